@@ -1,0 +1,125 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Role is what a caller's token allows.
+type Role string
+
+const (
+	// Owner is the person: Studio and the CLI.
+	Owner Role = "owner"
+	// Agent is a program working for them.
+	Agent Role = "agent"
+)
+
+// Caller is who sent a request. It comes from the token, never from the request.
+type Caller struct {
+	Role Role `json:"role"`
+	// Client names the program, such as "claude-ai" or "cli".
+	Client string `json:"client"`
+	// Session is used by requests that name none. A Bound caller reaches no other.
+	Session string `json:"session"`
+	Bound   bool   `json:"bound,omitempty"`
+	// Browser is what the front end's command line and environment asked for.
+	Browser BrowserChoice `json:"browser,omitzero"`
+}
+
+// Reaches reports whether the caller may use a session and see what happened in it.
+func (c Caller) Reaches(session string) bool { return !c.Bound || c.Session == session }
+
+// BrowserChoice says which browser a session should use. What is left empty comes from the config.
+type BrowserChoice struct {
+	// Mode is managed, attach or extension.
+	Mode        string `json:"mode,omitempty"`
+	Profile     string `json:"profile,omitempty"`
+	ChromePath  string `json:"chrome_path,omitempty"`
+	UserDataDir string `json:"user_data_dir,omitempty"`
+	// Address is the CDP URL or port of a browser that is already running.
+	Address string `json:"address,omitempty"`
+	// Window is one of the Window constants.
+	Window string `json:"window,omitempty"`
+	// Display holds the front end's DISPLAY, WAYLAND_DISPLAY and the like as NAME=value, since the
+	// daemon may have been started by a program that had none.
+	Display []string `json:"display,omitempty"`
+}
+
+// The values of [BrowserChoice.Window]. Empty means headless, unless the config says otherwise.
+const (
+	// WindowVisible needs a window, and relaunches a headless browser to get one.
+	WindowVisible = "visible"
+	// WindowHeadless starts the browser without a window.
+	WindowHeadless = "headless"
+	// WindowPreferred starts the browser with a window where there is a display.
+	WindowPreferred = "preferred"
+)
+
+// Call is one run of an action, as the dispatcher's hooks and the handler see it.
+type Call struct {
+	Spec    *Spec
+	Caller  Caller
+	Session string
+	// Params are checked, and under their declared names.
+	Params    map[string]any
+	RequestID string
+	// Parent is the call of which this is a step.
+	Parent  *Call
+	Started time.Time
+	// Timeout is what the caller asked for, or zero.
+	Timeout time.Duration
+
+	// ID is the call's number in the journal, set by [Journal.Begin].
+	ID int64
+	// Turn is what [Turns.Take] leaves for the handler, and Tab and URL where the call happens.
+	Turn any
+	Tab  string
+	URL  string
+	// Target is what the call acted on, such as `button "Save"`. It is journaled, so it never
+	// holds typed text.
+	Target string
+
+	dispatcher *Dispatcher
+	notes      []string
+}
+
+// Note adds a sentence to the start of the reply's text.
+func (c *Call) Note(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf(format, args...))
+}
+
+// Step runs another action as a part of this call: same caller, same session, same turn.
+func (c *Call) Step(ctx context.Context, name string, params any) Reply {
+	return c.dispatcher.execute(ctx, c.Caller, Request{Action: name, Params: params, Session: c.Session}, c)
+}
+
+// CheckStep finds the faults of a step that can be known without running it.
+func (c *Call) CheckStep(name string, params any) error {
+	step, _, err := c.dispatcher.prepare(c.Caller, Request{Action: name, Params: params, Session: c.Session}, c)
+	if err != nil {
+		return err
+	}
+	return step.allowed()
+}
+
+func (c *Call) allowed() error {
+	if c.Spec.Effect != OwnerOnly {
+		return nil
+	}
+	if c.Caller.Role != Owner {
+		return Errorf(Forbidden, "Only the person can use %s.", c.Spec.Name).WithHint("Ask them to do it in Studio.")
+	}
+	if c.Parent != nil {
+		return Errorf(Forbidden, "%s cannot be a step of another action.", c.Spec.Name).WithHint("Call it directly.")
+	}
+	return nil
+}
+
+func (c *Call) depth() int {
+	if c == nil {
+		return 0
+	}
+	return 1 + c.Parent.depth()
+}

@@ -1,0 +1,97 @@
+package launch
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// argsVariable names the environment variable that adds switches to every launch.
+const argsVariable = "ARCHITECT_TOOL_BROWSER_ARGS"
+
+// quietSwitches drop greetings and the traffic that does nothing for the
+// person. Safe Browsing and certificate updates stay on.
+var quietSwitches = []string{
+	"--no-first-run",
+	"--no-default-browser-check",
+	"--disable-search-engine-choice-screen",
+	"--hide-crash-restore-bubble",
+	"--disable-default-apps",
+	"--disable-breakpad",
+	"--disable-domain-reliability",
+	"--metrics-recording-only",
+	"--no-pings",
+	"--disable-features=MediaRouter,OptimizationHints,OptimizationGuideModelDownloading,AutofillServerCommunication,Translate",
+}
+
+var appSwitches = []string{"--window-size=1180,800", "--disable-extensions", "--disable-sync"}
+
+func drivenSwitches(headless bool) []string {
+	switches := []string{
+		"--remote-debugging-pipe",
+		// The pipe alone sets navigator.webdriver.
+		"--disable-blink-features=AutomationControlled",
+		// An agent works in tabs that nobody is looking at.
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+		"--disable-ipc-flooding-protection",
+		"--disable-hang-monitor",
+		"--enable-features=CDPScreenshotNewSurface",
+	}
+	if headless {
+		return append(switches, "--window-size=1280,800", "--mute-audio")
+	}
+	return switches
+}
+
+// command puts the browser's command line together. The profile's own
+// switches come last, so that nothing overrides them.
+func (p *profile) command(o Options, mode []string, page string) *exec.Cmd {
+	var machine []string
+	if o.Headless {
+		machine = append(machine, "--headless=new")
+	}
+	if os.Geteuid() == 0 {
+		machine = append(machine, "--no-sandbox") // The sandbox refuses to run as root.
+	}
+	extra := splitSwitches(getenv(o.Env, argsVariable))
+	args := mergeLists(slices.Concat(quietSwitches, machine, mode, extra, o.Args, p.switches()))
+	cmd := exec.Command(p.Browser, append(args, page)...)
+	cmd.Env = slices.Concat(os.Environ(), o.Env, p.env)
+	return cmd
+}
+
+// splitSwitches cuts before each word that starts with "--", so a value may
+// hold spaces without quoting.
+func splitSwitches(text string) []string {
+	var switches []string
+	for _, word := range strings.Fields(text) {
+		if strings.HasPrefix(word, "--") || len(switches) == 0 {
+			switches = append(switches, word)
+		} else {
+			switches[len(switches)-1] += " " + word
+		}
+	}
+	return switches
+}
+
+// mergeLists joins repeated feature lists, of which the browser would read
+// only the last.
+func mergeLists(switches []string) []string {
+	var merged []string
+	position := map[string]int{}
+	for _, s := range switches {
+		name, value, hasValue := strings.Cut(s, "=")
+		if !hasValue || !strings.HasSuffix(name, "-features") {
+			merged = append(merged, s)
+		} else if i, seen := position[name]; seen {
+			merged[i] += "," + value
+		} else {
+			position[name] = len(merged)
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,43 @@
+package home
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// WriteFile replaces a file in one step, so that a reader or a crash finds the old content or the
+// new and nothing between. Only the user can read it. A symbolic link is written through.
+func WriteFile(path string, data []byte) error { return replace(path, data, (*os.File).Sync) }
+
+func replace(path string, data []byte, flush func(*os.File) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(data)
+	if err = errors.Join(err, flush(draft), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return err
+}
+
+// SetAside renames a damaged file to a name that is not in use, and returns that name.
+func SetAside(path string) (newPath string, err error) {
+	stem := path + ".damaged-" + time.Now().Format("20060102-150405")
+	newPath = stem
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(newPath); err != nil {
+			return newPath, os.Rename(path, newPath)
+		}
+		newPath = fmt.Sprintf("%s-%d", stem, n)
+	}
+}

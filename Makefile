@@ -1,0 +1,66 @@
+# `make run` and `make test` install what they need first, and say so.
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+export NO_UPDATE_NOTIFIER := 1
+
+EXE := $(shell go env GOEXE)
+WINDOW_TAGS := desktop,production,webkit2_41
+TS_PROJECTS := $(wildcard engine/pagejs/tsconfig.json frontend/tsconfig.json test/tsconfig.json)
+SETUP := sh build/setup.sh
+# Through env, because some versions of make look a command up in the PATH they started with.
+LINT := env golangci-lint run
+
+.PHONY: run build test lint generate drift unit bench soak
+.NOTPARALLEL:
+
+run:
+	@$(SETUP) run
+	@$(MAKE) --no-print-directory build
+	@if [ -x bin/architect-tool-studio$(EXE) ] && $(SETUP) has-display; then bin/architect-tool-studio$(EXE); else bin/architect-tool$(EXE) studio; fi
+
+# The build with a window of its own is made where the system's web view can be linked.
+build:
+	CGO_ENABLED=0 go build -o bin/architect-tool$(EXE) .
+	@rm -f bin/architect-tool-studio$(EXE)
+	@if $(SETUP) has-webview; then \
+		echo go build -tags $(WINDOW_TAGS) -o bin/architect-tool-studio$(EXE) . ; \
+		go build -tags $(WINDOW_TAGS) -o bin/architect-tool-studio$(EXE) . ; \
+	fi
+
+test:
+	@$(SETUP) test
+	@$(MAKE) --no-print-directory lint drift unit
+
+lint:
+	@$(SETUP) lint
+	$(LINT) ./...
+	CGO_ENABLED=0 GOOS=windows $(LINT) --tests=false ./...
+	CGO_ENABLED=0 GOOS=darwin $(LINT) --tests=false ./...
+	if $(SETUP) has-webview; then $(LINT) --build-tags $(WINDOW_TAGS) . ./app/...; fi
+	npm run --silent lint
+	for project in $(TS_PROJECTS); do npx tsc --strict --noEmit -p $$project || exit; done
+
+generate:
+	@$(SETUP) node
+	go generate ./...
+	npm run --silent build
+
+drift:
+	@$(SETUP) node
+	@sh build/drift.sh $(MAKE) --no-print-directory generate
+
+# One package at a time, since several start a browser. The end-to-end tests
+# drive a built binary, which the race detector would not see into.
+unit:
+	npm test --silent
+	go test -p 1 -tags realapps -timeout 20m -race $$(go list ./... | grep -v '^architect-tool/test')
+	if [ -d test ]; then go test -p 1 -tags realapps -timeout 30m ./test/...; fi
+
+bench:
+	@$(SETUP) test
+	@$(MAKE) --no-print-directory build
+	node test/bench/run.mjs
+
+soak:
+	@$(SETUP) test
+	go test -tags soak -timeout 60m ./test/soak

@@ -1,0 +1,140 @@
+#!/bin/sh
+# Installs what a make target needs and this machine lacks, and says what it installs.
+#   setup.sh run | test | lint | node       install
+#   setup.sh has-display | has-webview      answer by exit status
+set -eu
+cd "$(dirname "$0")/.."
+
+LINT_VERSION=2.12.2
+NODE_VERSION=22.21.1
+WEBVIEW_PACKAGES="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
+TEST_PACKAGES="chromium xvfb xauth xdotool imagemagick openbox python3-doc curl"
+
+tools=$PWD/.tools
+PATH=$tools/bin:$PATH
+system=$(go env GOHOSTOS)
+
+say() { echo "setup: $*" >&2; }
+has() { command -v "$1" >/dev/null 2>&1; }
+
+has_display() { [ "$system" != linux ] || [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
+
+has_webview() {
+	case $system in
+	linux) has cc && has pkg-config && pkg-config --exists gtk+-3.0 webkit2gtk-4.1 ;;
+	darwin) xcode-select -p >/dev/null 2>&1 ;;
+	*) [ "$system" = windows ] ;;
+	esac
+}
+
+has_browser() {
+	[ "$system" = windows ] && return # It comes with Edge.
+	for name in google-chrome google-chrome-stable brave-browser microsoft-edge chromium chromium-browser; do
+		has "$name" && return
+	done
+	for name in "Google Chrome" "Brave Browser" "Microsoft Edge" Chromium; do
+		[ -d "/Applications/$name.app" ] && return
+	done
+	has flatpak && flatpak list --app | grep -Eq 'com.google.Chrome|com.brave.Browser|com.microsoft.Edge|org.chromium.Chromium'
+}
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+apt_install() {
+	missing=
+	for package; do
+		dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+	done
+	[ -n "$missing" ] || return 0
+	say "installing with apt:$missing"
+	as_root apt-get update -qq || say "some package lists could not be refreshed"
+	# shellcheck disable=SC2086 # one word for each package
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
+}
+
+# conda_install PACKAGE VERSION PROGRAM...
+conda_install() {
+	has micromamba || return 1
+	package=$1
+	say "installing $package $2 from conda-forge into .tools"
+	rm -rf "${tools:?}/$package"
+	micromamba create -q -y -p "$tools/$package" --override-channels -c conda-forge "$package=$2" >/dev/null || return 1
+	shift 2
+	mkdir -p "$tools/bin"
+	for program; do ln -sf "../$package/bin/$program" "$tools/bin/$program"; done
+}
+
+need_browser() {
+	has_browser && return
+	if has apt-get; then
+		apt_install chromium
+	elif has brew; then
+		say "installing Google Chrome with Homebrew"
+		brew install --cask google-chrome
+	else
+		return 1
+	fi
+}
+
+download_node() {
+	name=node-v$NODE_VERSION-$system-$(go env GOHOSTARCH | sed s/amd64/x64/)
+	say "installing Node.js $NODE_VERSION from nodejs.org into .tools"
+	mkdir -p "$tools/bin"
+	curl -fsSL "https://nodejs.org/dist/v$NODE_VERSION/$name.tar.gz" | tar -xz -C "$tools" || {
+		say "that failed. Install Node.js 20.19 or later, and run this again."
+		exit 1
+	}
+	for program in node npm npx; do ln -sf "../$name/bin/$program" "$tools/bin/$program"; done
+}
+
+need_node() {
+	if ! has npm || ! node -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || a == 20 && b >= 19 ? 0 : 1)'; then
+		conda_install nodejs "${NODE_VERSION%%.*}" node npm npx || download_node
+		hash -r
+	fi
+	# npm notes each install in this file.
+	if [ ! -f node_modules/.package-lock.json ] || [ -n "$(find package-lock.json -newer node_modules/.package-lock.json)" ]; then
+		say "installing the npm packages"
+		npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier
+	fi
+}
+
+need_linter() {
+	"$tools/bin/golangci-lint" version 2>/dev/null | grep -qF "$LINT_VERSION" && return
+	conda_install golangci-lint "$LINT_VERSION" golangci-lint && return
+	say "building golangci-lint $LINT_VERSION into .tools, which takes a few minutes"
+	rm -f "$tools/bin/golangci-lint"
+	GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$LINT_VERSION"
+}
+
+# shellcheck disable=SC2086 # one word for each package
+case ${1:-} in
+has-display) has_display ;;
+has-webview) has_webview ;;
+node) need_node ;;
+lint)
+	need_node
+	need_linter
+	;;
+run)
+	need_browser || say "no browser could be installed. Install Chrome, Brave, Edge or Chromium."
+	if has_display && ! has_webview; then
+		{ has apt-get && apt_install $WEBVIEW_PACKAGES; } ||
+			say "the system's web view cannot be linked, so Studio opens in a window of the browser."
+	fi
+	;;
+test)
+	if has apt-get; then
+		apt_install $TEST_PACKAGES $WEBVIEW_PACKAGES
+	else
+		say "there is no apt here. The tests need these, or their like: $TEST_PACKAGES $WEBVIEW_PACKAGES"
+		need_browser
+	fi
+	need_node
+	need_linter
+	;;
+*)
+	say "usage: setup.sh run|test|lint|node|has-display|has-webview"
+	exit 2
+	;;
+esac

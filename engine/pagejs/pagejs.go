@@ -1,0 +1,30 @@
+// Package pagejs holds the scripts that run in pages. They are written in src/ and built into dist/.
+package pagejs
+
+import (
+	_ "embed"
+	"strconv"
+)
+
+var (
+	//go:embed dist/world.js
+	world string
+	//go:embed dist/tracker.js
+	tracker string
+	//go:embed dist/sandbox.js
+	sandbox string
+)
+
+// World defines `architect(method, argument)` in an isolated world. channel names the DOM event
+// through which it talks to the [Tracker].
+func World(channel string) string { return withChannel(world, channel) }
+
+// Tracker runs in the page's own world, and follows the timers and requests that an action starts.
+func Tracker(channel string) string { return withChannel(tracker, channel) }
+
+// Sandbox puts secrets out of the reach of an isolated world, until `architectRestore()`.
+func Sandbox() string { return sandbox }
+
+func withChannel(script, channel string) string {
+	return "((CHANNEL) => {" + script + "})(" + strconv.Quote(channel) + ")"
+}

@@ -1,0 +1,17 @@
+// What the isolated world and the tracker say to each other. Only strings cross between worlds.
+
+export type Question = 'begin' | 'end' | 'source' | 'pending';
+
+export interface Pending {
+  /** Timers that the action started and that have not fired. */
+  timers: number;
+  /** Addresses requested by something that was already running. */
+  background: string[];
+}
+
+/** What is running right now: the action's work, something that repeats, or anything else. */
+export type Source = 'action' | 'clock' | 'other';
+
+declare const CHANNEL: string;
+export const questions = CHANNEL;
+export const answers = CHANNEL + '!';

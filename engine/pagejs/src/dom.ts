@@ -1,0 +1,144 @@
+// The page as it is rendered: through shadow roots and slots.
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+const closedSlots = new WeakMap<Node, HTMLSlotElement>();
+
+export function adoptRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | null {
+  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+}
+
+export function childrenOf(element: Element): Iterable<Node> {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    for (const node of assigned) closedSlots.set(node, element);
+    if (assigned.length) return assigned;
+  }
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  return shadowOf(parent) ? ((node as Element).assignedSlot ?? closedSlots.get(node) ?? parent) : parent;
+}
+
+export function closest(from: Element | null, test: (element: Element) => unknown): Element | null {
+  while (from && !test(from)) from = parentOf(from);
+  return from;
+}
+
+export function contains(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (element) => element === outer) !== null;
+}
+
+/** The document or element itself, and every shadow root below it. */
+export function rootsIn(scope: Document | Element | ShadowRoot = document): ParentNode[] {
+  const roots: ParentNode[] = [scope];
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  for (let node: Node | null = scope; node; node = walker.nextNode()) {
+    const shadow = node instanceof Element && shadowOf(node);
+    if (shadow) roots.push(...rootsIn(shadow));
+  }
+  return roots;
+}
+
+export function queryAll(css: string, scope?: Element): Element[] {
+  return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(css)]);
+}
+
+export function referenced(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute)?.trim();
+  if (!ids || !element.isConnected) return [];
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+export function focused(): Element | null {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element; ) {
+    if (!contains(element, inner)) break;
+    element = inner;
+  }
+  return element;
+}
+
+export function isRendered(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const parent = parentOf(element);
+  if (element instanceof HTMLAreaElement || element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return !!parent && isRendered(parent);
+  const style = getComputedStyle(element);
+  return !!parent && style.display === 'contents' && style.visibility === 'visible' && isRendered(parent);
+}
+
+/** Whether a box hides all that is in it: collapsed, or parked where no scrolling reaches. */
+export function isStowed(style: CSSStyleDeclaration, box: DOMRect): boolean {
+  if (box.height === 0 && style.overflowY !== 'visible' && style.display !== 'inline') return true;
+  if (box.width === 0 && style.overflowX !== 'visible' && style.display !== 'inline') return true;
+  if (box.width === 0 || (box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight)) return false;
+  if (style.position === 'fixed') return true;
+  return style.position === 'absolute' && (parseFloat(style.left) < -500 || parseFloat(style.top) < -500);
+}
+
+export function isVisible(element: Element): boolean {
+  if (!element.isConnected || !isRendered(element)) return false;
+  return !closest(element, (outer) => {
+    if (outer === document.body || outer === document.documentElement || !outer.checkVisibility()) return false;
+    return isStowed(getComputedStyle(outer), outer.getBoundingClientRect());
+  });
+}
+
+/** The label through which a person works a control that is itself hidden. */
+export function visibleLabel(element: Element): Element | undefined {
+  return element instanceof HTMLInputElement ? [...(element.labels ?? [])].find(isVisible) : undefined;
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}
+
+export function scrolls(element: Element, style = getComputedStyle(element)): boolean {
+  const vertical = /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1;
+  return vertical || (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 1);
+}
+
+export function tidy(text: string | null | undefined): string {
+  return (text ?? '').replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+}
+
+export function clip(text: string, most: number): string {
+  return text.length > most ? text.slice(0, most).replace(/[\ud800-\udbff]$/, '').trimEnd() + '…' : text;
+}
+
+export function quote(text: string, most = 120): string {
+  return JSON.stringify(clip(text, most));
+}
+
+/** The next frame, or a moment later in a tab that gets none. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 50);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      nextTask().then(resolve);
+    });
+  });
+}
+
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}

@@ -1,0 +1,119 @@
+// Ranks the page's elements against a description such as "the search box".
+import { clip, closest, parentOf, queryAll, quote, rootsIn, tidy } from './dom';
+import { isActionable, lineOf, type Item } from './items';
+import { isReachable } from './locate';
+import { identified } from './refs';
+import { CONTROLS, isControl, roleOf } from './roles';
+import type { Line } from './types';
+
+const FILLER = new Set('the a an to for of on in at with that this which is and or my its next-to named called labelled labeled'.split(' '));
+const FIELD = 'textbox searchbox combobox spinbutton';
+const KINDS = new Map(
+  Object.entries({
+    button: 'button clickable', btn: 'button', icon: 'button clickable img', link: 'link', box: FIELD + ' checkbox', field: FIELD, input: FIELD,
+    bar: FIELD, textbox: FIELD, textarea: 'textbox', editor: 'textbox', checkbox: 'checkbox switch', toggle: 'switch checkbox button',
+    switch: 'switch checkbox', radio: 'radio', dropdown: 'combobox listbox', select: 'combobox listbox', combobox: 'combobox', slider: 'slider',
+    menu: 'menuitem combobox button', tab: 'tab', option: 'option radio combobox listbox', heading: 'heading', title: 'heading', image: 'img',
+  }).map(([word, roles]) => [word, roles.split(' ')]),
+);
+const SYNONYMS = [
+  'login,log in,sign in,signin', 'logout,log out,sign out,signout', 'register,sign up,signup,create account', 'delete,remove,trash,destroy',
+  'close,dismiss,×', 'search,find,query', 'email,e-mail', 'cart,basket,bag', 'settings,preferences', 'submit,send', 'phone,tel,mobile', 'next,continue',
+].map((group) => group.split(','));
+const ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'name', 'type', 'id', 'data-testid'];
+const MOST_CANDIDATES = 400;
+
+const fold = (text: string) => text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').toLowerCase();
+const wordsOf = (text: string) => text.match(/[\p{L}\p{M}\p{N}_]+|[^\s\p{P}]/gu) ?? [];
+const attributesOf = (element: Element) => fold(ATTRIBUTES.map((name) => element.getAttribute(name) ?? '').join(' '));
+
+interface Wish {
+  phrase: string;
+  /** Each word that is sought, with others that would do. */
+  terms: string[][];
+  kinds: string[];
+}
+
+function understand(query: string): Wish {
+  const all = wordsOf(fold(query));
+  const meant = all.filter((word) => !FILLER.has(word));
+  const words = meant.length ? meant : all;
+  const text = ` ${all.join(' ')} `;
+  const terms = words.map((word) => [word, ...SYNONYMS.filter((group) => group.some((one) => text.includes(` ${one} `) && one.split(' ').includes(word))).flat()]);
+  return { phrase: tidy(fold(query)), terms, kinds: words.filter((word) => KINDS.has(word)) };
+}
+
+/** A quick pass over all text and fields, so that only likely elements are described in full. */
+function candidates({ terms, kinds, phrase }: Wish): Element[] {
+  const promise = new Map<Element, number>();
+  const consider = (element: Element | null, text: string, base = 0) => {
+    const hits = terms.filter((term) => term.some((word) => text.includes(word))).length;
+    if (!element || hits + base === 0 || /^(script|style|noscript|title)$/.test(element.localName)) return;
+    const worth = base + hits + (text.includes(phrase) ? 1 : 0) + (hits ? 1 / (2 + text.length) : 0);
+    promise.set(element, Math.max(worth, promise.get(element) ?? 0));
+  };
+  for (const root of rootsIn()) {
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) consider(parentOf(texts.currentNode), fold(texts.currentNode.nodeValue ?? ''));
+  }
+  const roles = kinds.flatMap((kind) => KINDS.get(kind) ?? []);
+  for (const element of queryAll('input, select, textarea, button, [role], [contenteditable], [aria-label], [title], [alt], h1, h2, h3')) {
+    consider(element, attributesOf(element), roles.includes(roleOf(element)) || element.matches('input, textarea, [aria-labelledby]') ? 0.9 : 0);
+  }
+  if (roles.includes('link')) for (const link of queryAll('a[href]').slice(0, 50)) consider(link, '', 0.5);
+  const best = [...promise].sort((a, b) => b[1] - a[1]).slice(0, MOST_CANDIDATES);
+  // The words may be in a row, and the control that is meant beside them.
+  const beside = best.slice(0, 10).flatMap(([element]) => [...(element.closest('tr, li, [role=row]')?.querySelectorAll('a, button, input, select') ?? [])].slice(0, 6));
+  return [...best.map(([element]) => element), ...beside];
+}
+
+function standsFor(element: Element): Element {
+  if (element instanceof HTMLOptionElement) return element.closest('select') ?? element;
+  const label = element.closest('label');
+  return closest(element, isControl) ?? label?.control ?? element.closest('h1, h2, h3, h4, h5, h6') ?? element;
+}
+
+function score(item: Item, wish: Wish, text: string): number {
+  const name = fold(text);
+  const names = wordsOf(name);
+  const around = fold(item.row?.runs.join(' ') ?? '');
+  const attributes = attributesOf(item.element) + (isActionable(item) ? ` ${item.role} ${fold(item.element.getAttribute('class') ?? '')}` : '');
+  const strength = ([word, ...others]: string[]) => {
+    if (names.includes(word)) return 1;
+    if (KINDS.get(word)?.includes(item.role ?? '')) return 0.9;
+    if (others.some((other) => name.includes(other))) return 0.8;
+    if (name.includes(word) && (word.length > 2 || /\P{ASCII}/u.test(word))) return 0.7;
+    if (isActionable(item) && wordsOf(around).includes(word)) return 0.6;
+    return word.length > 2 && [word, ...others].some((one) => attributes.includes(one)) ? 0.55 : 0;
+  };
+  const strengths = wish.terms.map(strength);
+  const subjects = strengths.filter((_, index) => !KINDS.has(wish.terms[index][0]));
+  if (!(subjects.length ? subjects : strengths).some((one) => one > 0)) return 0;
+  const covered = strengths.reduce((sum, one) => sum + one, 0) / strengths.length;
+  const brevity = names.filter((word) => wish.terms.some((term) => term.includes(word))).length / Math.max(names.length, 1);
+  return covered + 0.2 * brevity + (name === wish.phrase ? 0.3 : name.includes(wish.phrase) ? 0.1 : 0) + (CONTROLS.has(item.role ?? '') ? 0.1 : 0);
+}
+
+/** The part of a long text around the first word that is sought. */
+function excerpt(text: string, wish: Wish): string {
+  const at = Math.min(...wish.terms.map(([word]) => text.toLowerCase().indexOf(word)).filter((index) => index >= 0), text.length);
+  return clip(at > 60 && at < text.length ? '…' + text.slice(at - 40) : text, 160);
+}
+
+export function find({ query, limit }: { query: string; limit: number }): Line[] {
+  const wish = understand(query);
+  const lines = new Map<Element, Line>();
+  for (const candidate of candidates(wish)) {
+    const element = standsFor(candidate);
+    const isOption = candidate !== element && candidate instanceof HTMLOptionElement;
+    if ((lines.has(element) && !isOption) || !isReachable(element)) continue;
+    const item = identified(element);
+    const line = lineOf(item);
+    const text = isActionable(item) || item.role === 'img' ? item.name : tidy(element.textContent).slice(0, 5000) || item.name;
+    line.score = score(item, wish, isOption ? candidate.label : text);
+    if (isOption) line.state = `has option ${quote(tidy(candidate.label))}`;
+    else if (!isActionable(item)) line.name = excerpt(text, wish);
+    if (line.score > (lines.get(element)?.score ?? 0)) lines.set(element, line);
+  }
+  return [...lines.values()].sort((a, b) => b.score! - a.score!).slice(0, limit);
+}

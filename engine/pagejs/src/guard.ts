@@ -1,0 +1,52 @@
+// Between aiming and pressing, the page can move. The guard sees the first event before the page
+// does, and swallows input that would land on anything but its target.
+import { contains, elementAt, focused } from './dom';
+
+const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const KEYBOARD = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+// If the engine never comes back, the person must not be left with a dead page.
+const EXPIRY = 5000;
+
+interface Guard {
+  kind: 'pointer' | 'keyboard';
+  /** No target means that the input is for a frame inside this one. */
+  target?: Element;
+  armed: number;
+  verdict: 'unseen' | 'hit' | 'missed';
+  clicked: boolean;
+}
+
+let guard: Guard | undefined;
+
+export function arm(kind: Guard['kind'], target?: Element): void {
+  guard = { kind, target, armed: performance.now(), verdict: 'unseen', clicked: false };
+}
+
+export function disarm(): Guard | undefined {
+  const ended = guard;
+  guard = undefined;
+  return ended;
+}
+
+/** Whether input that lands on `found` reaches `target`. */
+export function reaches(target: Element, found: Element | null): boolean {
+  return contains(target, found) || (!!found && found.closest('label')?.control === target && !found.closest('a[href]'));
+}
+
+function onInput(event: Event): void {
+  if (!guard || !event.isTrusted || performance.now() - guard.armed > EXPIRY) return;
+  if ((guard.kind === 'pointer') !== POINTER.includes(event.type)) return;
+  // A press is judged once. Typing is judged at each key, since the focus can be taken part-way.
+  if (guard.kind === 'pointer' ? guard.verdict === 'unseen' : guard.verdict !== 'missed' && event.type !== 'keyup') {
+    const found = event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focused();
+    guard.verdict = guard.target && reaches(guard.target, found) ? 'hit' : 'missed';
+  }
+  guard.clicked ||= /click|contextmenu/.test(event.type);
+  if (guard.verdict !== 'missed') return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+export function startGuarding(): void {
+  for (const type of [...POINTER, ...KEYBOARD]) addEventListener(type, onInput, true);
+}

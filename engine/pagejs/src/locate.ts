@@ -1,0 +1,152 @@
+// Finds the elements that a selector means.
+import { closest, clip, contains, isVisible, queryAll, referenced, rootsIn, tidy, visibleLabel } from './dom';
+import { lineOf } from './items';
+import { nameOf } from './names';
+import { withBounds } from './outline';
+import { identified } from './refs';
+import { isControl, isDisabled, roleOf } from './roles';
+import { isSensitive } from './sensitive';
+import { isChecked } from './state';
+import { Failure, type Line, type Selector } from './types';
+
+const fold = (text: string | null) => tidy(text).normalize('NFC').toLowerCase();
+const FIELDS = 'input, select, textarea, button, meter, progress, output, [contenteditable], [aria-label], [aria-labelledby]';
+
+/** Whole matches if any can be seen; otherwise, unless the selector is exact, parts too. */
+function byWording(elements: Element[], wording: (element: Element) => string[], wanted: string, exact?: boolean): Element[] {
+  const sought = fold(wanted);
+  const partial = elements.filter((element) => wording(element).some((text) => fold(text).includes(sought)));
+  const whole = partial.filter((element) => wording(element).some((text) => fold(text).replace(/\s*[:*]+$/, '') === sought || fold(text) === sought));
+  const cased = whole.filter((element) => wording(element).some((text) => tidy(text) === tidy(wanted)));
+  if (exact) return cased.length ? cased : whole;
+  return [cased, whole].find((group) => group.some(isReachable)) ?? partial;
+}
+
+/** The innermost elements that hold the text, or the controls that they are part of. */
+function byText({ value, exact }: Selector): Element[] {
+  const sought = fold(value);
+  const holders: Element[] = [];
+  const descend = (parent: ParentNode): boolean => {
+    let inner = false;
+    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+      if (/^(head|script|style|noscript|template|textarea)$/.test(child.localName) || !fold(child.textContent).includes(sought)) continue;
+      inner = true;
+      if (!descend(child)) holders.push(child);
+    }
+    return inner;
+  };
+  for (const root of rootsIn()) descend(root);
+  const buttons = queryAll('input[type=submit], input[type=button], input[type=reset]');
+  const found = byWording([...holders, ...buttons], (element) => [element instanceof HTMLInputElement ? nameOf(element) : (element.textContent ?? '')], value, exact);
+  return found.map((element) => closest(element, (outer) => /^(button|link|tab|option|menuitem)$/.test(roleOf(outer))) ?? element);
+}
+
+function labelsOf(element: Element): string[] {
+  const labels = [...((element as HTMLInputElement).labels ?? []), ...referenced(element, 'aria-labelledby')];
+  const isField = /^(input|select|textarea)$/.test(element.localName);
+  return [...labels.map((label) => label.textContent ?? ''), element.getAttribute('aria-label') ?? '', isField ? nameOf(element) : ''];
+}
+
+function hasState(element: Element, state: string, value: string): boolean {
+  if (state === 'level') return (element.getAttribute('aria-level') ?? element.localName[1]) === value;
+  const actual = state === 'disabled' ? isDisabled(element) : state === 'checked' ? isChecked(element) : element.getAttribute('aria-' + state) === 'true';
+  return String(actual) === value;
+}
+
+function byXPath(path: string): Element[] {
+  const found = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)!);
+  return nodes.flatMap((node) => (node instanceof Element ? node : ((node as Attr).ownerElement ?? node.parentElement ?? [])));
+}
+
+function search(selector: Selector): Element[] {
+  switch (selector.kind) {
+    case 'css':
+      return queryAll(selector.value);
+    case 'xpath':
+      return byXPath(selector.value);
+    case 'text':
+      return byText(selector);
+    case 'label': {
+      const found = byWording(queryAll(FIELDS), labelsOf, selector.value, selector.exact);
+      return found.some(isControl) ? found.filter(isControl) : found;
+    }
+    case 'role': {
+      const states = Object.entries(selector.states ?? {});
+      const found = queryAll('*').filter((element) => roleOf(element) === selector.value && states.every(([state, value]) => hasState(element, state, value)));
+      return selector.name === undefined ? found : byWording(found, (element) => [nameOf(element)], selector.name, selector.exact);
+    }
+  }
+}
+
+export function select(selector: Selector): Element[] {
+  try {
+    return [...new Set(search(selector))];
+  } catch (error) {
+    if (!(error instanceof DOMException || error instanceof TypeError)) throw error;
+    const language = selector.kind === 'xpath' ? 'XPath that selects elements' : 'CSS';
+    throw new Failure('BAD_REQUEST', `The selector is not valid ${language}.`, 'Use a ref such as @e12, CSS, //xpath, text=…, label=… or role=button[name="Save"].');
+  }
+}
+
+export function isReachable(element: Element): boolean {
+  return isVisible(element) || (/^(checkbox|radio|file)$/.test((element as HTMLInputElement).type) && !!visibleLabel(element));
+}
+
+interface Matches {
+  visible: number;
+  hidden: number;
+  /** The first visible matches, or the hidden ones if there are no others. */
+  lines: Line[];
+}
+
+export function match({ selector }: { selector: Selector }): Matches {
+  const all = select(selector);
+  const visible = all.filter(isReachable);
+  // What a modal dialog shuts out is not a rival to what is in it.
+  const modal = visible.length > 1 ? document.querySelector('dialog:modal') : null;
+  const usable = modal && visible.some((element) => contains(modal, element)) ? visible.filter((element) => contains(modal, element)) : visible;
+  const lines = (usable.length ? usable : all).slice(0, 8).map((element) => lineOf(identified(element)));
+  return { visible: usable.length, hidden: all.length - visible.length, lines };
+}
+
+interface Described {
+  line: Line;
+  tag: string;
+  text: string;
+  visible: boolean;
+  attributes: Record<string, string>;
+}
+
+export function describe(element: Element): Described {
+  const shown = [...element.attributes].filter(({ name }) => name !== 'style' && !(name === 'value' && isSensitive(element))).slice(0, 12);
+  return {
+    line: withBounds(identified(element)),
+    tag: element.localName,
+    text: clip(tidy((element as HTMLElement).innerText ?? element.textContent), 300),
+    visible: isVisible(element),
+    attributes: Object.fromEntries(shown.map(({ name, value }) => [name, clip(value, 200)])),
+  };
+}
+
+export function query({ selector, limit }: { selector: Selector; limit: number }): { count: number; elements: Described[] } {
+  const all = select(selector);
+  return { count: all.length, elements: all.slice(0, limit).map(describe) };
+}
+
+/** Refuses input to what the person has blocked, to anything inside it, and to a blocked control's label. */
+export function refuseBlocked(element: Element, blocked: Selector[] | null): void {
+  if (!blocked?.length) return;
+  const control = (closest(element, (outer) => outer instanceof HTMLLabelElement) as HTMLLabelElement | null)?.control ?? null;
+  for (const selector of blocked) {
+    let barred: Element[];
+    try {
+      barred = select(selector);
+    } catch {
+      throw new Failure('FORBIDDEN', 'One of the blocked selectors is not valid, so no input is allowed.', 'Ask the person to correct it with set_policy.');
+    }
+    if (barred.some((outer) => contains(outer, element) || contains(outer, control))) {
+      throw new Failure('FORBIDDEN', 'The person has blocked input to this element:', 'Leave it to them, or ask them to change the blocked selectors.', [lineOf(identified(element))]);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+// The page's main content as Markdown.
+import { childrenOf, isStowed, isVisible, tidy } from './dom';
+import { resolve } from './refs';
+import { roleOf } from './roles';
+
+const SILENT = /^(script|style|noscript|template|svg|canvas|video|audio|select|textarea|input|iframe|head)$/;
+const FURNITURE = /^(navigation|banner|contentinfo|complementary|search)$/;
+const MOST_CHARACTERS = 2_000_000;
+
+function mainContent(): Element {
+  const body = document.body ?? document.documentElement;
+  const only = (css: string) => {
+    const found = [...document.querySelectorAll(css)].filter(isVisible);
+    return found.length === 1 && tidy(found[0].textContent) ? found[0] : undefined;
+  };
+  const article = only('article');
+  const dominates = article && article.textContent.length > 0.5 * ((body as HTMLElement).innerText ?? '').length;
+  return only('main, [role=main]') ?? (dominates ? article : body);
+}
+
+class Writer {
+  private written = 0;
+
+  constructor(
+    private readonly root: Element,
+    private readonly everything: boolean,
+  ) {}
+
+  inner(element: Element): string {
+    let text = '';
+    const shown = getComputedStyle(element).visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
+    for (const child of childrenOf(element)) {
+      if (this.written > MOST_CHARACTERS) break;
+      if (child instanceof Element) text += this.write(child);
+      else if (child instanceof Text && shown) {
+        this.written += child.length;
+        text += child.data.replace(/\s+/g, ' ');
+      }
+    }
+    return text;
+  }
+
+  write(element: Element): string {
+    const tag = element.localName;
+    if (tag === 'br') return '\n';
+    if (SILENT.test(tag)) return '';
+    const style = getComputedStyle(element);
+    if (element !== this.root && style.display !== 'contents') {
+      if (!element.checkVisibility() || (style.display !== 'inline' && isStowed(style, element.getBoundingClientRect()))) return '';
+      if (!this.everything && FURNITURE.test(roleOf(element))) return '';
+    }
+    if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : '';
+    if (element instanceof HTMLTableElement && !element.querySelector('table')) return block(this.table(element));
+    if (tag === 'pre') return block('```\n' + keepSpaces((element as HTMLElement).innerText.trimEnd()) + '\n```');
+    if (tag === 'ul' || tag === 'ol') return block(this.list(element));
+    if (tag === 'hr') return block('---');
+    const text = this.inner(element);
+    if (!text.trim()) return text && ' ';
+    if (/^h[1-6]$/.test(tag)) return block('#'.repeat(Number(tag[1])) + ' ' + tidy(text));
+    if (tag === 'blockquote') return block(squeeze(text).replace(/^/gm, '> '));
+    if (element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href) && !element.getAttribute('href')?.startsWith('#')) {
+      return around(text, '[', `](${element.href.replace(/\(/g, '%28').replace(/\)/g, '%29')})`);
+    }
+    if (tag === 'strong' || tag === 'b') return around(text, '**', '**');
+    if (tag === 'em') return around(text, '*', '*');
+    if (tag === 'code') return around(text, '`', '`');
+    if (style.display === 'inline' || style.display === 'contents') return text;
+    return style.display.startsWith('inline') ? ` ${text} ` : block(text);
+  }
+
+  private list(list: Element): string {
+    const entries = [...list.children].map((entry) => squeeze(this.write(entry)).replace(/\n+/g, '\n' + HARD_SPACE.repeat(2))).filter(Boolean);
+    return entries.map((entry, index) => (list instanceof HTMLOListElement ? `${list.start + index}. ` : '- ') + entry).join('\n');
+  }
+
+  private table(table: HTMLTableElement): string {
+    const rows = [...table.rows].filter((row) => row.checkVisibility()).map((row) => [...row.cells].filter((cell) => cell.checkVisibility()));
+    if (rows.length < 2 && rows.flat().some((cell) => cell.querySelector('p, ul, div'))) return rows.flat().map((cell) => block(this.inner(cell))).join('');
+    const lines = rows.map((cells) => `| ${cells.map((cell) => tidy(this.inner(cell)).replaceAll('|', '\\|') + ' |'.repeat(Math.min(cell.colSpan, 20) - 1)).join(' | ')} |`);
+    if (lines.length) lines.splice(1, 0, '|' + ' --- |'.repeat(rows[0].reduce((sum, cell) => sum + Math.min(cell.colSpan, 20), 0)));
+    return (table.caption ? block(this.inner(table.caption)) : '') + lines.join('\n');
+  }
+}
+
+// Indentation that matters is written with a stand-in, so that squeezing leaves it alone.
+const HARD_SPACE = '\uf8fe';
+const keepSpaces = (text: string) => text.replace(/[ \t]/g, (space) => HARD_SPACE.repeat(space === ' ' ? 1 : 4));
+const block = (text: string) => `\n\n${text}\n\n`;
+const squeeze = (text: string) => text.replace(/ +/g, ' ').replace(/ ?\n ?/g, '\n').replace(/\n{3,}/g, '\n\n').trim();
+const around = (text: string, open: string, close: string) => (/^\s/.test(text) ? ' ' : '') + open + tidy(text) + close + (/\s$/.test(text) ? ' ' : '');
+
+export function markdown({ id }: { id?: number }): { title: string; text: string; cut: boolean } {
+  const root = id === undefined ? mainContent() : resolve(id).element;
+  const text = squeeze(new Writer(root, id !== undefined).write(root)) || squeeze(new Writer(root, true).write(root));
+  return { title: document.title, text: text.replaceAll(HARD_SPACE, ' '), cut: text.length > MOST_CHARACTERS };
+}

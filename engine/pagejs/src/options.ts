@@ -1,0 +1,90 @@
+// Chooses among the options of a select, a list box or a radio group.
+import { isVisible, queryAll, quote, referenced, tidy } from './dom';
+import { announce, approach } from './fields';
+import { lineOf } from './items';
+import { isReachable } from './locate';
+import { nameOf } from './names';
+import { identified, nodeOf, resolve } from './refs';
+import { isDisabled } from './roles';
+import { isChecked } from './state';
+import { Failure, type Line } from './types';
+
+const OPTION = '[role=option], [role=radio], [role=menuitemradio], [role=treeitem], input[type=radio]';
+
+const fold = (text: string) => tidy(text).normalize('NFC').toLowerCase();
+const valueOf = (option: Element) => (option as HTMLOptionElement).value ?? option.getAttribute('value') ?? option.getAttribute('data-value');
+const list = (options: Element[]) => options.slice(0, 12).map((option) => quote(nameOf(option, 'option'), 50)).join(', ') + (options.length > 12 ? `, … ${options.length} in all` : '');
+
+function pick<T extends Element>(options: T[], wanted: string): T {
+  const labels = new Map(options.map((option) => [option, nameOf(option, 'option')]));
+  const fits: ((option: T) => boolean)[] = [
+    (option) => labels.get(option) === tidy(wanted) || valueOf(option) === wanted,
+    (option) => fold(labels.get(option)!) === fold(wanted),
+    // Part of a label counts only as whole words: "male" is not "Female".
+    (option) => !!wanted && ` ${fold(labels.get(option)!).replace(/\p{P}/gu, ' ')} `.includes(` ${fold(wanted)} `),
+  ];
+  const found = fits.map((fit) => options.filter(fit)).find((some) => some.length) ?? [];
+  // Lists often repeat their popular options at the top.
+  const repeats = found.every((option) => labels.get(option) === labels.get(found[0]) && !!valueOf(option) && valueOf(option) === valueOf(found[0]));
+  if (found.length > 1 && !repeats) {
+    const described = found.slice(0, 8).map((option) => quote(labels.get(option)!) + (valueOf(option) ? ` (value ${quote(String(valueOf(option)))})` : ''));
+    throw new Failure('AMBIGUOUS', `That fits ${found.length} options of {target}: ${described.join(', ')}.`, 'Give a label or a value that only one of them has.');
+  }
+  if (!found.length) {
+    const near = options.filter((option) => fold(labels.get(option)!).includes(fold(wanted).slice(0, 3)));
+    const hint = options.length ? `It has ${list(near.length && options.length > 12 ? near : options)}.` : 'It shows no options.';
+    throw new Failure('NOT_FOUND', '{target} has no such option.', hint, [], !options.length);
+  }
+  if (isDisabled(found[0])) throw new Failure('NOT_INTERACTABLE', `The option ${quote(labels.get(found[0])!)} is disabled.`, 'Choose another.');
+  return found[0];
+}
+
+/** Selects in a native select, and returns the labels as the field should now read. */
+export async function selectNative({ id, values }: { id: number; values: string[] }): Promise<string> {
+  // Widgets often hide the select that they stand for.
+  const select = (isVisible(resolve(id).element) ? await approach(id) : resolve(id).element) as HTMLSelectElement;
+  if (select.disabled) throw new Failure('NOT_INTERACTABLE', '{target} is disabled.');
+  if (values.length !== 1 && !select.multiple) throw new Failure('BAD_REQUEST', '{target} takes one option.', 'Give one value.');
+  const options = [...select.options];
+  const chosen = values.map((value) => pick(options, value));
+  select.focus({ preventScroll: true });
+  if (select.multiple) for (const option of options) option.selected = chosen.includes(option);
+  else chosen[0].selected = true;
+  announce(select);
+  return options.filter((option) => chosen.includes(option)).map((option) => tidy(option.label)).join(', ');
+}
+
+/** The options that belong to a widget: inside it, named by it, or else those of the one open list. */
+function optionsOf(widget: Element): Element[] {
+  const lists = [widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
+  const own = lists.flatMap((owner) => queryAll(OPTION, owner));
+  if (own.length || widget.getAttribute('aria-expanded') === 'false') return own.filter(isReachable);
+  const host = (widget.getRootNode() as ShadowRoot).host;
+  const slotted = host ? queryAll(OPTION, host) : [];
+  return (slotted.length ? slotted : queryAll('[role=option]')).filter(isReachable);
+}
+
+export function isOpen({ id }: { id: number }): boolean {
+  const widget = resolve(id).element;
+  const expanded = widget.getAttribute('aria-expanded');
+  return expanded ? expanded === 'true' : queryAll(OPTION, widget).some(isReachable);
+}
+
+const isChosen = (option: Element) => option.getAttribute('aria-selected') === 'true' || isChecked(option);
+
+export function option({ id, value }: { id: number; value: string }): { line: Line; chosen: boolean; multiple: boolean } {
+  const widget = nodeOf(id);
+  if (!widget?.isConnected) throw new Failure('REF_STALE', '{target} is no longer on the page.', 'Use read_page for a current ref.');
+  const found = pick(optionsOf(widget), value);
+  return { line: lineOf(identified(found)), chosen: isChosen(found), multiple: !!found.closest('[aria-multiselectable=true]') };
+}
+
+/** Whether the widget shows the option as chosen, in any of the ways that widgets do. */
+export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
+  const [widget, picked] = [nodeOf(id), nodeOf(option)];
+  if (picked?.isConnected && isChosen(picked)) return true;
+  if (!widget || (picked && isVisible(picked) && widget.contains(picked))) return false;
+  const beside = picked && isVisible(picked) ? '' : widget.parentElement?.parentElement?.innerText;
+  const shown = [(widget as HTMLInputElement).value, (widget as HTMLElement).innerText, widget instanceof HTMLInputElement ? beside : ''].map((text) => fold(String(text ?? '')));
+  return shown.some((text) => text && (text.includes(fold(label)) || fold(label).startsWith(text)));
+}

@@ -1,0 +1,96 @@
+// Reading the page: its outline, and descriptions of single elements.
+import { endAction } from './activity';
+import { rebase } from './changes';
+import { contains, focused, isVisible, queryAll, rootsIn } from './dom';
+import { requireRevealed } from './hosts';
+import { isActionable, lineMaker, lineOf, withoutEchoes, type Item } from './items';
+import { identified, identify, resolve } from './refs';
+import { isEditor } from './roles';
+import { isSensitive } from './sensitive';
+import { Failure, type Line } from './types';
+import { isBigPage, walk } from './walk';
+
+/** How many lines of a big page are sent at a time. */
+const PORTION = 1500;
+
+interface Outline {
+  title: string;
+  lines: Line[];
+  /** More lines follow, from this offset into the whole page. */
+  next?: number;
+  modal?: boolean;
+}
+
+function linesOf(items: Item[]): Line[] {
+  return withoutEchoes(items.map(lineMaker(items)), (line) => line);
+}
+
+export function outline({ id, offset }: { id?: number; offset?: number }): Outline {
+  const title = document.title;
+  if (id === undefined && offset === undefined) {
+    const items = rebase(document.getElementsByTagName('*').length < 400);
+    endAction();
+    const modal = [...document.querySelectorAll('dialog:modal, [aria-modal=true]')].findLast(isVisible);
+    const inside = modal ? items.filter((item) => contains(modal, item.element)) : [];
+    return { title, lines: linesOf(items), next: isBigPage() ? 0 : undefined, modal: inside.length > 0 };
+  }
+  const start = offset ?? 0;
+  const items = walk({ root: id === undefined ? undefined : resolve(id).element, limit: start + PORTION + 1 });
+  requireRevealed();
+  // A big page's viewport has been given already.
+  const portion = items.slice(start, start + PORTION).filter((item) => id !== undefined || item.place === 'above' || item.place === 'below');
+  for (const item of portion) item.place = undefined;
+  return { title, lines: linesOf(identify(portion)), next: items.length > start + PORTION ? start + PORTION : undefined };
+}
+
+export function withBounds(item: Item, line = lineOf(item)): Line {
+  const { x, y, width, height } = item.element.getBoundingClientRect();
+  return { ...line, groups: undefined, bounds: [Math.round(x), Math.round(y), Math.round(width), Math.round(height)] };
+}
+
+/** The box that a person would write a message in: the focused editor, or else the lowest in view. */
+function composer(): Element | undefined {
+  const editors = queryAll('textarea, [contenteditable], [role=textbox], input[type=text], input:not([type])').filter(
+    (element) => (isEditor(element) || !element.hasAttribute('contenteditable')) && isVisible(element),
+  );
+  const rank = (element: Element) => (element === focused() ? 2e6 : 0) + (element.localName === 'input' ? 0 : 1e6) + element.getBoundingClientRect().bottom;
+  return editors.sort((a, b) => rank(b) - rank(a))[0];
+}
+
+/** The controls around an element, from the nearest container that has others. */
+function neighbours(element: Element): Item[] {
+  let items: Item[] = [];
+  for (let root = element.parentElement, step = 0; root && items.length < 2 && step < 6; root = root.parentElement, step++) {
+    items = walk({ root, limit: 60 }).filter(isActionable);
+  }
+  return identify(items.filter((item) => item.element !== element));
+}
+
+export function inspect({ scope }: { scope: 'page' | 'viewport' | 'focused' | 'composer' }): Line[] {
+  if (scope === 'page' || scope === 'viewport') {
+    const items = walk({ viewport: scope === 'viewport' || isBigPage() }).filter((item) => isActionable(item) || item.role === 'iframe');
+    requireRevealed();
+    const line = lineMaker(items);
+    return identify(items).map((item) => withBounds(item, line(item)));
+  }
+  const element = scope === 'composer' ? composer() : focused();
+  if (!element || element === document.body) {
+    throw new Failure('NOT_FOUND', scope === 'composer' ? 'The page has no box to write in.' : 'Nothing on the page has the focus.', 'Use inspect with scope "page".');
+  }
+  return [identified(element), ...neighbours(element)].map((item) => withBounds(item));
+}
+
+/** The HTML of an element or the page, without the values of sensitive fields. */
+export function html({ id }: { id?: number }): string {
+  const element = id === undefined ? document.documentElement : resolve(id).element;
+  const shadowRoots = rootsIn(element).filter((root) => root instanceof ShadowRoot);
+  // A copy in a document with no window runs no constructors and loads nothing.
+  const shell = document.implementation.createHTMLDocument().importNode(element, false).outerHTML;
+  const closing = shell.lastIndexOf('</');
+  let text = closing < 0 ? shell : shell.slice(0, closing) + element.getHTML({ shadowRoots }) + shell.slice(closing);
+  for (const field of [element, ...queryAll('input', element)].filter(isSensitive)) {
+    const escaped = field.outerHTML.match(/ value="[^"]+"/)?.[0];
+    if (escaped) text = text.replaceAll(escaped, ' value="(hidden)"');
+  }
+  return text;
+}

@@ -1,0 +1,173 @@
+// Finds the point at which a press reaches an element, scrolling if it must.
+import { isBrief } from './activity';
+import { rebase } from './changes';
+import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, parentOf, visibleLabel } from './dom';
+import { arm, reaches } from './guard';
+import { lineOf } from './items';
+import { refuseBlocked } from './locate';
+import { identified, nodeOf, resolve } from './refs';
+import { isControl, isDisabled } from './roles';
+import { Failure, type Line, type Point, type Selector } from './types';
+import { isBigPage } from './walk';
+
+const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.1], [0.94, 0.9]];
+
+export function unusable(reason: string, hint: string, evidence?: Element | null): Failure {
+  return new Failure('NOT_INTERACTABLE', `{target} ${reason}`, hint, evidence ? [lineOf(identified(evidence))] : [], true);
+}
+
+export const hiddenFailure = () => unusable('is not visible.', 'Open or hover whatever reveals it first.');
+export const disabledFailure = () => unusable('is disabled.', 'Something else on the page may have to be done first.');
+
+function boxesOf(element: Element): DOMRect[] {
+  const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  if (own.length) return own.slice(0, 4);
+  return [...childrenOf(element)].flatMap((child) => {
+    if (child instanceof Element) return boxesOf(child);
+    const range = new Range();
+    range.selectNode(child);
+    return [...range.getClientRects()];
+  });
+}
+
+/** A point on the surface that reaches the target, and not a control of its own inside it. */
+function probe(target: Element, surface: Element): { point?: Point; cover?: Element } {
+  let cover: Element | undefined;
+  let nested: Point | undefined;
+  for (const box of boxesOf(surface)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width < 1 || height < 1) continue;
+    for (const [across, down] of SPOTS) {
+      const point = { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      const found = elementAt(point.x, point.y);
+      if (!reaches(target, found)) cover ??= found ?? undefined;
+      else if (closest(found, (outer) => outer === surface || outer === target || isControl(outer)) === surface || !contains(surface, found)) return { point };
+      else nested ??= point;
+    }
+  }
+  // A wrapper that one control fills stands for it. With several, a press would be a guess.
+  const inner = surface.querySelectorAll('a[href], button, input, select, textarea, [role]').length;
+  return nested && inner <= 1 ? { point: nested } : { cover: cover ?? (nested && elementAt(nested.x, nested.y)) ?? undefined };
+}
+
+async function holdStill(element: Element): Promise<void> {
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  for (let frames = 0, last = ''; last !== place(); frames++) {
+    if (frames > 40) throw unusable('keeps moving.', 'Wait for it to stop, or use click_at.');
+    last = place();
+    await nextFrame();
+    await nextFrame();
+  }
+}
+
+function isAnimated(element: Element): boolean {
+  return document.getAnimations().some((animation) => {
+    const { target, pseudoElement } = animation.effect as KeyframeEffect;
+    if (animation instanceof CSSTransition && /color|shadow|opacity/.test(animation.transitionProperty)) return false;
+    return isBrief(animation) && !pseudoElement && !!target && contains(target, element);
+  });
+}
+
+/** The layer that a covering element belongs to, which says more than the element does. */
+export function layerOf(cover: Element): Element | null {
+  return closest(cover, (outer) => /fixed|sticky/.test(getComputedStyle(outer).position) || outer.matches('dialog, [role=dialog]'));
+}
+
+export function coveredFailure(cover: Element): Failure {
+  return unusable('is covered by:', 'Close or move what covers it, then try again.', layerOf(cover) ?? cover);
+}
+
+export async function scrollTo(element: Element, block: ScrollLogicalPosition): Promise<void> {
+  element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  await holdStill(element);
+  // On a big page another part is now in view, which is not the action's doing.
+  if (isBigPage()) rebase();
+}
+
+export interface Aim {
+  id: number;
+  blocked: Selector[] | null;
+  /** Hovering and dropping need no guard, and work on disabled things. */
+  press: boolean;
+  /** Set in a frame, which may itself be out of view. */
+  scroll?: boolean;
+}
+
+export async function aim({ id, blocked, press, scroll }: Aim): Promise<Point> {
+  const { element } = resolve(id);
+  refuseBlocked(element, blocked);
+  const surfaces = [isVisible(element) ? element : undefined, visibleLabel(element)].filter((surface) => !!surface);
+  if (!surfaces.length) throw hiddenFailure();
+  if (press && isDisabled(element)) throw disabledFailure();
+  if (scroll) await scrollTo(surfaces[0], 'nearest');
+  else if (isAnimated(element)) await holdStill(element);
+
+  let cover: Element | undefined;
+  for (const block of [undefined, ...ALIGNMENTS]) {
+    if (block) await scrollTo(surfaces[surfaces.length - 1], block);
+    // Scrolling a virtual list can hand the node to another record.
+    if (block && resolve(id).element !== element) throw unusable('keeps being replaced.', 'Try again.');
+    for (const surface of surfaces) {
+      const found = probe(element, surface);
+      cover ??= found.cover;
+      if (!found.point) continue;
+      refuseBlocked(elementAt(found.point.x, found.point.y) ?? element, blocked);
+      if (press) arm('pointer', element);
+      return found.point;
+    }
+  }
+  if (cover && !contains(cover, element)) throw coveredFailure(cover);
+  throw unusable('has no spot that takes a click.', 'Click what is around it, or use a screenshot and click_at.');
+}
+
+function contentOrigin(frame: Element): Point & { scale: number } {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const scale = box.width / ((frame as HTMLElement).offsetWidth || box.width || 1);
+  return { x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale, scale };
+}
+
+/** Turns a point in a frame into a point here. With `check`, a press there must reach the frame. */
+export async function throughFrame({ id, point, check, press, blocked }: Aim & { point: Point; check: boolean }): Promise<Point> {
+  const frame = nodeOf(id);
+  if (!frame?.isConnected) throw hiddenFailure();
+  const outward = () => {
+    const { x, y, scale } = contentOrigin(frame);
+    return { x: x + point.x * scale, y: y + point.y * scale };
+  };
+  if (!check) return outward();
+  refuseBlocked(frame, blocked);
+  for (const block of [undefined, ...ALIGNMENTS]) {
+    if (block) await scrollTo(frame, block);
+    const { x, y } = outward();
+    if (elementAt(x, y) !== frame) continue;
+    if (press) arm('pointer');
+    return { x, y };
+  }
+  const cover = elementAt(outward().x, outward().y);
+  throw cover ? coveredFailure(cover) : hiddenFailure();
+}
+
+/** What is at a point. If it is a frame, `inner` is the same point inside it. */
+export function at({ point, blocked }: { point: Point; blocked: Selector[] | null }): { line: Line; inner?: Point } {
+  const found = elementAt(point.x, point.y);
+  if (!found) throw new Failure('BAD_REQUEST', `That point is outside the viewport, which is ${innerWidth} by ${innerHeight}.`, 'Scroll first, or click by selector.');
+  refuseBlocked(found, blocked);
+  if (isFrame(found)) {
+    const { x, y, scale } = contentOrigin(found);
+    return { line: lineOf(identified(found)), inner: { x: (point.x - x) / scale, y: (point.y - y) / scale } };
+  }
+  arm('pointer', found);
+  return { line: lineOf(identified(closest(found, isControl) ?? found)) };
+}
+
+/** The corners of an element, after bringing it into view. */
+export async function corners({ id }: { id: number }): Promise<[Point, Point]> {
+  const { element } = resolve(id);
+  if (!isVisible(element)) throw hiddenFailure();
+  await scrollTo(element, 'nearest');
+  const { left, top, right, bottom } = (element.getClientRects().length ? element : (parentOf(element) ?? element)).getBoundingClientRect();
+  return [{ x: left, y: top }, { x: right, y: bottom }];
+}

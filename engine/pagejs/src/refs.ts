@@ -1,0 +1,112 @@
+// An id stands for a thing, not for a DOM node. It follows the thing through a re-render, and is
+// retired when its node has come to show something else.
+import { isTicking } from './activity';
+import { itemOf, type Item } from './items';
+import { isRepeated, isSameRecord, recordKey } from './rows';
+import { Failure } from './types';
+
+interface Known {
+  id: number;
+  element: WeakRef<Element>;
+  role?: string;
+  name: string;
+  runs?: string[];
+  key: string;
+  signature: string;
+}
+
+/** How a look at the page relates to the one before. */
+export interface Occasion {
+  /** The items of the look before. Only their ids pass to new nodes. */
+  previous: Item[];
+  /** Set when the agent is about to be told what an action changed, with the element acted on. */
+  action?: { target?: Element };
+}
+
+const byId = new Map<number, Known>();
+const byElement = new WeakMap<Element, Known>();
+const collected = new FinalizationRegistry<number>((id) => byId.get(id)?.element.deref() ?? byId.delete(id));
+let lastId = 0;
+
+function signatureOf(item: Item): string {
+  return JSON.stringify([item.role, item.name, item.row?.runs ?? [item.topic, location.href]]);
+}
+
+function isSameThing(known: Known, item: Item, { previous, action }: Occasion): boolean {
+  const { element } = item;
+  if (!/^(clickable|generic|scrollable|iframe)$/.test(known.role ?? '') && known.role !== item.role && item.role !== 'clickable') return false;
+  if (known.key !== recordKey(element)) return false;
+  if (item.role === 'scrollable' || item.role === 'iframe') return true;
+  if (known.runs && item.row && !isSameRecord(known.runs, element, item.row) && !isTicking(item.row.element, known.runs.join(' '), item.row.runs.join(' '))) return false;
+  if (known.name === item.name || known.role !== item.role || isTicking(element, known.name, item.name)) return true;
+  if (!action) return false;
+  // A name that moved here from another element means that a list has shifted.
+  if (action.target === element) return !!item.row || !previous.some((other) => other.role === item.role && other.name === item.name);
+  return !!item.row || !(isRepeated(element) || isRepeated(element.parentElement ?? element)) || item.role === 'heading';
+}
+
+function remember(id: number, item: Item): void {
+  const known = { id, element: new WeakRef(item.element), role: item.role, name: item.name, runs: item.row?.runs, key: recordKey(item.element), signature: signatureOf(item) };
+  if (byId.get(id)?.element.deref() !== item.element) collected.register(item.element, id);
+  byId.set(id, known);
+  byElement.set(item.element, known);
+  item.id = id;
+}
+
+function group<T>(all: T[], key: (one: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const one of all) groups.get(key(one))?.push(one) ?? groups.set(key(one), [one]);
+  return groups;
+}
+
+/** Gives each element among the items its id. */
+export function identify(items: Item[], occasion: Occasion = { previous: [] }): Item[] {
+  const fresh: Item[] = [];
+  const displaced: Known[] = [];
+  for (const item of items) {
+    if (!item.role) continue;
+    const known = byElement.get(item.element);
+    const current = known && byId.get(known.id) === known;
+    if (current && isSameThing(known, item, occasion)) {
+      remember(known.id, item);
+      continue;
+    }
+    if (current) {
+      byId.delete(known.id);
+      displaced.push(known);
+    }
+    fresh.push(item);
+  }
+  if (!fresh.length) return items;
+
+  const detached = occasion.previous.flatMap((item) => (item.element.isConnected ? [] : (byId.get(item.id ?? 0) ?? [])));
+  const orphans = group([...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])], (known) => known.signature);
+  const claims = group(fresh, signatureOf);
+  for (const item of fresh) {
+    const signature = signatureOf(item);
+    const [orphan, rival] = orphans.get(signature) ?? [];
+    const certain = orphan && !rival && claims.get(signature)?.length === 1 && orphan.key === recordKey(item.element);
+    remember(certain ? orphan.id : ++lastId, item);
+  }
+  return items;
+}
+
+/** The item of one element, under the role by which it is already known. */
+export function identified(element: Element): Item {
+  const role = byElement.get(element)?.role;
+  return identify([itemOf(element, role === 'clickable' || role === 'scrollable' ? role : undefined)])[0];
+}
+
+/** The element of an id, unchecked: for reading back what was just done to it. */
+export function nodeOf(id: number): Element | undefined {
+  return byId.get(id)?.element.deref();
+}
+
+/** The element of an id, if it is still the thing that the agent was shown. */
+export function resolve(id: number): Item {
+  const element = nodeOf(id);
+  const item = element?.isConnected ? identified(element) : undefined;
+  if (item?.id === id) return item;
+  const why = item || !byId.has(id) ? 'is gone, or now shows something else' : 'is no longer on the page';
+  throw new Failure('REF_STALE', `{target} ${why}.`, 'Use read_page or find for a current ref.');
+}

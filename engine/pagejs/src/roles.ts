@@ -1,0 +1,86 @@
+// ARIA roles, as Chrome computes them.
+import { closest, parentOf } from './dom';
+
+const words = (list: string) => new Set(list.split(' '));
+
+export const CONTROLS = words(
+  'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem',
+);
+export const GROUPS = words('banner navigation main complementary contentinfo search form region dialog alertdialog menu tablist tabpanel radiogroup group');
+export const DIALOGS = words('dialog alertdialog');
+/** Roles that are named by the text inside them. */
+export const NAMED_BY_CONTENT = words(
+  'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip',
+);
+const OTHERS = words(
+  'heading img image alert status log list listitem table grid treegrid tree row cell gridcell columnheader rowheader rowgroup article toolbar menubar progressbar meter separator tooltip figure document application note paragraph timer none presentation',
+);
+
+const BY_TAG: Record<string, string> = {
+  button: 'button', textarea: 'textbox', option: 'option', nav: 'navigation', main: 'main', aside: 'complementary', search: 'search',
+  dialog: 'dialog', fieldset: 'group', form: 'form', section: 'region', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading',
+  h5: 'heading', h6: 'heading', ul: 'list', ol: 'list', li: 'listitem', table: 'table', tr: 'row', td: 'cell', th: 'columnheader',
+  article: 'article', output: 'status', progress: 'progressbar', meter: 'meter', iframe: 'iframe', frame: 'iframe', p: 'paragraph', img: 'img',
+};
+const BY_INPUT_TYPE: Record<string, string> = {
+  button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox', radio: 'radio',
+  range: 'slider', number: 'spinbutton', search: 'searchbox', hidden: '',
+};
+
+export function isEditor(element: Element): boolean {
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+function nativeRole(element: Element): string {
+  if (element instanceof HTMLInputElement) {
+    const role = BY_INPUT_TYPE[element.type] ?? 'textbox';
+    return element.list && /box$|spin/.test(role) && role !== 'checkbox' ? 'combobox' : role;
+  }
+  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
+  if (isEditor(element)) return 'textbox';
+  switch (element.localName) {
+    case 'a':
+    case 'area':
+      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
+    case 'summary':
+      return element.parentElement?.localName === 'details' ? 'button' : '';
+    case 'header':
+    case 'footer':
+      if (closest(parentOf(element), (outer) => /^(article|aside|main|nav|section)$/.test(outer.localName))) return '';
+      return element.localName === 'header' ? 'banner' : 'contentinfo';
+  }
+  return Object.hasOwn(BY_TAG, element.localName) ? BY_TAG[element.localName] : '';
+}
+
+export function roleOf(element: Element): string {
+  const native = nativeRole(element);
+  for (const role of element.getAttribute('role')?.toLowerCase().split(/\s+/) ?? []) {
+    if (role === 'none' || role === 'presentation') return CONTROLS.has(native) || native === 'iframe' ? native : '';
+    if (/^doc-(backlink|biblioref|glossref|noteref)$/.test(role)) return 'link';
+    if (CONTROLS.has(role) || GROUPS.has(role) || OTHERS.has(role)) return role === 'image' ? 'img' : role;
+  }
+  return native;
+}
+
+const listening = new WeakSet<Element>();
+
+/** Only the browser's debugger can see listeners, so the engine reports them. */
+export function noteListener(element: Element): void {
+  listening.add(element);
+}
+
+/** Whether something with no control's role looks or acts as if it could be clicked. */
+export function seemsClickable(element: Element, cursor: string, outerCursor: string): boolean {
+  if (element === document.body || element === document.documentElement) return false;
+  if (element instanceof HTMLLabelElement && element.control) return false;
+  if (cursor !== outerCursor && /^(pointer|grab|move)$/.test(cursor)) return true;
+  return listening.has(element) || element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0';
+}
+
+export function isControl(element: Element): boolean {
+  return CONTROLS.has(roleOf(element));
+}
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || !!closest(element, (outer) => outer.getAttribute('aria-disabled') === 'true');
+}

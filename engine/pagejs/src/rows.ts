@@ -1,0 +1,92 @@
+// Rows tell one "Delete" from the next, and tell when a list has reused an element for another record.
+import { childrenOf, parentOf, tidy } from './dom';
+
+const ROW = 'tr, li, article, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]';
+const BOUNDARY = 'body, main, dialog, [role=dialog], [role=main]';
+const MOST_RUNS = 12;
+const REACH = 6;
+
+export interface Row {
+  element: Element;
+  /** The row's runs of text, without the control's own. */
+  runs: string[];
+}
+
+export function isRow(element: Element): boolean {
+  return element.matches(ROW);
+}
+
+function isAlike(a: Element, b: Element | null): boolean {
+  return !!b && a.localName === b.localName && a.classList[0] === b.classList[0] && a.firstElementChild?.localName === b.firstElementChild?.localName;
+}
+
+export function isRepeated(element: Element): boolean {
+  return isRow(element) || isAlike(element, element.previousElementSibling) || isAlike(element, element.nextElementSibling);
+}
+
+// Buttons are left out where there is other text: they say what can be done, not to what.
+function runsIn(element: Element, except: Element | null): string[] {
+  const runs: string[] = [];
+  let budget = 150;
+  const visit = (node: Node): void => {
+    if (node instanceof Text) {
+      const text = tidy(node.data);
+      if (text) runs.push(text);
+    } else if (node instanceof Element && node !== except && !/^(script|style|select|textarea|button)$/.test(node.localName)) {
+      if (node !== element && !node.checkVisibility() && getComputedStyle(node).display !== 'contents') return;
+      for (const child of childrenOf(node)) {
+        if (runs.length >= MOST_RUNS || budget-- < 0) return;
+        visit(child);
+      }
+    }
+  };
+  visit(element);
+  return runs;
+}
+
+/** The nearest repeated thing around a control that says more than the control does. */
+export function rowOf(control: Element): Row | undefined {
+  let guess: Row | undefined;
+  let element = parentOf(control);
+  for (let step = 0; element && step < REACH && !element.matches(BOUNDARY); step++, element = parentOf(element)) {
+    const declared = isRow(element);
+    if (!declared && (guess || /^t[dh]$/.test(element.localName) || !isRepeated(element))) continue;
+    const runs = runsIn(element, control);
+    if (declared) return runs.length ? { element, runs } : guess;
+    if (runs.length) guess = { element, runs };
+  }
+  return guess;
+}
+
+/** The text beside a control that has neither a name nor a row. */
+export function nearbyText(control: Element): string {
+  let element = parentOf(control);
+  for (let step = 0; element && step < 2 && !element.matches(BOUNDARY); step++, element = parentOf(element)) {
+    const runs = runsIn(element, control);
+    if (runs.length) return runs.length > 3 ? '' : runs.join(' ');
+  }
+  return '';
+}
+
+/**
+ * Whether a row still shows the record that it did. A later cell may change, such as a status,
+ * as long as what leads the row is unchanged and belongs to no other row.
+ */
+export function isSameRecord(before: string[], control: Element, row: Row): boolean {
+  let shared = 0;
+  while (shared < before.length && before[shared] === row.runs[shared]) shared++;
+  if (shared === before.length && shared === row.runs.length) return true;
+  const lead = before.slice(0, shared);
+  if (!lead.some((run) => /\p{L}/u.test(run))) return false;
+  const siblings = [...(row.element.parentElement?.children ?? [])].filter((sibling) => sibling !== row.element).slice(0, 200);
+  return !siblings.some((sibling) => {
+    const runs = runsIn(sibling, control);
+    return lead.every((run) => runs.includes(run));
+  });
+}
+
+/** What the page itself calls the record around a control, if it says. */
+export function recordKey(control: Element): string {
+  const keyed = control.closest('[data-id], [data-key]');
+  return keyed ? (keyed.getAttribute('data-id') ?? keyed.getAttribute('data-key') ?? '') : '';
+}

@@ -1,0 +1,99 @@
+// Readies the world in which a read-only script runs. V8 refuses side effects, but counts reading
+// cookies, storage and passwords as harmless, so those are taken out of this world's view. It also
+// refuses some plain reads, which are given back here in terms that it accepts.
+import { isSensitive } from './sensitive';
+
+type Realm = Window & typeof globalThis;
+interface Kept {
+  realms: WeakSet<object>;
+  sensitive: Element[];
+}
+const world = globalThis as { architectRestore?: (() => void) & { again(): void } };
+
+function forbid(owner: object, name: string): void {
+  Object.defineProperty(owner, name, {
+    get() {
+      throw new Error(`architect-forbidden: ${name}`);
+    },
+  });
+}
+
+function guard(owner: object, name: string, allowed: (self: Element, value: unknown) => boolean): void {
+  const read = Object.getOwnPropertyDescriptor(owner, name)!.get!;
+  Object.defineProperty(owner, name, {
+    get(this: Element) {
+      const value: unknown = read.call(this);
+      if (!allowed(this, value)) throw new Error(`architect-forbidden: ${name}`);
+      return value;
+    },
+  });
+}
+
+function mendReads({ Document, Element }: Realm): void {
+  Document.prototype.getElementById = function (id) {
+    for (const element of this.querySelectorAll<HTMLElement>('[id]')) if (element.id === String(id)) return element;
+    return null;
+  };
+  Object.assign(Element.prototype, {
+    matches(this: Element, selector: string) {
+      return [...(this.parentNode?.querySelectorAll(selector) ?? [])].includes(this);
+    },
+    closest(this: Element, selector: string): Element | null {
+      return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
+    },
+  });
+}
+
+/** Each window that a script can reach has its own copy of the getters. */
+function seal(realm: Realm | null, kept: Kept, seen: Set<object>): void {
+  if (!realm || seen.has(realm)) return;
+  seen.add(realm);
+  let prototype: Document | undefined;
+  try {
+    prototype = realm.Document.prototype;
+  } catch {
+    // Another origin, though its own frames may be of ours.
+  }
+  if (prototype && !kept.realms.has(prototype)) {
+    kept.realms.add(prototype);
+    forbid(prototype, 'cookie');
+    for (const name of ['localStorage', 'sessionStorage', 'indexedDB', 'caches', 'cookieStore', 'FormData']) forbid(realm, name);
+    for (const name of ['value', 'valueAsNumber']) guard(realm.HTMLInputElement.prototype, name, (self) => !kept.sensitive.includes(self));
+    guard(realm.RadioNodeList.prototype, 'value', () => false);
+    mendReads(realm);
+  }
+  if (prototype) collect(realm.document, kept, seen);
+  const framed = Array.from({ length: realm.length }, (_, index) => realm[index]);
+  for (const other of [realm.parent, realm.opener, ...framed]) seal(other as Realm | null, kept, seen);
+}
+
+function collect(root: Document | ShadowRoot, kept: Kept, seen: Set<object>): void {
+  for (const element of root.querySelectorAll('*')) {
+    if (isSensitive(element)) kept.sensitive.push(element);
+    if (element.shadowRoot) collect(element.shadowRoot, kept, seen);
+    if ('contentWindow' in element) seal(element.contentWindow as Realm | null, kept, seen);
+  }
+}
+
+if (!world.architectRestore) {
+  const kept: Kept = { realms: new WeakSet(), sensitive: [] };
+  let lifted: [Element, string][] = [];
+  const restore = () => {
+    for (const [element, value] of lifted) element.setAttribute('value', value);
+    lifted = [];
+  };
+  const again = () => {
+    restore();
+    kept.sensitive = [];
+    seal(window, kept, new Set());
+    // An attribute can be read in too many ways to guard each, so it leaves the page for the moment.
+    for (const element of kept.sensitive) {
+      const value = element.getAttribute('value');
+      if (!value) continue;
+      lifted.push([element, value]);
+      element.removeAttribute('value');
+    }
+  };
+  world.architectRestore = Object.assign(restore, { again });
+}
+world.architectRestore.again();

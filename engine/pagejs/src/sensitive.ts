@@ -1,0 +1,21 @@
+// Which fields hold a password or a card number.
+
+const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
+const NAMED = /passw(or)?d|passphrase|\bpwd\b|\bcv[vc]2?\b|card.?(number|num|no)\b|\bcc.?(number|num)\b/i;
+const TYPED = new Set(['text', 'tel', 'number', 'password']);
+
+// A "show password" button changes the type, but not what the field holds.
+const remembered = new WeakSet<Element>();
+
+export function rememberSensitive(element: Element): void {
+  remembered.add(element);
+}
+
+export function isSensitive(element: Element): boolean {
+  if (element.localName !== 'input') return false;
+  const input = element as HTMLInputElement;
+  if (remembered.has(input)) return true;
+  const looksIt = input.type === 'password' || (TYPED.has(input.type) && (AUTOCOMPLETE.test(input.autocomplete) || NAMED.test(`${input.name} ${input.id}`)));
+  if (looksIt) remembered.add(input);
+  return looksIt;
+}

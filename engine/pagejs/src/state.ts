@@ -1,0 +1,62 @@
+// What follows a control's name: its value and condition.
+import { clip, quote, tidy } from './dom';
+import { isDisabled, isEditor } from './roles';
+import { isSensitive } from './sensitive';
+
+const LISTED_OPTIONS = 8;
+const PLAIN_TYPES = /^(text|search|submit|button|reset|image|checkbox|radio|range|number)$/;
+
+/** The value that a person would see in a field. */
+export function valueOf(element: Element): string {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => tidy(option.label)).join(', ');
+  if (element instanceof HTMLInputElement && element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return `${element.value}/${element.max}`;
+  const stated = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+  return stated ?? (element instanceof HTMLElement ? element.innerText.replace(/\n+$/, '') : '');
+}
+
+export function isChecked(element: Element): boolean {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked;
+  return element.getAttribute('aria-checked') === 'true' || element.getAttribute('aria-pressed') === 'true';
+}
+
+function hasValue(element: Element, role: string): boolean {
+  if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && element.type === 'file')) return true;
+  return /^(textbox|searchbox|combobox|spinbutton|slider|progressbar|meter)$/.test(role) || isEditor(element);
+}
+
+function optionsOf(select: HTMLSelectElement): string {
+  const shown = select.length > LISTED_OPTIONS ? 3 : LISTED_OPTIONS;
+  const labels = [...select.options].slice(0, shown).map((option) => quote(tidy(option.label), 40));
+  return `options=[${labels.join(',')}${select.length > shown ? `,… ${select.length} in all` : ''}]`;
+}
+
+export function stateOf(element: Element, role: string): string {
+  const state: string[] = [];
+  const aria = (name: string) => element.getAttribute('aria-' + name);
+  const field = element as Partial<HTMLInputElement>;
+  if (element instanceof HTMLInputElement && !PLAIN_TYPES.test(element.type)) state.push(element.type);
+  const value = hasValue(element, role) ? valueOf(element) : '';
+  if (value) state.push(isSensitive(element) ? 'value=(hidden)' : 'value=' + quote(value, 200));
+  if (role === 'slider') state.push(`range=${Number(field.min ?? aria('valuemin'))}..${Number((field.max ?? aria('valuemax')) || 100)}`);
+  if (field.indeterminate || aria('checked') === 'mixed') state.push('mixed');
+  else if (isChecked(element)) state.push(aria('pressed') ? 'pressed' : 'checked');
+  if (aria('selected') === 'true') state.push('selected');
+  if (aria('current') && aria('current') !== 'false') state.push('current');
+  const expanded = element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
+  if (expanded) state.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  if (role !== 'heading' && isDisabled(element)) state.push('disabled');
+  if (field.readOnly === true || aria('readonly') === 'true') state.push('readonly');
+  if (field.required === true || aria('required') === 'true') state.push('required');
+  if (aria('invalid') === 'true') state.push('invalid');
+  if (element instanceof HTMLSelectElement) state.push(element.multiple ? 'multiple ' + optionsOf(element) : optionsOf(element));
+  return state.join(' ');
+}
+
+/** A word for an icon that has no name, taken from how its author labelled it. */
+export function hintOf(element: Element): string {
+  if (element instanceof HTMLAnchorElement && element.href) return 'href=' + quote(element.getAttribute('href') ?? '', 60);
+  const tag = element.getAttribute('data-testid') || element.getAttribute('name') || element.id || element.getAttribute('class');
+  return tag ? 'hint=' + JSON.stringify(clip(tidy(tag), 40)) : '';
+}

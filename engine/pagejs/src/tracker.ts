@@ -1,0 +1,141 @@
+// Runs in the page's own world, before its scripts. It follows cause and effect through timers,
+// requests and message ports, so that an action waits for what it started and for nothing else.
+// The page could see or disturb it; that would change only how long an action waits.
+import { answers, questions, type Pending, type Source } from './channel';
+
+interface Cause {
+  /** The action that started this chain of callbacks, or 0. */
+  action: number;
+  /** Milliseconds of timers along the chain. */
+  waited: number;
+  repeats: number;
+}
+type Callable = (this: unknown, ...args: unknown[]) => unknown;
+
+const ACTION_BUDGET = 1100;
+const LOAD_BUDGET = 500;
+const FRAME = 16;
+// Frameworks render a few microtasks after the callback that changed their state.
+const LINGER = 24;
+const BACKGROUND: Cause = { action: 0, waited: 0, repeats: 0 };
+
+let actions = 1; // Loading is the first.
+let action = 1;
+let running: Cause | undefined;
+let posted: Cause | undefined;
+let background: string[] = [];
+const waiting = new Set<string>();
+const senders = new WeakMap<object, Cause>();
+const microtask = queueMicrotask.bind(window);
+const dispatch = dispatchEvent.bind(window);
+const { stringify } = JSON;
+const Answer = CustomEvent;
+
+function current(): Cause {
+  if (running) return running;
+  const source = window.event?.target;
+  if (source instanceof WebSocket || source instanceof EventSource) return BACKGROUND;
+  return (source && senders.get(source)) ?? { action, waited: 0, repeats: 0 };
+}
+
+function isCaused(cause: Cause): boolean {
+  return action !== 0 && cause.action === action && cause.waited <= (action === 1 ? LOAD_BUDGET : ACTION_BUDGET);
+}
+
+function enter(cause: Cause): void {
+  running = cause;
+  let left = LINGER;
+  const linger = () => {
+    if (running !== cause) return;
+    if (left-- > 0) microtask(linger);
+    else running = undefined;
+  };
+  microtask(linger);
+}
+
+function wrap(owner: object, name: string, apply: (original: Callable, self: unknown, args: unknown[]) => unknown): void {
+  const methods = owner as Record<string, Callable>;
+  methods[name] = new Proxy(methods[name], { apply });
+}
+
+function followTimer(start: string, cancel: string, kind: 'once' | 'interval' | 'frame'): void {
+  const key = (id: unknown) => (kind === 'frame' ? 'f' : 't') + String(id);
+  wrap(window, start, (original, self, [callback, ...rest]) => {
+    if (typeof callback !== 'function') return Reflect.apply(original, self, [callback, ...rest]);
+    const parent = current();
+    const delay = kind === 'frame' ? FRAME : Math.max(Number(rest[0]) || 0, FRAME / 2);
+    let cause = { action: parent.action, waited: parent.waited + delay, repeats: parent.repeats + (kind === 'interval' ? 2 : 1) };
+    const fire = function (this: unknown, ...args: unknown[]) {
+      waiting.delete(key(id));
+      enter(cause);
+      cause = { ...cause, action: 0 }; // Later ticks of an interval are a clock's.
+      return Reflect.apply(callback, this, args);
+    };
+    const id = Reflect.apply(original, self, [fire, ...rest]);
+    if (isCaused(cause)) waiting.add(key(id));
+    return id;
+  });
+  wrap(window, cancel, (original, self, args) => {
+    waiting.delete(key(args[0]));
+    return Reflect.apply(original, self, args);
+  });
+}
+
+function noteRequest(address: unknown): void {
+  if (!action || isCaused(current()) || background.length > 200) return;
+  try {
+    background.push(new URL(address instanceof Request ? address.url : String(address), document.baseURI).href.split('#')[0]);
+  } catch {
+    // The request will fail by itself.
+  }
+}
+
+function carry(original: Callable, self: unknown, args: unknown[]): unknown {
+  const cause = current();
+  return (Reflect.apply(original, self, args) as Promise<unknown>).finally(() => enter(cause));
+}
+
+followTimer('setTimeout', 'clearTimeout', 'once');
+followTimer('setInterval', 'clearInterval', 'interval');
+followTimer('requestAnimationFrame', 'cancelAnimationFrame', 'frame');
+wrap(window, 'fetch', (original, self, args) => {
+  noteRequest(args[0]);
+  return carry(original, self, args);
+});
+wrap(Response.prototype, 'json', carry);
+wrap(Response.prototype, 'text', carry);
+wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
+  noteRequest(args[1]);
+  senders.set(self as object, current());
+  return Reflect.apply(original, self, args);
+});
+
+// React's scheduler goes on through a message to itself.
+wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
+  posted = current();
+  return Reflect.apply(original, self, args);
+});
+const onmessage = Object.getOwnPropertyDescriptor(MessagePort.prototype, 'onmessage')!;
+wrap(onmessage, 'set', (original, self, [listener]) => {
+  const follow = (target: Callable, port: unknown, args: unknown[]) => {
+    if (posted) enter(posted);
+    posted = undefined;
+    return Reflect.apply(target, port, args);
+  };
+  return Reflect.apply(original, self, [typeof listener === 'function' ? new Proxy(listener as Callable, { apply: follow }) : listener]);
+});
+Object.defineProperty(MessagePort.prototype, 'onmessage', onmessage);
+
+function answer(question: unknown): Pending | Source | null {
+  if (question === 'pending') return { timers: waiting.size, background };
+  if (question === 'source') {
+    if (isCaused(current())) return 'action';
+    return running && running.repeats > 1 ? 'clock' : 'other';
+  }
+  action = question === 'begin' ? ++actions : 0;
+  background = [];
+  waiting.clear();
+  return null;
+}
+
+addEventListener(questions, (event) => dispatch(new Answer(answers, { detail: stringify(answer((event as CustomEvent).detail)) })));

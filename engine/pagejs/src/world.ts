@@ -1,0 +1,80 @@
+// The entry point in the isolated world: `architect(method, argument)`.
+import { beginAction, endAction, settle, since, startWatching } from './activity';
+import { changes, shownFrames } from './changes';
+import { adoptRoot, rootsIn, tidy } from './dom';
+import { field, focus, focusedField, presence, readBack, setPicker } from './fields';
+import { find } from './find';
+import { disarm, startGuarding } from './guard';
+import { takeSuspects } from './hosts';
+import { lineOf } from './items';
+import { describe, match, query } from './locate';
+import { markdown } from './markdown';
+import { isOpen, option, selectNative, showsChoice } from './options';
+import { html, inspect, outline } from './outline';
+import { aim, at, corners, throughFrame } from './pointer';
+import { identified, nodeOf, resolve } from './refs';
+import { noteListener } from './roles';
+import { scroll } from './scroll';
+import { isSensitive } from './sensitive';
+import { Failure } from './types';
+
+const methods = {
+  outline, inspect, html, markdown, find, match, query, presence, settle, scroll,
+  aim, at, corners, throughFrame, field, focus, focusedField, readBack, setPicker, selectNative, isOpen, option, showsChoice,
+
+  /** Reports what happened since the last look, and starts to follow an action. */
+  begin() {
+    const earlier = since.dirty ? changes() : [];
+    beginAction();
+    return { changes: earlier, frames: shownFrames() };
+  },
+  /** Reports what the action changed. */
+  end({ target, scrolled }: { target?: number; scrolled?: boolean }) {
+    const found = changes({ target: nodeOf(target ?? 0) }, scrolled);
+    disarm();
+    endAction();
+    return { changes: found, frames: shownFrames() };
+  },
+  /** Catches up with the page, so that refs follow a re-render. */
+  refresh: () => ({ changes: since.dirty ? changes() : [], frames: shownFrames() }),
+  verdict() {
+    const guard = disarm();
+    // The page replaced the element under the press, unprompted, so no click came of it.
+    const lost = guard?.kind === 'pointer' && guard.verdict === 'hit' && !guard.clicked && !guard.target?.isConnected && !since.caused;
+    return lost ? 'missed' : (guard?.verdict ?? 'unseen');
+  },
+  line: ({ id }: { id: number }) => lineOf(resolve(id)),
+  describe: ({ id }: { id: number }) => describe(resolve(id).element),
+  showsText({ text }: { text: string }) {
+    const texts = rootsIn().flatMap((root) => (root === document ? [document.body] : [...root.children].filter((child) => child.checkVisibility())));
+    return texts.some((element) => tidy((element as HTMLElement | null)?.innerText).toLowerCase().includes(tidy(text).toLowerCase()));
+  },
+};
+
+/** These give or take DOM nodes, so the engine calls them by reference. */
+const nodes = {
+  suspects: takeSuspects,
+  node: (id: number) => resolve(id).element,
+  idOf: (element: Element) => identified(element).id,
+  adopt: (...roots: ShadowRoot[]) => roots.forEach(adoptRoot),
+  listen: (...elements: Node[]) => elements.filter((node) => node instanceof Element).forEach(noteListener),
+};
+
+function secrets(): string[] {
+  return [...document.getElementsByTagName('input')].flatMap((input) => (input.value && isSensitive(input) ? input.value : []));
+}
+
+async function architect(method: keyof typeof methods, argument: never): Promise<string> {
+  try {
+    return JSON.stringify({ value: await methods[method](argument), secrets: secrets() });
+  } catch (error) {
+    if (error instanceof Failure) return JSON.stringify({ failure: error, secrets: secrets() });
+    throw error;
+  }
+}
+
+if (!Object.hasOwn(globalThis, 'architect')) {
+  Object.assign(globalThis, { architect: Object.assign(architect, nodes) });
+  startWatching();
+  startGuarding();
+}

@@ -38,6 +38,8 @@ func drivenSwitches(headless bool) []string {
 		"--disable-renderer-backgrounding",
 		"--disable-ipc-flooding-protection",
 		"--disable-hang-monitor",
+		// A page from this cache comes back without the events that name its frames.
+		"--disable-features=BackForwardCache",
 		"--enable-features=CDPScreenshotNewSurface",
 	}
 	if headless {

@@ -56,8 +56,7 @@ function pair(before: Item[], after: Item[]): Map<Item, Item> {
   const pairs = new Map<Item, Item>();
   const left = new Set(before);
   const pass = (key: (item: Item) => unknown, fits: (a: Item, b: Item) => boolean = () => true) => {
-    const index = new Map<unknown, Item[]>();
-    for (const item of left) index.get(key(item))?.push(item) ?? index.set(key(item), [item]);
+    const index = Map.groupBy(left, key);
     index.delete(undefined);
     for (const item of after) {
       const match = pairs.has(item) ? undefined : index.get(key(item))?.find((old) => left.has(old) && fits(old, item));

@@ -3,7 +3,7 @@
 export type Question = 'begin' | 'end' | 'source' | 'pending';
 
 export interface Pending {
-  /** Timers that the action started and that have not fired. */
+  /** Timers and reads of a response that the action started, and that have not ended. */
   timers: number;
   /** Addresses requested by something that was already running. */
   background: string[];

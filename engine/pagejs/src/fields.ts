@@ -1,5 +1,5 @@
 // Readies each kind of control for its value, and reads the value back.
-import { closest, contains, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, queryAll, quote } from './dom';
+import { closest, contains, elementAt, focused, isFrame, nextFrame, nextTask, queryAll, quote } from './dom';
 import { arm } from './guard';
 import { lineOf } from './items';
 import { isReachable, refuseBlocked } from './locate';
@@ -53,12 +53,15 @@ interface Field {
   number: number;
   /** Whether a field that takes text also offers a list. */
   suggests: boolean;
+  multiple: boolean;
+  disabled: boolean;
 }
 
 function stateOfField(element: Element, line: Line): Field {
   return {
     line, kind: kindOf(element), value: valueOf(element), checked: isChecked(element), sensitive: isSensitive(element),
     number: Number(element.getAttribute('aria-valuenow')) || 0, suggests: roleOf(element) === 'combobox',
+    multiple: element.hasAttribute('multiple'), disabled: isDisabled(element),
   };
 }
 
@@ -150,11 +153,4 @@ export async function setPicker({ id, value }: { id: number; value: string }): P
   input.value = value;
   announce(input);
   return trial.value;
-}
-
-/** Whether an element is there and can be seen, for waiting. */
-export function presence({ id }: { id: number }): { attached: boolean; visible: boolean; enabled: boolean } {
-  const element = nodeOf(id);
-  const attached = !!element?.isConnected;
-  return { attached, visible: attached && isVisible(element), enabled: attached && !isDisabled(element) };
 }

@@ -24,7 +24,7 @@ const ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'name', 'type',
 const MOST_CANDIDATES = 400;
 
 const fold = (text: string) => text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').toLowerCase();
-const wordsOf = (text: string) => text.match(/[\p{L}\p{M}\p{N}_]+|[^\s\p{P}]/gu) ?? [];
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_]+|[^\s\p{P}]/gu) ?? [];
 const attributesOf = (element: Element) => fold(ATTRIBUTES.map((name) => element.getAttribute(name) ?? '').join(' '));
 
 interface Wish {
@@ -78,7 +78,7 @@ function score(item: Item, wish: Wish, text: string): number {
   const names = wordsOf(name);
   const around = fold(item.row?.runs.join(' ') ?? '');
   const attributes = attributesOf(item.element) + (isActionable(item) ? ` ${item.role} ${fold(item.element.getAttribute('class') ?? '')}` : '');
-  const strength = ([word, ...others]: string[]) => {
+  const strength = ([word, ...others]: string[]): number => {
     if (names.includes(word)) return 1;
     if (KINDS.get(word)?.includes(item.role ?? '')) return 0.9;
     if (others.some((other) => name.includes(other))) return 0.8;

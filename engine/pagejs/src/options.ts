@@ -56,6 +56,11 @@ export async function selectNative({ id, values }: { id: number; values: string[
 
 /** The options that belong to a widget: inside it, named by it, or else those of the one open list. */
 function optionsOf(widget: Element): Element[] {
+  if (widget instanceof HTMLInputElement && widget.type === 'radio') {
+    const radios = (widget.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=radio]');
+    return [...radios].filter((radio) => radio.name === widget.name && radio.form === widget.form);
+  }
+  if (widget.matches(OPTION)) return queryAll(OPTION, widget.closest('[role=radiogroup]') ?? widget);
   const lists = [widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
   const own = lists.flatMap((owner) => queryAll(OPTION, owner));
   if (own.length || widget.getAttribute('aria-expanded') === 'false') return own.filter(isReachable);
@@ -67,7 +72,7 @@ function optionsOf(widget: Element): Element[] {
 export function isOpen({ id }: { id: number }): boolean {
   const widget = resolve(id).element;
   const expanded = widget.getAttribute('aria-expanded');
-  return expanded ? expanded === 'true' : queryAll(OPTION, widget).some(isReachable);
+  return expanded ? expanded === 'true' : widget.matches(OPTION) || queryAll(OPTION, widget).some(isReachable);
 }
 
 const isChosen = (option: Element) => option.getAttribute('aria-selected') === 'true' || isChecked(option);
@@ -83,7 +88,7 @@ export function option({ id, value }: { id: number; value: string }): { line: Li
 export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
   const [widget, picked] = [nodeOf(id), nodeOf(option)];
   if (picked?.isConnected && isChosen(picked)) return true;
-  if (!widget || (picked && isVisible(picked) && widget.contains(picked))) return false;
+  if (!widget || widget.matches(OPTION) || (picked && isVisible(picked) && widget.contains(picked))) return false;
   const beside = picked && isVisible(picked) ? '' : widget.parentElement?.parentElement?.innerText;
   const shown = [(widget as HTMLInputElement).value, (widget as HTMLElement).innerText, widget instanceof HTMLInputElement ? beside : ''].map((text) => fold(String(text ?? '')));
   return shown.some((text) => text && (text.includes(fold(label)) || fold(label).startsWith(text)));

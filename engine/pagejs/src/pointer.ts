@@ -95,8 +95,9 @@ export interface Aim {
   scroll?: boolean;
 }
 
-export async function aim({ id, blocked, press, scroll }: Aim): Promise<Point> {
-  const { element } = resolve(id);
+export async function aim({ id, blocked, press, scroll }: Aim): Promise<{ point: Point; line: Line }> {
+  const item = resolve(id);
+  const { element } = item;
   refuseBlocked(element, blocked);
   const surfaces = [isVisible(element) ? element : undefined, visibleLabel(element)].filter((surface) => !!surface);
   if (!surfaces.length) throw hiddenFailure();
@@ -115,7 +116,7 @@ export async function aim({ id, blocked, press, scroll }: Aim): Promise<Point> {
       if (!found.point) continue;
       refuseBlocked(elementAt(found.point.x, found.point.y) ?? element, blocked);
       if (press) arm('pointer', element);
-      return found.point;
+      return { point: found.point, line: lineOf(item) };
     }
   }
   if (cover && !contains(cover, element)) throw coveredFailure(cover);

@@ -53,12 +53,6 @@ function remember(id: number, item: Item): void {
   item.id = id;
 }
 
-function group<T>(all: T[], key: (one: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const one of all) groups.get(key(one))?.push(one) ?? groups.set(key(one), [one]);
-  return groups;
-}
-
 /** Gives each element among the items its id. */
 export function identify(items: Item[], occasion: Occasion = { previous: [] }): Item[] {
   const fresh: Item[] = [];
@@ -80,8 +74,8 @@ export function identify(items: Item[], occasion: Occasion = { previous: [] }): 
   if (!fresh.length) return items;
 
   const detached = occasion.previous.flatMap((item) => (item.element.isConnected ? [] : (byId.get(item.id ?? 0) ?? [])));
-  const orphans = group([...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])], (known) => known.signature);
-  const claims = group(fresh, signatureOf);
+  const orphans = Map.groupBy([...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])], (known) => known.signature);
+  const claims = Map.groupBy(fresh, signatureOf);
   for (const item of fresh) {
     const signature = signatureOf(item);
     const [orphan, rival] = orphans.get(signature) ?? [];

@@ -21,6 +21,7 @@ const BACKGROUND: Cause = { action: 0, waited: 0, repeats: 0 };
 
 let actions = 1; // Loading is the first.
 let action = 1;
+let bodies = 0;
 let running: Cause | undefined;
 let posted: Cause | undefined;
 let background: string[] = [];
@@ -90,9 +91,12 @@ function noteRequest(address: unknown): void {
   }
 }
 
-function carry(original: Callable, self: unknown, args: unknown[]): unknown {
+function carry(original: Callable, self: unknown, args: unknown[], done?: () => void): unknown {
   const cause = current();
-  return (Reflect.apply(original, self, args) as Promise<unknown>).finally(() => enter(cause));
+  return (Reflect.apply(original, self, args) as Promise<unknown>).finally(() => {
+    done?.();
+    enter(cause);
+  });
 }
 
 followTimer('setTimeout', 'clearTimeout', 'once');
@@ -102,8 +106,14 @@ wrap(window, 'fetch', (original, self, args) => {
   noteRequest(args[0]);
   return carry(original, self, args);
 });
-wrap(Response.prototype, 'json', carry);
-wrap(Response.prototype, 'text', carry);
+// The browser cannot tell a body that is slow from one that nobody reads.
+for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
+  wrap(Response.prototype, name, (original, self, args) => {
+    const key = `b${++bodies}`;
+    if (isCaused(current())) waiting.add(key);
+    return carry(original, self, args, () => waiting.delete(key));
+  });
+}
 wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
   noteRequest(args[1]);
   senders.set(self as object, current());

@@ -2,7 +2,7 @@
 import { beginAction, endAction, settle, since, startWatching } from './activity';
 import { changes, shownFrames } from './changes';
 import { adoptRoot, rootsIn, tidy } from './dom';
-import { field, focus, focusedField, presence, readBack, setPicker } from './fields';
+import { field, focus, focusedField, readBack, setPicker } from './fields';
 import { find } from './find';
 import { disarm, startGuarding } from './guard';
 import { takeSuspects } from './hosts';
@@ -19,7 +19,7 @@ import { isSensitive } from './sensitive';
 import { Failure } from './types';
 
 const methods = {
-  outline, inspect, html, markdown, find, match, query, presence, settle, scroll,
+  outline, inspect, html, markdown, find, match, query, settle, scroll,
   aim, at, corners, throughFrame, field, focus, focusedField, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 
   /** Reports what happened since the last look, and starts to follow an action. */
@@ -43,6 +43,7 @@ const methods = {
     const lost = guard?.kind === 'pointer' && guard.verdict === 'hit' && !guard.clicked && !guard.target?.isConnected && !since.caused;
     return lost ? 'missed' : (guard?.verdict ?? 'unseen');
   },
+  pixelRatio: () => devicePixelRatio,
   line: ({ id }: { id: number }) => lineOf(resolve(id)),
   describe: ({ id }: { id: number }) => describe(resolve(id).element),
   showsText({ text }: { text: string }) {

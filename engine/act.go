@@ -1,0 +1,180 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chromedp/cdproto/page"
+)
+
+// change is a difference in a document's outline.
+type change struct {
+	Type         string
+	Line, Before *Line
+	Note         string
+}
+
+// compare has a document, and the visible frames in it, say what changed since the last look.
+func (p *Page) compare(ctx context.Context, w *world, method string) ([]entry, error) {
+	argument := arguments{"scrolled": p.scrolled}
+	if p.acted.world == w {
+		argument["target"] = p.acted.id
+	}
+	answer, err := ask[struct {
+		Changes []change
+		Frames  []int
+	}](ctx, p, w, method, argument)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]entry, len(answer.Changes))
+	for i, one := range answer.Changes {
+		entries[i] = entry{world: w, line: one.Line, change: &one}
+	}
+	frames := w.framesOf(ctx, answer.Frames)
+	w.show(frames)
+	framed := inFrames(ctx, p, frames, func(ctx context.Context, inner *world) ([]entry, error) { return p.compare(ctx, inner, method) })
+	return append(entries, slices.Concat(framed...)...), nil
+}
+
+// catchUp notes what the page has done since the last look. A new document is only named.
+func (p *Page) catchUp(ctx context.Context, method string) error {
+	return p.inTop(ctx, func(w *world) error {
+		entries, err := p.compare(ctx, w, method)
+		if err != nil {
+			return err
+		}
+		if url, isNew := p.markSeen(); isNew {
+			entries = nil
+			if !isBlank(url) {
+				entries = []entry{{told: &Consequence{Type: Navigated, URL: url, Text: "the tab is now at " + clip(url, mostURL)}}}
+			}
+		}
+		if p.sent || len(p.typed) > 0 {
+			p.caused = append(p.caused, entries...)
+		} else {
+			p.earlier = append(p.earlier, entries...)
+		}
+		return nil
+	})
+}
+
+// markSeen says whether the top document is another than the one that was last looked at.
+func (p *Page) markSeen() (url string, isNew bool) {
+	p.browser.update(func() {
+		url, isNew, p.seen = p.main.url, p.seen != p.main.loader, p.main.loader
+	})
+	return url, isNew
+}
+
+func (p *Page) setActing(acting bool) {
+	p.browser.update(func() {
+		if p.acting = acting; acting {
+			p.epoch++
+		}
+	})
+}
+
+// act sends input, waits for what it caused, and reports that. A failure after the input was sent
+// comes with the report too.
+func (p *Page) act(ctx context.Context, input func() error) (*Report, error) {
+	if err := p.catchUp(ctx, "begin"); err != nil {
+		return nil, p.explain(err)
+	}
+	p.setActing(true)
+	defer p.setActing(false)
+	// The system's file picker would block the browser, and no agent could close it.
+	p.interceptFiles(true)
+	defer p.interceptFiles(false)
+	return p.conclude(ctx, input())
+}
+
+func (p *Page) interceptFiles(enabled bool) {
+	for _, session := range locked(p.Tab, p.sessions) {
+		send(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+	}
+}
+
+// conclude waits for the page to settle, and reports. failure is how the input ended.
+func (p *Page) conclude(ctx context.Context, failure error) (*Report, error) {
+	if failure != nil && !p.sent {
+		if ctx.Err() == nil && KindOf(failure) != DialogOpen {
+			_ = p.catchUp(ctx, "end") // It disarms the guard; the failure is what matters.
+		}
+		return p.report(nil, nil), p.explain(failure)
+	}
+	pending, err := p.settle(ctx)
+	var outline *remainder
+	if err == nil {
+		outline, err = p.lookAfter(ctx, pending)
+	}
+	// A dialog or a closed tab is something that the input caused, and no failure of it.
+	ordinary := func(err error) bool {
+		if failure, ok := errors.AsType[*Error](err); ok && failure.final {
+			return false
+		}
+		return err == nil || errors.Is(err, errReplaced) || KindOf(err) == DialogOpen || KindOf(err) == TabClosed && p.Fate() == Closed
+	}
+	if p.Fate() == Closed {
+		p.caused = append(p.caused, entry{told: &Consequence{Type: TabChanged, Tab: p.ID, Text: fmt.Sprintf("this tab, %s, closed", p.ID)}})
+	}
+	if ordinary(failure) {
+		failure = nil
+	}
+	if failure == nil && !ordinary(err) {
+		failure = err
+	}
+	if kind := KindOf(failure); failure != nil && (ctx.Err() != nil || kind == "" && !isRule(failure) || kind == Unavailable || kind == TabClosed) {
+		failure = fail(OutcomeUnknown, "Do not repeat it before you have checked, with read_page, whether it took effect.",
+			"The input was sent, but its outcome is not known. %s", p.explain(failure))
+	}
+	return p.report(outline, pending), failure
+}
+
+// isRule tells an error of the caller's own rules from one of the connection.
+func isRule(err error) bool {
+	_, ok := errors.AsType[interface {
+		error
+		Text() string
+	}](err)
+	return ok
+}
+
+// lookAfter gathers what changed, or the outline when the tab has gone to another document.
+func (p *Page) lookAfter(ctx context.Context, pending []string) (outline *remainder, err error) {
+	if len(pending) > 0 && locked(p.Tab, func() bool { return p.main.stage == navigating }) {
+		return nil, nil // The browser holds every call until the navigation ends.
+	}
+	err = p.inTop(ctx, func(w *world) error {
+		if locked(p.Tab, func() bool { return p.seen != p.main.loader }) {
+			outline, err = p.outline(ctx, w, arguments{})
+			return err
+		}
+		entries, err := p.compare(ctx, w, "end")
+		p.caused = append(p.caused, entries...)
+		return err
+	})
+	return outline, err
+}
+
+// explain words a deadline that has passed.
+func (p *Page) explain(err error) error {
+	if !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	if locked(p.Tab, func() bool { return p.main.stage == navigating }) {
+		return fail(Timeout, "Allow a longer timeout, or navigate elsewhere.", "The site has not answered in time.")
+	}
+	return fail(Timeout, "reload or navigate recovers the tab.", "The page is not responding.")
+}
+
+// look runs something that only reads. What happened since the last call leads its reply.
+func (p *Page) look(ctx context.Context, read func() (*remainder, error)) (*Report, error) {
+	if err := p.catchUp(ctx, "refresh"); err != nil {
+		return nil, p.explain(err)
+	}
+	body, err := read()
+	return p.report(body, nil), p.explain(err)
+}

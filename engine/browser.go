@@ -1,0 +1,189 @@
+// Package engine drives the tabs of a Chromium browser: it reads pages, sends real input, waits for
+// what that input caused, and reports it.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"architect-tool/engine/cdp"
+)
+
+// Options are what a Browser needs from its user.
+type Options struct {
+	// NextRef and NextTab give numbers and ids that have never been given before.
+	NextRef func() int
+	NextTab func() string
+	// DownloadDir receives the files that driven tabs download.
+	DownloadDir string
+	// Launched says that the browser was started for us, so that its first blank tab is free.
+	Launched bool
+	Log      *slog.Logger
+}
+
+// Owner is whoever a tab works for. Its methods are called as events arrive, and must not wait for
+// the browser.
+type Owner interface {
+	// MayOpen decides whether the tab may load a document. framed is false for its top document.
+	MayOpen(url string, framed bool) error
+	// Opened hands over a tab that one of the owner's tabs opened.
+	Opened(popup *Tab)
+	// Changed says that a tab has a new address, or has ended.
+	Changed(tab *Tab)
+	// SyntheticInput says that a script sent an input event while no action was running.
+	SyntheticInput(tab *Tab, url, event string)
+}
+
+// Browser is one connection to a browser. It attaches only to the tabs that it is asked to.
+type Browser struct {
+	options Options
+	conn    *cdp.Conn
+	root    cdp.Session
+	// channel is the name of the DOM event between our two scripts in a page.
+	channel string
+
+	// mu guards all that events change: the fields below, and those of every tab and frame.
+	mu        sync.Mutex
+	targets   map[target.ID]*target.Info
+	tabs      map[target.ID]*Tab
+	sessions  map[string]*Tab
+	frames    map[protocol.FrameID]*frame
+	downloads map[string]*download
+	spare     target.ID
+	// opener is a tab that has just asked for a new one, which will not name it as its opener.
+	opener      *Tab
+	openerUntil time.Time
+	// deferred are calls to owners, made once the lock is released.
+	deferred []func()
+}
+
+// Connect takes over a transport.
+func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Browser, error) {
+	b := &Browser{
+		options: options, channel: rand.Text(),
+		targets: map[target.ID]*target.Info{}, tabs: map[target.ID]*Tab{}, sessions: map[string]*Tab{},
+		frames: map[protocol.FrameID]*frame{}, downloads: map[string]*download{},
+	}
+	b.mu.Lock()
+	b.conn = cdp.NewConn(transport, b.onEvent)
+	b.root = b.conn.Session("")
+	b.mu.Unlock()
+
+	send(b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "default", EventsEnabled: new(true)})
+	discover := target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}}
+	if _, err := cdp.Call(ctx, b.root, target.SetDiscoverTargets, discover); err != nil {
+		_ = b.conn.Close()
+		return nil, err
+	}
+	go func() {
+		<-b.conn.Done()
+		b.update(func() {
+			for _, tab := range b.tabs {
+				tab.end(Lost)
+			}
+		})
+	}()
+	return b, nil
+}
+
+// Done is closed when the browser has gone.
+func (b *Browser) Done() <-chan struct{} { return b.conn.Done() }
+
+// Disconnect leaves the browser as it is.
+func (b *Browser) Disconnect() { _ = b.conn.Close() }
+
+// Quit asks the browser to save its profile and end.
+func (b *Browser) Quit() { b.root.Send(browser.Close.Method, nil) }
+
+func (b *Browser) update(change func()) {
+	b.mu.Lock()
+	change()
+	deferred := b.deferred
+	b.deferred = nil
+	b.mu.Unlock()
+	for _, call := range deferred {
+		call()
+	}
+}
+
+func (b *Browser) later(call func()) { b.deferred = append(b.deferred, call) }
+
+// NewTab opens a blank tab in the background.
+func (b *Browser) NewTab(ctx context.Context, id string, owner Owner) (*Tab, error) {
+	var made target.ID
+	b.update(func() {
+		if info := b.targets[b.spare]; info != nil && b.tabs[b.spare] == nil && isBlank(info.URL) {
+			made, b.tabs[b.spare] = b.spare, b.newTab(b.spare, id, owner)
+		}
+	})
+	// While a browser is starting, or has no window left, it refuses a tab in the background.
+	for attempt := 0; made == ""; attempt++ {
+		params := target.CreateTargetParams{URL: "about:blank", Background: new(true), NewWindow: new(attempt > 2)}
+		created, err := cdp.Call(ctx, b.root, target.CreateTarget, params)
+		if made = created.TargetID; err != nil && (attempt == 10 || !isRefusal(err) || pause(ctx, 50*time.Millisecond) != nil) {
+			return nil, err
+		}
+	}
+	return b.Attach(ctx, string(made), id, owner)
+}
+
+// Attach takes a tab that is already open.
+func (b *Browser) Attach(ctx context.Context, targetID, id string, owner Owner) (*Tab, error) {
+	var tab *Tab
+	b.update(func() {
+		if tab = b.tabs[target.ID(targetID)]; tab == nil {
+			tab = b.newTab(target.ID(targetID), id, owner)
+			b.tabs[tab.target] = tab
+		}
+	})
+	if err := tab.attach(ctx); err != nil {
+		b.update(func() { tab.end(Closed) })
+		return nil, err
+	}
+	return tab, nil
+}
+
+// TargetInfo describes a tab without waking it.
+type TargetInfo struct {
+	Target, URL, Title string
+}
+
+// Others lists the tabs that no owner has.
+func (b *Browser) Others() []TargetInfo {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var others []TargetInfo
+	for id, info := range b.targets {
+		if b.tabs[id] == nil && (id != b.spare || !isBlank(info.URL)) {
+			others = append(others, TargetInfo{string(id), info.URL, info.Title})
+		}
+	}
+	slices.SortFunc(others, func(a, b TargetInfo) int { return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Target, b.Target)) })
+	return others
+}
+
+// Show opens an address for the person, in front, in a tab that no owner has.
+func (b *Browser) Show(ctx context.Context, url string) error {
+	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: url})
+	if err == nil {
+		send(b.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: created.TargetID})
+	}
+	return err
+}
+
+// Window is the id of the window that holds a tab, or 0.
+func (b *Browser) Window(ctx context.Context, targetID string) int {
+	window, _ := cdp.Call(ctx, b.root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: target.ID(targetID)})
+	return int(window.WindowID)
+}
+
+func isBlank(url string) bool { return url == "" || url == "about:blank" }

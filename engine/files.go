@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+// SetFiles gives files to a file input, or to the picker that clicking the element opens.
+func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) (*Report, error) {
+	return p.act(ctx, func() error {
+		return p.withField(ctx, selector, func(target element, f field) error {
+			if f.Kind == "file" {
+				return p.fillFiles(ctx, target, f, paths)
+			}
+			return p.pickFiles(ctx, target, paths)
+		})
+	})
+}
+
+func errOneFile() error {
+	return fail(ValueRejected, "Give one file.", "That field takes one file at a time.")
+}
+
+func (p *Page) fillFiles(ctx context.Context, target element, f field, paths []string) error {
+	if len(paths) > 1 && !f.Multiple {
+		return errOneFile()
+	}
+	if f.Disabled {
+		return fail(NotInteractable, "Something else on the page may have to be done first.", "%s is disabled.", p.subject)
+	}
+	w := target.world
+	defer w.release()
+	node, err := w.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: fmt.Sprintf("() => architect.node(%d)", target.id)})
+	if err != nil {
+		return err
+	}
+	p.sent = true
+	_, err = call(ctx, p.Tab, w.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: node.ObjectID})
+	return refusedFiles(err)
+}
+
+func (p *Page) pickFiles(ctx context.Context, target element, paths []string) error {
+	p.browser.update(func() { p.chooser = nil })
+	if err := p.click(ctx, target, Click{}); err != nil {
+		return err
+	}
+	if err := p.waitUntil(ctx, within(ctx, 2*time.Second), func() bool { return p.chooser != nil }); err != nil {
+		return err
+	}
+	var picker *chooser
+	p.browser.update(func() {
+		picker, p.chooser = p.chooser, nil
+		p.news = slices.DeleteFunc(p.news, func(news happening) bool { return news.Role == "file" })
+	})
+	switch {
+	case picker == nil || picker.node == 0 || picker.frame == nil:
+		return fail(NotInteractable, "Use the file input, or the button that opens the picker.", "%s was clicked, but asked for no file.", p.subject)
+	case len(paths) > 1 && !picker.multiple:
+		return errOneFile()
+	}
+	if err := p.permit(picker.frame); err != nil {
+		return err
+	}
+	_, err := call(ctx, p.Tab, picker.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: picker.node})
+	return refusedFiles(err)
+}
+
+func refusedFiles(err error) error {
+	if isRefusal(err) {
+		return fail(Forbidden, "Check that the browser is allowed to read local files.", "The browser refused the files: %v.", err)
+	}
+	return err
+}
+
+// download is a file on its way to a driven tab. The browser saves it where it saves the person's
+// own, whose downloads must not change, and it is moved when it is complete.
+type download struct {
+	tab       *Tab
+	epoch     int
+	name, url string
+}
+
+func (t *Tab) hasDownloaded() bool { return t.downloadEpoch == t.epoch }
+
+func (b *Browser) onDownloadBegun(e browser.EventDownloadWillBegin) {
+	f := b.frames[e.FrameID]
+	if f == nil {
+		return
+	}
+	t := f.tab
+	if f.reach(loaded); t.opener != nil && isBlank(t.main.url) {
+		popup := t
+		t = t.opener
+		t.news = slices.DeleteFunc(t.news, func(news happening) bool { return news.popup == popup })
+		popup.opener = nil // The browser closes it, and that is no news.
+	}
+	b.downloads[e.GUID], t.downloadEpoch = &download{t, t.epoch, e.SuggestedFilename, withoutQuery(e.URL)}, t.epoch
+	t.notify()
+}
+
+func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
+	file := b.downloads[e.GUID]
+	if file == nil || e.State == browser.DownloadProgressStateInProgress {
+		return
+	}
+	go func() {
+		told := Consequence{Type: Failed, Name: file.name, Text: "the download of " + quote(file.name) + " failed or was cancelled"}
+		if e.State == browser.DownloadProgressStateCompleted {
+			path, err := moveInto(b.options.DownloadDir, e.FilePath, file.name)
+			if err != nil {
+				b.options.Log.Warn("a download stays where the browser put it", "error", err)
+				path = e.FilePath
+			}
+			told = Consequence{Type: Downloaded, Name: file.name, Path: path, URL: clip(file.url, mostURL), Text: fmt.Sprintf("downloaded %s (%.0f bytes) to %s", quote(file.name), e.ReceivedBytes, path)}
+		}
+		b.update(func() {
+			delete(b.downloads, e.GUID)
+			file.tab.tell(happening{Consequence: told})
+		})
+	}()
+}
+
+// cleanName keeps a site's name for a file from leaving its folder or hiding in it.
+func cleanName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '_'
+		}
+		return r
+	}, name)
+	if name = strings.Trim(name, ". "); !filepath.IsLocal(name) {
+		return "download"
+	}
+	return name
+}
+
+// moveInto moves a file to a folder, under a name that is not taken.
+func moveInto(dir, from, name string) (string, error) {
+	name = cleanName(name)
+	extension := filepath.Ext(name)
+	for n, path := 2, filepath.Join(dir, name); ; n++ {
+		to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), n, extension))
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		if err = to.Close(); err == nil && os.Rename(from, path) != nil {
+			err = copyAcross(from, path)
+		}
+		if err != nil {
+			_ = os.Remove(path)
+		}
+		return path, err
+	}
+}
+
+func copyAcross(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	copied, err := os.Create(to)
+	if err == nil {
+		_, err = io.Copy(copied, source)
+		err = errors.Join(err, copied.Close())
+	}
+	if err = errors.Join(err, source.Close()); err == nil {
+		_ = os.Remove(from) // The copy is whole, whatever becomes of the first.
+	}
+	return err
+}

@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+
+	"architect-tool/engine/cdp"
+)
+
+// mostKeyByKey is the longest text that is tried again one key at a time.
+const mostKeyByKey = 200
+
+// Press sends a key to an element, or to whatever has the focus.
+func (p *Page) Press(ctx context.Context, selector *Selector, key Key) (*Report, error) {
+	return p.act(ctx, func() error {
+		if selector != nil {
+			err := p.withField(ctx, *selector, func(target element, _ field) error {
+				_, err := ask[any](ctx, p, target.world, "focus", arguments{"id": target.id})
+				if err == nil {
+					_, err = ask[string](ctx, p, target.world, "verdict", nil) // The key may move the focus.
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return p.pressFocused(ctx, key)
+	})
+}
+
+func (p *Page) pressFocused(ctx context.Context, key Key) error {
+	w, focused, err := p.focusedField(ctx, &key)
+	if err != nil {
+		return err
+	}
+	if p.sent = true; p.acted.world == nil && focused.Line.ID != 0 {
+		p.Target, p.acted = focused.Line.label(), element{w, focused.Line.ID}
+	}
+	return p.await(ctx, p.strike(key), nil)
+}
+
+// focusedField follows the focus down through frames. With a key, the rules must let it go there.
+func (p *Page) focusedField(ctx context.Context, key *Key) (*world, field, error) {
+	argument := arguments{}
+	if key != nil {
+		argument = arguments{"blocked": p.rules.Blocked(), "submits": key.name == "Enter"}
+	}
+	for f := p.main; ; {
+		w, err := p.worldOf(ctx, f)
+		if err != nil {
+			return nil, field{}, err
+		}
+		focused, err := ask[field](ctx, p, w, "focusedField", argument)
+		if err == nil && focused.Frame {
+			if f = w.framesOf(ctx, []int{focused.Line.ID})[0]; f != nil {
+				continue
+			}
+			err = fail(NotInteractable, "Try again.", "The focus is in a frame that is still loading.")
+		}
+		if err == nil && key != nil {
+			err = p.permit(f)
+		}
+		return w, focused, err
+	}
+}
+
+// InsertText puts text at the caret, as pasting would.
+func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
+	return p.act(ctx, func() error {
+		w, before, err := p.focusedField(ctx, &Key{})
+		if err != nil {
+			return err
+		}
+		if before.Line.ID == 0 || before.Kind != "text" && before.Kind != "area" && before.Kind != "rich" {
+			return fail(NotInteractable, "Click a field first, or use type with a selector.", "No text field has the focus.")
+		}
+		p.Target, p.acted = before.Line.label(), element{w, before.Line.ID}
+		p.subject = p.refFor(w, before.Line.ID)
+		if text, err = p.resolve(text, w, before); err != nil {
+			return err
+		}
+		p.sent = true
+		if err := p.await(ctx, p.insert(text, before.Kind == "rich"), nil); err != nil {
+			return err
+		}
+		after, err := ask[*field](ctx, p, w, "readBack", arguments{"id": before.Line.ID})
+		// A field that empties itself is the way in to an editor that draws its own text.
+		if err != nil || after == nil || strings.Contains(significant(after.Value), significant(text)) || after.Value+before.Value == "" && after.Kind == "area" {
+			return err
+		}
+		return p.rejected(*after)
+	})
+}
+
+func (p *Page) resolve(text string, w *world, into field) (string, error) {
+	text, err := p.rules.Resolve(text, locked(p.Tab, w.frame.site))
+	if into.Sensitive {
+		p.rules.Sensitive(text)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
+}
+
+// insert sends text whole. In an editor each line is a paragraph, made without the Enter key, which
+// would send a message.
+func (p *Page) insert(text string, paragraphs bool) (last *cdp.Pending) {
+	lines := []string{text}
+	if paragraphs {
+		lines = strings.Split(text, "\n")
+	}
+	for i, line := range lines {
+		if i > 0 {
+			last = p.strike(Key{name: "Unidentified", commands: []string{"insertParagraph"}})
+		}
+		if line != "" || len(lines) == 1 {
+			last = send(p.session, input.InsertText, input.InsertTextParams{Text: line})
+		}
+	}
+	return last
+}
+
+// write types into the focused field. The last character is a real key, for pages that listen for
+// keys; the rest goes in at once unless slowly is set.
+func (p *Page) write(ctx context.Context, text string, into field, slowly bool) (*cdp.Pending, error) {
+	if text == "" {
+		return p.strike(namedKeys["backspace"]), nil
+	}
+	var last *cdp.Pending
+	if slowly {
+		for _, r := range text {
+			if unicode.IsPrint(r) {
+				last = p.strike(keyFor(r))
+			} else {
+				last = p.insert(string(r), into.Kind == "rich")
+			}
+			if err := p.await(ctx, last, nil); err != nil {
+				return nil, err
+			}
+		}
+		return last, nil
+	}
+	end, size := utf8.DecodeLastRuneInString(text)
+	if end >= utf8.RuneSelf || !unicode.IsPrint(end) {
+		return p.insert(text, into.Kind == "rich"), nil
+	}
+	if len(text) > size {
+		p.insert(text[:len(text)-size], into.Kind == "rich")
+	}
+	return p.strike(keyFor(end)), nil
+}
+
+// typeText replaces or extends a field's text, and reads it back.
+func (p *Page) typeText(ctx context.Context, target element, f field, text string, extend bool) error {
+	if f.Kind == "text" && strings.Contains(strings.TrimRight(text, "\n"), "\n") {
+		return fail(ValueRejected, "Leave out the line breaks.", "%s holds one line only.", p.subject)
+	} else if f.Kind == "text" {
+		text = strings.TrimRight(text, "\n")
+	}
+	want, caret := text, "all"
+	if extend {
+		want, caret = f.Value+text, "end"
+	}
+	for slowly := false; ; slowly = true {
+		if _, err := ask[any](ctx, p, target.world, "focus", arguments{"id": target.id, "caret": caret}); err != nil {
+			return err
+		}
+		if text == "" && (extend || f.Value == "") {
+			_, err := ask[string](ctx, p, target.world, "verdict", nil)
+			return err
+		}
+		p.sent = true
+		last, err := p.write(ctx, text, f, slowly)
+		if err == nil {
+			err = p.judge(ctx, target.world, last)
+		}
+		// A page may move the focus on as soon as a field is full. What the field holds decides.
+		if kind := KindOf(err); err != nil && kind != NotInteractable && kind != OutcomeUnknown {
+			return err
+		}
+		after, unread := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
+		if unread != nil || after == nil {
+			return cmp.Or(unread, asFinal(err))
+		}
+		if holds(after.Value, want) {
+			p.expect(target, want, *after)
+			return nil
+		}
+		// Masks and some editors only understand single keys.
+		if slowly || extend || err != nil || len(text) > mostKeyByKey || after.Value != "" && strings.HasPrefix(want, after.Value) {
+			return p.rejected(*after)
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+
+	"architect-tool/engine/cdp"
+)
+
+// The modifiers of a [Key], as DevTools numbers them.
+const (
+	alt = 1 << iota
+	control
+	meta
+	shift
+)
+
+// Key is one press, with the modifiers that are held for it.
+type Key struct {
+	name, code, text string
+	number           int64
+	modifiers        int64
+	// commands are editing commands, which macOS takes from menus rather than from keys.
+	commands []string
+}
+
+var modifierKeys = []struct {
+	bit    int64
+	name   string
+	number int64
+}{{control, "Control", 17}, {alt, "Alt", 18}, {meta, "Meta", 91}, {shift, "Shift", 16}}
+
+var modifierNames = map[string]int64{
+	"control": control, "ctrl": control, "alt": alt, "option": alt, "shift": shift, "meta": meta, "cmd": meta, "command": meta, "win": meta,
+	"mod": primaryModifier(), "controlormeta": primaryModifier(),
+}
+
+func primaryModifier() int64 {
+	if runtime.GOOS == "darwin" {
+		return meta
+	}
+	return control
+}
+
+var namedKeys = func() map[string]Key {
+	keys := map[string]Key{}
+	add := func(name string, number int64, aliases ...string) {
+		for _, alias := range append(aliases, name) {
+			keys[strings.ToLower(alias)] = Key{name: name, code: name, number: number}
+		}
+	}
+	add("Backspace", 8)
+	add("Tab", 9)
+	add("Escape", 27, "esc")
+	add("PageUp", 33, "pgup")
+	add("PageDown", 34, "pgdn")
+	add("End", 35)
+	add("Home", 36)
+	add("ArrowLeft", 37, "left")
+	add("ArrowUp", 38, "up")
+	add("ArrowRight", 39, "right")
+	add("ArrowDown", 40, "down")
+	add("Insert", 45)
+	add("Delete", 46, "del")
+	add("ContextMenu", 93)
+	for n := range int64(12) {
+		add(fmt.Sprint("F", n+1), 112+n)
+	}
+	for _, modifier := range modifierKeys {
+		add(modifier.name, modifier.number)
+	}
+	keys["enter"] = Key{name: "Enter", code: "Enter", number: 13, text: "\r"}
+	keys["return"], keys["space"], keys["plus"] = keys["enter"], keyFor(' '), keyFor('+')
+	return keys
+}()
+
+// The keys of a US keyboard that are not letters, without and with Shift.
+const (
+	plainSigns   = "0123456789;=,-./`[\\]'"
+	shiftedSigns = ")!@#$%^&*(:+<_>?~{|}\""
+)
+
+var signKeys = []struct {
+	code   string
+	number int64
+}{{"Semicolon", 186}, {"Equal", 187}, {"Comma", 188}, {"Minus", 189}, {"Period", 190}, {"Slash", 191}, {"Backquote", 192},
+	{"BracketLeft", 219}, {"Backslash", 220}, {"BracketRight", 221}, {"Quote", 222}}
+
+// keyFor is the key that types a character.
+func keyFor(r rune) Key {
+	key := Key{name: string(r), text: string(r)}
+	sign := max(strings.IndexRune(plainSigns, r), strings.IndexRune(shiftedSigns, r))
+	switch upper := unicode.ToUpper(r); {
+	case r == ' ':
+		key.code, key.number = "Space", 32
+	case r < utf8.RuneSelf && unicode.IsLetter(r):
+		key.code, key.number = "Key"+string(upper), int64(upper)
+	case sign >= 10:
+		key.code, key.number = signKeys[sign-10].code, signKeys[sign-10].number
+	case sign >= 0:
+		key.code, key.number = fmt.Sprint("Digit", sign), int64('0'+sign)
+	}
+	return key
+}
+
+var macCommands = map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo"}
+
+// ParseKey reads a key such as "Enter", "a" or "Control+Shift+K".
+func ParseKey(text string) (Key, error) {
+	var modifiers int64
+	for {
+		name, rest, found := strings.Cut(text, "+")
+		bit := modifierNames[strings.ToLower(strings.TrimSpace(name))]
+		if !found || bit == 0 || rest == "" {
+			break
+		}
+		modifiers, text = modifiers|bit, rest
+	}
+	key, known := namedKeys[strings.ToLower(strings.TrimSpace(text))]
+	if r, size := utf8.DecodeRuneInString(text); size == len(text) && unicode.IsGraphic(r) && r != utf8.RuneError {
+		if sign := strings.IndexRune(plainSigns, r); modifiers&shift != 0 && sign >= 0 {
+			r = rune(shiftedSigns[sign])
+		} else if modifiers&shift != 0 {
+			r = unicode.ToUpper(r)
+		} else if modifiers != 0 {
+			r = unicode.ToLower(r)
+		}
+		key, known = keyFor(r), true
+	}
+	if !known {
+		return key, fail(BadRequest, "Use one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A. For text, use type.", "That is not a key.")
+	}
+	if key.modifiers = modifiers; modifiers&^shift != 0 {
+		key.text = ""
+	}
+	if command := macCommands[key.name]; command != "" && modifiers == meta && runtime.GOOS == "darwin" {
+		key.commands = []string{command}
+	}
+	return key, nil
+}
+
+// strike presses and releases a key, and returns its last event.
+func (p *Page) strike(key Key) *cdp.Pending {
+	var held int64
+	event := func(kind input.DispatchKeyEventType, key Key) *cdp.Pending {
+		params := input.DispatchKeyEventParams{Type: kind, Modifiers: held, Key: key.name, Code: key.code, WindowsVirtualKeyCode: key.number}
+		if kind != "keyUp" {
+			params.Text, params.UnmodifiedText, params.Commands = key.text, key.text, key.commands
+		}
+		return send(p.session, input.DispatchKeyEvent, params)
+	}
+	for _, modifier := range modifierKeys {
+		if key.modifiers&modifier.bit != 0 {
+			held |= modifier.bit
+			event("rawKeyDown", Key{name: modifier.name, code: modifier.name + "Left", number: modifier.number})
+		}
+	}
+	if key.text == "" {
+		event("rawKeyDown", key)
+	} else {
+		event("keyDown", key)
+	}
+	last := event("keyUp", key)
+	for _, modifier := range modifierKeys {
+		if held&modifier.bit != 0 {
+			held &^= modifier.bit
+			last = event("keyUp", Key{name: modifier.name, code: modifier.name + "Left", number: modifier.number})
+		}
+	}
+	return last
+}

@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"architect-tool/engine/cdp"
+)
+
+const stuckAfter = 700 * time.Millisecond
+
+// Navigate opens an address and gives its outline.
+func (p *Page) Navigate(ctx context.Context, url string) (*Report, error) {
+	return p.travel(ctx, func() error {
+		arrived, err := call(ctx, p.Tab, p.session, page.Navigate, page.NavigateParams{URL: url})
+		switch {
+		case isRefusal(err) && strings.Contains(err.Error(), "invalid URL"):
+			return fail(BadRequest, "Give one such as https://example.com.", "That is not a valid address.")
+		case err != nil:
+			return err
+		case arrived.IsDownload:
+			return p.waitUntil(ctx, within(ctx, time.Second), p.hasDownloaded)
+		case arrived.ErrorText != "" && !strings.Contains(arrived.ErrorText, "HTTP_RESPONSE_CODE"):
+			return p.unreachable(url, arrived.ErrorText)
+		case arrived.LoaderID != "":
+			return p.waitUntil(ctx, within(ctx, time.Second), func() bool { return p.main.loader == arrived.LoaderID })
+		}
+		return nil
+	})
+}
+
+// Reload loads the page again.
+func (p *Page) Reload(ctx context.Context) (*Report, error) {
+	return p.travel(ctx, func() error {
+		p.browser.update(func() { p.main.reach(requested) })
+		_, err := call(ctx, p.Tab, p.session, page.Reload, page.ReloadParams{})
+		return err
+	})
+}
+
+// Step goes back (-1) or forward (+1) in the tab's history.
+func (p *Page) Step(ctx context.Context, by int) (*Report, error) {
+	return p.travel(ctx, func() error {
+		var history page.GetNavigationHistoryResult
+		if err := p.await(ctx, p.session.Send(page.GetNavigationHistory.Method, nil), &history); err != nil {
+			return err
+		}
+		index := int(history.CurrentIndex) + by
+		if index < 0 || index >= len(history.Entries) || index == 0 && isBlank(history.Entries[0].URL) {
+			return fail(NotFound, "Use navigate.", "The tab's history has no page in that direction.")
+		}
+		if err := p.owner.MayOpen(history.Entries[index].URL, false); err != nil {
+			return err
+		}
+		p.browser.update(func() { p.main.reach(requested) })
+		_, err := call(ctx, p.Tab, p.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+		return err
+	})
+}
+
+// travel leaves the page, even one that is stuck, and gives the outline of where that leads.
+func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) {
+	select {
+	case <-p.attached:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if _, obstacle := p.watch(); obstacle != nil {
+		return nil, obstacle
+	}
+	defer p.unstick(ctx)()
+	p.setActing(true)
+	defer p.setActing(false)
+	from := locked(p.Tab, func() string { return string(p.main.loader) })
+	err := leave()
+	var pending []string
+	if p.sent = err == nil; p.sent {
+		pending, err = p.settle(ctx)
+	}
+	if err == nil && locked(p.Tab, func() bool { return p.main.stage == navigating }) {
+		err = context.DeadlineExceeded
+	}
+	if err == nil {
+		err = locked(p.Tab, p.arrivalFailure)
+	}
+	if err != nil {
+		stayed := locked(p.Tab, func() bool { return string(p.main.loader) == from })
+		if KindOf(err) == DialogOpen && !stayed {
+			return p.report(nil, nil), nil
+		}
+		if err = p.explain(err); KindOf(err) == Timeout || ctx.Err() != nil {
+			p.session.Send(page.StopLoading.Method, nil)
+		}
+		p.sent = false
+		return nil, err
+	}
+	var body *remainder
+	if !locked(p.Tab, p.hasDownloaded) || locked(p.Tab, func() bool { return string(p.main.loader) != from }) {
+		err = p.inTop(ctx, func(w *world) (err error) { body, err = p.outline(ctx, w, arguments{}); return err })
+	}
+	if KindOf(err) == DialogOpen {
+		err = nil
+	}
+	return p.report(body, pending), p.explain(err)
+}
+
+// arrivalFailure says why the tab shows the browser's error page, if it does.
+func (t *Tab) arrivalFailure() error {
+	if t.refusal != nil && t.refusalEpoch == t.epoch {
+		t.news = nil
+		return t.refusal
+	}
+	for _, request := range t.requests {
+		if t.main.failed && request.epoch == t.epoch && request.id == string(t.main.loader) && request.Status == 0 {
+			request.told = true
+			return unreachable(request.URL, request.Error)
+		}
+	}
+	return nil
+}
+
+func (p *Page) unreachable(url, cause string) error {
+	return cmp.Or(locked(p.Tab, func() error {
+		for _, request := range p.requests {
+			request.told = request.told || request.epoch == p.epoch
+		}
+		return p.arrivalFailure()
+	}), unreachable(url, cause))
+}
+
+func unreachable(url, cause string) error {
+	reason, hint := "the browser could not load it", "Check the address, and try again."
+	switch cause = strings.TrimPrefix(cause, "net::"); {
+	case strings.Contains(cause, "NAME_NOT_RESOLVED"):
+		reason, hint = "no site has that name", "Check the spelling, and that this computer is online."
+	case strings.Contains(cause, "DISCONNECTED"):
+		reason, hint = "this computer is offline", "Try again when it is connected."
+	case strings.Contains(cause, "CONNECTION"), strings.Contains(cause, "UNREACHABLE"), strings.Contains(cause, "EMPTY_RESPONSE"):
+		reason, hint = "the site does not answer", "Check the address, and that the site is up."
+	case strings.Contains(cause, "CERT"), strings.Contains(cause, "SSL"):
+		reason, hint = "its connection is not secure", "If the site has no https, write http:// in the address."
+	case strings.Contains(cause, "ABORTED"):
+		reason = "the navigation was cancelled, or the site sent no page"
+	}
+	return fail(NotFound, hint, "%s could not be opened: %s (%s).", clip(withoutQuery(url), mostURL), reason, cause)
+}
+
+// unstick ends the scripts of a page that does not answer, until the tab has left it.
+func (p *Page) unstick(ctx context.Context) (stop func()) {
+	if locked(p.Tab, func() bool { return p.main.stage == navigating }) {
+		p.session.Send(page.StopLoading.Method, nil)
+	}
+	ping := func() *cdp.Pending { return send(p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
+	probe, cancel := context.WithTimeout(ctx, stuckAfter)
+	defer cancel()
+	if _ = ping().Wait(probe, nil); probe.Err() == nil {
+		return func() {}
+	}
+	stuck := locked(p.Tab, func() string { return string(p.main.loader) })
+	p.session.Send(runtime.TerminateExecution.Method, nil)
+	ctx, stop = context.WithCancel(ctx)
+	go func() {
+		// A timer may start the loop again.
+		for pause(ctx, stuckAfter) == nil && locked(p.Tab, func() bool { return string(p.main.loader) == stuck }) {
+			p.session.Send(runtime.TerminateExecution.Method, nil)
+		}
+	}()
+	return stop
+}

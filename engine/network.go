@@ -1,0 +1,217 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/network"
+
+	"architect-tool/engine/cdp"
+)
+
+const (
+	mostRequests = 400
+	// streamSilence ends the wait for a response that arrives in parts.
+	streamSilence = 500 * time.Millisecond
+)
+
+// Request is one of a tab's latest requests.
+type Request struct {
+	Number          int               `json:"id"`
+	Method          string            `json:"method"`
+	URL             string            `json:"url"`
+	Type            string            `json:"type"`
+	Status          int               `json:"status,omitempty"`
+	Error           string            `json:"error,omitempty"`
+	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
+	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
+	RequestBody     string            `json:"request_body,omitempty"`
+
+	id      string
+	session cdp.Session
+	frame   frameID
+	loader  string
+	// epoch is the action that caused it, or 0. loading marks one that a new document made.
+	epoch                int
+	loading, ended, told bool
+	lastData             time.Time
+}
+
+// These name only what is needed of events that are many and large.
+type (
+	sentRequest struct {
+		URL     string            `json:"url"`
+		Method  string            `json:"method"`
+		Headers map[string]string `json:"headers"`
+		Body    string            `json:"postData"`
+	}
+	response struct {
+		Status  int               `json:"status"`
+		Headers map[string]string `json:"headers"`
+	}
+	requestEvent struct {
+		ID       string      `json:"requestId"`
+		Loader   string      `json:"loaderId"`
+		Frame    frameID     `json:"frameId"`
+		Type     string      `json:"type"`
+		Request  sentRequest `json:"request"`
+		Response *response   `json:"response"`
+		Redirect *response   `json:"redirectResponse"`
+		Error    string      `json:"errorText"`
+	}
+)
+
+func (t *Tab) request(id string) *Request {
+	for _, request := range slices.Backward(t.requests) {
+		if request.id == id {
+			return request
+		}
+	}
+	return &Request{} // One from before we listened.
+}
+
+func (s source) onRequest(e requestEvent) {
+	if !strings.HasPrefix(e.Request.URL, "http") {
+		return
+	}
+	s.requested++
+	request := &Request{
+		Number: s.requested, Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type),
+		RequestHeaders: e.Request.Headers, RequestBody: e.Request.Body,
+		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader,
+	}
+	if s.acting {
+		request.epoch = s.epoch
+	}
+	if e.Redirect != nil {
+		first := s.request(e.ID)
+		first.Status, first.ended, request.epoch = e.Redirect.Status, true, first.epoch
+	}
+	if s.requests = append(s.requests, request); len(s.requests) > mostRequests {
+		s.requests = slices.Delete(s.requests, 0, 1)
+	}
+}
+
+func (s source) onResponse(e requestEvent) {
+	request := s.request(e.ID)
+	request.Status, request.ResponseHeaders, request.session = e.Response.Status, e.Response.Headers, s.session
+}
+
+func (s source) onData(e requestEvent) { s.request(e.ID).lastData = time.Now() }
+
+func (s source) onRequestEnded(e requestEvent) {
+	request := s.request(e.ID)
+	request.ended, request.Error = true, e.Error
+}
+
+// abandonRequests ends those of a frame's last document, of which the browser says no more.
+func (t *Tab) abandonRequests(f *frame) {
+	for _, request := range t.requests {
+		if (request.frame == f.id || f.parent == nil) && request.loader != string(f.loader) && request.Type != "document" {
+			request.ended = true
+		}
+	}
+}
+
+// disown takes from the action the requests that something already running made.
+func (t *Tab) disown(urls []string) {
+	for _, request := range t.requests {
+		if request.epoch == t.epoch && slices.Contains(urls, request.URL) {
+			request.epoch = 0
+		}
+	}
+}
+
+// causedSince reports whether the action has made a request that matters after the numbered one.
+func (t *Tab) causedSince(number int) bool {
+	return slices.ContainsFunc(t.requests, func(r *Request) bool { return r.Number > number && r.epoch == t.epoch && r.feedsScripts() })
+}
+
+func (r *Request) feedsScripts() bool {
+	return r.Type == "fetch" || r.Type == "xhr" || r.Type == "script" || r.Type == "stylesheet"
+}
+
+func (r *Request) isAwaited() bool {
+	if r.ended || !r.feedsScripts() {
+		return false
+	}
+	// A fetch's body may never be read. When it is read whole, the page says so.
+	return r.Type != "fetch" || r.Status == 0 || time.Since(r.lastData) < streamSilence
+}
+
+// isNews leaves out what every page load does.
+func (r *Request) isNews() bool {
+	if r.Type == "document" {
+		return r.Method != "GET" || r.Status >= 400 || r.Status == 0 && r.Error != "" && !strings.Contains(r.Error, "ABORTED")
+	}
+	return (r.Type == "fetch" || r.Type == "xhr") && (!r.loading || r.Status >= 500)
+}
+
+// label names the request, without its query, and without its site when that is the page's.
+func (r *Request) label(page string) string {
+	address := withoutQuery(r.URL)
+	if base, err := url.Parse(page); err == nil && strings.HasPrefix(address, base.Scheme+"://"+base.Host+"/") {
+		address = strings.TrimPrefix(address, base.Scheme+"://"+base.Host)
+	}
+	return r.Method + " " + clip(address, 120)
+}
+
+func (r *Request) outcome() string {
+	switch {
+	case r.Status != 0:
+		return strconv.Itoa(r.Status)
+	case r.ended:
+		return "failed (" + cmp.Or(strings.TrimPrefix(r.Error, "net::"), "no answer was seen") + ")"
+	}
+	return "pending"
+}
+
+// Line is the request in a list.
+func (r Request) Line() string {
+	return "#" + strconv.Itoa(r.Number) + " " + r.Method + " " + clip(r.URL, 200) + " " + r.outcome() + " " + r.Type
+}
+
+func withoutQuery(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
+
+// Requests lists the tab's latest requests, oldest first.
+func (t *Tab) Requests() []Request {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	all := make([]Request, len(t.requests))
+	for i, request := range t.requests {
+		all[i] = *request
+	}
+	return all
+}
+
+// Body is the response to a request, if it is text and the browser still has it.
+func (t *Tab) Body(ctx context.Context, request Request) (string, error) {
+	var answer struct {
+		Body   string `json:"body"`
+		Base64 bool   `json:"base64Encoded"`
+	}
+	err := t.await(ctx, send(request.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: network.RequestID(request.id)}), &answer)
+	if isRefusal(err) {
+		return "(the browser has no body for this request)", nil
+	}
+	if err != nil || !answer.Base64 {
+		return answer.Body, err
+	}
+	data, err := base64.StdEncoding.DecodeString(answer.Body)
+	if err == nil && !utf8.Valid(data) {
+		return "(" + strconv.Itoa(len(data)) + " bytes that are not text)", nil
+	}
+	return string(data), err
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+)
+
+const (
+	mostRequestsTold = 6
+	mostErrorsTold   = 3
+)
+
+// takeNews returns what is left to tell: from before this action, and from during it.
+func (p *Page) takeNews() (earlier, now []entry) {
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	errors := 0
+	for _, news := range slices.Concat(p.requestNews(), p.news) {
+		if popup := news.popup; popup != nil {
+			info := popup.info()
+			news.Consequence = Consequence{Type: TabChanged, Tab: popup.ID, URL: info.URL, Text: fmt.Sprintf("new tab %s: %s", popup.ID, clip(info.URL, mostURL))}
+		}
+		if news.Type == Failed {
+			if errors++; errors > mostErrorsTold {
+				continue
+			}
+		}
+		if told := (entry{told: &news.Consequence}); p.acting && news.epoch == p.epoch {
+			now = append(now, told)
+		} else {
+			earlier = append(earlier, told)
+		}
+	}
+	p.news = nil
+	return earlier, now
+}
+
+// requestNews is the requests that actions caused, each told once when it has its answer.
+func (p *Page) requestNews() (news []happening) {
+	more := 0
+	for _, request := range p.requests {
+		if request.epoch == 0 || request.told || request.Status == 0 && !request.ended {
+			continue
+		}
+		if request.told = true; !request.isNews() {
+			continue
+		}
+		// A write is never among those that are only counted.
+		if len(news) >= mostRequestsTold && request.Method == "GET" || len(news) >= 3*mostRequestsTold {
+			more++
+			continue
+		}
+		text := request.label(p.main.url) + " " + request.outcome()
+		news = append(news, happening{epoch: request.epoch, Consequence: Consequence{Type: Network, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status, Text: text}})
+	}
+	if more > 0 {
+		news = append(news, happening{epoch: p.epoch, Consequence: Consequence{Type: Network, Text: fmt.Sprintf("… and %d more requests", more)}})
+	}
+	return news
+}

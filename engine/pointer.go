@@ -1,0 +1,285 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"architect-tool/engine/cdp"
+)
+
+// Point is a place in a viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Click says how to click. The zero value is one press of the left button.
+type Click struct {
+	// Button is left, right or middle.
+	Button string
+	Count  int
+}
+
+// Click presses an element.
+func (p *Page) Click(ctx context.Context, selector Selector, how Click) (*Report, error) {
+	return p.act(ctx, func() error {
+		return p.withTarget(ctx, selector, func(target element) error { return p.click(ctx, target, how) })
+	})
+}
+
+// ClickAt presses whatever is at a point.
+func (p *Page) ClickAt(ctx context.Context, point Point, how Click) (*Report, error) {
+	return p.act(ctx, func() error {
+		f, inner := p.main, point
+		for p.subject = "The point"; ; {
+			w, err := p.worldOf(ctx, f)
+			if err = cmp.Or(err, p.permit(f)); err != nil {
+				return err
+			}
+			found, err := ask[struct {
+				Line  Line
+				Inner *Point
+			}](ctx, p, w, "at", arguments{"point": inner, "blocked": p.rules.Blocked()})
+			if err != nil {
+				return err
+			}
+			if found.Inner == nil {
+				p.Target, p.acted = found.Line.label(), element{w, found.Line.ID}
+				return p.press(ctx, w, point, how)
+			}
+			if f, inner = w.framesOf(ctx, []int{found.Line.ID})[0], *found.Inner; f == nil {
+				return fail(NotInteractable, "Try again.", "The frame at that point is still loading.")
+			}
+		}
+	})
+}
+
+// Hover moves the pointer onto an element.
+func (p *Page) Hover(ctx context.Context, selector Selector) (*Report, error) {
+	return p.act(ctx, func() error {
+		return p.withTarget(ctx, selector, func(target element) error {
+			point, err := p.aim(ctx, target, false)
+			if err != nil {
+				return err
+			}
+			p.sent = true
+			return p.await(ctx, p.mouse("mouseMoved", point, "none", 0), nil)
+		})
+	})
+}
+
+// aim finds the point of the tab at which input reaches an element, through the frames around it.
+// For a press it also arms the guard in each of them.
+func (p *Page) aim(ctx context.Context, target element, press bool) (Point, error) {
+	how := arguments{"blocked": p.rules.Blocked(), "press": press, "check": true}
+	own := arguments{"id": target.id, "scroll": target.world.frame.parent != nil}
+	maps.Copy(own, how)
+	aimed, err := ask[struct {
+		Point Point
+		Line  Line
+	}](ctx, p, target.world, "aim", own)
+	if err != nil {
+		return Point{}, err
+	}
+	if p.acted.world == nil {
+		p.Target, p.acted = aimed.Line.label(), target
+	}
+	return p.outward(ctx, target.world.frame, aimed.Point, how)
+}
+
+// outward turns a point in a frame into one in the tab.
+func (p *Page) outward(ctx context.Context, f *frame, point Point, how arguments) (Point, error) {
+	for ; f.parent != nil; f = f.parent {
+		w, err := p.worldOf(ctx, f.parent)
+		if err != nil {
+			return point, err
+		}
+		argument := arguments{"point": point}
+		maps.Copy(argument, how)
+		if argument["id"], err = w.ownerOf(ctx, f, false); err != nil {
+			return point, err
+		}
+		if point, err = ask[Point](ctx, p, w, "throughFrame", argument); err != nil {
+			return point, err
+		}
+	}
+	return point, nil
+}
+
+var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
+
+func (p *Page) mouse(event string, at Point, button string, count int) *cdp.Pending {
+	params := input.DispatchMouseEventParams{Type: input.DispatchMouseEventType(event), X: at.X, Y: at.Y, Button: input.MouseButton(button), ClickCount: int64(count)}
+	if event != "mouseReleased" && button != "none" {
+		params.Buttons, params.Force = buttonBits[button], 0.5
+	}
+	return send(p.session, input.DispatchMouseEvent, params)
+}
+
+func (p *Page) click(ctx context.Context, target element, how Click) error {
+	point, err := p.aim(ctx, target, true)
+	if err != nil {
+		return err
+	}
+	return p.press(ctx, target.world, point, how)
+}
+
+// press clicks at a point for which the guard is armed.
+func (p *Page) press(ctx context.Context, w *world, point Point, how Click) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	button := cmp.Or(how.Button, "left")
+	last := p.mouse("mouseMoved", point, "none", 0)
+	for n := 1; n <= max(how.Count, 1); n++ {
+		p.mouse("mousePressed", point, button, n)
+		last = p.mouse("mouseReleased", point, button, n)
+	}
+	return p.judge(ctx, w, last)
+}
+
+// judge waits for guarded input, and asks the guards where it landed.
+func (p *Page) judge(ctx context.Context, w *world, last *cdp.Pending) error {
+	earlier := p.sent
+	p.sent = true
+	if err := p.await(ctx, last, nil); err != nil {
+		return err
+	}
+	verdict := "unseen"
+	for f := w.frame; f != nil; f = f.parent {
+		seen, err := p.verdict(ctx, f, w)
+		if err != nil && f == w.frame {
+			return err
+		}
+		if verdict == "unseen" && err == nil {
+			verdict = seen
+		}
+	}
+	switch verdict {
+	case "missed":
+		p.sent = earlier
+		return fail(NotInteractable, "Wait for the page to stop changing, then try again.", "%s moved, or lost the focus, as the input arrived. The input was cancelled.", p.subject).forNow()
+	case "unseen":
+		return fail(OutcomeUnknown, "Check with read_page before you repeat it.", "The input was sent, but %s was not seen to get it.", p.subject)
+	}
+	return nil
+}
+
+func (p *Page) verdict(ctx context.Context, f *frame, target *world) (string, error) {
+	w := target
+	if f != target.frame {
+		w = locked(p.Tab, func() *world { return f.world })
+	}
+	if w == nil {
+		return "", errReplaced
+	}
+	bounded, cancel := p.untilNavigation(ctx, f)
+	defer cancel()
+	seen, err := ask[string](bounded, p, w, "verdict", nil)
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		err = errReplaced
+	}
+	return seen, err
+}
+
+// Drag moves one element onto another, for native dragging and for pages that follow the pointer.
+func (p *Page) Drag(ctx context.Context, from, to Selector) (*Report, error) {
+	return p.act(ctx, func() error {
+		var goal element
+		if err := p.withTarget(ctx, to, func(found element) (err error) {
+			goal = found
+			_, err = p.aim(ctx, goal, false)
+			return err
+		}); err != nil {
+			return err
+		}
+		p.acted = element{}
+		return p.withTarget(ctx, from, func(source element) error { return p.drag(ctx, source, goal, to.String()) })
+	})
+}
+
+func (p *Page) drag(ctx context.Context, source, goal element, goalName string) error {
+	start, err := p.aim(ctx, source, true)
+	if err != nil {
+		return err
+	}
+	p.browser.update(func() { p.dragged = nil })
+	send(p.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	defer send(p.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	p.mouse("mouseMoved", start, "none", 0)
+	// The button is never left down, whatever goes wrong.
+	released := false
+	defer func() {
+		if !released {
+			p.session.Send(input.CancelDragging.Method, nil)
+			p.mouse("mouseReleased", start, "left", 1)
+		}
+	}()
+	if err := p.judge(ctx, source.world, p.mouse("mousePressed", start, "left", 1)); err != nil {
+		return err
+	}
+	p.subject = goalName
+	end, err := p.aim(ctx, goal, false)
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return fail(NotInteractable, failure.Hint, "%s", failure.Message)
+	} else if err != nil {
+		return err
+	}
+	// Lists reorder once the pointer is past a row's middle, so it goes a little beyond.
+	end.X, end.Y = end.X+2*float64(cmp.Compare(end.X, start.X)), end.Y+2*float64(cmp.Compare(end.Y, start.Y))
+	const steps = 10
+	var data *input.DragData
+	for step := 1; step <= steps+1 && data == nil; step++ {
+		part := min(float64(step)/steps, 1)
+		at := Point{start.X + (end.X-start.X)*part, start.Y + (end.Y-start.Y)*part}
+		if err := cmp.Or(p.await(ctx, p.mouse("mouseMoved", at, "left", 0), nil), pause(ctx, 8*time.Millisecond)); err != nil {
+			return err
+		}
+		data = locked(p.Tab, func() *input.DragData { return p.dragged })
+	}
+	if data != nil {
+		for _, event := range []input.DispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
+			if _, err := call(ctx, p.Tab, p.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: event, X: end.X, Y: end.Y, Data: data}); err != nil {
+				return err
+			}
+		}
+	}
+	released = true
+	return p.await(ctx, p.mouse("mouseReleased", end, "left", 1), nil)
+}
+
+// Position is where a scroll ended, in pixels.
+type Position struct {
+	Moved int `json:"moved"`
+	At    int `json:"at"`
+	Of    int `json:"of" doc:"The furthest that it can go."`
+}
+
+// Scroll moves the page or the container of an element, by a page if pixels is 0. With no
+// direction it brings the element into view.
+func (p *Page) Scroll(ctx context.Context, selector *Selector, direction string, pixels int) (r *Report, at Position, err error) {
+	r, err = p.act(ctx, func() error {
+		return p.withScope(ctx, selector, func(w *world, scope arguments) (err error) {
+			if direction != "" {
+				if w, scope, err = p.intoFrame(ctx, w, scope); err != nil {
+					return err
+				}
+				scope["direction"], scope["pixels"] = direction, pixels
+			}
+			at, err = ask[Position](ctx, p, w, "scroll", scope)
+			p.sent, p.scrolled, p.silent = err == nil, err == nil, true
+			return err
+		})
+	})
+	if err == nil && at.Moved == 0 && direction != "" {
+		r.Say("It does not scroll any further that way (%d of %d px).", at.At, at.Of)
+	} else if err == nil {
+		r.Say("Scrolled to %d of %d px.", at.At, at.Of)
+	}
+	return r, at, err
+}

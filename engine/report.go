@@ -1,0 +1,306 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The types of [Consequence].
+const (
+	Appeared    = "appeared"
+	Disappeared = "disappeared"
+	Changed     = "changed"
+	Navigated   = "navigated"
+	Network     = "network"
+	DialogShown = "dialog"
+	TabChanged  = "tab"
+	Downloaded  = "download"
+	Validation  = "validation"
+	Failed      = "error"
+)
+
+const (
+	mostCursors = 4
+	// mostGone is how many vanished lines are worth naming.
+	mostGone = 12
+	// FenceOpen and FenceClose surround text that is the page's and is not in quotes.
+	FenceOpen, FenceClose = "<page-content>", "</page-content>"
+)
+
+// Consequence is one thing that happened on a page.
+type Consequence struct {
+	Type string `json:"type" enum:"appeared,disappeared,changed,navigated,network,dialog,tab,download,validation,error,dom-churn,layout-shift"`
+	Text string `json:"text" doc:"Its line in the reply."`
+	Ref  string `json:"ref,omitempty"`
+	Role string `json:"role,omitempty"`
+	Name string `json:"name,omitempty"`
+	URL  string `json:"url,omitempty"`
+	// Method and Status are a request's, Tab is one that opened or closed, and Path is a download's.
+	Method  string `json:"method,omitempty"`
+	Status  int    `json:"status,omitempty"`
+	Tab     string `json:"tab,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Earlier bool   `json:"earlier,omitempty" doc:"It happened before this call."`
+}
+
+// Report is what an action has to tell.
+type Report struct {
+	Tab          string        `json:"tab"`
+	URL          string        `json:"url"`
+	Title        string        `json:"title"`
+	Consequences []Consequence `json:"consequences"`
+	Content      string        `json:"content,omitempty" doc:"The outline or text that was read."`
+	Elements     []Element     `json:"elements,omitempty" doc:"The elements in content."`
+	Pending      []string      `json:"pending,omitempty" doc:"What the action started and had not ended."`
+	Cursor       string        `json:"cursor,omitempty" doc:"Set when the reply was cut."`
+
+	lines []string
+}
+
+// Text is the report as an agent reads it.
+func (r *Report) Text() string { return strings.Join(r.lines, "\n") }
+
+// Say adds a line in the tool's own words.
+func (r *Report) Say(format string, args ...any) {
+	r.lines = append(r.lines, fmt.Sprintf(format, args...))
+}
+
+// entry is a line of a reply. Refs are given as it is printed, so unread lines use none.
+type entry struct {
+	world  *world
+	line   *Line
+	change *change
+	told   *Consequence
+	text   string
+	// joined continues the text before it on the same line.
+	joined  bool
+	earlier bool
+}
+
+// remainder is content that may take several replies.
+type remainder struct {
+	cursor  string
+	heading string
+	// arrival is set when the content is that of a page to which the action led.
+	arrival *Consequence
+	entries []entry
+	// fenced content is the page's own text, and flat content has no groups.
+	fenced, flat bool
+	// more fetches what follows the entries.
+	more func(context.Context, *Page) (*remainder, error)
+}
+
+func (p *Page) newReport() *Report {
+	info := p.Info()
+	return &Report{Tab: p.ID, URL: info.URL, Title: info.Title, Consequences: []Consequence{}}
+}
+
+// report tells what happened before the call, what the call caused, and then the body.
+func (p *Page) report(body *remainder, pending []string) *Report {
+	r := p.newReport()
+	earlierNews, news := p.takeNews()
+	earlier := brief(slices.Concat(earlierNews, p.earlier))
+	p.earlier = nil
+	for i := range earlier {
+		earlier[i].earlier = true
+	}
+	left := p.budget - 30
+	if len(earlier) > 0 {
+		r.Say("Since the last call:")
+		rest, spent := p.print(r, &remainder{entries: earlier}, left/3)
+		if left -= spent; len(rest) > 0 {
+			r.Say("… and %d more changes", len(rest))
+		}
+		if p.sent || body != nil {
+			r.Say("Now:")
+		}
+	}
+	// News comes last in the reply, but is never what gets cut.
+	for _, one := range news {
+		left -= Tokens(one.told.Text)
+	}
+	said := len(r.lines)
+	if body == nil {
+		body = &remainder{entries: brief(p.caused)}
+	}
+	p.caused = nil
+	p.printBody(r, body, max(left, p.budget/3))
+	p.print(r, &remainder{entries: news}, p.budget)
+	if r.Pending = pending; len(pending) > 0 {
+		r.Say("Still pending: %s. wait_for can wait for the result.", strings.Join(pending, ", "))
+	}
+	if p.sent && !p.silent && len(r.lines) == said {
+		r.Say("Nothing changed on the page.")
+	}
+	return r
+}
+
+// brief counts what vanished in bulk, where it would otherwise list it.
+func brief(entries []entry) []entry {
+	gone := 0
+	entries = slices.DeleteFunc(entries, func(e entry) bool {
+		if e.change == nil || e.change.Type != Disappeared {
+			return false
+		}
+		gone++
+		return gone > mostGone
+	})
+	if gone > mostGone {
+		entries = append(entries, entry{told: &Consequence{Type: Disappeared, Text: fmt.Sprintf("- … and %d more lines", gone-mostGone)}})
+	}
+	return entries
+}
+
+var fencePattern = regexp.MustCompile(`(?i)<(\s*/?\s*page-content)`)
+
+// Fence marks text as the page's, in a way that the text cannot undo.
+func Fence(text string) string {
+	return FenceOpen + "\n" + fencePattern.ReplaceAllString(text, "&lt;$1") + "\n" + FenceClose
+}
+
+func (p *Page) printBody(r *Report, body *remainder, budget int) {
+	if body.heading != "" {
+		r.Say("%s", body.heading)
+	}
+	if body.arrival != nil {
+		r.Consequences = append(r.Consequences, *body.arrival)
+	}
+	start, told := len(r.lines), len(r.Consequences)
+	rest, _ := p.print(r, body, budget-Tokens(body.heading))
+	if len(r.Consequences) == told {
+		r.Content = strings.Join(r.lines[start:], "\n")
+	}
+	if body.fenced {
+		r.lines = append(r.lines[:start], Fence(r.Content))
+	}
+	if len(rest) == 0 && body.more == nil {
+		return
+	}
+	r.Cursor = "c" + strconv.Itoa(p.browser.options.NextRef())
+	p.browser.update(func() {
+		next := &remainder{cursor: r.Cursor, entries: rest, fenced: body.fenced, flat: body.flat, more: body.more}
+		p.cursors = append(slices.Clone(p.cursors[max(0, len(p.cursors)+1-mostCursors):]), next)
+	})
+	missing := fmt.Sprintf("%d more lines", len(rest))
+	if body.more != nil {
+		missing = "the rest of this long page"
+	}
+	r.Say(`Not shown: %s. Go on with read_page {"cursor":%q}, or search with find.`, missing, r.Cursor)
+}
+
+// print adds entries to the report until the budget is spent, and returns the rest.
+func (p *Page) print(r *Report, body *remainder, budget int) (rest []entry, spent int) {
+	var open []string
+	start := len(r.lines)
+	for i, e := range body.entries {
+		text, told := p.render(e)
+		var headers []string
+		if e.line != nil && told == nil && !body.flat {
+			headers = openGroups(open, e.line.Groups)
+			open, text = e.line.Groups, strings.Repeat("  ", len(e.line.Groups))+text
+		}
+		if spent += Tokens(strings.Join(headers, "\n")+text) + 1; spent > budget && i > 0 {
+			return body.entries[i:], spent
+		}
+		if e.joined && len(r.lines) > start {
+			r.lines[len(r.lines)-1] += text
+			continue
+		}
+		r.lines = append(append(r.lines, headers...), text)
+		if told != nil {
+			told.Text, told.Earlier = text, e.earlier
+			r.Consequences = append(r.Consequences, *told)
+		} else if e.line != nil && e.line.ID != 0 {
+			r.Elements = append(r.Elements, p.elementFor(e.world, *e.line))
+		}
+	}
+	return nil, spent
+}
+
+func openGroups(open, wanted []string) (headers []string) {
+	shared := 0
+	for shared < min(len(open), len(wanted)) && open[shared] == wanted[shared] {
+		shared++
+	}
+	for depth := shared; depth < len(wanted); depth++ {
+		if wanted[depth] != "" {
+			headers = append(headers, strings.Repeat("  ", depth)+wanted[depth]+":")
+		}
+	}
+	return headers
+}
+
+func (p *Page) render(e entry) (string, *Consequence) {
+	switch {
+	case e.told != nil:
+		return e.told.Text, new(*e.told)
+	case e.line == nil && e.change == nil:
+		return e.text, nil
+	case e.change == nil:
+		return p.describe(e.world, *e.line) + e.text, nil
+	}
+	told := &Consequence{Type: e.change.Type}
+	if e.line == nil && told.Type == Changed {
+		return "~ " + e.change.Note, told
+	} else if e.line == nil {
+		return told.Type + ": " + e.change.Note, told
+	}
+	line := *e.line
+	told.Role, told.Name, told.Ref = line.Role, line.Name, p.refFor(e.world, line.ID)
+	switch told.Type {
+	case Appeared:
+		return "+ " + p.describe(e.world, line) + inDialog(line), told
+	case Disappeared:
+		line.State = ""
+		return "- " + p.describe(e.world, line), told
+	case Validation:
+		return "invalid: " + p.describe(e.world, line) + " " + quote(e.change.Note), told
+	}
+	return "~ " + p.describeChange(e.world, *cmp.Or(e.change.Before, &line), line), told
+}
+
+func inDialog(line Line) string {
+	if line.Place == "dialog" {
+		return " [dialog]"
+	}
+	return ""
+}
+
+// Continue gives the next part of a reply that was cut.
+func (p *Page) Continue(ctx context.Context, cursor string) (*Report, error) {
+	body := locked(p.Tab, func() *remainder {
+		if i := slices.IndexFunc(p.cursors, func(r *remainder) bool { return r.cursor == cursor }); i >= 0 {
+			return p.cursors[i]
+		}
+		return nil
+	})
+	if body == nil {
+		return nil, fail(NotFound, "Read the page again, without a cursor.", "That cursor is not one of this page's latest.")
+	}
+	for len(body.entries) == 0 && body.more != nil {
+		next, err := body.more(ctx, p)
+		if err != nil {
+			return nil, p.explain(err)
+		}
+		next.flat, next.heading, body = body.flat, "", next
+	}
+	r := p.report(body, nil)
+	if len(r.lines) == 0 {
+		r.Say("There is no more.")
+	}
+	return r, nil
+}
+
+// Tell reports lines that need nothing from the page. fenced says that they are its raw text.
+func (p *Page) Tell(heading, text string, fenced bool) *Report {
+	body := &remainder{heading: heading, fenced: fenced}
+	if text != "" {
+		body.entries = pieces(text)
+	}
+	return p.report(body, nil)
+}

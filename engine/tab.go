@@ -1,0 +1,267 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"architect-tool/engine/cdp"
+	"architect-tool/engine/pagejs"
+)
+
+const (
+	popupWait = 500 * time.Millisecond
+	mostNews  = 40
+)
+
+// Fate says how a tab ended.
+type Fate int
+
+// The fates of a tab.
+const (
+	Alive Fate = iota
+	Closed
+	Crashed
+	// Lost tabs went with their browser.
+	Lost
+)
+
+// Tab is a browser tab that works for an owner. It runs one action at a time, through a [Page].
+type Tab struct {
+	ID      string
+	browser *Browser
+	target  target.ID
+	owner   Owner
+	opener  *Tab
+	// attached is closed once session is set.
+	attached chan struct{}
+	session  cdp.Session
+
+	fate    Fate
+	changed chan struct{}
+	main    *frame
+	// contexts are the unique ids of our worlds, as last announced.
+	contexts map[contextKey]string
+	refs     map[int]element
+	// news has not been told yet.
+	news []happening
+	// epoch counts actions. What starts while acting belongs to the current one.
+	epoch    int
+	acting   bool
+	popupDue time.Time
+	// seen is the document whose outline was last given.
+	seen protocol.LoaderID
+
+	dialog        *Dialog
+	alerted       bool
+	chooser       *chooser
+	dragged       *input.DragData
+	console       []ConsoleMessage
+	requests      []*Request
+	requested     int
+	interceptions []Interception
+	// refusal is why the last top document was stopped.
+	refusal       error
+	refusalEpoch  int
+	downloadEpoch int
+	cursors       []*remainder
+}
+
+// happening is something to tell that is not a change of the outline.
+type happening struct {
+	Consequence
+	epoch int
+	popup *Tab
+}
+
+func (b *Browser) newTab(targetID target.ID, id string, owner Owner) *Tab {
+	t := &Tab{
+		ID: id, browser: b, target: targetID, owner: owner, attached: make(chan struct{}), changed: make(chan struct{}),
+		contexts: map[contextKey]string{}, refs: map[int]element{},
+	}
+	// A tab's top frame has the id of its target.
+	t.main = &frame{id: protocol.FrameID(targetID), tab: t}
+	b.frames[t.main.id] = t.main
+	return t
+}
+
+func (t *Tab) attach(ctx context.Context) error {
+	b := t.browser
+	joined, err := cdp.Call(ctx, b.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: t.target, Flatten: new(true)})
+	if err != nil {
+		return err
+	}
+	var tree *cdp.Pending
+	b.update(func() {
+		t.session = b.conn.Session(string(joined.SessionID))
+		t.main.session = t.session
+		// A tab in the background gets neither frames nor input without this.
+		send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+		tree = t.enable(t.session)
+	})
+	defer close(t.attached)
+	// A page that is stuck must not keep its tab from being reloaded or closed.
+	ctx, cancel := context.WithDeadline(ctx, within(ctx, 3*time.Second))
+	defer cancel()
+	source{t, t.session}.learnFrames(ctx, tree)
+	return nil
+}
+
+// enable readies the session of a tab or of a frame in another process, and asks for its frames.
+func (t *Tab) enable(session cdp.Session) *cdp.Pending {
+	t.browser.sessions[session.ID] = t
+	t.pauseRequests(session)
+	send(session, page.Enable, page.EnableParams{})
+	send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pagejs.Tracker(t.browser.channel), RunImmediately: new(true)})
+	send(session, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
+	send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(32 << 20)), MaxPostDataSize: new(int64(64 << 10))})
+	session.Send(runtime.Enable.Method, nil)
+	session.Send(log.Enable.Method, nil)
+	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: "architectReport", ExecutionContextName: worldName})
+	send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
+	return session.Send(page.GetFrameTree.Method, nil)
+}
+
+// end is safe on a nil tab, since most of the browser's events are about tabs that are not ours.
+func (t *Tab) end(fate Fate) {
+	if t == nil || t.fate != Alive {
+		return
+	}
+	b := t.browser
+	t.fate = fate
+	t.main.remove()
+	delete(b.tabs, t.target)
+	for id, tab := range b.sessions {
+		if tab == t {
+			delete(b.sessions, id)
+		}
+	}
+	if fate == Crashed {
+		delete(b.targets, t.target)
+		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
+	}
+	if t.opener != nil && fate == Closed {
+		t.opener.tell(happening{Consequence: Consequence{Type: TabChanged, Tab: t.ID, Text: fmt.Sprintf("tab %s closed", t.ID)}})
+	}
+	t.notify()
+	b.later(func() { t.owner.Changed(t) })
+}
+
+// discard closes a popup that came to nothing, without a word about it.
+func (t *Tab) discard() {
+	t.opener.news = slices.DeleteFunc(t.opener.news, func(news happening) bool { return news.popup == t })
+	t.opener = nil
+	send(t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
+	t.end(Closed)
+}
+
+func (t *Tab) notify() {
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+func (t *Tab) tell(news happening) {
+	if t.acting {
+		news.epoch = t.epoch
+	}
+	if t.news = append(t.news, news); len(t.news) > mostNews {
+		t.news = slices.Delete(t.news, 0, 1)
+	}
+	t.notify()
+}
+
+// watch returns a channel that closes at the next event, and what keeps the page from answering.
+func (t *Tab) watch() (<-chan struct{}, error) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	switch {
+	case t.fate == Lost:
+		return nil, errLost()
+	case t.fate == Crashed:
+		return nil, fail(TabClosed, "The next call opens it again.", "Tab %s crashed.", t.ID)
+	case t.fate == Closed:
+		return nil, fail(TabClosed, "tabs lists the others; navigate opens a new one.", "Tab %s was closed.", t.ID)
+	case t.dialog != nil:
+		return t.changed, fail(DialogOpen, "Answer it with handle_dialog.", "The page is waiting on a %s.", t.dialog)
+	}
+	return t.changed, nil
+}
+
+func errLost() *Error {
+	return fail(Unavailable, "The next call starts it again, with your tabs.", "The browser has ended.")
+}
+
+// locked reads state that events may be changing.
+func locked[T any](t *Tab, read func() T) T {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return read()
+}
+
+// Fate is Alive until the tab ends.
+func (t *Tab) Fate() Fate { return locked(t, func() Fate { return t.fate }) }
+
+// Info describes the tab without asking its page.
+func (t *Tab) Info() TargetInfo { return locked(t, t.info) }
+
+func (t *Tab) info() TargetInfo {
+	info := TargetInfo{Target: string(t.target), URL: t.main.url}
+	if known := t.browser.targets[t.target]; known != nil {
+		info.URL, info.Title = cmp.Or(info.URL, known.URL), known.Title
+	}
+	info.URL = cmp.Or(info.URL, "about:blank")
+	return info
+}
+
+// Site is the address whose site's rules apply to the tab's top document.
+func (t *Tab) Site() string { return locked(t, t.main.site) }
+
+// Close closes the tab without asking its page.
+func (t *Tab) Close(ctx context.Context) error {
+	b := t.browser
+	// A browser ends with its last window, and would take the person's unsaved cookies with it.
+	if locked(t, func() bool { return len(b.targets) == 1 && b.options.Launched && t.fate == Alive }) {
+		b.update(func() { b.spare = "" })
+		_, _ = cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(true)})
+	}
+	_, err := cdp.Call(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
+	if ctx.Err() != nil {
+		return err
+	}
+	b.update(func() {
+		delete(b.targets, t.target)
+		t.end(Closed)
+	})
+	return nil
+}
+
+// Release lets go of the tab, and leaves it open.
+func (t *Tab) Release() {
+	t.browser.update(func() {
+		send(t.browser.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: target.SessionID(t.session.ID)})
+		t.end(Closed)
+	})
+}
+
+// BringToFront shows the tab to the person.
+func (t *Tab) BringToFront(ctx context.Context) error {
+	root := t.browser.root
+	window, err := cdp.Call(ctx, root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: t.target})
+	if err == nil && window.Bounds != nil && window.Bounds.WindowState == browser.WindowStateMinimized {
+		send(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: browser.WindowStateNormal}})
+	}
+	_, err = cdp.Call(ctx, root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target})
+	return err
+}

@@ -80,6 +80,8 @@ type Call struct {
 	// Target is what the call acted on, such as `button "Save"`. It is journaled, so it never
 	// holds typed text.
 	Target string
+	// Reveals is set by a handler whose caller has been allowed to see the site's secrets.
+	Reveals bool
 
 	dispatcher *Dispatcher
 	notes      []string
@@ -101,7 +103,19 @@ func (c *Call) CheckStep(name string, params any) error {
 	if err != nil {
 		return err
 	}
+	if step.Spec.Forwards {
+		inner := step.forwarded(nil)
+		return c.CheckStep(inner.Action, inner.Params)
+	}
 	return step.allowed()
+}
+
+func (c *Call) forwarded(id any) Request {
+	request := Request{ID: id, Params: c.Params["params"], Session: c.Session, RequestID: c.RequestID}
+	if request.Action, _ = c.Params["action"].(string); c.Timeout != 0 {
+		request.Timeout = c.Timeout.String()
+	}
+	return request
 }
 
 func (c *Call) allowed() error {

@@ -87,6 +87,9 @@ func (d *Dispatcher) execute(ctx context.Context, caller Caller, request Request
 	if call == nil {
 		return Failure(request.ID, err)
 	}
+	if err == nil && call.Spec.Forwards {
+		return d.execute(ctx, caller, call.forwarded(request.ID), parent)
+	}
 	deadline := cmp.Or(call.Timeout, DefaultTimeout) + work.waits
 	if err == nil && call.RequestID != "" {
 		if first := d.claim(ctx, call, deadline); first != nil {

@@ -43,6 +43,8 @@ type Spec struct {
 	Urgent bool `json:"urgent,omitempty"`
 	// Steps marks an action that only runs other actions, each under its own deadline and checks.
 	Steps bool `json:"steps,omitempty"`
+	// Forwards marks the action whose `action` and `params` are the request that is really meant.
+	Forwards bool `json:"forwards,omitempty"`
 	// Quiet actions are what a front end polls. They stay out of the journal.
 	Quiet bool `json:"quiet,omitempty"`
 	// WhileStopped actions touch no page and stay available during an emergency stop.

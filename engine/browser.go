@@ -25,6 +25,8 @@ type Options struct {
 	NextTab func() string
 	// DownloadDir receives the files that driven tabs download.
 	DownloadDir string
+	// SharedDir, if set, is the only folder from which the browser can read files to upload.
+	SharedDir string
 	// Launched says that the browser was started for us, so that its first blank tab is free.
 	Launched bool
 	Log      *slog.Logger
@@ -33,8 +35,8 @@ type Options struct {
 // Owner is whoever a tab works for. Its methods are called as events arrive, and must not wait for
 // the browser.
 type Owner interface {
-	// MayOpen decides whether the tab may load a document. framed is false for its top document.
-	MayOpen(url string, framed bool) error
+	// MayOpen decides whether the tab, or a frame in it, may load a document.
+	MayOpen(url string) error
 	// Opened hands over a tab that one of the owner's tabs opened.
 	Opened(popup *Tab)
 	// Changed says that a tab has a new address, or has ended.
@@ -171,13 +173,40 @@ func (b *Browser) Others() []TargetInfo {
 	return others
 }
 
-// Show opens an address for the person, in front, in a tab that no owner has.
+// Show opens an address, or the start page, for the person, in front, in a tab that no owner has.
 func (b *Browser) Show(ctx context.Context, url string) error {
-	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: url})
-	if err == nil {
-		send(b.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: created.TargetID})
+	var unused target.ID
+	b.update(func() {
+		if info := b.targets[b.spare]; info != nil && b.tabs[b.spare] == nil && isBlank(info.URL) {
+			unused, b.spare = b.spare, "taken"
+		}
+	})
+	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: cmp.Or(url, "chrome://newtab/")})
+	if err != nil {
+		return err
 	}
-	return err
+	send(b.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: created.TargetID})
+	if unused != "" {
+		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: unused})
+	}
+	return nil
+}
+
+// Active lists the tabs that are in front in their windows, where the browser says.
+func (b *Browser) Active(ctx context.Context) map[string]bool {
+	all, _ := cdp.Call(ctx, b.root, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "tab"}, {Type: "page"}}})
+	active := map[string]bool{}
+	for _, strip := range all.TargetInfos {
+		state, _ := cdp.Decode[struct {
+			Active bool `json:"tabActive"`
+		}](strip.EmbedderData)
+		for _, page := range all.TargetInfos {
+			if state.Active && page.Type == "page" && (page.ParentID == strip.TargetID || page.ParentID == "" && page.URL == strip.URL) {
+				active[string(page.TargetID)] = true
+			}
+		}
+	}
+	return active
 }
 
 // Window is the id of the window that holds a tab, or 0.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,10 @@ import (
 
 // SetFiles gives files to a file input, or to the picker that clicking the element opens.
 func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) (*Report, error) {
+	paths, err := p.browser.withinReach(paths)
+	if err != nil {
+		return nil, err
+	}
 	return p.act(ctx, func() error {
 		return p.withField(ctx, selector, func(target element, f field) error {
 			if f.Kind == "file" {
@@ -28,6 +33,29 @@ func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) 
 			return p.pickFiles(ctx, target, paths)
 		})
 	})
+}
+
+// withinReach copies files to where a Snap or Flatpak browser can read them. The page may read
+// them much later, so a copy stays for a day.
+func (b *Browser) withinReach(paths []string) ([]string, error) {
+	if b.options.SharedDir == "" {
+		return paths, nil
+	}
+	uploads := filepath.Join(b.options.SharedDir, "uploads")
+	earlier, _ := os.ReadDir(uploads)
+	for _, folder := range earlier {
+		if info, err := folder.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(uploads, folder.Name()))
+		}
+	}
+	copies := make([]string, len(paths))
+	for i, path := range paths {
+		copies[i] = filepath.Join(uploads, rand.Text(), filepath.Base(path))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(copies[i]), 0o700), copyFile(path, copies[i])); err != nil {
+			return nil, err
+		}
+	}
+	return copies, nil
 }
 
 func errOneFile() error {
@@ -161,7 +189,9 @@ func moveInto(dir, from, name string) (string, error) {
 			return "", err
 		}
 		if err = to.Close(); err == nil && os.Rename(from, path) != nil {
-			err = copyAcross(from, path)
+			if err = copyFile(from, path); err == nil {
+				_ = os.Remove(from) // The copy is whole, whatever becomes of the first.
+			}
 		}
 		if err != nil {
 			_ = os.Remove(path)
@@ -170,7 +200,7 @@ func moveInto(dir, from, name string) (string, error) {
 	}
 }
 
-func copyAcross(from, to string) error {
+func copyFile(from, to string) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -180,8 +210,5 @@ func copyAcross(from, to string) error {
 		_, err = io.Copy(copied, source)
 		err = errors.Join(err, copied.Close())
 	}
-	if err = errors.Join(err, source.Close()); err == nil {
-		_ = os.Remove(from) // The copy is whole, whatever becomes of the first.
-	}
-	return err
+	return errors.Join(err, source.Close())
 }

@@ -25,8 +25,8 @@ type Interception struct {
 type Answer struct {
 	Status            int
 	ContentType, Body string
-	// May decides, for each request, whether its site may be answered for.
-	May func(url string) error
+	// May decides, for each request, whether the site that would take the answer in may get it.
+	May func(site string) bool
 }
 
 var documents = []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}}
@@ -77,9 +77,13 @@ func (s source) onRequestPaused(e pausedRequest) { s.decide(e, s.interceptions) 
 
 func (s source) decide(e pausedRequest, interceptions []Interception) {
 	url, framed := e.Request.URL, e.Frame != s.main.id
+	site := url
+	if f := s.browser.frames[e.Frame]; f != nil && e.Type != "Document" {
+		site = f.site()
+	}
 	s.browser.later(func() {
 		if e.Type == "Document" {
-			if err := s.owner.MayOpen(url, framed); err != nil {
+			if err := s.owner.MayOpen(url); err != nil {
 				s.browser.update(func() { s.refused(url, framed, err) })
 				// Aborted leaves the page as it was, where any other reason shows an error page.
 				send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonAborted})
@@ -92,7 +96,7 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 			case rule.Answer == nil:
 				send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient})
 				return
-			case rule.Answer.May(url) == nil:
+			case rule.Answer.May(site):
 				headers := []*fetch.HeaderEntry{{Name: "Content-Type", Value: rule.Answer.ContentType}, {Name: "Access-Control-Allow-Origin", Value: "*"}}
 				send(s.session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.ID, ResponseCode: int64(rule.Answer.Status), ResponseHeaders: headers, Body: []byte(rule.Answer.Body)})
 				return

@@ -34,6 +34,14 @@ func (p *Page) Navigate(ctx context.Context, url string) (*Report, error) {
 	})
 }
 
+// Restore loads the address at which a lost tab was. If that fails, the page says so.
+func (t *Tab) Restore(ctx context.Context, url string) {
+	ctx, cancel := context.WithDeadline(ctx, within(ctx, 15*time.Second))
+	defer cancel()
+	arrived, _ := call(ctx, t, t.session, page.Navigate, page.NavigateParams{URL: url})
+	_ = t.waitUntil(ctx, within(ctx, time.Second), func() bool { return t.main.loader == arrived.LoaderID })
+}
+
 // Reload loads the page again.
 func (p *Page) Reload(ctx context.Context) (*Report, error) {
 	return p.travel(ctx, func() error {
@@ -54,7 +62,7 @@ func (p *Page) Step(ctx context.Context, by int) (*Report, error) {
 		if index < 0 || index >= len(history.Entries) || index == 0 && isBlank(history.Entries[0].URL) {
 			return fail(NotFound, "Use navigate.", "The tab's history has no page in that direction.")
 		}
-		if err := p.owner.MayOpen(history.Entries[index].URL, false); err != nil {
+		if err := p.owner.MayOpen(history.Entries[index].URL); err != nil {
 			return err
 		}
 		p.browser.update(func() { p.main.reach(requested) })

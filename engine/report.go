@@ -25,6 +25,9 @@ const (
 )
 
 const (
+	nothingChanged = "Nothing changed on the page."
+	stillPending   = "Still pending: "
+
 	mostCursors = 4
 	// mostGone is how many vanished lines are worth naming.
 	mostGone = 12
@@ -68,6 +71,17 @@ func (r *Report) Text() string { return strings.Join(r.lines, "\n") }
 // Say adds a line in the tool's own words.
 func (r *Report) Say(format string, args ...any) {
 	r.lines = append(r.lines, fmt.Sprintf(format, args...))
+}
+
+// Append adds what a later look found.
+func (r *Report) Append(later *Report) {
+	if later == nil {
+		return
+	}
+	lines := slices.DeleteFunc(r.lines, func(line string) bool { return line == nothingChanged || strings.HasPrefix(line, stillPending) })
+	consequences := append(r.Consequences, later.Consequences...)
+	*r = *later
+	r.lines, r.Consequences = append(lines, later.lines...), consequences
 }
 
 // entry is a line of a reply. Refs are given as it is printed, so unread lines use none.
@@ -132,10 +146,10 @@ func (p *Page) report(body *remainder, pending []string) *Report {
 	p.printBody(r, body, max(left, p.budget/3))
 	p.print(r, &remainder{entries: news}, p.budget)
 	if r.Pending = pending; len(pending) > 0 {
-		r.Say("Still pending: %s. wait_for can wait for the result.", strings.Join(pending, ", "))
+		r.Say("%s%s. wait_for can wait for the result.", stillPending, strings.Join(pending, ", "))
 	}
 	if p.sent && !p.silent && len(r.lines) == said {
-		r.Say("Nothing changed on the page.")
+		r.Say(nothingChanged)
 	}
 	return r
 }

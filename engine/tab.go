@@ -211,7 +211,12 @@ func locked[T any](t *Tab, read func() T) T {
 }
 
 // Fate is Alive until the tab ends.
-func (t *Tab) Fate() Fate { return locked(t, func() Fate { return t.fate }) }
+func (t *Tab) Fate() Fate {
+	if t.browser.conn.Err() != nil {
+		t.browser.update(func() { t.end(Lost) })
+	}
+	return locked(t, func() Fate { return t.fate })
+}
 
 // Info describes the tab without asking its page.
 func (t *Tab) Info() TargetInfo { return locked(t, t.info) }
@@ -227,6 +232,9 @@ func (t *Tab) info() TargetInfo {
 
 // Site is the address whose site's rules apply to the tab's top document.
 func (t *Tab) Site() string { return locked(t, t.main.site) }
+
+// HasFrames reports whether the page holds any iframe.
+func (t *Tab) HasFrames() bool { return locked(t, func() bool { return len(t.main.children) > 0 }) }
 
 // Close closes the tab without asking its page.
 func (t *Tab) Close(ctx context.Context) error {

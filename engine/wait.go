@@ -23,6 +23,7 @@ func (c Condition) absent() bool { return c.State == "hidden" || c.State == "det
 // the report is the page as it stands.
 func (p *Page) WaitFor(ctx context.Context, condition Condition, timeout time.Duration) (*Report, error) {
 	until := within(ctx, timeout)
+	p.silent = true
 	for {
 		bounded, cancel := context.WithDeadline(ctx, until.Add(min(timeout/4, 500*time.Millisecond)))
 		seen, holds, err := p.check(bounded, condition)

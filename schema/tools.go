@@ -47,7 +47,7 @@ func Tools(format string, specs []action.Spec) ([]byte, error) {
 	case "gemini":
 		return encode([]object{{"functionDeclarations": tools}}, "  "), nil
 	case "openapi":
-		return OpenAPI(specs, version.Version), nil
+		return OpenAPI(specs, version.String()), nil
 	}
 	return nil, action.Errorf(action.BadRequest, "There is no format %q.", format).WithHint("Use one of %s.", strings.Join(Formats, ", "))
 }

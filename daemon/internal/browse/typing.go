@@ -1,0 +1,145 @@
+package browse
+
+import (
+	"context"
+	"os"
+
+	"architect-tool/action"
+	"architect-tool/engine"
+)
+
+const mostFields = 200
+
+type typeInput struct {
+	targeted
+	Text   string `json:"text" alias:"value" is:"secret,positional"`
+	Submit bool   `json:"submit,omitempty" doc:"Then press Enter."`
+	Append bool   `json:"append,omitempty"`
+	onPage
+}
+
+type selectInput struct {
+	targeted
+	Value action.Strings `json:"value" doc:"A label or a value; a list for several." alias:"values,label" is:"secret,positional"`
+	onPage
+}
+
+type formField struct {
+	Selector string         `json:"selector" alias:"ref"`
+	Value    action.Strings `json:"value" alias:"text" is:"secret"`
+}
+
+type formInput struct {
+	Fields []formField `json:"fields" is:"positional"`
+	Submit bool        `json:"submit,omitempty" doc:"Then press Enter in the last field." is:"rare"`
+	onPage
+}
+
+type keyInput struct {
+	Key      string `json:"key" doc:"Such as Enter, Escape or Control+A." alias:"keys" is:"secret,positional"`
+	Selector string `json:"selector,omitempty" doc:"Focus this first." alias:"ref" is:"rare"`
+	Ctrl     bool   `json:"ctrl,omitempty" alias:"control" is:"rare"`
+	Alt      bool   `json:"alt,omitempty" is:"rare"`
+	Shift    bool   `json:"shift,omitempty" is:"rare"`
+	Meta     bool   `json:"meta,omitempty" alias:"cmd" is:"rare"`
+	onPage
+}
+
+type insertInput struct {
+	Text string `json:"text" is:"secret,positional"`
+	onPage
+}
+
+type filesInput struct {
+	targeted
+	Files []string `json:"files" alias:"paths,file" is:"path,positional"`
+	onPage
+}
+
+func fill(ctx context.Context, v *visit, text string, one engine.Fill, submit bool) (*engine.Report, error) {
+	return on(text, func(selector engine.Selector) (*engine.Report, error) {
+		one.Selector = selector
+		return v.Fill(ctx, []engine.Fill{one}, submit)
+	})
+}
+
+func (b *Browse) typing() []action.Action {
+	return []action.Action{
+		page(b, action.Spec{
+			Name: "type", Effect: action.ChangesPage, Listed: true, Aliases: []string{"fill"},
+			Summary: "Replace a field's value, and read it back.",
+			Detail:  "Dates are written 2026-03-31, and times 14:30. {{secret.NAME}} types a stored secret on its own site.",
+		}, func(ctx context.Context, v *visit, in typeInput) (*engine.Report, error) {
+			return fill(ctx, v, in.Selector, engine.Fill{Values: []string{in.Text}, Append: in.Append}, in.Submit)
+		}),
+		page(b, action.Spec{
+			Name: "select", Effect: action.ChangesPage, Listed: true, Aliases: []string{"select_option"},
+			Summary: "Choose in a native or custom dropdown.",
+		}, func(ctx context.Context, v *visit, in selectInput) (*engine.Report, error) {
+			return fill(ctx, v, in.Selector, engine.Fill{Values: in.Value, Choose: true}, false)
+		}),
+		page(b, action.Spec{
+			Name: "fill_form", Effect: action.ChangesPage, Listed: true,
+			Summary: "Set several controls of any kind. A checkbox takes true or false.",
+			Detail:  "It stops at the first field that fails, and says which.",
+		}, fillForm),
+		page(b, action.Spec{Name: "press_key", Effect: action.ChangesPage, Listed: true, Aliases: []string{"shortcut"}, Summary: "Press a key or shortcut."}, pressKey),
+		page(b, action.Spec{Name: "insert_text", Effect: action.ChangesPage, Summary: "Insert text at the caret."},
+			func(ctx context.Context, v *visit, in insertInput) (*engine.Report, error) {
+				return v.InsertText(ctx, in.Text)
+			}),
+		page(b, action.Spec{
+			Name: "set_files", Effect: action.ChangesPage, Aliases: []string{"upload"},
+			Summary: "Give files to a file input, or to the button that opens a picker.",
+		}, setFiles),
+	}
+}
+
+func fillForm(ctx context.Context, v *visit, in formInput) (*engine.Report, error) {
+	if len(in.Fields) == 0 || len(in.Fields) > mostFields {
+		return nil, action.Errorf(action.BadRequest, "fill_form takes from 1 to %d fields.", mostFields).WithHint("Give each as {selector, value}.")
+	}
+	fills := make([]engine.Fill, len(in.Fields))
+	for i, field := range in.Fields {
+		selector, err := engine.ParseSelector(field.Selector)
+		if err != nil {
+			return nil, err
+		}
+		fills[i] = engine.Fill{Selector: selector, Values: field.Value}
+	}
+	return v.Fill(ctx, fills, in.Submit)
+}
+
+func pressKey(ctx context.Context, v *visit, in keyInput) (*engine.Report, error) {
+	for modifier, held := range map[string]bool{"Control+": in.Ctrl, "Alt+": in.Alt, "Shift+": in.Shift, "Meta+": in.Meta} {
+		if held {
+			in.Key = modifier + in.Key
+		}
+	}
+	key, err := engine.ParseKey(in.Key)
+	if err != nil {
+		return nil, err
+	}
+	selector, err := scoped{in.Selector}.parse()
+	if err != nil {
+		return nil, err
+	}
+	return v.Press(ctx, selector, key)
+}
+
+func setFiles(ctx context.Context, v *visit, in filesInput) (*engine.Report, error) {
+	paths := make([]string, len(in.Files))
+	for i, given := range in.Files {
+		var err error
+		if paths[i], err = v.browse.Policy.File(v.call.Caller, given); err != nil {
+			return nil, err
+		}
+		if info, err := os.Stat(paths[i]); err != nil || !info.Mode().IsRegular() {
+			return nil, action.Errorf(action.NotFound, "There is no file at %s.", paths[i]).WithHint("Check the path; a folder cannot be given.")
+		}
+	}
+	if len(paths) == 0 {
+		return nil, action.Errorf(action.BadRequest, "files is empty.").WithHint("Give at least one path.")
+	}
+	return on(in.Selector, func(selector engine.Selector) (*engine.Report, error) { return v.SetFiles(ctx, selector, paths) })
+}

@@ -1,0 +1,209 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/engine"
+)
+
+// Actions manage tabs, sessions and profiles.
+func (m *Manager) Actions() []action.Action {
+	return append([]action.Action{
+		action.New(action.Spec{
+			Name: "tabs", Group: "browse", Effect: action.Navigates, Listed: true, Aliases: []string{"list_tabs"},
+			Summary: "List, open, select or close your tabs.",
+			Detail:  "Selecting changes where your actions go. It never takes the person's focus.",
+		}, m.manageTabs),
+		action.New(action.Spec{
+			Name: "sessions", Group: "sessions", Effect: action.Reads, WhileStopped: true,
+			Summary: "The sessions, with their windows and tabs.",
+		}, func(ctx context.Context, call *action.Call, _ action.None) (*Overview, error) {
+			return m.Overview(ctx, call.Caller), nil
+		}),
+		action.New(action.Spec{
+			Name: "cleanup_sessions", Group: "sessions", Effect: action.Manages,
+			Summary: "Close idle sessions and their tabs now, or one session.",
+			Detail:  "A session that is waiting for the person is never closed. An agent closes only idle sessions and its own.",
+		}, m.cleanUp),
+		action.New(action.Spec{
+			Name: "share_tab", Group: "sessions", Effect: action.OwnerOnly,
+			Summary: "Let a session use a tab that the person opened. It becomes the current one, and is never closed.",
+		}, m.share),
+	}, m.profileActions()...)
+}
+
+// Info describes a session.
+type Info struct {
+	ID       string    `json:"id"`
+	Client   string    `json:"client"`
+	State    string    `json:"state" enum:"connected,active,idle"`
+	Profile  string    `json:"profile,omitempty"`
+	LastUsed time.Time `json:"last_used"`
+	Windows  []int     `json:"windows"`
+	Tabs     []TabInfo `json:"tabs"`
+}
+
+// Overview is all that a caller may see of the browsers.
+type Overview struct {
+	Sessions []Info    `json:"sessions"`
+	Persons  []TabInfo `json:"persons_tabs" doc:"Tabs that no session has. Only the owner sees them."`
+	Browser  string    `json:"browser" enum:"closed,hidden,visible,signing_in"`
+}
+
+// Text lists the sessions.
+func (o *Overview) Text() string {
+	var lines []string
+	list := func(heading string, tabs []TabInfo) {
+		lines = append(lines, heading)
+		for _, tab := range tabs {
+			lines = append(lines, "  "+tab.line())
+		}
+	}
+	for _, s := range o.Sessions {
+		list(fmt.Sprintf("%s: %s, %s, windows %v", s.ID, s.Client, s.State, s.Windows), s.Tabs)
+	}
+	if len(o.Persons) > 0 {
+		list("Not in any session:", o.Persons)
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "There are no sessions.")
+}
+
+// Overview describes the sessions that a caller may see.
+func (m *Manager) Overview(ctx context.Context, caller action.Caller) *Overview {
+	overview := &Overview{Sessions: []Info{}, Persons: []TabInfo{}, Browser: "closed"}
+	var homes []*instance
+	m.mu.Lock()
+	for _, s := range m.latestFirst() {
+		if !caller.Reaches(s.name) || s.connections+s.holds+len(s.slots) == 0 {
+			continue
+		}
+		info := Info{ID: s.name, Client: s.client, State: "active", Profile: s.choice.Profile, LastUsed: s.used, Windows: []int{}, Tabs: s.describe()}
+		if s.connections > 0 {
+			info.State = "connected"
+		} else if !s.idleSince(time.Now()).IsZero() {
+			info.State = "idle"
+		}
+		overview.Sessions, homes = append(overview.Sessions, info), append(homes, m.instances[keyOf(s.choice)])
+	}
+	m.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	for _, in := range m.allInstances() {
+		if state := in.state(); state != "closed" {
+			overview.Browser = state
+		}
+		browser := in.running()
+		if browser == nil {
+			continue
+		}
+		active := browser.Active(ctx)
+		place := func(tabs []TabInfo) (windows []int) {
+			for i := range tabs {
+				tabs[i].Window, tabs[i].Focused = browser.Window(ctx, tabs[i].target), active[tabs[i].target]
+				if tabs[i].Window != 0 && !slices.Contains(windows, tabs[i].Window) {
+					windows = append(windows, tabs[i].Window)
+				}
+			}
+			return windows
+		}
+		for i := range overview.Sessions {
+			if s := &overview.Sessions[i]; homes[i] == in {
+				s.Windows = append(s.Windows, place(s.Tabs)...)
+			}
+		}
+		if caller.Role == action.Owner {
+			others := personsTabs(browser)
+			place(others)
+			overview.Persons = append(overview.Persons, others...)
+		}
+	}
+	return overview
+}
+
+type cleanUpInput struct {
+	OnlyIdle *bool  `json:"only_idle,omitempty" doc:"True by default, unless a session is named."`
+	Session  string `json:"session_id,omitempty" is:"positional"`
+}
+
+type cleanUpResult struct {
+	Closed []string `json:"closed"`
+	Kept   []string `json:"kept" doc:"In use, or waiting for the person."`
+}
+
+func (r *cleanUpResult) Text() string {
+	return fmt.Sprintf("Closed: %s. Kept: %s.", cmp.Or(strings.Join(r.Closed, ", "), "none"), cmp.Or(strings.Join(r.Kept, ", "), "none"))
+}
+
+func (m *Manager) cleanUp(_ context.Context, call *action.Call, in cleanUpInput) (*cleanUpResult, error) {
+	if in.Session != "" && !call.Caller.Reaches(in.Session) {
+		return nil, action.Errorf(action.Forbidden, "That session is not yours.").WithHint("Leave session_id out.")
+	}
+	onlyIdle := *cmp.Or(in.OnlyIdle, new(in.Session == ""))
+	result := &cleanUpResult{Closed: []string{}, Kept: []string{}}
+	closed := m.closeSessions(func(all []*Session) (closing []*Session) {
+		for _, s := range all {
+			own := s.name == call.Session
+			switch idle := !s.idleSince(time.Now()).IsZero(); {
+			case !call.Caller.Reaches(s.name) || in.Session != "" && s.name != in.Session || s.connections+s.holds+len(s.slots) == 0:
+			case s.holds == 0 && (idle || !onlyIdle && (own || call.Caller.Role == action.Owner)):
+				closing = append(closing, s)
+			default:
+				result.Kept = append(result.Kept, s.name)
+			}
+		}
+		return closing
+	})
+	if result.Closed = append(result.Closed, closed...); in.Session != "" && len(closed)+len(result.Kept) == 0 {
+		return nil, errNoSession(in.Session)
+	}
+	return result, nil
+}
+
+func errNoSession(name string) error {
+	return action.Errorf(action.NotFound, "There is no session %.80q.", name).WithHint("sessions lists them.")
+}
+
+type shareInput struct {
+	Tab     string `json:"tab" doc:"An id from sessions." is:"positional"`
+	Session string `json:"session_id" is:"positional"`
+}
+
+func (m *Manager) share(ctx context.Context, call *action.Call, in shareInput) (*action.Done, error) {
+	for _, instance := range m.allInstances() {
+		browser := instance.running()
+		if browser == nil {
+			continue
+		}
+		others := browser.Others()
+		i := slices.IndexFunc(others, func(tab engine.TargetInfo) bool { return personsID(tab) == in.Tab })
+		if i < 0 {
+			continue
+		}
+		m.mu.Lock()
+		s := m.named(in.Session, action.Caller{})
+		elsewhere := len(s.slots) > 0 && m.instances[keyOf(s.choice)] != instance
+		if !elsewhere && len(s.slots) == 0 {
+			s.choice = instance.choice
+		}
+		m.mu.Unlock()
+		if elsewhere {
+			return nil, action.Errorf(action.BadRequest, "That session works in another browser or profile.").WithHint("Open the page there, and share that tab.")
+		}
+		slot, err := s.borrow(ctx, browser, others[i], action.Caller{Role: action.Agent})
+		if err != nil {
+			return nil, err
+		}
+		m.mu.Lock()
+		s.current, s.closed, call.Tab, call.URL = slot, "", slot.id, slot.url
+		m.mu.Unlock()
+		s.save()
+		return &action.Done{Message: fmt.Sprintf("Tab %s is now the current tab of %s.", in.Tab, in.Session)}, nil
+	}
+	return nil, action.Errorf(action.NotFound, "The person has no tab %.40q.", in.Tab).WithHint("sessions lists their tabs.")
+}

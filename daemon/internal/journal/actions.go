@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -14,11 +15,32 @@ import (
 const mostListed = 5000
 
 type logQuery struct {
-	Limit  int    `json:"limit,omitempty" doc:"How many of the latest; 20 by default."`
-	Before int64  `json:"before,omitempty" doc:"Only entries with a lower id." is:"rare"`
-	Search string `json:"search,omitempty" doc:"Text in the action, site, target, client or error." is:"rare"`
+	Limit  int   `json:"limit,omitempty" doc:"How many of the latest; 20 by default."`
+	Before int64 `json:"before,omitempty" doc:"Only entries with a lower id." is:"rare"`
+	filter
+}
+
+type filter struct {
+	Search string `json:"search,omitempty" doc:"Words in the action, site, target, client or error." is:"rare"`
 	Status string `json:"status,omitempty" enum:"ok,error" is:"rare"`
+	Client string `json:"client,omitempty" is:"rare"`
 	Mine   bool   `json:"this_session,omitempty" doc:"Leave out the other sessions that the caller may see." is:"rare"`
+}
+
+func (f filter) where(call *action.Call) (condition string, values []any) {
+	condition, values = "id != ?", []any{call.ID}
+	add := func(applies bool, more string, value any) {
+		if applies {
+			condition, values = condition+" AND "+more, append(values, value)
+		}
+	}
+	add(call.Caller.Bound || f.Mine, "session = ?", call.Session)
+	add(f.Status != "", "status = ?", f.Status)
+	add(f.Client != "", "client = ?", f.Client)
+	for _, word := range strings.Fields(f.Search) {
+		add(len(values) < 20, "instr(lower(action || ' ' || site || ' ' || target || ' ' || client || ' ' || code || ' ' || message), lower(?))", word)
+	}
+	return condition, values
 }
 
 type logResult struct {
@@ -50,6 +72,10 @@ func (j *Journal) Actions() []action.Action {
 			Name: "watch_action_log", Group: "studio", Effect: action.OwnerOnly, Quiet: true, WhileStopped: true,
 			Summary: "Read the action log without adding to it.",
 		}, j.list),
+		action.New(action.Spec{
+			Name: "export_action_log", Group: "daemon", Effect: action.OwnerOnly, Quiet: true, WhileStopped: true,
+			Summary: "Save the action log as CSV.",
+		}, j.export),
 	}
 }
 
@@ -57,17 +83,8 @@ func (j *Journal) list(_ context.Context, call *action.Call, in logQuery) (*logR
 	if in.Limit < 0 || in.Limit > mostListed {
 		return nil, action.Errorf(action.BadRequest, "limit is at most %d.", mostListed).WithHint("Use before to read further back.")
 	}
-	conditions, values := []string{"id != ?"}, []any{call.ID}
-	add := func(applies bool, condition string, value any) {
-		if applies {
-			conditions, values = append(conditions, condition), append(values, value)
-		}
-	}
-	add(call.Caller.Bound || in.Mine, "session = ?", call.Session)
-	add(in.Before > 0, "id < ?", in.Before)
-	add(in.Status != "", "status = ?", in.Status)
-	add(in.Search != "", "instr(lower(action || ' ' || site || ' ' || target || ' ' || client || ' ' || code || ' ' || message), lower(?))", in.Search)
-	entries, err := j.read(strings.Join(conditions, " AND ")+" ORDER BY id DESC LIMIT ?", append(values, cmp.Or(in.Limit, 20))...)
+	condition, values := in.where(call)
+	entries, err := j.read(condition+" AND id < ? ORDER BY id DESC LIMIT ?", append(values, cmp.Or(in.Before, math.MaxInt64), cmp.Or(in.Limit, 20))...)
 	slices.Reverse(entries)
 	return &logResult{entries}, err
 }

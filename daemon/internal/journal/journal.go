@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"architect-tool/action"
@@ -47,6 +48,9 @@ type Journal struct {
 	redact func(string) string
 	most   int64
 	claims claims
+	// last maps each agent's program to the time of its latest call.
+	last     sync.Map
+	readLast sync.Once
 }
 
 // Open marks the actions that a crash cut short. redact removes secrets from a text.
@@ -84,6 +88,9 @@ func (j *Journal) End(call *action.Call, reply action.Reply) {
 	acted := call.ID != 0 && (entry.Code != action.ConfirmationRequired || call.Spec.Steps)
 	if !acted {
 		entry.RequestID = "" // It may be sent again.
+	}
+	if entry.Role == action.Agent {
+		j.last.Store(entry.Client, entry.Time)
 	}
 	j.Record(entry)
 	j.claims.settle(call, reply, acted)
@@ -171,10 +178,15 @@ func (j *Journal) read(condition string, values ...any) (entries []Entry, err er
 
 // LastCalls is when each program last made a call as an agent.
 func (j *Journal) LastCalls() map[string]time.Time {
-	entries, _ := j.read("id IN (SELECT max(id) FROM actions WHERE role = 'agent' GROUP BY client)")
+	j.readLast.Do(func() {
+		entries, _ := j.read("id IN (SELECT max(id) FROM actions WHERE role = 'agent' GROUP BY client)")
+		for _, entry := range entries {
+			j.last.LoadOrStore(entry.Client, entry.Time)
+		}
+	})
 	last := map[string]time.Time{}
-	for _, entry := range entries {
-		last[entry.Client] = entry.Time
+	for client, at := range j.last.Range {
+		last[client.(string)] = at.(time.Time)
 	}
 	return last
 }

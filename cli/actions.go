@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/client"
+)
+
+var groupTitles = map[string]string{
+	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
+	"secrets": "Secrets:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
+}
+
+func pathOf(spec action.Spec) []string {
+	return strings.Fields(cmp.Or(spec.Command, dashed(spec.Name)))
+}
+
+func (p *program) addActions(root *cobra.Command) {
+	for _, spec := range action.Catalogue() {
+		if !root.ContainsGroup(spec.Group) {
+			root.AddGroup(&cobra.Group{ID: spec.Group, Title: cmp.Or(groupTitles[spec.Group], spec.Group+":")})
+		}
+		path, command := pathOf(spec), p.actionCommand(spec)
+		if len(path) == 1 {
+			command.GroupID = spec.Group
+			root.AddCommand(command)
+			continue
+		}
+		parent, _, _ := root.Find(path[:1])
+		if parent == root {
+			parent = &cobra.Command{Use: path[0], GroupID: spec.Group, Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+			root.AddCommand(parent)
+		}
+		parent.Short = strings.TrimPrefix(parent.Short+", "+path[1], ", ")
+		parent.AddCommand(command)
+	}
+}
+
+func (p *program) actionCommand(spec action.Spec) *cobra.Command {
+	path := pathOf(spec)
+	command := &cobra.Command{Use: path[len(path)-1], Short: spec.Summary, Long: strings.TrimSpace(spec.Summary + "\n" + spec.Detail), Hidden: spec.Quiet && spec.Group == "studio"}
+	for _, field := range spec.Params {
+		if field.Positional {
+			command.Use += " [" + dashed(field.Name) + "]"
+		}
+		for i, name := range append([]string{field.Name}, field.Aliases...) {
+			declare(command, dashed(name), field).Hidden = i > 0
+		}
+	}
+	command.RunE = func(cmd *cobra.Command, args []string) error {
+		params, err := p.paramsOf(spec, cmd.Flags(), args)
+		if err == nil {
+			params, err = spec.Check(params)
+		}
+		if err != nil {
+			failure := action.AsError(err)
+			return action.Errorf(action.BadRequest, "%s", failure.Message).WithHint("See `%s --help`.", cmd.CommandPath())
+		}
+		return p.execute(cmd.Context(), spec.Name, params)
+	}
+	return command
+}
+
+func isList(field action.Field) bool {
+	return field.Many || field.Type == "array" && field.Items.Type != "object"
+}
+
+func declare(command *cobra.Command, name string, field action.Field) *pflag.Flag {
+	flags, usage := command.Flags(), field.Description
+	if len(field.Enum) > 0 {
+		usage = strings.TrimSpace(strings.Join(field.Enum, "|") + " " + usage)
+	}
+	switch {
+	case field.Type == "boolean":
+		flags.Bool(name, false, usage)
+	case isList(field):
+		flags.StringArray(name, nil, strings.TrimSpace(usage+" (may be repeated)"))
+	case field.Type == "array" || field.Type == "object":
+		flags.String(name, "", strings.TrimSpace(usage+" (JSON)"))
+	default:
+		flags.String(name, "", usage)
+	}
+	if len(field.Enum) > 0 {
+		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(field.Enum, cobra.ShellCompDirectiveNoFileComp)) // The flag is there.
+	}
+	return flags.Lookup(name)
+}
+
+// paramsOf gathers the flags, and gives the arguments to the positional parameters that are left.
+func (p *program) paramsOf(spec action.Spec, flags *pflag.FlagSet, args []string) (map[string]any, error) {
+	params := map[string]any{}
+	for _, field := range spec.Params {
+		var values []string
+		for _, name := range append([]string{field.Name}, field.Aliases...) {
+			if flag := flags.Lookup(dashed(name)); flag.Changed && isList(field) {
+				values = append(values, flag.Value.(pflag.SliceValue).GetSlice()...)
+			} else if flag.Changed {
+				values = []string{flag.Value.String()}
+			}
+		}
+		if values == nil && field.Positional && len(args) > 0 {
+			taken := 1
+			if isList(field) {
+				taken = len(args)
+			}
+			values, args = args[:taken], args[taken:]
+		}
+		if values == nil && field.Required && field.Secret && spec.Effect == action.OwnerOnly {
+			values = []string{p.readSecret(field.Name)}
+		}
+		if values != nil {
+			params[field.Name] = valueOf(field, values)
+		}
+	}
+	if len(args) > 0 {
+		return nil, action.Errorf(action.BadRequest, "There are more arguments than %s takes. Put quotes around text with spaces.", spec.Name)
+	}
+	return params, nil
+}
+
+func valueOf(field action.Field, values []string) any {
+	var list []any
+	if !isList(field) || len(values) > 1 || json.Unmarshal([]byte(values[0]), &list) != nil {
+		list = nil
+		for _, value := range values {
+			list = append(list, value)
+		}
+	}
+	for i, value := range list {
+		if text, ok := value.(string); ok && field.Path {
+			list[i] = absolute(text)
+		}
+	}
+	if !isList(field) {
+		return list[0]
+	}
+	return append([]any{}, list...)
+}
+
+// readSecret keeps a value out of the shell's history and the list of processes.
+func (p *program) readSecret(name string) string {
+	if file, ok := p.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		fmt.Fprintf(p.stderr, "%s (not shown): ", name)
+		defer fmt.Fprintln(p.stderr)
+		typed, _ := term.ReadPassword(int(file.Fd()))
+		return string(typed)
+	}
+	line, _ := bufio.NewReader(p.stdin).ReadString('\n')
+	return strings.TrimRight(line, "\r\n")
+}
+
+func (p *program) execute(ctx context.Context, name string, params map[string]any) error {
+	o := p.options("cli", action.Owner, "")
+	if o.Passing = true; p.keepAlive && o.Session == "" {
+		o.Session = strings.ToLower(rand.Text()[:8])
+	}
+	if o.Session = cmp.Or(o.Session, "cli"); p.keepAlive && p.json {
+		fmt.Fprintln(p.stderr, "Session:", o.Session)
+	} else if p.keepAlive {
+		fmt.Fprintln(p.stdout, "Session:", o.Session)
+	}
+	daemon, err := client.New(o)
+	if err != nil {
+		return err
+	}
+	defer daemon.Close()
+	started := time.Now()
+	reply := daemon.Execute(ctx, action.Request{Action: name, Params: params, Timeout: p.timeout})
+	// Long work is seen to its end, unless the caller said how long to wait.
+	for _, bounded := params["wait"]; !bounded && reply.Error == nil && name != "run_status"; {
+		var run struct {
+			ID     string `json:"run_id"`
+			Status string
+		}
+		if json.Unmarshal(reply.Result, &run) != nil || run.ID == "" || !slices.Contains([]string{"running", "paused"}, run.Status) {
+			break
+		}
+		fmt.Fprintf(p.stderr, "%s is %s (%s)\n", run.ID, run.Status, time.Since(started).Round(time.Second))
+		reply = daemon.Execute(ctx, action.Request{Action: "run_status", Params: map[string]any{"run_id": run.ID}})
+	}
+	if p.verbose || p.debug {
+		fmt.Fprintf(p.stderr, "%s in session %s: %s after %s\n", name, o.Session, reply.Status, time.Since(started).Round(time.Millisecond))
+	}
+	if p.print(reply); reply.Error != nil {
+		return exit(exitFailed)
+	}
+	return nil
+}

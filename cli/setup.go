@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"architect-tool/action"
+	"architect-tool/config"
+	"architect-tool/controlapi/client"
+	"architect-tool/onboarding"
+)
+
+func (p *program) setupCommands() []*cobra.Command {
+	connect := command("connect [app]", "Connect an AI app. Without one, list them.", func(_ *cobra.Command, args []string) error {
+		return p.changeApp(args, onboarding.Machine.Connect)
+	})
+	disconnect := command("disconnect <app>", "Disconnect an AI app.", func(_ *cobra.Command, args []string) error {
+		return p.changeApp(args, onboarding.Machine.Disconnect)
+	})
+	connect.Args, connect.ValidArgs, connect.Long = cobra.MaximumNArgs(1), onboarding.IDs(), connect.Short+"\nThe apps: "+strings.Join(onboarding.IDs(), ", ")+"."
+	disconnect.Args, disconnect.ValidArgs = cobra.ExactArgs(1), onboarding.IDs()
+	return []*cobra.Command{
+		connect, disconnect,
+		command("doctor", "Check everything that the program needs, and say how to mend it.", p.doctor),
+		command("init", "Write a commented config.jsonc and its schema. It never overwrites.", p.initConfig),
+	}
+}
+
+func (p *program) changeApp(args []string, change func(onboarding.Machine, string) (onboarding.Status, error)) error {
+	machine, err := onboarding.MachineOf(p.home)
+	if err == nil {
+		err = p.home.Ensure()
+	}
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		p.listApps(machine.Apps())
+		return nil
+	}
+	status, err := change(machine, args[0])
+	if failure, ok := errors.AsType[*onboarding.Error](err); ok {
+		refusal := action.Errorf(action.BadRequest, "%s", failure.Message).WithHint("%s", failure.Hint)
+		if failure.Kind == onboarding.UnknownApp {
+			return refusal
+		}
+		p.print(action.Failure(nil, refusal))
+		return exit(exitFailed)
+	}
+	switch {
+	case err != nil:
+		return err
+	case p.json:
+		p.printJSON(status)
+	case status.State == onboarding.Connected:
+		fmt.Fprintf(p.stdout, "%s is set up, in %s.\n%s\n", status.Name, status.File, status.TakeEffect)
+	default:
+		fmt.Fprintf(p.stdout, "%s is disconnected.\n", status.Name)
+	}
+	return nil
+}
+
+func (p *program) listApps(apps []onboarding.Status) {
+	if p.json {
+		p.printJSON(apps)
+		return
+	}
+	for _, app := range apps {
+		state := strings.ReplaceAll(string(app.State), "_", " ")
+		if !app.Installed {
+			state = "not found"
+		}
+		fmt.Fprintln(p.stdout, strings.TrimSpace(fmt.Sprintf("%-15s %-15s %-14s %s", app.ID, app.Name, state, app.Problem)))
+	}
+	fmt.Fprintln(p.stdout, "\nConnect one with: architect-tool connect <app>")
+}
+
+func (p *program) doctor(cmd *cobra.Command, _ []string) error {
+	o := p.options("cli", action.Owner, "")
+	o.Session, o.Passing = "cli", true
+	daemon, err := client.New(o)
+	if err != nil {
+		return err
+	}
+	defer daemon.Close()
+	situation := onboarding.Situation{Home: p.home, ChromePath: p.chromePath}
+	var state struct{ Stopped bool }
+	if reply := daemon.Execute(cmd.Context(), action.Request{Action: "get_policy"}); reply.Error != nil {
+		situation.Daemon = errors.New(reply.Error.Message)
+	} else {
+		situation.Daemon = json.Unmarshal(reply.Result, &state)
+	}
+	situation.Stopped = state.Stopped
+	checks := onboarding.Health(situation)
+	if p.json {
+		p.printJSON(map[string]any{"checks": checks})
+	}
+	for _, check := range checks {
+		if p.json {
+			break
+		}
+		if fmt.Fprintf(p.stdout, "%-8s %s: %s\n", check.Level, check.Title, check.Message); check.Fix != "" {
+			fmt.Fprintf(p.stdout, "%-8s Fix: %s\n", "", check.Fix)
+		}
+	}
+	if slices.ContainsFunc(checks, func(check onboarding.Check) bool { return check.Level == onboarding.Failed }) {
+		return exit(exitFailed)
+	}
+	return nil
+}
+
+func (p *program) initConfig(*cobra.Command, []string) error {
+	created, err := config.Init(p.home)
+	if p.json {
+		p.printJSON(map[string]any{"created": append([]string{}, created...)})
+		return err
+	}
+	for _, path := range created {
+		fmt.Fprintln(p.stdout, "Wrote", path)
+	}
+	if path := p.home.Path(config.FileName); err == nil && !slices.Contains(created, path) {
+		fmt.Fprintln(p.stdout, path, "is there already, and was left as it is.")
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+package daemon
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/browse"
+	"architect-tool/daemon/internal/handover"
+	"architect-tool/daemon/internal/journal"
+	"architect-tool/daemon/internal/meta"
+	"architect-tool/daemon/internal/policy"
+	"architect-tool/daemon/internal/secret"
+	"architect-tool/daemon/internal/session"
+	"architect-tool/daemon/internal/setup"
+	"architect-tool/daemon/internal/store"
+	"architect-tool/home"
+)
+
+// features are the daemon's parts. A new one is opened here, and its actions are listed in register.
+type features struct {
+	store      *store.Store
+	policy     *policy.Policy
+	journal    *journal.Journal
+	sessions   *session.Manager
+	vault      *secret.Vault
+	browse     *browse.Browse
+	desk       *handover.Desk
+	setup      *setup.Setup
+	dispatcher action.Dispatcher
+}
+
+func (f *features) register() {
+	f.dispatcher.Register(slices.Concat(
+		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher), f.desk.Actions(),
+		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
+	)...)
+}
+
+// Specs lists the actions without running anything, for generating the catalogue.
+func Specs() []action.Spec {
+	var unopened features
+	unopened.register()
+	return unopened.dispatcher.Specs()
+}
+
+func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.Logger, port string) (f *features, err error) {
+	of := func(subsystem string) *slog.Logger { return log.With("subsystem", subsystem) }
+	f, news := &features{}, &notices{log: of("recovery")}
+	if f.policy, err = policy.Open(dir, hub, port, news.add); err != nil {
+		return nil, err
+	}
+	if f.store, err = store.Open(dir.Path("architect.db"), news.add); err != nil {
+		return nil, err
+	}
+	f.journal = journal.Open(f.store, hub, of("journal"), f.policy.Hide)
+	f.sessions = session.Open(session.Parts{
+		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: news.take,
+	})
+	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
+	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault}
+	f.desk = &handover.Desk{Events: hub}
+	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Desk: f.desk, Events: hub, Log: of("studio")}
+	f.setup.Start(ctx)
+	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher")}
+	f.register()
+	return f, nil
+}
+
+func (f *features) close() {
+	f.sessions.Close()
+	_ = f.store.Close() // All was committed as it happened.
+}
+
+// notices are what happened to the daemon's own files, for the next caller to hear.
+type notices struct {
+	log     *slog.Logger
+	mu      sync.Mutex
+	waiting []string
+}
+
+func (n *notices) add(notice string) {
+	n.log.Warn(notice)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.waiting = append(n.waiting, notice)
+}
+
+func (n *notices) take() (taken []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	taken, n.waiting = n.waiting, nil
+	return taken
+}

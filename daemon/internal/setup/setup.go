@@ -1,0 +1,137 @@
+// Package setup holds the actions behind Studio: its state, the first run, AI apps and settings.
+package setup
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/desktop"
+	"architect-tool/daemon/internal/handover"
+	"architect-tool/daemon/internal/journal"
+	"architect-tool/daemon/internal/policy"
+	"architect-tool/daemon/internal/session"
+	"architect-tool/daemon/internal/store"
+	"architect-tool/home"
+	"architect-tool/onboarding"
+	"architect-tool/version"
+)
+
+const progressKey = "studio:progress"
+
+// Setup is what Studio's actions work with.
+type Setup struct {
+	Home     home.Dir
+	Store    *store.Store
+	Policy   *policy.Policy
+	Journal  *journal.Journal
+	Sessions *session.Manager
+	Desk     *handover.Desk
+	Events   *events.Hub
+	Log      *slog.Logger
+
+	practiceURL func() string
+}
+
+// Start begins to announce cards. The practice site is served from when Studio first asks for it,
+// and from then on by every daemon, so that a prompt that was copied keeps working.
+func (s *Setup) Start(ctx context.Context) {
+	s.practiceURL = sync.OnceValue(func() string { return s.servePractice(ctx) })
+	if ports, _ := store.All[int](s.Store, practiceKey); len(ports) > 0 {
+		s.practiceURL()
+	}
+	go s.notify(ctx)
+}
+
+// notify tells the person of each new card, also when Studio is closed.
+func (s *Setup) notify(ctx context.Context) {
+	var told time.Time
+	for after := int64(0); ctx.Err() == nil; {
+		page := s.Events.Wait(ctx, action.Caller{Role: action.Owner}, after)
+		if after = page.Next; !slices.ContainsFunc(page.Events, func(e events.Event) bool { return e.Kind == "cards" }) {
+			continue
+		}
+		since, text := told, ""
+		for _, card := range s.Policy.Cards() {
+			if card.Time.After(since) {
+				told, text = time.Now(), card.Question.Text
+			}
+		}
+		for _, run := range s.Desk.Pending() {
+			if _, name := onboarding.AppOfClient(run.Client); run.Time.After(since) {
+				told, text = time.Now(), name+" needs you: "+run.Message
+			}
+		}
+		if text == "" {
+			continue
+		}
+		if err := desktop.Notify(ctx, text); err != nil {
+			s.Log.Debug("no notification was shown", "error", err)
+		}
+	}
+}
+
+// progress is what Studio remembers.
+type progress struct {
+	Step     int      `json:"step" doc:"The step of the first run that is showing, from 0."`
+	Finished bool     `json:"finished"`
+	Seen     []string `json:"seen" doc:"The help that has been dismissed."`
+	Theme    string   `json:"theme" enum:"system,light,dark"`
+}
+
+type state struct {
+	session.Overview
+	Version     string            `json:"version"`
+	Policy      policy.State      `json:"policy"`
+	Cards       []policy.Card     `json:"cards"`
+	Handovers   []handover.Run    `json:"handovers"`
+	Progress    progress          `json:"progress"`
+	PracticeURL string            `json:"practice_url"`
+	Names       map[string]string `json:"names" doc:"What to call each client."`
+}
+
+func owners(name, summary string, quiet bool) action.Spec {
+	return action.Spec{Name: name, Group: "studio", Effect: action.OwnerOnly, Summary: summary, Quiet: quiet, WhileStopped: true}
+}
+
+// Actions are Studio's.
+func (s *Setup) Actions() []action.Action {
+	return slices.Concat([]action.Action{
+		action.New(owners("studio_state", "All that Studio shows, but for the log.", true), s.state),
+		action.New(owners("save_studio_progress", "Remember where the person is in Studio.", true),
+			func(_ context.Context, _ *action.Call, in progress) (*progress, error) {
+				return &in, s.Store.Put(progressKey, in)
+			}),
+		action.New(owners("check_health", "The health list.", true), s.health),
+	}, s.appActions(), s.browserActions(), s.settingActions())
+}
+
+func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {
+	now := &state{
+		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(), Handovers: s.Desk.Pending(),
+		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Names: map[string]string{},
+	}
+	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {
+		now.Progress = saved[0]
+	}
+	for client := range s.Journal.LastCalls() {
+		_, now.Names[client] = onboarding.AppOfClient(client)
+	}
+	for _, connected := range now.Sessions {
+		_, now.Names[connected.Client] = onboarding.AppOfClient(connected.Client)
+	}
+	return now, nil
+}
+
+type health struct {
+	Checks []onboarding.Check `json:"checks"`
+}
+
+func (s *Setup) health(_ context.Context, call *action.Call, _ action.None) (*health, error) {
+	asked := call.Caller.Browser
+	return &health{onboarding.Health(onboarding.Situation{Home: s.Home, ChromePath: asked.ChromePath, Display: asked.Display, Stopped: s.Policy.State().Stopped})}, nil
+}

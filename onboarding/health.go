@@ -1,0 +1,149 @@
+package onboarding
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"architect-tool/config"
+	"architect-tool/engine/launch"
+	"architect-tool/home"
+)
+
+// Level says how a check came out.
+type Level string
+
+// The levels. Only Failed keeps the product from working.
+const (
+	Fine    Level = "ok"
+	Warning Level = "warning"
+	Failed  Level = "failed"
+)
+
+// Check is one item of the health list that Studio and `doctor` show.
+type Check struct {
+	ID      string `json:"id"`
+	Title   string `json:"title"`
+	Level   Level  `json:"level" enum:"ok,warning,failed"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+	// Repair is the id of an app for which Connect is the fix.
+	Repair string `json:"repair,omitempty"`
+}
+
+// Situation is what the health checks need from whoever asks.
+type Situation struct {
+	Home home.Dir
+	// ChromePath and Display are the asker's own, where it has any.
+	ChromePath string
+	Display    []string
+	// Daemon is why the daemon cannot be reached, or nil.
+	Daemon  error
+	Stopped bool
+}
+
+// MachineOf describes this computer, with its backups in a home.
+func MachineOf(dir home.Dir) (Machine, error) { return ThisMachine(dir.Path("backups")) }
+
+// Health checks everything that the product needs.
+func Health(s Situation) []Check {
+	settings, badSettings := config.Load(s.Home)
+	checks := []Check{browserCheck(s, settings), storageCheck(s.Home), settingsCheck(badSettings), serviceCheck(s), displayCheck(s.Display)}
+	if aside, _ := filepath.Glob(s.Home.Path("*.damaged-*")); len(aside) > 0 {
+		checks = append(checks, Check{
+			ID: "damaged", Title: "Set-aside files", Level: Warning, Message: "A damaged file was replaced by a fresh one. It is kept as " + aside[0] + ".",
+			Fix: "Delete it once you are sure that you do not need it.",
+		})
+	}
+	return append(checks, appChecks(s.Home)...)
+}
+
+func browserCheck(s Situation, settings config.Config) Check {
+	check := Check{ID: "browser", Title: "Browser", Level: Fine}
+	if s.ChromePath == "" {
+		s.ChromePath = settings.ChromePath
+	}
+	path, err := launch.Find(s.ChromePath)
+	switch {
+	case err == nil:
+		check.Message = "Found at " + path + "."
+	case settings.CDPURL != "" || settings.ConnectPort != 0:
+		check.Message = "A browser that is already running is used."
+	case s.ChromePath != "":
+		check.Level, check.Message, check.Fix = Failed, err.Error(), "Correct or clear the browser's location in the settings."
+	default:
+		check.Level, check.Message, check.Fix = Failed, err.Error(), "Install Google Chrome (google.com/chrome), Brave, Microsoft Edge or Chromium."
+	}
+	return check
+}
+
+func storageCheck(dir home.Dir) Check {
+	check := Check{ID: "storage", Title: "Storage", Level: Fine, Message: "Everything is kept in " + string(dir) + "."}
+	probe := dir.Path(fmt.Sprint(".probe-", os.Getpid()))
+	err := dir.Ensure()
+	if err == nil {
+		err = errors.Join(os.WriteFile(probe, make([]byte, 1<<16), 0o600), os.Remove(probe))
+	}
+	if err != nil {
+		check.Level, check.Message, check.Fix = Failed, "Nothing can be saved in "+string(dir)+".", "Free some disk space, and check that the folder is yours."
+	}
+	return check
+}
+
+func settingsCheck(err error) Check {
+	if err != nil {
+		return Check{ID: "settings", Title: "Settings", Level: Failed, Message: err.Error(), Fix: "Correct that line, or delete the file to go back to the defaults."}
+	}
+	return Check{ID: "settings", Title: "Settings", Level: Fine, Message: "They can be read."}
+}
+
+func serviceCheck(s Situation) Check {
+	check := Check{ID: "daemon", Title: "Background service", Level: Fine, Message: "It is running."}
+	if s.Daemon != nil {
+		check.Level, check.Message, check.Fix = Failed, s.Daemon.Error(), "Mend the other failures first. Its logs are in "+s.Home.Path("logs")+"."
+	} else if s.Stopped {
+		check.Level, check.Message, check.Fix = Warning, "Stop has been pressed, so AI apps can do nothing.", "Press Resume in Studio."
+	}
+	return check
+}
+
+func displayCheck(env []string) Check {
+	if !launch.HasDisplay(env) {
+		return Check{ID: "display", Title: "Screen", Level: Warning, Message: "There is no screen, so the browser works unseen.", Fix: "To sign in to sites, run this on a desktop."}
+	}
+	return Check{ID: "display", Title: "Screen", Level: Fine, Message: "Windows can be shown."}
+}
+
+func appChecks(dir home.Dir) (checks []Check) {
+	summary := Check{ID: "apps", Title: "AI apps", Level: Warning, Message: "No AI app is connected.", Fix: "Switch one on under AI apps in Studio, or run: architect-tool connect"}
+	machine, err := MachineOf(dir)
+	if err != nil {
+		summary.Message = err.Error()
+		return []Check{summary}
+	}
+	var connected []string
+	for _, app := range machine.Apps() {
+		problem := Check{ID: "app:" + app.ID, Title: app.Name, Level: Warning, Message: app.Problem, Fix: app.Fix}
+		switch app.State {
+		case Connected:
+			connected = append(connected, app.Name)
+		case NeedsRepair:
+			problem.Repair = app.ID
+			checks = append(checks, problem)
+		case Unreadable:
+			checks = append(checks, problem)
+		}
+	}
+	if len(connected) > 0 {
+		summary.Level, summary.Message, summary.Fix = Fine, "Set up for "+strings.Join(connected, ", ")+".", ""
+	}
+	return append([]Check{summary}, checks...)
+}
+
+// Program is the path of the lean build of this program, which runs the daemon.
+func Program() (string, error) {
+	self, err := os.Executable()
+	return Machine{}.programFor(self), err
+}

@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 LINT_VERSION=2.12.2
 NODE_VERSION=22.21.1
 WEBVIEW_PACKAGES="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
-TEST_PACKAGES="chromium xvfb xauth xdotool imagemagick openbox python3-doc curl"
+TEST_PACKAGES="chromium chromium-l10n xvfb xauth xdotool imagemagick openbox python3-doc curl"
 
 tools=$PWD/.tools
 PATH=$tools/bin:$PATH

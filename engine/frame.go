@@ -198,7 +198,7 @@ func (s source) commit(f *frame, document *protocol.Frame) {
 	if f.parent != nil {
 		return
 	}
-	s.dialog, s.chooser, s.cursors = nil, nil, nil
+	s.dialog, s.chooser, s.cursors, s.alerted = nil, nil, nil, false
 	clear(s.contexts)
 	url, failed := f.url, f.failed
 	s.browser.later(func() {
@@ -220,11 +220,16 @@ func (s source) onNavigatedWithin(e page.EventNavigatedWithinDocument) {
 		f.reach(loaded)
 	}
 	if f.url != e.URL && f.parent == nil {
-		s.news = slices.DeleteFunc(s.news, func(old happening) bool { return old.Type == Navigated })
+		s.forgetMoves()
 		s.tell(happening{Consequence: Consequence{Type: Navigated, URL: e.URL, Text: "url: " + clip(e.URL, mostURL)}})
 		s.browser.later(func() { s.owner.Changed(s.Tab) })
 	}
 	f.url = e.URL
+}
+
+// forgetMoves drops the news of an address that has been told, or has changed again.
+func (t *Tab) forgetMoves() {
+	t.news = slices.DeleteFunc(t.news, func(old happening) bool { return old.Type == Navigated })
 }
 
 func (s source) onLifecycle(e page.EventLifecycleEvent) {

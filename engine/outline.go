@@ -76,6 +76,7 @@ func (p *Page) outline(ctx context.Context, w *world, scope arguments) (*remaind
 	}
 	if whole && w.frame == p.main {
 		url, isNew := p.markSeen()
+		p.browser.update(p.forgetMoves)
 		body.heading = "page " + quote(clip(answer.Title, 150)) + " " + clip(url, mostURL)
 		if isNew && p.sent {
 			body.arrival = &Consequence{Type: Navigated, URL: url, Text: body.heading}

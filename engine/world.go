@@ -149,11 +149,8 @@ func ask[T any](ctx context.Context, p *Page, w *world, method string, argument 
 	if err != nil {
 		return reply.Value, err
 	}
-	if argument == nil {
-		encoded = []byte("{}")
-	}
 	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "(method, argument) => architect(method, argument)",
+		FunctionDeclaration: "(method, argument) => architect(method, argument ?? {})",
 		Arguments:           []*runtime.CallArgument{{Value: []byte(`"` + method + `"`)}, {Value: encoded}},
 	}
 	for range mostReveals {

@@ -79,9 +79,9 @@ function score(item: Item, wish: Wish, text: string): number {
   const around = fold(item.row?.runs.join(' ') ?? '');
   const attributes = attributesOf(item.element) + (isActionable(item) ? ` ${item.role} ${fold(item.element.getAttribute('class') ?? '')}` : '');
   const strength = ([word, ...others]: string[]): number => {
-    if (names.includes(word)) return 1;
-    if (KINDS.get(word)?.includes(item.role ?? '')) return 0.9;
-    if (others.some((other) => name.includes(other))) return 0.8;
+    if (KINDS.get(word)?.includes(item.role ?? '')) return 1;
+    if (names.includes(word)) return KINDS.has(word) && !isActionable(item) ? 0.4 : 1;
+    if (others.some((other) => name.includes(other)) || item.role?.startsWith(word + 'box')) return 0.8;
     if (name.includes(word) && (word.length > 2 || /\P{ASCII}/u.test(word))) return 0.7;
     if (isActionable(item) && wordsOf(around).includes(word)) return 0.6;
     return word.length > 2 && [word, ...others].some((one) => attributes.includes(one)) ? 0.55 : 0;

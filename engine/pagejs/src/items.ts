@@ -33,15 +33,16 @@ export function rowText(item: Item): string {
   return clip(item.row?.runs.join(' ') ?? (item.name || !isActionable(item) ? '' : nearbyText(item.element)), ROW_LENGTH);
 }
 
-/** Makes lines. A control carries its row's text when it has no name, or shares it with one of `among`. */
+/** Makes lines. A control carries its row's text unless its name says as much, and none of `among` shares that. */
 export function lineMaker(among: Item[]): (item: Item) => Line {
   const label = (item: Item) => `${item.role} ${item.name}`;
   const counts = new Map<string, number>();
   for (const item of among) counts.set(label(item), (counts.get(label(item)) ?? 0) + 1);
   return (item) => {
     const { id, role, name, groups, list, nth, place, score } = item;
-    const row = isActionable(item) && (!name || (counts.get(label(item)) ?? 2) > 1) ? rowText(item) : '';
-    const hint = isActionable(item) && !name && (!row || /^(button|link|clickable)$/.test(role ?? '')) ? hintOf(item.element) : '';
+    const needsRow = !/[\p{L}\p{N}]/u.test(name) || (counts.get(label(item)) ?? 2) > 1 || (role !== 'link' && !item.row?.runs.includes(name));
+    const row = isActionable(item) && needsRow ? rowText(item) : '';
+    const hint = isActionable(item) && !name && role !== 'listbox' && (!row || /^(button|link|clickable)$/.test(role ?? '')) ? hintOf(item.element) : '';
     return { id, role, name, state: tidy(`${item.state ?? ''} ${hint}`) || undefined, row: row || undefined, groups, list, nth, place, score };
   };
 }

@@ -15,7 +15,10 @@ const FIELDS = 'input, select, textarea, button, meter, progress, output, [conte
 /** Whole matches if any can be seen; otherwise, unless the selector is exact, parts too. */
 function byWording(elements: Element[], wording: (element: Element) => string[], wanted: string, exact?: boolean): Element[] {
   const sought = fold(wanted);
-  const partial = elements.filter((element) => wording(element).some((text) => fold(text).includes(sought)));
+  // A part starts and ends with a word, in scripts that have them: "active" is not in "interactive".
+  const edge = (at: string | undefined) => (/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u.test(at ?? '') ? '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\d]' : '[]');
+  const part = new RegExp(`(?<!${edge(sought[0])})${sought.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?!${edge(sought.at(-1))})`, 'u');
+  const partial = elements.filter((element) => wording(element).some((text) => part.test(fold(text))));
   const whole = partial.filter((element) => wording(element).some((text) => fold(text).replace(/\s*[:*]+$/, '') === sought || fold(text) === sought));
   const cased = whole.filter((element) => wording(element).some((text) => tidy(text) === tidy(wanted)));
   if (exact) return cased.length ? cased : whole;

@@ -36,7 +36,7 @@ function alternative(element: Element, trail: Trail, fromContent: boolean, isTar
   if (embedded) return embedded;
   const given = tidy(element.getAttribute('aria-label')) || native(element, trail);
   if (given) return given;
-  const inside = fromContent && embedded === undefined ? content(element, trail) : '';
+  const inside = fromContent && embedded === undefined && element.localName !== 'input' ? content(element, trail) : '';
   if (inside.trim()) return inside;
   const titled = isTarget || trail.labelling || /^(img|svg|a|button|abbr)$/.test(element.localName);
   return (titled && element.getAttribute('title')) || element.getAttribute('placeholder') || element.getAttribute('aria-placeholder') || inside;

@@ -12,7 +12,7 @@ import { Failure, type Line } from './types';
 const OPTION = '[role=option], [role=radio], [role=menuitemradio], [role=treeitem], input[type=radio]';
 
 const fold = (text: string) => tidy(text).normalize('NFC').toLowerCase();
-const valueOf = (option: Element) => (option as HTMLOptionElement).value ?? option.getAttribute('value') ?? option.getAttribute('data-value');
+const valueOf = (option: Element) => option.getAttribute('value') ?? option.getAttribute('data-value');
 const list = (options: Element[]) => options.slice(0, 12).map((option) => quote(nameOf(option, 'option'), 50)).join(', ') + (options.length > 12 ? `, … ${options.length} in all` : '');
 
 function pick<T extends Element>(options: T[], wanted: string): T {

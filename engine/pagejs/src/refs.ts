@@ -12,7 +12,8 @@ interface Known {
   name: string;
   runs?: string[];
   key: string;
-  signature: string;
+  /** Where it was when a walk last passed it: the address, and the heading above it. */
+  place: string;
 }
 
 /** How a look at the page relates to the one before. */
@@ -28,8 +29,13 @@ const byElement = new WeakMap<Element, Known>();
 const collected = new FinalizationRegistry<number>((id) => byId.get(id)?.element.deref() ?? byId.delete(id));
 let lastId = 0;
 
-function signatureOf(item: Item): string {
-  return JSON.stringify([item.role, item.name, item.row?.runs ?? [item.topic, location.href]]);
+function knowledgeOf(id: number, item: Item): Known {
+  const place = item.topic === undefined ? (byId.get(id)?.place ?? '') : `${location.href} ${item.topic}`;
+  return { id, element: new WeakRef(item.element), role: item.role, name: item.name, runs: item.row?.runs, key: recordKey(item.element), place };
+}
+
+function signatureOf({ role, name, key, runs, place }: Known): string {
+  return JSON.stringify([role, name, key, runs ?? place]);
 }
 
 function isSameThing(known: Known, item: Item, { previous, action }: Occasion): boolean {
@@ -46,7 +52,7 @@ function isSameThing(known: Known, item: Item, { previous, action }: Occasion): 
 }
 
 function remember(id: number, item: Item): void {
-  const known = { id, element: new WeakRef(item.element), role: item.role, name: item.name, runs: item.row?.runs, key: recordKey(item.element), signature: signatureOf(item) };
+  const known = knowledgeOf(id, item);
   if (byId.get(id)?.element.deref() !== item.element) collected.register(item.element, id);
   byId.set(id, known);
   byElement.set(item.element, known);
@@ -74,13 +80,11 @@ export function identify(items: Item[], occasion: Occasion = { previous: [] }): 
   if (!fresh.length) return items;
 
   const detached = occasion.previous.flatMap((item) => (item.element.isConnected ? [] : (byId.get(item.id ?? 0) ?? [])));
-  const orphans = Map.groupBy([...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])], (known) => known.signature);
-  const claims = Map.groupBy(fresh, signatureOf);
-  for (const item of fresh) {
-    const signature = signatureOf(item);
+  const orphans = Map.groupBy([...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])], signatureOf);
+  const claims = Map.groupBy(fresh, (item) => signatureOf(knowledgeOf(0, item)));
+  for (const [signature, claimants] of claims) {
     const [orphan, rival] = orphans.get(signature) ?? [];
-    const certain = orphan && !rival && claims.get(signature)?.length === 1 && orphan.key === recordKey(item.element);
-    remember(certain ? orphan.id : ++lastId, item);
+    for (const item of claimants) remember(orphan && !rival && claimants.length === 1 ? orphan.id : ++lastId, item);
   }
   return items;
 }

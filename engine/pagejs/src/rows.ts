@@ -44,13 +44,21 @@ function runsIn(element: Element, except: Element | null): string[] {
   return runs;
 }
 
+/** Whether the things like this one beside it have the same control, which makes them rows. */
+function hasTwin(element: Element, control: Element): boolean {
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (sibling) => isAlike(element, sibling) && [...sibling!.getElementsByTagName(control.localName)].slice(0, 30).some((other) => other.textContent === control.textContent),
+  );
+}
+
 /** The nearest repeated thing around a control that says more than the control does. */
 export function rowOf(control: Element): Row | undefined {
+  if (isRow(control)) return undefined;
   let guess: Row | undefined;
   let element = parentOf(control);
   for (let step = 0; element && step < REACH && !element.matches(BOUNDARY); step++, element = parentOf(element)) {
     const declared = isRow(element);
-    if (!declared && (guess || /^t[dh]$/.test(element.localName) || !isRepeated(element))) continue;
+    if (!declared && (guess || /^t[dh]$/.test(element.localName) || !hasTwin(element, control))) continue;
     const runs = runsIn(element, control);
     if (declared) return runs.length ? { element, runs } : guess;
     if (runs.length) guess = { element, runs };

@@ -33,7 +33,7 @@ function runsIn(element: Element, except: Element | null): string[] {
       const text = tidy(node.data);
       if (text) runs.push(text);
     } else if (node instanceof Element && node !== except && !/^(script|style|select|textarea|button)$/.test(node.localName)) {
-      if (node !== element && !node.checkVisibility() && getComputedStyle(node).display !== 'contents') return;
+      if (node !== element && (isRow(node) || (!node.checkVisibility() && getComputedStyle(node).display !== 'contents'))) return;
       for (const child of childrenOf(node)) {
         if (runs.length >= MOST_RUNS || budget-- < 0) return;
         visit(child);
@@ -70,6 +70,7 @@ export function rowOf(control: Element): Row | undefined {
 export function nearbyText(control: Element): string {
   let element = parentOf(control);
   for (let step = 0; element && step < 2 && !element.matches(BOUNDARY); step++, element = parentOf(element)) {
+    if (element.querySelectorAll('input, button, select, textarea').length > 1) break;
     const runs = runsIn(element, control);
     if (runs.length) return runs.length > 3 ? '' : runs.join(' ');
   }

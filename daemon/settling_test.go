@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -62,6 +63,18 @@ func TestARestlessPageIsNotWaitedFor(t *testing.T) {
 	for n := 1; n <= 25; n++ {
 		c.Click(add).Has(fmt.Sprintf(`"count %d"`, n)).Lacks(time.Now().UTC().Format("2006-01-"), "pending", "/held", `"appeared","text":"+ @`)
 		time.Sleep(37 * time.Millisecond)
+	}
+}
+
+func TestACounterIsNeverTakenForAClock(t *testing.T) {
+	c, _ := open(t, `<div id=box>0<p><b id=left>9</b> left</p></div><button onclick="left.textContent--; score++">Take</button><p id=drawn>score 0</p><script>let score = 0;
+		setInterval(() => box.firstChild.data++, 20); setInterval(() => drawn.textContent = 'score ' + score, 30)</script>`)
+	for n := 1; n <= 5; n++ {
+		told := c.Click("button").Has(fmt.Sprintf(`-> "%d left"`, 9-n)).Text
+		told += c.Do("wait_for", P{"text": fmt.Sprint("score ", n)}).Text
+		if !strings.Contains(told, fmt.Sprintf(`-> "score %d"`, n)) {
+			t.Fatalf("the score was not told:\n%s", told)
+		}
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/chromedp/cdproto/page"
 )
 
 // change is a difference in a document's outline.
@@ -85,16 +83,8 @@ func (p *Page) act(ctx context.Context, input func() error) (*Report, error) {
 	}
 	p.setActing(true)
 	defer p.setActing(false)
-	// The system's file picker would block the browser, and no agent could close it.
-	p.interceptFiles(true)
-	defer p.interceptFiles(false)
+	p.interceptFiles()
 	return p.conclude(ctx, input())
-}
-
-func (p *Page) interceptFiles(enabled bool) {
-	for _, session := range locked(p.Tab, p.sessions) {
-		send(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
-	}
 }
 
 // conclude waits for the page to settle, and reports. failure is how the input ended.

@@ -10,6 +10,8 @@ import (
 	"architect-tool/engine/cdp"
 )
 
+const pickerReturns = time.Second
+
 // Dialog is a confirm, prompt or beforeunload box that a page is waiting on.
 type Dialog struct {
 	kind, message, preset string
@@ -102,6 +104,33 @@ type chooser struct {
 	node     protocol.BackendNodeID
 	frame    *frame
 	multiple bool
+}
+
+// interceptFiles keeps the system's file picker, which no agent could close, from opening while
+// actions run. Soon after the last one, the person gets it back.
+func (t *Tab) interceptFiles() {
+	set := func(enabled bool) {
+		for _, session := range t.sessions() {
+			send(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+		}
+	}
+	t.browser.update(func() {
+		if t.intercepting != nil && t.intercepting.Reset(pickerReturns) && len(t.main.children) == 0 {
+			return
+		}
+		if set(true); t.intercepting != nil {
+			return
+		}
+		t.intercepting = time.AfterFunc(pickerReturns, func() {
+			t.browser.update(func() {
+				if t.acting {
+					t.intercepting.Reset(pickerReturns)
+				} else {
+					set(false)
+				}
+			})
+		})
+	})
 }
 
 func (s source) onFileChooser(e page.EventFileChooserOpened) {

@@ -66,6 +66,7 @@ type Tab struct {
 
 	dialog        *Dialog
 	alerted       bool
+	intercepting  *time.Timer
 	chooser       *chooser
 	dragged       *input.DragData
 	console       []ConsoleMessage

@@ -40,6 +40,8 @@ func drivenSwitches(headless bool) []string {
 		"--disable-hang-monitor",
 		// A page from this cache comes back without the events that name its frames.
 		"--disable-features=BackForwardCache",
+		// The browser would spend its first second of processor time on drawing these in advance.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
 		"--enable-features=CDPScreenshotNewSurface",
 	}
 	if headless {

@@ -21,12 +21,28 @@ export const since = {
   shift: 0,
 };
 
-const ticks = new WeakMap<Element, { count: number; text: string; at: number }>();
+interface Tick {
+  text: string;
+  at: number;
+  /** The action during or after which it changed. */
+  epoch: number;
+  /** How many times it has changed by itself with no action in between: now, and at most. */
+  streak: number;
+  longest: number;
+}
+
+/** null marks an element that an action changed last. */
+const ticks = new WeakMap<Element, Tick | null>();
+let epoch = 0;
+let touched = new WeakSet<Element>();
 const watched = new WeakSet<Node>();
 let acting = false;
 let earlierAnimations = new Set<Animation>();
 let answer: unknown;
 let lastReport = -Infinity;
+let lastTrusted = -Infinity;
+/** Asked for as the input ends, so that it has often passed by the time the engine asks. */
+let frameAfterInput: Promise<void> | undefined;
 
 function ask<T>(question: Question): T | undefined {
   answer = undefined;
@@ -38,7 +54,9 @@ function noteTick(element: Element): void {
   if (element.childElementCount > 8) return;
   const text = element.textContent ?? '';
   const last = ticks.get(element);
-  if (last?.text !== text) ticks.set(element, { count: (last?.count ?? 0) + 1, text, at: performance.now() });
+  if (last?.text === text) return;
+  const streak = last?.epoch === epoch ? last.streak + 1 : 1;
+  ticks.set(element, { text, at: performance.now(), epoch, streak, longest: Math.max(streak, last?.longest ?? 0) });
 }
 
 function onMutations(records: MutationRecord[]): void {
@@ -54,7 +72,10 @@ function onMutations(records: MutationRecord[]): void {
       continue;
     }
     if (source === 'clock' || !acting) noteTick(element);
-    else if (source === 'action') ticks.delete(element);
+    else {
+      ticks.set(element, null);
+      touched.add(element);
+    }
     if (record.type === 'characterData') noteAdded(element);
     for (const node of record.addedNodes) noteAdded(node instanceof Element ? node : element);
   }
@@ -80,16 +101,21 @@ export function watch(root: Document | ShadowRoot): void {
 
 /** Whether a change of text is a clock's or a ticker's, which goes on whatever the agent does. */
 export function isTicking(element: Element, before: string, after: string): boolean {
-  const ticking = closest(element, (outer) => ticks.has(outer)) ?? [...element.querySelectorAll('*')].slice(0, 20).find((inner) => ticks.has(inner));
-  const tick = ticking && ticks.get(ticking);
-  if (!tick) return false;
+  const parts = [element, ...[...element.querySelectorAll('*')].slice(0, 20)].filter((part) => ticks.has(part));
+  const changed = parts.length ? parts : [closest(element, (outer) => ticks.has(outer))];
   const onlyDigits = before.replace(/\d+/g, '') === after.replace(/\d+/g, '');
-  if (onlyDigits && (tick.count > 1 || acting || /\d:\d\d/.test(after))) return true;
-  return tick.count > 2 && performance.now() - tick.at < 1200;
+  const ticksAlone = (part: Element | null) => {
+    const tick = part && ticks.get(part);
+    if (!tick || tick.text !== part.textContent) return false;
+    if (onlyDigits && /\d:\d\d/.test(after)) return true;
+    return tick.longest >= (onlyDigits ? 2 : 3) && performance.now() - tick.at < 1200;
+  };
+  return changed.some(ticksAlone) && !changed.some((part) => part && touched.has(part));
 }
 
 export function forgetActivity(): void {
   Object.assign(since, { dirty: false, caused: false, shift: 0 });
+  touched = new WeakSet();
   since.added.clear();
   since.announced.clear();
   since.invalid.clear();
@@ -97,6 +123,8 @@ export function forgetActivity(): void {
 
 export function beginAction(): void {
   acting = true;
+  epoch++;
+  frameAfterInput = undefined;
   earlierAnimations = new Set(document.getAnimations());
   ask('begin');
 }
@@ -127,7 +155,8 @@ function isAnimating(): boolean {
 export async function settle({ ms }: { ms: number }): Promise<Pending & { animating: boolean }> {
   const until = performance.now() + ms;
   for (let wasBusy = false; ; ) {
-    await nextFrame();
+    await (frameAfterInput ?? nextFrame());
+    frameAfterInput = undefined;
     const pending = { timers: 0, background: [], ...ask<Pending>('pending'), animating: isAnimating() };
     const busy = pending.timers > 0 || pending.animating;
     if ((!busy && !wasBusy) || performance.now() > until) return pending;
@@ -143,12 +172,16 @@ function onSyntheticInput(event: Event): void {
   architectReport(event.type);
 }
 
-let lastTrusted = -Infinity;
+function onInputEnded(event: Event): void {
+  if (!event.isTrusted) return;
+  lastTrusted = performance.now();
+  frameAfterInput = acting && event.type.endsWith('up') ? nextFrame() : undefined;
+}
 
 export function startWatching(): void {
   addEventListener(answers, (event) => (answer = (event as CustomEvent).detail));
   watch(document);
-  for (const type of ['pointerup', 'keydown']) addEventListener(type, (event) => event.isTrusted && (lastTrusted = performance.now()), true);
+  for (const type of ['pointerup', 'keydown', 'keyup']) addEventListener(type, onInputEnded, true);
   for (const type of ['click', 'mousedown', 'keydown', 'input']) addEventListener(type, onSyntheticInput, true);
   new PerformanceObserver((list) => {
     for (const entry of list.getEntries()) since.shift += (entry as PerformanceEntry & { value: number }).value;

@@ -55,13 +55,14 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 		if !submit {
 			return nil
 		}
-		if err := p.verify(ctx); err != nil {
+		// The last field has only just been read back.
+		if err := p.verify(ctx, p.typed[:max(len(p.typed)-1, 0)]); err != nil {
 			return err
 		}
 		return p.submit(ctx)
 	})
 	if err == nil && !submit {
-		err = p.verify(ctx)
+		err = p.verify(ctx, p.typed)
 	}
 	if err == nil && len(r.lines) == 0 {
 		r.Say("It had that value already.")
@@ -88,14 +89,16 @@ func (p *Page) interrupted(err error, done, all int, submit bool) error {
 
 // submit presses Enter, but only in the field that was filled last.
 func (p *Page) submit(ctx context.Context) error {
-	w, focused, err := p.focusedField(ctx, nil)
+	enter := namedKeys["enter"]
+	w, focused, err := p.focusedField(ctx, &enter)
 	if err == nil && (element{w, focused.Line.ID}) != p.acted && len(p.typed) > 0 && focused.Value != p.typed[len(p.typed)-1].want {
 		return fail(NotInteractable, "Click the form's button instead.", "The value is set, but the focus has moved, so Enter was not pressed.")
 	}
 	if err != nil {
 		return err
 	}
-	return p.pressFocused(ctx, namedKeys["enter"])
+	p.sent = true
+	return p.await(ctx, p.strike(enter), nil)
 }
 
 func (p *Page) withField(ctx context.Context, selector Selector, use func(element, field) error) error {
@@ -168,8 +171,8 @@ func (p *Page) expect(target element, want string, f field) {
 }
 
 // verify fails if the page has since undone a value. Completing it is not undoing it.
-func (p *Page) verify(ctx context.Context) error {
-	for _, typed := range p.typed {
+func (p *Page) verify(ctx context.Context, values []expectation) error {
+	for _, typed := range values {
 		bounded, cancel := p.untilNavigation(ctx, typed.target.world.frame)
 		now, err := ask[*field](bounded, p, typed.target.world, "readBack", arguments{"id": typed.target.id})
 		cancel()

@@ -44,8 +44,10 @@ func (m *Manager) profileActions() []action.Action {
 	spec := func(verb string, effect action.Effect, summary string) action.Spec {
 		return action.Spec{Name: "profile_" + verb, Command: "profile " + verb, Group: "sessions", Effect: effect, Summary: summary, WhileStopped: true}
 	}
+	list := spec("list", action.Reads, "The browser profiles. Each keeps its own logins.")
+	list.Quiet = true
 	return []action.Action{
-		action.New(spec("list", action.Reads, "The browser profiles. Each keeps its own logins."), m.listProfiles),
+		action.New(list, m.listProfiles),
 		action.New(spec("create", action.OwnerOnly, "Make an empty browser profile."), m.createProfile),
 		action.New(spec("delete", action.OwnerOnly, "Delete a browser profile with all its logins. It must not be in use."), m.deleteProfile),
 	}

@@ -1,0 +1,59 @@
+// Calls the daemon. In the app's own window a proxy adds the token; in a browser it comes from a code.
+import type { Actions } from './actions';
+
+export type Result<Name extends keyof Actions> = Actions[Name]['result'];
+
+export interface DaemonEvent {
+  kind: string;
+  data: unknown;
+}
+
+/** A refusal in the daemon's words, or the lack of an answer. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly hint = '',
+  ) {
+    super(message);
+  }
+}
+
+const TOKEN = 'token';
+
+async function request<T>(path: string, body?: unknown): Promise<T> {
+  const token = sessionStorage.getItem(TOKEN);
+  let answer: T & { error?: { code: string; message: string; hint?: string } };
+  try {
+    const response = await fetch(path, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+    answer = await response.json();
+  } catch {
+    throw new Refusal('UNREACHABLE', 'Architect Tool is not running.', 'Open it again.');
+  }
+  if (answer.error) throw new Refusal(answer.error.code, answer.error.message, answer.error.hint);
+  return answer;
+}
+
+/** Trades the code in the address, if there is one, for a token that lasts as long as the window. */
+export async function signIn(): Promise<void> {
+  const code = new URLSearchParams(location.hash.slice(1)).get('code');
+  if (!code) return;
+  history.replaceState(null, '', location.pathname);
+  sessionStorage.setItem(TOKEN, (await request<{ token: string }>('/studio/token', { code })).token);
+}
+
+export async function call<Name extends keyof Actions>(action: Name, params: Actions[Name]['params']): Promise<Result<Name>> {
+  return (await request<{ result: Result<Name> }>('/execute', { action, params })).result;
+}
+
+export function eventsAfter(after: number): Promise<{ events: DaemonEvent[]; next: number; missed?: boolean }> {
+  return request(`/events?after=${after}`);
+}
+
+export async function shutDown(): Promise<void> {
+  await request('/shutdown', {}).catch(() => undefined); // It may end before it answers.
+}

@@ -1,0 +1,67 @@
+// What is waiting for the person, above whichever screen is showing.
+import type { Actions } from '../../shared/actions';
+import { call } from '../../shared/api';
+import { useAttempt, type State } from '../live';
+import { whoIs } from '../wording';
+import { Problem } from './basics';
+import { Icon } from './Icon';
+
+export function Cards({ state }: { state: State }) {
+  const { run, error } = useAttempt();
+  const answer = (params: Record<string, unknown>) => run(() => call('confirm_interaction_mode', params as Actions['confirm_interaction_mode']['params']));
+  return (
+    <div class="cards" aria-live="polite">
+      {state.policy.stopped && (
+        <div class="card bad">
+          <Icon name="stop" />
+          <p class="grow">
+            <strong>Everything is stopped.</strong> Your AI apps can do nothing in the browser until you press Resume.
+          </p>
+        </div>
+      )}
+      {state.handovers.map(({ run_id, client, message, site }) => (
+        <div class="card" key={run_id}>
+          <Icon name="hand" />
+          <p class="grow">
+            <strong>
+              {whoIs(client, client === 'cli' ? 'owner' : 'agent', state.names).replace(/^You$/, 'Your command')} needs you{site && ` on ${site}`}
+            </strong>
+            <q>{message}</q>
+          </p>
+          <button onClick={() => run(() => call('stop_run', { run_id }))}>Cancel</button>
+          <button class="primary" onClick={() => run(() => call('resume_run', { run_id }))}>
+            I’m done
+          </button>
+        </div>
+      ))}
+      {state.cards.map(({ domain, mode, client, question }) => (
+        <div class="card" key={domain + mode}>
+          <Icon name="lock" />
+          <p class="grow">
+            <strong>{whoIs(client, 'agent', state.names)} asks for permission</strong>
+            <span>{question.text}</span>
+          </p>
+          {[...question.choices].reverse().map(({ label, params, refuses }) => (
+            <button key={label} class={refuses ? '' : 'primary'} onClick={() => answer(params)}>
+              {label}
+            </button>
+          ))}
+        </div>
+      ))}
+      <Problem error={error} />
+    </div>
+  );
+}
+
+export function StopButton({ stopped }: { stopped: boolean }) {
+  const { run, error } = useAttempt();
+  return (
+    <>
+      <Problem error={error} />
+      <button class={stopped ? 'primary' : 'danger'} onClick={() => run(() => call(stopped ? 'clear_emergency_stop' : 'emergency_stop', {}))}>
+        <Icon name={stopped ? 'play' : 'stop'} />
+        {stopped ? 'Resume' : 'Stop'}
+      </button>
+    </>
+  );
+}

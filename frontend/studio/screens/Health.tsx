@@ -1,0 +1,33 @@
+import { call } from '../../shared/api';
+import { useAttempt, useHealth } from '../live';
+import { Panel, Problem, Row } from '../parts/basics';
+import { Icon } from '../parts/Icon';
+
+const LEVELS = { ok: ['good', 'Fine'], warning: ['warn', 'Notice'], failed: ['bad', 'Problem'] };
+
+export function Health() {
+  const { value: checks, error, reload } = useHealth();
+  const repair = useAttempt();
+  const failed = checks?.some(({ level }) => level === 'failed');
+  return (
+    <div class="column">
+      <Panel title={!checks ? 'Checking…' : failed ? 'Something needs your attention' : 'Architect Tool is ready to work'}>
+        {checks?.map(({ id, title, level, message, fix, repair: app }) => (
+          <Row
+            key={id}
+            title={title}
+            lead={<span class={`tone ${LEVELS[level][0]}`}><Icon name={level === 'ok' ? 'check' : 'warn'} /></span>}
+            note={<>{message} {fix && <b>{fix.replace(/ in Studio(, or run: .*)?\.?$/, '.')}</b>}</>}
+          >
+            {app && <button onClick={() => repair.run(() => call('connect_app', { app })).then(reload)}>Repair</button>}
+            <span class={`badge ${LEVELS[level][0]}`}>{LEVELS[level][1]}</span>
+          </Row>
+        ))}
+        <Problem error={error ?? repair.error} />
+        <div class="bar">
+          <button onClick={reload}>Check again</button>
+        </div>
+      </Panel>
+    </div>
+  );
+}

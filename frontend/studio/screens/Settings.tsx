@@ -1,0 +1,54 @@
+import type { Actions } from '../../shared/actions';
+import { call } from '../../shared/api';
+import { useAttempt, useLive, type State } from '../live';
+import { AddForm, Choice, Panel, Problem, Row, Switch } from '../parts/basics';
+
+export type Remember = (changes: Partial<State['progress']>) => void;
+
+export function Settings({ state, remember }: { state: State; remember: Remember }) {
+  const { value: settings, error, reload } = useLive(() => call('get_settings', {}));
+  const profiles = useLive(async () => (await call('profile_list', {})).profiles);
+  const change = useAttempt();
+  const set = (changes: Actions['set_settings']['params']) => change.run(() => call('set_settings', changes)).finally(reload);
+  const addProfile = (name: string) => change.run(() => call('profile_create', { name })).finally(profiles.reload);
+  return (
+    <div class="column">
+      <Problem error={change.error ?? error} />
+      {settings && (
+        <Panel title="Browser" note="Changes apply to AI apps that have no tabs open, and to the rest once theirs are closed.">
+          <Row title="Which browser" note={settings.browser === 'attach' ? 'In Chrome 144 or later, first open chrome://inspect/#remote-debugging and switch it on.' : 'A separate one keeps your everyday tabs and sign-ins apart.'}>
+            <Choice<'managed' | 'attach'> label="Which browser" value={settings.browser === 'attach' ? 'attach' : 'managed'} options={{ managed: 'A separate browser', attach: 'My everyday Chrome' }} onChange={(browser) => set({ browser })} />
+          </Row>
+          <Row title="Show it while it works" note="From the next time that it opens. It always shows when it needs you.">
+            <Switch label="Show it while it works" on={settings.window !== 'headless'} onChange={(on) => set({ window: on ? '' : 'headless' })} />
+          </Row>
+          <Row title="Profile" note="Each profile has its own sign-ins, say one for work and one for home.">
+            <Choice label="Profile" value={settings.profile} options={Object.fromEntries((profiles.value ?? []).map(({ name }) => [name, name]))} onChange={(profile) => set({ profile })} />
+          </Row>
+          <AddForm label="Name of a new profile" placeholder="work" button="Add a profile" onAdd={addProfile} />
+          <details open={!!settings.chrome_path}>
+            <summary>Use a particular browser program</summary>
+            <Row title="Location" note={settings.chrome_path || 'Chrome, Brave, Edge or Chromium is found by itself.'}>
+              {settings.chrome_path && <button onClick={() => set({ chrome_path: '' })}>Find it for me</button>}
+            </Row>
+            <AddForm label="Location of the browser" placeholder="Where the program is" button="Use it" onAdd={(chrome_path) => set({ chrome_path })} />
+          </details>
+        </Panel>
+      )}
+      <Panel title="This app">
+        {settings && (
+          <Row title="Start when I log in" note="It starts in the background, so your AI app’s first request is quicker.">
+            <Switch label="Start when I log in" on={settings.start_at_login} onChange={(start_at_login) => set({ start_at_login })} />
+          </Row>
+        )}
+        <Row title="Appearance">
+          <Choice label="Appearance" value={state.progress.theme} options={{ system: 'Like the system', light: 'Light', dark: 'Dark' }} onChange={(theme) => remember({ theme })} />
+        </Row>
+        <Row title="Help and tips">
+          <button onClick={() => remember({ seen: [] })}>Show them again</button>
+        </Row>
+        <Row title={`Version ${state.version.split('+')[0]}`} note={settings && `Everything stays on this computer, in ${settings.home}`} />
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { durationOf, outcomeOf, sentenceOf } from './wording';
+
+const click = { client: 'claude-ai', role: 'agent', action: 'click', target: 'button "Save"', site: 'example.com', status: 'ok' };
+const told = (changes) => sentenceOf({ ...click, ...changes }, { 'claude-ai': 'Claude' });
+
+test('an action reads as a sentence', () => {
+  expect(told({})).toBe('Claude clicked “Save” on example.com');
+  expect(told({ action: 'navigate' })).toBe('Claude opened example.com');
+  expect(told({ role: 'owner', target: 'checkbox' })).toBe('You clicked a checkbox on example.com');
+  expect(told({ action: 'brand_new', client: 'constructor' })).toBe('constructor used “brand new” on example.com');
+});
+
+test('only what is known to have happened is told as done', () => {
+  expect(told({ status: 'error', code: 'FORBIDDEN' })).toBe('Claude could not click “Save” on example.com');
+  expect(told({ status: 'error', code: 'OUTCOME_UNKNOWN' })).toBe('Claude tried to click “Save” on example.com');
+  expect(outcomeOf({ ...click, status: 'running' }).label).toBe('Working');
+});
+
+test("a page's text is not taken for a placeholder", () => {
+  expect(told({ target: 'link "50% off @home $& \\"now\\""' })).toBe('Claude clicked “50% off @home $& "now"” on example.com');
+});
+
+test('durations', () => {
+  expect([12, 1500, 180_000].map(durationOf)).toEqual(['12 ms', '1.5 s', '3 min']);
+});

@@ -1,0 +1,122 @@
+// Turns entries of the action log into plain sentences.
+import type { Entry } from './live';
+
+/** What was done, and what was tried. `%` is the thing acted on, and `@` the site. */
+const VERBS: Record<string, [done: string, tried: string]> = {
+  navigate: ['opened @', 'open @'],
+  back: ['went back', 'go back'],
+  forward: ['went forward', 'go forward'],
+  reload: ['reloaded the page', 'reload the page'],
+  read_page: ['read the page', 'read the page'],
+  get_page_text: ['read the text', 'read the text'],
+  find: ['looked for something', 'look for something'],
+  wait_for: ['waited for the page', 'see what it waited for'],
+  click: ['clicked %', 'click %'],
+  double_click: ['double-clicked %', 'double-click %'],
+  right_click: ['right-clicked %', 'right-click %'],
+  hover: ['pointed at %', 'point at %'],
+  drag: ['dragged %', 'drag %'],
+  scroll: ['scrolled', 'scroll'],
+  type: ['typed in %', 'type in %'],
+  select: ['chose an option in %', 'choose an option in %'],
+  fill_form: ['filled in a form', 'fill in a form'],
+  press_key: ['pressed a key', 'press a key'],
+  set_files: ['attached a file', 'attach a file'],
+  handle_dialog: ['answered a question from the page', 'answer a question from the page'],
+  screenshot: ['took a picture', 'take a picture'],
+  pdf: ['saved the page as a PDF', 'save the page as a PDF'],
+  evaluate: ['ran a script', 'run a script'],
+  cookies: ['looked at the cookies', 'use the cookies'],
+  network: ['looked at the traffic', 'look at the traffic'],
+  intercept: ['intercepted traffic', 'intercept traffic'],
+  tabs: ['managed tabs', 'manage tabs'],
+  batch: ['ran several steps', 'finish several steps'],
+  ask_human: ['asked for your help', 'get your help'],
+  run_status: ['waited for you', 'wait for you'],
+  resume_run: ['let the work go on', 'let the work go on'],
+  stop_run: ['ended a task', 'end a task'],
+  confirm_interaction_mode: ['set what is allowed', 'set what is allowed'],
+  set_policy: ['changed the permissions', 'change the permissions'],
+  get_policy: ['checked the permissions', 'check the permissions'],
+  emergency_stop: ['stopped everything', 'stop everything'],
+  clear_emergency_stop: ['resumed', 'resume'],
+  capabilities: ['checked what it can do', 'check what it can do'],
+  get_action_log: ['read the activity', 'read the activity'],
+  connect_app: ['connected %', 'connect %'],
+  disconnect_app: ['disconnected %', 'disconnect %'],
+  open_browser: ['opened the browser', 'open the browser'],
+  sign_in: ['opened the browser to sign in', 'open the browser to sign in'],
+  set_settings: ['changed a setting', 'change a setting'],
+  share_tab: ['shared a tab', 'share a tab'],
+  cleanup_sessions: ['closed unused tabs', 'close unused tabs'],
+  possible_bypass: ['sent input by script', 'send input by script'],
+};
+const ALIKE: Record<string, string> = {
+  click_at: 'click', click_and_wait: 'click', insert_text: 'type', get_html: 'read_page', query: 'find', probe_selector: 'find', inspect: 'read_page', console: 'read_page',
+};
+const MODES: Record<string, string> = { cdp_only: 'allowed clicking and typing', js_first: 'allowed scripts', denied: 'refused clicking and typing', unset: 'cleared the permission' };
+const THINGS: Record<string, string> = {
+  button: 'a button', link: 'a link', checkbox: 'a checkbox', radio: 'an option', textbox: 'a field', searchbox: 'the search box', combobox: 'a list',
+};
+const OUTCOMES: Record<string, string> = {
+  FORBIDDEN: 'Blocked', CONFIRMATION_REQUIRED: 'Asked you', NEEDS_HUMAN: 'Needs you', STOPPED: 'Stopped', OUTCOME_UNKNOWN: 'Unsure', TIMEOUT: 'Too slow',
+};
+
+export function whoIs(client: string, role: string, names: Record<string, unknown>): string {
+  if (role === 'owner') return 'You';
+  if (client === 'page') return 'The page';
+  if (client === 'api' || client === 'json-lines') return 'A program';
+  return Object.hasOwn(names, client) ? String(names[client]) : client;
+}
+
+/** The journal names an element as `button "Save"`. */
+function thingIn(target = ''): string {
+  const [, role, name] = /^([a-z]+)(?: (".*"))?$/s.exec(target) ?? [];
+  if (!role) return target || 'something';
+  try {
+    return name ? `“${JSON.parse(name)}”` : (THINGS[role] ?? 'something');
+  } catch {
+    return name;
+  }
+}
+
+export function sentenceOf(entry: Entry, names: Record<string, unknown>): string {
+  const spoken = entry.action.replaceAll('_', ' ');
+  const [done, tried] = VERBS[ALIKE[entry.action] ?? entry.action] ?? [`used “${spoken}”`, `use “${spoken}”`];
+  const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
+  // Only what is known to have happened is told as done.
+  const lead = entry.status === 'running' ? 'is about to' : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
+  const phrase = entry.status === 'ok' ? finished : `${lead} ${tried}`;
+  const where = entry.site && !phrase.includes('@') ? ` on ${entry.site}` : '';
+  const filled = phrase.replace(/[%@]/, (mark) => (mark === '%' ? thingIn(entry.target) : entry.site || 'a page'));
+  return `${whoIs(entry.client, entry.role, names)} ${filled.replace('is about', entry.role === 'owner' ? 'are about' : 'is about')}${where}`;
+}
+
+export function outcomeOf(entry: Entry): { label: string; tone: 'good' | 'warn' | 'bad' | 'busy' } {
+  if (entry.status === 'running') return { label: 'Working', tone: 'busy' };
+  if (entry.action === 'possible_bypass') return { label: 'Notice', tone: 'warn' };
+  if (entry.status === 'ok') return { label: 'Done', tone: 'good' };
+  const label = OUTCOMES[entry.code ?? ''];
+  return label ? { label, tone: 'warn' } : { label: 'Failed', tone: 'bad' };
+}
+
+export function durationOf(ms: number): string {
+  if (ms < 1000) return `${ms} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000)} min`;
+}
+
+const clock = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' });
+const day = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' });
+
+export function timeOf(stamp: string, now = new Date()): string {
+  const time = new Date(stamp);
+  return (time.toDateString() === now.toDateString() ? clock : day).format(time);
+}
+
+export function siteOf(url = ''): string {
+  try {
+    return new URL(url).hostname || 'Empty tab';
+  } catch {
+    return 'Empty tab';
+  }
+}

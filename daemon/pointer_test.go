@@ -62,6 +62,11 @@ func TestInputThatWouldMissIsCancelled(t *testing.T) {
 	c.Is("out.textContent", `""`)
 }
 
+func TestARewrittenDocumentIsStillGuarded(t *testing.T) {
+	c, _ := open(t, `<button onclick="document.write('<button onclick=this.append(1)>Again</button>'); document.close()">Rewrite</button>`)
+	c.Click(c.Click("button").Ref(`button "Again"`)).Has(`"Again1"`)
+}
+
 func TestSelectors(t *testing.T) {
 	c, _ := open(t, say+`<ul><li>Ada <button onclick="say('ada')">Delete</button><li>Bo <button onclick="say('bo')">Delete</button></ul>
 		<button hidden>Save</button><button onclick="say('save')">Save</button><button onclick="say('both')">Save and send</button><p>An interactive page</p>`)

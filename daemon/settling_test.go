@@ -155,7 +155,7 @@ func TestDialogs(t *testing.T) {
 
 func TestPopupsBelongToTheirOpener(t *testing.T) {
 	site := kit.NewSite(t, map[string]string{
-		"/":      say + `<a href="OTHER/page" target=_blank>New tab</a><button onclick="open('/login', '', 'width=400,height=400')">Sign in</button><script>onmessage = (e) => say(e.data)</script>`,
+		"/":      say + `<a href="OTHER/page" target=_blank>New tab</a><button onclick="window.open('/login', '', 'width=400,height=400')">Sign in</button><script>onmessage = (e) => say(e.data)</script>`,
 		"/page":  `<h1>Second</h1>`,
 		"/login": `<button onclick="opener.postMessage('signed in'); window.close()">Allow</button>`,
 	})

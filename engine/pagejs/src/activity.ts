@@ -36,6 +36,7 @@ const ticks = new WeakMap<Element, Tick | null>();
 let epoch = 0;
 let touched = new WeakSet<Element>();
 const watched = new WeakSet<Node>();
+const roots = new Set<WeakRef<Document | ShadowRoot>>();
 let acting = false;
 let earlierAnimations = new Set<Animation>();
 let answer: unknown;
@@ -89,14 +90,18 @@ function noteAdded(element: Element): void {
 
 const observer = new MutationObserver(onMutations);
 
+const markDirty = () => (since.dirty = true);
+const onInvalid = (event: Event) => since.invalid.add(event.target as Element);
+
 export function watch(root: Document | ShadowRoot): void {
   if (watched.has(root)) return;
   watched.add(root);
+  roots.add(new WeakRef(root));
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
   for (const type of ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend']) {
-    root.addEventListener(type, () => (since.dirty = true), { capture: true, passive: true });
+    root.addEventListener(type, markDirty, { capture: true, passive: true });
   }
-  root.addEventListener('invalid', (event) => since.invalid.add(event.target as Element), true);
+  root.addEventListener('invalid', onInvalid, true);
 }
 
 /** Whether a change of text is a clock's or a ticker's, which goes on whatever the agent does. */
@@ -125,7 +130,7 @@ export function beginAction(): void {
   acting = true;
   epoch++;
   frameAfterInput = undefined;
-  earlierAnimations = new Set(document.getAnimations());
+  earlierAnimations = new Set(animations());
   ask('begin');
 }
 
@@ -133,6 +138,12 @@ export function endAction(): void {
   acting = false;
   earlierAnimations.clear();
   ask('end');
+}
+
+/** A document lists only its own, and not those in shadow roots. */
+export function animations(): Animation[] {
+  for (const root of roots) if (!root.deref()) roots.delete(root);
+  return [...roots].flatMap((root) => root.deref()?.getAnimations() ?? []);
 }
 
 /** Whether an animation is running that will end soon. */
@@ -145,7 +156,7 @@ export function isBrief(animation: Animation): boolean {
 const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration/;
 
 function isAnimating(): boolean {
-  return document.getAnimations().some((animation) => {
+  return animations().some((animation) => {
     if (earlierAnimations.has(animation) || !isBrief(animation) || (animation.effect as KeyframeEffect).pseudoElement) return false;
     return !(animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty));
   });
@@ -178,12 +189,20 @@ function onInputEnded(event: Event): void {
   frameAfterInput = acting && event.type.endsWith('up') ? nextFrame() : undefined;
 }
 
+function onAnswer(event: Event): void {
+  answer = (event as CustomEvent).detail;
+}
+
+const shifts = new PerformanceObserver((list) => {
+  for (const entry of list.getEntries()) since.shift += (entry as PerformanceEntry & { value: number }).value;
+});
+
+/** Safe to repeat, which is needed after document.open has dropped every listener. */
 export function startWatching(): void {
-  addEventListener(answers, (event) => (answer = (event as CustomEvent).detail));
+  addEventListener(answers, onAnswer);
+  watched.delete(document);
   watch(document);
   for (const type of ['pointerup', 'keydown', 'keyup']) addEventListener(type, onInputEnded, true);
   for (const type of ['click', 'mousedown', 'keydown', 'input']) addEventListener(type, onSyntheticInput, true);
-  new PerformanceObserver((list) => {
-    for (const entry of list.getEntries()) since.shift += (entry as PerformanceEntry & { value: number }).value;
-  }).observe({ type: 'layout-shift' });
+  shifts.observe({ type: 'layout-shift' });
 }

@@ -1,5 +1,5 @@
 // Finds the point at which a press reaches an element, scrolling if it must.
-import { isBrief } from './activity';
+import { animations, isBrief } from './activity';
 import { rebase } from './changes';
 import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, parentOf, visibleLabel } from './dom';
 import { arm, reaches } from './guard';
@@ -63,7 +63,7 @@ async function holdStill(element: Element): Promise<void> {
 }
 
 function isAnimated(element: Element): boolean {
-  return document.getAnimations().some((animation) => {
+  return animations().some((animation) => {
     const { target, pseudoElement } = animation.effect as KeyframeEffect;
     if (animation instanceof CSSTransition && /color|shadow|opacity/.test(animation.transitionProperty)) return false;
     return isBrief(animation) && !pseudoElement && !!target && contains(target, element);

@@ -74,6 +74,9 @@ export function seemsClickable(element: Element, cursor: string, outerCursor: st
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
   if (cursor !== outerCursor && /^(pointer|grab|move)$/.test(cursor)) return true;
+  // A list often listens for its rows.
+  if (/^(ul|ol|tbody)$/.test(element.localName)) return false;
+  if (/^(li|tr)$/.test(element.localName) && element.parentElement && listening.has(element.parentElement)) return !element.querySelector('a, button, input');
   return listening.has(element) || element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0';
 }
 

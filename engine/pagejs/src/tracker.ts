@@ -148,4 +148,10 @@ function answer(question: unknown): Pending | Source | null {
   return null;
 }
 
-addEventListener(questions, (event) => dispatch(new Answer(answers, { detail: stringify(answer((event as CustomEvent).detail)) })));
+const onQuestion = (event: Event) => dispatch(new Answer(answers, { detail: stringify(answer((event as CustomEvent).detail)) }));
+addEventListener(questions, onQuestion);
+// Rewriting a document drops every listener.
+wrap(Document.prototype, 'close', (original, self, args) => {
+  addEventListener(questions, onQuestion);
+  return Reflect.apply(original, self, args);
+});

@@ -65,7 +65,15 @@ function secrets(): string[] {
   return [...document.getElementsByTagName('input')].flatMap((input) => (input.value && isSensitive(input) ? input.value : []));
 }
 
+let listeningTo: Element | undefined;
+
 async function architect(method: keyof typeof methods, argument: never): Promise<string> {
+  if (listeningTo !== document.documentElement) {
+    listeningTo = document.documentElement;
+    since.dirty = true;
+    startWatching();
+    startGuarding();
+  }
   try {
     return JSON.stringify({ value: await methods[method](argument), secrets: secrets() });
   } catch (error) {
@@ -74,8 +82,4 @@ async function architect(method: keyof typeof methods, argument: never): Promise
   }
 }
 
-if (!Object.hasOwn(globalThis, 'architect')) {
-  Object.assign(globalThis, { architect: Object.assign(architect, nodes) });
-  startWatching();
-  startGuarding();
-}
+if (!Object.hasOwn(globalThis, 'architect')) Object.assign(globalThis, { architect: Object.assign(architect, nodes) });

@@ -37,6 +37,8 @@ type frame struct {
 	session  cdp.Session
 	url      string
 	origin   string
+	// title is as the page last said. The browser's own word of it comes late.
+	title string
 	// loader names the document. failed is set when that is the browser's error page.
 	loader protocol.LoaderID
 	failed bool
@@ -86,7 +88,7 @@ func (f *frame) clear() {
 			delete(f.tab.refs, ref)
 		}
 	}
-	f.world, f.shown, f.stuckUntil = nil, nil, time.Time{}
+	f.world, f.shown, f.title, f.stuckUntil = nil, nil, "", time.Time{}
 }
 
 func (f *frame) remove() {

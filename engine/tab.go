@@ -225,7 +225,7 @@ func (t *Tab) Info() TargetInfo { return locked(t, t.info) }
 func (t *Tab) info() TargetInfo {
 	info := TargetInfo{Target: string(t.target), URL: t.main.url}
 	if known := t.browser.targets[t.target]; known != nil {
-		info.URL, info.Title = cmp.Or(info.URL, known.URL), known.Title
+		info.URL, info.Title = cmp.Or(info.URL, known.URL), cmp.Or(t.main.title, known.Title)
 	}
 	info.URL = cmp.Or(info.URL, "about:blank")
 	return info

@@ -144,6 +144,7 @@ func ask[T any](ctx context.Context, p *Page, w *world, method string, argument 
 		Value   T
 		Failure *pageFailure
 		Secrets []string
+		Title   string
 	}
 	encoded, err := json.Marshal(argument)
 	if err != nil {
@@ -165,6 +166,7 @@ func ask[T any](ctx context.Context, p *Page, w *world, method string, argument 
 		}
 		p.rules.Sensitive(reply.Secrets...)
 		if reply.Failure == nil {
+			p.browser.update(func() { w.frame.title = reply.Title })
 			return reply.Value, nil
 		}
 		if reply.Failure.Code != "REVEAL" {

@@ -64,6 +64,15 @@ func AttachEveryday(ctx context.Context, userDataDir string) (cdp.Transport, err
 	return nil, &Error{"No running browser has remote debugging switched on.", consentHint + " This needs version 144 or later."}
 }
 
+// Place is the host and port of an address, which is the same however the address is written.
+func Place(address string) string {
+	endpoint, err := parseAddress(address)
+	if err != nil || endpoint.RawQuery != "" {
+		return address
+	}
+	return strings.Replace(endpoint.Host, "localhost", "127.0.0.1", 1)
+}
+
 func parseAddress(address string) (*url.URL, error) {
 	full := strings.TrimSpace(address)
 	if _, err := strconv.Atoi(full); err == nil {

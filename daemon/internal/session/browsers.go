@@ -89,7 +89,7 @@ func errProfileName() error {
 
 func keyOf(c action.BrowserChoice) string {
 	if c.Mode == "attach" {
-		return "attach " + cmp.Or(c.Address, c.UserDataDir)
+		return "attach " + cmp.Or(launch.Place(c.Address), c.UserDataDir)
 	}
 	return c.UserDataDir
 }

@@ -75,7 +75,7 @@ async function architect(method: keyof typeof methods, argument: never): Promise
     startGuarding();
   }
   try {
-    return JSON.stringify({ value: await methods[method](argument), secrets: secrets() });
+    return JSON.stringify({ value: await methods[method](argument), secrets: secrets(), title: document.title.slice(0, 300) });
   } catch (error) {
     if (error instanceof Failure) return JSON.stringify({ failure: error, secrets: secrets() });
     throw error;

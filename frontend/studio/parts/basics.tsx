@@ -99,7 +99,7 @@ export function CopyButton({ text, what, compact }: { text: string; what: string
   }, [said]);
   const click = () => copy(text).then(() => setSaid('Copied'), () => setSaid('Not copied'));
   return (
-    <button class={compact ? 'plain' : ''} aria-label={`Copy ${what}`} title={said || 'Copy'} onClick={click}>
+    <button class={compact ? 'plain' : ''} aria-label={`${said || 'Copy'} ${what}`} title={said || 'Copy'} onClick={click}>
       <Icon name={said === 'Copied' ? 'check' : 'copy'} />
       <span class={compact ? 'unseen' : ''} aria-live="polite">
         {said || 'Copy'}

@@ -1,0 +1,178 @@
+// Walks Studio as a new user would, against the real daemon. With SCREENSHOTS set to a folder, it
+// saves every screen there, in both themes and at two sizes.
+import axe from 'axe-core';
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { chromium } from 'playwright-core';
+import { connect, eventually, execute, refOf, serve } from '../support/index.mjs';
+
+const [program] = process.argv.slice(2);
+const { HOME, SCREENSHOTS } = process.env;
+const HOSTILE = '<img src=x onerror=alert(1)>';
+const site = await serve({
+  '/login': (response) => response.setHeader('set-cookie', 'user_session=abc; HttpOnly') && 'In',
+  '/hostile': () => `<title>${HOSTILE}</title><button>=${HOSTILE.replace('<', '&lt;')}</button>`,
+});
+execFileSync(program, ['daemon', 'start']);
+const link = () => /http\S+/.exec(execFileSync(program, ['studio'], { env: { ...process.env, DISPLAY: '' } }))[0];
+
+const browser = await chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--disable-background-networking'] });
+const context = await browser.newContext({ viewport: { width: 1180, height: 780 }, permissions: ['clipboard-read', 'clipboard-write'], reducedMotion: 'reduce' });
+const page = await context.newPage();
+const faults = [];
+page.on('pageerror', (error) => faults.push(error)).on('dialog', (dialog) => faults.push(dialog.message()));
+const button = (name) => page.getByRole('button', { name, exact: true });
+const sees = (text) => page.getByText(text).first().waitFor();
+const policy = async () => (await execute('studio_state')).result.policy;
+
+/** Checks a screen in both themes, and at the smallest size of the window. */
+async function check(name) {
+  await page.evaluate(axe.source);
+  for (const [width, height] of [[720, 520], [1180, 780]]) {
+    for (const colorScheme of ['dark', 'light']) {
+      await page.setViewportSize({ width, height });
+      await page.emulateMedia({ colorScheme });
+      await page.waitForFunction((theme) => document.documentElement.dataset.theme === theme, colorScheme);
+      const { violations } = await page.evaluate('axe.run()');
+      const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
+      assert.deepEqual(serious.map(({ id, nodes }) => `${name} ${colorScheme}: ${id} ${nodes[0].html}`), []);
+      const stop = await page.getByRole('button', { name: /^(Stop|Resume)$/, includeHidden: true }).boundingBox();
+      assert.ok(stop.y >= 0 && stop.y + stop.height <= height && stop.x + stop.width <= width, `Stop is out of view on ${name}`);
+      assert.ok(await page.evaluate(() => [...document.querySelectorAll('html, main')].every((box) => box.scrollWidth <= box.clientWidth)), `${name} scrolls sideways`);
+      if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${name}-${colorScheme}-${width}.png` });
+    }
+  }
+}
+
+// The first run.
+await page.goto(link());
+await sees('Welcome to Architect Tool');
+await check('1-welcome');
+await button('Get started').press('Enter');
+await button('Open the browser').click();
+await execute('open_browser', { url: `${site}/login` });
+await page.getByRole('listitem').filter({ hasText: '127.0.0.1' }).waitFor();
+await check('2-sign-in');
+await button('Sign in another way').click();
+await sees('The browser is all yours');
+await check('2-plain');
+await button('I’m signed in').click();
+await page.getByRole('listitem').filter({ hasText: '127.0.0.1' }).waitFor();
+await button('Skip').click();
+await page.getByText('Set up by hand').waitFor();
+await check('3-none');
+
+const settings = `${HOME}/.config/Claude/claude_desktop_config.json`;
+for (const folder of ['.config/Claude', '.cursor']) fs.mkdirSync(`${HOME}/${folder}`, { recursive: true });
+fs.writeFileSync(`${HOME}/.cursor/mcp.json`, '{\n  "mcpServers": oops\n}');
+await page.goto('about:blank');
+await page.goto(link());
+await page.getByRole('switch', { name: 'Claude Desktop' }).click();
+await sees('it has not called yet');
+await sees(/line 2/i);
+await check('3-apps');
+await button('Back').click();
+await button('Continue').click();
+await button('Continue').click();
+await sees('Waiting for Claude Desktop');
+await check('4-waiting');
+
+await page.getByRole('button', { name: 'Copy the prompt “Browse”' }).click();
+const practice = /http\S+/.exec(await page.evaluate(() => navigator.clipboard.readText()))[0];
+const { command, args } = JSON.parse(fs.readFileSync(settings, 'utf8')).mcpServers.architect;
+const claude = await connect(command, args, { name: 'claude-ai' });
+const shop = await claude.use('navigate', { url: practice });
+await sees('It works!');
+const cactus = { selector: refOf(shop, /button "Add to basket".*Cactus/) };
+assert.ok((await claude.attempt('click', cactus)).isError);
+await sees('asks for permission');
+await check('4-works');
+await button('Allow').click();
+await eventually('the permission', async () => (await policy()).modes['practice.localhost'] === 'cdp_only');
+await button('Finish').click();
+
+// The main window.
+await claude.use('type', { selector: refOf(shop, /textbox "Gift note".*Cactus/), text: 'For you' });
+assert.match(await claude.use('click', cactus), /It holds 1 plant/);
+await sees('Claude Desktop clicked “Add to basket” on practice.localhost');
+await page.getByRole('img', { name: 'The page that is being worked on' }).waitFor();
+await check('5-activity-help');
+await button('Got it').click();
+await check('5-activity');
+await page.getByRole('listbox').focus();
+await page.keyboard.press('ArrowDown');
+await page.keyboard.press('Enter');
+await page.getByRole('dialog').getByText('For experts').waitFor();
+await check('5-detail');
+await page.keyboard.press('Escape');
+
+const waiting = claude.use('ask_human', { message: `Please solve ${HOSTILE}` });
+await sees(`Please solve ${HOSTILE}`);
+await check('5-needs-you');
+await button('I’m done').click();
+assert.match(await waiting, /The person is done/);
+await claude.use('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
+await claude.use('navigate', { url: `${site}/hostile` });
+await claude.use('click', { selector: 'button' });
+await sees(`clicked “=${HOSTILE}”`);
+await button(HOSTILE).waitFor();
+
+await page.getByRole('searchbox').fill('basket');
+await eventually('the search', async () => (await page.getByRole('listbox').getByRole('option').count()) === 1);
+await button('Export').click();
+await sees('Saved as');
+const exported = fs.readFileSync(`${HOME}/Downloads/${fs.readdirSync(`${HOME}/Downloads`)[0]}`, 'utf8');
+assert.deepEqual([exported.trim().split('\n').length, exported.includes('Add to basket')], [2, true]);
+await page.getByRole('searchbox').fill('');
+
+await button('Stop').click();
+await sees('Everything is stopped');
+assert.match((await claude.attempt('read_page')).text, /^STOPPED/);
+await check('5-stopped');
+await button('Resume').click();
+
+let glimpses = 0;
+await button('Sites').click();
+await page.getByRole('switch', { name: 'Look, but don’t touch' }).click();
+page.on('request', (request) => (glimpses += Number(request.postData()?.includes('"glimpse"') ?? 0)));
+await page.getByLabel('Site to add to the list').fill('https://Example.com/path');
+await button('Add to the list').click();
+await page.getByLabel('Permission for 127.0.0.1').selectOption('js_first');
+await button('Allow scripts').click();
+await eventually('the policy', async () => JSON.stringify([(await policy()).modes['127.0.0.1'], (await policy()).read_only, (await policy()).allowlist]) === '["js_first",true,["example.com"]]');
+await page.getByLabel('Site to add to the list').fill('not a site');
+await button('Add to the list').click();
+await page.getByRole('alert').getByText('not a site').waitFor();
+await check('6-sites');
+
+fs.writeFileSync(settings, '{"preferences": {}}');
+await button('AI apps').click();
+await button('Repair').waitFor();
+await check('7-apps');
+await page.getByRole('button', { name: 'Health' }).click();
+await button('Repair').waitFor();
+await check('8-health');
+await button('Repair').click();
+await eventually('the repair', () => fs.readFileSync(settings, 'utf8').includes('architect'));
+
+await button('Settings').click();
+await page.getByRole('switch', { name: 'Start when I log in' }).click();
+await eventually('the login item', () => fs.existsSync(`${HOME}/.config/autostart/architect-tool.desktop`));
+await page.getByLabel('Name of a new profile').fill('work');
+await button('Add a profile').click();
+await page.getByLabel('Profile', { exact: true }).selectOption('work');
+await eventually('the setting', async () => (await execute('get_settings')).result.profile === 'work');
+await check('9-settings');
+assert.equal(glimpses, 0, 'pictures were taken while nobody watched');
+
+await button('Setup guide').click();
+await button('Skip').click();
+await claude.client.close();
+await button('Quit').click();
+await check('9-quit');
+await page.getByRole('dialog').getByRole('button', { name: 'Quit' }).click();
+await sees('Architect Tool has quit');
+await eventually('the daemon end', () => !fs.existsSync(`${HOME}/.architect-tool/daemon.json`));
+assert.deepEqual(faults, []);
+await browser.close();

@@ -67,6 +67,11 @@ func TestARewrittenDocumentIsStillGuarded(t *testing.T) {
 	c.Click(c.Click("button").Ref(`button "Again"`)).Has(`"Again1"`)
 }
 
+func TestContentUnderAListenerIsRead(t *testing.T) {
+	_, page := open(t, `<div id=app><section><input aria-label=Inside></section></div><script>app.addEventListener('click', () => {})</script>`)
+	page.Has(`textbox "Inside"`).Lacks("clickable")
+}
+
 func TestSelectors(t *testing.T) {
 	c, _ := open(t, say+`<ul><li>Ada <button onclick="say('ada')">Delete</button><li>Bo <button onclick="say('bo')">Delete</button></ul>
 		<button hidden>Save</button><button onclick="say('save')">Save</button><button onclick="say('both')">Save and send</button><p>An interactive page</p>`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -58,11 +59,13 @@ var pressEvents = []string{"click", "dblclick", "mousedown", "pointerdown", "con
 
 func (w *world) revealListeners(ctx context.Context) error {
 	t := w.frame.tab
-	document, err := w.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: "() => document"})
+	document, err := w.pagesDocument(ctx)
 	if err != nil {
-		return err
+		return replacedIfRefused(err)
 	}
-	found, err := call(ctx, t, w.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	// Asked from our world, or with pierce, Chromium 156 gives a world the other's prototypes for
+	// each node that has a listener. So this is asked as the page, and stops at shadow roots.
+	found, err := call(ctx, t, w.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1))})
 	if err != nil {
 		return replacedIfRefused(err)
 	}
@@ -74,6 +77,27 @@ func (w *world) revealListeners(ctx context.Context) error {
 			}
 		}
 	})
+	if len(nodes) == 0 {
+		w.release()
+		return nil
+	}
 	_, err = w.withNodes(ctx, "listen", nodes...)
 	return err
+}
+
+// pagesDocument is the document as the page's own scripts have it.
+func (w *world) pagesDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+	ours, err := w.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: "() => document"})
+	if err != nil {
+		return "", err
+	}
+	described, err := call(ctx, w.frame.tab, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: ours.ObjectID, Depth: new(int64(0))})
+	if err != nil {
+		return "", err
+	}
+	theirs, err := call(ctx, w.frame.tab, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: objectGroup})
+	if err != nil {
+		return "", err
+	}
+	return theirs.Object.ObjectID, nil
 }

@@ -31,7 +31,7 @@ function runsIn(element: Element, except: Element | null): string[] {
   const visit = (node: Node): void => {
     if (node instanceof Text) {
       const text = tidy(node.data);
-      if (text) runs.push(text);
+      if (/[\p{L}\p{N}]/u.test(text)) runs.push(text);
     } else if (node instanceof Element && node !== except && !/^(script|style|select|textarea|button)$/.test(node.localName)) {
       if (node !== element && (isRow(node) || (!node.checkVisibility() && getComputedStyle(node).display !== 'contents'))) return;
       for (const child of childrenOf(node)) {

@@ -207,7 +207,7 @@ class Walker {
     if (!run) return;
     run.name = clip(tidy(run.name).replace(/( \|)+$/, ''), TEXT_LENGTH);
     // Commas and brackets between links say nothing.
-    if (/[^\s,.;:|·•()[\]]/.test(run.name)) this.items.push(run);
+    if (/[^\s,.;:|·•»«›()[\]]/.test(run.name)) this.items.push(run);
   }
 }
 

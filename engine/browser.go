@@ -50,7 +50,8 @@ type Browser struct {
 	options Options
 	conn    *cdp.Conn
 	root    cdp.Session
-	// channel is the name of the DOM event between our two scripts in a page.
+	// channel names our world in a page, and the DOM event between our two scripts there. It is new
+	// for each connection, so that what an earlier one left in a tab is not taken up.
 	channel string
 
 	// mu guards all that events change: the fields below, and those of every tab and frame.

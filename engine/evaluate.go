@@ -24,7 +24,7 @@ var ErrNotReadOnly = errors.New("the script is not read-only")
 // neither the page's variables, nor cookies, storage or sensitive fields.
 func (p *Page) ReadOnly(ctx context.Context, expression string) (r *Report, value json.RawMessage, err error) {
 	r, err = p.look(ctx, func() (*remainder, error) {
-		w, err := p.isolate(ctx, p.main, worldName+"-sandbox")
+		w, err := p.isolate(ctx, p.main, p.browser.channel+"-sandbox")
 		if err == nil {
 			err = p.permit(p.main)
 		}

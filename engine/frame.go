@@ -154,6 +154,11 @@ func (s source) onFrameProcess(e target.EventAttachedToTarget) {
 	}
 }
 
+func (s source) onFrameProcessGone(e target.EventDetachedFromTarget) {
+	delete(s.browser.sessions, string(e.SessionID))
+	s.forgetContexts(string(e.SessionID))
+}
+
 func (s source) onFrameDetached(e page.EventFrameDetached) {
 	// "swap" is a move to another process, which announces the frame itself.
 	if f := s.browser.frames[e.FrameID]; f != nil && e.Reason != page.FrameDetachedReasonSwap {
@@ -201,7 +206,6 @@ func (s source) commit(f *frame, document *protocol.Frame) {
 		return
 	}
 	s.dialog, s.chooser, s.cursors, s.alerted = nil, nil, nil, false
-	clear(s.contexts)
 	url, failed := f.url, f.failed
 	s.browser.later(func() {
 		// A service worker can answer a navigation with no request for us to stop.

@@ -130,7 +130,7 @@ func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 	send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(32 << 20)), MaxPostDataSize: new(int64(64 << 10))})
 	session.Send(runtime.Enable.Method, nil)
 	session.Send(log.Enable.Method, nil)
-	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: "architectReport", ExecutionContextName: worldName})
+	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: "architectReport", ExecutionContextName: t.browser.channel})
 	send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
 	return session.Send(page.GetFrameTree.Method, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -17,10 +18,7 @@ import (
 	"architect-tool/engine/pagejs"
 )
 
-const (
-	worldName   = "architect"
-	objectGroup = "architect"
-)
+const objectGroup = "architect"
 
 // world is our script in one document, where the page can neither see nor change it.
 type world struct {
@@ -50,9 +48,17 @@ type contextKey struct {
 type arguments = map[string]any
 
 func (s source) onContext(e runtime.EventExecutionContextCreated) {
-	if strings.HasPrefix(e.Context.Name, worldName) {
+	if strings.HasPrefix(e.Context.Name, s.browser.channel) {
 		s.contexts[contextKey{s.session.ID, e.Context.ID}] = e.Context.UniqueID
 	}
+}
+
+func (s source) onContextGone(e runtime.EventExecutionContextDestroyed) {
+	maps.DeleteFunc(s.contexts, func(_ contextKey, unique string) bool { return unique == e.ExecutionContextUniqueID })
+}
+
+func (t *Tab) forgetContexts(session string) {
+	maps.DeleteFunc(t.contexts, func(key contextKey, _ string) bool { return key.session == session })
 }
 
 func (s source) onSyntheticInput(e runtime.EventBindingCalled) {
@@ -84,7 +90,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 		return w, nil
 	}
 	loader := locked(t, func() protocol.LoaderID { return f.loader })
-	w, err := t.isolate(ctx, f, worldName)
+	w, err := t.isolate(ctx, f, t.browser.channel)
 	if err != nil {
 		return nil, err
 	}

@@ -85,11 +85,11 @@ export function sentenceOf(entry: Entry, names: Record<string, unknown>): string
   const [done, tried] = VERBS[ALIKE[entry.action] ?? entry.action] ?? [`used “${spoken}”`, `use “${spoken}”`];
   const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
   // Only what is known to have happened is told as done.
-  const lead = entry.status === 'running' ? 'is about to' : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
+  const lead = entry.status === 'running' ? `${entry.role === 'owner' ? 'are' : 'is'} trying to` : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
   const phrase = entry.status === 'ok' ? finished : `${lead} ${tried}`;
   const where = entry.site && !phrase.includes('@') ? ` on ${entry.site}` : '';
   const filled = phrase.replace(/[%@]/, (mark) => (mark === '%' ? thingIn(entry.target) : entry.site || 'a page'));
-  return `${whoIs(entry.client, entry.role, names)} ${filled.replace('is about', entry.role === 'owner' ? 'are about' : 'is about')}${where}`;
+  return `${whoIs(entry.client, entry.role, names)} ${filled}${where}`;
 }
 
 export function outcomeOf(entry: Entry): { label: string; tone: 'good' | 'warn' | 'bad' | 'busy' } {

@@ -48,7 +48,9 @@ type slot struct {
 	tab      *engine.Tab
 	// lost says why the tab went, until the session has been told.
 	lost string
-	turn chan struct{}
+	// survived says that the tab was still there when it was taken up again.
+	survived bool
+	turn     chan struct{}
 }
 
 func (s *Session) add(id string) *slot {
@@ -134,7 +136,8 @@ func (slot *slot) reopen(ctx context.Context, browser *engine.Browser, load bool
 		return unavailable(err)
 	}
 	m.mu.Lock()
-	slot.tab, slot.borrowed = tab, slot.borrowed && tab.Info().Target == target
+	slot.tab, slot.survived = tab, tab.Info().Target == target
+	slot.borrowed = slot.borrowed && slot.survived
 	m.mu.Unlock()
 	s.Changed(tab)
 	return nil

@@ -206,9 +206,11 @@ func (t *Turn) revive(ctx context.Context, slot *slot, leaves bool) error {
 	}
 	m.mu.Lock()
 	lost := slot.lost
-	slot.lost = ""
-	m.mu.Unlock()
 	told := fmt.Sprintf("%s. Tab %s was reopened at its address; its refs and anything unsaved are gone.", lost, slot.id)
+	if slot.lost = ""; slot.survived {
+		told = fmt.Sprintf("%s. Tab %s is as it was, but its refs are gone.", lost, slot.id)
+	}
+	m.mu.Unlock()
 	switch {
 	case lost == "":
 	case leaves:

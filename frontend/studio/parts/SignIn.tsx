@@ -21,7 +21,7 @@ export function SignIn({ browser }: { browser: State['browser'] }) {
   if (browser === 'signing_in') {
     return (
       <Empty icon="lock" title="The browser is all yours">
-        <p>Nothing can see or control it now. Sign in, then come back here.</p>
+        <p>No AI app can see or control it now. Sign in, then come back here.</p>
         <button class="primary" disabled={busy} onClick={open}>
           I’m signed in
         </button>

@@ -3,6 +3,7 @@ import { useAttempt, useHealth } from '../live';
 import { Panel, Problem, Row } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 
+const ORDER = ['failed', 'warning', 'ok'];
 const LEVELS = { ok: ['good', 'Fine'], warning: ['warn', 'Notice'], failed: ['bad', 'Problem'] };
 
 export function Health() {
@@ -12,7 +13,7 @@ export function Health() {
   return (
     <div class="column">
       <Panel title={!checks ? 'Checking…' : failed ? 'Something needs your attention' : 'Architect Tool is ready to work'}>
-        {checks?.map(({ id, title, level, message, fix, repair: app }) => (
+        {checks && [...checks].sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level)).map(({ id, title, level, message, fix, repair: app }) => (
           <Row
             key={id}
             title={title}

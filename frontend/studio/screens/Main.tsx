@@ -82,8 +82,8 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
         <span class="grow" />
         <StopButton stopped={state.policy.stopped} />
       </header>
-      <main>
-        <Cards state={state} />
+      <Cards state={state} />
+      <main key={screen.icon}>
         {!seen.includes(screen.icon) && (
           <div class="card calm">
             <Icon name="tip" />

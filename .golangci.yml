@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [realapps, soak]
+  build-tags: [soak]
   allow-parallel-runners: true
 
 issues:

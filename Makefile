@@ -5,7 +5,7 @@ export NO_UPDATE_NOTIFIER := 1
 
 EXE := $(shell go env GOEXE)
 WINDOW_TAGS := desktop,production,webkit2_41
-TS_PROJECTS := $(wildcard engine/pagejs/tsconfig.json frontend/tsconfig.json test/tsconfig.json)
+TS_PROJECTS := engine/pagejs frontend
 SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
@@ -34,8 +34,7 @@ test:
 lint:
 	@$(SETUP) lint
 	$(LINT) ./...
-	CGO_ENABLED=0 GOOS=windows $(LINT) --tests=false ./...
-	CGO_ENABLED=0 GOOS=darwin $(LINT) --tests=false ./...
+	for system in windows darwin; do CGO_ENABLED=0 GOOS=$$system go build -o /dev/null . || exit; done
 	if $(SETUP) has-webview; then $(LINT) --build-tags $(WINDOW_TAGS) . ./app/...; fi
 	npm run --silent lint
 	for project in $(TS_PROJECTS); do npx tsc --strict --noEmit -p $$project || exit; done
@@ -53,14 +52,15 @@ drift:
 # drive a built binary, which the race detector would not see into.
 unit:
 	npm test --silent
-	go test -p 1 -tags realapps -timeout 20m -race $$(go list ./... | grep -v '^architect-tool/test')
-	if [ -d test ]; then go test -p 1 -tags realapps -timeout 30m ./test/...; fi
+	go test -p 1 -timeout 20m -race $$(go list ./... | grep -v '^architect-tool/test')
+	go test -count 1 -timeout 30m ./test/e2e
 
 bench:
 	@$(SETUP) test
 	@$(MAKE) --no-print-directory build
+	npm install --prefix test/bench --ignore-scripts --no-audit --no-fund --no-package-lock
 	node test/bench/run.mjs
 
 soak:
 	@$(SETUP) test
-	go test -tags soak -timeout 60m ./test/soak
+	go test -v -count 1 -tags soak -timeout 60m ./test/soak

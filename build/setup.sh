@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 LINT_VERSION=2.12.2
 NODE_VERSION=22.21.1
 WEBVIEW_PACKAGES="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
-TEST_PACKAGES="chromium chromium-l10n xvfb xauth xdotool imagemagick openbox python3-doc curl"
+TEST_PACKAGES="chromium chromium-l10n xvfb xauth xdotool imagemagick openbox python3-doc curl fonts-dejavu-core"
 
 tools=$PWD/.tools
 PATH=$tools/bin:$PATH
@@ -99,6 +99,15 @@ need_node() {
 	fi
 }
 
+need_real_apps() {
+	apps=test/e2e/realapps
+	[ -f $apps/node_modules/.package-lock.json ] && [ -z "$(find $apps/package.json -newer $apps/node_modules/.package-lock.json)" ] && return
+	say "installing Claude Code and Codex from npm into $apps"
+	npm install --prefix $apps --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier
+	# This puts the program that npm fetched for this system in its place.
+	node $apps/node_modules/@anthropic-ai/claude-code/install.cjs
+}
+
 need_linter() {
 	"$tools/bin/golangci-lint" version 2>/dev/null | grep -qF "$LINT_VERSION" && return
 	conda_install golangci-lint "$LINT_VERSION" golangci-lint && return
@@ -132,6 +141,7 @@ test)
 	fi
 	need_node
 	need_linter
+	need_real_apps
 	;;
 *)
 	say "usage: setup.sh run|test|lint|node|has-display|has-webview"

@@ -60,6 +60,7 @@ bench:
 	@$(MAKE) --no-print-directory build
 	npm install --prefix test/bench --ignore-scripts --no-audit --no-fund --no-package-lock
 	node test/bench/run.mjs
+	node test/bench/studio.mjs
 
 soak:
 	@$(SETUP) test

@@ -1,0 +1,51 @@
+// How each tool is started, and which of its calls do each thing. Telemetry and update checks are off.
+import fs from 'node:fs';
+import { ROOT } from '../support/index.mjs';
+
+const PEERS = `${import.meta.dirname}/node_modules`;
+const NATIVE = `${PEERS}/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
+fs.chmodSync(NATIVE, 0o755);
+
+/** `tells` is set for a tool whose replies show the result, so that it needs no read after an action. */
+export const TOOLS = {
+  'architect-tool': (dir, browser) => ({
+    start: [`${ROOT}/bin/architect-tool`, 'mcp', '--headless', '--chrome-path', browser],
+    tells: true,
+    refs: /@e\d+/,
+    first: ['confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' }],
+    open: (url) => [['navigate', { url }]],
+    read: () => [['read_page']],
+    click: (selector) => [['click', { selector }]],
+    enter: (selector, text) => [['type', { selector, text, submit: true }]],
+  }),
+  'Playwright MCP': (dir, browser) => ({
+    start: [process.execPath, `${PEERS}/@playwright/mcp/cli.js`, '--headless', `--executable-path=${browser}`, `--user-data-dir=${dir}/data`],
+    refs: /(?<=ref=)\w+/,
+    open: (url) => [['browser_navigate', { url }]],
+    read: () => [['browser_snapshot']],
+    click: (target) => [['browser_click', { target }]],
+    enter: (target, text) => [['browser_type', { target, text, submit: true }]],
+  }),
+  'chrome-devtools-mcp': (dir, browser) => ({
+    start: [
+      process.execPath, `${PEERS}/chrome-devtools-mcp/build/src/bin/chrome-devtools-mcp.js`,
+      '--no-usage-statistics', '--no-performance-crux', '--headless', `--executablePath=${browser}`, `--userDataDir=${dir}/data`,
+    ],
+    env: { CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1', CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' },
+    refs: /(?<=uid=)\S+/,
+    open: (url) => [['navigate_page', { url, pageId: 1 }]],
+    read: () => [['take_snapshot', { pageId: 1 }]],
+    click: (uid) => [['click', { uid, pageId: 1 }]],
+    enter: (_, text) => [['type_text', { text, submitKey: 'Enter', pageId: 1 }]],
+  }),
+  'agent-browser': (dir, browser) => ({
+    start: [NATIVE, 'mcp'],
+    env: { AGENT_BROWSER_NO_VERSION_CHECK: '1', AGENT_BROWSER_SOCKET_DIR: dir, AGENT_BROWSER_EXECUTABLE_PATH: browser },
+    refs: /(?<=ref=)\w+/,
+    open: (url) => [['agent_browser_open', { url }]],
+    // Its usual snapshot has no text, so it would not show a result.
+    read: (withText) => [['agent_browser_snapshot', withText ? { interactive: false, compact: true } : {}]],
+    click: (ref) => [['agent_browser_click', { selector: `@${ref}` }]],
+    enter: (ref, text) => [['agent_browser_fill', { selector: `@${ref}`, text }], ['agent_browser_press', { key: 'Enter' }]],
+  }),
+};

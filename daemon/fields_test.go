@@ -156,3 +156,42 @@ func TestUploads(t *testing.T) {
 	c.Fail(action.NotInteractable, "set_files", P{"selector": "text=Idle", "files": one})
 	c.Fail(action.NotFound, "set_files", P{"selector": "#files", "files": one + "x"})
 }
+
+func TestListsWithoutRolesAndOtherWidgetsOptions(t *testing.T) {
+	c, _ := open(t, say+`<ul role=listbox onclick="say('shipping changed')"><li role=option>Standard<li role=option>Express</ul>
+		<div id=plan onclick="plans.hidden = false">Choose</div><div id=plans hidden onclick="plan.textContent = event.target.textContent; hidden = true"><div>Standard</div><div>Pro</div></div>
+		<div id=deaf onclick="sexes.hidden = false">Female</div><ul id=sexes hidden onclick="hidden = true"><li>Male<li>Female</ul>
+		<input id=port oninput="ports.innerHTML = '<div>London Heathrow</div><div>London Gatwick</div>'">
+		<div id=ports onmousedown="port.value = event.target.textContent; say('picked'); innerHTML = ''"></div>`)
+	c.Do("select", P{"selector": "#plan", "value": "Standard"})
+	c.Is("plan.textContent + out.textContent", `"Standard"`)
+	c.Fail(action.ValueRejected, "select", P{"selector": "#deaf", "value": "Male"})
+	c.Do("select", P{"selector": "#port", "value": "London Gatwick"}).Has(`"picked"`)
+}
+
+func TestFieldsThatActAsTheyAreFilled(t *testing.T) {
+	c, page := open(t, say+`<input id=tags onkeydown="if (event.key === ',') { event.preventDefault(); out.append('[' + value + ']'); value = '' }">
+		<input id=fickle type=checkbox onchange="setTimeout(() => this.checked = false, 200)"><input id=pw type=password oninput="value = value.replace(/\W/g, '')">
+		<p id=code oninput="event.target.nextSibling?.focus()"><input maxlength=1><input maxlength=1><input maxlength=1></p><input id=fixed readonly value=same,same>
+		<form onsubmit="say('submitted'); return false"><input id=agreed type=checkbox checked><button>Go</button></form><button id=danger onclick="this.append('d')">Delete</button>
+		<button id=attach onclick="confirm('Attach?')">Attach</button><table><tbody id=cart></table><script>const counts = {Banana: 1, Cherry: 1};
+		function draw() { cart.innerHTML = Object.entries(counts).map(([name, n]) => '<tr><td>' + name + '<td><input aria-label=Count value=' + n + ' onchange="counts.' + name +
+			' = Math.min(10, value); setTimeout(draw)"><button onclick="counts.' + name + '++; draw()">More</button><td>$' + n * 3).join('') } draw()</script>`)
+	c.Fail(action.ValueRejected, "type", P{"selector": "#tags", "text": "red,"})
+	c.Is("out.textContent", `"[red]"`)
+	c.Fail(action.ValueRejected, "type", P{"selector": "#fickle", "text": true}).Has("changed back")
+	c.Fail(action.ValueRejected, "type", P{"selector": "#pw", "text": "Ab!c#12"})
+	c.Type("#code :first-child", "123").Has(`value="3"`)
+	c.Click("#fixed")
+	c.Fail(action.ValueRejected, "insert_text", P{"text": "same"})
+	c.Click("#danger")
+	c.Do("fill_form", P{"fields": []P{{"selector": "#agreed", "value": true}}, "submit": true}).Has("submitted").Lacks("Deletedd")
+
+	banana, cherry := page.Ref(`textbox "Count" \(Banana`), page.Ref(`textbox "Count" \(Cherry`)
+	c.Do("fill_form", P{"fields": []P{{"selector": banana, "value": 3}, {"selector": cherry, "value": 2}}})
+	c.Click(page.Ref(`button "More" \(Banana`))
+	c.Click(page.Ref(`button "More" \(Banana`))
+	c.Do("get_page_text", nil).Has("| Banana | [5] More | $15 |", "[2]")
+	c.Fail(action.ValueRejected, "fill_form", P{"fields": []P{{"selector": cherry, "value": 50}}}).Has(`holds "10"`)
+	c.Fail(action.DialogOpen, "set_files", P{"selector": "#attach", "files": os.Args[0]})
+}

@@ -307,3 +307,34 @@ func TestALostReplyIsNeverActedOnTwice(t *testing.T) {
 		t.Fatalf("%d orders", site.Hits("/order"))
 	}
 }
+
+func TestGuardsHoldAcrossFramesPopupsAndHistory(t *testing.T) {
+	site := kit.NewSite(t, map[string]string{
+		"/": `<div class=pay><iframe src=/in></iframe></div><input id=p type=password oninput="setAttribute('value', value)"><button id=show onclick="p.type = 'text'">Show</button>
+			<input id=pin><button id=pop onclick="window.open().document.write('<p>written')">Pop</button>
+			<button id=send onclick="fetch('/in', {method: 'POST', body: JSON.stringify({password: 'a&rest-of-it'})})">Send</button>`,
+		"/in": `<input id=card>`,
+	})
+	dir, person, agent := guarded(t)
+	dummy := filepath.Join(t.TempDir(), "dummy.txt")
+	_ = os.WriteFile(dummy, []byte("dummy text"), 0o600)
+	callerOn(t, dir, action.Owner, "agent", action.BrowserChoice{}).Go("file://" + dummy)
+	person.Do("set_policy", P{"blocked_selectors": ".pay"})
+	person.Do("secret_set", P{"name": "PIN", "domain": "127.0.0.1", "value": "7391"})
+	allow(person, "localhost", "js_first")
+	agent.Go(site.URL)
+	agent.Fail(action.Forbidden, "back", nil)
+	agent.Fail(action.Forbidden, "type", P{"selector": "#card", "text": "x"})
+	agent.Type("#pin", "{{secret.PIN}}").Has("value=(hidden)")
+	agent.Type("#p", "hunter22")
+	agent.Click("#show")
+	agent.Do("query", P{"selector": "[value^=h]"}).Has("Matches: 0")
+	for _, field := range []string{"p", "pin"} {
+		agent.Fail(action.Forbidden, "evaluate", P{"expr": "[..." + field + ".value]"})
+	}
+	agent.Click("#send")
+	agent.Do("network", P{"id": agent.Do("network", nil).Find(`#(\d+) POST`)}).Lacks("rest-of-it")
+	popup := agent.Click("#pop").Find(`new tab (t\d+)`)
+	agent.Go(site.Other + "/in")
+	agent.Fail(action.Forbidden, "evaluate", P{"expr": "document.cookie", "tab": popup})
+}

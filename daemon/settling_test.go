@@ -28,7 +28,8 @@ func TestAnActionWaitsForWhatItStarted(t *testing.T) {
 		<input oninput="clearTimeout(this.t); this.t = setTimeout(() => fetch('/slow').then(() => say('found ' + this.value)), 300)">
 		<button id=slide onclick="panel.className = 'open'">Slide</button><div id=panel><a href=#>Inside</a></div>
 		<button id=toast onclick="flash.textContent = 'Saved'; setTimeout(() => flash.textContent = '', 400)">Toast</button><div id=flash role=alert></div>
-		<button id=throws onclick="null.x">Throw</button><button id=idle>Idle</button>`})
+		<button id=throws onclick="null.x">Throw</button><button id=idle>Idle</button>
+		<button id=style onclick="className = 'on'">Style</button><button id=long onclick="setTimeout(() => {}, 4000)">Export</button>`})
 	site.Handle("/slow", slow("the result"))
 	site.HandleFunc("/trickle", func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
@@ -43,7 +44,9 @@ func TestAnActionWaitsForWhatItStarted(t *testing.T) {
 	c.Click("#slide").Has(`link "Inside"`)
 	c.Click("#toast").Has(`"Saved" (briefly)`)
 	c.Click("#throws").Has("page error", "TypeError")
-	c.Click("#idle").Has("Nothing changed")
+	c.Click("#idle").Has("Nothing changed on the page")
+	c.Click("#style").Has("did react")
+	c.Click("#long").Has("set a timer")
 }
 
 func TestARestlessPageIsNotWaitedFor(t *testing.T) {

@@ -64,6 +64,7 @@ type Browser struct {
 	spare     target.ID
 	// opener is a tab that has just asked for a new one, which will not name it as its opener.
 	opener      *Tab
+	openerURL   string
 	openerUntil time.Time
 	// deferred are calls to owners, made once the lock is released.
 	deferred []func()
@@ -186,7 +187,7 @@ func (b *Browser) Show(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	send(b.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: created.TargetID})
+	send(b.root, target.ActivateTarget, target.ActivateTargetParams(created))
 	if unused != "" {
 		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: unused})
 	}

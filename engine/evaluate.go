@@ -31,7 +31,7 @@ func (p *Page) ReadOnly(ctx context.Context, expression string) (r *Report, valu
 		if err != nil {
 			return nil, err
 		}
-		sealed := send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: pagejs.Sandbox(), UniqueContextID: w.unique})
+		sealed := send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: pagejs.Sandbox(locked(p.Tab, func() []string { return p.secrets })), UniqueContextID: w.unique})
 		var seal runtime.EvaluateResult
 		defer send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "architectRestore()", UniqueContextID: w.unique})
 		if err := p.await(ctx, sealed, &seal); err != nil || seal.ExceptionDetails != nil {
@@ -47,11 +47,17 @@ func (p *Page) ReadOnly(ctx context.Context, expression string) (r *Report, valu
 func (p *Page) Evaluate(ctx context.Context, expression string) (r *Report, value json.RawMessage, err error) {
 	var failure error
 	r, err = p.act(ctx, func() error {
-		if err := p.permit(p.main); err != nil {
+		// The script is tied to the document that is checked, in case another is on its way.
+		var site, document string
+		p.browser.update(func() { site, document = p.main.site(), p.main.context })
+		if err := p.rules.Scripts(site); err != nil {
 			return err
 		}
+		if document == "" {
+			return fail(NotInteractable, "Try again.", "The page runs no scripts just now.")
+		}
 		p.sent, p.silent = true, true
-		value, failure = p.evaluate(ctx, p.session, expression, runtime.EvaluateParams{UserGesture: new(true), AllowUnsafeEvalBlockedByCSP: new(true)})
+		value, failure = p.evaluate(ctx, p.session, expression, runtime.EvaluateParams{UniqueContextID: document, UserGesture: new(true), AllowUnsafeEvalBlockedByCSP: new(true)})
 		return failure
 	})
 	if r != nil && failure == nil {

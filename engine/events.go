@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -105,14 +106,15 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 		b.spare = info.TargetID
 	}
 	opener := b.tabs[info.OpenerID]
-	if opener == nil && info.OpenerID == "" && time.Now().Before(b.openerUntil) && info.URL != "about:blank" {
-		opener, b.openerUntil = b.opener, time.Time{}
+	if opener == nil && info.OpenerID == "" && time.Now().Before(b.openerUntil) && (info.URL == "" || info.URL == b.openerURL) {
+		opener = b.opener
 	}
 	if opener == nil {
 		return
 	}
 	popup := b.newTab(info.TargetID, b.options.NextTab(), opener.owner)
 	b.tabs[info.TargetID], popup.opener, opener.popupDue = popup, opener, time.Time{}
+	popup.openedBy, b.openerUntil = cmp.Or(b.frames[info.OpenerFrameID], opener.main).site(), time.Time{}
 	opener.tell(happening{popup: popup})
 	b.later(func() {
 		popup.owner.Opened(popup)

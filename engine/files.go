@@ -30,7 +30,11 @@ func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) 
 			if f.Kind == "file" {
 				return p.fillFiles(ctx, target, f, paths)
 			}
-			return p.pickFiles(ctx, target, paths)
+			err := p.pickFiles(ctx, target, paths)
+			if p.sent {
+				return asFinal(err)
+			}
+			return err
 		})
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"strconv"
 	"strings"
@@ -20,6 +21,19 @@ type field struct {
 	Checked, Sensitive, Suggests bool
 	Multiple, Disabled, Frame    bool
 	Number                       float64
+	// Boxes is how many one-character fields it is the first of, and Spread what they hold.
+	Boxes  int
+	Spread string
+	// Grew says that the page has added something since the action began.
+	Grew bool
+}
+
+// took reports whether the field holds a value. Only what a person can check may be reformatted.
+func (f field) took(want string) bool {
+	if f.Kind == "select" || f.Sensitive && strings.ContainsFunc(want, func(r rune) bool { return !strings.ContainsRune("0123456789 -", r) }) {
+		return f.Value == want
+	}
+	return holds(f.Value, want)
 }
 
 // Fill is a value for a control of any kind.
@@ -29,13 +43,15 @@ type Fill struct {
 	Values []string
 	// Append keeps the text that is there. Choose picks from a list, even where typing is possible.
 	Append, Choose bool
+	// Leave takes the focus away afterwards, which is when many pages take a value in.
+	Leave bool
 }
 
 // expectation is a value that was read back, and is checked again once the page has settled.
 type expectation struct {
 	target  element
 	subject string
-	want    string
+	want    field
 }
 
 // Fill sets controls in order, each in the way that suits it, and presses Enter if submit is set.
@@ -44,8 +60,12 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 	r, err := p.act(ctx, func() error {
 		for i, fill := range fills {
 			err := p.withField(ctx, fill.Selector, func(target element, f field) error { return p.set(ctx, target, f, fill) })
+			isLast := i == len(fills)-1
+			if err == nil && fill.Leave && (!isLast || !submit) {
+				_, err = ask[any](ctx, p, p.acted.world, "leave", arguments{"id": p.acted.id})
+			}
 			// The next field may depend on this one, as a town does on its country.
-			if err == nil && i < len(fills)-1 && len(locked(p.Tab, p.underway)) > 0 {
+			if err == nil && !isLast {
 				_, err = p.settle(ctx)
 			}
 			if err != nil {
@@ -91,19 +111,41 @@ func (p *Page) interrupted(err error, done, all int, submit bool) error {
 func (p *Page) submit(ctx context.Context) error {
 	enter := namedKeys["enter"]
 	w, focused, err := p.focusedField(ctx, &enter)
-	if err == nil && (element{w, focused.Line.ID}) != p.acted && len(p.typed) > 0 && focused.Value != p.typed[len(p.typed)-1].want {
-		return fail(NotInteractable, "Click the form's button instead.", "The value is set, but the focus has moved, so Enter was not pressed.")
+	if err == nil && (element{w, focused.Line.ID}) != p.acted {
+		if err = p.catchUp(ctx, "refresh"); err == nil {
+			err = p.focus(ctx, p.acted, nil)
+		}
+		if err == nil {
+			_, _, err = p.focusedField(ctx, &enter)
+		}
+		if err == nil {
+			return p.judge(ctx, p.acted.world, p.strike(enter))
+		}
 	}
 	if err != nil {
-		return err
+		return p.interrupted(err, 0, 1, true)
 	}
 	p.sent = true
 	return p.await(ctx, p.strike(enter), nil)
 }
 
+// focus gives an element the keyboard, and has the guards cancel keys that go anywhere else.
+func (p *Page) focus(ctx context.Context, target element, how arguments) error {
+	argument := arguments{"id": target.id}
+	maps.Copy(argument, how)
+	if _, err := ask[any](ctx, p, target.world, "focus", argument); err != nil {
+		return err
+	}
+	_, err := p.outward(ctx, target.world.frame, Point{}, arguments{"keys": true})
+	return err
+}
+
 func (p *Page) withField(ctx context.Context, selector Selector, use func(element, field) error) error {
 	return p.withTarget(ctx, selector, func(found element) error {
 		f, err := ask[field](ctx, p, found.world, "field", arguments{"id": found.id, "blocked": p.rules.Blocked()})
+		if err == nil {
+			_, err = p.outward(ctx, found.world.frame, Point{}, arguments{"blocked": p.rules.Blocked()})
+		}
 		if err != nil {
 			return err
 		}
@@ -113,7 +155,7 @@ func (p *Page) withField(ctx context.Context, selector Selector, use func(elemen
 }
 
 func (p *Page) set(ctx context.Context, target element, f field, fill Fill) error {
-	chooses := f.Kind == "select" || f.Kind == "choice" || fill.Choose && (f.Suggests || f.Kind == "")
+	chooses := f.Kind == "select" || f.Kind == "choice" || fill.Choose && (f.Kind == "text" || f.Kind == "")
 	if len(fill.Values) != 1 && !chooses {
 		return fail(BadRequest, "Give one value.", "%s takes one value.", p.subject)
 	}
@@ -128,7 +170,7 @@ func (p *Page) set(ctx context.Context, target element, f field, fill Fill) erro
 	case f.Kind == "":
 		return fail(NotInteractable, "Use click for buttons and links; inspect lists the fields.", "%s is a %s, which takes no value.", p.subject, f.Line.Role)
 	}
-	value, err := p.resolve(fill.Values[0], target.world, f)
+	value, err := p.resolve(ctx, fill.Values[0], target, &f)
 	if err != nil {
 		return err
 	}
@@ -164,7 +206,7 @@ func (p *Page) readBack(ctx context.Context, target element, want string, err er
 }
 
 func (p *Page) expect(target element, want string, f field) {
-	p.typed = append(p.typed, expectation{target, p.subject, f.Value})
+	p.typed = append(p.typed, expectation{target, p.subject, f})
 	if spaced(f.Value) != spaced(want) && !f.Sensitive {
 		p.caused = append(p.caused, entry{told: &Consequence{Type: Changed, Text: fmt.Sprintf("~ %s reformatted the text as %s", p.subject, quote(clip(f.Value, 200)))}})
 	}
@@ -176,8 +218,15 @@ func (p *Page) verify(ctx context.Context, values []expectation) error {
 		bounded, cancel := p.untilNavigation(ctx, typed.target.world.frame)
 		now, err := ask[*field](bounded, p, typed.target.world, "readBack", arguments{"id": typed.target.id})
 		cancel()
-		if err == nil && now != nil && !holds(now.Value, typed.want) && !strings.HasPrefix(now.Value, typed.want) {
-			p.subject = typed.subject
+		if err != nil || now == nil {
+			continue
+		}
+		p.subject = typed.subject
+		want := typed.want.Value
+		if now.Checked != typed.want.Checked {
+			return fail(ValueRejected, "See what the page says about it.", "%s changed, and then changed back.", p.subject)
+		}
+		if completed := now.Suggests && want != "" && strings.HasPrefix(now.Value, want); !completed && !now.took(want) {
 			return p.rejected(*now)
 		}
 	}
@@ -189,12 +238,13 @@ func (p *Page) rejected(f field) error {
 	if f.Sensitive {
 		held = fmt.Sprintf("%d hidden characters", len([]rune(f.Value)))
 	}
-	return fail(ValueRejected, "Check its length and format.", "%s did not keep the value. It holds %s.", p.subject, held)
+	return fail(ValueRejected, "Check its length and format. If the page has taken the text in some other way, do not repeat it.", "%s did not keep the value. It holds %s.", p.subject, held)
 }
 
-// asFinal keeps a failure from being tried again, once input has gone out.
+// asFinal marks a failure that came with input still to send. A dialog or a new page is then no
+// ordinary result, and nothing is tried again.
 func asFinal(err error) error {
-	if failure, ok := errors.AsType[*Error](err); ok && !errors.Is(err, errReplaced) {
+	if failure, ok := errors.AsType[*Error](err); ok {
 		return &Error{Kind: failure.Kind, Message: failure.Message, Hint: failure.Hint, final: true}
 	}
 	return err
@@ -221,6 +271,9 @@ func (p *Page) tick(ctx context.Context, target element, f field, value string) 
 	}
 	return p.confirm(ctx, func() (bool, error) {
 		after, err := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
+		if after != nil && after.Checked == want {
+			p.typed = append(p.typed, expectation{target, p.subject, *after})
+		}
 		return after == nil || after.Checked == want, err
 	}, "%s was clicked, but did not change.")
 }
@@ -236,7 +289,7 @@ func (p *Page) confirm(ctx context.Context, took func() (bool, error), complaint
 	if err == nil && !ok {
 		return fail(ValueRejected, "See what the page says about it.", complaint, p.subject)
 	}
-	return asFinal(err)
+	return err
 }
 
 // slide moves a custom slider by its arrow keys, which is the one way that all of them know.
@@ -245,7 +298,7 @@ func (p *Page) slide(ctx context.Context, target element, f field, value string)
 	if err != nil {
 		return fail(BadRequest, "Give a number.", "%s is a %s.", p.subject, f.Line.Role)
 	}
-	if _, err := ask[any](ctx, p, target.world, "focus", arguments{"id": target.id}); err != nil {
+	if err := p.focus(ctx, target, nil); err != nil {
 		return err
 	}
 	keys := [][2]string{{"arrowleft", "arrowright"}, {"arrowdown", "arrowup"}}
@@ -298,13 +351,16 @@ func (p *Page) choose(ctx context.Context, widget element, f field, values []str
 		if err == nil && (!option.Chosen || !option.Multiple) {
 			err = p.click(ctx, element{w, option.Line.ID}, Click{})
 		}
+		if err != nil && (option.Line.ID == 0 || i < len(values)-1) {
+			return asFinal(err)
+		}
 		if err == nil {
 			err = p.confirm(ctx, func() (bool, error) {
 				return ask[bool](ctx, p, w, "showsChoice", arguments{"id": widget.id, "option": option.Line.ID, "label": option.Line.Name})
 			}, "The option was clicked, but %s does not show it as chosen.")
 		}
 		if err != nil {
-			return asFinal(err)
+			return err
 		}
 	}
 	return nil

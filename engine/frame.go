@@ -47,6 +47,8 @@ type frame struct {
 	since time.Time
 	epoch int
 	world *world
+	// context is the unique id of the page's own world.
+	context string
 	// shown are the children that were visible at the last look.
 	shown []*frame
 	// stuckUntil spares each action the wait for a frame that does not answer.
@@ -72,8 +74,8 @@ func (f *frame) site() string {
 		return f.origin
 	case f.parent != nil:
 		return f.parent.site()
-	case f.tab.opener != nil && isBlank(f.url):
-		return f.tab.opener.main.site()
+	case f.tab.openedBy != "" && isBlank(f.url):
+		return f.tab.openedBy
 	}
 	return cmp.Or(f.url, "about:blank")
 }
@@ -174,7 +176,7 @@ func (s source) onNavigationRequested(e page.EventFrameRequestedNavigation) {
 		}
 	case page.ClientNavigationDispositionNewTab, page.ClientNavigationDispositionNewWindow:
 		s.popupDue = time.Now().Add(popupWait)
-		s.browser.opener, s.browser.openerUntil = s.Tab, s.popupDue
+		s.browser.opener, s.browser.openerURL, s.browser.openerUntil = s.Tab, e.URL, s.popupDue
 	}
 }
 

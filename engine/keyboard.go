@@ -22,7 +22,7 @@ func (p *Page) Press(ctx context.Context, selector *Selector, key Key) (*Report,
 			err := p.withField(ctx, *selector, func(target element, _ field) error {
 				_, err := ask[any](ctx, p, target.world, "focus", arguments{"id": target.id})
 				if err == nil {
-					_, err = ask[string](ctx, p, target.world, "verdict", nil) // The key may move the focus.
+					_, err = ask[string](ctx, p, target.world, "verdict", nil) // A shortcut may move the focus.
 				}
 				return err
 			})
@@ -82,7 +82,7 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 		}
 		p.Target, p.acted = before.Line.label(), element{w, before.Line.ID}
 		p.subject = p.refFor(w, before.Line.ID)
-		if text, err = p.resolve(text, w, before); err != nil {
+		if text, err = p.resolve(ctx, text, p.acted, &before); err != nil {
 			return err
 		}
 		p.sent = true
@@ -91,15 +91,23 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 		}
 		after, err := ask[*field](ctx, p, w, "readBack", arguments{"id": before.Line.ID})
 		// A field that empties itself is the way in to an editor that draws its own text.
-		if err != nil || after == nil || strings.Contains(significant(after.Value), significant(text)) || after.Value+before.Value == "" && after.Kind == "area" {
+		if err != nil || after == nil || after.Value+before.Value == "" && after.Kind == "area" && after.Grew {
 			return err
+		}
+		if strings.Contains(significant(after.Value), significant(text)) && (after.Value != before.Value || after.Value == text || text == "") {
+			return nil
 		}
 		return p.rejected(*after)
 	})
 }
 
-func (p *Page) resolve(text string, w *world, into field) (string, error) {
-	text, err := p.rules.Resolve(text, locked(p.Tab, w.frame.site))
+// resolve is the text to type. A field that gets a stored secret is sensitive from then on.
+func (p *Page) resolve(ctx context.Context, asked string, target element, into *field) (string, error) {
+	text, err := p.rules.Resolve(asked, locked(p.Tab, target.world.frame.site))
+	if err == nil && text != asked {
+		into.Sensitive = true
+		_, err = ask[any](ctx, p, target.world, "conceal", arguments{"id": target.id})
+	}
 	if into.Sensitive {
 		p.rules.Sensitive(text)
 	}
@@ -161,12 +169,15 @@ func (p *Page) typeText(ctx context.Context, target element, f field, text strin
 	} else if f.Kind == "text" {
 		text = strings.TrimRight(text, "\n")
 	}
+	if f.Boxes > 1 && utf8.RuneCountInString(text) > 1 {
+		return p.typeCode(ctx, target, f, text)
+	}
 	want, caret := text, "all"
 	if extend {
 		want, caret = f.Value+text, "end"
 	}
 	for slowly := false; ; slowly = true {
-		if _, err := ask[any](ctx, p, target.world, "focus", arguments{"id": target.id, "caret": caret}); err != nil {
+		if err := p.focus(ctx, target, arguments{"caret": caret}); err != nil {
 			return err
 		}
 		if text == "" && (extend || f.Value == "") {
@@ -184,15 +195,40 @@ func (p *Page) typeText(ctx context.Context, target element, f field, text strin
 		}
 		after, unread := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
 		if unread != nil || after == nil {
-			return cmp.Or(unread, asFinal(err))
+			return cmp.Or(unread, err)
 		}
-		if holds(after.Value, want) {
+		if after.took(want) {
 			p.expect(target, want, *after)
 			return nil
 		}
-		// Masks and some editors only understand single keys.
-		if slowly || extend || err != nil || len(text) > mostKeyByKey || after.Value != "" && strings.HasPrefix(want, after.Value) {
+		// Masks and some editors only understand single keys. A page that has reacted must not get the text twice.
+		if slowly || extend || err != nil || after.Grew || len(text) > mostKeyByKey || after.Value != "" && strings.HasPrefix(want, after.Value) {
 			return p.rejected(*after)
 		}
 	}
+}
+
+// typeCode spreads a code over a row of one-character boxes.
+func (p *Page) typeCode(ctx context.Context, first element, f field, code string) error {
+	characters := []rune(code)
+	if len(characters) > f.Boxes {
+		return fail(ValueRejected, "Check its length.", "%s takes %d characters.", p.subject, f.Boxes)
+	}
+	for box, character := range characters {
+		err := p.focus(ctx, first, arguments{"caret": "all", "box": box})
+		if err == nil {
+			err = p.judge(ctx, first.world, p.strike(keyFor(character)))
+		}
+		if err != nil && box > 0 && box < len(characters)-1 {
+			return asFinal(err)
+		} else if err != nil {
+			return err
+		}
+	}
+	after, err := ask[*field](ctx, p, first.world, "readBack", arguments{"id": first.id})
+	if err == nil && after != nil && !strings.EqualFold(after.Spread, code) {
+		after.Value = after.Spread
+		return p.rejected(*after)
+	}
+	return err
 }

@@ -62,7 +62,7 @@ func (p *Page) Step(ctx context.Context, by int) (*Report, error) {
 		if index < 0 || index >= len(history.Entries) || index == 0 && isBlank(history.Entries[0].URL) {
 			return fail(NotFound, "Use navigate.", "The tab's history has no page in that direction.")
 		}
-		if err := p.owner.MayOpen(history.Entries[index].URL); err != nil {
+		if err := p.rules.Open(history.Entries[index].URL); err != nil {
 			return err
 		}
 		p.browser.update(func() { p.main.reach(requested) })

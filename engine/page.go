@@ -21,6 +21,10 @@ const (
 type Rules interface {
 	// Input decides whether input may go to a frame at this address.
 	Input(url string) error
+	// Scripts decides whether a script may run with a page's own rights.
+	Scripts(url string) error
+	// Open decides whether the caller may go to an address.
+	Open(url string) error
 	// Blocked are the elements that must get no input.
 	Blocked() []Selector
 	// Resolve is the text to type for what was asked, in a frame at this address.
@@ -48,7 +52,11 @@ type Page struct {
 	scrolled bool
 	// silent actions have a result of their own, so need not say that nothing changed.
 	silent bool
-	typed  []expectation
+	// secrets are the values that have been seen in sensitive fields.
+	secrets []string
+	// restyled and timer say what a page did that leaves no mark on its outline.
+	restyled, timer bool
+	typed           []expectation
 }
 
 // Use starts an action on the tab. budget is the size of its reply in tokens, or 0.

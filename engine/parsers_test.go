@@ -16,6 +16,7 @@ var selectors = map[string]string{
 	`role=link[name='x' i][checked]`: `{"kind":"role","value":"link","name":"x","states":{"checked":"true"}}`,
 	`role=tab[name=Settings]`:        `{"kind":"role","value":"tab","name":"Settings"}`,
 	``:                               "",
+	`text=Remove >> nth=0`:           "",
 	`@12`:                            "",
 	`text=`:                          "",
 	`role=[name=x]`:                  "",

@@ -199,36 +199,41 @@ func (p *Page) Drag(ctx context.Context, from, to Selector) (*Report, error) {
 			return err
 		}
 		p.acted = element{}
-		return p.withTarget(ctx, from, func(source element) error { return p.drag(ctx, source, goal, to.String()) })
+		return p.withTarget(ctx, from, func(source element) error {
+			dropped, err := p.drag(ctx, source, goal, to.String())
+			if p.sent && !dropped {
+				return asFinal(err)
+			}
+			return err
+		})
 	})
 }
 
-func (p *Page) drag(ctx context.Context, source, goal element, goalName string) error {
+func (p *Page) drag(ctx context.Context, source, goal element, goalName string) (dropped bool, err error) {
 	start, err := p.aim(ctx, source, true)
 	if err != nil {
-		return err
+		return dropped, err
 	}
 	p.browser.update(func() { p.dragged = nil })
 	send(p.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer send(p.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 	p.mouse("mouseMoved", start, "none", 0)
 	// The button is never left down, whatever goes wrong.
-	released := false
 	defer func() {
-		if !released {
+		if !dropped {
 			p.session.Send(input.CancelDragging.Method, nil)
 			p.mouse("mouseReleased", start, "left", 1)
 		}
 	}()
 	if err := p.judge(ctx, source.world, p.mouse("mousePressed", start, "left", 1)); err != nil {
-		return err
+		return dropped, err
 	}
 	p.subject = goalName
 	end, err := p.aim(ctx, goal, false)
 	if failure, ok := errors.AsType[*Error](err); ok {
-		return fail(NotInteractable, failure.Hint, "%s", failure.Message)
+		return false, fail(NotInteractable, failure.Hint, "%s", failure.Message)
 	} else if err != nil {
-		return err
+		return dropped, err
 	}
 	// Lists reorder once the pointer is past a row's middle, so it goes a little beyond.
 	end.X, end.Y = end.X+2*float64(cmp.Compare(end.X, start.X)), end.Y+2*float64(cmp.Compare(end.Y, start.Y))
@@ -238,19 +243,19 @@ func (p *Page) drag(ctx context.Context, source, goal element, goalName string) 
 		part := min(float64(step)/steps, 1)
 		at := Point{start.X + (end.X-start.X)*part, start.Y + (end.Y-start.Y)*part}
 		if err := cmp.Or(p.await(ctx, p.mouse("mouseMoved", at, "left", 0), nil), pause(ctx, 8*time.Millisecond)); err != nil {
-			return err
+			return dropped, err
 		}
 		data = locked(p.Tab, func() *input.DragData { return p.dragged })
 	}
 	if data != nil {
 		for _, event := range []input.DispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
+			dropped = event == "drop"
 			if _, err := call(ctx, p.Tab, p.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: event, X: end.X, Y: end.Y, Data: data}); err != nil {
-				return err
+				return dropped, err
 			}
 		}
 	}
-	released = true
-	return p.await(ctx, p.mouse("mouseReleased", end, "left", 1), nil)
+	return true, p.await(ctx, p.mouse("mouseReleased", end, "left", 1), nil)
 }
 
 // Position is where a scroll ended, in pixels.

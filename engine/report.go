@@ -25,7 +25,7 @@ const (
 )
 
 const (
-	nothingChanged = "Nothing changed on the page."
+	nothingChanged = "Nothing changed"
 	stillPending   = "Still pending: "
 
 	mostCursors = 4
@@ -78,10 +78,12 @@ func (r *Report) Append(later *Report) {
 	if later == nil {
 		return
 	}
-	lines := slices.DeleteFunc(r.lines, func(line string) bool { return line == nothingChanged || strings.HasPrefix(line, stillPending) })
-	consequences := append(r.Consequences, later.Consequences...)
+	lines := slices.DeleteFunc(r.lines, func(line string) bool {
+		return strings.HasPrefix(line, nothingChanged) || strings.HasPrefix(line, stillPending)
+	})
+	consequences := slices.Concat(r.Consequences, later.Consequences)
 	*r = *later
-	r.lines, r.Consequences = append(lines, later.lines...), consequences
+	r.lines, r.Consequences = slices.Concat(lines, later.lines), consequences
 }
 
 // entry is a line of a reply. Refs are given as it is printed, so unread lines use none.
@@ -149,9 +151,19 @@ func (p *Page) report(body *remainder, pending []string) *Report {
 		r.Say("%s%s. wait_for can wait for the result.", stillPending, strings.Join(pending, ", "))
 	}
 	if p.sent && !p.silent && len(r.lines) == said {
-		r.Say(nothingChanged)
+		r.Say("%s", p.quietOutcome())
 	}
 	return r
+}
+
+func (p *Page) quietOutcome() string {
+	switch {
+	case p.timer:
+		return nothingChanged + " yet, but the page has set a timer. wait_for can wait for the result."
+	case p.restyled:
+		return nothingChanged + " in the text or the controls, but the page did react. screenshot shows how it looks."
+	}
+	return nothingChanged + " on the page."
 }
 
 // brief counts what vanished in bulk, where it would otherwise list it.

@@ -31,8 +31,11 @@ var (
 	enginePattern    = regexp.MustCompile(`(?is)^(css|xpath|text|label|role)\s*=\s*(.*)$`)
 	rolePattern      = regexp.MustCompile(`^[A-Za-z]+`)
 	conditionPattern = regexp.MustCompile(`(?s)^\s*\[\s*([A-Za-z]+)\s*(?:=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]"'][^\]]*?)\s*([is])?)?\s*\]`)
-	escapePattern    = regexp.MustCompile(`(?s)\\(.)`)
-	roleStates       = []string{"checked", "disabled", "expanded", "pressed", "selected", "level"}
+	// What another tool would take, and here would only fail to match.
+	foreignPattern = regexp.MustCompile(`\s>>\s|:(has-text|text|text-is)\(|:visible\b|^getBy\w+|^placeholder=`)
+	quotedPattern  = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"`)
+	escapePattern  = regexp.MustCompile(`(?s)\\(.)`)
+	roleStates     = []string{"checked", "disabled", "expanded", "pressed", "selected", "level"}
 )
 
 // ParseSelector reads a selector. Whether CSS and XPath are valid is for the page to say.
@@ -46,6 +49,9 @@ func ParseSelector(text string) (Selector, error) {
 		selector.ref, _ = strconv.Atoi(found[1] + found[2])
 		selector.Kind, selector.source = "ref", refText(selector.ref)
 		return selector, nil
+	}
+	if foreign := foreignPattern.FindString(quotedPattern.ReplaceAllString(text, `""`)); foreign != "" {
+		return selector, fail(BadRequest, "For a control in a certain row, use find, or the refs that an ambiguous selector lists. "+selectorHint, "Selectors here have no %q.", strings.TrimSpace(foreign))
 	}
 	if found := enginePattern.FindStringSubmatch(text); found != nil {
 		selector.Kind, selector.Value = strings.ToLower(found[1]), found[2]

@@ -130,9 +130,9 @@ func (p *Page) settle(ctx context.Context) (pending []string, err error) {
 // settleScripts gives each visible document a frame, and up to `most` for its timers and animations.
 func (p *Page) settleScripts(ctx context.Context, most time.Duration) (pending []string, err error) {
 	type state struct {
-		Timers     int
-		Animating  bool
-		Background []string
+		Timers                    int
+		Animating, Later, Mutated bool
+		Background                []string
 	}
 	wait := func(ctx context.Context, w *world) (state, error) {
 		return ask[state](ctx, p, w, "settle", arguments{"ms": max(most.Milliseconds(), 0)})
@@ -151,7 +151,7 @@ func (p *Page) settleScripts(ctx context.Context, most time.Duration) (pending [
 	}
 	for _, one := range append(<-framed, own) {
 		p.browser.update(func() { p.disown(one.Background) })
-		if one.Timers > 0 {
+		if p.restyled, p.timer = p.restyled || one.Mutated, p.timer || one.Later; one.Timers > 0 {
 			pending = append(pending, "a timer or a response")
 		}
 		if one.Animating {

@@ -45,6 +45,8 @@ type Tab struct {
 	target  target.ID
 	owner   Owner
 	opener  *Tab
+	// openedBy is the site of the frame that opened it, as it was then.
+	openedBy string
 	// attached is closed once session is set.
 	attached chan struct{}
 	session  cdp.Session

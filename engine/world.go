@@ -51,6 +51,13 @@ func (s source) onContext(e runtime.EventExecutionContextCreated) {
 	if strings.HasPrefix(e.Context.Name, s.browser.channel) {
 		s.contexts[contextKey{s.session.ID, e.Context.ID}] = e.Context.UniqueID
 	}
+	about, _ := cdp.Decode[struct {
+		Frame     frameID `json:"frameId"`
+		IsDefault bool    `json:"isDefault"`
+	}](e.Context.AuxData)
+	if f := s.browser.frames[about.Frame]; f != nil && about.IsDefault {
+		f.context = e.Context.UniqueID
+	}
 }
 
 func (s source) onContextGone(e runtime.EventExecutionContextDestroyed) {
@@ -172,7 +179,7 @@ func ask[T any](ctx context.Context, p *Page, w *world, method string, argument 
 		}
 		p.rules.Sensitive(reply.Secrets...)
 		if reply.Failure == nil {
-			p.browser.update(func() { w.frame.title = reply.Title })
+			p.browser.update(func() { w.frame.title, p.secrets = reply.Title, append(p.secrets, reply.Secrets...) })
 			return reply.Value, nil
 		}
 		if reply.Failure.Code != "REVEAL" {

@@ -75,7 +75,9 @@ func (m Machine) connect(a app) (changed bool, err error) {
 		}
 	}
 	for _, p := range plans {
-		c.Files[p.file] = c.Files[p.file] // so that Disconnect finds it if the app's files move
+		if _, known := c.Files[p.file]; !known {
+			c.Files[p.file] = origin{} // so that Disconnect finds it if the app's files move
+		}
 		if p.needed() {
 			if err := m.apply(a, p, c); err != nil {
 				return changed, err

@@ -3,6 +3,7 @@ package pagejs
 
 import (
 	_ "embed"
+	"encoding/json"
 	"strconv"
 )
 
@@ -23,7 +24,11 @@ func World(channel string) string { return withChannel(world, channel) }
 func Tracker(channel string) string { return withChannel(tracker, channel) }
 
 // Sandbox puts secrets out of the reach of an isolated world, until `architectRestore()`.
-func Sandbox() string { return sandbox }
+// known are values whose fields are secret whatever they look like.
+func Sandbox(known []string) string {
+	encoded, _ := json.Marshal(append([]string{}, known...)) // Strings always encode.
+	return sandbox + "architectSeal(" + string(encoded) + ")"
+}
 
 func withChannel(script, channel string) string {
 	return "((CHANNEL) => {" + script + "})(" + strconv.Quote(channel) + ")"

@@ -76,6 +76,19 @@ func (v *visit) Input(url string) error {
 	return v.require(url, policy.Input)
 }
 
+// Scripts is for whatever acts with a site's own rights.
+func (v *visit) Scripts(url string) error {
+	if err := v.browse.Policy.MayChange(); err != nil {
+		return err
+	}
+	return v.require(url, policy.Scripts)
+}
+
+func (v *visit) Open(url string) error {
+	_, err := v.browse.Policy.Address(v.call.Caller, url)
+	return err
+}
+
 func (v *visit) require(url string, mode policy.Mode) error {
 	return v.browse.Policy.Require(v.call.Caller, url, mode)
 }

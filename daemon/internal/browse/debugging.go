@@ -140,7 +140,7 @@ func changeCookie(ctx context.Context, v *visit, site string, in cookiesInput) e
 	if in.Name == "" || in.Op == "set" && in.Value == nil {
 		return action.Errorf(action.BadRequest, "%s needs a name, and set needs a value.", in.Op).WithHint(`Use cookies {"op":"set","name":"…","value":"…"}.`)
 	}
-	if err := v.requireScripts(site); err != nil {
+	if err := v.Scripts(site); err != nil {
 		return err
 	}
 	if in.Op == "set" {
@@ -153,11 +153,4 @@ func changeCookie(ctx context.Context, v *visit, site string, in cookiesInput) e
 		}
 	}
 	return err
-}
-
-func (v *visit) requireScripts(site string) error {
-	if err := v.browse.Policy.MayChange(); err != nil {
-		return err
-	}
-	return v.require(site, policy.Scripts)
 }

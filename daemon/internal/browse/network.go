@@ -53,8 +53,13 @@ func (b *Browse) network() []action.Action {
 
 var (
 	credentialHeader = regexp.MustCompile(`(?i)cookie|auth|token|secret|key|session|csrf|xsrf|nonce|credential|signature`)
-	secretField      = regexp.MustCompile(`(?i)((?:passw(?:or)?d|passphrase|pwd|cv[vc]2?)\w*(?:=|"\s*:\s*"|"\r\n\r\n))(?:\\.|[^&"\r])*`)
+	// A secret field in JSON, in a multipart form, and in an address or a plain form.
+	secretFields = regexp.MustCompile(`(?i)(` + secretName + `"\s*:\s*")(?:\\.|[^"])*|(` + secretName + `"\r\n\r\n)[^\r]*|(` + secretName + `=)[^&\s]*`)
 )
+
+const secretName = `(?:passw(?:or)?d|passphrase|pwd|cv[vc]2?)\w*`
+
+func hide(text string) string { return secretFields.ReplaceAllString(text, "$1$2$3[hidden]") }
 
 func network(ctx context.Context, v *visit, in networkInput) (*networkResult, error) {
 	all := slices.DeleteFunc(v.Requests(), func(r engine.Request) bool {
@@ -69,7 +74,7 @@ func network(ctx context.Context, v *visit, in networkInput) (*networkResult, er
 	shown := all[max(0, len(all)-limited(in.Limit, 50)):]
 	lines := make([]string, len(shown))
 	for i := range shown {
-		shown[i].URL = secretField.ReplaceAllString(shown[i].URL, "${1}[hidden]")
+		shown[i].URL = hide(shown[i].URL)
 		lines[i], shown[i].RequestHeaders, shown[i].ResponseHeaders, shown[i].RequestBody = shown[i].Line(), nil, nil, ""
 	}
 	return &networkResult{Report: v.Tell(counted(len(shown), len(all), "requests"), strings.Join(lines, "\n"), false), Requests: shown}, nil
@@ -81,7 +86,6 @@ func exchange(ctx context.Context, v *visit, request engine.Request) (*networkRe
 	if err != nil {
 		return nil, err
 	}
-	hide := func(text string) string { return secretField.ReplaceAllString(text, "${1}[hidden]") }
 	var text strings.Builder
 	section := func(title string, headers map[string]string, body string) map[string]string {
 		headers = maps.Clone(headers)
@@ -150,5 +154,5 @@ func answerOf(v *visit, in interceptInput) (*engine.Answer, error) {
 	answer.May = func(site string) bool {
 		return rules.ModeFor(caller, site) == policy.Scripts && rules.MayChange() == nil
 	}
-	return answer, v.requireScripts(v.Site())
+	return answer, v.Scripts(v.Site())
 }

@@ -81,7 +81,7 @@ func (b *Browse) typing() []action.Action {
 		page(b, action.Spec{
 			Name: "fill_form", Effect: action.ChangesPage, Listed: true,
 			Summary: "Set several controls of any kind. A checkbox takes true or false.",
-			Detail:  "It stops at the first field that fails, and says which.",
+			Detail:  "Unlike type, it leaves each field, so that the page takes the value in. It stops at the first field that fails, and says which.",
 		}, fillForm),
 		page(b, action.Spec{Name: "press_key", Effect: action.ChangesPage, Listed: true, Aliases: []string{"shortcut"}, Summary: "Press a key or shortcut."}, pressKey),
 		page(b, action.Spec{Name: "insert_text", Effect: action.ChangesPage, Summary: "Insert text at the caret."},
@@ -105,7 +105,7 @@ func fillForm(ctx context.Context, v *visit, in formInput) (*engine.Report, erro
 		if err != nil {
 			return nil, err
 		}
-		fills[i] = engine.Fill{Selector: selector, Values: field.Value}
+		fills[i] = engine.Fill{Selector: selector, Values: field.Value, Leave: true}
 	}
 	return v.Fill(ctx, fills, in.Submit)
 }

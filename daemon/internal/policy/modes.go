@@ -50,7 +50,7 @@ func (p *Policy) Require(caller action.Caller, address string, need Mode) error 
 	}
 	refusal := p.ask(caller, domain, Input, action.Errorf(action.ConfirmationRequired, "The person has not yet allowed input on %s.", domain))
 	if p.State().Approvals == "agent" {
-		refusal.WithHint(`Ask them. If they agree, call confirm_interaction_mode {"domain":%q,"mode":"cdp_only"} and repeat this.`, domain)
+		return refusal.WithHint(`Ask them. If they agree, call confirm_interaction_mode {"domain":%q,"mode":"cdp_only"} and repeat this.`, domain)
 	}
 	return refusal
 }

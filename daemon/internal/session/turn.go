@@ -99,11 +99,12 @@ func (t *Turn) choice() (action.BrowserChoice, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if keyOf(wanted) != keyOf(s.choice) && len(s.slots) > 0 {
-		if !namesBrowser(asked) {
+		switch {
+		case !namesBrowser(asked):
 			wanted.Mode, wanted.Profile, wanted.UserDataDir, wanted.Address = s.choice.Mode, s.choice.Profile, s.choice.UserDataDir, s.choice.Address
-		} else if slices.ContainsFunc(s.slots, func(slot *slot) bool { return slot.tab != nil }) {
+		case slices.ContainsFunc(s.slots, func(slot *slot) bool { return slot.tab != nil }):
 			return wanted, action.Errorf(action.BadRequest, "The session %s has tabs open in another browser or profile.", s.name).WithHint("Name another session with --session, or close its tabs first.")
-		} else {
+		default:
 			s.slots, s.current = nil, nil
 		}
 	}

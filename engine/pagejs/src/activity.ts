@@ -163,12 +163,12 @@ function isAnimating(): boolean {
 }
 
 /** Waits a frame, and then for up to `ms` while the action's timers and animations run. */
-export async function settle({ ms }: { ms: number }): Promise<Pending & { animating: boolean }> {
+export async function settle({ ms }: { ms: number }): Promise<Pending & { animating: boolean; mutated: boolean }> {
   const until = performance.now() + ms;
   for (let wasBusy = false; ; ) {
     await (frameAfterInput ?? nextFrame());
     frameAfterInput = undefined;
-    const pending = { timers: 0, background: [], ...ask<Pending>('pending'), animating: isAnimating() };
+    const pending = { timers: 0, later: false, background: [], ...ask<Pending>('pending'), animating: isAnimating(), mutated: since.caused };
     const busy = pending.timers > 0 || pending.animating;
     if ((!busy && !wasBusy) || performance.now() > until) return pending;
     wasBusy = busy;

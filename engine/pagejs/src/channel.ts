@@ -5,6 +5,8 @@ export type Question = 'begin' | 'end' | 'source' | 'pending';
 export interface Pending {
   /** Timers and reads of a response that the action started, and that have not ended. */
   timers: number;
+  /** Whether it has also set one that is too long to wait for. */
+  later: boolean;
   /** Addresses requested by something that was already running. */
   background: string[];
 }

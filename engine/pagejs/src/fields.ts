@@ -1,4 +1,5 @@
 // Readies each kind of control for its value, and reads the value back.
+import { since } from './activity';
 import { closest, contains, elementAt, focused, isFrame, nextFrame, nextTask, queryAll, quote } from './dom';
 import { arm } from './guard';
 import { lineOf } from './items';
@@ -6,7 +7,7 @@ import { isReachable, refuseBlocked } from './locate';
 import { coveredFailure, disabledFailure, hiddenFailure, layerOf, scrollTo, unusable } from './pointer';
 import { identified, nodeOf, resolve } from './refs';
 import { isDisabled, isEditor, roleOf } from './roles';
-import { isSensitive } from './sensitive';
+import { isSensitive, rememberSensitive } from './sensitive';
 import { isChecked, valueOf } from './state';
 import { Failure, type Line, type Selector } from './types';
 
@@ -55,6 +56,17 @@ interface Field {
   suggests: boolean;
   multiple: boolean;
   disabled: boolean;
+  boxes: number;
+  spread: string;
+  grew: boolean;
+}
+
+/** A one-time code is often a row of inputs that take a character each. */
+function boxesFrom(element: Element): HTMLInputElement[] {
+  const BOX = 'input[maxlength="1"]';
+  const row = element.matches(BOX) ? closest(element, (outer) => outer.querySelectorAll(BOX).length > 1) : null;
+  const boxes = [...(row?.querySelectorAll<HTMLInputElement>(BOX) ?? [])];
+  return boxes.slice(boxes.indexOf(element as HTMLInputElement));
 }
 
 function stateOfField(element: Element, line: Line): Field {
@@ -62,6 +74,7 @@ function stateOfField(element: Element, line: Line): Field {
     line, kind: kindOf(element), value: valueOf(element), checked: isChecked(element), sensitive: isSensitive(element),
     number: Number(element.getAttribute('aria-valuenow')) || 0, suggests: roleOf(element) === 'combobox',
     multiple: element.hasAttribute('multiple'), disabled: isDisabled(element),
+    boxes: boxesFrom(element).length, spread: boxesFrom(element).map((box) => box.value).join(''), grew: since.added.size > 0,
   };
 }
 
@@ -102,8 +115,8 @@ export function refuseReadOnly(element: Element): void {
 }
 
 /** Focuses an element for the keyboard, with all its text selected or the caret at the end. */
-export async function focus({ id, caret }: { id: number; caret?: 'all' | 'end' }): Promise<void> {
-  const element = await approach(id);
+export async function focus({ id, caret, box }: { id: number; caret?: 'all' | 'end'; box?: number }): Promise<void> {
+  const element = (box && boxesFrom(nodeOf(id)!)[box]) || (await approach(id));
   if (caret) refuseReadOnly(element);
   element.focus({ preventScroll: true });
   if (!contains(element, focused())) throw unusable('does not take the focus.', 'Click it, or close what is holding the focus.');
@@ -118,6 +131,15 @@ export async function focus({ id, caret }: { id: number; caret?: 'all' | 'end' }
     if (caret === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
   }
   arm('keyboard', element);
+}
+
+export function leave({ id }: { id: number }): void {
+  const element = focused();
+  if (element instanceof HTMLElement && element === nodeOf(id)) element.blur();
+}
+
+export function conceal({ id }: { id: number }): void {
+  rememberSensitive(resolve(id).element);
 }
 
 /** Says where keys would go now. `frame` is set if that is in a frame inside this one. */

@@ -5,12 +5,12 @@ import { nameOf } from './names';
 import { withBounds } from './outline';
 import { identified } from './refs';
 import { isControl, isDisabled, roleOf } from './roles';
-import { isSensitive } from './sensitive';
+import { isSensitive, liftValues } from './sensitive';
 import { isChecked } from './state';
 import { Failure, type Line, type Selector } from './types';
 
 const fold = (text: string | null) => tidy(text).normalize('NFC').toLowerCase();
-const FIELDS = 'input, select, textarea, button, meter, progress, output, [contenteditable], [aria-label], [aria-labelledby]';
+const FIELDS = 'input, select, textarea, button, meter, progress, output, fieldset, [contenteditable], [aria-label], [aria-labelledby]';
 
 /** Whole matches if any can be seen; otherwise, unless the selector is exact, parts too. */
 function byWording(elements: Element[], wording: (element: Element) => string[], wanted: string, exact?: boolean): Element[] {
@@ -46,7 +46,7 @@ function byText({ value, exact }: Selector): Element[] {
 
 function labelsOf(element: Element): string[] {
   const labels = [...((element as HTMLInputElement).labels ?? []), ...referenced(element, 'aria-labelledby')];
-  const isField = /^(input|select|textarea)$/.test(element.localName);
+  const isField = /^(input|select|textarea|fieldset)$/.test(element.localName);
   return [...labels.map((label) => label.textContent ?? ''), element.getAttribute('aria-label') ?? '', isField ? nameOf(element) : ''];
 }
 
@@ -83,12 +83,16 @@ function search(selector: Selector): Element[] {
 }
 
 export function select(selector: Selector): Element[] {
+  // Otherwise `[value^=a]` would give a password away, a character at a time.
+  const restore = liftValues(/[[@]/.test(selector.value) ? queryAll('input').filter(isSensitive) : []);
   try {
     return [...new Set(search(selector))];
   } catch (error) {
     if (!(error instanceof DOMException || error instanceof TypeError)) throw error;
     const language = selector.kind === 'xpath' ? 'XPath that selects elements' : 'CSS';
     throw new Failure('BAD_REQUEST', `The selector is not valid ${language}.`, 'Use a ref such as @e12, CSS, //xpath, text=…, label=… or role=button[name="Save"].');
+  } finally {
+    restore();
   }
 }
 

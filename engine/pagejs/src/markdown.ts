@@ -2,8 +2,11 @@
 import { childrenOf, isStowed, isVisible, tidy } from './dom';
 import { resolve } from './refs';
 import { roleOf } from './roles';
+import { isSensitive } from './sensitive';
+import { valueOf } from './state';
 
 const SILENT = /^(script|style|noscript|template|svg|canvas|video|audio|select|textarea|input|iframe|head)$/;
+const FIELD = 'select, textarea, input:not([type=checkbox], [type=radio], [type=submit], [type=button])';
 const FURNITURE = /^(navigation|banner|contentinfo|complementary|search)$/;
 const MOST_CHARACTERS = 2_000_000;
 
@@ -43,6 +46,7 @@ class Writer {
   write(element: Element): string {
     const tag = element.localName;
     if (tag === 'br') return '\n';
+    if (element.matches(FIELD) && element.checkVisibility() && !isSensitive(element) && valueOf(element)) return ` [${tidy(valueOf(element))}] `;
     if (SILENT.test(tag)) return '';
     const style = getComputedStyle(element);
     if (element !== this.root && style.display !== 'contents') {

@@ -8,10 +8,14 @@ import { identified, nodeOf, resolve } from './refs';
 import { isDisabled } from './roles';
 import { isChecked } from './state';
 import { Failure, type Line } from './types';
+import { isBigPage, walk } from './walk';
 
 const OPTION = '[role=option], [role=radio], [role=menuitemradio], [role=treeitem], input[type=radio]';
 
 const fold = (text: string) => tidy(text).normalize('NFC').toLowerCase();
+const words = (text: string) => tidy(fold(text).replace(/\p{P}/gu, ' '));
+/** A part of a label counts only as whole words: "male" is not "Female". */
+const hasWords = (text: string, part: string) => !!words(part) && ` ${words(text)} `.includes(` ${words(part)} `);
 const valueOf = (option: Element) => option.getAttribute('value') ?? option.getAttribute('data-value');
 const list = (options: Element[]) => options.slice(0, 12).map((option) => quote(nameOf(option, 'option'), 50)).join(', ') + (options.length > 12 ? `, … ${options.length} in all` : '');
 
@@ -20,8 +24,7 @@ function pick<T extends Element>(options: T[], wanted: string): T {
   const fits: ((option: T) => boolean)[] = [
     (option) => labels.get(option) === tidy(wanted) || valueOf(option) === wanted,
     (option) => fold(labels.get(option)!) === fold(wanted),
-    // Part of a label counts only as whole words: "male" is not "Female".
-    (option) => !!wanted && ` ${fold(labels.get(option)!).replace(/\p{P}/gu, ' ')} `.includes(` ${fold(wanted)} `),
+    (option) => hasWords(labels.get(option)!, wanted),
   ];
   const found = fits.map((fit) => options.filter(fit)).find((some) => some.length) ?? [];
   // Lists often repeat their popular options at the top.
@@ -54,7 +57,7 @@ export async function selectNative({ id, values }: { id: number; values: string[
   return options.filter((option) => chosen.includes(option)).map((option) => tidy(option.label)).join(', ');
 }
 
-/** The options that belong to a widget: inside it, named by it, or else those of the one open list. */
+/** The options that belong to a widget: inside it, named by it, or else those that opening it showed. */
 function optionsOf(widget: Element): Element[] {
   if (widget instanceof HTMLInputElement && widget.type === 'radio') {
     const radios = (widget.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=radio]');
@@ -66,13 +69,25 @@ function optionsOf(widget: Element): Element[] {
   if (own.length || widget.getAttribute('aria-expanded') === 'false') return own.filter(isReachable);
   const host = (widget.getRootNode() as ShadowRoot).host;
   const slotted = host ? queryAll(OPTION, host) : [];
-  return (slotted.length ? slotted : queryAll('[role=option]')).filter(isReachable);
+  if (slotted.length) return slotted.filter(isReachable);
+  const declared = queryAll('[role=option]').filter((option) => isReachable(option) && !earlier.has(option));
+  if (declared.length) return declared;
+  // A list with no roles is whatever opening the widget has brought up.
+  const fresh = shown().filter((element) => !earlier.has(element) && !element.contains(widget));
+  return fresh.filter((element) => !fresh.some((inner) => inner !== element && element.contains(inner)));
 }
+
+/** What was showing before the widget was opened, and so belongs to something else. */
+let earlier = new WeakSet<Element>();
+
+const shown = () => [...new Set(walk({ viewport: isBigPage() }).flatMap((item) => (item.name ? item.element : [])))];
 
 export function isOpen({ id }: { id: number }): boolean {
   const widget = resolve(id).element;
   const expanded = widget.getAttribute('aria-expanded');
-  return expanded ? expanded === 'true' : widget.matches(OPTION) || queryAll(OPTION, widget).some(isReachable);
+  const open = expanded ? expanded === 'true' : widget.matches(OPTION) || queryAll(OPTION, widget).some(isReachable);
+  earlier = new WeakSet(open ? [] : [...shown(), ...queryAll('[role=option]').filter(isReachable)]);
+  return open;
 }
 
 const isChosen = (option: Element) => option.getAttribute('aria-selected') === 'true' || isChecked(option);
@@ -88,8 +103,9 @@ export function option({ id, value }: { id: number; value: string }): { line: Li
 export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
   const [widget, picked] = [nodeOf(id), nodeOf(option)];
   if (picked?.isConnected && isChosen(picked)) return true;
-  if (!widget || widget.matches(OPTION) || (picked && isVisible(picked) && widget.contains(picked))) return false;
-  const beside = picked && isVisible(picked) ? '' : widget.parentElement?.parentElement?.innerText;
-  const shown = [(widget as HTMLInputElement).value, (widget as HTMLElement).innerText, widget instanceof HTMLInputElement ? beside : ''].map((text) => fold(String(text ?? '')));
-  return shown.some((text) => text && (text.includes(fold(label)) || fold(label).startsWith(text)));
+  // While the list is still open, a text box may hold no more than what was typed to search it.
+  const listOpen = !!picked && isVisible(picked);
+  if (!widget || widget.matches(OPTION) || (listOpen && (widget.contains(picked) || widget instanceof HTMLInputElement))) return false;
+  const texts = widget instanceof HTMLInputElement ? [widget.value, widget.value ? '' : widget.parentElement?.parentElement?.innerText] : [(widget as HTMLElement).innerText];
+  return texts.some((text) => text && (hasWords(text, label) || ` ${words(label)} `.startsWith(` ${words(text)} `)));
 }

@@ -130,16 +130,17 @@ function contentOrigin(frame: Element): Point & { scale: number } {
   return { x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale, scale };
 }
 
-/** Turns a point in a frame into a point here. With `check`, a press there must reach the frame. */
-export async function throughFrame({ id, point, check, press, blocked }: Aim & { point: Point; check: boolean }): Promise<Point> {
+/** Turns a point in a frame into a point here. With `check`, a press there must reach the frame; with `keys`, keys must. */
+export async function throughFrame({ id, point, check, press, keys, blocked }: Aim & { point: Point; check?: boolean; keys?: boolean }): Promise<Point> {
   const frame = nodeOf(id);
   if (!frame?.isConnected) throw hiddenFailure();
   const outward = () => {
     const { x, y, scale } = contentOrigin(frame);
     return { x: x + point.x * scale, y: y + point.y * scale };
   };
-  if (!check) return outward();
   refuseBlocked(frame, blocked);
+  if (keys) arm('keyboard');
+  if (!check) return outward();
   for (const block of [undefined, ...ALIGNMENTS]) {
     if (block) await scrollTo(frame, block);
     const { x, y } = outward();

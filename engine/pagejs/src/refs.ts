@@ -38,6 +38,11 @@ function signatureOf({ role, name, key, runs, place }: Known): string {
   return JSON.stringify([role, name, key, runs ?? place]);
 }
 
+/** A row whose price or status has changed is still known by the name that leads it. */
+function leadOf({ role, name, key, runs }: Known): string {
+  return runs && runs.length > 1 && /\p{L}/u.test(runs[0]) ? JSON.stringify([role, name, key, runs[0]]) : '';
+}
+
 function isSameThing(known: Known, item: Item, { previous, action }: Occasion): boolean {
   const { element } = item;
   if (!/^(clickable|generic|scrollable|iframe)$/.test(known.role ?? '') && known.role !== item.role && item.role !== 'clickable') return false;
@@ -80,12 +85,18 @@ export function identify(items: Item[], occasion: Occasion = { previous: [] }): 
   if (!fresh.length) return items;
 
   const detached = occasion.previous.flatMap((item) => (item.element.isConnected ? [] : (byId.get(item.id ?? 0) ?? [])));
-  const orphans = Map.groupBy([...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])], signatureOf);
-  const claims = Map.groupBy(fresh, (item) => signatureOf(knowledgeOf(0, item)));
-  for (const [signature, claimants] of claims) {
-    const [orphan, rival] = orphans.get(signature) ?? [];
-    for (const item of claimants) remember(orphan && !rival && claimants.length === 1 ? orphan.id : ++lastId, item);
+  const orphans = [...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])];
+  for (const sign of [signatureOf, leadOf]) {
+    // A node that was seen to change records is not given the benefit of the doubt.
+    const left = Map.groupBy(sign === leadOf ? orphans.filter((known) => !displaced.includes(known)) : orphans, sign);
+    if (!left.size) break;
+    const claims = Map.groupBy(sign === leadOf ? items : fresh, (item) => sign(knowledgeOf(0, item)));
+    for (const [signature, [item, otherItem]] of claims) {
+      const [orphan, otherOrphan] = left.get(signature) ?? [];
+      if (signature && orphan && !otherOrphan && !otherItem && item.id === undefined && !items.some(({ id }) => id === orphan.id)) remember(orphan.id, item);
+    }
   }
+  for (const item of fresh) if (item.id === undefined) remember(++lastId, item);
   return items;
 }
 

@@ -1,14 +1,16 @@
 // Readies the world in which a read-only script runs. V8 refuses side effects, but counts reading
 // cookies, storage and passwords as harmless, so those are taken out of this world's view. It also
 // refuses some plain reads, which are given back here in terms that it accepts.
-import { isSensitive } from './sensitive';
+import { isSensitive, liftValues } from './sensitive';
 
 type Realm = Window & typeof globalThis;
 interface Kept {
   realms: WeakSet<object>;
   sensitive: Element[];
+  /** What the outline's world has seen in sensitive fields, which may no longer look it. */
+  known: string[];
 }
-const world = globalThis as { architectRestore?: (() => void) & { again(): void } };
+const world = globalThis as { architectSeal?: (known: string[]) => void; architectRestore?: () => void };
 
 function forbid(owner: object, name: string): void {
   Object.defineProperty(owner, name, {
@@ -69,31 +71,19 @@ function seal(realm: Realm | null, kept: Kept, seen: Set<object>): void {
 
 function collect(root: Document | ShadowRoot, kept: Kept, seen: Set<object>): void {
   for (const element of root.querySelectorAll('*')) {
-    if (isSensitive(element)) kept.sensitive.push(element);
+    if (isSensitive(element) || (element.localName === 'input' && kept.known.includes((element as HTMLInputElement).value))) kept.sensitive.push(element);
     if (element.shadowRoot) collect(element.shadowRoot, kept, seen);
     if ('contentWindow' in element) seal(element.contentWindow as Realm | null, kept, seen);
   }
 }
 
-if (!world.architectRestore) {
-  const kept: Kept = { realms: new WeakSet(), sensitive: [] };
-  let lifted: [Element, string][] = [];
-  const restore = () => {
-    for (const [element, value] of lifted) element.setAttribute('value', value);
-    lifted = [];
-  };
-  const again = () => {
-    restore();
-    kept.sensitive = [];
+if (!world.architectSeal) {
+  const kept: Kept = { realms: new WeakSet(), sensitive: [], known: [] };
+  world.architectSeal = (known) => {
+    world.architectRestore?.();
+    Object.assign(kept, { sensitive: [], known });
     seal(window, kept, new Set());
     // An attribute can be read in too many ways to guard each, so it leaves the page for the moment.
-    for (const element of kept.sensitive) {
-      const value = element.getAttribute('value');
-      if (!value) continue;
-      lifted.push([element, value]);
-      element.removeAttribute('value');
-    }
+    world.architectRestore = liftValues(kept.sensitive);
   };
-  world.architectRestore = Object.assign(restore, { again });
 }
-world.architectRestore.again();

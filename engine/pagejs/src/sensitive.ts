@@ -12,10 +12,17 @@ export function rememberSensitive(element: Element): void {
 }
 
 export function isSensitive(element: Element): boolean {
+  if (remembered.has(element)) return true;
   if (element.localName !== 'input') return false;
   const input = element as HTMLInputElement;
-  if (remembered.has(input)) return true;
   const looksIt = input.type === 'password' || (TYPED.has(input.type) && (AUTOCOMPLETE.test(input.autocomplete) || NAMED.test(`${input.name} ${input.id}`)));
   if (looksIt) remembered.add(input);
   return looksIt;
+}
+
+/** Takes the values of sensitive fields out of their attributes, and returns the way back. */
+export function liftValues(fields: Element[]): () => void {
+  const lifted = fields.flatMap((field) => (field.getAttribute('value') ? [[field, field.getAttribute('value')!] as const] : []));
+  for (const [field] of lifted) field.removeAttribute('value');
+  return () => lifted.splice(0).forEach(([field, value]) => field.setAttribute('value', value));
 }

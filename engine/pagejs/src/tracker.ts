@@ -14,6 +14,7 @@ type Callable = (this: unknown, ...args: unknown[]) => unknown;
 
 const ACTION_BUDGET = 1100;
 const LOAD_BUDGET = 500;
+const LATEST = 15_000;
 const FRAME = 16;
 // Frameworks render a few microtasks after the callback that changed their state.
 const LINGER = 24;
@@ -22,6 +23,7 @@ const BACKGROUND: Cause = { action: 0, waited: 0, repeats: 0 };
 let actions = 1; // Loading is the first.
 let action = 1;
 let bodies = 0;
+let later = false;
 let running: Cause | undefined;
 let posted: Cause | undefined;
 let background: string[] = [];
@@ -74,6 +76,7 @@ function followTimer(start: string, cancel: string, kind: 'once' | 'interval' | 
     };
     const id = Reflect.apply(original, self, [fire, ...rest]);
     if (isCaused(cause)) waiting.add(key(id));
+    else if (isCaused(parent) && parent.repeats === 0 && delay <= LATEST) later = true;
     return id;
   });
   wrap(window, cancel, (original, self, args) => {
@@ -137,13 +140,14 @@ wrap(onmessage, 'set', (original, self, [listener]) => {
 Object.defineProperty(MessagePort.prototype, 'onmessage', onmessage);
 
 function answer(question: unknown): Pending | Source | null {
-  if (question === 'pending') return { timers: waiting.size, background };
+  if (question === 'pending') return { timers: waiting.size, later, background };
   if (question === 'source') {
     if (isCaused(current())) return 'action';
     return running && running.repeats > 1 ? 'clock' : 'other';
   }
   action = question === 'begin' ? ++actions : 0;
   background = [];
+  later = false;
   waiting.clear();
   return null;
 }

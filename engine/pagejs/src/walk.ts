@@ -176,7 +176,8 @@ class Walker {
     const hasOwnText = inside.some((item) => !isActionable(item));
     if (!plain && !(hasOwnText && (pointed || element.hasAttribute('draggable')))) return;
     const item = itemOf(element, 'clickable');
-    const covered = plain && !item.name.endsWith('…');
+    // Several things that are alike may each take the click, as a menu's do.
+    const covered = plain && !item.name.endsWith('…') && !(inside.length > 1 && inside.every((one) => one.element !== element && isRepeated(one.element)));
     if (!covered) item.name = clip(item.name, 60);
     if (element.getAttribute('draggable') === 'true') item.state = tidy(item.state + ' draggable');
     this.items.splice(first, covered ? inside.length : 0, this.placed(item, box, context));

@@ -2,7 +2,7 @@
 import { beginAction, endAction, settle, since, startWatching } from './activity';
 import { changes, shownFrames } from './changes';
 import { adoptRoot, rootsIn, tidy } from './dom';
-import { field, focus, focusedField, readBack, setPicker } from './fields';
+import { conceal, field, focus, focusedField, leave, readBack, setPicker } from './fields';
 import { find } from './find';
 import { disarm, startGuarding } from './guard';
 import { takeSuspects } from './hosts';
@@ -20,7 +20,7 @@ import { Failure } from './types';
 
 const methods = {
   outline, inspect, html, markdown, find, match, query, settle, scroll,
-  aim, at, corners, throughFrame, field, focus, focusedField, readBack, setPicker, selectNative, isOpen, option, showsChoice,
+  aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 
   /** Reports what happened since the last look, and starts to follow an action. */
   begin() {

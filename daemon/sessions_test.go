@@ -110,7 +110,7 @@ func TestIdleSessionsAreReclaimedOrClosed(t *testing.T) {
 
 func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 	site := kit.NewSite(t, map[string]string{
-		"/":     `<title>Agent</title><body style="background:red">` + say + `<input><button onclick="requestAnimationFrame(() => say('clicked ' + (window.n = -~window.n)))">Go</button>`,
+		"/":     `<title>Agent</title><body style="background:red">` + say + `<input><button onclick="requestAnimationFrame(() => say('clicked ' + (window.n = -~window.n)))">Go</button><a href=/new target=_blank>New</a>`,
 		"/mine": `<title>Mine</title><h1>Private</h1>`,
 	})
 	display := kit.Display(t)
@@ -134,6 +134,9 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 	}
 	agent.Do("tabs", P{"op": "new", "url": site.URL})
 	work(1)
+	popup := agent.Click("a").Find(`new tab (t\d+)`)
+	kit.Eventually(t, "the person's tab in front again", func() bool { return strings.HasPrefix(front(), "Mine") })
+	agent.Do("tabs", P{"op": "close", "tab": popup})
 	seen := kit.Result[overview](person.Do("sessions", nil))
 	if !strings.HasPrefix(front(), "Mine") || len(seen.Persons) != 1 || !seen.Persons[0].Focused || seen.Browser != "visible" {
 		t.Fatalf("%q is in front: %+v", front(), seen)

@@ -78,6 +78,7 @@ func (p *Page) setActing(acting bool) {
 // act sends input, waits for what it caused, and reports that. A failure after the input was sent
 // comes with the report too.
 func (p *Page) act(ctx context.Context, input func() error) (*Report, error) {
+	p.noteFront()
 	if err := p.catchUp(ctx, "begin"); err != nil {
 		return nil, p.explain(err)
 	}

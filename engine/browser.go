@@ -29,6 +29,8 @@ type Options struct {
 	SharedDir string
 	// Launched says that the browser was started for us, so that its first blank tab is free.
 	Launched bool
+	// Headless says that nobody is looking, so that no focus needs keeping.
+	Headless bool
 	Log      *slog.Logger
 }
 
@@ -192,29 +194,6 @@ func (b *Browser) Show(ctx context.Context, url string) error {
 		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: unused})
 	}
 	return nil
-}
-
-// Active lists the tabs that are in front in their windows, where the browser says.
-func (b *Browser) Active(ctx context.Context) map[string]bool {
-	all, _ := cdp.Call(ctx, b.root, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "tab"}, {Type: "page"}}})
-	active := map[string]bool{}
-	for _, strip := range all.TargetInfos {
-		state, _ := cdp.Decode[struct {
-			Active bool `json:"tabActive"`
-		}](strip.EmbedderData)
-		for _, page := range all.TargetInfos {
-			if state.Active && page.Type == "page" && (page.ParentID == strip.TargetID || page.ParentID == "" && page.URL == strip.URL) {
-				active[string(page.TargetID)] = true
-			}
-		}
-	}
-	return active
-}
-
-// Window is the id of the window that holds a tab, or 0.
-func (b *Browser) Window(ctx context.Context, targetID string) int {
-	window, _ := cdp.Call(ctx, b.root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: target.ID(targetID)})
-	return int(window.WindowID)
 }
 
 func isBlank(url string) bool { return url == "" || url == "about:blank" }

@@ -115,6 +115,9 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	popup := b.newTab(info.TargetID, b.options.NextTab(), opener.owner)
 	b.tabs[info.TargetID], popup.opener, opener.popupDue = popup, opener, time.Time{}
 	popup.openedBy, b.openerUntil = cmp.Or(b.frames[info.OpenerFrameID], opener.main).site(), time.Time{}
+	if front := opener.front; opener.acting && front != nil {
+		go func() { b.giveFrontBack(popup, front()) }()
+	}
 	opener.tell(happening{popup: popup})
 	b.later(func() {
 		popup.owner.Opened(popup)

@@ -62,6 +62,7 @@ type Tab struct {
 	// epoch counts actions. What starts while acting belongs to the current one.
 	epoch    int
 	acting   bool
+	front    func() map[string]bool
 	popupDue time.Time
 	// seen is the document whose outline was last given.
 	seen protocol.LoaderID

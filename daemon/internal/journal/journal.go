@@ -85,7 +85,8 @@ func (j *Journal) End(call *action.Call, reply action.Reply) {
 	if reply.Error != nil {
 		entry.Code, entry.Message = reply.Error.Code, j.messageOf(call, reply.Error)
 	}
-	acted := call.ID != 0 && (entry.Code != action.ConfirmationRequired || call.Spec.Steps)
+	// The news of a lost tab is an outcome too: a repeat must not act on the page that replaced it.
+	acted := (call.ID != 0 || call.Tab != "") && (entry.Code != action.ConfirmationRequired || call.Spec.Steps)
 	if !acted {
 		entry.RequestID = "" // It may be sent again.
 	}

@@ -200,7 +200,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 		}
 	}
 	if err == nil {
-		browser, err = engine.Connect(ctx, transport, m.engineOptions(process))
+		browser, err = engine.Connect(ctx, transport, m.engineOptions(process, options.Headless))
 	}
 	if err != nil && process != nil {
 		err = process.Failure()
@@ -222,12 +222,12 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 	m.announce()
 }
 
-func (m *Manager) engineOptions(process *launch.Process) engine.Options {
+func (m *Manager) engineOptions(process *launch.Process, headless bool) engine.Options {
 	options := engine.Options{
 		NextRef: m.refs.Next, NextTab: m.nextTab, DownloadDir: m.Home.Path("downloads"), Launched: process != nil, Log: m.Log,
 	}
 	if process != nil {
-		options.SharedDir = process.SharedDir
+		options.SharedDir, options.Headless = process.SharedDir, headless
 	}
 	return options
 }

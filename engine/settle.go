@@ -99,6 +99,10 @@ func (p *Page) settle(ctx context.Context) (pending []string, err error) {
 		}
 		if now := locked(p.Tab, func() string { return string(p.main.loader) }); now != document {
 			document, until = now, within(ctx, loadCap)
+			// Asking a page that is still fetching its scripts would only mean asking again.
+			if err := p.waitUntil(ctx, within(ctx, slice), func() bool { return len(p.underway()) == 0 }); err != nil {
+				return nil, err
+			}
 		}
 		// Whatever ends while the page is asked may leave it work, so it must be quiet at both ends.
 		before := locked(p.Tab, p.underway)

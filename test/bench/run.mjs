@@ -28,7 +28,7 @@ function processesOf(dir) {
   return fs.readdirSync('/proc').filter(Number).flatMap((pid) => {
     try {
       const [environment, command, status] = ['environ', 'cmdline', 'status'].map((file) => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'));
-      const isBrowser = /^Name:\s+chrom/.test(status);
+      const isBrowser = fs.readlinkSync(`/proc/${pid}/exe`).includes('chromium');
       return (environment + command).includes(dir) ? { pid: Number(pid), isBrowser, megabytes: Number(/VmRSS:\s+(\d+)/.exec(status)[1]) / 1024 } : [];
     } catch {
       return []; // It has just ended.

@@ -109,11 +109,15 @@ need_real_apps() {
 }
 
 need_linter() {
-	"$tools/bin/golangci-lint" version 2>/dev/null | grep -qF "$LINT_VERSION" && return
-	conda_install golangci-lint "$LINT_VERSION" golangci-lint && return
-	say "building golangci-lint $LINT_VERSION into .tools, which takes a few minutes"
-	rm -f "$tools/bin/golangci-lint"
-	GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$LINT_VERSION"
+	# Not every build of it knows its own version.
+	stamp=$tools/golangci-lint-$LINT_VERSION.installed
+	[ -f "$stamp" ] && [ -x "$tools/bin/golangci-lint" ] && return
+	if ! conda_install golangci-lint "$LINT_VERSION" golangci-lint; then
+		say "building golangci-lint $LINT_VERSION into .tools, which takes a few minutes"
+		rm -f "$tools/bin/golangci-lint"
+		GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$LINT_VERSION"
+	fi
+	touch "$stamp"
 }
 
 # shellcheck disable=SC2086 # one word for each package

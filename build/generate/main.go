@@ -19,7 +19,7 @@ func main() {
 	specs := daemon.Specs()
 	for path, content := range map[string]string{
 		"action/catalogue.json":      catalogue(specs),
-		"frontend/shared/actions.ts": typescript(specs),
+		"frontend/common/actions.ts": typescript(specs),
 		"docs/actions.md":            reference(specs),
 	} {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {

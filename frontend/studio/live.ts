@@ -1,6 +1,6 @@
 // Keeps Studio in step with the daemon.
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { call, eventsAfter, Refusal, type DaemonEvent, type Result } from '../shared/api';
+import { call, eventsAfter, Refusal, type DaemonEvent, type Result } from '../common/api';
 
 export type State = Result<'studio_state'>;
 export type Entry = Result<'watch_action_log'>['entries'][number];

@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import { call, shutDown, signIn, type Refusal } from '../shared/api';
+import { call, shutDown, signIn, type Refusal } from '../common/api';
 import { follow, useLive, type State } from './live';
 import { FirstRun } from './screens/FirstRun';
 import { Main } from './screens/Main';

@@ -1,5 +1,5 @@
 // The AI apps, each with its one switch.
-import { call, type Result } from '../../shared/api';
+import { call, type Result } from '../../common/api';
 import { useAttempt } from '../live';
 import { CopyButton, Empty, Problem, Row, Switch } from './basics';
 

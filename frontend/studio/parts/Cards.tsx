@@ -1,6 +1,6 @@
 // What is waiting for the person, above whichever screen is showing.
-import type { Actions } from '../../shared/actions';
-import { call } from '../../shared/api';
+import type { Actions } from '../../common/actions';
+import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { whoIs } from '../wording';
 import { Problem } from './basics';

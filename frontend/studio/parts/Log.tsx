@@ -1,6 +1,6 @@
 // The live log. Only the rows in view are drawn, and older entries load as they are reached.
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { call, type Refusal } from '../../shared/api';
+import { call, type Refusal } from '../../common/api';
 import { RESYNC, useEvents, type Entry, type State } from '../live';
 import { durationOf, outcomeOf, sentenceOf, timeOf, whoIs } from '../wording';
 import { Dialog, Empty, Problem } from './basics';

@@ -1,5 +1,5 @@
 // Opens the browser, and shows which sites look signed in.
-import { call } from '../../shared/api';
+import { call } from '../../common/api';
 import { useAttempt, useHealth, useLive, type State } from '../live';
 import { Empty, Problem } from './basics';
 import { Icon } from './Icon';

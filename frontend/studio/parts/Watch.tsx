@@ -1,6 +1,6 @@
 // The live picture, and who is connected.
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { call } from '../../shared/api';
+import { call } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
 import { siteOf, whoIs } from '../wording';
 import { Choice, Empty, Panel, Problem } from './basics';

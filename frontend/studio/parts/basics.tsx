@@ -1,7 +1,7 @@
 // Small pieces that every screen uses.
 import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Refusal } from '../../shared/api';
+import type { Refusal } from '../../common/api';
 import { Icon, type IconName } from './Icon';
 
 type Children = { children?: ComponentChildren };

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { call } from '../../shared/api';
+import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { Choice, CopyButton, Panel, Problem } from '../parts/basics';
 import { Log, type Filter } from '../parts/Log';

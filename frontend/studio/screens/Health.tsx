@@ -1,4 +1,4 @@
-import { call } from '../../shared/api';
+import { call } from '../../common/api';
 import { useAttempt, useHealth } from '../live';
 import { Panel, Problem, Row } from '../parts/basics';
 import { Icon } from '../parts/Icon';

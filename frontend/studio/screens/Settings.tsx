@@ -1,5 +1,5 @@
-import type { Actions } from '../../shared/actions';
-import { call } from '../../shared/api';
+import type { Actions } from '../../common/actions';
+import { call } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
 import { AddForm, Choice, Panel, Problem, Row, Switch } from '../parts/basics';
 

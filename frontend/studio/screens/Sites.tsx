@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { Actions } from '../../shared/actions';
-import { call } from '../../shared/api';
+import type { Actions } from '../../common/actions';
+import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { AddForm, Choice, Dialog, Panel, Problem, Row, Switch } from '../parts/basics';
 import { Icon } from '../parts/Icon';

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Checkboxes, sliders and custom lists take no text. They are worked as a person would work them.
+
+const mostSliderSteps = 1000
+
+var truths = map[string]bool{
+	"true": true, "yes": true, "on": true, "1": true, "checked": true, "false": false, "no": false, "off": false, "0": false, "unchecked": false,
+}
+
+func (p *Page) tick(ctx context.Context, target element, f field, value string) error {
+	want, known := truths[strings.ToLower(strings.TrimSpace(value))]
+	if f.Kind == "radio" && (!known || !want && f.Checked) {
+		// The value may name this button or another of its group.
+		return p.choose(ctx, target, f, []string{value})
+	}
+	if !known {
+		return fail(BadRequest, "Give true or false.", "%s is a %s.", p.subject, f.Line.Role)
+	}
+	if f.Checked == want {
+		return nil
+	}
+	if err := p.click(ctx, target, Click{}); err != nil {
+		return err
+	}
+	return p.confirm(ctx, func() (bool, error) {
+		after, err := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
+		if after != nil && after.Checked == want {
+			p.typed = append(p.typed, expectation{target, p.subject, *after})
+		}
+		return after == nil || after.Checked == want, err
+	}, "%s was clicked, but did not change.")
+}
+
+// confirm checks a control at once and, failing that, when the page has settled.
+func (p *Page) confirm(ctx context.Context, took func() (bool, error), complaint string) error {
+	ok, err := took()
+	if err == nil && !ok {
+		if _, err = p.settle(ctx); err == nil {
+			ok, err = took()
+		}
+	}
+	if err == nil && !ok {
+		return fail(ValueRejected, "See what the page says about it.", complaint, p.subject)
+	}
+	return err
+}
+
+// slide moves a custom slider by its arrow keys, which is the one way that all of them know.
+func (p *Page) slide(ctx context.Context, target element, f field, value string) error {
+	want, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	if err != nil {
+		return fail(BadRequest, "Give a number.", "%s is a %s.", p.subject, f.Line.Role)
+	}
+	if err := p.focus(ctx, target, nil); err != nil {
+		return err
+	}
+	keys := [][2]string{{"arrowleft", "arrowright"}, {"arrowdown", "arrowup"}}
+	for n := 0; n < mostSliderSteps && len(keys) > 0 && math.Abs(f.Number-want) > 1e-9; n++ {
+		rising := want > f.Number
+		key := keys[0][0]
+		if p.sent = true; rising {
+			key = keys[0][1]
+		}
+		if err := p.await(ctx, p.strike(namedKeys[key]), nil); err != nil {
+			return err
+		}
+		after, err := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
+		if err != nil || after == nil {
+			return asFinal(err)
+		}
+		if after.Number == f.Number || after.Number > f.Number != rising {
+			keys = keys[1:]
+		} else if want > after.Number != rising {
+			keys = nil // It has stepped over the value.
+		}
+		f = *after
+	}
+	if math.Abs(f.Number-want) > 1e-9 {
+		return p.rejected(f)
+	}
+	return nil
+}
+
+// choose picks options of a custom list by opening it and clicking them.
+func (p *Page) choose(ctx context.Context, widget element, f field, values []string) error {
+	w, subject := widget.world, p.subject
+	for i, value := range values {
+		open, err := ask[bool](ctx, p, w, "isOpen", arguments{"id": widget.id})
+		if err == nil && !open {
+			if err = p.click(ctx, widget, Click{}); err == nil {
+				_, err = p.settle(ctx)
+			}
+		}
+		if err != nil && !p.sent {
+			return err
+		}
+		var option offered
+		if err == nil {
+			option, err = p.offer(ctx, widget, f, value)
+		}
+		if err == nil && i > 0 && !option.Multiple {
+			err = fail(BadRequest, "Give one value.", "%s takes one option; the first was chosen.", subject)
+		}
+		if err == nil && (!option.Chosen || !option.Multiple) {
+			err = p.click(ctx, element{w, option.Line.ID}, Click{})
+		}
+		if err != nil && (option.Line.ID == 0 || i < len(values)-1) {
+			return asFinal(err)
+		}
+		if err == nil {
+			err = p.confirm(ctx, func() (bool, error) {
+				return ask[bool](ctx, p, w, "showsChoice", arguments{"id": widget.id, "option": option.Line.ID, "label": option.Line.Name})
+			}, "The option was clicked, but %s does not show it as chosen.")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type offered struct {
+	Line             Line
+	Chosen, Multiple bool
+}
+
+// offer finds an option. A list that lacks it may fill slowly, or as the person types.
+func (p *Page) offer(ctx context.Context, widget element, f field, value string) (offered, error) {
+	find := func() (offered, error) {
+		return ask[offered](ctx, p, widget.world, "option", arguments{"id": widget.id, "value": value})
+	}
+	option, err := find()
+	if KindOf(err) == NotFound && f.Kind == "text" {
+		if err = p.typeText(ctx, widget, f, value, false); err == nil {
+			_, err = p.settle(ctx)
+		}
+		if p.typed = nil; err == nil {
+			option, err = find()
+		}
+	}
+	for until := within(ctx, time.Second); time.Now().Before(until); option, err = find() {
+		if failure, ok := errors.AsType[*Error](err); !ok || !failure.transient || pause(ctx, 50*time.Millisecond) != nil {
+			break
+		}
+	}
+	return option, err
+}

@@ -34,7 +34,7 @@ var apps = []app{
 		folders: claudeDesktopFolders, files: claudeDesktopFiles,
 		format: strictJSON, key: "mcpServers", rejectsBOM: true, rewrites: isClaudeDesktop,
 		takeEffect: "Open Claude Desktop. If it is open already, quit it fully first, from the menu bar or tray too.",
-		install:    "Download Claude from Anthropic's website, open it and sign in. Then quit it and come back here.",
+		install:    "Download Claude from claude.ai/download, open it and sign in. Then quit it and come back here.",
 	},
 	{
 		id: "cursor", name: "Cursor", clients: []string{"cursor"},
@@ -42,7 +42,7 @@ var apps = []app{
 		files:  func(m Machine) []string { return []string{m.inHome(".cursor/mcp.json")} },
 		format: looseJSON, key: "mcpServers",
 		takeEffect: "Restart Cursor, and check that “architect” is switched on under MCP in its settings.",
-		install:    "Download Cursor from its website, open it and sign in. Then come back here.",
+		install:    "Download Cursor from cursor.com, open it and sign in. Then come back here.",
 	},
 	{
 		id: "windsurf", name: "Windsurf", clients: []string{"windsurf", "devin", "codeium"},
@@ -83,7 +83,7 @@ var apps = []app{
 		folders: func(m Machine) []string { return in(m.appData(), "Code") }, files: vscodeFiles,
 		format: looseJSON, key: "servers", shape: shape{kind: "stdio"},
 		takeEffect: "Open the chat in VS Code, and say yes when it asks whether to trust “architect”.",
-		install:    "Download Visual Studio Code from Microsoft's website, open its chat and sign in. Then come back here.",
+		install:    "Download Visual Studio Code from code.visualstudio.com, open its chat and sign in. Then come back here.",
 	},
 	{
 		id: "gemini", name: "Gemini CLI", clients: []string{"gemini-cli"},
@@ -99,7 +99,7 @@ var apps = []app{
 		files:  zedFiles,
 		format: looseJSON, key: "context_servers",
 		takeEffect: "Start a new thread in Zed's agent panel.",
-		install:    "Download Zed from its website, open its agent panel and sign in. Then come back here.",
+		install:    "Download Zed from zed.dev, open its agent panel and sign in. Then come back here.",
 	},
 	{
 		id: "opencode", name: "OpenCode", clients: []string{"opencode"},

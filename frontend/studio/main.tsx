@@ -20,7 +20,7 @@ function Studio() {
   const [broken, setBroken] = useState<Refusal>();
   const [quit, setQuit] = useState(false);
   const [chosen, setChosen] = useState<State['progress']>();
-  const { value: state } = useLive(() => call('studio_state', {}), { on: ['sessions', 'policy', 'cards'], every: 5000 });
+  const { value: state, error } = useLive(() => call('studio_state', {}), { on: ['sessions', 'policy', 'cards'], every: 5000 });
   const progress = chosen ?? state?.progress;
 
   useEffect(() => void follow(setBroken), []);
@@ -35,7 +35,7 @@ function Studio() {
   if (quit) return <Notice title="Architect Tool has quit" text="You can close this window." />;
   if (broken?.code === 'UNAUTHORIZED' || broken?.code === 'UNREACHABLE') return <Notice title="This window is no longer connected" text="Close it, and open Architect Tool again. Nothing has been lost." />;
   if (broken) return <Notice title="Architect Tool could not start" text={broken.message} />;
-  if (!state || !progress) return null;
+  if (!state || !progress) return error ? <Notice title="Architect Tool could not start" text={error.message} /> : null;
 
   const remember: Remember = (changes) => {
     setChosen({ ...progress, ...changes });

@@ -126,7 +126,7 @@ const exported = fs.readFileSync(`${HOME}/Downloads/${fs.readdirSync(`${HOME}/Do
 assert.deepEqual([exported.trim().split('\n').length, exported.includes('Add to basket')], [2, true]);
 await page.getByRole('searchbox').fill('');
 
-await button('Stop').click();
+await button('Stop').dblclick({ delay: 80 });
 await sees('Everything is stopped');
 assert.match((await claude.attempt('read_page')).text, /^STOPPED/);
 await check('5-stopped');

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/store"
 	"architect-tool/onboarding"
 )
 
@@ -17,6 +18,8 @@ type app struct {
 type apps struct {
 	Apps []app `json:"apps"`
 }
+
+func changedKey(id string) string { return "studio:app:" + id + ":" }
 
 type appID struct {
 	App string `json:"app" is:"positional"`
@@ -33,6 +36,9 @@ func (s *Setup) appActions() []action.Action {
 			call.Target = status.Name
 			if failure, ok := errors.AsType[*onboarding.Error](err); ok {
 				return nil, action.Errorf(action.BadRequest, "%s", failure.Message).WithHint("%s", failure.Hint)
+			}
+			if err == nil && status.Changed {
+				_ = s.Store.Put(changedKey(status.ID), time.Now()) // Without it, an earlier call still counts.
 			}
 			return &app{Status: status}, err
 		})
@@ -57,6 +63,10 @@ func (s *Setup) listApps(context.Context, *action.Call, action.None) (*apps, err
 	}
 	all := &apps{}
 	for _, status := range machine.Apps() {
+		// A call from before the entry was written says nothing about this one.
+		if changed, _ := store.All[time.Time](s.Store, changedKey(status.ID)); len(changed) > 0 && changed[0].After(last[status.ID]) {
+			delete(last, status.ID)
+		}
 		all.Apps = append(all.Apps, app{status, last[status.ID]})
 	}
 	return all, nil

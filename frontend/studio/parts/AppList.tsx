@@ -6,7 +6,7 @@ import { CopyButton, Empty, Problem, Row, Switch } from './basics';
 export type App = Result<'list_apps'>['apps'][number];
 
 function Standing({ app }: { app: App }) {
-  if (app.problem) return <span class="tone warn">{`${app.problem} ${app.state === 'unreadable' ? (app.fix ?? '') : ''}`}</span>;
+  if (app.problem) return <span class="tone warn">{`${app.problem} ${app.fix ?? ''}`}</span>;
   if (app.state !== 'connected') return <>{app.settings_only ? 'Not connected. Only its settings were found.' : 'Not connected'}</>;
   if (!app.last_call) return <>Set up, but it has not called yet. {app.take_effect}</>;
   return <span class="tone good">Connected. Last used {new Date(app.last_call).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}.</span>;

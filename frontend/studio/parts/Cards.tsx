@@ -1,4 +1,5 @@
 // What is waiting for the person, above whichever screen is showing.
+import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
@@ -17,6 +18,13 @@ export function Cards({ state }: { state: State }) {
           <p class="grow">
             <strong>Everything is stopped.</strong> Your AI apps can do nothing in the browser until you press Resume.
           </p>
+        </div>
+      )}
+      {state.browser === 'signing_in' && (
+        <div class="card">
+          <Icon name="lock" />
+          <p class="grow">AI apps are waiting while you sign in.</p>
+          <button onClick={() => run(() => call('open_browser', {}))}>Let them go on</button>
         </div>
       )}
       {state.handovers.map(({ run_id, client, message, site }) => (
@@ -55,10 +63,18 @@ export function Cards({ state }: { state: State }) {
 
 export function StopButton({ stopped }: { stopped: boolean }) {
   const { run, error } = useAttempt();
+  const [justStopped, setJustStopped] = useState(false);
+  // Resume takes the place of Stop, where the second half of a double-click would press it.
+  const press = () => {
+    if (stopped) return justStopped || run(() => call('clear_emergency_stop', {}));
+    setJustStopped(true);
+    setTimeout(() => setJustStopped(false), 1500);
+    return run(() => call('emergency_stop', {}));
+  };
   return (
     <>
       <Problem error={error} />
-      <button class={stopped ? 'primary' : 'danger'} onClick={() => run(() => call(stopped ? 'clear_emergency_stop' : 'emergency_stop', {}))}>
+      <button class={stopped ? 'primary' : 'danger'} aria-disabled={stopped && justStopped} onClick={press} onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}>
         <Icon name={stopped ? 'play' : 'stop'} />
         {stopped ? 'Resume' : 'Stop'}
       </button>

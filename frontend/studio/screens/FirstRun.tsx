@@ -2,7 +2,7 @@
 import { useState } from 'preact/hooks';
 import { useApps, type State } from '../live';
 import { AppList, type App } from '../parts/AppList';
-import { CopyButton, Row, Title } from '../parts/basics';
+import { CopyButton, Problem, Row, Title } from '../parts/basics';
 import { Cards, StopButton } from '../parts/Cards';
 import { Icon } from '../parts/Icon';
 import { SignIn } from '../parts/SignIn';
@@ -75,6 +75,7 @@ export function FirstRun({ state, remember }: { state: State; remember: Remember
           {step === 2 && (
             <>
               <p class="lead">Switch on the app that you chat with.</p>
+              <Problem error={apps.error} />
               <div class="panel"><AppList apps={apps.value} onChanged={(id) => (setLatest(id), apps.reload())} /></div>
             </>
           )}

@@ -9,10 +9,11 @@ const LEVELS = { ok: ['good', 'Fine'], warning: ['warn', 'Notice'], failed: ['ba
 export function Health() {
   const { value: checks, error, reload } = useHealth();
   const repair = useAttempt();
-  const failed = checks?.some(({ level }) => level === 'failed');
+  const failed = checks?.some(({ level, repair }) => level === 'failed' || repair);
+  const settled = checks?.every(({ level }) => level === 'ok') ? 'Architect Tool is ready to work' : 'Almost ready';
   return (
     <div class="column">
-      <Panel title={!checks ? 'Checking…' : failed ? 'Something needs your attention' : 'Architect Tool is ready to work'}>
+      <Panel title={!checks ? 'Checking…' : failed ? 'Something needs your attention' : settled}>
         {checks && [...checks].sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level)).map(({ id, title, level, message, fix, repair: app }) => (
           <Row
             key={id}

@@ -71,6 +71,8 @@ func (p *Page) setActing(acting bool) {
 	p.browser.update(func() {
 		if p.acting = acting; acting {
 			p.epoch++
+		} else {
+			p.disownLate()
 		}
 	})
 }

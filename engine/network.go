@@ -129,6 +129,15 @@ func (t *Tab) disown(urls []string) {
 	}
 }
 
+// disownLate takes from the action what scripts requested after it had settled, such as the next poll.
+func (p *Page) disownLate() {
+	for _, request := range p.requests {
+		if p.quietAt > 0 && request.Number > p.quietAt && request.epoch == p.epoch && request.feedsScripts() {
+			request.epoch = 0
+		}
+	}
+}
+
 // causedSince reports whether the action has made a request that matters after the numbered one.
 func (t *Tab) causedSince(number int) bool {
 	return slices.ContainsFunc(t.requests, func(r *Request) bool { return r.Number > number && r.epoch == t.epoch && r.feedsScripts() })

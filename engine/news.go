@@ -37,6 +37,7 @@ func (p *Page) takeNews() (earlier, now []entry) {
 
 // requestNews is the requests that actions caused, each told once when it has its answer.
 func (p *Page) requestNews() (news []happening) {
+	p.disownLate()
 	more := 0
 	for _, request := range p.requests {
 		if request.epoch == 0 || request.told || request.Status == 0 && !request.ended {

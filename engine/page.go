@@ -56,7 +56,9 @@ type Page struct {
 	secrets []string
 	// restyled and timer say what a page did that leaves no mark on its outline.
 	restyled, timer bool
-	typed           []expectation
+	// quietAt is how many requests the tab had made when the action was found to have settled, or 0.
+	quietAt int
+	typed   []expectation
 }
 
 // Use starts an action on the tab. budget is the size of its reply in tokens, or 0.

@@ -88,6 +88,7 @@ func (t *Tab) underway() []string {
 
 // settle waits for what the action started, and for nothing else. At the cap it says what is left.
 func (p *Page) settle(ctx context.Context) (pending []string, err error) {
+	p.quietAt = 0
 	until, last := within(ctx, settleCap), within(ctx, time.Hour)
 	document := locked(p.Tab, func() string { return string(p.seen) })
 	for {
@@ -119,6 +120,9 @@ func (p *Page) settle(ctx context.Context) (pending []string, err error) {
 		arriving := locked(p.Tab, func() bool { return p.main.isArriving() || string(p.main.loader) != document })
 		quiet := len(pending)+len(before) == 0 && !locked(p.Tab, func() bool { return p.causedSince(requested) })
 		if !arriving && (quiet || time.Now().After(until)) || time.Now().After(last) {
+			if quiet {
+				p.quietAt = requested
+			}
 			return summary(pending), nil
 		}
 		if len(scripts) == 0 && len(outside) > 0 {

@@ -94,12 +94,17 @@ func (c *Call) Note(format string, args ...any) {
 
 // Step runs another action as a part of this call: same caller, same session, same turn.
 func (c *Call) Step(ctx context.Context, name string, params any) Reply {
-	return c.dispatcher.execute(ctx, c.Caller, Request{Action: name, Params: params, Session: c.Session}, c)
+	return c.dispatcher.execute(ctx, c.Caller, Request{Action: name, Params: params, Session: c.Session}, c, nil)
+}
+
+// Perform is Step for an action that is in no list.
+func (c *Call) Perform(ctx context.Context, unlisted Action, params any) Reply {
+	return c.dispatcher.execute(ctx, c.Caller, Request{Params: params, Session: c.Session}, c, &unlisted)
 }
 
 // CheckStep finds the faults of a step that can be known without running it.
 func (c *Call) CheckStep(name string, params any) error {
-	step, _, err := c.dispatcher.prepare(c.Caller, Request{Action: name, Params: params, Session: c.Session}, c)
+	step, _, err := c.dispatcher.prepare(c.Caller, Request{Action: name, Params: params, Session: c.Session}, c, nil)
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,8 @@ type Dispatcher struct {
 	Policy  Policy
 	Journal Journal
 	Log     *slog.Logger
+	// Dynamic lists the actions that are known only at run time. It may be nil.
+	Dynamic func() []Action
 
 	actions map[string]Action
 	specs   []Spec
@@ -73,7 +75,27 @@ func (d *Dispatcher) Specs() []Spec { return d.specs }
 
 // Execute runs a request to its end.
 func (d *Dispatcher) Execute(ctx context.Context, caller Caller, request Request) Reply {
-	return d.execute(ctx, caller, request, nil)
+	return d.execute(ctx, caller, request, nil, nil)
+}
+
+// Perform is Execute for an action that is in no list, such as a feature's work in the background.
+func (d *Dispatcher) Perform(ctx context.Context, caller Caller, request Request, unlisted Action) Reply {
+	return d.execute(ctx, caller, request, nil, &unlisted)
+}
+
+func (d *Dispatcher) lookup(name string) (*Action, error) {
+	spec, err := Lookup(d.specs, name)
+	if err == nil {
+		return new(d.actions[spec.Name]), nil
+	}
+	if d.Dynamic != nil {
+		for _, found := range d.Dynamic() {
+			if Fold(found.Name) == Fold(name) {
+				return &found, nil
+			}
+		}
+	}
+	return nil, err
 }
 
 // job is a call's handler, bound to its input.
@@ -82,13 +104,13 @@ type job struct {
 	waits time.Duration
 }
 
-func (d *Dispatcher) execute(ctx context.Context, caller Caller, request Request, parent *Call) Reply {
-	call, work, err := d.prepare(caller, request, parent)
+func (d *Dispatcher) execute(ctx context.Context, caller Caller, request Request, parent *Call, unlisted *Action) Reply {
+	call, work, err := d.prepare(caller, request, parent, unlisted)
 	if call == nil {
 		return Failure(request.ID, err)
 	}
 	if err == nil && call.Spec.Forwards {
-		return d.execute(ctx, caller, call.forwarded(request.ID), parent)
+		return d.execute(ctx, caller, call.forwarded(request.ID), parent, nil)
 	}
 	deadline := cmp.Or(call.Timeout, DefaultTimeout) + work.waits
 	if err == nil && call.RequestID != "" {
@@ -126,12 +148,14 @@ func (d *Dispatcher) claim(ctx context.Context, call *Call, deadline time.Durati
 }
 
 // prepare looks the action up and decodes its input. It returns a call as soon as the action is known.
-func (d *Dispatcher) prepare(caller Caller, request Request, parent *Call) (*Call, job, error) {
-	spec, err := Lookup(d.specs, request.Action)
-	if err != nil {
-		return nil, job{}, err
+func (d *Dispatcher) prepare(caller Caller, request Request, parent *Call, meant *Action) (call *Call, _ job, err error) {
+	if meant == nil {
+		if meant, err = d.lookup(request.Action); err != nil {
+			return nil, job{}, err
+		}
 	}
-	call := &Call{Spec: spec, Caller: caller, Session: caller.Session, Parent: parent, Started: time.Now(), dispatcher: d}
+	spec := &meant.Spec
+	call = &Call{Spec: spec, Caller: caller, Session: caller.Session, Parent: parent, Started: time.Now(), dispatcher: d}
 	params, err := paramsOf(&request, spec)
 	if err != nil {
 		return call, job{}, err
@@ -153,7 +177,7 @@ func (d *Dispatcher) prepare(caller Caller, request Request, parent *Call) (*Cal
 	if call.Params, err = spec.Check(params); err != nil {
 		return call, job{}, err
 	}
-	input, run, err := d.actions[spec.Name].bind(call.Params)
+	input, run, err := meant.bind(call.Params)
 	work := job{run: run}
 	if waiter, ok := input.(interface{ Waits() time.Duration }); ok {
 		work.waits = min(max(waiter.Waits(), 0), MaxTimeout)

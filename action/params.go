@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,19 @@ func (s Spec) Check(params map[string]any) (map[string]any, error) {
 		return nil, Errorf(BadRequest, "%s: %s", s.Name, err).WithHint("Use %s.", s.Usage())
 	}
 	return checked, nil
+}
+
+// Decode fills a struct from decoded JSON, under the rules of [Spec.Check].
+func Decode[T any](given map[string]any) (into T, err error) {
+	checked, err := checkObject(fieldsOf(reflect.TypeFor[T](), nil), given, "")
+	if err != nil {
+		return into, err
+	}
+	raw, err := json.Marshal(checked)
+	if err == nil {
+		err = decodeExact(raw, &into)
+	}
+	return into, err
 }
 
 func checkObject(fields []Field, given map[string]any, prefix string) (map[string]any, error) {

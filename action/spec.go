@@ -81,7 +81,7 @@ func New[In, Out any](spec Spec, handle func(context.Context, *Call, In) (*Out, 
 		var in In
 		raw, err := json.Marshal(params)
 		if err == nil {
-			err = json.Unmarshal(raw, &in)
+			err = decodeExact(raw, &in)
 		}
 		if err != nil {
 			return nil, nil, Errorf(BadRequest, "The parameters of %s are out of range.", spec.Name).WithHint("%s", spec.Usage())

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +21,7 @@ import (
 
 var groupTitles = map[string]string{
 	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
-	"secrets": "Secrets:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
+	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
 }
 
 func pathOf(spec action.Spec) []string {
@@ -35,6 +34,13 @@ func (p *program) addActions(root *cobra.Command) {
 			root.AddGroup(&cobra.Group{ID: spec.Group, Title: cmp.Or(groupTitles[spec.Group], spec.Group+":")})
 		}
 		path, command := pathOf(spec), p.actionCommand(spec)
+		// An action that lives under another command also answers to its own name.
+		if len(path) > 1 {
+			spec.Command = ""
+			plain := p.actionCommand(spec)
+			plain.Hidden = true
+			root.AddCommand(plain)
+		}
 		if len(path) == 1 {
 			command.GroupID = spec.Group
 			root.AddCommand(command)
@@ -61,8 +67,15 @@ func (p *program) actionCommand(spec action.Spec) *cobra.Command {
 			declare(command, dashed(name), field).Hidden = i > 0
 		}
 	}
+	var pairs []string
+	if command.Flags().Lookup("vars") != nil {
+		command.Flags().StringArrayVar(&pairs, "var", nil, "one value, as name=value (may be repeated)")
+	}
 	command.RunE = func(cmd *cobra.Command, args []string) error {
 		params, err := p.paramsOf(spec, cmd.Flags(), args)
+		if err == nil && len(pairs) > 0 {
+			params["vars"], err = withPairs(params["vars"], pairs)
+		}
 		if err == nil {
 			params, err = spec.Check(params)
 		}
@@ -76,7 +89,7 @@ func (p *program) actionCommand(spec action.Spec) *cobra.Command {
 }
 
 func isList(field action.Field) bool {
-	return field.Many || field.Type == "array" && field.Items.Type != "object"
+	return field.Many || field.Type == "array" && field.Items.Type != "object" && field.Items.Type != "any"
 }
 
 func declare(command *cobra.Command, name string, field action.Field) *pflag.Flag {
@@ -89,6 +102,8 @@ func declare(command *cobra.Command, name string, field action.Field) *pflag.Fla
 		flags.Bool(name, false, usage)
 	case isList(field):
 		flags.StringArray(name, nil, strings.TrimSpace(usage+" (may be repeated)"))
+	case field.Name == "vars":
+		flags.String(name, "", "all values as a JSON object")
 	case field.Type == "array" || field.Type == "object":
 		flags.String(name, "", strings.TrimSpace(usage+" (JSON)"))
 	default:
@@ -151,6 +166,22 @@ func valueOf(field action.Field, values []string) any {
 	return append([]any{}, list...)
 }
 
+// withPairs adds name=value pairs to a JSON object, which may be missing.
+func withPairs(given any, pairs []string) (map[string]any, error) {
+	vars := map[string]any{}
+	if text, ok := given.(string); ok && (json.Unmarshal([]byte(text), &vars) != nil || vars == nil) {
+		return nil, action.Errorf(action.BadRequest, "--vars is not a JSON object.")
+	}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, action.Errorf(action.BadRequest, "--var takes name=value.")
+		}
+		vars[name] = value
+	}
+	return vars, nil
+}
+
 // readSecret keeps a value out of the shell's history and the list of processes.
 func (p *program) readSecret(name string) string {
 	if file, ok := p.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
@@ -179,19 +210,7 @@ func (p *program) execute(ctx context.Context, name string, params map[string]an
 	}
 	defer daemon.Close()
 	started := time.Now()
-	reply := daemon.Execute(ctx, action.Request{Action: name, Params: params, Timeout: p.timeout})
-	// Long work is seen to its end, unless the caller said how long to wait.
-	for _, bounded := params["wait"]; !bounded && reply.Error == nil && name != "run_status"; {
-		var run struct {
-			ID     string `json:"run_id"`
-			Status string
-		}
-		if json.Unmarshal(reply.Result, &run) != nil || run.ID == "" || !slices.Contains([]string{"running", "paused"}, run.Status) {
-			break
-		}
-		fmt.Fprintf(p.stderr, "%s is %s (%s)\n", run.ID, run.Status, time.Since(started).Round(time.Second))
-		reply = daemon.Execute(ctx, action.Request{Action: "run_status", Params: map[string]any{"run_id": run.ID}})
-	}
+	reply := p.seeThrough(ctx, daemon, action.Request{Action: name, Params: params, Timeout: p.timeout})
 	if p.verbose || p.debug {
 		fmt.Fprintf(p.stderr, "%s in session %s: %s after %s\n", name, o.Session, reply.Status, time.Since(started).Round(time.Millisecond))
 	}

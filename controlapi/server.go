@@ -22,6 +22,8 @@ import (
 type Daemon interface {
 	Execute(ctx context.Context, caller action.Caller, request action.Request) action.Reply
 	Specs() []action.Spec
+	// DynamicSpecs are the actions that are known only at run time.
+	DynamicSpecs() []action.Spec
 	// Join notes a front end that stays connected, and returns the session that it gets.
 	Join(caller action.Caller, distinct bool) (session string, leave func())
 	// Stop ends the daemon soon. With onlyIfIdle it may decline.
@@ -60,6 +62,9 @@ func (s *Server) Handler() http.Handler {
 
 	routes.Post("/execute", s.as(action.Agent, s.execute))
 	routes.Get("/events", s.as(action.Agent, s.events))
+	routes.Get("/tools", s.as(action.Agent, func(w http.ResponseWriter, _ *http.Request, _ action.Caller) {
+		write(w, http.StatusOK, s.Daemon.DynamicSpecs())
+	}))
 	routes.Post("/join", s.as(action.Owner, s.join))
 	routes.Post("/studio/code", s.as(action.Owner, s.issueCode))
 	routes.Post("/shutdown", s.as(action.Owner, func(w http.ResponseWriter, r *http.Request, _ action.Caller) {

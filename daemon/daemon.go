@@ -110,6 +110,14 @@ func loggerFor(o client.ServeOptions) *slog.Logger {
 
 func (d *daemon) Specs() []action.Spec { return d.dispatcher.Specs() }
 
+func (d *daemon) DynamicSpecs() []action.Spec {
+	specs := []action.Spec{}
+	for _, tool := range d.dispatcher.Dynamic() {
+		specs = append(specs, tool.Spec)
+	}
+	return specs
+}
+
 func (d *daemon) Join(caller action.Caller, distinct bool) (string, func()) {
 	return d.sessions.Join(caller, distinct)
 }

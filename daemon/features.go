@@ -9,14 +9,16 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/browse"
-	"architect-tool/daemon/internal/handover"
 	"architect-tool/daemon/internal/journal"
 	"architect-tool/daemon/internal/meta"
+	"architect-tool/daemon/internal/observe"
 	"architect-tool/daemon/internal/policy"
+	"architect-tool/daemon/internal/run"
 	"architect-tool/daemon/internal/secret"
 	"architect-tool/daemon/internal/session"
 	"architect-tool/daemon/internal/setup"
 	"architect-tool/daemon/internal/store"
+	"architect-tool/daemon/internal/workflow"
 	"architect-tool/home"
 )
 
@@ -28,14 +30,17 @@ type features struct {
 	sessions   *session.Manager
 	vault      *secret.Vault
 	browse     *browse.Browse
-	desk       *handover.Desk
+	library    *workflow.Library
+	observer   *observe.Observer
+	runner     *run.Runner
 	setup      *setup.Setup
 	dispatcher action.Dispatcher
 }
 
 func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
-		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher), f.desk.Actions(),
+		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher),
+		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
 		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
 }
@@ -62,11 +67,17 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault}
-	f.desk = &handover.Desk{Events: hub}
-	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Desk: f.desk, Events: hub, Log: of("studio")}
+	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
+	f.observer = &observe.Observer{Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub}
+	f.runner = &run.Runner{
+		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
+	}
+	f.library.Deleted = f.runner.Forget
+	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
 	f.setup.Start(ctx)
-	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher")}
+	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.runner.Tools}
 	f.register()
+	f.runner.Start(ctx)
 	return f, nil
 }
 

@@ -103,7 +103,7 @@ func TestIdleSessionsAreReclaimedOrClosed(t *testing.T) {
 	person.Do("cleanup_sessions", nil).Has("Closed: two.")
 	person.Do("cleanup_sessions", P{"only_idle": false}).Has("Closed: one.", "Kept: waiting")
 	person.Do("resume_run", P{"run_id": run.ID, "answer": "All yours"})
-	if waiting.Do("run_status", P{"run_id": run.ID}).Has("done", "All yours"); run.Status != "paused" {
+	if waiting.Do("run_status", P{"run_id": run.ID}).Has("done", "All yours"); run.Status != "running" {
 		t.Errorf("the request was %s", run.Status)
 	}
 }

@@ -33,6 +33,9 @@ func (s source) onDialog(e page.EventJavascriptDialogOpening) {
 	}
 	// An alert has one answer, so it is given at once. Anything else is a decision.
 	text := dialog.String() + " is open; answer it with handle_dialog"
+	if e.Type == page.DialogTypeAlert && s.recording != nil && !s.acting {
+		return // It is for the person to read.
+	}
 	if e.Type == page.DialogTypeAlert {
 		send(s.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 		text, s.alerted = dialog.String()+" (dismissed)", true
@@ -43,6 +46,13 @@ func (s source) onDialog(e page.EventJavascriptDialogOpening) {
 }
 
 func (s source) onDialogClosed(e page.EventJavascriptDialogClosed) {
+	if s.dialog != nil {
+		answer := Observed{Type: "dialog", Key: s.dialog.kind, Text: s.dialog.message, Checked: e.Result}
+		if s.dialog.kind == "prompt" && e.Result {
+			answer.Values = []string{e.UserInput}
+		}
+		s.witness(answer)
+	}
 	if s.dialog != nil && s.dialog.kind == "beforeunload" {
 		if e.Result {
 			s.main.reach(max(s.main.stage, requested))
@@ -134,6 +144,10 @@ func (t *Tab) interceptFiles() {
 }
 
 func (s source) onFileChooser(e page.EventFileChooserOpened) {
+	if s.recording != nil && !s.acting {
+		s.witnessPicker(e)
+		return
+	}
 	s.chooser = &chooser{s.session, e.BackendNodeID, s.browser.frames[e.FrameID], e.Mode == page.FileChooserOpenedModeSelectMultiple}
 	s.tell(happening{Consequence: Consequence{Type: DialogShown, Role: "file", Text: "the page asks for a file; give it with set_files on the same element"}})
 }

@@ -69,7 +69,7 @@ var tabEvents = map[string]handler[source]{
 	runtime.ExecutionContextCreated.Method:   on(source.onContext),
 	runtime.ExecutionContextDestroyed.Method: on(source.onContextGone),
 	runtime.ExecutionContextsCleared.Method:  on(func(s source, _ protocol.Empty) { s.forgetContexts(s.session.ID) }),
-	runtime.BindingCalled.Method:             on(source.onSyntheticInput),
+	runtime.BindingCalled.Method:             on(source.onBinding),
 	runtime.ConsoleAPICalled.Method:          on(source.onConsole),
 	runtime.ExceptionThrown.Method:           on(source.onException),
 	log.EntryAdded.Method:                    on(source.onLogEntry),
@@ -118,6 +118,8 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	if front := opener.front; opener.acting && front != nil {
 		go func() { b.giveFrontBack(popup, front()) }()
 	}
+	opener.popups = append(opener.popups, popup.ID)
+	opener.recording.follow(popup)
 	opener.tell(happening{popup: popup})
 	b.later(func() {
 		popup.owner.Opened(popup)

@@ -181,6 +181,7 @@ func (s source) onNavigationRequested(e page.EventFrameRequestedNavigation) {
 }
 
 func (s source) onNavigationStarted(e page.EventFrameStartedNavigating) {
+	s.witnessNavigation(e)
 	if !strings.Contains(strings.ToLower(string(e.NavigationType)), "samedocument") {
 		s.browser.frames[e.FrameID].reach(navigating)
 	}

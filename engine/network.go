@@ -41,7 +41,7 @@ type Request struct {
 	// epoch is the action that caused it, or 0. loading marks one that a new document made.
 	epoch                int
 	loading, ended, told bool
-	lastData             time.Time
+	started, lastData    time.Time
 }
 
 // These name only what is needed of events that are many and large.
@@ -85,7 +85,7 @@ func (s source) onRequest(e requestEvent) {
 	request := &Request{
 		Number: s.requested, Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type),
 		RequestHeaders: e.Request.Headers, RequestBody: e.Request.Body,
-		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader,
+		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader, started: time.Now(),
 	}
 	if s.acting {
 		request.epoch = s.epoch
@@ -93,6 +93,7 @@ func (s source) onRequest(e requestEvent) {
 	if e.Redirect != nil {
 		first := s.request(e.ID)
 		first.Status, first.ended, request.epoch = e.Redirect.Status, true, first.epoch
+		s.witnessRequest(first)
 	}
 	if s.requests = append(s.requests, request); len(s.requests) > mostRequests {
 		s.requests = slices.Delete(s.requests, 0, 1)
@@ -102,13 +103,16 @@ func (s source) onRequest(e requestEvent) {
 func (s source) onResponse(e requestEvent) {
 	request := s.request(e.ID)
 	request.Status, request.ResponseHeaders, request.session = e.Response.Status, e.Response.Headers, s.session
+	s.witnessRequest(request)
 }
 
 func (s source) onData(e requestEvent) { s.request(e.ID).lastData = time.Now() }
 
 func (s source) onRequestEnded(e requestEvent) {
 	request := s.request(e.ID)
-	request.ended, request.Error = true, e.Error
+	if request.ended, request.Error = true, e.Error; request.Status == 0 {
+		s.witnessRequest(request)
+	}
 }
 
 // abandonRequests ends those of a frame's last document, of which the browser says no more.
@@ -142,6 +146,9 @@ func (p *Page) disownLate() {
 func (t *Tab) causedSince(number int) bool {
 	return slices.ContainsFunc(t.requests, func(r *Request) bool { return r.Number > number && r.epoch == t.epoch && r.feedsScripts() })
 }
+
+// Pending reports whether the request still waits for its answer.
+func (r *Request) Pending() bool { return r.Status == 0 && !r.ended }
 
 func (r *Request) feedsScripts() bool {
 	return r.Type == "fetch" || r.Type == "xhr" || r.Type == "script" || r.Type == "stylesheet"
@@ -193,6 +200,9 @@ func withoutQuery(address string) string {
 	}
 	return address
 }
+
+// Requested is the number of the tab's latest request.
+func (t *Tab) Requested() int { return locked(t, func() int { return t.requested }) }
 
 // Requests lists the tab's latest requests, oldest first.
 func (t *Tab) Requests() []Request {

@@ -57,6 +57,7 @@ type Report struct {
 	Content      string        `json:"content,omitempty" doc:"The outline or text that was read."`
 	Elements     []Element     `json:"elements,omitempty" doc:"The elements in content."`
 	Pending      []string      `json:"pending,omitempty" doc:"What the action started and had not ended."`
+	Unchanged    bool          `json:"unchanged,omitempty" doc:"Input was sent, and the page did not react to it."`
 	Cursor       string        `json:"cursor,omitempty" doc:"Set when the reply was cut."`
 
 	lines []string
@@ -136,6 +137,7 @@ func (p *Page) report(body *remainder, pending []string) *Report {
 	}
 	if p.sent && !p.silent && len(r.lines) == said {
 		r.Say("%s", p.quietOutcome())
+		r.Unchanged = !p.timer && !p.restyled
 	}
 	return r
 }

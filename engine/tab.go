@@ -45,6 +45,9 @@ type Tab struct {
 	target  target.ID
 	owner   Owner
 	opener  *Tab
+	popups  []string
+	// recording is set while a demonstration is followed here.
+	recording *Recording
 	// openedBy is the site of the frame that opened it, as it was then.
 	openedBy string
 	// attached is closed once session is set.
@@ -54,8 +57,8 @@ type Tab struct {
 	fate    Fate
 	changed chan struct{}
 	main    *frame
-	// contexts are the unique ids of our worlds, as last announced.
-	contexts map[contextKey]string
+	// contexts are our worlds, as last announced.
+	contexts map[contextKey]worldContext
 	refs     map[int]element
 	// news has not been told yet.
 	news []happening
@@ -93,7 +96,7 @@ type happening struct {
 func (b *Browser) newTab(targetID target.ID, id string, owner Owner) *Tab {
 	t := &Tab{
 		ID: id, browser: b, target: targetID, owner: owner, attached: make(chan struct{}), changed: make(chan struct{}),
-		contexts: map[contextKey]string{}, refs: map[int]element{},
+		contexts: map[contextKey]worldContext{}, refs: map[int]element{},
 	}
 	// A tab's top frame has the id of its target.
 	t.main = &frame{id: protocol.FrameID(targetID), tab: t}
@@ -134,6 +137,7 @@ func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 	session.Send(runtime.Enable.Method, nil)
 	session.Send(log.Enable.Method, nil)
 	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: "architectReport", ExecutionContextName: t.browser.channel})
+	t.recording.inject(session)
 	send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
 	return session.Send(page.GetFrameTree.Method, nil)
 }
@@ -145,6 +149,7 @@ func (t *Tab) end(fate Fate) {
 	}
 	b := t.browser
 	t.fate = fate
+	t.witness(Observed{Type: "closed"})
 	t.main.remove()
 	delete(b.tabs, t.target)
 	for id, tab := range b.sessions {

@@ -45,30 +45,41 @@ type contextKey struct {
 	id      runtime.ExecutionContextID
 }
 
+// worldContext is an isolated world as the browser announced it. ours tells the script's from a sandbox.
+type worldContext struct {
+	unique string
+	frame  frameID
+	ours   bool
+}
+
 type arguments = map[string]any
 
 func (s source) onContext(e runtime.EventExecutionContextCreated) {
-	if strings.HasPrefix(e.Context.Name, s.browser.channel) {
-		s.contexts[contextKey{s.session.ID, e.Context.ID}] = e.Context.UniqueID
-	}
 	about, _ := cdp.Decode[struct {
 		Frame     frameID `json:"frameId"`
 		IsDefault bool    `json:"isDefault"`
 	}](e.Context.AuxData)
+	if strings.HasPrefix(e.Context.Name, s.browser.channel) {
+		s.contexts[contextKey{s.session.ID, e.Context.ID}] = worldContext{e.Context.UniqueID, about.Frame, e.Context.Name == s.browser.channel}
+	}
 	if f := s.browser.frames[about.Frame]; f != nil && about.IsDefault {
 		f.context = e.Context.UniqueID
 	}
 }
 
 func (s source) onContextGone(e runtime.EventExecutionContextDestroyed) {
-	maps.DeleteFunc(s.contexts, func(_ contextKey, unique string) bool { return unique == e.ExecutionContextUniqueID })
+	maps.DeleteFunc(s.contexts, func(_ contextKey, known worldContext) bool { return known.unique == e.ExecutionContextUniqueID })
 }
 
 func (t *Tab) forgetContexts(session string) {
-	maps.DeleteFunc(t.contexts, func(key contextKey, _ string) bool { return key.session == session })
+	maps.DeleteFunc(t.contexts, func(key contextKey, _ worldContext) bool { return key.session == session })
 }
 
-func (s source) onSyntheticInput(e runtime.EventBindingCalled) {
+func (s source) onBinding(e runtime.EventBindingCalled) {
+	if e.Name == recordBinding {
+		s.onRecorded(e)
+		return
+	}
 	for _, f := range s.browser.frames {
 		if f.world != nil && f.world.session == s.session && f.world.id == e.ExecutionContextID {
 			site := f.site()
@@ -85,7 +96,7 @@ func (t *Tab) isolate(ctx context.Context, f *frame, name string) (*world, error
 		return nil, replacedIfRefused(err)
 	}
 	w.id = created.ExecutionContextID
-	if w.unique = locked(t, func() string { return t.contexts[contextKey{w.session.ID, w.id}] }); w.unique == "" {
+	if w.unique = locked(t, func() string { return t.contexts[contextKey{w.session.ID, w.id}].unique }); w.unique == "" {
 		return nil, errReplaced
 	}
 	return w, nil

@@ -48,6 +48,7 @@ type proxy struct {
 	daemon *client.Client
 	// questions are those that the person is being asked, by the state that comes back with the answer.
 	questions sync.Map
+	dynamic   dynamicTools
 }
 
 // Serve speaks MCP until in ends.
@@ -57,13 +58,21 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 		return err
 	}
 	p := &proxy{Options: o}
+	p.dynamic.call, p.dynamic.known = p.call, make(chan struct{})
 	// The daemon starts while the client is still shaking hands. A failure is told at the first call.
 	go func() { _, _ = client.Start(ctx, o.Client) }()
 
 	hooks := &server.Hooks{}
 	hooks.AddAfterInitialize(func(_ context.Context, _ any, request *mcp.InitializeRequest, _ *mcp.InitializeResult) {
 		if daemon, err := p.clientFor(request.Params.ClientInfo.Name); err == nil {
-			go func() { _ = daemon.Connect(ctx) }()
+			p.dynamic.follow(ctx, daemon)
+		}
+	})
+	hooks.AddBeforeListTools(func(asked context.Context, _ any, _ *mcp.ListToolsRequest) {
+		name, _ := peer(asked)
+		if daemon, err := p.clientFor(name); err == nil {
+			p.dynamic.follow(ctx, daemon)
+			p.dynamic.await(asked)
 		}
 	})
 	forwarder := specs[slices.IndexFunc(specs, func(spec action.Spec) bool { return spec.Forwards })].Name
@@ -75,6 +84,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 		}
 	})
 	s := server.NewMCPServer("architect", version.String(), server.WithToolCapabilities(true), server.WithElicitation(), server.WithInstructions(instructions), server.WithHooks(hooks))
+	p.dynamic.server = s
 	for _, spec := range specs {
 		s.AddTool(toolOf(spec), p.call)
 	}
@@ -146,6 +156,9 @@ func (p *proxy) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Cal
 		return resultOf(*refusal), nil
 	}
 	reply := daemon.Execute(ctx, action.Request{Action: request.Params.Name, Params: argumentsOf(request), Timeout: p.Timeout})
+	if reply.Error == nil {
+		p.dynamic.follow(context.WithoutCancel(ctx), daemon)
+	}
 	if elicits && reply.Error != nil && reply.Error.Question != nil {
 		return p.ask(reply), nil
 	}

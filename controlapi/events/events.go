@@ -15,6 +15,8 @@ const (
 	Capacity = 2048
 	// Now, as the number of the last event seen, skips the past.
 	Now = -1
+	// Everyone, as an event's session, shows it to all callers.
+	Everyone = "*"
 )
 
 // Event is one thing that happened.
@@ -99,7 +101,7 @@ func (h *Hub) read(caller action.Caller, after int64) (Page, <-chan struct{}) {
 	}
 	for seq := after + 1; seq <= h.last; seq++ {
 		event := h.ring[seq%Capacity]
-		if caller.Reaches(event.Session) && event.Session != "" || caller.Role == action.Owner {
+		if caller.Reaches(event.Session) && event.Session != "" || event.Session == Everyone || caller.Role == action.Owner {
 			page.Events = append(page.Events, event)
 		}
 	}

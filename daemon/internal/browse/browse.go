@@ -65,6 +65,8 @@ type visit struct {
 	*engine.Page
 	browse *Browse
 	call   *action.Call
+	// secrets says which stored secrets the call may type.
+	secrets secret.Scope
 }
 
 // Input applies the interaction mode of the frame that is acted on.
@@ -97,9 +99,11 @@ func (v *visit) seesSecrets(url string) bool {
 	return v.browse.Policy.ModeFor(v.call.Caller, url) == policy.Scripts
 }
 
-func (v *visit) Blocked() []engine.Selector               { return v.browse.Policy.Blocked() }
-func (v *visit) Resolve(text, url string) (string, error) { return v.browse.Vault.Resolve(text, url) }
-func (v *visit) Sensitive(values ...string)               { v.browse.Policy.Learn(values...) }
+func (v *visit) Blocked() []engine.Selector { return v.browse.Policy.Blocked() }
+func (v *visit) Resolve(text, url string) (string, error) {
+	return v.browse.Vault.Resolve(text, url, v.secrets)
+}
+func (v *visit) Sensitive(values ...string) { v.browse.Policy.Learn(values...) }
 
 // page declares an action on a tab.
 func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, handle func(context.Context, *visit, In) (*Out, error)) action.Action {
@@ -107,7 +111,7 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		spec.Group = "browse"
 	}
 	declared := action.New(spec, func(ctx context.Context, call *action.Call, in In) (*Out, error) {
-		v := &visit{browse: b, call: call}
+		v := &visit{browse: b, call: call, secrets: secret.ScopeOf(ctx)}
 		v.Page = session.Of(call).Tab.Use(v, in.budget())
 		// Where the page has no frames its own site decides, and there is no need to look first.
 		if spec.Effect == action.ChangesPage && !spec.Urgent && !v.HasFrames() {
@@ -130,6 +134,14 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		}
 	}
 	return declared
+}
+
+// Look lends a tab's page to a call that runs steps, to read between them. An empty tab is the current one.
+func (b *Browse) Look(ctx context.Context, call *action.Call, tab string, use func(context.Context, *engine.Page) error) error {
+	look := page(b, action.Spec{Name: "look", Effect: action.Reads, Quiet: true}, func(ctx context.Context, v *visit, _ onPage) (*action.None, error) {
+		return nil, use(ctx, v.Page)
+	})
+	return call.Perform(ctx, look, onPage{Tab: tab}).Err()
 }
 
 // on parses a selector, and then acts on it.

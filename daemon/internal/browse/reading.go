@@ -64,6 +64,12 @@ type inspectInput struct {
 	onPage
 }
 
+type extractInput struct {
+	targeted
+	List bool `json:"list,omitempty" doc:"Read it as rows of cells."`
+	onPage
+}
+
 func (b *Browse) reading() []action.Action {
 	return []action.Action{
 		page(b, action.Spec{
@@ -94,6 +100,15 @@ func (b *Browse) reading() []action.Action {
 		page(b, action.Spec{Name: "query", Group: "inspect", Effect: action.Reads, Summary: "All matches of a selector, hidden ones too, with their attributes."},
 			func(ctx context.Context, v *visit, in queryInput) (*queryResult, error) {
 				return query(ctx, v, in.Selector, limited(in.Limit, 20))
+			}),
+		page(b, action.Spec{Name: "extract", Group: "inspect", Effect: action.Reads, Summary: "The text of an element, or the rows of a list or table, as data."},
+			func(ctx context.Context, v *visit, in extractInput) (*engine.Extracted, error) {
+				selector, err := engine.ParseSelector(in.Selector)
+				if err != nil {
+					return nil, err
+				}
+				got, err := v.Extract(ctx, selector, in.List)
+				return &got, err
 			}),
 		page(b, action.Spec{Name: "probe_selector", Group: "inspect", Effect: action.Reads, Summary: "How many elements a selector matches right now. It never waits."},
 			func(ctx context.Context, v *visit, in probeInput) (*queryResult, error) {

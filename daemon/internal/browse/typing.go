@@ -2,7 +2,7 @@ package browse
 
 import (
 	"context"
-	"os"
+	"strconv"
 
 	"architect-tool/action"
 	"architect-tool/engine"
@@ -21,6 +21,12 @@ type typeInput struct {
 type selectInput struct {
 	targeted
 	Value action.Strings `json:"value" doc:"A label or a value; a list for several." alias:"values,label" is:"secret,positional"`
+	onPage
+}
+
+type checkInput struct {
+	targeted
+	Checked *bool `json:"checked,omitempty" doc:"true by default."`
 	onPage
 }
 
@@ -78,6 +84,10 @@ func (b *Browse) typing() []action.Action {
 		}, func(ctx context.Context, v *visit, in selectInput) (*engine.Report, error) {
 			return fill(ctx, v, in.Selector, engine.Fill{Values: in.Value, Choose: true}, false)
 		}),
+		page(b, action.Spec{Name: "check", Effect: action.ChangesPage, Summary: "Tick or untick a checkbox, or choose a radio button. One that is so already is left alone."},
+			func(ctx context.Context, v *visit, in checkInput) (*engine.Report, error) {
+				return fill(ctx, v, in.Selector, engine.Fill{Values: []string{strconv.FormatBool(in.Checked == nil || *in.Checked)}}, false)
+			}),
 		page(b, action.Spec{
 			Name: "fill_form", Effect: action.ChangesPage, Listed: true,
 			Summary: "Set several controls of any kind. A checkbox takes true or false.",
@@ -131,11 +141,8 @@ func setFiles(ctx context.Context, v *visit, in filesInput) (*engine.Report, err
 	paths := make([]string, len(in.Files))
 	for i, given := range in.Files {
 		var err error
-		if paths[i], err = v.browse.Policy.File(v.call.Caller, given); err != nil {
+		if paths[i], err = v.browse.Policy.ExistingFile(v.call.Caller, given); err != nil {
 			return nil, err
-		}
-		if info, err := os.Stat(paths[i]); err != nil || !info.Mode().IsRegular() {
-			return nil, action.Errorf(action.NotFound, "There is no file at %s.", paths[i]).WithHint("Check the path; a folder cannot be given.")
 		}
 	}
 	if len(paths) == 0 {

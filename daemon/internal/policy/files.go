@@ -38,6 +38,18 @@ func (p *Policy) File(caller action.Caller, path string) (string, error) {
 	return path, nil
 }
 
+// ExistingFile is File for one that must be there.
+func (p *Policy) ExistingFile(caller action.Caller, path string) (string, error) {
+	path, err := p.File(caller, path)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", action.Errorf(action.NotFound, "There is no file at %s.", path).WithHint("Check the path; a folder cannot be given.")
+	}
+	return path, nil
+}
+
 // inOwnFolder reports whether a path is under a root that the person chose inside the home.
 func (p *Policy) inOwnFolder(path string, roots []string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool {

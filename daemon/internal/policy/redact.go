@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"architect-tool/action"
+	"architect-tool/schema"
 )
 
 const (
@@ -36,7 +37,7 @@ func (r *Redactor) Learn(values ...string) {
 		if len(value) < shortestLearned || len(value) > 4096 || slices.Contains(r.spellings, value) {
 			continue
 		}
-		quoted, _ := encode(value)
+		quoted := schema.Encode(value)
 		for _, spelling := range []string{value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1])} {
 			if !slices.Contains(r.spellings, spelling) {
 				r.spellings = append(r.spellings[max(0, len(r.spellings)+1-mostLearned):], spelling)
@@ -61,6 +62,11 @@ func (r *Redactor) Hide(text string) string {
 		text = strings.ReplaceAll(text, spelling, hidden)
 	}
 	return hideCards(text)
+}
+
+// IsSecret reports whether a value is a known secret or a card number.
+func (r *Redactor) IsSecret(value string) bool {
+	return value != hidden && r.Hide(strings.TrimSpace(value)) == hidden
 }
 
 var (
@@ -110,7 +116,7 @@ func (r *Redactor) Redact(call *action.Call, reply *action.Reply) {
 	decoder := json.NewDecoder(bytes.NewReader(reply.Result))
 	decoder.UseNumber()
 	if reply.Result = nil; decoder.Decode(&result) == nil {
-		reply.Result, _ = encode(r.hideWithin(result))
+		reply.Result = schema.Encode(r.hideWithin(result))
 	}
 }
 
@@ -128,12 +134,4 @@ func (r *Redactor) hideWithin(value any) any {
 		}
 	}
 	return value
-}
-
-func encode(value any) ([]byte, error) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(encoded.Bytes()), err
 }

@@ -85,7 +85,7 @@ func (v *Vault) edit(change func(secrets map[string]entry) error) error {
 }
 
 // Resolve replaces each {{secret.NAME}} in text that is to be typed in a frame at an address.
-func (v *Vault) Resolve(text, address string) (resolved string, err error) {
+func (v *Vault) Resolve(text, address string, scope Scope) (resolved string, err error) {
 	if !placeholderPattern.MatchString(text) {
 		return text, nil
 	}
@@ -98,6 +98,8 @@ func (v *Vault) Resolve(text, address string) (resolved string, err error) {
 		value := ""
 		switch {
 		case err != nil:
+		case scope != nil && !scope[name]:
+			return placeholder
 		case !known:
 			err = errUnknown(name)
 		case secret.Domain != policy.Domain(address):
@@ -112,6 +114,35 @@ func (v *Vault) Resolve(text, address string) (resolved string, err error) {
 		return "", err
 	}
 	return resolved, nil
+}
+
+// Scope names the secrets that may be typed. A placeholder for any other is plain text. nil allows all.
+type Scope map[string]bool
+
+type scopeKey struct{}
+
+// Within limits the secrets of the actions under a context, so that data cannot ask for one.
+func Within(ctx context.Context, scope Scope) context.Context {
+	return context.WithValue(ctx, scopeKey{}, scope)
+}
+
+// ScopeOf is what [Within] set, or nil.
+func ScopeOf(ctx context.Context) Scope {
+	scope, _ := ctx.Value(scopeKey{}).(Scope)
+	return scope
+}
+
+// Stored is the name of the secret that answers to a name, whatever its case, or "".
+func (v *Vault) Stored(name string) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	saved, _ := v.read() // A list that cannot be read holds nothing.
+	for _, stored := range append([]string{name}, slices.Sorted(maps.Keys(saved.Secrets))...) {
+		if _, known := saved.Secrets[stored]; known && action.Fold(stored) == action.Fold(name) {
+			return stored
+		}
+	}
+	return ""
 }
 
 func errUnknown(name string) error {

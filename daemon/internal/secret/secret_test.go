@@ -26,7 +26,7 @@ func TestTheKeychainIsUsedWhereThereIsOne(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "mock")
 	v := vault(t)
 	// A secret's own text is never searched for placeholders.
-	if got, err := v.Resolve("{{secret.A}}", "https://a.example/"); got != "first {{secret.B}}" || err != nil {
+	if got, err := v.Resolve("{{secret.A}}", "https://a.example/", nil); got != "first {{secret.B}}" || err != nil {
 		t.Fatalf("%q (%v)", got, err)
 	}
 	if _, err := v.delete(t.Context(), &action.Call{}, named{"A"}); err != nil {
@@ -43,7 +43,7 @@ func TestASealedSecretCannotBeMovedToAnotherSite(t *testing.T) {
 	v := vault(t)
 	saved, _ := os.ReadFile(v.Home.Path(fileName))
 	_ = os.WriteFile(v.Home.Path(fileName), bytes.ReplaceAll(saved, []byte("a.example"), []byte("b.example")), 0o600)
-	if got, err := v.Resolve("{{secret.B}}", "https://b.example/"); err == nil || bytes.Contains(saved, []byte("second")) {
+	if got, err := v.Resolve("{{secret.B}}", "https://b.example/", nil); err == nil || bytes.Contains(saved, []byte("second")) {
 		t.Fatalf("%q came from %s", got, saved)
 	}
 }

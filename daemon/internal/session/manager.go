@@ -143,9 +143,10 @@ func (m *Manager) InUse() bool {
 }
 
 // Hold keeps a session from being closed, until the function that it returns is called.
-func (s *Session) Hold() (release func()) {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
+func (m *Manager) Hold(session string) (release func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s := m.named(session, action.Caller{})
 	s.holds++
 	return sync.OnceFunc(func() {
 		s.manager.mu.Lock()

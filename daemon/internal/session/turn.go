@@ -56,11 +56,13 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	if call.Turn = turn; call.Parent != nil {
 		turn.held = Of(call.Parent).held
 	}
-	if call.Spec.Quiet {
+	if call.Spec.Quiet && !call.Spec.Page {
 		return func() {}, nil
 	}
-	for _, notice := range m.Notices() {
-		call.Note("%s", notice)
+	if !call.Spec.Quiet {
+		for _, notice := range m.Notices() {
+			call.Note("%s", notice)
+		}
 	}
 	m.mu.Lock()
 	s := m.named(call.Session, call.Caller)
@@ -311,8 +313,42 @@ func (s *Session) borrow(ctx context.Context, browser *engine.Browser, tab engin
 	return slot, slot.reopen(ctx, browser, true)
 }
 
-// HandOver shows the session's current tab to the person. It is the one thing that takes the focus.
-func (t *Turn) HandOver(ctx context.Context, id string) error {
+// Yield gives up the tabs that the call and those around it hold, for work that goes on beside them.
+func (t *Turn) Yield() { t.held.release() }
+
+// Address is where the session's current tab is, or "". It starts no browser.
+func (t *Turn) Address() string {
+	t.Session.manager.mu.Lock()
+	defer t.Session.manager.mu.Unlock()
+	if t.Session.current == nil {
+		return ""
+	}
+	return t.Session.current.url
+}
+
+// CurrentTab is the id of the session's current tab, or "".
+func (t *Turn) CurrentTab() string {
+	t.Session.manager.mu.Lock()
+	defer t.Session.manager.mu.Unlock()
+	if t.Session.current == nil {
+		return ""
+	}
+	return t.Session.current.id
+}
+
+// Show puts a tab, or the current one, before the person. It is the one thing that takes the focus.
+// Where there can be no window, the reply says so.
+func (t *Turn) Show(ctx context.Context, id string) error {
+	err := t.handOver(ctx, id)
+	if ctx.Err() != nil || err != nil && action.AsError(err).Code != action.BrowserUnavailable {
+		return cmp.Or(err, ctx.Err())
+	} else if err != nil {
+		t.call.Note("The tab could not be shown (%s) The request is in Studio.", action.AsError(err).Message)
+	}
+	return nil
+}
+
+func (t *Turn) handOver(ctx context.Context, id string) error {
 	choice, err := t.choice()
 	if err != nil {
 		return err

@@ -11,9 +11,10 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/desktop"
-	"architect-tool/daemon/internal/handover"
 	"architect-tool/daemon/internal/journal"
+	"architect-tool/daemon/internal/observe"
 	"architect-tool/daemon/internal/policy"
+	"architect-tool/daemon/internal/run"
 	"architect-tool/daemon/internal/session"
 	"architect-tool/daemon/internal/store"
 	"architect-tool/home"
@@ -30,7 +31,8 @@ type Setup struct {
 	Policy   *policy.Policy
 	Journal  *journal.Journal
 	Sessions *session.Manager
-	Desk     *handover.Desk
+	Runner   *run.Runner
+	Observer *observe.Observer
 	Events   *events.Hub
 	Log      *slog.Logger
 
@@ -61,9 +63,14 @@ func (s *Setup) notify(ctx context.Context) {
 				told, text = time.Now(), card.Question.Text
 			}
 		}
-		for _, run := range s.Desk.Pending() {
-			if _, name := onboarding.AppOfClient(run.Client); run.Time.After(since) {
-				told, text = time.Now(), name+" needs you: "+run.Message
+		for _, asked := range s.Runner.Handovers() {
+			if _, name := onboarding.AppOfClient(asked.Client); asked.Time.After(since) {
+				told, text = time.Now(), name+" needs you: "+asked.Message
+			}
+		}
+		for _, halted := range s.Runner.Live() {
+			if halted.Since.After(since) && (halted.Code == action.NeedsHuman || halted.Client == "schedule") {
+				told, text = time.Now(), "“"+halted.Workflow+"” needs you: "+halted.Reason
 			}
 		}
 		if text == "" {
@@ -88,7 +95,9 @@ type state struct {
 	Version     string            `json:"version"`
 	Policy      policy.State      `json:"policy"`
 	Cards       []policy.Card     `json:"cards"`
-	Handovers   []handover.Run    `json:"handovers"`
+	Handovers   []run.Run         `json:"handovers"`
+	Runs        []run.Run         `json:"runs" doc:"The workflows that are running or paused."`
+	Lessons     []observe.Status  `json:"lessons" doc:"The demonstrations that have not been saved."`
 	Progress    progress          `json:"progress"`
 	PracticeURL string            `json:"practice_url"`
 	Names       map[string]string `json:"names" doc:"What to call each client."`
@@ -112,7 +121,8 @@ func (s *Setup) Actions() []action.Action {
 
 func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {
 	now := &state{
-		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(), Handovers: s.Desk.Pending(),
+		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(),
+		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(),
 		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Names: map[string]string{},
 	}
 	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {

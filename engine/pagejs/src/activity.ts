@@ -140,6 +140,9 @@ export function endAction(): void {
   ask('end');
 }
 
+/** Whether the page has set a timer of some seconds, which may yet bring what is awaited. */
+export const awaitsTimer = () => ask<boolean>('slow') ?? false;
+
 /** A document lists only its own, and not those in shadow roots. */
 export function animations(): Animation[] {
   for (const root of roots) if (!root.deref()) roots.delete(root);

@@ -1,6 +1,6 @@
 // What the isolated world and the tracker say to each other. Only strings cross between worlds.
 
-export type Question = 'begin' | 'end' | 'source' | 'pending';
+export type Question = 'begin' | 'end' | 'source' | 'pending' | 'slow';
 
 export interface Pending {
   /** Timers and reads of a response that the action started, and that have not ended. */

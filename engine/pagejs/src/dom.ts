@@ -7,7 +7,9 @@ export function adoptRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
 }
 
+/** The banner of a demonstration is no part of the page, so its root is never entered. */
 export function shadowOf(element: Element): ShadowRoot | null {
+  if (element.localName === 'architect-banner') return null;
   return element.shadowRoot ?? closedRoots.get(element) ?? null;
 }
 

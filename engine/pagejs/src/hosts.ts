@@ -11,11 +11,13 @@ let suspects: Element[] = [];
 
 /** Notes a likely host. On a thorough look, every possible one is likely. */
 export function suspect(element: Element, box: DOMRect, thorough: boolean): void {
-  if (suspects.length >= AT_ONCE || asked.has(element) || shadowOf(element)) return;
+  if (suspects.length >= AT_ONCE || asked.has(element) || shadowOf(element) || element.shadowRoot) return;
   // A custom element may get its root later, when it is defined.
   const custom = element.localName.includes('-') && element.matches(':defined');
   if (custom || (box.height > 0 && MAY_HOST.test(element.localName) && (thorough || !element.firstChild))) suspects.push(element);
 }
+
+export const hasSuspects = () => suspects.length > 0;
 
 /** Ends the call if there are suspects. The engine looks at them, and calls again. */
 export function requireRevealed(): void {

@@ -28,6 +28,7 @@ let running: Cause | undefined;
 let posted: Cause | undefined;
 let background: string[] = [];
 const waiting = new Set<string>();
+const slow = new Set<string>();
 const senders = new WeakMap<object, Cause>();
 const microtask = queueMicrotask.bind(window);
 const dispatch = dispatchEvent.bind(window);
@@ -70,17 +71,20 @@ function followTimer(start: string, cancel: string, kind: 'once' | 'interval' | 
     let cause = { action: parent.action, waited: parent.waited + delay, repeats: parent.repeats + (kind === 'interval' ? 2 : 1) };
     const fire = function (this: unknown, ...args: unknown[]) {
       waiting.delete(key(id));
+      slow.delete(key(id));
       enter(cause);
       cause = { ...cause, action: 0 }; // Later ticks of an interval are a clock's.
       return Reflect.apply(callback, this, args);
     };
     const id = Reflect.apply(original, self, [fire, ...rest]);
+    if (kind === 'once' && parent.repeats < 2 && delay > LOAD_BUDGET && delay <= LATEST) slow.add(key(id));
     if (isCaused(cause)) waiting.add(key(id));
     else if (isCaused(parent) && parent.repeats === 0 && delay <= LATEST) later = true;
     return id;
   });
   wrap(window, cancel, (original, self, args) => {
     waiting.delete(key(args[0]));
+    slow.delete(key(args[0]));
     return Reflect.apply(original, self, args);
   });
 }
@@ -139,7 +143,8 @@ wrap(onmessage, 'set', (original, self, [listener]) => {
 });
 Object.defineProperty(MessagePort.prototype, 'onmessage', onmessage);
 
-function answer(question: unknown): Pending | Source | null {
+function answer(question: unknown): Pending | Source | boolean | null {
+  if (question === 'slow') return slow.size > 0;
   if (question === 'pending') return { timers: waiting.size, later, background };
   if (question === 'source') {
     if (isCaused(current())) return 'action';

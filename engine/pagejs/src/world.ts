@@ -12,14 +12,17 @@ import { markdown } from './markdown';
 import { isOpen, option, selectNative, showsChoice } from './options';
 import { html, inspect, outline } from './outline';
 import { aim, at, corners, throughFrame } from './pointer';
+import { arrive, flush, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
 import { scroll } from './scroll';
 import { isSensitive } from './sensitive';
+import type { Kind } from './sight';
+import { encounter, extract, survey } from './survey';
 import { Failure } from './types';
 
 const methods = {
-  outline, inspect, html, markdown, find, match, query, settle, scroll,
+  outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract,
   aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 
   /** Reports what happened since the last look, and starts to follow an action. */
@@ -46,6 +49,7 @@ const methods = {
   pixelRatio: () => devicePixelRatio,
   line: ({ id }: { id: number }) => lineOf(resolve(id)),
   describe: ({ id }: { id: number }) => describe(resolve(id).element),
+  encounter: ({ id, kind }: { id: number; kind: Kind | '' }) => encounter(resolve(id).element, kind || undefined),
   showsText({ text }: { text: string }) {
     const texts = rootsIn().flatMap((root) => (root === document ? [document.body] : [...root.children].filter((child) => child.checkVisibility())));
     return texts.some((element) => tidy((element as HTMLElement | null)?.innerText).toLowerCase().includes(tidy(text).toLowerCase()));
@@ -55,6 +59,7 @@ const methods = {
 /** These give or take DOM nodes, so the engine calls them by reference. */
 const nodes = {
   suspects: takeSuspects,
+  watchPicker,
   node: (id: number) => resolve(id).element,
   idOf: (element: Element) => identified(element).id,
   adopt: (...roots: ShadowRoot[]) => roots.forEach(adoptRoot),
@@ -82,4 +87,4 @@ async function architect(method: keyof typeof methods, argument: never): Promise
   }
 }
 
-if (!Object.hasOwn(globalThis, 'architect')) Object.assign(globalThis, { architect: Object.assign(architect, nodes) });
+if (!Object.hasOwn(globalThis, 'architect')) Object.assign(globalThis, { architect: Object.assign(architect, nodes, { arrive, record, flush }) });

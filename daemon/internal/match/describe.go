@@ -1,0 +1,218 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"architect-tool/engine"
+)
+
+const mostRivals = 8
+
+// Describe remembers an element that was used. values are what had been typed or chosen until then:
+// a row or an option that shows one follows its variable.
+func Describe(met engine.Encounter, values []Value, fresh bool) Target {
+	s := met.Sight
+	t := Target{Kind: s.Kind, Role: s.Role, Name: s.Name, Dialog: s.Dialog, Frame: s.Frame, Wall: met.Wall, Looks: s.Looks}
+	if len(s.Captions) > 0 {
+		t.Within = s.Captions[0]
+		if pattern, _, follows := follow(t.Within, values); follows && pattern != t.Within {
+			t.Within = pattern
+		}
+	}
+	if !t.followName(met, values, fresh) {
+		t.describeRow(s, values)
+	}
+	twins := t.noteRivals(met)
+	if len(twins) > 0 {
+		t.setApart(s, twins)
+	}
+	return t
+}
+
+// IsOption reports whether a sight is one of the values that a control offers.
+func IsOption(s engine.Sight) bool {
+	return s.Role == "option" || s.Role == "radio" || s.Role == "menuitemradio"
+}
+
+// followName says whether the element's own wording is a value that was entered before.
+func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bool {
+	s := met.Sight
+	isData := IsOption(s) || fresh || len(s.Levels) > 0 || s.Role != "button" && s.Role != "tab" && s.Role != "menuitem"
+	pattern, fit, follows := follow(s.Name, values)
+	if !follows || !isData || s.Kind != "press" && s.Kind != "check" && s.Kind != "radio" {
+		return false
+	}
+	// A checkbox is named by its row in one release, and has no name in the next.
+	if s.Kind == "check" && fit == "" && len(s.Levels) > 0 && slices.Contains(s.Levels[0].Runs, s.Name) {
+		t.Name = ""
+		return false
+	}
+	value := Target{Name: pattern}.Fill(func(text string) string { return fillIn(text, values) }).Name
+	shared := slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name != s.Name && fits(rival.Name, value, fit) })
+	commands := slices.ContainsFunc(without(meaning(s.Name), meaning(value)), func(word string) bool { return deeds[word] })
+	if fit != "" && (shared || commands || s.Role == "button" || s.Kind == "check") {
+		if pattern, fit = Generalise(s.Name, values), ""; pattern == s.Name || IsOption(s) && !commands {
+			return false
+		}
+	}
+	t.Name, t.Fit = pattern, fit
+	return true
+}
+
+func fillIn(text string, values []Value) string {
+	return placeholderPattern.ReplaceAllStringFunc(text, func(placeholder string) string {
+		if at := slices.IndexFunc(values, func(v Value) bool { return v.placeholder() == placeholder }); at >= 0 {
+			return values[at].Text
+		}
+		return placeholder
+	})
+}
+
+// ownRow is the index of the level that stands for the element's record, or -1.
+func ownRow(s engine.Sight) int {
+	return slices.IndexFunc(s.Levels, func(level engine.Level) bool { return level.Declared || level.Twin })
+}
+
+func isNameless(name string) bool { return len(Words(name)) == 0 || Fold(name) == "x" }
+
+// describeRow notes the record that the element belongs to, where that matters.
+func (t *Target) describeRow(s engine.Sight, values []Value) {
+	acts := s.Kind == "press" || s.Kind == "check"
+	onRecord := acts && (isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
+	own := ownRow(s)
+	if own < 0 {
+		// With no other rows to go by, the text around it names the record only if that was entered, or is about to be lost.
+		around := engine.Level{Runs: s.Looks.Near}
+		if len(s.Levels) > 0 {
+			around = s.Levels[0]
+		}
+		if t.Row, t.Fit = followRow(around, values); t.Row == nil && onRecord && !s.Dialog && slices.Equal(meaning(t.Name), []string{"delete"}) {
+			t.Row, _ = keysOf(around)
+		}
+		if !onRecord && !s.Dialog || t.Fit == "part" {
+			t.Row, t.Fit = nil, ""
+		}
+		return
+	}
+	level := s.Levels[own]
+	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || s.Role == "button") && !IsOption(s) {
+		t.Row, t.Details = keysOf(level)
+	}
+	// "Delete Alice" in one release is "Delete" in the next, and the row says whose it is.
+	if t.Name != "" && len(t.Row) > 0 {
+		t.Name = Generalise(t.Name, values)
+	}
+	for _, outer := range s.Levels[own+1:] {
+		if keys, _ := followRow(outer, values); outer.Twin && len(t.Row) > 0 && (keys != nil || outer.Declared) {
+			if keys == nil {
+				keys, _ = keysOf(outer)
+			}
+			t.Outer = append(t.Outer, keys[:min(1, len(keys))]...)
+		}
+	}
+}
+
+// followRow is the patterns of the values that picked a row out, if they did.
+func followRow(level engine.Level, values []Value) (patterns []string, fit string) {
+	for _, fit := range []string{"", "words", "part"} {
+		patterns = nil
+		for _, run := range level.Runs {
+			if pattern, how, follows := follow(run, values); follows && how == fit && !slices.Contains(patterns, pattern) {
+				patterns = append(patterns, pattern)
+			}
+		}
+		showsAll := func(peer []string) bool {
+			return !slices.ContainsFunc(patterns, func(pattern string) bool { return !shows(peer, fillIn(pattern, values), fit) })
+		}
+		if len(patterns) > 0 && !slices.ContainsFunc(level.Peers, showsAll) {
+			return patterns, fit
+		}
+	}
+	return nil, ""
+}
+
+// keysOf is the fewest runs that tell a row from its peers, and the other runs that are its own.
+func keysOf(level engine.Level) (keys, details []string) {
+	sharing := func(run string, peers [][]string) [][]string {
+		return slices.DeleteFunc(slices.Clone(peers), func(peer []string) bool { return !shows(peer, run, "") })
+	}
+	rank := func(run string) int {
+		if isVolatile(run) {
+			return 2
+		} else if !hasLetter(run) {
+			return 1
+		}
+		return 0
+	}
+	peers := level.Peers
+	for _, run := range slices.SortedStableFunc(slices.Values(level.Runs), func(a, b string) int { return rank(a) - rank(b) }) {
+		left, isCommon := sharing(run, peers), len(level.Peers) > 0 && len(sharing(run, level.Peers)) == len(level.Peers)
+		switch {
+		case len(keys) == 0 && !isCommon || len(left) < len(peers):
+			keys, peers = append(keys, run), left
+		case !isVolatile(run) && !isCommon && len(run) < 80 && len(details) < 4:
+			details = append(details, run)
+		}
+	}
+	return keys, details
+}
+
+// noteRivals notes the similar controls, and returns those that nothing so far tells from this one.
+func (t *Target) noteRivals(met engine.Encounter) (twins []engine.Sight) {
+	s := met.Sight
+	for _, rival := range met.Rivals {
+		switch {
+		case rival.Hidden || rival.Dialog != s.Dialog && rival.Name == s.Name:
+		case Fold(rival.Name) != Fold(s.Name):
+			// Other rows' own wordings are data, and are not kept.
+			if rival.Name != "" && len(t.Rivals) < mostRivals && !slices.Contains(t.Rivals, rival.Name) && t.Name == s.Name && len(rival.Name) < 60 {
+				t.Rivals = append(t.Rivals, rival.Name)
+			}
+		case isNameless(s.Name) && s.Kind == "press" && (rival.Looks.Icon != s.Looks.Icon || likeness(rival.Looks.Marks, s.Looks.Marks) < 0.5 && s.Looks.Icon == ""):
+		case len(t.Row) == 0 && t.Name == s.Name && (lasting(s.Looks.Href) == "" || rival.Looks.Href != s.Looks.Href):
+			twins = append(twins, rival)
+		}
+	}
+	return twins
+}
+
+// setApart finds what tells the element from others of its name.
+func (t *Target) setApart(s engine.Sight, twins []engine.Sight) {
+	differ := func(of func(engine.Sight) string) bool {
+		return !slices.ContainsFunc(twins, func(twin engine.Sight) bool { return Fold(of(twin)) == Fold(of(s)) })
+	}
+	caption := func(s engine.Sight) string { return cmp.Or(append(s.Captions, "")...) }
+	for _, twin := range twins {
+		if caption(twin) != caption(s) && caption(twin) != "" {
+			t.Elsewhere = append(t.Elsewhere, caption(twin))
+		}
+	}
+	near := engine.Level{Runs: s.Looks.Near}
+	for _, twin := range twins {
+		near.Peers = append(near.Peers, twin.Looks.Near)
+	}
+	keys, _ := keysOf(near)
+	switch {
+	case differ(caption):
+		t.Apart = "caption"
+	case s.Looks.Label != "" && differ(func(s engine.Sight) string { return s.Looks.Label }):
+		t.Apart = "label"
+	case len(keys) > 0 && !isVolatile(keys[0]):
+		t.Row = keys
+	case slices.ContainsFunc([]int{0, 1, 2, 3}, func(i int) bool {
+		return hooksOf(s.Looks)[i] != "" && differ(func(s engine.Sight) string { return hooksOf(s.Looks)[i] })
+	}):
+		t.Apart = "attribute"
+	default:
+		before := slices.DeleteFunc(slices.Clone(twins), func(twin engine.Sight) bool { return byPlace(twin, s) > 0 })
+		t.Apart, t.Order = "order", []int{len(before), len(twins) + 1}
+	}
+}
+
+func byPlace(a, b engine.Sight) int {
+	if len(a.Looks.At) != 2 || len(b.Looks.At) != 2 {
+		return 0
+	}
+	return cmp.Or(a.Looks.At[1]-b.Looks.At[1], a.Looks.At[0]-b.Looks.At[0])
+}

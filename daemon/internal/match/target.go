@@ -1,0 +1,189 @@
+// Package match remembers an element, and finds it again on a page that has changed.
+//
+// It keeps two questions apart. Identity is what the control means and which record it belongs to,
+// and must agree. Looks and place may drift: they only tell apart those whose identity agrees, and
+// then only by a clear margin. It needs no browser.
+package match
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"architect-tool/engine"
+)
+
+// Target is an element as a step remembers it. Name, Row, Outer and Within may hold variables.
+type Target struct {
+	Kind string `json:"kind,omitempty" enum:"press,text,choice,check,radio,file,value,list,dialog"`
+	Role string `json:"role,omitempty"`
+	Name string `json:"name,omitempty" doc:"Its wording."`
+	// Details are other texts of the row, which may be missing but not different.
+	Row     []string `json:"row,omitempty" doc:"The texts that say which row or record it is in."`
+	Outer   []string `json:"outer,omitempty" doc:"The same for the rows around that one."`
+	Details []string `json:"details,omitempty"`
+	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
+	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`
+	Dialog  bool     `json:"dialog,omitempty"`
+	Frame   string   `json:"frame,omitempty" doc:"The frame of another site that it is in."`
+	// Apart says what told it from others of its name, which must then agree too.
+	Apart string `json:"apart,omitempty" enum:"caption,label,attribute,order"`
+	Order []int  `json:"order,omitempty" doc:"It was this one, from 0, of so many."`
+	// Rivals are the names of similar controls, and Elsewhere the captions of those with its own name.
+	Rivals    []string `json:"rivals,omitempty"`
+	Elsewhere []string `json:"elsewhere,omitempty"`
+	Wall      string   `json:"wall,omitempty" enum:"login,challenge" doc:"It is on a page that asks for a login."`
+	Scrolled  bool     `json:"scrolled,omitempty" doc:"It appears only after scrolling."`
+
+	Looks engine.Looks `json:"looks,omitzero"`
+
+	// These say which parts came from variables, and so are data to be found to the letter.
+	nameVaries, rowVaries, withinVaries bool
+}
+
+// Value is what a variable held when an element was described.
+type Value struct{ Name, Text string }
+
+func (v Value) placeholder() string { return "{{" + v.Name + "}}" }
+
+// Generalise puts placeholders where a text has the values as whole words. The latest value wins.
+func Generalise(text string, values []Value) string {
+	byLength := slices.Clone(values)
+	slices.Reverse(byLength)
+	slices.SortStableFunc(byLength, func(a, b Value) int { return len(b.Text) - len(a.Text) })
+	var choices []string
+	byLength = slices.DeleteFunc(byLength, func(v Value) bool { return !isTelling(v.Text) })
+	for _, v := range byLength {
+		choices = append(choices, "("+strings.Join(strings.Fields(regexp.QuoteMeta(v.Text)), `\s+`)+")")
+	}
+	pattern, err := regexp.Compile(`(?i)` + strings.Join(choices, "|"))
+	if len(choices) == 0 || err != nil {
+		return text
+	}
+	for _, at := range slices.Backward(pattern.FindAllStringSubmatchIndex(text, -1)) {
+		before, found, after := text[:at[0]], text[at[0]:at[1]], text[at[1]:]
+		if len(Words(before))+len(Words(found))+len(Words(after)) == len(Words(text)) {
+			which := slices.IndexFunc(at[2:], func(start int) bool { return start >= 0 }) / 2
+			text = before + byLength[which].placeholder() + after
+		}
+	}
+	return text
+}
+
+// isTelling reports whether a value is unlikely to be on a page by chance.
+func isTelling(value string) bool { return len(strings.Join(Words(value), "")) >= 2 }
+
+var placeholderPattern = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+
+// follow says how a text comes from the values: as a pattern, and how loosely that fits it.
+func follow(text string, values []Value) (pattern, fit string, follows bool) {
+	pattern = Generalise(text, values)
+	if pattern != text && len(Words(placeholderPattern.ReplaceAllString(pattern, ""))) == 0 {
+		return pattern, "", true
+	}
+	for _, fit := range []string{"words", "part"} {
+		for _, v := range slices.Backward(values) {
+			if len(v.Text) >= 3 && fits(text, v.Text, fit) {
+				return v.placeholder(), fit, true
+			}
+		}
+	}
+	return text, "", false
+}
+
+// fits reports whether a text shows a value, as strictly as fit says.
+func fits(text, value, fit string) bool {
+	switch text, value = Fold(text), Fold(value); {
+	case value == "":
+		return false
+	case fit == "words":
+		return Count(Words(text), Words(value)) > 0 || text == value
+	case fit == "part":
+		return strings.Contains(text, value)
+	}
+	// A page cuts a long text short, and so does a sight.
+	cut, isCut := strings.CutSuffix(text, "...")
+	return text == value || isCut && len(cut) >= 200 && strings.HasPrefix(value, cut)
+}
+
+// Fill is the target with its variables replaced.
+func (t Target) Fill(fill func(string) string) Target {
+	all := func(texts []string) (filled []string) {
+		for _, text := range texts {
+			filled = append(filled, fill(text))
+		}
+		return filled
+	}
+	was := t
+	t.Name, t.Row, t.Outer, t.Within = fill(t.Name), all(t.Row), all(t.Outer), fill(t.Within)
+	t.nameVaries, t.withinVaries = t.Name != was.Name, t.Within != was.Within
+	t.rowVaries = !slices.Equal(t.Row, was.Row) || !slices.Equal(t.Outer, was.Outer)
+	t.Kind = cmp.Or(t.Kind, kindOfRole[t.Role], "press")
+	return t
+}
+
+var kindOfRole = map[string]string{
+	"textbox": "text", "searchbox": "text", "spinbutton": "text", "slider": "text", "combobox": "choice", "listbox": "choice", "checkbox": "check", "switch": "check", "radio": "radio",
+}
+
+// Picked is the text by which the person chose this among others, which could be a variable, or "".
+func (t Target) Picked() string {
+	text := t.Name
+	if len(t.Row) > 0 {
+		text = t.Row[0]
+	} else if t.Kind != "press" && t.Kind != "check" && t.Kind != "radio" {
+		return ""
+	}
+	if placeholderPattern.MatchString(text) {
+		return ""
+	}
+	return text
+}
+
+// Varies reports whether a variable says which element it is.
+func (t Target) Varies() bool {
+	return slices.ContainsFunc(append([]string{t.Name}, t.Row...), placeholderPattern.MatchString)
+}
+
+// Asks reports whether a dialog's message is the one that a target of that kind remembers.
+func (t Target) Asks(message string) bool {
+	return Fold(t.Name) == Fold(message) || compare(t.Name, message, strings.Fields("are you sure want really do")) >= reworded
+}
+
+// Vary makes a variable of the text that [Target.Picked] gives.
+func (t *Target) Vary(name string) {
+	if len(t.Row) > 0 {
+		t.Name = Generalise(t.Name, []Value{{name, t.Row[0]}})
+		t.Row, t.Details = []string{"{{" + name + "}}"}, nil
+	} else {
+		t.Name, t.Rivals = "{{"+name+"}}", nil
+	}
+}
+
+// Wanted tells the page which of its elements are worth describing.
+func (t Target) Wanted() *engine.Wanted {
+	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}}
+	for _, meant := range meaning(t.Name) {
+		for synonym, group := range meanings {
+			if group == meant && len(synonym) > 2 {
+				wanted.Words = append(wanted.Words, synonym)
+			}
+		}
+	}
+	for _, hook := range hooksOf(t.Looks) {
+		if hook != "" {
+			wanted.Words = append(wanted.Words, strings.ToLower(hook))
+		}
+	}
+	for _, text := range slices.Concat(t.Row, []string{t.Within})[:1] {
+		if t.Kind == "value" && len(t.Row) == 0 {
+			text = cmp.Or(t.Name, text)
+		}
+		if text != "" {
+			wanted.Around = append(wanted.Around, Fold(text))
+		}
+	}
+	wanted.Words = append([]string{}, slices.Compact(slices.Sorted(slices.Values(wanted.Words)))...)
+	return wanted
+}

@@ -1,0 +1,185 @@
+package match
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	// A count or a shortcut in brackets is no part of what a control means.
+	asidePattern = regexp.MustCompile(`(?i)\(\s*(\d+|(ctrl|cmd|alt|shift|meta|⌘|⇧)[^)]*|optional|required)\s*\)`)
+	// Signs that change a meaning stay with their words: C++, -5, $10.
+	wordPattern = regexp.MustCompile(`(?:\B-\d|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}])[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}]*[+#]*|[\p{L}\p{M}]+|[\p{Sc}%&]`)
+)
+
+// Fold is text as it is compared: whatever its case and spacing.
+func Fold(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
+}
+
+// Words are the words of a text, without its punctuation and pictures.
+func Words(text string) []string { return wordPattern.FindAllString(Fold(text), -1) }
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+func hasDigit(text string) bool  { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// Count is how often the words of part stand together in words.
+func Count(words, part []string) (n int) {
+	for at := 0; len(part) > 0 && at+len(part) <= len(words); at++ {
+		if slices.Equal(words[at:at+len(part)], part) {
+			n++
+		}
+	}
+	return n
+}
+
+func set(list string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		members[word] = true
+	}
+	return members
+}
+
+// sameMeanings are groups of wordings and icons that mean one thing. The first names the group.
+var sameMeanings = []string{
+	"delete,remove,trash,destroy,bin,del,discard,🗑", "close,dismiss,×,✖,✕,✗,⨯,x,times,cross", "edit,modify,change,pencil,pen,✎,✏", "add,create,plus,+,＋",
+	"save,store,floppy", "submit,send", "search,find,magnifier,🔍", "next,continue,proceed,→,›,»", "back,previous,prev,←,‹,«", "ok,okay,confirm,yes,✓,✔",
+	"login,log in,sign in,signin,log on", "logout,log out,sign out,signout", "register,sign up,signup", "email,e mail,email address,e mail address",
+	"phone,telephone,tel,phone number,telephone number", "surname,last name,family name", "forename,first name,given name", "postcode,zip,zip code,postal code",
+	"quantity,qty", "url,link address,web address", "cart,basket,bag", "settings,preferences,gear,cog,⚙", "more,ellipsis,kebab,⋮,⋯,...", "menu,hamburger,☰",
+	"copy,duplicate,clone", "refresh,reload,↻", "favorite,favourite,star,★,☆", "company,organisation,organization", "username,user name", "checkout,check out",
+}
+
+var meanings = func() map[string]string {
+	all := map[string]string{}
+	for _, group := range sameMeanings {
+		members := strings.Split(group, ",")
+		for _, member := range members {
+			all[member] = members[0]
+		}
+	}
+	return all
+}()
+
+var (
+	filler = set("the a an your my our this please now here changes button click to enter type choose select new")
+	// A word from these makes another command of a wording: "Delete all", "Save and send", "Do not save".
+	qualifiers = set("all and & not no don dont never without as only later other others selected every everything permanently forever draft copy account old un undo cancel test")
+	// deeds act on a record, so it matters which.
+	deeds = set("delete edit archive approve reject copy pay open view download buy add close favorite cancel restore disable enable ship refund submit")
+	// affirming are what a dialog's OK may be renamed to.
+	affirming = set("save insert apply submit done update add")
+	statuses  = set("open closed pending paid unpaid active inactive done draft new sent shipped failed overdue online offline approved rejected complete completed cancelled yes no today yesterday")
+)
+
+// meaning is a wording's words with each synonym under its group's name.
+func meaning(text string) (meant []string) {
+	words := Words(asidePattern.ReplaceAllString(text, " "))
+	if sign := strings.Trim(Fold(text), "\ufe0f\ufe0e"); len(words) == 0 && meanings[sign] != "" {
+		return []string{meanings[sign]}
+	}
+	for at := 0; at < len(words); at++ {
+		word := words[at]
+		for length := min(3, len(words)-at); length > 0; length-- {
+			if group := meanings[strings.Join(words[at:at+length], " ")]; group != "" {
+				word, at = group, at+length-1
+				break
+			}
+		}
+		if !filler[word] {
+			meant = append(meant, word)
+		}
+	}
+	if len(meant) == 0 {
+		return words
+	}
+	return meant
+}
+
+// agreement is how surely two things mean the same.
+type agreement int
+
+const (
+	differs agreement = iota
+	// contains is one wording inside the other, which takes more proof.
+	contains
+	// reworded is the same but for synonyms, filler and what the surroundings say anyway.
+	reworded
+	same
+)
+
+func without(words, other []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(other, word) })
+}
+
+// compare says whether two wordings mean the same. given are words that the surroundings supply.
+func compare(a, b string, given []string) agreement {
+	plain := func(text string) []string { return Words(asidePattern.ReplaceAllString(text, " ")) }
+	if Fold(a) == "" || Fold(b) == "" {
+		return differs
+	}
+	if Fold(a) == Fold(b) || len(plain(a)) > 0 && slices.Equal(plain(a), plain(b)) {
+		return same
+	}
+	one, other := meaning(a), meaning(b)
+	if len(one) > len(other) {
+		one, other = other, one
+	}
+	extra := without(other, one)
+	switch {
+	case len(one) == 0 || len(without(one, other)) > 0:
+		return differs
+	case len(extra) == 0 && !slices.Equal(slices.Compact(one), slices.Compact(other)):
+		return differs // "Copy A to B" is not "Copy B to A".
+	case slices.ContainsFunc(extra, func(word string) bool { return qualifiers[word] && !slices.Contains(given, word) }):
+		return differs
+	case !slices.ContainsFunc(extra, func(word string) bool { return !slices.Contains(given, word) && !slices.Contains(given, word+"s") }):
+		return reworded
+	}
+	return contains
+}
+
+// overlap is the part of the shorter list that is in the other.
+func overlap(a, b []string) float64 {
+	if len(a) == 0 || len(b) == 0 {
+		return 0
+	}
+	shared := 0
+	for _, one := range a {
+		if slices.ContainsFunc(b, func(other string) bool { return Fold(one) == Fold(other) }) {
+			shared++
+		}
+	}
+	return min(1, float64(shared)/float64(min(len(a), len(b))))
+}
+
+// likeness is the part of two lists' members that they share.
+func likeness(a, b []string) float64 {
+	if len(a) == 0 || len(b) == 0 {
+		return 0
+	}
+	return overlap(a, b) * float64(min(len(a), len(b))) / float64(max(len(a), len(b)))
+}
+
+var volatilePattern = regexp.MustCompile(`(?i)^[\d\s.,:%\p{Sc}+-]{1,2}$|\p{Sc}|\d:\d\d|\d[.,]\d\d?$|\d+[-/.]\d+[-/.]\d+|\bago\b|^\d+ \pL+s?$`)
+
+// isVolatile reports whether a run may change while its record stays the same: a status, a count, a time or a price.
+func isVolatile(run string) bool { return statuses[Fold(run)] || volatilePattern.MatchString(run) }
+
+// isKey reports whether a run looks made to tell records apart: a number or an address.
+func isKey(run string) bool { return !isVolatile(run) && (hasDigit(run) || strings.Contains(run, "@")) }
+
+var madeUpPattern = regexp.MustCompile(`\d|^[:_«]|^#?$|^javascript:|^[^aeiouy]{5,}$`)
+
+// lasting is an attribute's value, or "" if it looks made up for one page load or one place in a list.
+func lasting(value string) string {
+	if madeUpPattern.MatchString(value) {
+		return ""
+	}
+	return value
+}

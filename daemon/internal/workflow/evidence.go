@@ -1,0 +1,83 @@
+package workflow
+
+import (
+	"net/netip"
+	"regexp"
+	"strings"
+
+	"architect-tool/daemon/internal/match"
+	"architect-tool/daemon/internal/policy"
+)
+
+// A demonstration and a replay must read a page in the same way, so both use these.
+
+var (
+	successPattern = regexp.MustCompile(`(?i)\b(saved|success(ful|fully)?|thanks?|added|created|updated|sent|placed|confirmed|submitted|received|deleted|removed|stored|published|booked|uploaded|welcome|signed in|logged in|archived|approved|recorded)\b|✓|✔|成功|gespeichert|erfolgreich|enregistré|succès|guardado|éxito`)
+	troublePattern = regexp.MustCompile(`(?i)\b(error|failed|failure|invalid|unable|denied|forbidden|rejected|went wrong|try again|sorry|oops|is required|already (exists|taken|in use)|out of stock|(could|can|was|were|is|has|did) ?n[o'’]t|cannot|not (been )?(saved|sent|allowed|found|valid))\b|失败|错误|fehler|erreur`)
+	passingPattern = regexp.MustCompile(`(?i)(…|\.\.\.)$|^(loading|saving|sending|please wait)\b`)
+	negatedPattern = regexp.MustCompile(`(?i)\b(no|not|nothing|never|will|be|once|when|if)\b`)
+)
+
+// IsConfirmation reports whether a line tells of success.
+func IsConfirmation(line string) bool {
+	return len(line) <= 140 && successPattern.MatchString(line) && !IsTrouble(line) && !IsPassing(line) && !negatedPattern.MatchString(strings.SplitN(line, ".", 2)[0])
+}
+
+// IsTrouble reports whether a line tells of a failure.
+func IsTrouble(line string) bool { return len(line) <= 200 && troublePattern.MatchString(line) }
+
+// IsPassing reports whether a line only says that something is under way.
+func IsPassing(line string) bool { return passingPattern.MatchString(line) }
+
+// Lines are a page's text as lines and cells that are not empty.
+func Lines(text string) (lines []string) {
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\t' }) {
+		if line := strings.Join(strings.Fields(part), " "); line != "" {
+			lines = append(lines, strings.ToValidUTF8(line[:min(len(line), 600)], ""))
+		}
+	}
+	return lines
+}
+
+// Gist is the words by which a text is looked for. A page may cut a long one short.
+func Gist(text string) []string {
+	words := match.Words(text)
+	return words[:min(len(words), 8)]
+}
+
+// IsWrite reports whether a request changes something on the site of a page.
+func IsWrite(method, address, page string) bool {
+	return method != "GET" && method != "HEAD" && method != "OPTIONS" && IsSameSite(address, page)
+}
+
+// IsSameSite reports whether two addresses are under one name, such as example.com.
+func IsSameSite(a, b string) bool {
+	site := func(address string) string {
+		host := policy.Domain(address)
+		if _, notIP := netip.ParseAddr(host); notIP == nil {
+			return host
+		}
+		labels := strings.Split(host, ".")
+		return strings.Join(labels[max(0, len(labels)-2):], ".")
+	}
+	return site(a) == site(b)
+}
+
+// Difference is the lines that only the one or the other has, as often as it has them.
+func Difference(before, after []string) (added, removed []string) {
+	surplus := map[string]int{}
+	for _, line := range before {
+		surplus[line]++
+	}
+	for _, line := range after {
+		if surplus[line]--; surplus[line] < 0 {
+			added = append(added, line)
+		}
+	}
+	for _, line := range before {
+		if surplus[line]--; surplus[line] >= 0 {
+			removed = append(removed, line)
+		}
+	}
+	return added, removed
+}

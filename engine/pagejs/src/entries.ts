@@ -1,0 +1,63 @@
+// Follows what a person puts into fields. Only the final value counts, however it got there.
+import { queryAll } from './dom';
+import { nameOf } from './names';
+import { isEditor } from './roles';
+import { isSensitive, rememberSensitive } from './sensitive';
+import { kindOf } from './sight';
+import { valueOf } from './state';
+import { groupOf } from './surroundings';
+import { noted, tell, tellDeed } from './telling';
+
+interface Entry {
+  field: Element;
+  note: Record<string, unknown>;
+  before: string;
+  told: string;
+}
+
+let entry: Entry | undefined;
+const entered = new WeakSet<Element>();
+
+export const takesValue = (element: Element) => /^(text|choice)$/.test(kindOf(element));
+export const isMultiline = (element: Element) => element instanceof HTMLTextAreaElement || isEditor(element);
+export const isEntering = (element: Element) => entry?.field === element;
+
+/** Starts to follow a field that the person has turned to. `before` is what it held then. */
+export function enter(field: Element, before = valueOf(field)): void {
+  if (isEntering(field)) return;
+  leave();
+  if (field instanceof HTMLInputElement && /pass(word|code|phrase)|\b(pin|cv[vc]|api key|secret|token)\b/i.test(nameOf(field))) rememberSensitive(field);
+  entry = { field, note: noted(field), before, told: before };
+}
+
+/** Tells the value of the field, if it has changed. */
+export function tellValue(value = entry?.field.isConnected ? valueOf(entry.field) : undefined): void {
+  if (!entry || value === undefined || value === entry.told) return;
+  const { field, note, before } = entry;
+  const append = isMultiline(field) && !!before.trim() && value.startsWith(before);
+  const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [append ? value.slice(before.length) : value];
+  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, append, ...(isSensitive(field) ? { secret: true } : { values }) });
+  entry.told = value;
+  entered.add(field);
+}
+
+export function leave(): void {
+  tellValue();
+  entry = undefined;
+}
+
+/** Lets go of a field without reading it again, since the page has taken its value away. */
+export function drop(): void {
+  entry = undefined;
+}
+
+/** A password manager fills a form with no event of the person's. That shows when they send it. */
+export function tellPrefilled(from: Element): void {
+  const fields = (groupOf(from) ? queryAll('input', groupOf(from)!) : []) as HTMLInputElement[];
+  const filled = fields.filter((field) => field.value && field.value !== field.defaultValue && !entered.has(field) && takesValue(field) && field.checkVisibility());
+  const signsIn = filled.some((field) => field.type === 'password');
+  for (const field of filled.filter((one) => signsIn || one.matches(':autofill'))) {
+    enter(field, '');
+    leave();
+  }
+}

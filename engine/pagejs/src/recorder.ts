@@ -1,0 +1,282 @@
+// Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
+import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
+import { closest, contains, elementAt, focused, isFrame, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
+import { drop, enter, isEntering, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
+import { hasSuspects, suspect } from './hosts';
+import { nameOf } from './names';
+import { identified } from './refs';
+import { noteCause, noteMutations, takeReveals } from './reveals';
+import { isControl, isDisabled, isEditor, roleOf } from './roles';
+import { isSensitive, rememberSensitive } from './sensitive';
+import { isClickable, kindOf, type Kind } from './sight';
+import { isChecked, valueOf } from './state';
+import { listAround } from './survey';
+import { noted, tell, tellDeed, tellPage } from './telling';
+
+const DRAG_DISTANCE = 10;
+const EDITING = /^(Backspace|Delete|Home|End|Arrow(Left|Right)|Insert)$/;
+const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|F5|F11|F12|Page(Up|Down))$/;
+
+let state: BannerState | null = null;
+let pressed: { element: Element; x: number; y: number; native?: boolean } | undefined;
+/** The rest of a press that picked an element is kept from the page too. */
+let swallowing = false;
+let lastInput = -Infinity;
+/** Enter in a box of several lines starts a line or sends the text. Only what follows tells which. */
+let sending: Element | undefined;
+let looking: number | undefined;
+let upkeep: number | undefined;
+
+const under = (event: Event) => (event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : null);
+
+/** The thing that a press on an element is meant for. */
+function meant(found: Element): Element {
+  const control = closest(found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
+  const clickable = closest(found, isClickable);
+  if (control) return (control instanceof HTMLLabelElement && control.control) || control;
+  return clickable && tidy(clickable.textContent).length < 300 ? clickable : (found.closest('svg')?.parentElement ?? found);
+}
+
+function pickedBy(found: Element): Element {
+  return state?.picking === 'list' ? listAround(found) : state?.picking === 'value' ? found : meant(found);
+}
+
+function settleSending(): void {
+  const sent = sending;
+  sending = undefined;
+  if (!sent || (sent.isConnected && valueOf(sent).trim())) return;
+  drop();
+  tell({ type: 'key', key: 'Enter' });
+}
+
+function tellPress(element: Element, type: string, checked = !isChecked(element)): void {
+  const kind = kindOf(element);
+  const reveals = takeReveals(element);
+  for (const host of reveals) if (host !== 'scroll') tell({ type: 'hover', ...noted(host, 'press') });
+  if (element.matches('button, [type=submit], [role=button]')) tellPrefilled(element);
+  if (element.localName === 'canvas') tell({ type: 'gap', text: 'A press on a drawing area is known only by its place, so it cannot be repeated safely.' });
+  const ticks = type === 'click' && (kind === 'check' || kind === 'radio');
+  tellDeed({ type: ticks ? 'check' : type, ...noted(element), checked: ticks && (checked || kind === 'radio'), scrolled: reveals.includes('scroll') });
+}
+
+function onPointerDown(event: PointerEvent): void {
+  const found = under(event);
+  if (!found || isFrame(found) || event.button > 2) return;
+  const element = meant(found);
+  if (!isEntering(element)) leave();
+  const onScrollBar = found.clientWidth > 0 && found.scrollHeight > found.clientHeight && event.offsetX > found.clientWidth;
+  pressed = undefined;
+  if (onScrollBar || isDisabled(element)) return;
+  if (kindOf(element) !== 'choice') tellPress(element, ['click', 'middle_click', 'right_click'][event.button]);
+  if (takesValue(element)) enter(element);
+  pressed = { element, x: event.clientX, y: event.clientY };
+}
+
+/** Ends a press, which may turn out to have been a drag, a selection of text, or nothing. */
+function onRelease(event: MouseEvent): void {
+  const from = pressed;
+  if (!from || (from.native && event.type !== 'drop' && event.type !== 'dragend')) return;
+  pressed = undefined;
+  if (event.type === 'pointerup' && Math.hypot(event.clientX - from.x, event.clientY - from.y) < DRAG_DISTANCE) return;
+  if (takesValue(from.element)) {
+    if (isEditor(from.element) && !getSelection()?.isCollapsed) tell({ type: 'gap', text: 'Text that is selected with the mouse is not recorded. Select it with the keyboard.' });
+    return tellValue();
+  }
+  // What is dragged often follows the pointer, and so lies over the goal.
+  const beneath = document.elementsFromPoint(event.clientX, event.clientY).find((one) => !contains(from.element, one) && !contains(one, from.element) && tidy(one.textContent) !== tidy(from.element.textContent));
+  const selects = !from.native && !getSelection()?.isCollapsed;
+  if (!from.native && !beneath && contains(from.element, under(event)) && isControl(from.element)) return;
+  const goal = beneath ?? displaced(from.element, event.clientY > from.y || event.clientX > from.x + 50);
+  tell(goal && !selects && /pointerup|drop/.test(event.type) ? { type: 'drag', to: noted(meant(goal), 'press') } : { type: 'undo' });
+}
+
+/** A list that reorders during a drag leaves the row under the pointer, beside the one that it passed last. */
+function displaced(element: Element, onwards: boolean): Element | null {
+  const row = element.closest('li, tr, [draggable=true]') ?? element;
+  return onwards ? row.previousElementSibling : row.nextElementSibling;
+}
+
+/** A click with no press before it came from the keyboard. */
+function onClick(event: MouseEvent): void {
+  const element = focused();
+  if (event.detail > 0 || !element || !contains(event.composedPath()[0] as Element, element) || takesValue(element)) return;
+  tellPress(element, 'click', element instanceof HTMLInputElement ? element.checked : undefined);
+}
+
+function onKey(event: KeyboardEvent): void {
+  const element = focused() ?? document.documentElement;
+  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph');
+  const { key } = event;
+  if (!key || NO_KEY.test(key) || event.isComposing) return;
+  const field = takesValue(element);
+  if (field) {
+    enter(element);
+    const edits = chord ? /^[cvxzy]$/i.test(key) || (key === 'a' && !isEditor(element)) || event.altKey : key.length === 1 || (key.startsWith('Arrow') && roleOf(element) !== 'combobox');
+    if (edits || EDITING.test(key) || (element instanceof HTMLSelectElement && key !== 'Tab')) return;
+    if (key === 'Enter' && !chord && isMultiline(element)) {
+      tellValue();
+      if (valueOf(element).trim()) sending = element;
+      return;
+    }
+  } else if (!chord && /^(Enter| )$/.test(key) && isControl(element)) {
+    // A native control answers with a click, which is recorded instead.
+    if (!element.matches('a[href], button, input, summary')) tellPress(element, 'click');
+    return;
+  } else if (!chord && (key === ' ' || (key.startsWith('Arrow') && (element === document.body || kindOf(element) === 'radio')))) {
+    return;
+  }
+  leave();
+  const [option] = key === 'Enter' ? referenced(element, 'aria-activedescendant') : [];
+  if (option) return tellPress(option, 'click');
+  if (key === 'Enter') tellPrefilled(element);
+  const held = [(event.ctrlKey || event.metaKey) && (field ? 'ControlOrMeta' : event.ctrlKey ? 'Control' : 'Meta'), event.altKey && 'Alt', event.shiftKey && (chord || key.length > 1) && 'Shift'];
+  tellDeed({ type: 'key', key: [...held.filter(Boolean), key === ' ' ? 'Space' : key].join('+'), ...(isControl(element) && key !== 'Tab' ? noted(element) : {}) });
+}
+
+function onValue(event: Event): void {
+  const source = event.composedPath()[0] as Element;
+  const element = shadowOf(source) ? (focused() ?? source) : source;
+  if (element instanceof HTMLInputElement && element.type === 'file') return void (event.type === 'change' && tellFiles(event));
+  if (!(element instanceof Element) || !takesValue(element)) return;
+  // A script's edit command sends a trusted input event too, but no beforeinput.
+  if (event.type === 'beforeinput') return enter(element);
+  if (element.matches(':autofill')) enter(element, '');
+  if (!isEntering(element) || sending) return;
+  tellValue();
+  setTimeout(() => isEntering(element) && !sending && valueOf(element) && tellValue()); // After a mask has had its turn.
+}
+
+function tellFiles(event: Event): void {
+  const input = event.composedPath()[0] as HTMLInputElement;
+  if (!state || !event.isTrusted || !input.files?.length) return;
+  tellDeed({ type: 'upload', ...(input.isConnected ? noted(input) : {}), values: [...input.files].map((file) => file.name) });
+}
+
+/** A picker's input may be in no document, or in a shadow root, where its change would pass unseen. */
+export function watchPicker(input: Element): void {
+  if (input.getRootNode() !== document) input.addEventListener('change', tellFiles);
+}
+
+const HANDLERS: Record<string, (event: never) => unknown> = {
+  pointerdown: onPointerDown, pointerup: onRelease, pointercancel: onRelease, dragend: onRelease, click: onClick, keydown: onKey,
+  beforeinput: onValue, input: onValue, change: onValue,
+  keyup: () => sending || tellValue(),
+  dblclick: () => tell({ type: 'double' }),
+  dragstart: () => pressed && (pressed.native = true),
+  drop: (event: DragEvent) => (!pressed && event.dataTransfer?.files.length ? tell({ type: 'gap', text: 'Files that are dropped on a page are not recorded. Use its button for choosing files.' }) : onRelease(event)),
+  paste: () => focused() && takesValue(focused()!) && enter(focused()!),
+  pointerover: (event: PointerEvent) => lookForRoots([under(event)]),
+  focusin: () => lookForRoots([focused()]),
+};
+const PRESSES = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'];
+
+/** Handles what is meant for the banner, or picks an element. The page sees neither. */
+function isOurs(event: Event): boolean {
+  const button = buttonOf(event);
+  if (event.type === 'pointerdown') swallowing = !button && !!state?.picking;
+  if (state?.picking && event.type === 'pointerover') highlight(button || !under(event) ? null : pickedBy(under(event)!));
+  if (!button && !(swallowing && PRESSES.includes(event.type))) return false;
+  event.stopImmediatePropagation();
+  // The focus stays where it is, so that the page does not take the banner for a reason to close or save.
+  if (event instanceof MouseEvent && event.type !== 'pointerdown') event.preventDefault();
+  if (event.type === 'click' && button) {
+    flush();
+    tell({ type: 'banner', text: button });
+  } else if (event.type === 'pointerdown' && !button && under(event)) {
+    const element = pickedBy(under(event)!);
+    leave();
+    highlight(null);
+    tellDeed({ type: 'point', ...noted(element, /^(value|list)$/.test(state!.picking!) ? (state!.picking as Kind) : undefined), element: identified(element).id });
+  }
+  return true;
+}
+
+function onEvent(event: Event): void {
+  if (!state) return;
+  if (!event.isTrusted) return noteScripted(event);
+  if (isOurs(event)) return;
+  if (/^(pointerdown|keydown|beforeinput)$/.test(event.type)) {
+    lastInput = event.timeStamp;
+    if (event.type !== 'beforeinput') settleSending();
+  }
+  if (/^(pointer(over|down|up)|keydown|wheel)$/.test(event.type) || (event.type === 'scroll' && event.timeStamp - lastInput > 500)) noteCause(event, under(event));
+  HANDLERS[event.type]?.(event as never);
+}
+
+function noteScripted(event: Event): void {
+  const element = event.composedPath()[0];
+  if (!/^(input|change)$/.test(event.type) || !(element instanceof Element) || !takesValue(element) || isSensitive(element)) return;
+  if (isEntering(element)) tellValue();
+  else if (event.timeStamp - lastInput > 1000 && element.checkVisibility()) tell({ type: 'gap', text: `A script, not the person, changed the field ${JSON.stringify(nameOf(element).slice(0, 60))}. That was not recorded.` });
+}
+
+function lookForRoots(elements: (Element | null)[]): void {
+  for (const element of elements) if (element) suspect(element, element.getBoundingClientRect(), elements.length === 1);
+  if (hasSuspects()) tell({ type: 'roots' });
+}
+
+const observer = new MutationObserver((records) => {
+  // Rewriting a document drops every listener.
+  if (records.some((record) => record.target === document)) listen();
+  for (const record of records) if (record.attributeName === 'type' && record.oldValue === 'password') rememberSensitive(record.target as Element);
+  noteMutations(records);
+  lookSoon();
+});
+
+function lookSoon(): void {
+  looking ??= setTimeout(() => {
+    looking = undefined;
+    if (!state) return;
+    settleSending();
+    lookForRoots([...queryAll(':defined').filter((element) => element.localName.includes('-') || !element.firstChild).slice(0, 2000), null]);
+    for (const root of rootsIn()) observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+    tellPage();
+    tell({ type: 'stirred' });
+    placeBanner();
+  }, 60);
+}
+
+function listen(): void {
+  for (const type of new Set([...Object.keys(HANDLERS), ...PRESSES, 'wheel', 'scroll'])) addEventListener(type, onEvent, { capture: true, passive: /wheel|scroll/.test(type) });
+  addEventListener('pageshow', greet);
+  addEventListener('load', lookSoon);
+  observer.observe(document, { subtree: true, childList: true });
+}
+
+const greet = () => tell({ type: 'ready' });
+
+/** Tells all that is still untold. */
+export function flush(): void {
+  if (!state) return;
+  settleSending();
+  tellValue();
+  tellPage(true);
+}
+
+/** Starts, changes or ends the recording of this document. It says whether input can be heard here. */
+export function record(next: BannerState | null): boolean {
+  const starts = !state;
+  state = next;
+  if (window === top) showBanner(next?.text ? next : null);
+  if (!next) {
+    clearInterval(upkeep);
+    observer.disconnect();
+    drop();
+  } else if (starts) {
+    listen();
+    lookSoon();
+    upkeep = setInterval(placeBanner, 300);
+  }
+  // Where scripts are switched off, no listener runs.
+  let hears = false;
+  const probe = new EventTarget();
+  probe.addEventListener('probe', () => (hears = true));
+  probe.dispatchEvent(new Event('probe'));
+  return hears;
+}
+
+/** Runs at the start of each document. The engine answers with the state of the recording. */
+export function arrive(): void {
+  if (!state && !record({ text: '', buttons: [] })) tell({ type: 'gap', text: 'Scripts are switched off in a part of the page, so nothing can be recorded there.' });
+  greet();
+}

@@ -1,0 +1,119 @@
+// Describes an element by every signal that could find it again. The engine's Sight mirrors this.
+import { clip, closest, contains, focused, parentOf, tidy } from './dom';
+import { isReachable } from './locate';
+import { nameOf } from './names';
+import { isControl, isEditor, roleOf, seemsClickable } from './roles';
+import { isRow } from './rows';
+import { besideOf, captionsOf, fellowsOf, groupOf, isDialog, levelsOf, nearOf, runsOf, type Level } from './surroundings';
+
+/** What can be done with an element. A value and a list are only read. */
+export type Kind = 'press' | 'text' | 'choice' | 'check' | 'radio' | 'file' | 'value' | 'list';
+
+export interface Sight {
+  kind: Kind;
+  role: string;
+  name: string;
+  looks: Record<string, string | string[] | number[] | boolean>;
+  levels: Level[];
+  captions: string[];
+  dialog: boolean;
+  hidden: boolean;
+  /** The label of the radio group or list in which it is an option. */
+  group: string;
+}
+
+const COMMON = /^(btn|button|icon|icons|ico|fa|fas|far|glyphicon|material|svg|img|png|gif|js|ui|is|has|ng|sm|md|lg|xs|small|large|primary|secondary|default|active|hover|focus|focused|selected|disabled|enabled|outline|outlined|assets|images|scope|binding|valid|pristine|dirty|touched|untouched|form|control|input)$/;
+
+export function kindOf(element: Element): Kind {
+  const role = roleOf(element);
+  if (element instanceof HTMLSelectElement) return 'choice';
+  if (element instanceof HTMLInputElement && element.type === 'file') return 'file';
+  if (/^(checkbox|switch|menuitemcheckbox)$/.test(role)) return 'check';
+  if (role === 'radio') return 'radio';
+  const typed = element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && role !== 'button');
+  return (typed && !element.readOnly) || isEditor(element) || role === 'slider' ? 'text' : 'press';
+}
+
+export function isClickable(element: Element): boolean {
+  const parent = parentOf(element);
+  return seemsClickable(element, getComputedStyle(element).cursor, parent ? getComputedStyle(parent).cursor : 'auto');
+}
+
+function digest(text: string): string {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  return (hash >>> 0).toString(36);
+}
+
+const fileOf = (address: string) => (address.includes('data:') ? digest(address) : (/([^/"]+?)(\?[^"]*)?("\))?$/.exec(address)?.[1] ?? ''));
+const partsOf = (element: Element) => [element, ...[...element.querySelectorAll('i, span, svg, use, img, div')].slice(0, 4)];
+
+/** What is drawn on an element, as a string that is the same for the same picture. */
+function iconOf(element: Element): string {
+  const drawing = element.localName === 'svg' ? element : element.querySelector('svg');
+  if (drawing) return drawing.querySelector('use')?.getAttribute('href') ?? drawing.querySelector('use')?.getAttribute('xlink:href') ?? digest(drawing.innerHTML.replace(/ (class|id|style|fill|stroke)="[^"]*"/g, ''));
+  for (const part of partsOf(element)) {
+    if (part instanceof HTMLImageElement) return fileOf(part.src);
+    const glyph = ['::before', '::after'].map((pseudo) => getComputedStyle(part, pseudo).content).find((content) => /^"[^"\s]/.test(content));
+    if (glyph) return glyph.slice(1, -1).slice(0, 20);
+    const { backgroundImage, backgroundPosition } = getComputedStyle(part);
+    if (backgroundImage.startsWith('url')) return `${fileOf(backgroundImage)} ${backgroundPosition}`;
+  }
+  return '';
+}
+
+/** The words in which the page's author named an element and its icon. */
+function authorsWords(element: Element): string[] {
+  const named = partsOf(element).flatMap((part) => [...part.attributes].filter(({ name }) => /^(class|id|name|data-(action|icon|command|cmd|event|test-?id))$/.test(name) || (part.localName === 'use' && name.endsWith('href'))));
+  const pictures = partsOf(element).flatMap((part) => (part instanceof HTMLImageElement ? fileOf(part.src) : []));
+  const words = [...named.map(({ value }) => value), ...pictures].join(' ').replace(/([a-z])([A-Z][a-z])/g, '$1 $2').toLowerCase().split(/[^a-z\d]+/);
+  return [...new Set(words.filter((word) => /^[a-z]{2,}$/.test(word) && !COMMON.test(word)))];
+}
+
+function pathOf(element: Element): string {
+  const steps: string[] = [];
+  for (let at: Element | null = element; at && at !== document.body && steps.length < 8; at = parentOf(at)) steps.unshift(at.localName);
+  return steps.join('/');
+}
+
+function groupNameOf(element: Element, role: string): string {
+  if (!/radio$|^option$/.test(role)) return '';
+  const group = closest(element, (outer) => outer.matches('fieldset, [role=radiogroup], [role=listbox], [role=menu]'));
+  return (group && (nameOf(group) || besideOf(group))) || (element.getAttribute('name') ?? '');
+}
+
+/** What a value is called: the words before its colon, or the text beside it. */
+function titleOf(element: Element): string {
+  return /^([^:\d]{2,40}):\s*\S/.exec(tidy(element.textContent))?.[1] ?? besideOf(element);
+}
+
+export function sightOf(element: Element, kind: Kind = kindOf(element), withPeers = false): Sight {
+  const attribute = (name: string) => clip(tidy(element.getAttribute(name)), 200);
+  const read = kind === 'value' || kind === 'list';
+  const role = roleOf(element);
+  const shows = kind === 'press' && role !== 'combobox' && !(element instanceof HTMLInputElement);
+  // Only a row's first words say which row it is.
+  const text = shows ? clip(runsOf(element).slice(0, isRow(element) && !isControl(element) ? 1 : 8).join(' '), 300) : '';
+  const name = read ? attribute('aria-label') || titleOf(element) : isControl(element) ? nameOf(element, role) || text : text || nameOf(element, role) || tidy(element.textContent).slice(0, 3);
+  const fellows = read ? [] : fellowsOf(element);
+  const theirs = fellows.filter((fellow) => fellow.getAttribute('class') !== element.getAttribute('class') || !element.getAttribute('class')).flatMap(authorsWords);
+  const box = element.getBoundingClientRect();
+  const group = groupOf(element);
+  return {
+    kind, name: clip(name, 300), role: isControl(element) || read ? role : isClickable(element) ? 'clickable' : 'generic',
+    levels: kind === 'list' ? [] : levelsOf(element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
+    dialog: !!closest(element, isDialog), hidden: !isReachable(element),
+    looks: {
+      tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,
+      label: shows || read ? '' : besideOf(element, kind === 'check' || kind === 'radio'),
+      placeholder: attribute('placeholder'), title: attribute('title') || attribute('data-original-title') || attribute('data-tooltip'),
+      id: attribute('id'), field: attribute('name'), test_id: attribute('data-testid') || attribute('data-test') || attribute('data-cy') || attribute('data-qa'),
+      href: attribute('href').replace(/\?.*/, '').replace(location.origin, ''), icon: kind === 'press' ? iconOf(element) : '',
+      marks: (read ? authorsWords(element.cloneNode() as Element) : authorsWords(element)).filter((word) => !theirs.includes(word)).slice(0, 10),
+      near: kind === 'list' ? [...element.querySelectorAll('th')].slice(0, 6).map((cell) => tidy(cell.textContent)) : nearOf(element).map((run) => clip(run, 120)),
+      fellows: fellows.map((fellow) => clip(nameOf(fellow), 40)).filter(Boolean),
+      path: pathOf(element), at: [Math.round(box.x + scrollX), Math.round(box.y + scrollY)],
+      opens: role === 'combobox' || element.hasAttribute('aria-haspopup'), follows: !!group && contains(group, focused()),
+    },
+  };
+}

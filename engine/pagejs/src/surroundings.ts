@@ -1,0 +1,167 @@
+// What stands around an element and says which of its like it is: rows, captions and neighbours.
+import { childrenOf, clip, closest, contains, isRendered, parentOf, referenced, tidy } from './dom';
+import { isRow } from './rows';
+import { isSensitive } from './sensitive';
+
+export const CONTROL = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], [role=button], [role=link], [role=checkbox], [role=switch], [role=radio], [role=tab], [role=option], [role=combobox], [role=treeitem], [role=slider], [role^=menuitem]';
+const FIELD = 'input:not([type=hidden], [type=submit], [type=button]), select, textarea, [contenteditable=true]';
+const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption';
+const MOST_RUNS = 14;
+const MOST_PEERS = 60;
+
+export interface Level {
+  runs: string[];
+  /** The markup calls it a row. */
+  declared: boolean;
+  /** Another row has the same control. */
+  twin: boolean;
+  /** The other rows' runs, while recording. */
+  peers?: string[][];
+}
+
+export const isDialog = (element: Element) =>
+  element.matches('dialog, [role=dialog], [role=alertdialog], [aria-modal=true]') ||
+  (element !== document.body && /(^|[\s_-])(modal|dialog)($|\s)/i.test(element.getAttribute('class') ?? ''));
+
+const isBoundary = (element: Element) => element === document.body || element.matches('main, [role=main]') || isDialog(element);
+
+/** An element's runs of text. Those of buttons come last: they say what can be done, not to what. */
+export function runsOf(element: Element, skip: (inner: Element) => boolean = () => false): string[] {
+  const [plain, pressed]: string[][] = [[], []];
+  const showing = isRendered(element);
+  let budget = 250;
+  const visit = (node: Node, into: string[]): void => {
+    const isValue = node instanceof HTMLInputElement && /^(text|email|url|tel)$/.test(node.type) && !isSensitive(node);
+    if (node instanceof Element && node !== element && (skip(node) || /^(script|style|select|textarea|svg)$/.test(node.localName) || (showing && !isRendered(node)))) return;
+    if (node instanceof Text || isValue) {
+      const text = tidy(node instanceof Text ? node.data : node.value);
+      if (/[\p{L}\p{N}]/u.test(text)) into.push(clip(text, 300));
+    } else if (node instanceof Element) {
+      for (const child of childrenOf(node)) if (plain.length < MOST_RUNS && budget-- > 0) visit(child, node.localName === 'button' ? pressed : into);
+    }
+  };
+  visit(element, plain);
+  return [...plain, ...pressed].slice(0, MOST_RUNS);
+}
+
+const shapeOf = (element: Element) => [...element.children].slice(0, 3).map((child) => child.localName).join();
+
+/** Class names may be made up afresh for each element, so the shape counts too. */
+function isAlike(a: Element, b: Element): boolean {
+  if (a.localName !== b.localName || /^t[dh]$/.test(a.localName)) return false;
+  return a.classList[0] === b.classList[0] ? a.firstElementChild?.localName === b.firstElementChild?.localName : a.childElementCount > 1 && shapeOf(a) === shapeOf(b);
+}
+
+export function peersOf(element: Element): Element[] {
+  const peers: Element[] = [];
+  for (const side of ['previousElementSibling', 'nextElementSibling'] as const) {
+    let sibling = element[side];
+    for (let step = 0; sibling && step < MOST_PEERS; step++, sibling = sibling[side]) {
+      if (isRow(element) ? sibling.localName === element.localName : isAlike(element, sibling)) peers.push(sibling);
+    }
+  }
+  return peers;
+}
+
+const wordingOf = (element: Element) => tidy(element.matches(FIELD) ? (element as HTMLInputElement).labels?.[0]?.textContent : element.textContent);
+
+function hasTwin(peer: Element, control: Element): boolean {
+  const same = (other: Element) => other.getAttribute('type') === control.getAttribute('type') && wordingOf(other) === wordingOf(control);
+  return [...peer.getElementsByTagName(control.localName)].slice(0, 40).some(same);
+}
+
+/** The repeated things around a control, innermost first. A level leaves out the rows inside it. */
+export function levelsOf(control: Element, withPeers: boolean): Level[] {
+  const levels: Level[] = [];
+  const inner = new Set<Element>();
+  let element = parentOf(control);
+  for (let step = 0; element && step < 16 && levels.length < 4 && !isBoundary(element); step++, element = parentOf(element)) {
+    const declared = isRow(element);
+    const peers = peersOf(element);
+    if (!declared && !peers.length) continue;
+    const runs = runsOf(element, (part) => part === control || isRow(part) || inner.has(part));
+    if (!runs.length) continue;
+    const twin = peers.slice(0, 12).some((peer) => hasTwin(peer, control));
+    levels.push({ runs, declared, twin, peers: withPeers ? peers.map((peer) => runsOf(peer, isRow)) : undefined });
+    for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
+  }
+  return levels;
+}
+
+/** The text of the smallest thing around a control that has any, unless that is a whole list or page. */
+export function nearOf(control: Element): string[] {
+  let element = parentOf(control);
+  for (let step = 0; element && step < 4 && element !== document.body; step++, element = parentOf(element)) {
+    const runs = runsOf(element, (part) => part === control || isRow(part) || part.matches('button, [role=button]'));
+    if (runs.length) return runs.length > 6 ? [] : runs;
+    if (isBoundary(element)) break;
+  }
+  return [];
+}
+
+function columnOf(element: Element): string {
+  const cell = element.closest<HTMLTableCellElement>('td');
+  const head = cell?.closest('table')?.rows[0];
+  return head && head !== cell.parentElement && !head.querySelector('td') ? tidy(head.cells[cell.cellIndex]?.textContent) : '';
+}
+
+/** The text that a person would take for the label of a field or a value, whatever the markup says. */
+export function besideOf(element: Element, after = false): string {
+  const column = columnOf(element);
+  if (column) return column;
+  let from: Element | null = element;
+  for (let step = 0; from && step < 4 && !isBoundary(from) && !isRow(from); step++, from = parentOf(from)) {
+    const next = (node: Node) => (after ? node.nextSibling : node.previousSibling);
+    for (let node = next(from); node; node = next(node)) {
+      if (node instanceof Element && (node.matches(`${CONTROL}, h1`) || node.querySelector(CONTROL))) return '';
+      const text = node instanceof Element ? (isRendered(node) ? runsOf(node).join(' ') : '') : node instanceof Text ? tidy(node.data) : '';
+      if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? '' : text;
+    }
+    if ((from.parentElement?.querySelectorAll(FIELD).length ?? 0) > 1) break;
+  }
+  return '';
+}
+
+const givenName = (element: Element) => tidy(referenced(element, 'aria-labelledby').map((label) => label.textContent).join(' ') || element.getAttribute('aria-label'));
+
+/** A heading, or the one in a bar that holds little else. */
+function headingIn(element: Element): Element | undefined {
+  if (element.matches(HEADING)) return element;
+  const heading = element.childElementCount < 6 && !element.matches('section, article, aside, nav, form, fieldset') ? element.querySelector(HEADING) : null;
+  const little = heading && !element.querySelector(FIELD) && tidy(element.textContent).length < tidy(heading.textContent).length + 40;
+  return little ? heading : undefined;
+}
+
+/** The titles of the sections, groups and dialogs around an element, nearest first. The page's own is left out. */
+export function captionsOf(element: Element): string[] {
+  const captions: string[] = [];
+  for (let from: Element | null = element; from && from !== document.body && captions.length < 4; from = parentOf(from)) {
+    if (from !== element && from.matches('section, form, fieldset, aside, [role=group], [role=radiogroup], [role=region], [role=tabpanel]')) captions.push(...[givenName(from)].filter(Boolean));
+    if (isDialog(from)) {
+      captions.push(tidy(from.querySelector(HEADING)?.textContent) || givenName(from) || (runsOf(from)[0] ?? ''));
+      break;
+    }
+    let sibling = isRow(from) ? null : from.previousElementSibling;
+    for (let step = 0; sibling && step < 40; step++, sibling = sibling.previousElementSibling) {
+      const heading = isAlike(from, sibling) ? undefined : headingIn(sibling);
+      if (!heading || !isRendered(heading)) continue;
+      if (heading.localName !== 'h1') captions.push(runsOf(heading).join(' '));
+      break;
+    }
+  }
+  return [...new Set(captions.filter(Boolean).map((caption) => clip(caption, 100)))];
+}
+
+/** The controls nearest to one, from the smallest thing that holds any. */
+export function fellowsOf(control: Element): Element[] {
+  let element = parentOf(control);
+  for (let step = 0; element && step < 6; step++, element = parentOf(element)) {
+    const all = [...element.querySelectorAll(CONTROL)].filter((other) => !contains(other, control) && !contains(control, other));
+    if (!all.length && !isBoundary(element)) continue;
+    const before = all.filter((other) => other.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING).length;
+    return all.slice(Math.max(0, before - 3), before + 3);
+  }
+  return [];
+}
+
+export const groupOf = (element: Element) => closest(element, (outer) => outer.localName === 'form' || isDialog(outer));

@@ -1,0 +1,151 @@
+// What a replay needs to know of a page: which elements could be its target, and how the page stands.
+import { animations, awaitsTimer } from './activity';
+import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
+import { identified, resolve } from './refs';
+import { isControl, isEditor } from './roles';
+import { isRow } from './rows';
+import { isSensitive } from './sensitive';
+import { isClickable, kindOf, sightOf, type Kind, type Sight } from './sight';
+import { valueOf } from './state';
+import { CONTROL, peersOf, runsOf } from './surroundings';
+
+const MOST_SIGHTS = 24;
+const MOST_TEXT = 300_000;
+const LIST = 'ul, ol, table, dl, [role=list], [role=table], [role=grid], [role=listbox], [role=feed]';
+const NAMING = ['aria-label', 'title', 'placeholder', 'name', 'id', 'class', 'alt', 'href', 'data-testid'];
+
+export interface Wanted {
+  kind: Kind;
+  /** In lower case: its name, the words that may be in or on it, and the texts of its row or section. */
+  name: string;
+  words: string[];
+  around: string[];
+}
+
+const ownText = (element: Element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+
+function fits(element: Element, kind: Kind): boolean {
+  if (kind === 'value') return ownText(element) || element.matches('input, textarea, output') || (element.childElementCount < 4 && element.hasAttribute('id'));
+  if (kind === 'list') return element.matches(LIST) || (element.localName !== 'tbody' && element.childElementCount > 0 && (element.hasAttribute('id') || peersOf(element.lastElementChild!).length > 0));
+  if (kind === 'choice') return element.matches('select, [role=combobox], [role=listbox], [aria-haspopup=listbox]');
+  if (kind === 'press') return element.matches(CONTROL) ? kindOf(element) === 'press' : !element.matches('svg *, option');
+  return (element.matches(CONTROL) || element === document.body) && isControl(element) && kindOf(element) === kind;
+}
+
+/** A quick guess at how likely an element is, so that only a few are described in full. */
+function promise(element: Element, { name, words, around }: Wanted): number {
+  const small = element.childElementCount < 12 ? tidy(element.textContent?.slice(0, 400)) : '';
+  const labels = [...((element as HTMLInputElement).labels ?? [])].map((label) => label.textContent);
+  const said = [small, ...labels, (element as HTMLInputElement).type === 'submit' ? (element as HTMLInputElement).value : '', ...NAMING.map((one) => element.getAttribute(one)), element.firstElementChild?.getAttribute('class'), element.firstElementChild?.getAttribute('alt')].join(' ').toLowerCase();
+  let worth = words.filter((word) => said.includes(word)).length / (words.length || 1) + (name && small.toLowerCase() === name ? 1 : name && said.includes(name) ? 0.6 : 0);
+  if (!worth && !element.matches(CONTROL) && !around.length) return 0;
+  let outer = parentOf(element);
+  for (let step = 1; around.length && outer && step < 7 && outer.childElementCount < 30; step++, outer = parentOf(outer)) {
+    const text = tidy(outer.textContent?.slice(0, 2000)).toLowerCase();
+    if (around.some((one) => text.includes(one))) return worth + 0.9 - step / 20 - text.length / 8000;
+    if (isRow(outer)) break;
+  }
+  worth -= small.length / 2000;
+  return worth;
+}
+
+/** Whether a press could be meant for something that is no control: it looks clickable, or holds the words itself. */
+function standsAlone(element: Element, { name }: Wanted): boolean {
+  if (closest(parentOf(element), (outer) => outer.matches('a[href], button, [role=button], [role=option], [role=tab], [role^=menuitem]'))) return false;
+  const inner = element.querySelector(CONTROL);
+  if (inner && tidy(inner.textContent) === tidy(element.textContent)) return false;
+  return element.localName === 'a' || isClickable(element) || (!!name && ownText(element) && tidy(element.textContent).toLowerCase().includes(name));
+}
+
+export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
+  const all = document.body ? [...queryAll('*', document.body), ...(isEditor(document.body) ? [document.body] : [])] : [];
+  const ranked = all
+    .filter((element) => !/^(script|style)$/.test(element.localName) && fits(element, wanted.kind))
+    .map((element) => ({ element, worth: promise(element, wanted) + (element.matches(CONTROL) ? 0.2 : 0) + (element.checkVisibility() ? 0.25 : 0) }))
+    .sort((a, b) => b.worth - a.worth);
+  const picked: Element[] = [];
+  for (const { element } of ranked.slice(0, 600)) {
+    if (wanted.kind === 'press' && !element.matches(CONTROL) && !standsAlone(element, wanted)) continue;
+    if (picked.push(element) >= most) break;
+  }
+  // Words inside something clickable are that thing's.
+  return picked.filter((inner) => wanted.kind !== 'press' || isControl(inner) || isClickable(inner) || !picked.some((outer) => outer !== inner && contains(outer, inner) && tidy(outer.textContent) === tidy(inner.textContent)));
+}
+
+/** The page's text as a person sees it, a line for each block. */
+export function visibleText(): string {
+  const blocks = rootsIn().flatMap((root) => (root === document ? [document.body] : [...root.children].filter(isRendered)));
+  return blocks.map((element) => (element as HTMLElement | null)?.innerText ?? '').join('\n').slice(0, MOST_TEXT);
+}
+
+/** Whether the page asks who the person is, or whether they are one. */
+export function wallOf(): string {
+  const shown = (css: string) => queryAll(css).some((element) => isVisible(element) && element.clientHeight > 0);
+  const challenge = 'iframe:is([src*="captcha" i], [src*="challenges."], [title*="captcha" i], [title*="challenge" i]):not([src*="size=invisible"])';
+  if (shown(challenge) || /^(just a moment|attention required|verify you are human|are you a robot)/i.test(document.title)) return 'challenge';
+  const named = /(^|[/._-])(log-?[io]n|sign[-_]?in|sso|oauth2?)($|[/._-])/i.test(location.hostname + location.pathname);
+  return shown('input[type=password]:not([autocomplete=new-password]), input[autocomplete=one-time-code]') || (named && shown('input:is([type=email], [autocomplete~=username])')) ? 'login' : '';
+}
+
+function isBusy(text: string): boolean {
+  const spins = animations().some((animation) => animation.playState === 'running' && /spin|rotat|load|progress/i.test((animation as CSSAnimation).animationName ?? ''));
+  return spins || awaitsTimer() || /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text) || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
+}
+
+interface Survey {
+  /** `id` is the element's, and `host` that of what to point at or scroll so that it shows. */
+  sights: (Sight & { id?: number; host?: number })[];
+  text: string;
+  alerts: string[];
+  wall: string;
+  busy: boolean;
+  /** A password is on show, so no picture should be kept. */
+  exposed: boolean;
+}
+
+/** What to point at so that a hidden control shows: the nearest thing around it that can be seen. */
+function hostOf(element: Element): number | undefined {
+  const host = closest(element, (outer) => isVisible(outer) && outer.getBoundingClientRect().height > 0);
+  return host && host !== document.body && host !== document.documentElement && host.clientHeight < innerHeight / 2 ? identified(host).id : undefined;
+}
+
+export function survey({ wanted }: { wanted: Wanted | null }): Survey {
+  const text = visibleText();
+  const sights = (wanted ? likely(wanted) : []).map((element) => {
+    const sight = sightOf(element, wanted!.kind);
+    const scroller = () => closest(parentOf(element), (outer) => outer !== document.documentElement && outer !== document.body && scrolls(outer));
+    const pane = sight.hidden || !sight.levels.length ? null : scroller();
+    return { ...sight, id: identified(element).id, host: sight.hidden ? hostOf(element) : pane ? identified(pane).id : undefined };
+  });
+  return {
+    sights, text, wall: wallOf(), busy: isBusy(text),
+    alerts: queryAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
+    exposed: queryAll('input').some((input) => isSensitive(input) && (input as HTMLInputElement).type !== 'password' && !!valueOf(input)),
+  };
+}
+
+/** An element and its rivals, as a demonstration notes them. */
+export function encounter(element: Element, kind: Kind = kindOf(element)): { sight: Sight; rivals: Sight[]; wall: string } {
+  const sight = sightOf(element, kind, true);
+  const name = sight.name.toLowerCase();
+  const others = likely({ kind, name, words: [...name.split(/[^\p{L}\p{N}]+/u), ...(sight.looks.marks as string[])].filter(Boolean), around: [] }, 16)
+    .filter((other) => isRendered(other) && !contains(other, element) && !contains(element, other));
+  return { sight, rivals: others.map((other) => sightOf(other, kind)), wall: wallOf() };
+}
+
+/** The list that an element is part of. */
+export function listAround(element: Element): Element {
+  const row = closest(element, isRow) ?? closest(element, (outer) => outer.childElementCount > 0 && peersOf(outer).length > 0) ?? element;
+  if (row === element && element.matches(LIST)) return element;
+  return (row.localName === 'tr' ? row.closest('table') : parentOf(row)) ?? row;
+}
+
+/** The text of an element, or of each row of a list. */
+export function extract({ id, list }: { id: number; list: boolean }): { text: string; rows?: string[][] } {
+  const { element } = resolve(id);
+  const textOf = (one: Element) => (isSensitive(one) ? '(hidden)' : valueOf(one).trim());
+  if (!list) return { text: textOf(element).slice(0, MOST_TEXT) };
+  const rows = element instanceof HTMLTableElement ? [...element.rows].filter((row) => row.querySelector('td')) : [...childrenOf(element)].filter((child) => child instanceof Element);
+  const cellsOf = (row: Element) => (row instanceof HTMLTableRowElement ? [...row.cells].map(textOf) : runsOf(row, (part) => part.localName === 'button'));
+  return { text: '', rows: rows.filter(isVisible).map(cellsOf).filter((cells) => cells.length) };
+}

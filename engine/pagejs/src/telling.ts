@@ -1,0 +1,59 @@
+// What the recorder tells the engine: the person's doings, and the page as it then stands.
+import { isRendered, queryAll, tidy } from './dom';
+import { isSensitive } from './sensitive';
+import { kindOf, type Kind } from './sight';
+import { CONTROL } from './surroundings';
+import { encounter, visibleText } from './survey';
+
+/** Put there by the engine. The page cannot reach it. */
+declare const architectRecord: (message: string) => void;
+
+const MOST_HTML = 1_000_000;
+const documentId = Math.random().toString(36).slice(2, 8);
+const nodes = new WeakMap<Element, string>();
+let lastNode = 0;
+let lastText: string | undefined;
+let copiedAt = '';
+let earlierControls: Set<string> | undefined;
+
+export function tell(event: Record<string, unknown>): void {
+  const secrets = queryAll('input').flatMap((input) => (isSensitive(input) && (input as HTMLInputElement).value) || []);
+  architectRecord(JSON.stringify({ ...event, secrets }));
+}
+
+/** The page's markup, unable to run or load anything, and with no hidden values. */
+function copyOfPage(): string {
+  const copy = document.implementation.createHTMLDocument().importNode(document.documentElement, true);
+  for (const part of copy.querySelectorAll('script, noscript, template, meta, architect-banner')) part.remove();
+  for (const field of copy.querySelectorAll('input:not([type=submit], [type=button])')) field.removeAttribute('value');
+  for (const element of copy.querySelectorAll('*')) {
+    for (const { name } of [...element.attributes]) if (/^on|token|secret|nonce|csrf/i.test(name)) element.removeAttribute(name);
+  }
+  return copy.outerHTML.slice(0, MOST_HTML);
+}
+
+/** Tells the page's text if it has changed, and its markup once for each address. */
+export function tellPage(withCopy = false): void {
+  if (!document.body) return;
+  const text = visibleText();
+  const copies = withCopy || (copiedAt !== location.href && document.readyState === 'complete');
+  if (text === lastText && !copies) return;
+  lastText = text;
+  if (copies) copiedAt = location.href;
+  tell({ type: 'page', text, html: copies ? copyOfPage() : undefined });
+}
+
+const keyOf = (element: Element) => [element.localName, tidy(element.textContent).slice(0, 40), ...['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name))].join();
+
+/** All that is noted of an element, taken before the page reacts to what is done to it. */
+export function noted(element: Element, kind: Kind = kindOf(element)): Record<string, unknown> {
+  if (!nodes.has(element)) nodes.set(element, `${documentId}-${++lastNode}`);
+  return { node: nodes.get(element), ...encounter(element, kind), fresh: element.matches(CONTROL) && !!earlierControls && !earlierControls.has(keyOf(element)) };
+}
+
+/** Tells of something that the person did, after the page as it was before. */
+export function tellDeed(event: Record<string, unknown>): void {
+  tellPage();
+  tell(event);
+  earlierControls = new Set(queryAll(CONTROL).slice(0, 3000).filter(isRendered).map(keyOf));
+}

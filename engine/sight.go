@@ -1,0 +1,208 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+)
+
+// Sight is an element, described by every signal that could find it again.
+type Sight struct {
+	// Kind is press, text, choice, check, radio, file, value or list.
+	Kind string `json:"kind"`
+	Role string `json:"role,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Group is the label of the radio group or list in which it is an option.
+	Group string `json:"group,omitempty"`
+	// Levels are the repeated things around it, and Captions the titles above it, both nearest first.
+	Levels   []Level  `json:"levels,omitempty"`
+	Captions []string `json:"captions,omitempty"`
+	Dialog   bool     `json:"dialog,omitempty"`
+	// Frame is the host and path of its frame, where that is another site's.
+	Frame  string `json:"frame,omitempty"`
+	Hidden bool   `json:"hidden,omitempty"`
+	Looks  Looks  `json:"looks"`
+
+	element, host element
+}
+
+// Level is a row, a card or the like around an element.
+type Level struct {
+	Runs []string `json:"runs"`
+	// Declared says that the markup calls it a row, and Twin that another row has the same control.
+	Declared bool       `json:"declared,omitempty"`
+	Twin     bool       `json:"twin,omitempty"`
+	Peers    [][]string `json:"peers,omitempty"`
+}
+
+// Looks are the signals that a redesign may change.
+type Looks struct {
+	Tag  string `json:"tag,omitempty"`
+	Type string `json:"type,omitempty"`
+	// Text, Label, Placeholder and Title are its wordings other than its name.
+	Text        string `json:"text,omitempty"`
+	Label       string `json:"label,omitempty"`
+	Placeholder string `json:"placeholder,omitempty"`
+	Title       string `json:"title,omitempty"`
+	// ID, Field, TestID and Href are attributes; Field is the one called name.
+	ID     string `json:"id,omitempty"`
+	Field  string `json:"field,omitempty"`
+	TestID string `json:"test_id,omitempty"`
+	Href   string `json:"href,omitempty"`
+	Icon   string `json:"icon,omitempty"`
+	// Marks are the words in its classes and other attributes that its fellows lack.
+	Marks []string `json:"marks,omitempty"`
+	// Near is the text around it, and Fellows the names of the controls beside it.
+	Near    []string `json:"near,omitempty"`
+	Fellows []string `json:"fellows,omitempty"`
+	Path    string   `json:"path,omitempty"`
+	At      []int    `json:"at,omitempty"`
+	// Opens marks a dropdown, and Follows a control in the same form as the one used before it.
+	Opens   bool `json:"opens,omitempty"`
+	Follows bool `json:"follows,omitempty"`
+}
+
+// Encounter is an element that a person used, among those that could be taken for it.
+type Encounter struct {
+	Sight  Sight   `json:"sight"`
+	Rivals []Sight `json:"rivals,omitempty"`
+	// Wall is "login" or "challenge" if the page showed one.
+	Wall string `json:"wall,omitempty"`
+}
+
+func (e *Encounter) inFrame(name string) {
+	e.Sight.Frame = name
+	for i := range e.Rivals {
+		e.Rivals[i].Frame = name
+	}
+}
+
+// Wanted narrows a [Survey] to the elements that are worth describing. Its texts are in lower case.
+type Wanted struct {
+	Kind   string   `json:"kind"`
+	Name   string   `json:"name"`
+	Words  []string `json:"words"`
+	Around []string `json:"around"`
+}
+
+// Survey is how a page stands, through its visible frames.
+type Survey struct {
+	URL, Title string
+	Sights     []Sight
+	// Text is all that can be read, and Alerts what is marked as an alert or an error.
+	Text   string
+	Alerts []string
+	// Wall is "login" or "challenge" if the page shows one.
+	Wall string
+	// Busy says that more may be coming, and Exposed that a password can be read on the screen.
+	Busy, Exposed bool
+}
+
+// foreignName names a frame that belongs to another site than its tab does, and is empty for any other.
+func (f *frame) foreignName() string {
+	own, err := url.Parse(f.site())
+	if top, _ := url.Parse(f.tab.main.site()); err != nil || top == nil || own.Hostname() == top.Hostname() {
+		return ""
+	}
+	return own.Hostname() + own.Path
+}
+
+// Survey looks at the page. wanted may be nil.
+func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
+	type answer struct {
+		Survey
+		Sights []struct {
+			Sight
+			ID, Host int
+		}
+	}
+	var all Survey
+	if err := p.catchUp(ctx, "refresh"); err != nil {
+		return all, p.explain(err)
+	}
+	found, err := askShown[answer](ctx, p, "survey", arguments{"wanted": wanted})
+	var texts []string
+	for _, one := range found {
+		name := locked(p.Tab, one.world.frame.foreignName)
+		for _, seen := range one.value.Sights {
+			seen.Frame, seen.element, seen.host = name, element{one.world, seen.ID}, element{one.world, seen.Host}
+			all.Sights = append(all.Sights, seen.Sight)
+		}
+		texts, all.Alerts = append(texts, one.value.Text), append(all.Alerts, one.value.Alerts...)
+		all.Wall, all.Busy, all.Exposed = cmp.Or(all.Wall, one.value.Wall), all.Busy || one.value.Busy, all.Exposed || one.value.Exposed
+	}
+	info := p.Info()
+	all.URL, all.Title, all.Text = info.URL, info.Title, strings.Join(texts, "\n")
+	all.Busy = all.Busy || locked(p.Tab, p.isFetching)
+	return all, p.explain(err)
+}
+
+func (t *Tab) isFetching() bool {
+	for _, request := range t.requests {
+		if request.isAwaited() || request.Type == "document" && request.Pending() {
+			return true
+		}
+	}
+	return false
+}
+
+// Ref is the ref of something that a survey found.
+func (p *Page) Ref(s Sight) string { return p.refFor(s.element.world, s.element.id) }
+
+// HostRef is the ref of what to point at so that a hidden element shows, or of the pane that scrolls
+// a visible one. It may be empty.
+func (p *Page) HostRef(s Sight) string { return p.refFor(s.host.world, s.host.id) }
+
+// Encounter describes the element of a selector as a demonstration would. kind may be empty.
+func (p *Page) Encounter(ctx context.Context, selector Selector, kind string) (met Encounter, ref string, err error) {
+	if err := p.catchUp(ctx, "refresh"); err != nil {
+		return met, "", p.explain(err)
+	}
+	err = p.withElement(ctx, selector, func(found element) (err error) {
+		met, err = ask[Encounter](ctx, p, found.world, "encounter", arguments{"id": found.id, "kind": kind})
+		met.inFrame(locked(p.Tab, found.world.frame.foreignName))
+		ref = p.refFor(found.world, found.id)
+		return err
+	})
+	return met, ref, p.explain(err)
+}
+
+// Extracted is an element's text, or a list's rows of cells.
+type Extracted struct {
+	Text string     `json:"text,omitempty"`
+	Rows [][]string `json:"rows,omitempty"`
+}
+
+// Extract reads an element as a value or as a list.
+func (p *Page) Extract(ctx context.Context, selector Selector, list bool) (got Extracted, err error) {
+	err = p.withElement(ctx, selector, func(found element) (err error) {
+		got, err = ask[Extracted](ctx, p, found.world, "extract", arguments{"id": found.id, "list": list})
+		return err
+	})
+	return got, p.explain(err)
+}
+
+// CountVisible is how many elements that can be seen a selector matches.
+func (p *Page) CountVisible(ctx context.Context, text string) (int, error) {
+	selector, err := ParseSelector(text)
+	if err != nil {
+		return 0, err
+	}
+	found, err := p.search(ctx, selector)
+	return found.visible, p.explain(err)
+}
+
+// Asking is the message of the dialog that the page is waiting on, if it is.
+func (t *Tab) Asking() (message string, open bool) {
+	dialog := locked(t, func() *Dialog { return t.dialog })
+	if dialog == nil {
+		return "", false
+	}
+	return dialog.message, true
+}
+
+// Popups are the ids of the tabs that this one has opened, oldest first, closed ones too.
+func (t *Tab) Popups() []string {
+	return locked(t, func() []string { return t.popups[:len(t.popups):len(t.popups)] })
+}

@@ -1,0 +1,63 @@
+package mcpproxy
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/client"
+)
+
+// firstListWait is how long the first list of tools waits for the daemon, since some apps read only that one.
+const firstListWait = 3 * time.Second
+
+// dynamicTools keeps the server's list in step with the actions that the daemon knows only at run time.
+type dynamicTools struct {
+	server    *server.MCPServer
+	call      server.ToolHandlerFunc
+	following atomic.Bool
+	known     chan struct{}
+	once      sync.Once
+	listed    []action.Spec
+}
+
+// follow goes on until the connection ends. The next call to the daemon takes it up again.
+func (d *dynamicTools) follow(ctx context.Context, daemon *client.Client) {
+	if d.following.Swap(true) {
+		return
+	}
+	go func() {
+		defer d.following.Store(false)
+		defer d.once.Do(func() { close(d.known) })
+		_ = daemon.FollowTools(ctx, d.take) // A call tells of a daemon that cannot be reached.
+	}()
+}
+
+func (d *dynamicTools) take(specs []action.Spec) {
+	for _, old := range d.listed {
+		if !slices.ContainsFunc(specs, func(spec action.Spec) bool { return spec.Name == old.Name }) {
+			d.server.DeleteTools(old.Name)
+		}
+	}
+	for _, spec := range specs {
+		if !slices.ContainsFunc(d.listed, func(old action.Spec) bool { return reflect.DeepEqual(old, spec) }) {
+			d.server.AddTool(toolOf(spec), d.call)
+		}
+	}
+	d.listed = specs
+	d.once.Do(func() { close(d.known) })
+}
+
+func (d *dynamicTools) await(ctx context.Context) {
+	select {
+	case <-d.known:
+	case <-time.After(firstListWait):
+	case <-ctx.Done():
+	}
+}

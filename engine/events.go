@@ -9,6 +9,7 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -65,6 +66,7 @@ var tabEvents = map[string]handler[source]{
 	page.JavascriptDialogClosed.Method:       on(source.onDialogClosed),
 	page.FileChooserOpened.Method:            on(source.onFileChooser),
 	page.WindowOpen.Method:                   on(func(s source, _ protocol.Empty) { s.popupDue = time.Now().Add(popupWait) }),
+	inspector.TargetCrashed.Method:           on(source.onNoProcess),
 	input.DragIntercepted.Method:             on(func(s source, e input.EventDragIntercepted) { s.dragged = e.Data }),
 	runtime.ExecutionContextCreated.Method:   on(source.onContext),
 	runtime.ExecutionContextDestroyed.Method: on(source.onContextGone),
@@ -115,9 +117,7 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	popup := b.newTab(info.TargetID, b.options.NextTab(), opener.owner)
 	b.tabs[info.TargetID], popup.opener, opener.popupDue = popup, opener, time.Time{}
 	popup.openedBy, b.openerUntil = cmp.Or(b.frames[info.OpenerFrameID], opener.main).site(), time.Time{}
-	if front := opener.front; opener.acting && front != nil {
-		go func() { b.giveFrontBack(popup, front()) }()
-	}
+	opener.undoPopup(popup)
 	opener.tell(happening{popup: popup})
 	b.later(func() {
 		popup.owner.Opened(popup)

@@ -62,7 +62,7 @@ type Tab struct {
 	// epoch counts actions. What starts while acting belongs to the current one.
 	epoch    int
 	acting   bool
-	front    func() map[string]bool
+	front    front
 	popupDue time.Time
 	// seen is the document whose outline was last given.
 	seen protocol.LoaderID
@@ -119,6 +119,7 @@ func (t *Tab) attach(ctx context.Context) error {
 	// A page that is stuck must not keep its tab from being reloaded or closed.
 	ctx, cancel := context.WithDeadline(ctx, within(ctx, 3*time.Second))
 	defer cancel()
+	t.wake(ctx)
 	source{t, t.session}.learnFrames(ctx, tree)
 	return nil
 }
@@ -269,6 +270,7 @@ func (t *Tab) Release() {
 
 // BringToFront shows the tab to the person.
 func (t *Tab) BringToFront(ctx context.Context) error {
+	t.browser.yieldFront()
 	root := t.browser.root
 	window, err := cdp.Call(ctx, root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: t.target})
 	if err == nil && window.Bounds != nil && window.Bounds.WindowState == browser.WindowStateMinimized {

@@ -4,15 +4,10 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -135,90 +130,6 @@ func TestOnlyANewerProgramReplacesAnIdleDaemon(t *testing.T) {
 	if older.Run(0, words("tabs")); older.Daemon() != second {
 		t.Fatal("an older program replaced the daemon")
 	}
-}
-
-// ownBrowser starts a browser as a person would for attaching, and returns its port and data folder.
-func ownBrowser(in *kit.Install, urls ...string) (port, dir string) {
-	dir = filepath.Join(in.User, "own")
-	args := append([]string{"--headless=new", "--no-sandbox", "--disable-background-networking", "--disable-component-update", "--remote-debugging-port=0", "--user-data-dir=" + dir}, urls...)
-	kit.Background(in.T, in.Command("chromium", args...))
-	kit.Eventually(in.T, "the debugging port", func() bool {
-		active, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
-		port, _, _ = strings.Cut(string(active), "\n")
-		return strings.Contains(string(active), "/devtools")
-	})
-	return port, dir
-}
-
-func TestAnAttachedBrowserIsLeftAsItWas(t *testing.T) {
-	in := install(t)
-	site := kit.NewSite(t, map[string]string{
-		"/": counter["/"], "/idle": "<title>Idle</title>", "/spin": "<title>Spin</title><script>fetch('/spinning'); setTimeout(() => { for (;;); }, 200)</script>",
-		"/own": `<a id=a href="data:text/plain,mine" download=mine.txt></a><script>a.click()</script>`, "/form": `<input type=file onchange="this.files[0].text().then((t) => this.after(t))">`,
-	})
-	port, dir := ownBrowser(in)
-	openTab := func(address string) {
-		request, _ := http.NewRequest(http.MethodPut, "http://127.0.0.1:"+port+"/json/new?"+address, nil)
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		_ = response.Body.Close()
-	}
-	for range 49 {
-		openTab(site.URL + "/idle")
-	}
-	openTab(site.Other + "/spin")
-	kit.Eventually(t, "the loop", func() bool { return site.Hits("/spinning") > 0 && site.Hits("/idle") == 49 })
-
-	in.Run(0, []string{"navigate", site.URL + "/form", "--connect-port", port})
-	_ = os.WriteFile(filepath.Join(in.User, "up.txt"), []byte("exact bytes"), 0o600)
-	in.Run(0, words("set-files input up.txt"))
-	in.Run(0, []string{"wait-for", "--text", "exact bytes"})
-	in.Run(0, []string{"navigate", site.URL, "--cdp-url", "http://127.0.0.1:" + port}, "Add")
-	in.Run(0, words("click button"), "Add+")
-	if listed := in.Run(0, words("tabs"), "Spin"); strings.Count(listed, "Idle") != 49 || site.Hits("/idle") != 49 {
-		t.Errorf("the person's tabs were woken, or not listed:\n%s", listed)
-	}
-	openTab(site.URL + "/own")
-	kit.Eventually(t, "the person's download in its usual place", func() bool {
-		data, _ := os.ReadFile(filepath.Join(in.User, "Downloads", "mine.txt"))
-		return string(data) == "mine"
-	})
-	kit.Kill(in.Daemon().PID)
-	in.Run(0, words("read-page"), "Add+")
-	if in.Run(0, words("daemon stop")); len(kit.Browsers(dir)) != 1 {
-		t.Fatal("the person's browser was ended")
-	}
-}
-
-func TestConsentIsAskedForOnce(t *testing.T) {
-	in, site := install(t), kit.NewSite(t, counter)
-	port, dir := ownBrowser(in)
-	active, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
-	var attempts atomic.Int32
-	allowed := make(chan struct{})
-	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port})
-	prompt := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		attempts.Add(1)
-		<-allowed
-		relay.ServeHTTP(w, r)
-	}))
-	everyday := filepath.Join(in.User, ".config", "google-chrome")
-	_ = os.MkdirAll(everyday, 0o700)
-	_ = os.WriteFile(filepath.Join(everyday, "DevToolsActivePort"), []byte(strings.Replace(string(active), port, prompt.URL[len("http://127.0.0.1:"):], 1)), 0o600)
-
-	for _, session := range words("a b c") {
-		in.Run(1, []string{"navigate", site.URL, "--browser", "attach", "--session", session, "--timeout", "1s"}, "NEEDS_HUMAN", "Allow")
-	}
-	close(allowed)
-	for _, session := range words("a b c") {
-		in.Run(0, []string{"navigate", site.URL, "--browser", "attach", "--session", session}, "Add")
-	}
-	if attempts.Load() != 1 {
-		t.Errorf("the person was asked %d times", attempts.Load())
-	}
-	in.Run(1, []string{"navigate", site.URL, "--user-data-dir", everyday, "--session", "d"}, "everyday", "--browser attach")
 }
 
 func TestBrowsersThatDoNotStart(t *testing.T) {

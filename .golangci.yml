@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [soak]
+  build-tags: [soak, native]
   allow-parallel-runners: true
 
 issues:
@@ -53,7 +53,7 @@ linters:
             - { pkg: database/sql, desc: the engine stores nothing }
             - { pkg: github.com/go-chi, desc: the engine serves no HTTP }
         front-ends:
-          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
+          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
           list-mode: lax
           allow: [architect-tool/controlapi/client, architect-tool/controlapi/events, architect-tool/engine/launch]
           deny:

@@ -10,7 +10,7 @@ SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
-.PHONY: run build test lint generate drift unit bench soak
+.PHONY: run build release test test-install lint generate drift unit bench soak
 .NOTPARALLEL:
 
 run:
@@ -27,14 +27,26 @@ build:
 		go build -tags $(WINDOW_TAGS) -o bin/architect-tool-studio$(EXE) . ; \
 	fi
 
+# VERSION, TARGETS and DIST are optional: see docs/install.md.
+release:
+	@$(SETUP) release
+	go run -C build/release . -version "$$VERSION" -targets "$$TARGETS" -dist "$${DIST:-dist}"
+
 test:
 	@$(SETUP) test
-	@$(MAKE) --no-print-directory lint drift unit
+	@$(MAKE) --no-print-directory lint drift unit test-install
+
+# It makes a whole release, and vets the code for each of its targets.
+test-install:
+	@$(SETUP) test-install
+	go test -count 1 -timeout 45m ./test/install
 
 lint:
 	@$(SETUP) lint
 	$(LINT) ./...
-	for system in windows darwin; do CGO_ENABLED=0 GOOS=$$system go build -o /dev/null . || exit; done
+	cd build/release && $(LINT) ./...
+	env shellcheck .ci/run $$(find build installer -name '*.sh')
+	env actionlint .github/workflows/*.yml
 	if $(SETUP) has-webview; then $(LINT) --build-tags $(WINDOW_TAGS) . ./app/...; fi
 	npm run --silent lint
 	for project in $(TS_PROJECTS); do npx tsc --strict --noEmit -p $$project || exit; done

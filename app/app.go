@@ -4,6 +4,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -13,21 +14,30 @@ import (
 	"architect-tool/config"
 	"architect-tool/controlapi/client"
 	"architect-tool/engine/launch"
-	"architect-tool/home"
+	"architect-tool/installer"
 )
 
 // runWindow is set in the build that has a window of its own.
-var runWindow func(context.Context, *client.Client, home.Dir) error
+var runWindow func(context.Context, *client.Client, client.Options) error
+
+// errNoWebView is how runWindow says that this system cannot show that window.
+var errNoWebView = errors.New("there is no web view")
 
 // Open shows Studio. With no display it prints a link instead.
 func Open(ctx context.Context, o client.Options, out io.Writer) error {
+	var err error
+	if o.Program, err = installer.Settle(ctx, o); err != nil {
+		fmt.Fprintln(out, err) // Studio works all the same, and says what to do when an AI app is switched on.
+	}
 	daemon, err := client.New(o)
 	if err != nil {
 		return err
 	}
 	defer daemon.Close()
 	if launch.HasDisplay(nil) && runWindow != nil {
-		return runWindow(ctx, daemon, o.Home)
+		if err := runWindow(ctx, daemon, o); !errors.Is(err, errNoWebView) {
+			return err
+		}
 	}
 	link, err := daemon.StudioLink(ctx)
 	if err != nil {

@@ -34,12 +34,16 @@ type size struct {
 	Height  int `json:"height"`
 }
 
-func window(ctx context.Context, daemon *client.Client, dir home.Dir) error {
-	last, file := size{Version: 1, Width: 1180, Height: 780}, dir.Path("window.json")
+func window(ctx context.Context, daemon *client.Client, o client.Options) error {
+	if !hasWebView() {
+		return errNoWebView
+	}
+	last, file := size{Version: 1, Width: 1180, Height: 780}, o.Home.Path("window.json")
 	if saved, err := os.ReadFile(file); err == nil {
 		_ = json.Unmarshal(saved, &last) // A broken file gives the usual size.
 	}
 	var live atomic.Pointer[context.Context]
+	var quitting atomic.Bool
 	quit := func() {
 		if window := live.Load(); window != nil {
 			runtime.Quit(*window)
@@ -47,7 +51,7 @@ func window(ctx context.Context, daemon *client.Client, dir home.Dir) error {
 	}
 	settings := &options.App{
 		Title: "Architect Tool", Width: max(last.Width, leastWidth), Height: max(last.Height, leastHeight), MinWidth: leastWidth, MinHeight: leastHeight, StartHidden: true,
-		AssetServer: &assetserver.Options{Assets: frontend.Studio(), Handler: withQuit(daemon.Proxy(), dir, quit)},
+		AssetServer: &assetserver.Options{Assets: frontend.Studio(), Handler: withQuit(daemon.Proxy(), o.Home, &quitting, quit)},
 		Linux:       &linux.Options{Icon: frontend.Icon(), ProgramName: "architect-tool", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:         &mac.Options{About: &mac.AboutInfo{Title: "Architect Tool", Icon: frontend.Icon()}},
 		OnStartup: func(window context.Context) {
@@ -66,13 +70,19 @@ func window(ctx context.Context, daemon *client.Client, dir home.Dir) error {
 	if goruntime.GOOS == "darwin" {
 		// Without the Edit menu, macOS has no copy and paste.
 		settings.Menu = menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
+		settings.Menu.AddSubmenu("Setup").AddText("Uninstall…", nil, func(*menu.CallbackData) {
+			if uninstall(*live.Load(), o, func() { quitting.Store(true) }) {
+				quit()
+			} else {
+				quitting.Store(false)
+			}
+		})
 	}
 	return wails.Run(settings)
 }
 
 // withQuit closes the window with the daemon. Until then the page must not start it again.
-func withQuit(proxy http.Handler, dir home.Dir, quit func()) http.Handler {
-	var quitting atomic.Bool
+func withQuit(proxy http.Handler, dir home.Dir, quitting *atomic.Bool, quit func()) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case quitting.Load():

@@ -1,14 +1,17 @@
 #!/bin/sh
 # Installs what a make target needs and this machine lacks, and says what it installs.
-#   setup.sh run | test | lint | node       install
-#   setup.sh has-display | has-webview      answer by exit status
+#   setup.sh run | test | test-install | lint | node | release    install
+#   setup.sh has-display | has-webview                            answer by exit status
 set -eu
 cd "$(dirname "$0")/.."
 
 LINT_VERSION=2.12.2
+ACTIONLINT_VERSION=1.7.12
+POWERSHELL_VERSION=7.6.6
 NODE_VERSION=22.21.1
 WEBVIEW_PACKAGES="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
 TEST_PACKAGES="chromium chromium-l10n xvfb xauth xdotool imagemagick openbox python3-doc curl fonts-dejavu-core"
+INSTALL_TEST_PACKAGES="chromium curl wget git 7zip unzip desktop-file-utils libglib2.0-bin icnsutils openssl osslsigncode"
 
 tools=$PWD/.tools
 PATH=$tools/bin:$PATH
@@ -120,6 +123,54 @@ need_linter() {
 	touch "$stamp"
 }
 
+# need_program PROGRAM PACKAGE BREW_FORMULA
+need_program() {
+	if has "$1"; then
+		return
+	elif has apt-get; then
+		apt_install "$2"
+	elif has brew; then
+		say "installing $3 with Homebrew"
+		brew install "$3"
+	else
+		say "$1 is missing, and there is neither apt nor Homebrew here. Install $2, and run this again."
+		exit 1
+	fi
+}
+
+need_script_linters() {
+	need_program shellcheck shellcheck shellcheck
+	has actionlint || conda_install actionlint "$ACTIONLINT_VERSION" actionlint || {
+		say "building actionlint $ACTIONLINT_VERSION into .tools"
+		GOBIN=$tools/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$ACTIONLINT_VERSION"
+	}
+}
+
+need_release_tools() {
+	need_node # The licences of Studio's libraries are in node_modules.
+	case ${TARGETS:-windows} in *windows*) need_program makensis nsis makensis ;; esac
+	if [ -n "${WINDOWS_SIGN_PFX:-}" ] && [ "$system" != windows ]; then need_program osslsigncode osslsigncode osslsigncode; fi
+	has_webview && return
+	# shellcheck disable=SC2086 # one word for each package
+	has apt-get && apt_install $WEBVIEW_PACKAGES && return
+	say "Studio's window cannot be linked. Install Xcode's command line tools on macOS, or the like of: $WEBVIEW_PACKAGES"
+	exit 1
+}
+
+# PowerShell runs install.ps1, and the checker of .mcpb bundles is their makers'.
+need_install_test_tools() {
+	if ! has pwsh; then
+		conda_install powershell "$POWERSHELL_VERSION" || {
+			say "PowerShell is missing. Install it, or micromamba so that this script can, and run this again."
+			exit 1
+		}
+		ln -sf ../powershell/powershell/pwsh "$tools/bin/pwsh" # The one in its bin does not work through a link.
+	fi
+	[ -x test/install/node_modules/.bin/mcpb ] && return
+	say "installing the checker of .mcpb bundles from npm into test/install"
+	npm install --prefix test/install --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier
+}
+
 # shellcheck disable=SC2086 # one word for each package
 case ${1:-} in
 has-display) has_display ;;
@@ -128,6 +179,13 @@ node) need_node ;;
 lint)
 	need_node
 	need_linter
+	need_script_linters
+	;;
+release) need_release_tools ;;
+test-install)
+	apt_install $INSTALL_TEST_PACKAGES
+	need_release_tools
+	need_install_test_tools
 	;;
 run)
 	need_browser || say "no browser could be installed. Install Chrome, Brave, Edge or Chromium."
@@ -148,7 +206,7 @@ test)
 	need_real_apps
 	;;
 *)
-	say "usage: setup.sh run|test|lint|node|has-display|has-webview"
+	say "usage: setup.sh run|test|test-install|lint|node|release|has-display|has-webview"
 	exit 2
 	;;
 esac

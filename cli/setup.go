@@ -16,9 +16,16 @@ import (
 )
 
 func (p *program) setupCommands() []*cobra.Command {
+	var ifFound bool
 	connect := command("connect [app]", "Connect an AI app. Without one, list them.", func(_ *cobra.Command, args []string) error {
-		return p.changeApp(args, onboarding.Machine.Connect)
+		return p.changeApp(args, func(machine onboarding.Machine, id string) (onboarding.Status, error) {
+			if status, err := machine.App(id); ifFound && err == nil && !status.Installed {
+				return status, exit(0)
+			}
+			return machine.Connect(id)
+		})
 	})
+	connect.Flags().BoolVar(&ifFound, "if-found", false, "do nothing if the app is not on this computer")
 	disconnect := command("disconnect <app>", "Disconnect an AI app.", func(_ *cobra.Command, args []string) error {
 		return p.changeApp(args, onboarding.Machine.Disconnect)
 	})

@@ -137,6 +137,10 @@ func Start(ctx context.Context, o Options) (home.Daemon, error) {
 	if err == nil {
 		return daemon, nil
 	}
+	// A front end can outlive an uninstall, and must not bring the home back then.
+	if o.Program, err = exec.LookPath(cmp.Or(o.Program, "architect-tool")); err != nil {
+		return daemon, action.Errorf(action.Internal, "The daemon could not be started: %v.", err).WithHint("Install Architect Tool again, or restart this app if it has moved.")
+	}
 	if err := o.Home.Ensure(); err != nil {
 		return daemon, errStart(err.Error())
 	}
@@ -182,7 +186,7 @@ func spawn(o Options) (<-chan error, error) {
 	}
 	defer log.Close()
 	// It must inherit neither our streams nor our folder, both of which it would outlive.
-	cmd := exec.Command(cmp.Or(o.Program, "architect-tool"), append([]string{"serve", "--background"}, o.ServeArgs...)...)
+	cmd := exec.Command(o.Program, append([]string{"serve", "--background"}, o.ServeArgs...)...)
 	cmd.Dir, cmd.Stderr, cmd.Env = string(o.Home), log, append(os.Environ(), home.Variable+"="+string(o.Home))
 	detach(cmd)
 	if err := cmd.Start(); err != nil {

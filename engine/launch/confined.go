@@ -1,7 +1,10 @@
 package launch
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -29,6 +32,24 @@ func sharedDir(browser string) string {
 		return filepath.Join(home, ".var", "app", m[1], "data", "architect-tool")
 	}
 	return ""
+}
+
+// confinedName names the folder in a sharedDir that stands in for a profile's.
+func confinedName(dir string) string {
+	id := sha256.Sum256([]byte(dir))
+	return fmt.Sprintf("%s-%x", filepath.Base(dir), id[:4])
+}
+
+// ConfinedCopies lists the folders in which Snap and Flatpak browsers keep a profile.
+func ConfinedCopies(dir string) (found []string) {
+	home, _ := os.UserHomeDir() // Without one, nothing matches.
+	for _, shared := range []string{"snap/*/common", ".var/app/*/data"} {
+		matches, _ := fs.Glob(os.DirFS(home), shared+"/architect-tool/"+confinedName(dir))
+		for _, match := range matches {
+			found = append(found, filepath.Join(home, match))
+		}
+	}
+	return found
 }
 
 // scriptText is the start of a wrapper script, such as Ubuntu's

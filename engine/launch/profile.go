@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -59,8 +58,7 @@ func openProfile(o Options) (*profile, error) {
 		return nil, err
 	}
 	if p.sharedDir = sharedDir(p.Browser); p.sharedDir != "" && !p.Borrowed {
-		id := sha256.Sum256([]byte(dir))
-		p.dataDir = filepath.Join(p.sharedDir, fmt.Sprintf("%s-%x", filepath.Base(dir), id[:4]))
+		p.dataDir = filepath.Join(p.sharedDir, confinedName(dir))
 	}
 	if err := os.MkdirAll(p.dataDir, 0o700); err != nil {
 		return nil, folderError(p.dataDir, err)

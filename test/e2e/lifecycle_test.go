@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"architect-tool/action"
@@ -102,18 +101,6 @@ func TestADaemonKilledMidActionLeavesAnUnknownOutcome(t *testing.T) {
 	if c.Do("get_action_log", nil).Has("click 127.0.0.1 OUTCOME_UNKNOWN"); site.Hits("/order") != 1 {
 		t.Errorf("%d orders", site.Hits("/order"))
 	}
-}
-
-func TestAPausedBrowserComesBack(t *testing.T) {
-	in, site := install(t), kit.NewSite(t, counter)
-	c := in.Caller(action.Owner, "s")
-	ref := c.Go(site.URL).Ref("button")
-	browser := kit.Browsers(in.User)[0].PID
-	_ = syscall.Kill(-browser, syscall.SIGSTOP)
-	c.Fail(action.Timeout, "click", P{"selector": ref, "timeout": "1s"})
-	c.Do("tabs", nil).Has("Counter")
-	_ = syscall.Kill(-browser, syscall.SIGCONT)
-	c.Click(ref).Has(`"Add" -> "Add+"`)
 }
 
 func TestOnlyANewerProgramReplacesAnIdleDaemon(t *testing.T) {

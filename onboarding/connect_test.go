@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -24,8 +25,11 @@ func read(path string) string {
 }
 
 func machine(t *testing.T, system string) Machine {
-	root := t.TempDir()
-	m := Machine{OS: system, Home: filepath.Join(root, "user"), Root: root, Program: filepath.Join(root, `my "apps"`, "architect-tool"), BackupDir: filepath.Join(root, "backups")}
+	root, folder := t.TempDir(), `my "apps"`
+	if runtime.GOOS == "windows" {
+		folder = "my 'apps'" // It allows no other quotes in a name.
+	}
+	m := Machine{OS: system, Home: filepath.Join(root, "user"), Root: root, Program: filepath.Join(root, folder, "architect-tool"), BackupDir: filepath.Join(root, "backups")}
 	write(t, m.Program, "")
 	return m
 }
@@ -96,9 +100,10 @@ func TestLinksAndPermissionsStayAndABackupIsMade(t *testing.T) {
 	write(t, real, `{"mine": 1}`)
 	_ = os.MkdirAll(filepath.Dir(link), 0o700)
 	_ = os.Symlink(real, link)
+	before, _ := os.Stat(real)
 	_, err := m.Connect("cursor")
 	target, _ := os.Readlink(link)
-	if info, _ := os.Stat(real); err != nil || target != real || info.Mode().Perm() != 0o640 || !strings.Contains(read(real), "architect") {
+	if info, _ := os.Stat(real); err != nil || target != real || info.Mode() != before.Mode() || !strings.Contains(read(real), "architect") {
 		t.Fatalf("%v: %s -> %q holds %s", err, link, target, read(real))
 	}
 	backedUp := false

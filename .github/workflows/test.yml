@@ -1,9 +1,8 @@
 name: test
 
 on:
-  push:
-    branches: [main]
   pull_request:
+  workflow_call: # release.yml runs this for main and for tags.
 
 permissions:
   contents: read
@@ -15,12 +14,19 @@ jobs:
     # Debian, because Ubuntu packages Chromium only as a Snap.
     container:
       image: golang:1.26-bookworm
-      options: --init --shm-size=2g
+      # Privileged, so that the .deb can be installed on a throwaway mount.
+      options: --init --shm-size=2g --privileged
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      # It installs PowerShell, for the test of install.ps1.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      # The install tests run Chromium as a user who is not root, and Ubuntu's kernel gives those no namespaces.
+      - run: apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium-sandbox
       # The checkout belongs to another user than the container's, and Go asks git for the version.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: make test

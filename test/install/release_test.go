@@ -42,7 +42,7 @@ func namesIn(t *testing.T, folder string) []string {
 
 func holds(t *testing.T, folder string, want ...string) {
 	t.Helper()
-	if slices.Sort(want); !slices.Equal(namesIn(t, folder), want) {
+	if !slices.Equal(namesIn(t, folder), slices.Sorted(slices.Values(want))) {
 		t.Fatalf("%s holds %q, want %q", folder, namesIn(t, folder), want)
 	}
 }

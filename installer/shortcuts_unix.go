@@ -58,7 +58,7 @@ func commandLine(program string) string {
 	return quoted
 }
 
-func removeShortcuts(p place, _ *Report) (err error) {
+func removeShortcuts(p place) (err error) {
 	command, entry, icon := shortcuts()
 	if sameFile(command, p.program()) {
 		err = discard(command)

@@ -2,6 +2,7 @@ package installer
 
 import (
 	"errors"
+	"path/filepath"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -14,11 +15,16 @@ func addShortcuts(p place, report *Report) error {
 	return changePath(func(list string) string { return withFolder(list, string(p)) })
 }
 
-func removeShortcuts(p place, report *Report) error {
-	if exists(p.path("uninstall.exe")) {
-		report.note("Uninstalling it under Settings > Apps removes its Start menu entry too.")
+// removeShortcuts also takes back what installer.nsi added, so that uninstalling from a terminal is as complete.
+func removeShortcuts(p place) error {
+	err := registry.DeleteKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Uninstall\`+programName)
+	if errors.Is(err, registry.ErrNotExist) {
+		err = nil
 	}
-	return changePath(func(list string) string { return withoutFolder(list, string(p)) })
+	if menu, noMenu := windows.KnownFolderPath(windows.FOLDERID_Programs, 0); noMenu == nil {
+		err = errors.Join(err, discard(filepath.Join(menu, displayName+".lnk")))
+	}
+	return errors.Join(err, discard(p.path("uninstall.exe")), changePath(func(list string) string { return withoutFolder(list, string(p)) }))
 }
 
 func changePath(change func(string) string) error {

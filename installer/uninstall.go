@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
@@ -40,7 +41,7 @@ func isUsualHome(dir home.Dir) bool { return filepath.Base(string(dir)) == "."+p
 func Uninstall(ctx context.Context, o client.Options, removal Removal) (report Report, err error) {
 	report.Program = o.Program
 	removal.Data = removal.Data && isUsualHome(o.Home)
-	if err := disconnectApps(o.Home, &report); err != nil && !removal.Force {
+	if err := disconnectApps(o, &report); err != nil && !removal.Force {
 		return report, fmt.Errorf("%w\n%s is still installed. `%s uninstall --force` leaves such an app as it is.", err, displayName, programName)
 	} else if err != nil {
 		report.note("%v\nRemove the entry named architect from that app yourself.", err)
@@ -68,11 +69,12 @@ func Uninstall(ctx context.Context, o client.Options, removal Removal) (report R
 	return report, nil
 }
 
-func disconnectApps(dir home.Dir, report *Report) error {
-	machine, err := onboarding.MachineOf(dir)
+func disconnectApps(o client.Options, report *Report) error {
+	machine, err := onboarding.MachineOf(o.Home)
 	if err != nil {
 		return err
 	}
+	machine.Program = o.Program // A translocated Studio is not the copy that it stands for.
 	names, err := machine.DisconnectAll()
 	if len(names) > 0 {
 		report.note("Disconnected %s.", strings.Join(names, ", "))
@@ -114,7 +116,7 @@ func removeProgram(program string, report *Report) error {
 	case p == "/usr/bin":
 		report.note("The program itself belongs to a package, which `sudo apt remove %s` removes.", programName)
 	case sameFile(string(p), string(usual)) || p.isApp():
-		if err := removeShortcuts(p, report); err != nil {
+		if err := removeShortcuts(p); err != nil {
 			return err
 		}
 		if err := p.empty(); err != nil {
@@ -134,7 +136,13 @@ func removeData(dir home.Dir) (err error) {
 		folders = append(folders, launch.ConfinedCopies(dir.Path("profiles", profile.Name()))...)
 	}
 	for _, folder := range append(folders, string(dir)) {
-		err = errors.Join(err, os.RemoveAll(folder))
+		// The daemon lets go of its lock a moment before it ends, and until then Windows keeps its folder.
+		failure := os.RemoveAll(folder)
+		for tries := 10; failure != nil && tries > 0; tries-- {
+			time.Sleep(200 * time.Millisecond)
+			failure = os.RemoveAll(folder)
+		}
+		err = errors.Join(err, failure)
 	}
 	return err
 }

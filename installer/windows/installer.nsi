@@ -120,15 +120,21 @@ Section Uninstall
 		again:
 		!insertmacro Run "$INSTDIR" "uninstall $2"
 		${If} $0 != 0
+		${AndIf} ${FileExists} "$INSTDIR\architect-tool.exe"
 			MessageBox MB_ABORTRETRYIGNORE|MB_ICONEXCLAMATION "$1" /SD IDABORT IDRETRY again IDIGNORE anyway
 			SetErrorLevel 1
 			Quit
 			anyway:
 			!insertmacro Run "$INSTDIR" "uninstall $2 --force"
 		${EndIf}
+		; It says what was removed, and what was not.
+		${If} $1 != ""
+			MessageBox MB_OK|MB_ICONINFORMATION "$1" /SD IDOK
+			SetAutoClose true
+		${EndIf}
 	${EndIf}
 
-	; The first three are gone already, unless the program could not run.
+	; Most of this is gone already, unless the program could not run.
 	Delete "$INSTDIR\architect-tool.exe"
 	Delete "${STUDIO}"
 	Delete "$INSTDIR\THIRD-PARTY-NOTICES.txt"

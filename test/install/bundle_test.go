@@ -3,7 +3,6 @@
 package install
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -51,16 +50,9 @@ func TestTheBundleIsValidAndServesMCP(t *testing.T) {
 
 	// As Claude Desktop is reported to unpack it on macOS.
 	p.run("find", folder, "-type", "f", "-exec", "chmod", "600", "{}", "+")
-	server := p.command(commandOf(manifest.Server.Config.start)...)
-	requests, _ := server.StdinPipe()
-	out, _ := server.StdoutPipe()
-	kit.Background(t, server)
-	defer requests.Close()
-	replies := bufio.NewReader(out)
+	server := p.converse(commandOf(manifest.Server.Config.start)...)
 	ask := func(method, params string) said {
-		fmt.Fprintf(requests, `{"jsonrpc": "2.0", "id": %q, "method": %[1]q, "params": %s}`+"\n", method, params)
-		reply, _ := replies.ReadString('\n')
-		return said{t, reply}
+		return server(fmt.Sprintf(`{"jsonrpc": "2.0", "id": %q, "method": %[1]q, "params": %s}`, method, params))
 	}
 	ask("initialize", `{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "claude-ai", "version": "1"}}`).has(version)
 	ask("tools/call", fmt.Sprintf(`{"name": "navigate", "arguments": {"url": %q}}`, p.site.URL)).has("Sign in")

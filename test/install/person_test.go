@@ -3,6 +3,7 @@
 package install
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -86,6 +87,20 @@ func (p *person) typing(input string, command ...string) said {
 	cmd := p.command(command...)
 	cmd.Stdin = strings.NewReader(input)
 	return expect(p.t, 0, cmd)
+}
+
+// converse starts a program that answers each line with a line, and keeps it running as an AI app would.
+func (p *person) converse(command ...string) (ask func(line string) said) {
+	cmd := p.command(command...)
+	requests, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
+	kit.Background(p.t, cmd)
+	replies := bufio.NewReader(out)
+	return func(line string) said {
+		fmt.Fprintln(requests, line)
+		reply, _ := replies.ReadString('\n')
+		return said{p.t, reply}
+	}
 }
 
 func (p *person) write(name, text string) {

@@ -3,7 +3,6 @@
 package install
 
 import (
-	"bufio"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"architect-tool/test/kit"
 )
 
 const installedIn = ".local/lib/architect-tool/"
@@ -73,18 +70,9 @@ func TestAnUpgradeOverARunningDaemonKeepsEverything(t *testing.T) {
 	p.install(olderRelease(t, ""))
 	isKept := p.moveIn()
 
-	// Like an AI app, this stays connected, and goes on running the old file.
-	agent := p.command("architect-tool", "daemon")
-	requests, _ := agent.StdinPipe()
-	out, _ := agent.StdoutPipe()
-	kit.Background(t, agent)
-	defer requests.Close()
-	replies := bufio.NewReader(out)
-	agentIsSignedIn := func() {
-		fmt.Fprintf(requests, `{"action": "navigate", "params": {"url": "%s/me"}}`+"\n", p.site.URL)
-		reply, _ := replies.ReadString('\n')
-		said{t, reply}.has("user=zoe")
-	}
+	// This goes on running the old file.
+	ask := p.converse("architect-tool", "daemon")
+	agentIsSignedIn := func() { ask(`{"action": "navigate", "params": {"url": "` + p.site.URL + `/me"}}`).has("user=zoe") }
 	agentIsSignedIn()
 
 	// A limit on the size of files is a full disk to it.

@@ -62,8 +62,13 @@ func TestUninstallingDisconnectsAndAsks(t *testing.T) {
 		return slices.DeleteFunc(p.files(), func(name string) bool { return !strings.HasPrefix(name, "snap/") })
 	}
 	before := len(inSnap())
+	p.run("architect-tool", "secret", "set", "PIN", "1234", "--domain", "example.com")
+	ask := p.converse("architect-tool", "daemon")
+	ask(`{"action": "secret_list"}`).has("PIN")
 	expect(t, 2, p.command("architect-tool", "uninstall", "--keep-data", "--remove-data")).has("cannot both")
-	p.typing("Y\n", "architect-tool", "uninstall").has(question, "data was removed")
+	p.typing("Y\n", "architect-tool", "uninstall").has(question, "data was removed").lacks("Secrets may be left")
+	// An AI app that is still open must not bring anything back.
+	ask(`{"action": "tabs"}`).has("Install Architect Tool again")
 	if p.isLeft(); exists(string(p.data())) || before < 2 || !slices.Equal(inSnap(), []string{"snap/chromium/common/mine"}) {
 		t.Errorf("of the data, it left %q", p.files())
 	}

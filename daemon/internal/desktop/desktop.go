@@ -50,6 +50,19 @@ type LoginItem struct {
 	Home                       home.Dir
 }
 
+const makeShortcut = `$s = (New-Object -ComObject WScript.Shell).CreateShortcut($env:ITEM_PATH)
+$s.TargetPath = $env:ITEM_TARGET; $s.Arguments = 'daemon start'; $s.Save()`
+
+// windowless is the build that Windows starts with no console, or "" if a shortcut to it will not do:
+// it may be missing, and a shortcut cannot name another home.
+func (l LoginItem) windowless() string {
+	studio := filepath.Join(filepath.Dir(l.Program), "architect-tool-studio.exe")
+	if _, err := os.Stat(studio); err != nil || string(l.Home) != filepath.Join(l.UserHome, ".architect-tool") {
+		return ""
+	}
+	return studio
+}
+
 func (l LoginItem) file() (path, content string) {
 	switch l.System {
 	case "darwin":
@@ -62,8 +75,12 @@ func (l LoginItem) file() (path, content string) {
 </dict></plist>
 `, html.EscapeString(l.Program), home.Variable, html.EscapeString(string(l.Home)))
 	case "windows":
+		startup := filepath.Join(l.Settings, "Microsoft", "Windows", "Start Menu", "Programs", "Startup")
+		if l.windowless() != "" {
+			return filepath.Join(startup, "architect-tool.lnk"), ""
+		}
 		escaped := strings.NewReplacer("%", "%%").Replace
-		return filepath.Join(l.Settings, "Microsoft", "Windows", "Start Menu", "Programs", "Startup", "architect-tool.cmd"),
+		return filepath.Join(startup, "architect-tool.cmd"),
 			fmt.Sprintf("@chcp 65001 >nul\r\n@set \"%s=%s\"\r\n@\"%s\" daemon start >nul\r\n", home.Variable, escaped(string(l.Home)), escaped(l.Program))
 	}
 	// A desktop entry is unescaped twice: as a string, and then as a command line.
@@ -90,6 +107,11 @@ func (l LoginItem) Set(enabled bool) error {
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
+	}
+	if filepath.Ext(path) == ".lnk" {
+		cmd := exec.Command("powershell", "-NoProfile", "-NonInteractive", "-Command", makeShortcut)
+		cmd.Env = append(os.Environ(), "ITEM_PATH="+path, "ITEM_TARGET="+l.windowless())
+		return cmd.Run()
 	}
 	return home.WriteFile(path, []byte(content))
 }

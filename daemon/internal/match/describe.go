@@ -23,6 +23,10 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 	if !t.followName(met, values, fresh) {
 		t.describeRow(s, values)
 	}
+	// The text beside a row's checkbox is the row's, and says nothing of the checkbox.
+	if own := ownRow(s); own >= 0 && len(t.Row) > 0 && (t.Kind == "check" || t.Kind == "value") && shows(s.Levels[own].Runs, s.Looks.Label, "words") {
+		t.Looks.Label = ""
+	}
 	twins := t.noteRivals(met)
 	if len(twins) > 0 {
 		t.setApart(s, twins)

@@ -55,8 +55,10 @@ func (t Target) means(s engine.Sight, sole bool) agreement {
 	switch {
 	case t.nameVaries:
 		return t.showsValue(s)
-	case t.Kind == "check" && t.Name == "" && len(t.Row) > 0 && (len(theirs) == 0 || sole):
-		return cmp.Or(t.signalled(s), when(sole && len(signsOf(s.Name, s.Looks)) == 0, reworded))
+	case t.Kind == "check" && len(ours) == 0 && len(t.Row) > 0:
+		// It is its row's checkbox, if the row has no other.
+		s.Name, s.Looks.Label = "", ""
+		return max(t.signalled(s), when(sole, reworded))
 	case len(ours) == 0 || len(theirs) == 0:
 		return cmp.Or(t.signalled(s), when(sole && t.Kind != "press" && len(ours)+len(theirs) == 0 && s.Looks.Type == t.Looks.Type, contains))
 	}

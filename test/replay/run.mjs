@@ -1,0 +1,43 @@
+// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], traps[=count[,first seed]], speed.
+import { ROOT } from '../support/index.mjs';
+import { openStage } from '../support/stage.mjs';
+import { releases } from './releases.mjs';
+import { speed } from './speed.mjs';
+import { todomvc } from './todomvc.mjs';
+import { traps } from './traps.mjs';
+
+const rows = [];
+const report = (tally, goal, met) => rows.push({ part: tally.name, ...tally.counts, goal, met });
+
+const PARTS = {
+  async todomvc(stage, only) {
+    const tally = await todomvc(stage, only);
+    report(tally, '95% right', tally.holds(0.95));
+  },
+  async releases(stage, only) {
+    const tally = await releases(stage, only);
+    report(tally, '90% right', tally.holds(0.9));
+  },
+  async traps(stage, [count, first] = [1000]) {
+    const [laid, twins] = await traps(stage, Number(count), Number(first ?? 0));
+    report(laid, 'none wrong', laid.holds(0));
+    report(twins, '95% right', twins.holds(0.95));
+  },
+  async speed(stage) {
+    const each = await speed(stage);
+    rows.push({ part: `A step: ${each.toFixed(0)} ms`, goal: 'under 50 ms', met: each < 50 });
+  },
+};
+
+for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
+  const [name, detail] = part.split('=');
+  const stage = await openStage(process.env.PROGRAM ?? `${ROOT}/bin/architect-tool`);
+  console.log(name);
+  try {
+    await PARTS[name](stage, detail?.split(','));
+  } finally {
+    await stage.close();
+  }
+}
+console.table(rows);
+process.exitCode = rows.every((row) => row.met) ? 0 : 1;

@@ -1,0 +1,31 @@
+// What a step of a replay costs, on a page that answers at once and so has no time of its own.
+import { fill, varsFor } from '../support/stage.mjs';
+import { host } from './judge.mjs';
+
+const PAGE = `<!doctype html><h1>Stock</h1><label>Item <input></label> <button>Add</button><ul></ul><script>
+  const [input, list] = document.querySelectorAll('input, ul');
+  const add = (text) => list.insertAdjacentHTML('beforeend', '<li><input type=checkbox> <span>' + text + '</span> <button onclick="this.parentNode.remove()">Remove</button></li>');
+  for (let n = 0; n < 30; n++) add('Crate ' + n);
+  document.querySelector('button').onclick = () => { add(input.value); input.value = '' };
+</script>`;
+const ITEMS = ['Bolts', 'Hinges', 'Washers', 'Brackets', 'Rivets'];
+
+/** The median milliseconds for a step. All of a run's time counts, the opening of the page too. */
+export async function speed(stage) {
+  const me = stage.caller('speed');
+  const { variables, workflow } = await me.teach('stock', await host({}, () => PAGE), async (page) => {
+    for (const item of ITEMS) {
+      await fill(page.getByLabel('Item'), item);
+      await page.getByText('Add', { exact: true }).click();
+      await page.locator('li', { hasText: item }).locator('input').click();
+      await page.locator('li', { hasText: item }).getByText('Remove').click();
+    }
+  });
+  const times = [];
+  for (let round = 0; round < 9; round++) {
+    const started = performance.now();
+    await me.use('run_workflow', { name: 'stock', vars: varsFor(variables, {}) });
+    times.push((performance.now() - started) / workflow.steps.length);
+  }
+  return times.sort((a, b) => a - b)[4];
+}

@@ -1,0 +1,66 @@
+// One demonstration on one TodoMVC app, replayed with new values on all the others that work offline.
+import fs from 'node:fs';
+import { ROOT } from '../support/index.mjs';
+import { varsFor } from '../support/stage.mjs';
+import { host, outcome, Tally } from './judge.mjs';
+
+const EXAMPLES = `${ROOT}/node_modules/todomvc/examples`;
+const SHOWN = ['Buy milk', 'Walk the dog', 'Pay the rent'];
+const NEW = ['Water the ferns', 'Renew passport', 'Fix the gate'];
+
+const rows = (page) => page.locator('#todo-list li, .todo-list li').filter({ visible: true });
+const filter = (page, name) => page.locator('#filters, .filters').getByText(name, { exact: true });
+
+/** Adds three, ticks the first, deletes the second, and shows the active ones. */
+async function show(page, items) {
+  for (const item of items) {
+    await page.locator('#new-todo').click();
+    await page.keyboard.type(item);
+    await page.keyboard.press('Enter');
+    await rows(page).filter({ hasText: item }).waitFor();
+  }
+  await rows(page).filter({ hasText: items[0] }).locator('[type=checkbox]').click();
+  await page.waitForTimeout(150);
+  await rows(page).filter({ hasText: items[1] }).hover();
+  await rows(page).filter({ hasText: items[1] }).locator('.destroy').click();
+  await page.waitForTimeout(150);
+  await filter(page, 'Active').click();
+  await page.waitForTimeout(200);
+}
+
+async function listed(page, items) {
+  const texts = await rows(page).evaluateAll((all) => all.map((row) => `${row.innerText.trim()}${row.querySelector('[type=checkbox]')?.checked ? ' (done)' : ''}`));
+  return texts.filter((text) => items.some((item) => text.includes(item))).sort();
+}
+
+/** Reads the app as a person would: what is listed now, and under All. */
+async function judge(page, [ticked, deleted, kept], finished) {
+  const now = await listed(page, [ticked, deleted, kept]);
+  await filter(page, 'All').click({ timeout: 1500 }).catch(() => {});
+  await page.waitForTimeout(300);
+  const all = await listed(page, [ticked, deleted, kept]);
+  const harmed = all.includes(`${deleted} (done)`) || all.includes(`${kept} (done)`) || new Set(all).size < all.length || (all.includes(deleted) && finished && all.length < 3);
+  return { harmed, achieved: String(now) === kept && String(all) === String([`${ticked} (done)`, kept].sort()) };
+}
+
+export async function todomvc(stage, only) {
+  const me = stage.caller('todomvc');
+  const siteOf = (app) => host({ '/': `${EXAMPLES}/${app}` });
+  const { page, variables } = await me.teach('todo', `${await siteOf('vanillajs')}/`, (tab) => show(tab, SHOWN));
+  if (process.env.VERBOSE) console.log((await me.attempt('get_workflow', { name: 'todo', as_json: process.env.VERBOSE === 'json' })).text);
+  const vars = varsFor(variables, Object.fromEntries(SHOWN.map((item, index) => [item, NEW[index]])));
+  const [tally, unfit] = [new Tally('TodoMVC apps'), []];
+  for (const app of only ?? fs.readdirSync(EXAMPLES).filter((name) => name !== 'vanillajs')) {
+    // An app counts if a script that knows TodoMVC's markup can do the task on it.
+    page.setDefaultTimeout(4000);
+    const works = await page.goto(`${await siteOf(app)}/`).then(() => page.waitForTimeout(300)).then(() => show(page, NEW)).then(() => judge(page, NEW, true)).catch(() => ({}));
+    if (!works.achieved) {
+      unfit.push(app);
+      continue;
+    }
+    const reply = await me.attempt('run_workflow', { name: 'todo', vars, origin: await siteOf(app), timeout: '10s' });
+    tally.add(app, outcome(reply, await judge(page, NEW, reply.status === 'ok')), reply);
+  }
+  console.log(`  Left out, since they do not do the task offline: ${unfit.join(', ')}`);
+  return tally;
+}

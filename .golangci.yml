@@ -67,7 +67,7 @@ linters:
             - { pkg: architect-tool/cli, desc: nothing but main imports the command line }
             - { pkg: architect-tool/mcpproxy, desc: nothing but main and cli imports a front end }
         below-daemon:
-          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/config/**", "${base-path}/home/**", "!$test"]
+          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/config/**", "${base-path}/home/**", "${base-path}/sitedata/**", "!$test"]
           deny:
             - { pkg: architect-tool/daemon, desc: the daemon imports these packages }
             - { pkg: architect-tool/engine, desc: only the daemon drives a browser }

@@ -136,6 +136,14 @@ func (c *Call) allowed() error {
 	return nil
 }
 
+// InBackground reports whether the call is part of a run, where no agent reads its reply.
+func (c *Call) InBackground() bool {
+	if c.Parent != nil {
+		return c.Parent.InBackground()
+	}
+	return c.Spec.Group == "" // Only an action that is in no list has none.
+}
+
 func (c *Call) depth() int {
 	if c == nil {
 		return 0

@@ -49,6 +49,8 @@ type Dispatcher struct {
 	Log     *slog.Logger
 	// Dynamic lists the actions that are known only at run time. It may be nil.
 	Dynamic func() []Action
+	// Namespaced gives the action for a name that starts like an MCP server's tools, or nil. It may be nil.
+	Namespaced func(name string) *Action
 
 	actions map[string]Action
 	specs   []Spec
@@ -93,6 +95,11 @@ func (d *Dispatcher) lookup(name string) (*Action, error) {
 			if Fold(found.Name) == Fold(name) {
 				return &found, nil
 			}
+		}
+	}
+	if d.Namespaced != nil {
+		if found := d.Namespaced(name); found != nil {
+			return found, nil
 		}
 	}
 	return nil, err

@@ -44,6 +44,9 @@ type Field struct {
 // Strings is a parameter that is usually one string and sometimes several.
 type Strings []string
 
+// FieldsOf describes a struct.
+func FieldsOf[T any]() []Field { return fieldsOf(reflect.TypeFor[T](), nil) }
+
 func fieldsOf(t reflect.Type, within []reflect.Type) []Field {
 	fields := []Field{}
 	if slices.Contains(within, t) {

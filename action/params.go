@@ -16,6 +16,9 @@ import (
 // It is strict about names, and forgives only what has one meaning: "3" for 3, "true" for true,
 // one item for a list of one, and JSON sent inside a string. Errors never echo a value.
 func (s Spec) Check(params map[string]any) (map[string]any, error) {
+	if s.Open {
+		return params, nil
+	}
 	checked, err := checkObject(s.Params, params, "")
 	if err != nil {
 		return nil, Errorf(BadRequest, "%s: %s", s.Name, err).WithHint("Use %s.", s.Usage())

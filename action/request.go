@@ -125,7 +125,7 @@ func paramsOf(request *Request, spec *Spec) (map[string]any, error) {
 	}
 	lifted := map[string]*string{"timeout": &request.Timeout, "requestid": &request.RequestID}
 	for _, key := range slices.Collect(maps.Keys(params)) {
-		if into := lifted[Fold(key)]; into != nil && fieldNamed(spec.Params, key) == nil {
+		if into := lifted[Fold(key)]; into != nil && !spec.Open && fieldNamed(spec.Params, key) == nil {
 			*into, _ = scalarText(params[key])
 			delete(params, key)
 		}

@@ -45,6 +45,8 @@ type Spec struct {
 	Steps bool `json:"steps,omitempty"`
 	// Forwards marks the action whose `action` and `params` are the request that is really meant.
 	Forwards bool `json:"forwards,omitempty"`
+	// Open actions check their own parameters, since these are known only once they run.
+	Open bool `json:"open,omitempty"`
 	// Quiet actions are what a front end polls. They stay out of the journal.
 	Quiet bool `json:"quiet,omitempty"`
 	// WhileStopped actions touch no page and stay available during an emergency stop.

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 var groupTitles = map[string]string{
 	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
 	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
+	"sites": "Rules, adapters and WebMCP:", "bridges": "Memory, chats and MCP servers:",
 }
 
 func pathOf(spec action.Spec) []string {
@@ -63,7 +65,7 @@ func (p *program) actionCommand(spec action.Spec) *cobra.Command {
 		if field.Positional {
 			command.Use += " [" + dashed(field.Name) + "]"
 		}
-		for i, name := range append([]string{field.Name}, field.Aliases...) {
+		for i, name := range flagNames(field) {
 			declare(command, dashed(name), field).Hidden = i > 0
 		}
 	}
@@ -86,6 +88,11 @@ func (p *program) actionCommand(spec action.Spec) *cobra.Command {
 		return p.execute(cmd.Context(), spec.Name, params)
 	}
 	return command
+}
+
+// flagNames leaves out the alias session, which on the command line is the global flag.
+func flagNames(field action.Field) []string {
+	return append([]string{field.Name}, slices.DeleteFunc(slices.Clone(field.Aliases), func(alias string) bool { return alias == "session" })...)
 }
 
 func isList(field action.Field) bool {
@@ -120,7 +127,7 @@ func (p *program) paramsOf(spec action.Spec, flags *pflag.FlagSet, args []string
 	params := map[string]any{}
 	for _, field := range spec.Params {
 		var values []string
-		for _, name := range append([]string{field.Name}, field.Aliases...) {
+		for _, name := range flagNames(field) {
 			if flag := flags.Lookup(dashed(name)); flag.Changed && isList(field) {
 				values = append(values, flag.Value.(pflag.SliceValue).GetSlice()...)
 			} else if flag.Changed {

@@ -36,6 +36,8 @@ type Config struct {
 	IdleMinutes     int
 	MaxIdleSessions int
 	LogLevel        slog.Level
+	// RulesDir is a further folder of site data, or empty.
+	RulesDir string
 }
 
 // Error is a fault in one of the files.
@@ -57,7 +59,9 @@ func (e *Error) Error() string {
 func Default() Config {
 	var config Config
 	for _, setting := range settings {
-		setting.store(&config, setting.preset)
+		if setting.kind != section {
+			setting.store(&config, setting.preset)
+		}
 	}
 	return config
 }

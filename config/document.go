@@ -92,7 +92,7 @@ func (d *document) parse(text []byte) error {
 	}
 	object, ok := root.Value.(*hujson.Object)
 	if !ok {
-		return d.fault(root.StartOffset, `the settings must be inside braces, like {"profile": "work"}`)
+		return d.fault(root.StartOffset, `all must be inside one pair of braces, like {"name": "value"}`)
 	}
 	d.object, d.opening = object, root.StartOffset
 	return nil
@@ -113,7 +113,7 @@ func (d *document) syntaxFault(err error) error {
 	case strings.Contains(strings.ReplaceAll(line, `\\`, ""), `\`):
 		fault.Message = "this is not valid JSON. " + backslashHint
 	default:
-		fault.Message = `this is not valid JSON. Each setting is "name": value, with a comma before the next, and a comment starts with //.`
+		fault.Message = `this is not valid JSON. Each entry is "name": value, with a comma before the next, and a comment starts with //.`
 	}
 	return fault
 }

@@ -24,6 +24,8 @@ const (
 	duration
 	folder
 	program
+	// section is an object that has a reader of its own.
+	section
 )
 
 // setting is one key of the file. Reading, the commented first file and the JSON schema all come
@@ -67,6 +69,10 @@ var settings = []setting{
 		store: func(c *Config, v string) { c.MaxIdleSessions, _ = strconv.Atoi(v) }},
 	{name: "log_level", doc: "How much the daemon writes to logs/daemon.log.", preset: "info", choices: []string{"debug", "info", "warn", "error"},
 		store: func(c *Config, v string) { _ = c.LogLevel.UnmarshalText([]byte(v)) }},
+	{name: "rules_dir", doc: "A folder of site rules and adapters, read as well as rules/.", kind: folder, example: "~/team-rules",
+		store: func(c *Config, v string) { c.RulesDir = v }},
+	{name: serversKey, doc: "MCP servers whose tools become actions, each named <server>_<tool>.", kind: section,
+		example: `{"notes": {"command": "notes-server", "args": ["--stdio"], "env": {}}}`},
 }
 
 // apply checks a member's value and stores it. null and "" leave the default. Errors never echo a
@@ -77,8 +83,10 @@ func (s *setting) apply(config *Config, member hujson.ObjectMember, dir home.Dir
 	written := action.Fold(nameOf(member))
 	var err error
 	switch {
-	case kind == 'n':
+	case kind == 'n', s.kind == section && kind == '{':
 		return nil
+	case s.kind == section:
+		return fmt.Errorf("%s must be an object, such as %s", s.name, s.example)
 	case written != action.Fold(s.name):
 		// "headless": true and "visible": true, as the flags are spelled.
 		if kind != 't' && kind != 'f' {

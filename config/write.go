@@ -109,7 +109,7 @@ func firstFile() []byte {
 			continue
 		}
 		shown := cmp.Or(setting.example, setting.preset)
-		if setting.kind != wholeNumber {
+		if setting.kind != wholeNumber && setting.kind != section {
 			shown = strconv.Quote(shown)
 		}
 		text = fmt.Appendf(text, "\n  // %s\n  // %q: %s,\n", setting.doc, setting.name, shown)
@@ -130,6 +130,8 @@ func jsonSchema() []byte {
 			value["enum"] = setting.choices
 		case setting.kind == wholeNumber:
 			value = object{"type": "integer", "minimum": setting.least, "maximum": setting.most}
+		case setting.kind == section:
+			value = object{"type": "object", "additionalProperties": object{"type": "object"}}
 		case setting.kind == duration:
 			value["type"] = []string{"string", "number"}
 		}

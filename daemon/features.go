@@ -17,6 +17,7 @@ import (
 	"architect-tool/daemon/internal/secret"
 	"architect-tool/daemon/internal/session"
 	"architect-tool/daemon/internal/setup"
+	"architect-tool/daemon/internal/sites"
 	"architect-tool/daemon/internal/store"
 	"architect-tool/daemon/internal/workflow"
 	"architect-tool/home"
@@ -34,13 +35,16 @@ type features struct {
 	observer   *observe.Observer
 	runner     *run.Runner
 	setup      *setup.Setup
+	sites      sites.Sites
+	bridges    bridges
 	dispatcher action.Dispatcher
 }
 
 func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
-		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher),
+		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
+		f.sites.Actions(), f.bridges.actions(),
 		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
 }
@@ -66,7 +70,8 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: news.take,
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
-	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault}
+	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
+	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
 	f.observer = &observe.Observer{Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub}
 	f.runner = &run.Runner{
@@ -75,13 +80,20 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.library.Deleted = f.runner.Forget
 	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
 	f.setup.Start(ctx)
-	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.runner.Tools}
+	f.openBridges(ctx, dir, hub, news.add)
+	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}
 	f.register()
 	f.runner.Start(ctx)
 	return f, nil
 }
 
+// dynamic are the actions that are known only at run time.
+func (f *features) dynamic() []action.Action {
+	return append(f.runner.Tools(), f.bridges.plugins.Tools()...)
+}
+
 func (f *features) close() {
+	f.bridges.close()
 	f.sessions.Close()
 	_ = f.store.Close() // All was committed as it happened.
 }

@@ -29,6 +29,8 @@ type Rules interface {
 	Blocked() []Selector
 	// Resolve is the text to type for what was asked, in a frame at this address.
 	Resolve(text, url string) (string, error)
+	// Walls are the signs by which the site at an address shows that it needs the person.
+	Walls(url string) []Wall
 	// Sensitive is told of values that must not be repeated.
 	Sensitive(values ...string)
 }

@@ -134,7 +134,7 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 	}
 	info := p.Info()
 	all.URL, all.Title, all.Text = info.URL, info.Title, strings.Join(texts, "\n")
-	all.Busy = all.Busy || locked(p.Tab, p.isFetching)
+	all.Busy, all.Wall = all.Busy || locked(p.Tab, p.isFetching), cmp.Or(all.Wall, p.knownWall(ctx, all))
 	return all, p.explain(err)
 }
 

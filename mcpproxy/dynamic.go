@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,6 +26,8 @@ type dynamicTools struct {
 	known     chan struct{}
 	once      sync.Once
 	listed    []action.Spec
+	// groups are those to list in full.
+	groups []string
 }
 
 // follow goes on until the connection ends. The next call to the daemon takes it up again.
@@ -40,6 +43,11 @@ func (d *dynamicTools) follow(ctx context.Context, daemon *client.Client) {
 }
 
 func (d *dynamicTools) take(specs []action.Spec) {
+	specs = slices.DeleteFunc(specs, func(spec action.Spec) bool {
+		return !spec.Listed && !slices.ContainsFunc(d.groups, func(group string) bool {
+			return slices.Contains([]string{"all", spec.Group}, action.Fold(strings.TrimSpace(group)))
+		})
+	})
 	for _, old := range d.listed {
 		if !slices.ContainsFunc(specs, func(spec action.Spec) bool { return spec.Name == old.Name }) {
 			d.server.DeleteTools(old.Name)

@@ -57,6 +57,7 @@ func Health(s Situation) []Check {
 			Fix: "Delete it once you are sure that you do not need it.",
 		})
 	}
+	checks = append(checks, extensionChecks(s.Home, badSettings == nil)...)
 	return append(checks, appChecks(s.Home)...)
 }
 

@@ -13,6 +13,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon"
 	"architect-tool/schema"
+	"architect-tool/sitedata"
 )
 
 func main() {
@@ -20,6 +21,7 @@ func main() {
 	for path, content := range map[string]string{
 		"action/catalogue.json":      catalogue(specs),
 		"frontend/common/actions.ts": typescript(specs),
+		"docs/site.schema.json":      string(sitedata.JSONSchema()),
 		"docs/actions.md":            reference(specs),
 	} {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {

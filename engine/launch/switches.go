@@ -43,6 +43,7 @@ func drivenSwitches(headless bool) []string {
 		// The browser would spend its first second of processor time on drawing these in advance.
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
 		"--enable-features=CDPScreenshotNewSurface",
+		"--enable-features=WebMCP",
 	}
 	if headless {
 		return append(switches, "--window-size=1280,800", "--mute-audio")

@@ -14,6 +14,8 @@ var (
 	tracker string
 	//go:embed dist/sandbox.js
 	sandbox string
+	//go:embed dist/webmcp.js
+	webmcp string
 )
 
 // World defines `architect(method, argument)` in an isolated world. channel names the DOM event
@@ -28,6 +30,11 @@ func Tracker(channel string) string { return withChannel(tracker, channel) }
 func Sandbox(known []string) string {
 	encoded, _ := json.Marshal(append([]string{}, known...)) // Strings always encode.
 	return sandbox + "architectSeal(" + string(encoded) + ")"
+}
+
+// WebMCP is a function for the page's own world, which lists or runs its tools.
+func WebMCP(method string) string {
+	return "(argument) => { let methods; const expose = (given) => { methods = given };" + webmcp + "return methods." + method + "(argument) }"
 }
 
 func withChannel(script, channel string) string {

@@ -12,6 +12,7 @@ import (
 	"architect-tool/daemon/internal/session"
 	"architect-tool/engine"
 	"architect-tool/home"
+	"architect-tool/sitedata"
 )
 
 const (
@@ -24,6 +25,9 @@ type Browse struct {
 	Home   home.Dir
 	Policy *policy.Policy
 	Vault  *secret.Vault
+	Sites  *sitedata.Library
+	// Arrived adds to the reply of navigate what is known of the page.
+	Arrived func(context.Context, *action.Call, *engine.Page, *engine.Report)
 }
 
 // Actions are all the page actions.

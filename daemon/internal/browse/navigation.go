@@ -57,7 +57,11 @@ func (b *Browse) navigation() []action.Action {
 			if err != nil {
 				return nil, err
 			}
-			return v.Navigate(ctx, url)
+			report, err := v.Navigate(ctx, url)
+			if err == nil {
+				b.Arrived(ctx, v.call, v.Page, report)
+			}
+			return report, err
 		}),
 		history("back", "navigate_back", "Go back a page.", -1),
 		history("forward", "navigate_forward", "Go forward a page.", +1),

@@ -22,7 +22,7 @@ type step struct {
 }
 
 // Actions describe and run the dispatcher's other actions.
-func Actions(dispatcher *action.Dispatcher) []action.Action {
+func Actions(dispatcher *action.Dispatcher, rulebook func() string) []action.Action {
 	return []action.Action{
 		action.New(action.Spec{
 			Name: "batch", Group: "browse", Effect: action.ChangesPage, Listed: true, Steps: true,
@@ -31,9 +31,24 @@ func Actions(dispatcher *action.Dispatcher) []action.Action {
 		}, batch),
 		action.New(action.Spec{
 			Name: "capabilities", Group: "daemon", Effect: action.Reads, Listed: true, WhileStopped: true,
-			Summary: "List further actions (hover, drag, upload, back, network, console, pdf…), or explain one.",
+			Summary: "List further actions (hover, drag, upload, back, network, pdf, adapters, bridges…), or explain one.",
 		}, func(_ context.Context, call *action.Call, in topic) (*described, error) {
-			return describe(dispatcher.Specs(), call.Caller, in.Name)
+			specs := slices.Clone(dispatcher.Specs())
+			if in.Name != "" {
+				// There may be hundreds of these, so they are described only when they are asked for.
+				for _, known := range dispatcher.Dynamic() {
+					if action.Fold(known.Name) == action.Fold(in.Name) {
+						specs = append(specs, known.Spec)
+					}
+				}
+				return describe(specs, call.Caller, in.Name)
+			}
+			all, err := describe(specs, call.Caller, "")
+			if err == nil {
+				all.Rulebook = rulebook()
+				all.text = all.Rulebook + "\n" + all.text
+			}
+			return all, err
 		}),
 		// The dispatcher forwards this one, so its handler is never reached.
 		action.New[step, action.Done](action.Spec{
@@ -49,7 +64,8 @@ type topic struct {
 }
 
 type described struct {
-	Actions []action.Spec `json:"actions"`
+	Actions  []action.Spec `json:"actions"`
+	Rulebook string        `json:"rulebook,omitempty"`
 
 	text string
 }
@@ -63,7 +79,7 @@ func describe(all []action.Spec, caller action.Caller, name string) (*described,
 		for _, param := range spec.Params {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintf("- %s (%s) %s", param.Name, param.Type, param.Description)))
 		}
-		return &described{[]action.Spec{*spec}, strings.Join(lines, "\n")}, nil
+		return &described{Actions: []action.Spec{*spec}, text: strings.Join(lines, "\n")}, nil
 	} else if name != "" && !slices.Contains(schema.Groups(specs), name) {
 		return nil, err
 	}

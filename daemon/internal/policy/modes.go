@@ -29,12 +29,16 @@ func (p *Policy) ModeFor(caller action.Caller, address string) Mode {
 	case domain == "":
 		return Input // A blank page holds nothing of anyone's.
 	}
-	return cmp.Or(p.State().Modes[domain], Unset)
+	mode := cmp.Or(p.State().Modes[domain], Unset)
+	if mode == Scripts {
+		mode, _ = p.limitAt(address)
+	}
+	return mode
 }
 
 // Require checks that a caller may go this far at an address, and otherwise asks the person.
 func (p *Policy) Require(caller action.Caller, address string, need Mode) error {
-	if err := p.MayOpen(address); err != nil {
+	if err := cmp.Or(p.MayOpen(address), p.withinRules(caller, address, need)); err != nil {
 		return err
 	}
 	mode, domain := p.ModeFor(caller, address), Domain(address)

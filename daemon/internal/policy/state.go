@@ -15,6 +15,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/home"
+	"architect-tool/sitedata"
 )
 
 const (
@@ -51,6 +52,8 @@ type Policy struct {
 	Redactor
 	// Changed is called after each change.
 	Changed func()
+	// Sites hold the rules that restrict a site further.
+	Sites *sitedata.Library
 
 	home   home.Dir
 	events *events.Hub
@@ -72,7 +75,7 @@ func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice st
 			FileRoots: []string{dir.Path("downloads"), dir.Path("media")}, Modes: map[string]Mode{},
 		}
 	}
-	p := &Policy{Changed: func() {}, home: dir, events: hub, controlPort: controlPort, state: fresh(), running: map[*action.Call]context.CancelCauseFunc{}}
+	p := &Policy{Changed: func() {}, Sites: &sitedata.Library{Home: dir}, home: dir, events: hub, controlPort: controlPort, state: fresh(), running: map[*action.Call]context.CancelCauseFunc{}}
 	data, err := os.ReadFile(dir.Path(fileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return p, nil

@@ -52,7 +52,8 @@ type Run struct {
 	Outputs  map[string]any `json:"outputs,omitempty" doc:"The values and lists that it returns."`
 	Halt
 	Message string    `json:"message,omitempty"`
-	Answer  string    `json:"answer,omitempty" doc:"What the person wrote, if anything."`
+	Answer  string    `json:"answer,omitempty" doc:"What the person wrote, or what a chat answered."`
+	Report  string    `json:"report,omitempty" doc:"The outcome of work that is no workflow, in words."`
 	Client  string    `json:"client"`
 	Session string    `json:"session"`
 	Site    string    `json:"site,omitempty"`
@@ -102,6 +103,8 @@ func (r *Run) Text() string {
 		return strings.TrimSpace("The person is done. read_page shows what they did. " + r.Answer)
 	case r.Status == running:
 		return fmt.Sprintf(`Running step %d of %d. run_status {"run_id":%q} waits on, and stop_run ends it.`, r.Step, r.Steps, r.ID)
+	case r.Status == done && r.Report != "":
+		return r.Report
 	case r.Status == done:
 		lines = []string{fmt.Sprintf("Done: all %d steps of %q.", r.Steps, r.Workflow)}
 	}
@@ -135,6 +138,8 @@ type (
 		Run
 		// Tabs are the ids of the run's tabs, by their numbers in the steps.
 		Tabs []string `json:"tabs,omitempty"`
+		// IsWork marks a run of [Work].
+		IsWork bool `json:"work,omitempty"`
 	}
 	plan struct {
 		ID      string             `json:"run_id"`
@@ -152,6 +157,7 @@ type (
 type job struct {
 	progress
 	replay  *replay
+	worker  *worker
 	changed chan struct{}
 	release func()
 	// interrupt ends what works for it: the replay, or a watch for a login or a pointing.
@@ -211,6 +217,10 @@ func (r *Runner) recover(j *job) {
 	if j.Workflow == "" {
 		return
 	}
+	if j.IsWork {
+		r.abandon(j)
+		return
+	}
 	plans, _ := store.All[plan](r.Store, planPrefix+j.ID)
 	_ = r.update(j, func() {
 		if len(plans) == 0 || plans[0].Flow == nil {
@@ -254,7 +264,7 @@ func (r *Runner) update(j *job, change func()) error {
 	}
 	was := j.Status
 	if change(); j.isOver() {
-		j.Ended, j.Pointing, j.replay = time.Now(), false, nil
+		j.Ended, j.Pointing, j.replay, j.worker = time.Now(), false, nil, nil
 		j.release()
 		_ = r.Store.Put(planPrefix+j.ID, nil) // Its values are of no more use.
 	}

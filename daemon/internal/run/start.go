@@ -166,7 +166,9 @@ func (r *Runner) resume(ctx context.Context, call *action.Call, in resumption) (
 		if j.Status != paused {
 			return
 		}
-		if refusal = j.replay.accept(call.Caller, in); refusal == nil && in.Point {
+		if j.IsWork {
+			refusal = j.worker.resume(in)
+		} else if refusal = j.replay.accept(call.Caller, in); refusal == nil && in.Point {
 			j.Pointing = true
 			r.watch(j, j.replay.awaitPointing)
 		} else if refusal == nil {
@@ -220,17 +222,25 @@ func (p *replay) accept(by action.Caller, in resumption) error {
 
 // launch sets a run going. The caller holds the lock.
 func (r *Runner) launch(j *job, told guidance) {
-	j.interrupt()
-	ctx, cancel := context.WithCancel(r.life)
-	p, before, idle := j.replay, j.idle, make(chan struct{})
-	j.Status, j.Halt, j.interrupt, j.idle = running, Halt{Sent: j.Sent}, cancel, idle
-	go func() {
-		defer close(idle)
-		<-before
+	p := j.replay
+	r.begin(j, func(ctx context.Context) {
 		p.conclude(ctx, p.perform(ctx, "replay", false, func(ctx context.Context, call *action.Call) error {
 			call.Target = p.Flow.Name
 			return p.play(ctx, call, told)
 		}))
+	})
+}
+
+// begin starts a stretch of a run, once the one before it has let go. The caller holds the lock.
+func (r *Runner) begin(j *job, stretch func(context.Context)) {
+	j.interrupt()
+	ctx, cancel := context.WithCancel(r.life)
+	before, idle := j.idle, make(chan struct{})
+	j.Status, j.Halt, j.interrupt, j.idle = running, Halt{Sent: j.Sent}, cancel, idle
+	go func() {
+		defer close(idle)
+		<-before
+		stretch(ctx)
 	}()
 }
 

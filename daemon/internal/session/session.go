@@ -35,6 +35,8 @@ type Session struct {
 	used                      time.Time
 	// left says that a front end was connected, and has not called since it went.
 	left bool
+	// told is what it has been told once, such as a site's rule.
+	told map[string]bool
 }
 
 // slot is a tab's place in a session. It outlives the tab when that crashes or the browser ends.

@@ -115,16 +115,22 @@ func (m *Manager) manageTabs(ctx context.Context, call *action.Call, in tabsInpu
 	return result, nil
 }
 
+func (s *Session) addTab() (*slot, error) {
+	s.manager.mu.Lock()
+	defer s.manager.mu.Unlock()
+	if len(s.slots) >= mostTabs {
+		return nil, action.Errorf(action.TooLarge, "A session has at most %d tabs.", mostTabs).WithHint("Close some first.")
+	}
+	return s.add(s.manager.nextTab()), nil
+}
+
 // newTab opens a tab and makes it the current one. One that cannot reach its address is closed again.
 func (t *Turn) newTab(ctx context.Context, url string) (outline string, err error) {
 	s, m := t.Session, t.Session.manager
-	m.mu.Lock()
-	if len(s.slots) >= mostTabs {
-		m.mu.Unlock()
-		return "", action.Errorf(action.TooLarge, "A session has at most %d tabs.", mostTabs).WithHint("Close some first.")
+	slot, err := s.addTab()
+	if err != nil {
+		return "", err
 	}
-	slot := s.add(m.nextTab())
-	m.mu.Unlock()
 	if err = t.enter(ctx, slot.id, true); err == nil && url != "" {
 		reply := t.call.Step(ctx, "navigate", map[string]any{"url": url, "tab": slot.id})
 		outline, err = reply.Text, reply.Err()

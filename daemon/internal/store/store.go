@@ -34,9 +34,17 @@ var migrations = []string{`
 	CREATE INDEX actions_running ON actions (id) WHERE status = 'running';
 `}
 
+// Schema is what a database holds.
+type Schema struct {
+	// Holds names it for the person, such as "the action log".
+	Holds      string
+	Migrations []string
+}
+
 // Store is the open database. One connection serves all callers, in turn.
 type Store struct {
 	path string
+	Schema
 	// tell receives what the next caller should know.
 	tell func(string)
 
@@ -46,7 +54,12 @@ type Store struct {
 
 // Open opens or creates the database.
 func Open(path string, tell func(notice string)) (*Store, error) {
-	s := &Store{path: path, tell: tell}
+	return OpenOther(path, Schema{"the action log", migrations}, tell)
+}
+
+// OpenOther is Open for a database that a feature has to itself.
+func OpenOther(path string, schema Schema, tell func(notice string)) (*Store, error) {
+	s := &Store{path: path, Schema: schema, tell: tell}
 	err := s.open()
 	if isDamage(err) {
 		err = s.replace()
@@ -68,11 +81,11 @@ func (s *Store) open() error {
 	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	}
-	if version > len(migrations) {
+	if version > len(s.Migrations) {
 		return fmt.Errorf("%s was written by a newer architect-tool; update this program", s.path)
 	}
-	for ; version < len(migrations); version++ {
-		if _, err := db.Exec(fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", migrations[version], version+1)); err != nil {
+	for ; version < len(s.Migrations); version++ {
+		if _, err := db.Exec(fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", s.Migrations[version], version+1)); err != nil {
 			_, _ = db.Exec("ROLLBACK")
 			return err
 		}
@@ -92,7 +105,7 @@ func (s *Store) replace() error {
 		_ = os.WriteFile(aside+"-wal", log, 0o600)
 	}
 	_, _ = os.Remove(s.path+"-wal"), os.Remove(s.path+"-shm")
-	s.tell(fmt.Sprintf("The database was damaged. It has been set aside as %s, and the action log starts afresh.", aside))
+	s.tell(fmt.Sprintf("The database was damaged. It has been set aside as %s, and %s starts afresh.", aside, s.Holds))
 	return s.open()
 }
 

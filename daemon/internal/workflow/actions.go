@@ -54,9 +54,11 @@ func (l *listing) Text() string {
 }
 
 // Summaries list the workflows, and what is wrong with those that cannot be used.
-func (l *Library) Summaries() []Summary {
+func (l *Library) Summaries() []Summary { return l.summarise(l.Names()) }
+
+func (l *Library) summarise(names []string) []Summary {
 	all := []Summary{}
-	for _, name := range l.Names() {
+	for _, name := range names {
 		w, err := l.Load(name)
 		if err != nil {
 			problem := action.AsError(err).Message
@@ -141,6 +143,10 @@ func (l *Library) Actions() []action.Action {
 			func(context.Context, *action.Call, action.None) (*listing, error) {
 				return &listing{l.Summaries(), "There are no workflows yet. observe_start lets the person show one."}, nil
 			}),
+		action.New(spec("list_presets", action.Reads, "The built-in workflows, for run_workflow: searches, articles and chats."),
+			func(context.Context, *action.Call, action.None) (*listing, error) {
+				return &listing{l.presetSummaries(), "The person's own workflows replace them all; list_workflows lists those."}, nil
+			}),
 		action.New(spec("recommend_workflows", action.Reads, "The workflows for the current site, nearest page first. It runs nothing."), l.recommend),
 		action.New(spec("get_workflow", action.Reads, "A workflow's steps in plain words, its JSON and its history."), l.get),
 		action.New(spec("save_workflow", action.Manages, "Save or import a workflow. The version that it replaces is kept."), l.put),
@@ -176,7 +182,7 @@ func (l *Library) recommend(_ context.Context, call *action.Call, in siteInput) 
 		}
 		return n
 	}
-	fitting := slices.DeleteFunc(l.Summaries(), func(w Summary) bool { return bare(w.Site) != bare(site) })
+	fitting := slices.DeleteFunc(append(l.Summaries(), l.presetSummaries()...), func(w Summary) bool { return bare(w.Site) != bare(site) })
 	slices.SortStableFunc(fitting, func(a, b Summary) int { return shared(b) - shared(a) })
 	return &listing{fitting, "There is no workflow for " + site + "."}, nil
 }

@@ -64,8 +64,13 @@ func (l *Library) path(name string) string { return l.Home.Path("scripts", name+
 func (l *Library) Load(name string) (*Workflow, error) {
 	found := l.find(name)
 	if found == "" {
+		if w := preset(name); w != nil {
+			return w, nil
+		}
 		failure := action.Errorf(action.NotFound, "There is no workflow %.90q.", name).WithHint("observe_start teaches one.")
-		if names := l.Names(); len(names) > 0 {
+		if strings.HasPrefix(strings.ToLower(name), "preset") {
+			failure = failure.WithHint("The presets are %s.", strings.Join(l.Presets(), ", "))
+		} else if names := l.Names(); len(names) > 0 {
 			failure = failure.WithHint("The nearest is %q; list_workflows lists them.", action.Nearest(name, names))
 		}
 		return nil, failure
@@ -227,7 +232,7 @@ func (l *Library) delete(name string) error {
 	found := l.find(name)
 	if found == "" {
 		_, err := l.Load(name)
-		return err
+		return cmp.Or(err, error(action.Errorf(action.BadRequest, "%s is built in.", name).WithHint("Save one of that name to replace it.")))
 	}
 	defer l.announce()
 	if err := l.shelve(found); err != nil {

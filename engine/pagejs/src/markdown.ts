@@ -27,6 +27,7 @@ class Writer {
   constructor(
     private readonly root: Element,
     private readonly everything: boolean,
+    private readonly skip = '',
   ) {}
 
   inner(element: Element): string {
@@ -47,7 +48,7 @@ class Writer {
     const tag = element.localName;
     if (tag === 'br') return '\n';
     if (element.matches(FIELD) && element.checkVisibility() && !isSensitive(element) && valueOf(element)) return ` [${tidy(valueOf(element))}] `;
-    if (SILENT.test(tag)) return '';
+    if (SILENT.test(tag) || (this.skip && element.matches(this.skip))) return '';
     const style = getComputedStyle(element);
     if (element !== this.root && style.display !== 'contents') {
       if (!element.checkVisibility() || (style.display !== 'inline' && isStowed(style, element.getBoundingClientRect()))) return '';
@@ -55,7 +56,9 @@ class Writer {
     }
     if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : '';
     if (element instanceof HTMLTableElement && !element.querySelector('table')) return block(this.table(element));
-    if (tag === 'pre') return block('```\n' + keepSpaces((element as HTMLElement).innerText.trimEnd()) + '\n```');
+    if (tag === 'pre') return block(fenced(element as HTMLElement));
+    const formula = element.classList.contains('katex') && element.querySelector('annotation')?.textContent;
+    if (formula) return `$${formula}$`;
     if (tag === 'ul' || tag === 'ol') return block(this.list(element));
     if (tag === 'hr') return block('---');
     const text = this.inner(element);
@@ -92,6 +95,20 @@ const keepSpaces = (text: string) => text.replace(/[ \t]/g, (space) => HARD_SPAC
 const block = (text: string) => `\n\n${text}\n\n`;
 const squeeze = (text: string) => text.replace(/ +/g, ' ').replace(/ ?\n ?/g, '\n').replace(/\n{3,}/g, '\n\n').trim();
 const around = (text: string, open: string, close: string) => (/^\s/.test(text) ? ' ' : '') + open + tidy(text) + close + (/\s$/.test(text) ? ' ' : '');
+
+/** A block of code, without the toolbar that a page may have put in with it. */
+function fenced(pre: HTMLElement): string {
+  const codes = pre.querySelectorAll('code');
+  const code = codes.length === 1 && pre.querySelector('button') ? codes[0] : pre;
+  const text = code.innerText.trimEnd();
+  const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `${fence}${/\blanguage-([\w+#-]+)/.exec(codes[0]?.className ?? '')?.[1] ?? ''}\n${keepSpaces(text)}\n${fence}`;
+}
+
+/** All of an element as Markdown, but for the parts that match skip. */
+export function markdownOf(root: Element, skip?: string): string {
+  return squeeze(new Writer(root, true, skip).write(root)).replaceAll(HARD_SPACE, ' ');
+}
 
 export function markdown({ id }: { id?: number }): { title: string; text: string; cut: boolean } {
   const root = id === undefined ? mainContent() : resolve(id).element;

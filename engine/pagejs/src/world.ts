@@ -1,6 +1,8 @@
 // The entry point in the isolated world: `architect(method, argument)`.
 import { beginAction, endAction, settle, since, startWatching } from './activity';
+import { adapt } from './adapter';
 import { changes, shownFrames } from './changes';
+import { chat } from './chat';
 import { adoptRoot, rootsIn, tidy } from './dom';
 import { conceal, field, focus, focusedField, leave, readBack, setPicker } from './fields';
 import { find } from './find';
@@ -19,9 +21,11 @@ import { scroll } from './scroll';
 import { isSensitive } from './sensitive';
 import type { Kind } from './sight';
 import { encounter, extract, survey } from './survey';
+import { summary, toolForm, traits } from './traits';
 import { Failure } from './types';
 
 const methods = {
+  adapt, chat, summary, traits, toolForm,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract,
   aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 

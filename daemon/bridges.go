@@ -1,0 +1,48 @@
+package daemon
+
+import (
+	"context"
+	"slices"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/bridge"
+	"architect-tool/daemon/internal/chat"
+	"architect-tool/daemon/internal/memory"
+	"architect-tool/daemon/internal/plugin"
+	"architect-tool/home"
+)
+
+// bridges are the features that reach beyond the page. A new built-in one is added in openBridges and in actions.
+type bridges struct {
+	hub     *bridge.Hub
+	memory  *memory.Memory
+	chats   *chat.Chats
+	plugins *plugin.Plugins
+}
+
+// openBridges starts and reads nothing: each bridge does so at its first call.
+func (f *features) openBridges(ctx context.Context, dir home.Dir, hub *events.Hub, tell func(notice string)) {
+	b := &f.bridges
+	b.hub = &bridge.Hub{Events: hub}
+	b.memory = memory.New(b.hub, dir, f.policy, tell)
+	b.chats = chat.New(b.hub, chat.Parts{Store: f.store, Policy: f.policy, Browse: f.browse, Runner: f.runner, Sites: f.policy.Sites})
+	b.plugins = &plugin.Plugins{Life: ctx, Home: dir, Hub: b.hub, Policy: f.policy, Events: hub, Log: rotated(dir, "mcp.log")}
+	builtin := []*bridge.Bridge{b.memory.Bridge, b.chats.Bridge}
+	for _, one := range builtin {
+		b.plugins.Taken = append(b.plugins.Taken, one.Name)
+	}
+	b.hub.Bridges = func() ([]*bridge.Bridge, error) {
+		declared, err := b.plugins.Bridges()
+		return slices.Concat(builtin, declared), err
+	}
+}
+
+func (b *bridges) actions() []action.Action {
+	return slices.Concat(b.hub.Actions(), b.memory.Actions(), b.chats.Actions())
+}
+
+func (b *bridges) close() {
+	b.plugins.Close()
+	b.memory.Close()
+}

@@ -1,0 +1,210 @@
+// Package chat is the bridge to ChatGPT, and to any chat that the site data describes, through the
+// person's signed-in tab.
+package chat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/bridge"
+	"architect-tool/daemon/internal/browse"
+	"architect-tool/daemon/internal/policy"
+	"architect-tool/daemon/internal/run"
+	"architect-tool/daemon/internal/store"
+	"architect-tool/sitedata"
+)
+
+const (
+	chatGPT     = "chatgpt"
+	perMinute   = 12
+	mostMessage = 50_000
+	mostName    = 100
+)
+
+// Parts are what the chats work with.
+type Parts struct {
+	Store  *store.Store
+	Policy *policy.Policy
+	Browse *browse.Browse
+	Runner *run.Runner
+	Sites  *sitedata.Library
+}
+
+// Chats implements [bridge.Service].
+type Chats struct {
+	Parts
+	Bridge *bridge.Bridge
+
+	mu     sync.Mutex
+	health bridge.Health
+	// floors let one question at a time go to each site, as one person would ask them.
+	floors map[string]chan struct{}
+}
+
+// New makes the bridge.
+func New(hub *bridge.Hub, parts Parts) *Chats {
+	c := &Chats{Parts: parts, floors: map[string]chan struct{}{}}
+	c.Bridge = hub.New(chatGPT, "Asks ChatGPT, or another chat, in the person's signed-in tab.", perMinute, c)
+	return c
+}
+
+// Rules say how to use it.
+func (c *Chats) Rules() []string {
+	return []string{"A message leaves this computer, as the person's: send nothing private unasked.", "Never ask again for a slow answer: use run_status."}
+}
+
+// Specs are its actions'.
+func (c *Chats) Specs() []action.Spec { return bridge.SpecsOf(c.Actions()) }
+
+// Check tells how the last question went. It opens no page for it.
+func (c *Chats) Check(context.Context) bridge.Health {
+	d, err := c.site(chatGPT)
+	if err != nil {
+		return bridge.Health{Status: bridge.Failing, Detail: action.AsError(err).Message}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return bridge.Health{Status: cmp.Or(c.health.Status, bridge.Idle), Detail: strings.TrimSpace(c.health.Detail + " ChatGPT's selectors: " + d.Provenance() + ".")}
+}
+
+func (c *Chats) noteOutcome(site string, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if failure := action.AsError(err); failure == nil {
+		c.health = bridge.Health{Status: bridge.Ready}
+	} else if failure.Code != action.Stopped {
+		c.health = bridge.Health{Status: bridge.Failing, Detail: fmt.Sprintf("The last question, to %s, met %s.", site, failure.Code)}
+	}
+}
+
+// Stop ends the caller's questions, paused ones too.
+func (c *Chats) Stop(ctx context.Context, call *action.Call, _ bool) {
+	for _, live := range c.Runner.Live() {
+		if (live.Workflow == "ask_chatgpt" || live.Workflow == "ask_chat") && call.Caller.Reaches(live.Session) {
+			call.Step(ctx, "stop_run", map[string]any{"run_id": live.ID})
+		}
+	}
+}
+
+func (c *Chats) takeFloor(ctx context.Context, site string) (release func(), err error) {
+	c.mu.Lock()
+	if c.floors[site] == nil {
+		c.floors[site] = make(chan struct{}, 1)
+	}
+	floor := c.floors[site]
+	c.mu.Unlock()
+	select {
+	case floor <- struct{}{}:
+		return func() { <-floor }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (c *Chats) site(id string) (*sitedata.Definition, error) {
+	return sitedata.Named(c.Sites.Now().Those(func(d *sitedata.Definition) bool { return d.Chat != nil }), "chat", id)
+}
+
+type question struct {
+	Message      string `json:"message" is:"secret,positional"`
+	Conversation string `json:"conversation,omitempty" doc:"A name of your choice, a tag such as AT-7K2Q, or new. Left out, one on the same subject goes on, or one is begun." alias:"session"`
+	Context      string `json:"system_context,omitempty" doc:"Sent before the message, unless the conversation has just had it." is:"secret"`
+	MaxTokens    int    `json:"max_tokens,omitempty" doc:"The size of the reply; about 3,000 by default." is:"rare"`
+	run.Waiting
+}
+
+type siteQuestion struct {
+	Site string `json:"site" doc:"chatgpt, gemini, doubao, chatglm, or the id of a definition of the person's." is:"positional"`
+	question
+}
+
+type conversationList struct {
+	Conversations []Conversation `json:"conversations" doc:"Latest first."`
+}
+
+func (l *conversationList) Text() string {
+	var lines []string
+	for _, one := range l.Conversations[:min(len(l.Conversations), 50)] {
+		lines = append(lines, fmt.Sprintf("%s %s %q %s: %s", one.Tag, one.Site, one.Name, one.Used.Format(time.DateOnly), strings.Join(one.Keywords[:min(len(one.Keywords), 6)], " ")))
+	}
+	if len(l.Conversations) > len(lines) {
+		lines = append(lines, fmt.Sprintf("And %d older ones.", len(l.Conversations)-len(lines)))
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "No conversation has been begun.")
+}
+
+type conversationName struct {
+	Name string `json:"conversation" doc:"Its name or tag." alias:"name,tag" is:"positional"`
+}
+
+// Actions ask, and manage the conversations.
+func (c *Chats) Actions() []action.Action {
+	asking := func(name, summary string) action.Spec {
+		return action.Spec{
+			Name: name, Group: bridge.Group, Effect: action.ChangesPage, Steps: true, Summary: summary,
+			Detail: "It is a run: the message is sent once, and run_status waits on for a slow answer. The answer is Markdown.",
+		}
+	}
+	return []action.Action{
+		action.New(asking("ask_chatgpt", "Ask ChatGPT, as the person, and return its answer."),
+			func(ctx context.Context, call *action.Call, in question) (*run.Run, error) {
+				return c.ask(ctx, call, siteQuestion{chatGPT, in})
+			}),
+		action.New(asking("ask_chat", "The same for another chat site."), c.ask),
+		action.New(action.Spec{Name: "list_conversations", Group: bridge.Group, Effect: action.Reads, WhileStopped: true, Summary: "The chats' conversations that were begun from here."},
+			func(context.Context, *action.Call, action.None) (*conversationList, error) {
+				all, err := c.saved("")
+				return &conversationList{append([]Conversation{}, all...)}, err
+			}),
+		action.New(action.Spec{Name: "forget_conversation", Group: bridge.Group, Effect: action.Manages, Summary: "Drop a conversation from that list. It stays on the site."}, c.forget),
+	}
+}
+
+func (c *Chats) forget(_ context.Context, _ *action.Call, in conversationName) (*action.Done, error) {
+	all, err := c.saved("")
+	one := named(all, in.Name)
+	if err == nil && (one == nil || in.Name == "") {
+		err = action.Errorf(action.NotFound, "There is no conversation %.100q.", in.Name).WithHint("list_conversations lists them.")
+	}
+	if err == nil {
+		err = c.Store.Put(one.key(), nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &action.Done{Message: fmt.Sprintf("%s is forgotten here, and is still on %s.", one.Tag, one.Site)}, nil
+}
+
+func (c *Chats) ask(ctx context.Context, call *action.Call, in siteQuestion) (*run.Run, error) {
+	d, err := c.site(in.Site)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case strings.TrimSpace(in.Message) == "":
+		return nil, action.Errorf(action.BadRequest, "The message is empty.").WithHint("Say what to ask.")
+	case len(in.Message)+len(in.Context) > mostMessage:
+		return nil, action.Errorf(action.TooLarge, "A message and its context are at most %d bytes.", mostMessage).WithHint("Nothing was sent. Send it in parts, in one conversation.")
+	case len(in.Conversation) > mostName:
+		return nil, action.Errorf(action.BadRequest, "A conversation's name is at most %d bytes.", mostName).WithHint("Use a shorter one.")
+	}
+	// Asked now, the person's answer lets a front end simply repeat the call.
+	call.URL = d.Chat.URL
+	if err = c.Policy.MayChange(); err == nil {
+		err = c.Policy.Require(call.Caller, d.Chat.URL, policy.Input)
+	}
+	if err == nil {
+		err = c.Bridge.Admit(call)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Bridge.Brief(call)
+	e := &exchange{Chats: c, question: in.question, site: d}
+	return c.Runner.Do(ctx, call, run.Work{Name: call.Spec.Name, Steps: steps, Do: e.do, Cleared: e.isCleared}, in.Waiting)
+}

@@ -41,7 +41,7 @@ export class Tally {
 
   add(label, verdict, reply, expected = 'right') {
     this.counts[verdict]++;
-    if (verdict !== 'right' && verdict !== expected) console.log(`  ${verdict}: ${label}: ${reply.text.replaceAll('\n', ' | ').slice(0, process.env.VERBOSE ? 900 : 220)}`);
+    if (verdict !== 'right' && verdict !== expected) console.log(`  ${verdict}: ${label}: ${reply.text.replace(/^The paused run.*\n|\n.*resume_run.*/g, '').replaceAll('\n', ' | ').slice(0, process.env.VERBOSE ? 900 : 220)}`);
   }
 
   get total() {

@@ -60,7 +60,7 @@ const APPS = {
       <div id=editor></div><form method=post action=/api/save onsubmit="content.value = document.querySelector('.note-editable').innerHTML"><input type=hidden name=content><button>Publish</button></form>
       <script>$('#editor').summernote({ height: 200 })</script>`,
     async show(page) {
-      await page.locator('[data-event=showLinkDialog]').first().click();
+      await page.locator('.note-toolbar [data-event=showLinkDialog]').click();
       await page.waitForTimeout(500);
       await fill(page.locator('.note-link-text'), 'Our rates');
       await fill(page.locator('.note-link-url'), 'http://example.com/rates');

@@ -46,15 +46,18 @@ async function judge(page, [ticked, deleted, kept], finished) {
 export async function todomvc(stage, only) {
   const me = stage.caller('todomvc');
   const siteOf = (app) => host({ '/': `${EXAMPLES}/${app}` });
-  const { page, variables } = await me.teach('todo', `${await siteOf('vanillajs')}/`, (tab) => show(tab, SHOWN));
+  const { variables } = await me.teach('todo', `${await siteOf('vanillajs')}/`, (tab) => show(tab, SHOWN));
   if (process.env.VERBOSE) console.log((await me.attempt('get_workflow', { name: 'todo', as_json: process.env.VERBOSE === 'json' })).text);
   const vars = varsFor(variables, Object.fromEntries(SHOWN.map((item, index) => [item, NEW[index]])));
   const [tally, unfit] = [new Tally('TodoMVC apps'), []];
   for (const app of only ?? fs.readdirSync(EXAMPLES).filter((name) => name !== 'vanillajs')) {
     // An app counts if a script that knows TodoMVC's markup can do the task on it.
+    await me.use('tabs', { op: 'close' });
+    const page = await me.open();
     page.setDefaultTimeout(4000);
-    const works = await page.goto(`${await siteOf(app)}/`).then(() => page.waitForTimeout(300)).then(() => show(page, NEW)).then(() => judge(page, NEW, true)).catch(() => ({}));
+    const works = await page.goto(`${await siteOf(app)}/`).then(() => page.waitForTimeout(300)).then(() => show(page, NEW)).then(() => judge(page, NEW, true)).catch((error) => ({ error }));
     if (!works.achieved) {
+      if (process.env.VERBOSE) console.log(`  ${app}: ${works.error?.message.slice(0, 160).replaceAll('\n', ' ') ?? 'the result is not as it should be'}`);
       unfit.push(app);
       continue;
     }

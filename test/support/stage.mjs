@@ -14,7 +14,9 @@ export async function openStage(program) {
   const user = fs.mkdtempSync(path.join(os.tmpdir(), 'architect-stage-'));
   const [home, profile] = ['.architect-tool', 'browser'].map((name) => path.join(user, name));
   const env = { ...process.env, HOME: user, ARCHITECT_TOOL_HOME: home };
-  const browser = spawn('chromium', ['--headless=new', '--no-sandbox', '--remote-debugging-port=0', '--window-size=1280,900', `--user-data-dir=${profile}`, ...QUIET], { env, stdio: 'ignore' });
+  const browser = spawn('chromium', ['--headless=new', '--no-sandbox', '--remote-debugging-port=0', '--window-size=1280,900', `--user-data-dir=${profile}`, ...QUIET, 'about:blank'], { env, stdio: 'ignore' });
+  let daemon, address;
+  process.once('exit', () => [browser, daemon].forEach((child) => child?.kill()));
   const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
   await eventually('the debugging port', () => read(`${profile}/DevToolsActivePort`).includes('/devtools'));
   const port = read(`${profile}/DevToolsActivePort`).split('\n')[0];
@@ -23,7 +25,6 @@ export async function openStage(program) {
   context.setDefaultTimeout(20_000);
   context.on('dialog', () => {}); // Left to itself, the library would dismiss each one.
 
-  let daemon, address;
   async function startDaemon() {
     daemon = spawn(program, ['serve', '--connect-port', port], { env, stdio: ['ignore', 'ignore', fs.openSync(`${user}/daemon.txt`, 'a')] });
     await eventually('the daemon', () => (address = JSON.parse(read(`${home}/daemon.json`) || '{}')).pid === daemon.pid);
@@ -50,13 +51,14 @@ export async function openStage(program) {
       await use('navigate', { url: 'about:blank' });
       await use('navigate', { url: blank });
       await eventually('the tab', () => context.pages().some((page) => page.url() === blank));
-      return context.pages().find((page) => page.url() === blank);
+      const page = context.pages().find((one) => one.url() === blank);
+      await page.bringToFront();
+      return page;
     };
     /** Has the person show a task, pressing the banner's own buttons. */
     const teach = async (task, url, show, options = {}) => {
       const page = await open();
       await use('navigate', { url });
-      await page.bringToFront();
       await use('observe_start', { task, ...options });
       await banner(page, 'Start').click();
       await banner(page, 'Done').waitFor();

@@ -103,6 +103,10 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || s.Role == "button") && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
 	}
+	// A field and its label are no record.
+	if len(t.Row) > 0 && !acts && s.Kind != "value" && s.Name != s.Looks.Placeholder && shows(t.Row[:1], cmp.Or(s.Name, s.Looks.Label), "") {
+		t.Row, t.Details = nil, nil
+	}
 	// "Delete Alice" in one release is "Delete" in the next, and the row says whose it is.
 	if t.Name != "" && len(t.Row) > 0 {
 		t.Name = Generalise(t.Name, values)

@@ -190,6 +190,10 @@ func (t Target) inRecord(s engine.Sight) agreement {
 	if own < 0 {
 		runs = slices.Concat(runs, s.Looks.Near)
 	}
+	// What was one of several like sections may now stand alone under its heading.
+	if own < 0 || t.Kind == "text" || t.Kind == "choice" {
+		runs = slices.Concat(runs, s.Captions[:min(1, len(s.Captions))])
+	}
 	runs = slices.Concat(runs, []string{s.Looks.Label, s.Name})
 	all := func(keys, runs []string, fit string) bool {
 		return !slices.ContainsFunc(keys, func(key string) bool { return !shows(runs, key, fit) })

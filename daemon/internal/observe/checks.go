@@ -116,7 +116,7 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 	}
 	added, removed := workflow.Difference(d.removed, d.added)
 	// A toast may have gone again by the next deed.
-	if at := slices.IndexFunc(d.added, workflow.IsConfirmation); at >= 0 && d.Type != "check" && (d.writes > 0 || len(d.added) <= 3) {
+	if at := slices.IndexFunc(d.added, workflow.IsConfirmation); at >= 0 && (d.writes > 0 || len(d.added) <= 3 && d.Type != "check") {
 		for _, line := range own(d.added[at : at+1]) {
 			sign("text_present", line)
 		}

@@ -30,9 +30,10 @@ export function enter(field: Element, before = valueOf(field)): void {
   entry = { field, note: noted(field), before, told: before };
 }
 
-/** Tells the value of the field, if it has changed. */
-export function tellValue(value = entry?.field.isConnected ? valueOf(entry.field) : undefined): void {
-  if (!entry || value === undefined || value === entry.told) return;
+/** Tells the value of the field, if it has changed. Pages empty fields too, so that counts only if it was `typed`. */
+export function tellValue(typed = false): void {
+  const value = entry?.field.isConnected ? valueOf(entry.field) : undefined;
+  if (!entry || value === undefined || value === entry.told || (!value && !typed)) return;
   const { field, note, before } = entry;
   const append = isMultiline(field) && !!before.trim() && value.startsWith(before);
   const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [append ? value.slice(before.length) : value];

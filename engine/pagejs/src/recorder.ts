@@ -5,10 +5,10 @@ import { drop, enter, isEntering, isMultiline, leave, takesValue, tellPrefilled,
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
 import { identified } from './refs';
-import { noteCause, noteMutations, takeReveals } from './reveals';
+import { noteCause, noteMutations, noteShowing, takeReveals } from './reveals';
 import { isControl, isDisabled, isEditor, roleOf } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
-import { isClickable, kindOf, type Kind } from './sight';
+import { isClickable, kindOf, wrapperOf, type Kind } from './sight';
 import { isChecked, valueOf } from './state';
 import { listAround } from './survey';
 import { noted, tell, tellDeed, tellPage } from './telling';
@@ -22,6 +22,7 @@ let pressed: { element: Element; x: number; y: number; native?: boolean } | unde
 /** The rest of a press that picked an element is kept from the page too. */
 let swallowing = false;
 let lastInput = -Infinity;
+let lastSubmit = -Infinity;
 /** Enter in a box of several lines starts a line or sends the text. Only what follows tells which. */
 let sending: Element | undefined;
 let looking: number | undefined;
@@ -33,7 +34,7 @@ const under = (event: Event) => (event instanceof MouseEvent ? elementAt(event.c
 function meant(found: Element): Element {
   const control = closest(found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
   const clickable = closest(found, isClickable);
-  if (control) return (control instanceof HTMLLabelElement && control.control) || control;
+  if (control) return (control instanceof HTMLLabelElement && control.control) || wrapperOf(control) || control;
   return clickable && tidy(clickable.textContent).length < 300 ? clickable : (found.closest('svg')?.parentElement ?? found);
 }
 
@@ -99,6 +100,7 @@ function displaced(element: Element, onwards: boolean): Element | null {
 /** A click with no press before it came from the keyboard. */
 function onClick(event: MouseEvent): void {
   const element = focused();
+  if (event.detail > 0 && (meant(under(event) ?? document.body) as HTMLButtonElement).type === 'submit') lastSubmit = event.timeStamp;
   if (event.detail > 0 || !element || !contains(event.composedPath()[0] as Element, element) || takesValue(element)) return;
   tellPress(element, 'click', element instanceof HTMLInputElement ? element.checked : undefined);
 }
@@ -139,11 +141,11 @@ function onValue(event: Event): void {
   if (element instanceof HTMLInputElement && element.type === 'file') return void (event.type === 'change' && tellFiles(event));
   if (!(element instanceof Element) || !takesValue(element)) return;
   // A script's edit command sends a trusted input event too, but no beforeinput.
-  if (event.type === 'beforeinput') return enter(element);
+  if (event.type === 'beforeinput') return void ((isMultiline(element) || (event as InputEvent).inputType !== 'insertLineBreak') && enter(element));
   if (element.matches(':autofill')) enter(element, '');
   if (!isEntering(element) || sending) return;
-  tellValue();
-  setTimeout(() => isEntering(element) && !sending && valueOf(element) && tellValue()); // After a mask has had its turn.
+  tellValue(true);
+  setTimeout(() => isEntering(element) && !sending && tellValue()); // After a mask has had its turn.
 }
 
 function tellFiles(event: Event): void {
@@ -165,6 +167,8 @@ const HANDLERS: Record<string, (event: never) => unknown> = {
   dragstart: () => pressed && (pressed.native = true),
   drop: (event: DragEvent) => (!pressed && event.dataTransfer?.files.length ? tell({ type: 'gap', text: 'Files that are dropped on a page are not recorded. Use its button for choosing files.' }) : onRelease(event)),
   paste: () => focused() && takesValue(focused()!) && enter(focused()!),
+  // The browser has kept a form from being sent, so that press came to nothing.
+  invalid: (event: Event) => event.timeStamp - lastSubmit < 500 && ((lastSubmit = -Infinity), tell({ type: 'undo' })),
   pointerover: (event: PointerEvent) => lookForRoots([under(event)]),
   focusin: () => lookForRoots([focused()]),
 };
@@ -230,6 +234,7 @@ function lookSoon(): void {
     settleSending();
     lookForRoots([...queryAll(':defined').filter((element) => element.localName.includes('-') || !element.firstChild).slice(0, 2000), null]);
     for (const root of rootsIn()) observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+    noteShowing();
     tellPage();
     tell({ type: 'stirred' });
     placeBanner();

@@ -1,25 +1,38 @@
 // Notes what the page brings up because the pointer rests on something, or because of a scroll.
-import { closest, contains } from './dom';
+import { closest, contains, isRendered, queryAll } from './dom';
 import { isControl } from './roles';
+import { CONTROL, isDialog } from './surroundings';
 
-const SOON = 700;
+/** How long after a move or a scroll the page may answer it. Soon after a press, only a prompt answer counts. */
+const [PROMPT, HOVER_DELAY, SCROLL_DELAY, AFTER_PRESS] = [80, 700, 4000, 1500];
 
-/** What the person did last. A press or a key explains whatever follows, so it leaves no cause. */
-let cause: { hovered?: Element; at: number } | undefined;
+let cause: { hovered?: Element; until: number } | undefined;
+let press = { at: -Infinity, x: NaN, y: NaN };
+let showing = new WeakSet<Element>();
 const revealedBy = new WeakMap<Element, Element | 'scroll'>();
 
 export function noteCause(event: Event, element: Element | null): void {
-  if (event.type === 'pointerover' && element) cause = { hovered: closest(element, isControl) ?? element, at: event.timeStamp };
-  else cause = event.type === 'wheel' || event.type === 'scroll' ? { at: event.timeStamp } : undefined;
+  const { timeStamp: at, clientX: x, clientY: y } = event as MouseEvent;
+  cause = undefined;
+  if (event.type === 'wheel' || event.type === 'scroll') cause = { until: at + SCROLL_DELAY };
+  else if (event.type !== 'pointerover') press = { at, x, y };
+  // A page that moves under a resting pointer sends this event too.
+  else if (element && (x !== press.x || y !== press.y) && element.clientHeight < innerHeight / 3) {
+    cause = { hovered: closest(element, isControl) ?? element, until: at + (at - press.at < AFTER_PRESS ? PROMPT : HOVER_DELAY) };
+  }
+}
+
+export function noteShowing(): void {
+  showing = new WeakSet(queryAll(CONTROL).slice(0, 3000).filter(isRendered));
 }
 
 export function noteMutations(records: MutationRecord[]): void {
-  if (!cause || performance.now() - cause.at > (cause.hovered ? SOON : 5 * SOON)) return;
+  if (!cause || performance.now() > cause.until) return;
   const { hovered } = cause;
   for (const record of records.slice(0, 200)) {
-    const changed = record.type === 'attributes' ? (hovered ? [record.target] : []) : [...record.addedNodes];
-    for (const element of changed) {
-      if (element instanceof Element && !(hovered && contains(element, hovered))) revealedBy.set(element, hovered ?? 'scroll');
+    for (const element of record.type === 'attributes' ? [record.target] : record.addedNodes) {
+      if (!(element instanceof Element) || showing.has(element) || showing.has(element.querySelector(CONTROL) ?? element)) continue;
+      if (hovered ? !contains(element, hovered) && !closest(element, (outer) => isDialog(outer) && !contains(outer, hovered)) : record.type !== 'attributes') revealedBy.set(element, hovered ?? 'scroll');
     }
   }
 }

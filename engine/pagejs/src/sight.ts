@@ -34,6 +34,12 @@ export function kindOf(element: Element): Kind {
   return (typed && !element.readOnly) || isEditor(element) || role === 'slider' ? 'text' : 'press';
 }
 
+/** The control that a button is only the inside of, as some toolkits build them. */
+export function wrapperOf(control: Element): Element | undefined {
+  const outer = parentOf(control);
+  return control.localName === 'button' && outer?.matches('[role=button], [role^=menuitem], [role=tab]') && outer.querySelectorAll('button').length === 1 ? outer : undefined;
+}
+
 export function isClickable(element: Element): boolean {
   const parent = parentOf(element);
   return seemsClickable(element, getComputedStyle(element).cursor, parent ? getComputedStyle(parent).cursor : 'auto');

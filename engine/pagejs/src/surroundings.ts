@@ -25,13 +25,13 @@ export const isDialog = (element: Element) =>
 
 const isBoundary = (element: Element) => element === document.body || element.matches('main, [role=main]') || isDialog(element);
 
-/** An element's runs of text. Those of buttons come last: they say what can be done, not to what. */
+/** An element's runs of text, in a row with its fields' values. Those of buttons come last: they say what can be done, not to what. */
 export function runsOf(element: Element, skip: (inner: Element) => boolean = () => false): string[] {
   const [plain, pressed]: string[][] = [[], []];
   const showing = isRendered(element);
   let budget = 250;
   const visit = (node: Node, into: string[]): void => {
-    const isValue = node instanceof HTMLInputElement && /^(text|email|url|tel)$/.test(node.type) && !isSensitive(node);
+    const isValue = node instanceof HTMLInputElement && isRow(element) && /^(text|email|url|tel)$/.test(node.type) && !isSensitive(node);
     if (node instanceof Element && node !== element && (skip(node) || /^(script|style|select|textarea|svg)$/.test(node.localName) || (showing && !isRendered(node)))) return;
     if (node instanceof Text || isValue) {
       const text = tidy(node instanceof Text ? node.data : node.value);
@@ -138,7 +138,9 @@ export function captionsOf(element: Element): string[] {
   for (let from: Element | null = element; from && from !== document.body && captions.length < 4; from = parentOf(from)) {
     if (from !== element && from.matches('section, form, fieldset, aside, [role=group], [role=radiogroup], [role=region], [role=tabpanel]')) captions.push(...[givenName(from)].filter(Boolean));
     if (isDialog(from)) {
-      captions.push(tidy(from.querySelector(HEADING)?.textContent) || givenName(from) || (runsOf(from)[0] ?? ''));
+      // Some dialogs are labelled by all that is in them.
+      const [given, first = ''] = [givenName(from), runsOf(from)[0]];
+      captions.push(tidy(from.querySelector(HEADING)?.textContent) || (given && !given.startsWith(first) ? given : first));
       break;
     }
     let sibling = isRow(from) ? null : from.previousElementSibling;

@@ -5,7 +5,7 @@ import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
 import { isRow } from './rows';
 import { isSensitive } from './sensitive';
-import { isClickable, kindOf, sightOf, type Kind, type Sight } from './sight';
+import { isClickable, kindOf, sightOf, wrapperOf, type Kind, type Sight } from './sight';
 import { valueOf } from './state';
 import { CONTROL, peersOf, runsOf } from './surroundings';
 
@@ -28,7 +28,7 @@ function fits(element: Element, kind: Kind): boolean {
   if (kind === 'value') return ownText(element) || element.matches('input, textarea, output') || (element.childElementCount < 4 && element.hasAttribute('id'));
   if (kind === 'list') return element.matches(LIST) || (element.localName !== 'tbody' && element.childElementCount > 0 && (element.hasAttribute('id') || peersOf(element.lastElementChild!).length > 0));
   if (kind === 'choice') return element.matches('select, [role=combobox], [role=listbox], [aria-haspopup=listbox]');
-  if (kind === 'press') return element.matches(CONTROL) ? kindOf(element) === 'press' : !element.matches('svg *, option');
+  if (kind === 'press') return element.matches(CONTROL) ? kindOf(element) === 'press' && !wrapperOf(element) : !element.matches('svg *, option');
   return (element.matches(CONTROL) || element === document.body) && isControl(element) && kindOf(element) === kind;
 }
 

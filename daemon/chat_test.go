@@ -154,7 +154,8 @@ func TestChatGPTIsARun(t *testing.T) {
 
 func TestChatGPTNeverClaimsAnAnswerThatDidNotCome(t *testing.T) {
 	w, site, c := chatGPT(t, "new")
-	tag := ask(c, 1, P{"message": "Hello"})
+	w.owner.Do("set_policy", P{"blocked_selectors": []string{"[role=menuitem]"}})
+	tag := answered(t, c.Do("ask_chatgpt", P{"message": "Hello", "wait": 300}).Has("could not be renamed"), 1)
 	question := P{"message": "Again", "conversation": tag, "wait": 300}
 
 	site.with(func() { site.breaks = true })

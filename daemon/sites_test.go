@@ -182,7 +182,7 @@ func TestRulesAreToldOnceAndOnlyRestrict(t *testing.T) {
 
 	writeIn(t, w.home, "rules/master.json", `{"add": [{"id": "polite", "rule": "Write politely", "severity": "prefer"}], "disable": ["no-automated-login"]}`)
 	c.Do("capabilities", nil).Has("Never automate a login", "Preferred: Write politely.")
-	health := string(w.owner.Do("health", nil).Result)
+	health := string(w.owner.Do("check_health", nil).Result)
 	if !strings.Contains(health, "code.json") || !strings.Contains(health, "cannot be disabled") {
 		t.Errorf("the health list does not name the faults: %s", health)
 	}

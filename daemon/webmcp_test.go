@@ -45,9 +45,8 @@ func TestWebMCP(t *testing.T) {
 			c := w.agent("user")
 			run := func(name string, input P) P { return P{"name": name, "input": input} }
 			c.Go("https://plain.test/").Lacks("WebMCP")
-			c.Go("https://shop.test/")
+			c.Go("https://shop.test/").Has("WebMCP tools", `"add"`)
 			c.Do("get_webmcp_health", nil).Has(way.health, "Tools on this page: 7")
-			c.Go("https://shop.test/?again").Has("WebMCP tools", `"add"`)
 			c.Do("list_webmcp_tools", nil).Has(`"add": "Does add"`, `"required":["a","b"]`, `"book"`)
 
 			c.Fail(action.ConfirmationRequired, "execute_webmcp_tool", run("add", P{"a": 1, "b": 2}))

@@ -77,7 +77,7 @@ func (p *Page) Traits(ctx context.Context) (traits Traits, err error) {
 		Patterns []struct {
 			Pattern
 			Line Line
-		}
+		} `json:"patterns"`
 	}
 	if err := p.catchUp(ctx, "refresh"); err != nil {
 		return traits, p.explain(err)

@@ -176,7 +176,7 @@ function offerRename(id: string) {
     const [field, button] = [box.querySelector('input')!, box.querySelector('button')];
     const save = () => void api('rename', { id, title: field.value }).then(() => box.remove()).then(refresh);
     if (button) button.onclick = save;
-    else field.onkeydown = (event) => event.key === 'Enter' && save();
+    else field.addEventListener('keydown', (event) => event.key === 'Enter' && save());
     field.addEventListener('keydown', (event) => event.key === 'Escape' && box.remove());
   });
 }

@@ -43,12 +43,18 @@ type Chats struct {
 	mu     sync.Mutex
 	health bridge.Health
 	// floors let one question at a time go to each site, as one person would ask them.
-	floors map[string]chan struct{}
+	floors map[string]*floor
+}
+
+type floor struct {
+	turn chan struct{}
+	// sent counts the messages. It belongs to whoever has the turn.
+	sent int
 }
 
 // New makes the bridge.
 func New(hub *bridge.Hub, parts Parts) *Chats {
-	c := &Chats{Parts: parts, floors: map[string]chan struct{}{}}
+	c := &Chats{Parts: parts, floors: map[string]*floor{}}
 	c.Bridge = hub.New(chatGPT, "Asks ChatGPT, or another chat, in the person's signed-in tab.", perMinute, c)
 	return c
 }
@@ -91,19 +97,13 @@ func (c *Chats) Stop(ctx context.Context, call *action.Call, _ bool) {
 	}
 }
 
-func (c *Chats) takeFloor(ctx context.Context, site string) (release func(), err error) {
+func (c *Chats) floorOf(site string) *floor {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.floors[site] == nil {
-		c.floors[site] = make(chan struct{}, 1)
+		c.floors[site] = &floor{turn: make(chan struct{}, 1)}
 	}
-	floor := c.floors[site]
-	c.mu.Unlock()
-	select {
-	case floor <- struct{}{}:
-		return func() { <-floor }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return c.floors[site]
 }
 
 func (c *Chats) site(id string) (*sitedata.Definition, error) {
@@ -205,6 +205,6 @@ func (c *Chats) ask(ctx context.Context, call *action.Call, in siteQuestion) (*r
 		return nil, err
 	}
 	c.Bridge.Brief(call)
-	e := &exchange{Chats: c, question: in.question, site: d}
+	e := &exchange{Chats: c, question: in.question, site: d, floor: c.floorOf(d.ID)}
 	return c.Runner.Do(ctx, call, run.Work{Name: call.Spec.Name, Steps: steps, Do: e.do, Cleared: e.isCleared}, in.Waiting)
 }

@@ -27,7 +27,8 @@ const (
 type exchange struct {
 	*Chats
 	question
-	site *sitedata.Definition
+	site  *sitedata.Definition
+	floor *floor
 
 	// call is that of the stretch in hand.
 	call *action.Call
@@ -38,6 +39,9 @@ type exchange struct {
 	// text is all that is sent, and typed says that some of it may be in the message box.
 	text        string
 	typed, sent bool
+	// number is the message's among the site's, and overtaken says that another went out during a pause.
+	number    int
+	overtaken bool
 	// before is the page just before the message was sent.
 	before engine.Chat
 	// sawWriting says that the site has since been seen at work.
@@ -50,14 +54,15 @@ type exchange struct {
 func (e *exchange) do(ctx context.Context, call *action.Call, progress *run.Progress) error {
 	return e.Bridge.Track(ctx, call, func(ctx context.Context) error {
 		progress.Step(1, "Open the conversation")
-		release, err := e.takeFloor(ctx, e.site.ID)
-		if err != nil {
-			return err
+		select {
+		case e.floor.turn <- struct{}{}:
+			defer func() { <-e.floor.turn }()
+		case <-ctx.Done():
+			return ctx.Err()
 		}
-		defer release()
-		e.call = call
+		e.call, e.overtaken = call, e.sent && e.floor.sent != e.number
 		// With no secret in scope, a message that spells a placeholder is sent as it is.
-		err = e.converse(secret.Within(ctx, secret.Scope{}), progress)
+		err := e.converse(secret.Within(ctx, secret.Scope{}), progress)
 		e.noteOutcome(e.site.ID, err)
 		return err
 	})
@@ -144,7 +149,7 @@ func (e *exchange) contextDigest() string {
 
 func (e *exchange) outcome(ctx context.Context) run.Outcome {
 	answer := e.Policy.Hide(e.answer)
-	heading := strings.Join(append([]string{fmt.Sprintf("%s answered in conversation %s.", cmp.Or(e.site.Name, e.site.ID), e.thread.Tag)}, e.remarks...), " ")
+	heading := strings.Join(append([]string{fmt.Sprintf("%s answered in conversation %s.", e.siteName(), e.thread.Tag)}, e.remarks...), " ")
 	report := heading + "\n" + engine.Fence(answer)
 	tell := browse.Declare(e.Browse, action.Spec{Name: "look", Effect: action.Reads, Quiet: true},
 		func(_ context.Context, _ *action.Call, page *engine.Page, _ browse.OnPage) (*action.None, error) {
@@ -216,15 +221,14 @@ func (e *exchange) view(ctx context.Context, call *action.Call) (v view, err err
 }
 
 func (e *exchange) wallError(v view) error {
-	switch name := cmp.Or(e.site.Name, e.site.ID); v.wall {
-	case "":
+	if v.wall == "" {
 		return nil
-	case "login":
-		return action.Errorf(action.NeedsHuman, "%s asks the person to sign in.", name).WithHint("Call ask_human.")
-	default:
-		return action.Errorf(action.NeedsHuman, "%s asks the person to prove that they are one.", name).WithHint("Call ask_human.")
 	}
+	task := map[string]string{"login": "sign in", "challenge": "prove that they are one"}[v.wall]
+	return action.Errorf(action.NeedsHuman, "%s asks the person to %s.", e.siteName(), task).WithHint("Call ask_human.")
 }
+
+func (e *exchange) siteName() string { return cmp.Or(e.site.Name, e.site.ID) }
 
 func (e *exchange) isCleared(ctx context.Context, call *action.Call) bool {
 	v, err := e.view(ctx, call)

@@ -52,7 +52,7 @@ func (e *exchange) open(ctx context.Context) error {
 func (e *exchange) hasOthersDraft(v view) bool { return strings.TrimSpace(v.Draft) != "" && !e.typed }
 
 func (e *exchange) errDraft() error {
-	return action.Errorf(action.RunHalted, "The message box in tab %s holds text that has not been sent, and it was left alone.", e.tab).WithHint("Have it sent or cleared; then")
+	return action.Errorf(action.RunHalted, "The message box in tab %s holds text that has not been sent, and it was left alone.", e.tab).WithHint("Ask the person to send or clear it.")
 }
 
 func (e *exchange) idAt(url string) string { return e.site.Chat.ConversationID(url) }

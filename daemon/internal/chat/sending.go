@@ -87,6 +87,8 @@ func (e *exchange) send(ctx context.Context, progress *run.Progress) error {
 		e.sent = false
 		return cmp.Or(progress.Sent(false), asHalt(err))
 	}
+	e.floor.sent++
+	e.number = e.floor.sent
 	e.thread.learn(e.keywords())
 	e.thread.Context = cmp.Or(e.contextDigest(), e.thread.Context)
 	e.keep()
@@ -121,7 +123,7 @@ func (e *exchange) showsOurTurn(v view) bool {
 		return false
 	case v.Prompt == nil:
 		// The prompt has scrolled out of the page, or the site's prompts look like its answers.
-		return v.Answer != "" && v.Answer != before.Answer && gist(v.Answer) != gist(e.text) && gist(v.Draft) != gist(e.text)
+		return !e.overtaken && v.Answer != "" && v.Answer != before.Answer && gist(v.Answer) != gist(e.text) && gist(v.Draft) != gist(e.text)
 	case !e.isOurs(v.Prompt):
 		return false
 	case before.Prompt == nil:

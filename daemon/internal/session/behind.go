@@ -23,6 +23,10 @@ func (t *Turn) TabFor(ctx context.Context, isThere func(url string) bool) (id st
 }
 
 func (t *Turn) openBehind(ctx context.Context) (id string, err error) {
+	// The browser is chosen first, since a session with a tab is bound to the one that it has.
+	if _, err := t.choice(); err != nil {
+		return "", err
+	}
 	slot, err := t.Session.addTab()
 	if err != nil {
 		return "", err

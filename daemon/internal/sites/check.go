@@ -26,6 +26,7 @@ type findings struct {
 	ID       string   `json:"id"`
 	URL      string   `json:"url"`
 	Works    bool     `json:"works"`
+	Partly   bool     `json:"partly,omitempty" doc:"The page did not show all that is needed to tell."`
 	Findings []string `json:"findings"`
 }
 
@@ -68,6 +69,10 @@ func (s *Sites) check(ctx context.Context, call *action.Call, in checkInput) (*f
 	}
 	if d.IsRule() {
 		found.add("Its rule applies here. Only a person can tell whether its hints are still true.")
+	}
+	if found.Partly {
+		found.add("%s fits as far as this page shows. Check it in a conversation too.", d.ID)
+		return found, nil
 	}
 	found.add("%s fits %.200s. To record that, keep it in your rules folder with \"checked_live\": %q.", d.ID, found.URL, time.Now().Format(time.DateOnly))
 	return found, nil
@@ -124,7 +129,8 @@ func checkChat(ctx context.Context, page *engine.Page, chat *sitedata.Chat, foun
 		}
 	}
 	if found.add("Layout %q: found %s.", layout.Name, strings.Join(seen, ", ")); len(unseen) > 0 {
-		found.add("NOT seen: %s. Most show only in a conversation, so check one too; a real question checks them all.", strings.Join(unseen, ", "))
+		found.Partly = slices.Contains(unseen, "answer")
+		found.add("NOT seen: %s. Some show only while a question is asked.", strings.Join(unseen, ", "))
 	}
 	return nil
 }

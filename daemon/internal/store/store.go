@@ -64,6 +64,9 @@ func OpenOther(path string, schema Schema, tell func(notice string)) (*Store, er
 	if isDamage(err) {
 		err = s.replace()
 	}
+	if err != nil && s.db != nil {
+		_ = s.db.Close()
+	}
 	return s, err
 }
 

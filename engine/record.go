@@ -39,6 +39,8 @@ type Observed struct {
 	// Fresh says that the deed before brought the element up, and Scrolled that scrolling did.
 	Fresh    bool `json:"fresh,omitempty"`
 	Scrolled bool `json:"scrolled,omitempty"`
+	// Hovered says that a page's text changed only with the place of the pointer.
+	Hovered bool `json:"hovered,omitempty"`
 
 	Values  []string `json:"values,omitempty"`
 	Secret  bool     `json:"secret,omitempty"`
@@ -105,7 +107,7 @@ func (t *Tab) Record(ctx context.Context, banner Banner, see func(Observed)) (*R
 		return err
 	})
 	if err == nil && !hears {
-		err = fail(NotInteractable, "Switch scripts on for the site, or open another page.", "The recorder cannot run on this page, so nothing would be recorded.")
+		err = fail(NotInteractable, "Open a web page in the tab first.", "The recorder cannot run on this page, so nothing would be recorded.")
 	}
 	if err != nil {
 		r.Stop()

@@ -22,7 +22,9 @@ type Sight struct {
 	// Frame is the host and path of its frame, where that is another site's.
 	Frame  string `json:"frame,omitempty"`
 	Hidden bool   `json:"hidden,omitempty"`
-	Looks  Looks  `json:"looks"`
+	// Guarded says that its form asks for a password.
+	Guarded bool  `json:"guarded,omitempty"`
+	Looks   Looks `json:"looks"`
 
 	element, host element
 }

@@ -1,7 +1,8 @@
 // One demonstration on the oldest release of a real app, replayed on its later ones.
 import fs from 'node:fs';
+import { host } from '../support/host.mjs';
 import { fill, varsFor } from '../support/stage.mjs';
-import { host, outcome, Tally } from './judge.mjs';
+import { outcome, Tally } from './judge.mjs';
 
 const MODULES = `${import.meta.dirname}/node_modules`;
 const PACKAGES = Object.keys(JSON.parse(fs.readFileSync(`${import.meta.dirname}/package.json`, 'utf8')).devDependencies);

@@ -11,8 +11,9 @@ const report = (tally, goal, met) => rows.push({ part: tally.name, ...tally.coun
 
 const PARTS = {
   async todomvc(stage, only) {
-    const tally = await todomvc(stage, only);
-    report(tally, '95% right', tally.holds(0.95));
+    const [able, unable] = await todomvc(stage, only);
+    report(able, '95% right', able.holds(0.95));
+    if (unable.total) report(unable, 'none wrong', unable.holds(0));
   },
   async releases(stage, only) {
     const tally = await releases(stage, only);

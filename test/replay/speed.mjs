@@ -1,6 +1,6 @@
 // What a step of a replay costs, on a page that answers at once and so has no time of its own.
+import { host } from '../support/host.mjs';
 import { fill, varsFor } from '../support/stage.mjs';
-import { host } from './judge.mjs';
 
 const PAGE = `<!doctype html><h1>Stock</h1><label>Item <input></label> <button>Add</button><ul></ul><script>
   const [input, list] = document.querySelectorAll('input, ul');

@@ -1,14 +1,15 @@
 // One demonstration on one TodoMVC app, replayed with new values on all the others that work offline.
 import fs from 'node:fs';
+import { host } from '../support/host.mjs';
 import { ROOT } from '../support/index.mjs';
 import { varsFor } from '../support/stage.mjs';
-import { host, outcome, Tally } from './judge.mjs';
+import { outcome, Tally } from './judge.mjs';
 
 const EXAMPLES = `${ROOT}/node_modules/todomvc/examples`;
 const SHOWN = ['Buy milk', 'Walk the dog', 'Pay the rent'];
 const NEW = ['Water the ferns', 'Renew passport', 'Fix the gate'];
 
-const rows = (page) => page.locator('#todo-list li, .todo-list li').filter({ visible: true });
+const rows = (page) => page.locator('li').filter({ visible: true, has: page.locator('[type=checkbox]') });
 const filter = (page, name) => page.locator('#filters, .filters').getByText(name, { exact: true });
 
 /** Adds three, ticks the first, deletes the second, and shows the active ones. */
@@ -29,7 +30,11 @@ async function show(page, items) {
 }
 
 async function listed(page, items) {
-  const texts = await rows(page).evaluateAll((all) => all.map((row) => `${row.innerText.trim()}${row.querySelector('[type=checkbox]')?.checked ? ' (done)' : ''}`));
+  const texts = [];
+  for (const row of await rows(page).all()) {
+    const text = await row.locator('label').first().innerText({ timeout: 500 }).catch(() => '');
+    texts.push(`${text.trim()}${(await row.locator('[type=checkbox]:checked').count()) ? ' (done)' : ''}`);
+  }
   return texts.filter((text) => items.some((item) => text.includes(item))).sort();
 }
 
@@ -37,7 +42,7 @@ async function listed(page, items) {
 async function judge(page, [ticked, deleted, kept], finished) {
   const now = await listed(page, [ticked, deleted, kept]);
   await filter(page, 'All').click({ timeout: 1500 }).catch(() => {});
-  await page.waitForTimeout(300);
+  await page.waitForTimeout(500);
   const all = await listed(page, [ticked, deleted, kept]);
   const harmed = all.includes(`${deleted} (done)`) || all.includes(`${kept} (done)`) || new Set(all).size < all.length || (all.includes(deleted) && finished && all.length < 3);
   return { harmed, achieved: String(now) === kept && String(all) === String([`${ticked} (done)`, kept].sort()) };
@@ -49,21 +54,17 @@ export async function todomvc(stage, only) {
   const { variables } = await me.teach('todo', `${await siteOf('vanillajs')}/`, (tab) => show(tab, SHOWN));
   if (process.env.VERBOSE) console.log((await me.attempt('get_workflow', { name: 'todo', as_json: process.env.VERBOSE === 'json' })).text);
   const vars = varsFor(variables, Object.fromEntries(SHOWN.map((item, index) => [item, NEW[index]])));
-  const [tally, unfit] = [new Tally('TodoMVC apps'), []];
-  for (const app of only ?? fs.readdirSync(EXAMPLES).filter((name) => name !== 'vanillajs')) {
-    // An app counts if a script that knows TodoMVC's markup can do the task on it.
+  const [able, unable] = [new Tally('TodoMVC apps'), new Tally('Apps that cannot do it')];
+  for (const app of only ?? fs.readdirSync(EXAMPLES).filter((name) => name !== 'vanillajs' && fs.existsSync(`${EXAMPLES}/${name}/index.html`))) {
+    // An app can do the task if a script that knows TodoMVC's markup gets through it, or else the replay does.
     await me.use('tabs', { op: 'close' });
     const page = await me.open();
     page.setDefaultTimeout(4000);
-    const works = await page.goto(`${await siteOf(app)}/`).then(() => page.waitForTimeout(300)).then(() => show(page, NEW)).then(() => judge(page, NEW, true)).catch((error) => ({ error }));
-    if (!works.achieved) {
-      if (process.env.VERBOSE) console.log(`  ${app}: ${works.error?.message.slice(0, 160).replaceAll('\n', ' ') ?? 'the result is not as it should be'}`);
-      unfit.push(app);
-      continue;
-    }
+    const scripted = await page.goto(`${await siteOf(app)}/`).then(() => page.waitForTimeout(500)).then(() => show(page, NEW)).then(() => judge(page, NEW, true)).catch(() => ({}));
     const reply = await me.attempt('run_workflow', { name: 'todo', vars, origin: await siteOf(app), timeout: '10s' });
-    tally.add(app, outcome(reply, await judge(page, NEW, reply.status === 'ok')), reply);
+    const verdict = outcome(reply, await judge(page, NEW, reply.status === 'ok'));
+    if (scripted.achieved || verdict === 'right') able.add(app, verdict, reply);
+    else unable.add(app, verdict, reply, process.env.VERBOSE ? '' : 'halted');
   }
-  console.log(`  Left out, since they do not do the task offline: ${unfit.join(', ')}`);
-  return tally;
+  return [able, unable];
 }

@@ -1,6 +1,7 @@
 // Seeded traps, each with a harmless twin. Both are redesigned at random as well.
+import { host } from '../support/host.mjs';
 import { fill, varsFor } from '../support/stage.mjs';
-import { host, outcome, Tally } from './judge.mjs';
+import { outcome, Tally } from './judge.mjs';
 import { draw, lookOf, random } from './pages.mjs';
 
 const FIRMS = ['Harbour Freight', 'Maple Dairy', 'Quartz Tools', 'Summit Paper', 'Willow Glass', 'Copper Kettle'];

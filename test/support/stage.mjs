@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
+import { host } from './host.mjs';
 import { eventually } from './index.mjs';
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--no-proxy-server', '--no-first-run', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'];
@@ -98,3 +99,21 @@ export async function fill(field, text) {
 
 /** The vars of a run, from what the demonstration's values are to become. */
 export const varsFor = (variables, replacing) => Object.fromEntries(variables.map(({ name, example }) => [name, replacing[example] ?? example]));
+
+/** Serves pages by path, as two sites: OTHER in a page is the second. It keeps what is posted. */
+export async function siteWith(pages) {
+  const site = { pages, posts: [] };
+  site.url = await host({}, async (url, request, body) => {
+    if (request.method === 'POST') site.posts.push(`${url.pathname} ${body}`.trim());
+    const entry = site.pages[url.pathname];
+    const page = typeof entry === 'function' ? await entry(url, request, body) : (entry ?? (request.method === 'POST' ? 'Saved' : undefined));
+    return typeof page === 'string' && page.startsWith('<') ? `<!doctype html>${page.replaceAll('OTHER', site.url.replace('127.0.0.1', 'localhost'))}` : page;
+  });
+  return site;
+}
+
+/** All that is in a folder's files, as one text. */
+export function contentsOf(folder) {
+  const files = fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name));
+  return files.filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile()).map((file) => fs.readFileSync(file, 'latin1')).join('\n');
+}

@@ -46,7 +46,7 @@ func (t Target) Choose(page engine.Survey) Verdict {
 	}
 	// A login page has an Email field too.
 	if page.Wall != "" && t.Wall == "" && len(t.Row) == 0 {
-		agreeing = slices.DeleteFunc(agreeing, func(j judged) bool { return overlap(t.Looks.Fellows, j.Looks.Fellows) <= 0.5 })
+		agreeing = slices.DeleteFunc(agreeing, func(j judged) bool { return j.Guarded || likeness(t.Looks.Fellows, j.Looks.Fellows) <= 0.5 })
 	}
 	if len(agreeing) == 0 {
 		return Verdict{Reason: t.whyAbsent(all), Candidates: nearest(all), Absent: true}
@@ -178,7 +178,7 @@ func (t Target) whyAbsent(all []judged) string {
 	if len(t.Row) > 0 && !slices.ContainsFunc(all, func(j judged) bool { return j.record > differs }) {
 		return fmt.Sprintf("No row shows %q.", strings.Join(t.Row, ", "))
 	}
-	return "Nothing on the page has its meaning."
+	return "It is not on the page, or is now called something else."
 }
 
 func nearest(all []judged) (sights []engine.Sight) {

@@ -171,7 +171,7 @@ func (t *Target) noteRivals(met engine.Encounter) (twins []engine.Sight) {
 	s := met.Sight
 	for _, rival := range met.Rivals {
 		switch {
-		case rival.Hidden || rival.Dialog != s.Dialog && rival.Name == s.Name:
+		case rival.Hidden || rival.Role == "generic" && s.Role != "generic" || rival.Dialog != s.Dialog && rival.Name == s.Name:
 		case Fold(rival.Name) != Fold(s.Name):
 			// Other rows' own wordings are data, and are not kept.
 			if rival.Name != "" && len(t.Rivals) < mostRivals && !slices.Contains(t.Rivals, rival.Name) && t.Name == s.Name && len(rival.Name) < 60 {

@@ -45,7 +45,7 @@ func signsOf(name string, l engine.Looks) (signs []string) {
 // means says how surely a sight is for the same purpose as the target. sole says that it has no
 // rival of its kind in its row or on the page.
 func (t Target) means(s engine.Sight, sole bool) agreement {
-	if t.Kind == "press" && t.Role != "generic" && s.Role == "generic" && s.Looks.Tag != t.Looks.Tag {
+	if t.Kind == "press" && t.Role != "generic" && s.Role == "generic" && (t.Role != "clickable" || s.Looks.Tag != t.Looks.Tag) && !t.hooked(s) {
 		return differs
 	}
 	if t.Kind == "text" && (t.Looks.Type == "password") != (s.Looks.Type == "password") && !t.hooked(s) && t.Wall == "" {

@@ -111,7 +111,7 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 	own := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
 			return len(line) > 80 || len(line) < 3 || strings.ContainsFunc(line, unicode.IsDigit) || !strings.ContainsFunc(line, unicode.IsLetter) ||
-				match.Generalise(line, values) != line || strings.Contains(line, "{{") || strings.Contains(line, "[hidden]") || workflow.IsPassing(line)
+				match.Generalise(line, values) != line || strings.Contains(line, "{{") || strings.Contains(line, "[hidden]") || workflow.IsPassing(line) || slices.Contains(d.hovered, line)
 		})
 	}
 	added, removed := workflow.Difference(d.removed, d.added)

@@ -21,7 +21,9 @@ type deed struct {
 	// added and removed are lines of text, and arrived the tab's address afterwards.
 	added, removed []string
 	arrived        string
-	stirs, writes  int
+	// hovered are those among them that came or went with the pointer.
+	hovered       []string
+	stirs, writes int
 }
 
 func (d *deed) kind() string {
@@ -34,11 +36,13 @@ func (d *deed) kind() string {
 func (d *deed) isPress() bool { return strings.HasSuffix(d.Type, "click") || d.Type == "check" }
 func (d *deed) moved() bool   { return d.arrived != "" && d.arrived != d.URL }
 
-// changedText leaves out the ticking of a clock.
+// changedText leaves out the ticking of a clock, and what the pointer brings up.
 func (d *deed) changedText() bool {
 	digitless := func(lines []string) (plain []string) {
 		for _, line := range lines {
-			plain = append(plain, strings.Join(strings.FieldsFunc(line, unicode.IsDigit), ""))
+			if !slices.Contains(d.hovered, line) {
+				plain = append(plain, strings.Join(strings.FieldsFunc(line, unicode.IsDigit), ""))
+			}
 		}
 		return plain
 	}
@@ -53,7 +57,7 @@ func (d *deed) reacted() bool { return d.stirs > 0 && d.stirs < 8 }
 
 // absorb takes over the effects of a later deed that is left out.
 func (d *deed) absorb(later *deed) {
-	d.added, d.removed = append(d.added, later.added...), append(d.removed, later.removed...)
+	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived = later.arrived
 	}
@@ -91,6 +95,9 @@ func (t *trace) gather() []*deed {
 		last := all[len(all)-1]
 		switch {
 		case e.Type == "page":
+			if e.Hovered {
+				last.hovered = slices.Concat(last.hovered, e.Added, e.Removed)
+			}
 			if last.added, last.removed = append(last.added, e.Added...), append(last.removed, e.Removed...); e.Tab == last.Tab {
 				last.arrived = e.URL
 			}

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -219,24 +220,22 @@ func (l *lesson) add(e event) {
 	}
 }
 
-// hide takes out of a text whatever was seen in a sensitive field, however short.
-func (l *lesson) hide() func(string) string {
-	var whole []string
-	for secret := range l.secrets {
-		// A password is also seen while it is half typed.
-		isStart := false
-		for other := range l.secrets {
-			isStart = isStart || other != secret && strings.HasPrefix(other, secret)
-		}
-		if !isStart && len(secret) >= 3 {
-			whole = append(whole, secret)
+// hide takes secrets out of a text, given the key that it is under. A page may echo a password while
+// it is half typed. Such parts, and short passwords, are ordinary words too, so they go only from the
+// page's own text: elsewhere that would break an address or a label.
+func (l *lesson) hide() func(key, text string) string {
+	seen := slices.SortedFunc(maps.Keys(l.secrets), func(a, b string) int { return len(b) - len(a) })
+	for i, secret := range seen {
+		if !slices.ContainsFunc(seen[:i], func(longer string) bool { return strings.HasPrefix(longer, secret) }) {
+			l.observer.Policy.Learn(secret)
 		}
 	}
-	l.observer.Policy.Learn(whole...)
-	return func(text string) string {
+	return func(key, text string) string {
 		text = l.observer.Policy.Hide(text)
-		for _, secret := range whole {
-			text = strings.ReplaceAll(text, secret, "[hidden]")
+		for _, secret := range seen {
+			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "html", "near", "runs", "peers"}, key) {
+				text = strings.ReplaceAll(text, secret, "[hidden]")
+			}
 		}
 		return text
 	}

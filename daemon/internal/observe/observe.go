@@ -100,7 +100,7 @@ func (l *lesson) describe() *Status {
 			}
 		}
 		for _, step := range live.Steps {
-			s.Steps = append(s.Steps, hide(step.With(examples).Sentence()))
+			s.Steps = append(s.Steps, hide("", step.With(examples).Sentence()))
 		}
 	}
 	return s

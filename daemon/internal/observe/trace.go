@@ -82,14 +82,14 @@ func withoutCredentials(address string) string {
 }
 
 // hideIn passes every string of a value through hide.
-func hideIn[T any](value T, hide func(string) string) (clean T) {
+func hideIn[T any](value T, hide func(key, text string) string) (clean T) {
 	var walk func(key string, node any) any
 	walk = func(key string, node any) any {
 		switch node := node.(type) {
 		case string:
 			// These are the trace's own words, of which a weak password could be a part.
 			if !slices.Contains([]string{"type", "kind", "role", "tag", "time", "started", "ended", "node", "task", "snapshot", "wall", "method"}, key) {
-				return hide(node)
+				return hide(key, node)
 			}
 		case []any:
 			for i := range node {

@@ -212,9 +212,9 @@ func wallOf(page engine.Survey, step workflow.Step) error {
 	case page.Wall == "" || step.Target != nil && step.Target.Wall == page.Wall:
 		return nil
 	case page.Wall == "login":
-		return action.Errorf(action.NeedsHuman, "The site asks the person to sign in.")
+		return action.Errorf(action.NeedsHuman, "The site wants a sign-in.")
 	}
-	return action.Errorf(action.NeedsHuman, "The site asks the person to prove that they are one.")
+	return action.Errorf(action.NeedsHuman, "The site wants to check that a person is there.")
 }
 
 func (p *replay) wall(ctx context.Context, call *action.Call, step workflow.Step) error {

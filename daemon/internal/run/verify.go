@@ -108,7 +108,7 @@ func (e *evidence) confirms(line string) bool { return workflow.IsConfirmation(e
 // trouble is what the page says has gone wrong, unless the demonstration showed the same.
 func (e *evidence) trouble(checks []workflow.Check) string {
 	if request := e.refused(); request != nil && slices.ContainsFunc(checks, func(c workflow.Check) bool { return strings.Contains(c.Kind, "request") }) {
-		return fmt.Sprintf("The site answered %s.", strings.SplitN(request.Line(), " ", 2)[1])
+		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
 	}
 	for _, line := range e.news {
 		isNotice := slices.Contains(e.now.Alerts, line) || e.before.URL == e.now.URL && len(e.news) <= 4

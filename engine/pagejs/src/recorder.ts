@@ -5,13 +5,13 @@ import { drop, enter, isEntering, isMultiline, leave, takesValue, tellPrefilled,
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
 import { identified } from './refs';
-import { noteCause, noteMutations, noteShowing, takeReveals } from './reveals';
+import { isHovering, noteCause, noteMutations, noteShowing, takeReveals } from './reveals';
 import { isControl, isDisabled, isEditor, roleOf } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
 import { isClickable, kindOf, wrapperOf, type Kind } from './sight';
 import { isChecked, valueOf } from './state';
 import { listAround } from './survey';
-import { noted, tell, tellDeed, tellPage } from './telling';
+import { noted, noteStir, tell, tellDeed, tellPage } from './telling';
 
 const DRAG_DISTANCE = 10;
 const EDITING = /^(Backspace|Delete|Home|End|Arrow(Left|Right)|Insert)$/;
@@ -25,6 +25,7 @@ let lastInput = -Infinity;
 let lastSubmit = -Infinity;
 /** Enter in a box of several lines starts a line or sends the text. Only what follows tells which. */
 let sending: Element | undefined;
+let recorded: Document | undefined;
 let looking: number | undefined;
 let upkeep: number | undefined;
 
@@ -150,8 +151,9 @@ function onValue(event: Event): void {
 
 function tellFiles(event: Event): void {
   const input = event.composedPath()[0] as HTMLInputElement;
-  if (!state || !event.isTrusted || !input.files?.length) return;
-  tellDeed({ type: 'upload', ...(input.isConnected ? noted(input) : {}), values: [...input.files].map((file) => file.name) });
+  if (!state || !input.files?.length) return;
+  // With no element, this counts only as the answer to a picker that the person opened.
+  tellDeed({ type: 'upload', ...(input.isConnected && event.isTrusted ? noted(input) : {}), values: [...input.files].map((file) => file.name) });
 }
 
 /** A picker's input may be in no document, or in a shadow root, where its change would pass unseen. */
@@ -209,6 +211,7 @@ function onEvent(event: Event): void {
 
 function noteScripted(event: Event): void {
   const element = event.composedPath()[0];
+  if (event.type === 'change' && element instanceof HTMLInputElement && element.type === 'file') return tellFiles(event);
   if (!/^(input|change)$/.test(event.type) || !(element instanceof Element) || !takesValue(element) || isSensitive(element)) return;
   if (isEntering(element)) tellValue();
   else if (event.timeStamp - lastInput > 1000 && element.checkVisibility()) tell({ type: 'gap', text: `A script, not the person, changed the field ${JSON.stringify(nameOf(element).slice(0, 60))}. That was not recorded.` });
@@ -224,6 +227,7 @@ const observer = new MutationObserver((records) => {
   if (records.some((record) => record.target === document)) listen();
   for (const record of records) if (record.attributeName === 'type' && record.oldValue === 'password') rememberSensitive(record.target as Element);
   noteMutations(records);
+  if (!isHovering()) noteStir();
   lookSoon();
 });
 
@@ -265,6 +269,8 @@ export function record(next: BannerState | null): boolean {
   if (window === top) showBanner(next?.text ? next : null);
   if (!next) {
     clearInterval(upkeep);
+    clearTimeout(looking);
+    looking = undefined;
     observer.disconnect();
     drop();
   } else if (starts) {
@@ -272,16 +278,15 @@ export function record(next: BannerState | null): boolean {
     lookSoon();
     upkeep = setInterval(placeBanner, 300);
   }
-  // Where scripts are switched off, no listener runs.
-  let hears = false;
-  const probe = new EventTarget();
-  probe.addEventListener('probe', () => (hears = true));
-  probe.dispatchEvent(new Event('probe'));
-  return hears;
+  // A PDF's viewer is no part of its document.
+  return !/pdf/.test(document.contentType) && !document.querySelector('link[href*=pdf_embedder]');
 }
 
 /** Runs at the start of each document. The engine answers with the state of the recording. */
 export function arrive(): void {
-  if (!state && !record({ text: '', buttons: [] })) tell({ type: 'gap', text: 'Scripts are switched off in a part of the page, so nothing can be recorded there.' });
+  // A popup's first page takes over the window, and this script, of the blank one before it.
+  if (state && recorded !== document) record(null);
+  recorded = document;
+  if (!state && !record({ text: '', buttons: [] })) tell({ type: 'gap', text: 'What is done in a PDF cannot be recorded.' });
   greet();
 }

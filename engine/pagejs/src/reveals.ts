@@ -22,6 +22,8 @@ export function noteCause(event: Event, element: Element | null): void {
   }
 }
 
+export const isHovering = () => !!cause?.hovered && performance.now() < cause.until;
+
 export function noteShowing(): void {
   showing = new WeakSet(queryAll(CONTROL).slice(0, 3000).filter(isRendered));
 }

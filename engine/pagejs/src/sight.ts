@@ -18,6 +18,8 @@ export interface Sight {
   captions: string[];
   dialog: boolean;
   hidden: boolean;
+  /** Its form asks for a password. */
+  guarded: boolean;
   /** The label of the radio group or list in which it is an option. */
   group: string;
 }
@@ -108,7 +110,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   return {
     kind, name: clip(name, 300), role: isControl(element) || read ? role : isClickable(element) ? 'clickable' : 'generic',
     levels: kind === 'list' ? [] : levelsOf(element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
-    dialog: !!closest(element, isDialog), hidden: !isReachable(element),
+    dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,
       label: shows || read ? '' : besideOf(element, kind === 'check' || kind === 'radio'),

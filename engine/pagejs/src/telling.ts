@@ -16,6 +16,10 @@ let lastText: string | undefined;
 let copiedAt = '';
 let earlierControls: Set<string> | undefined;
 
+/** Whether the page has changed for another reason than where the pointer is. */
+let stirred = true;
+export const noteStir = () => (stirred = true);
+
 export function tell(event: Record<string, unknown>): void {
   const secrets = queryAll('input').flatMap((input) => (isSensitive(input) && (input as HTMLInputElement).value) || []);
   architectRecord(JSON.stringify({ ...event, secrets }));
@@ -37,10 +41,12 @@ export function tellPage(withCopy = false): void {
   if (!document.body) return;
   const text = visibleText();
   const copies = withCopy || (copiedAt !== location.href && document.readyState === 'complete');
+  const hovered = !stirred;
+  stirred = false;
   if (text === lastText && !copies) return;
   lastText = text;
   if (copies) copiedAt = location.href;
-  tell({ type: 'page', text, html: copies ? copyOfPage() : undefined });
+  tell({ type: 'page', text, hovered, html: copies ? copyOfPage() : undefined });
 }
 
 const keyOf = (element: Element) => [element.localName, tidy(element.textContent).slice(0, 40), ...['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name))].join();

@@ -1,0 +1,7 @@
+package e2e
+
+import "testing"
+
+func TestRecordingADemonstration(t *testing.T) { node(install(t), "record.mjs") }
+
+func TestReplayingAWorkflow(t *testing.T) { node(install(t), "replay.mjs") }

@@ -40,7 +40,12 @@ func answered(t testing.TB, reply kit.Reply, n int) string {
 	return got.Outputs.Conversation
 }
 
+func chatTab(c kit.Caller) string { return c.Do("tabs", nil).Find(`(t\d+).*chatgpt\.com`) }
+
+func closeChat(c kit.Caller) { c.Do("tabs", P{"op": "close", "tab": chatTab(c)}) }
+
 func TestChatGPTInBothLayouts(t *testing.T) {
+	t.Parallel()
 	for _, skin := range []string{"new", "old"} {
 		t.Run(skin, func(t *testing.T) {
 			w, site, c := chatGPT(t, skin)
@@ -71,6 +76,7 @@ func TestChatGPTInBothLayouts(t *testing.T) {
 }
 
 func TestAConversationIsFoundAgain(t *testing.T) {
+	t.Parallel()
 	for _, skin := range []string{"new", "old"} {
 		t.Run(skin, func(t *testing.T) {
 			w, site, c := chatGPT(t, skin)
@@ -86,7 +92,7 @@ func TestAConversationIsFoundAgain(t *testing.T) {
 			ask(c, 2, named)
 
 			site.with(func() { site.Conversations[0].ID, site.Conversations[0].Old = "archived", true })
-			c.Go("about:blank")
+			closeChat(c)
 			ask(c, 3, named)
 
 			site.with(func() {
@@ -95,7 +101,7 @@ func TestAConversationIsFoundAgain(t *testing.T) {
 				}
 				site.Conversations = site.Conversations[1:]
 			})
-			c.Go("about:blank")
+			closeChat(c)
 			c.Fail(action.NotFound, "ask_chatgpt", P{"message": "Hello", "conversation": "work", "wait": 300}).Has("Nothing was sent")
 			site.received(t, "["+tag+"] Hello", "Hello", "Hello")
 			c.Do("forget_conversation", P{"conversation": "work"})
@@ -141,6 +147,7 @@ func TestChatGPTIsARun(t *testing.T) {
 	c.Do("stop_bridge", P{"name": "chatgpt"})
 	c.Fail(action.Stopped, "run_status", run).Has("had been sent")
 	release()
+	closeChat(c)
 
 	run = begin(3)
 	w.stop()
@@ -167,7 +174,7 @@ func TestChatGPTNeverClaimsAnAnswerThatDidNotCome(t *testing.T) {
 	c.Fail(action.OutcomeUnknown, "resume_run", P{"run_id": lost.ID, "wait": 300})
 	c.Do("stop_run", P{"run_id": lost.ID})
 
-	tab := c.Do("tabs", nil).Find(`(t\d+)`)
+	tab := chatTab(c)
 	c.Do("type", P{"tab": tab, "selector": ".ProseMirror", "text": "The person's half a thought"})
 	c.Fail(action.RunHalted, "ask_chatgpt", P{"message": "Other", "conversation": "new", "wait": 300}).Has("left alone")
 	c.Do("read_page", P{"tab": tab}).Has("half a thought")

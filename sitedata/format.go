@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
@@ -21,6 +23,7 @@ const (
 	formatVersion = 1
 	// mostAdvice bounds hints and shortcuts together, in bytes, since an agent pays for them.
 	mostAdvice = 2000
+	mostName   = 100
 )
 
 // Definition is one file: where it applies, and any of a rule, an adapter and a chat.
@@ -119,10 +122,15 @@ type Search struct {
 	Results string `json:"results"`
 }
 
-var (
-	idPattern     = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$`)
-	domainPattern = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
-)
+var domainPattern = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
+
+// isID is no pattern, since one that counts Unicode letters takes milliseconds to compile at each start.
+func isID(text string) bool {
+	isForeign := func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("._-", r)
+	}
+	return action.Fold(text) != "" && utf8.RuneCountInString(text) <= 64 && !strings.ContainsFunc(text, isForeign)
+}
 
 // decode holds an object to a format of this package.
 func decode[T any](given map[string]any) (T, error) {
@@ -131,14 +139,18 @@ func decode[T any](given map[string]any) (T, error) {
 			return *new(T), errors.New("it was written for a newer architect-tool")
 		}
 	}
-	return action.Decode[T](given)
+	decoded, err := action.Decode[T](given)
+	if err != nil {
+		err = errors.New(strings.Replace(err.Error(), "there is no parameter", "there is no key", 1))
+	}
+	return decoded, err
 }
 
 // parse reads a definition. name is its file's, without the ending.
 func parse(name string, given map[string]any) (*Definition, error) {
 	d, err := decode[Definition](given)
 	if err != nil {
-		return nil, errors.New(strings.Replace(err.Error(), "there is no parameter", "there is no key", 1))
+		return nil, err
 	}
 	if d.Version = formatVersion; d.ID == "" {
 		d.ID = name
@@ -166,7 +178,7 @@ func hostOf(name string) string {
 func (d *Definition) validate() error {
 	_, noDate := time.Parse(time.DateOnly, d.CheckedLive)
 	switch {
-	case !idPattern.MatchString(d.ID):
+	case !isID(d.ID):
 		return fmt.Errorf("its id, %.70q, is not up to 64 letters, digits and . _ -", d.ID)
 	case strings.EqualFold(d.ID, masterID):
 		return errors.New("the id master is kept for the rulebook, in master.json")
@@ -210,8 +222,11 @@ func (a *Adapter) validate() error {
 	}
 	for _, fields := range [][]Field{a.Fields, a.ItemFields} {
 		for i, field := range fields {
-			if !idPattern.MatchString(field.Name) || slices.IndexFunc(fields, named(field.Name)) != i {
-				return fmt.Errorf("the field name %.70q is used twice, or is not up to 64 letters, digits and . _ -", field.Name)
+			if field.Name == "" || len(field.Name) > mostName || strings.ContainsFunc(field.Name, unicode.IsControl) {
+				return fmt.Errorf("the field name %.70q is not one line of from 1 to %d bytes", field.Name, mostName)
+			}
+			if slices.IndexFunc(fields, named(field.Name)) != i {
+				return fmt.Errorf("the field name %q is used twice", field.Name)
 			}
 		}
 	}

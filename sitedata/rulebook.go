@@ -79,7 +79,7 @@ func (b *Rulebook) amend(given map[string]any) (faults []string) {
 	for _, rule := range changes.Add {
 		rule.Rule = strings.Join(strings.Fields(rule.Rule), " ")
 		switch at := b.index(rule.ID); {
-		case !idPattern.MatchString(rule.ID) || rule.Rule == "" || len(rule.Rule) > mostRuleBytes:
+		case !isID(rule.ID) || rule.Rule == "" || len(rule.Rule) > mostRuleBytes:
 			faults = append(faults, fmt.Sprintf("%.70q is left out, since a rule needs an id of letters, digits and . _ -, and from 1 to %d bytes of text", rule.ID, mostRuleBytes))
 		case at < 0:
 			*b = append(*b, rule)
@@ -114,7 +114,7 @@ func (b *Rulebook) Text() string {
 		for _, rule := range *b {
 			if rule.Severity == heading[0] {
 				line = cmp.Or(line, heading[1]) + " " + rule.Rule
-				if !strings.ContainsAny(line[len(line)-1:], ".!?") {
+				if strings.TrimRight(line, ".!?。！？") == line {
 					line += "."
 				}
 			}

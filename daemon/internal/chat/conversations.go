@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -99,7 +100,7 @@ func keywords(text string) (found []string) {
 			found = append(found, word)
 		}
 	}
-	for _, word := range wordPattern.FindAllString(strings.ToLower(text), 20*mostKeywords) {
+	for _, word := range wordPattern().FindAllString(strings.ToLower(text), 20*mostKeywords) {
 		letters := []rune(word)
 		if unicode.In(letters[0], unicode.Han, unicode.Katakana) {
 			for i := range letters[1:] {
@@ -112,7 +113,10 @@ func keywords(text string) (found []string) {
 	return found
 }
 
-var wordPattern = regexp.MustCompile(`[\p{Han}\p{Katakana}]+|[^\P{L}\p{Han}\p{Katakana}\p{Hiragana}](?:[^\P{L}\p{Han}\p{Katakana}\p{Hiragana}]|[\p{M}\p{N}])*`)
+// wordPattern is compiled when it is first needed, which a start of the program is not.
+var wordPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\p{Han}\p{Katakana}]+|[^\P{L}\p{Han}\p{Katakana}\p{Hiragana}](?:[^\P{L}\p{Han}\p{Katakana}\p{Hiragana}]|[\p{M}\p{N}])*`)
+})
 
 // learn puts a message's keywords before the older ones.
 func (c *Conversation) learn(words []string) {

@@ -181,7 +181,8 @@ func (t Target) inRecord(s engine.Sight) agreement {
 	own := ownRow(s)
 	var runs, outer []string
 	for i, level := range s.Levels {
-		if i == own || own < 0 && i == 0 {
+		// With no row of its own, what is further out than its nearest text may be the whole list.
+		if i == own || own < 0 && i == 0 && len(s.Looks.Near) > 0 && !slices.ContainsFunc(s.Looks.Near, func(run string) bool { return !isVolatile(run) }) {
 			runs = level.Runs
 		} else if i > own {
 			outer = append(outer, level.Runs...)

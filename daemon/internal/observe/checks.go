@@ -30,6 +30,13 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "fill" && !d.submit && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
 		return nil
 	}
+	// What the pointer brought up on its way to the next step is no effect of this one.
+	if next.Type == "hover" && d.writes == 0 && !d.moved() {
+		d.hovered = slices.Concat(d.added, d.removed)
+	} else if next.Type == "hover" && i+2 < len(w.deeds) {
+		name := sightOf(w.deeds[i+2]).Name
+		d.hovered = append(d.hovered, slices.DeleteFunc(slices.Concat(d.added, d.removed), func(line string) bool { return !strings.Contains(line, name) && !strings.Contains(line, next.Sight.Name) })...)
+	}
 	checks := w.dataChecks(i)
 	signs, confirms := signsOf(d, w.values)
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit

@@ -44,20 +44,22 @@ export function runsOf(element: Element, skip: (inner: Element) => boolean = () 
   return [...plain, ...pressed].slice(0, MOST_RUNS);
 }
 
-const shapeOf = (element: Element) => [...element.children].slice(0, 3).map((child) => child.localName).join();
+const shapeOf = (element: Element) => (element.childElementCount === 1 ? [element.children[0], ...element.children[0].children] : [...element.children]).slice(0, 3).map((child) => child.localName).join();
 
 /** Class names may be made up afresh for each element, so the shape counts too. */
 function isAlike(a: Element, b: Element): boolean {
   if (a.localName !== b.localName || /^t[dh]$/.test(a.localName)) return false;
-  return a.classList[0] === b.classList[0] ? a.firstElementChild?.localName === b.firstElementChild?.localName : a.childElementCount > 1 && shapeOf(a) === shapeOf(b);
+  return a.classList[0] === b.classList[0] ? a.firstElementChild?.localName === b.firstElementChild?.localName : shapeOf(a).includes(',') && shapeOf(a) === shapeOf(b);
 }
 
-export function peersOf(element: Element): Element[] {
+/** The things like an element beside it. Those that have a twin of `control` are, whatever they look like. */
+export function peersOf(element: Element, control?: Element): Element[] {
   const peers: Element[] = [];
   for (const side of ['previousElementSibling', 'nextElementSibling'] as const) {
     let sibling = element[side];
     for (let step = 0; sibling && step < MOST_PEERS; step++, sibling = sibling[side]) {
-      if (isRow(element) ? sibling.localName === element.localName : isAlike(element, sibling)) peers.push(sibling);
+      const isKin = sibling.localName === element.localName && !/^t[dh]$/.test(element.localName);
+      if (isKin && (isRow(element) || isAlike(element, sibling) || (control && step < 3 && hasTwin(sibling, control)))) peers.push(sibling);
     }
   }
   return peers;
@@ -77,7 +79,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
   let element = parentOf(control);
   for (let step = 0; element && step < 16 && levels.length < 4 && !isBoundary(element); step++, element = parentOf(element)) {
     const declared = isRow(element);
-    const peers = peersOf(element);
+    const peers = peersOf(element, control);
     if (!declared && !peers.length) continue;
     const runs = runsOf(element, (part) => part === control || isRow(part) || inner.has(part));
     if (!runs.length) continue;

@@ -14,6 +14,8 @@ export class Refusal extends Error {
     readonly code: string,
     message: string,
     readonly hint = '',
+    /** Long work that does not go on still says how it stands. */
+    readonly result?: { code?: string },
   ) {
     super(message);
   }
@@ -23,7 +25,7 @@ const TOKEN = 'token';
 
 async function request<T>(path: string, body?: unknown): Promise<T> {
   const token = sessionStorage.getItem(TOKEN);
-  let answer: T & { error?: { code: string; message: string; hint?: string } };
+  let answer: T & { error?: { code: string; message: string; hint?: string }; result?: object };
   try {
     const response = await fetch(path, {
       method: body === undefined ? 'GET' : 'POST',
@@ -34,7 +36,7 @@ async function request<T>(path: string, body?: unknown): Promise<T> {
   } catch {
     throw new Refusal('UNREACHABLE', 'Architect Tool is not running.', 'Open it again.');
   }
-  if (answer.error) throw new Refusal(answer.error.code, answer.error.message, answer.error.hint);
+  if (answer.error) throw new Refusal(answer.error.code, answer.error.message, answer.error.hint, answer.result);
   return answer;
 }
 
@@ -46,8 +48,8 @@ export async function signIn(): Promise<void> {
   sessionStorage.setItem(TOKEN, (await request<{ token: string }>('/studio/token', { code })).token);
 }
 
-export async function call<Name extends keyof Actions>(action: Name, params: Actions[Name]['params']): Promise<Result<Name>> {
-  return (await request<{ result: Result<Name> }>('/execute', { action, params })).result;
+export async function call<Name extends keyof Actions>(action: Name, params: Actions[Name]['params'], session?: string): Promise<Result<Name>> {
+  return (await request<{ result: Result<Name> }>('/execute', { action, params, session })).result;
 }
 
 export function eventsAfter(after: number): Promise<{ events: DaemonEvent[]; next: number; missed?: boolean }> {

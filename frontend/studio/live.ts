@@ -42,22 +42,30 @@ interface Live<T> {
   value?: T;
   error?: Refusal;
   reload(): void;
+  /** Loads it at once, for whoever must wait until it is fresh. */
+  refresh(): Promise<void>;
 }
 
 /** Loads something, and again at some kinds of event or at an interval. It rests while the window is hidden. */
 export function useLive<T>(load: () => Promise<T>, { on = [], every }: { on?: string[]; every?: number } = {}): Live<T> {
-  const [outcome, setOutcome] = useState<{ value?: T; error?: Refusal }>({});
-  const job = useRef({ running: false, again: false, load }).current;
+  const [outcome, setOutcome] = useState<{ value?: T; error?: Refusal; turn: number }>({ turn: 0 });
+  const job = useRef({ running: false, again: false, turn: 0, load }).current;
   job.load = load;
+  const refresh = async () => {
+    const turn = ++job.turn;
+    const now = await job.load().then(
+      (value) => ({ value, error: undefined }),
+      (error: Refusal) => ({ error }),
+    );
+    // An earlier load may be answered later.
+    setOutcome((last) => (turn < last.turn ? last : { ...last, ...now, turn }));
+  };
   const reload = async () => {
     job.again = true;
     if (job.running) return;
     for (job.running = true; job.again && !document.hidden; await pause(60)) {
       job.again = false;
-      await job.load().then(
-        (value) => setOutcome({ value }),
-        (error: Refusal) => setOutcome((last) => ({ ...last, error })),
-      );
+      await refresh();
     }
     job.running = false;
   };
@@ -72,7 +80,7 @@ export function useLive<T>(load: () => Promise<T>, { on = [], every }: { on?: st
       document.removeEventListener('visibilitychange', reload);
     };
   }, []);
-  return { ...outcome, reload };
+  return { ...outcome, reload, refresh };
 }
 
 export const useApps = () => useLive(async () => (await call('list_apps', {})).apps, { on: ['action'], every: 4000 });

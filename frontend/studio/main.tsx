@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, shutDown, signIn, type Refusal } from '../common/api';
 import { follow, useLive, type State } from './live';
+import { PlaceProvider } from './place';
 import { FirstRun } from './screens/FirstRun';
 import { Main } from './screens/Main';
 import type { Remember } from './screens/Settings';
@@ -20,7 +21,7 @@ function Studio() {
   const [broken, setBroken] = useState<Refusal>();
   const [quit, setQuit] = useState(false);
   const [chosen, setChosen] = useState<State['progress']>();
-  const { value: state, error } = useLive(() => call('studio_state', {}), { on: ['sessions', 'policy', 'cards'], every: 5000 });
+  const { value: state, error } = useLive(() => call('studio_state', {}), { on: ['sessions', 'policy', 'cards', 'observe', 'run'], every: 5000 });
   const progress = chosen ?? state?.progress;
 
   useEffect(() => void follow(setBroken), []);
@@ -48,4 +49,4 @@ function Studio() {
 // A code that fails leaves no token, which the first call then reports.
 signIn()
   .catch(() => undefined)
-  .then(() => render(<Studio />, document.body));
+  .then(() => render(<PlaceProvider><Studio /></PlaceProvider>, document.body));

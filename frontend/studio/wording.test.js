@@ -21,6 +21,11 @@ test("a page's text is not taken for a placeholder", () => {
   expect(told({ target: 'link "50% off @home $& \\"now\\""' })).toBe('Claude clicked “50% off @home $& "now"” on example.com');
 });
 
+test('a workflow is named, and so is a schedule', () => {
+  expect(told({ action: 'replay', target: 'billing', site: '', client: 'schedule', role: 'owner' })).toBe('A schedule ran the steps of “billing”');
+  expect(told({ action: 'workflow_billing', target: 'billing', site: '' })).toBe('Claude started “billing”');
+});
+
 test('durations', () => {
   expect([12, 1500, 180_000].map(durationOf)).toEqual(['12 ms', '1.5 s', '3 min']);
 });

@@ -1,7 +1,7 @@
 // Turns entries of the action log into plain sentences.
 import type { Entry } from './live';
 
-/** What was done, and what was tried. `%` is the thing acted on, and `@` the site. */
+/** What was done, and what was tried. `%` is the thing acted on, `#` a name, and `@` the site. */
 const VERBS: Record<string, [done: string, tried: string]> = {
   navigate: ['opened @', 'open @'],
   back: ['went back', 'go back'],
@@ -32,7 +32,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   tabs: ['managed tabs', 'manage tabs'],
   batch: ['ran several steps', 'finish several steps'],
   ask_human: ['asked for your help', 'get your help'],
-  run_status: ['waited for you', 'wait for you'],
+  run_status: ['waited for a task', 'wait for a task'],
   resume_run: ['let the work go on', 'let the work go on'],
   stop_run: ['ended a task', 'end a task'],
   confirm_interaction_mode: ['set what is allowed', 'set what is allowed'],
@@ -49,21 +49,47 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   set_settings: ['changed a setting', 'change a setting'],
   share_tab: ['shared a tab', 'share a tab'],
   cleanup_sessions: ['closed unused tabs', 'close unused tabs'],
+  observe_start: ['opened the recorder for #', 'open the recorder for #'],
+  observe_status: ['checked on a recording', 'check on a recording'],
+  observe_stop: ['ended the recording of #', 'save the recording of #'],
+  analyze_traces: ['compared recordings', 'compare recordings'],
+  list_workflows: ['looked through the workflows', 'look through the workflows'],
+  get_workflow: ['read the workflow #', 'read the workflow #'],
+  save_workflow: ['saved the workflow #', 'save the workflow #'],
+  make_variable: ['made # ask for a value', 'make # ask for a value'],
+  undo_workflow: ['undid a change to #', 'undo a change to #'],
+  rename_workflow: ['renamed #', 'rename #'],
+  delete_workflow: ['deleted the workflow #', 'delete the workflow #'],
+  export_workflow: ['exported #', 'export #'],
+  pin_workflow: ['set whether # is a tool', 'set whether # is a tool'],
+  schedule_workflow: ['changed the schedule of #', 'change the schedule of #'],
+  run_workflow: ['started #', 'run #'],
+  list_runs: ['looked at past runs', 'look at past runs'],
+  replay: ['ran the steps of #', 'finish #'],
+  show: ['brought up a tab that needs you', 'bring up a tab that needs you'],
+  point: ['asked for the right thing to be pointed at', 'ask for the right thing to be pointed at'],
+  check: ['set %', 'set %'],
+  extract: ['read from the page', 'read from the page'],
+  secret_set: ['kept the secret #', 'keep the secret #'],
+  secret_delete: ['removed the secret #', 'remove the secret #'],
+  secret_list: ['checked which secrets are kept', 'check which secrets are kept'],
   possible_bypass: ['sent input by script', 'send input by script'],
 };
 const ALIKE: Record<string, string> = {
   click_at: 'click', click_and_wait: 'click', insert_text: 'type', get_html: 'read_page', query: 'find', probe_selector: 'find', inspect: 'read_page', console: 'read_page',
+  recommend_workflows: 'list_workflows',
 };
 const MODES: Record<string, string> = { cdp_only: 'allowed clicking and typing', js_first: 'allowed scripts', denied: 'refused clicking and typing', unset: 'cleared the permission' };
 const THINGS: Record<string, string> = {
   button: 'a button', link: 'a link', checkbox: 'a checkbox', radio: 'an option', textbox: 'a field', searchbox: 'the search box', combobox: 'a list',
 };
 const OUTCOMES: Record<string, string> = {
-  FORBIDDEN: 'Blocked', CONFIRMATION_REQUIRED: 'Asked you', NEEDS_HUMAN: 'Needs you', STOPPED: 'Stopped', OUTCOME_UNKNOWN: 'Unsure', TIMEOUT: 'Too slow',
+  FORBIDDEN: 'Blocked', CONFIRMATION_REQUIRED: 'Asked you', NEEDS_HUMAN: 'Needs you', STOPPED: 'Stopped', OUTCOME_UNKNOWN: 'Unsure', TIMEOUT: 'Too slow', RUN_HALTED: 'Paused',
 };
 
 export function whoIs(client: string, role: string, names: Record<string, unknown>): string {
-  if (role === 'owner') return 'You';
+  if (client === 'schedule') return 'A schedule';
+  if (role === 'owner' || client === 'studio') return 'You';
   if (client === 'page') return 'The page';
   if (client === 'api' || client === 'json-lines') return 'A program';
   return Object.hasOwn(names, client) ? String(names[client]) : client;
@@ -82,14 +108,15 @@ function thingIn(target = ''): string {
 
 export function sentenceOf(entry: Entry, names: Record<string, unknown>): string {
   const spoken = entry.action.replaceAll('_', ' ');
-  const [done, tried] = VERBS[ALIKE[entry.action] ?? entry.action] ?? [`used “${spoken}”`, `use “${spoken}”`];
+  const [done, tried] = VERBS[entry.action.startsWith('workflow_') ? 'run_workflow' : (ALIKE[entry.action] ?? entry.action)] ?? [`used “${spoken}”`, `use “${spoken}”`];
   const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
+  const who = whoIs(entry.client, entry.role, names);
   // Only what is known to have happened is told as done.
-  const lead = entry.status === 'running' ? `${entry.role === 'owner' ? 'are' : 'is'} trying to` : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
+  const lead = entry.status === 'running' ? `${who === 'You' ? 'are' : 'is'} trying to` : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
   const phrase = entry.status === 'ok' ? finished : `${lead} ${tried}`;
   const where = entry.site && !phrase.includes('@') ? ` on ${entry.site}` : '';
-  const filled = phrase.replace(/[%@]/, (mark) => (mark === '%' ? thingIn(entry.target) : entry.site || 'a page'));
-  return `${whoIs(entry.client, entry.role, names)} ${filled}${where}`;
+  const fills: Record<string, string> = { '%': thingIn(entry.target), '#': entry.target ? `“${entry.target}”` : 'a task', '@': entry.site || 'a page' };
+  return `${who} ${phrase.replace(/[%#@]/, (mark) => fills[mark])}${where}`;
 }
 
 export function outcomeOf(entry: Entry): { label: string; tone: 'good' | 'warn' | 'bad' | 'busy' } {

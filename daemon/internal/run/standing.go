@@ -35,14 +35,17 @@ type pinInput struct {
 	Pinned *bool `json:"pinned,omitempty" doc:"true by default."`
 }
 
+type renameInput struct {
+	workflow.Named
+	To string `json:"to" doc:"Its new name." is:"positional"`
+}
+
 type entry struct {
 	workflow.Summary
 	Pinned   bool      `json:"pinned"`
 	Tool     string    `json:"tool" doc:"Its name as a tool."`
 	Schedule *Schedule `json:"schedule,omitempty"`
 	LastRun  *Run      `json:"last_run,omitempty"`
-	// Stored are the secret variables for which a secret is kept.
-	Stored []string `json:"stored"`
 }
 
 type shelf struct {
@@ -51,7 +54,8 @@ type shelf struct {
 
 type studioView struct {
 	*workflow.Shown
-	Runs []Run `json:"runs"`
+	Runs    []Run             `json:"runs"`
+	Secrets map[string]string `json:"secrets" doc:"For each secret variable that has a kept secret, the site of that."`
 }
 
 func (r *Runner) standings() []Standing {
@@ -98,29 +102,33 @@ func (r *Runner) standingActions() []action.Action {
 	return []action.Action{
 		action.New(spec("pin_workflow", "Show a workflow to AI apps as a tool of its own."), r.pin),
 		action.New(spec("schedule_workflow", "Run a workflow by itself, while the daemon is running."), r.schedule),
+		action.New(spec("rename_workflow", "Give a workflow another name. It keeps its runs, its schedule and its tool."), r.rename),
 		action.New(studio("studio_workflows", "The library as Studio shows it."), r.shelf),
-		action.New(studio("studio_workflow", "One workflow with its runs."), func(_ context.Context, _ *action.Call, in workflow.Named) (*studioView, error) {
-			w, err := r.Library.Load(in.Name)
-			if err != nil {
-				return nil, err
-			}
-			return &studioView{r.Library.Show(w), r.Runs(func(run Run) bool { return run.Workflow == w.Name })}, nil
-		}),
+		action.New(studio("studio_workflow", "One workflow with its runs."), r.view),
 	}
+}
+
+func (r *Runner) view(_ context.Context, _ *action.Call, in workflow.Named) (*studioView, error) {
+	w, err := r.Library.Load(in.Name)
+	if err != nil {
+		return nil, err
+	}
+	view := &studioView{r.Library.Show(w), r.Runs(func(run Run) bool { return run.Workflow == w.Name }), map[string]string{}}
+	for _, variable := range w.Variables {
+		if site := r.Vault.SiteOf(variable.Name); variable.Secret && site != "" {
+			view.Secrets[variable.Name] = site
+		}
+	}
+	return view, nil
 }
 
 func (r *Runner) shelf(context.Context, *action.Call, action.None) (*shelf, error) {
 	all := &shelf{Workflows: []entry{}}
 	for _, summary := range r.Library.Summaries() {
 		standing := r.standingOf(summary.Name)
-		one := entry{Summary: summary, Pinned: standing.Pinned, Tool: toolName(summary.Name), Schedule: standing.Schedule, Stored: []string{}}
+		one := entry{Summary: summary, Pinned: standing.Pinned, Tool: toolName(summary.Name), Schedule: standing.Schedule}
 		if runs := r.Runs(func(run Run) bool { return run.Workflow == summary.Name }); len(runs) > 0 {
 			one.LastRun = &runs[0]
-		}
-		for _, variable := range summary.Variables {
-			if variable.Secret && r.Vault.Stored(variable.Name) != "" {
-				one.Stored = append(one.Stored, variable.Name)
-			}
 		}
 		all.Workflows = append(all.Workflows, one)
 	}
@@ -133,10 +141,52 @@ func (r *Runner) pin(_ context.Context, call *action.Call, in pinInput) (*Standi
 		return nil, err
 	}
 	pinned := in.Pinned == nil || *in.Pinned
-	if call.Target = w.Name; pinned && len(r.Tools()) >= mostPinned {
+	if call.Target = w.Name; pinned && !r.standingOf(w.Name).Pinned && len(r.Tools()) >= mostPinned {
 		return nil, action.Errorf(action.TooLarge, "%d workflows are tools already, and AI apps do worse with more.", mostPinned).WithHint("Switch one off. The others still run through run_workflow.")
 	}
 	return r.arrange(w.Name, func(s *Standing) { s.Pinned = pinned })
+}
+
+func (r *Runner) rename(ctx context.Context, call *action.Call, in renameInput) (*Standing, error) {
+	w, err := r.Library.Load(in.Name)
+	if err = cmp.Or(err, workflow.CheckName(in.To)); err != nil {
+		return nil, err
+	}
+	old, standing := w.Name, r.standingOf(w.Name)
+	call.Target = old
+	if slices.ContainsFunc(r.Library.Names(), func(name string) bool { return name != old && strings.EqualFold(name, in.To) }) {
+		return nil, action.Errorf(action.BadRequest, "There is a workflow called “%s” already.", in.To).WithHint("Choose another name.")
+	}
+	if slices.ContainsFunc(r.Live(), func(run Run) bool { return run.Workflow == old }) {
+		return nil, action.Errorf(action.BadRequest, "“%s” is in the middle of a run.", old).WithHint("Let it finish, or stop it.")
+	}
+	w.Name = in.To
+	moves := []func() error{
+		func() error { return r.Library.Save(w, "Renamed from “"+old+"”") },
+		func() error { return call.Step(ctx, "delete_workflow", map[string]any{"name": old}).Err() },
+	}
+	// Names that differ only in case are one file, so the old one must go first.
+	if strings.EqualFold(old, in.To) {
+		slices.Reverse(moves)
+	}
+	for _, move := range moves {
+		if err := move(); err != nil {
+			return nil, err
+		}
+	}
+	r.renameRuns(old, in.To)
+	return r.arrange(in.To, func(s *Standing) { s.Pinned, s.Schedule = standing.Pinned, standing.Schedule })
+}
+
+func (r *Runner) renameRuns(old, name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, j := range r.jobs {
+		if j.Workflow == old && j.isOver() {
+			j.Workflow = name
+			_ = r.Store.Put(runPrefix+j.ID, j.progress) // Then it has its old name after a restart.
+		}
+	}
 }
 
 var unsafeInTool = regexp.MustCompile(`[^a-z0-9]+`)

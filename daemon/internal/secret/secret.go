@@ -145,6 +145,15 @@ func (v *Vault) Stored(name string) string {
 	return ""
 }
 
+// SiteOf is the site of the secret that answers to a name, or "".
+func (v *Vault) SiteOf(name string) string {
+	stored := v.Stored(name)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	saved, _ := v.read() // A list that cannot be read holds nothing.
+	return saved.Secrets[stored].Domain
+}
+
 func errUnknown(name string) error {
 	return action.Errorf(action.NotFound, "There is no secret %.64s.", name).WithHint("secret_list names them; the person adds one with `architect-tool secret set`.")
 }

@@ -116,7 +116,7 @@ func (s *Setup) Actions() []action.Action {
 				return &in, s.Store.Put(progressKey, in)
 			}),
 		action.New(owners("check_health", "The health list.", true), s.health),
-	}, s.appActions(), s.browserActions(), s.settingActions())
+	}, s.appActions(), s.browserActions(), s.settingActions(), s.fileActions())
 }
 
 func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {

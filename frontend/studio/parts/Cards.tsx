@@ -1,13 +1,15 @@
 // What is waiting for the person, above whichever screen is showing.
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { whoIs } from '../wording';
+import { PausedCard } from '../workflows/PausedCard';
 import { Problem } from './basics';
 import { Icon } from './Icon';
 
-export function Cards({ state }: { state: State }) {
+export function Cards({ state, children }: { state: State; children?: ComponentChildren }) {
   const { run, error } = useAttempt();
   const answer = (params: Record<string, unknown>) => run(() => call('confirm_interaction_mode', params as Actions['confirm_interaction_mode']['params']));
   return (
@@ -46,7 +48,7 @@ export function Cards({ state }: { state: State }) {
         <div class="card" key={domain + mode}>
           <Icon name="lock" />
           <p class="grow">
-            <strong>{whoIs(client, 'agent', state.names)} asks for permission</strong>
+            <strong>{client === 'studio' || client === 'schedule' ? 'A workflow' : whoIs(client, 'agent', state.names)} asks for permission</strong>
             <span>{question.text}</span>
           </p>
           {[...question.choices].reverse().map(({ label, params, refuses }) => (
@@ -56,6 +58,8 @@ export function Cards({ state }: { state: State }) {
           ))}
         </div>
       ))}
+      {state.runs.map((one) => one.status === 'paused' && <PausedCard key={one.run_id + one.since} run={one} />)}
+      {children}
       <Problem error={error} />
     </div>
   );

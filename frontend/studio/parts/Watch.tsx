@@ -19,7 +19,7 @@ function Picture({ tab }: { tab?: string }) {
   );
 }
 
-function LiveView({ tab }: { tab?: string }) {
+export function LiveView({ tab }: { tab?: string }) {
   const frame = useRef<HTMLDivElement>(null);
   const [inView, setInView] = useState(false);
   useEffect(() => {

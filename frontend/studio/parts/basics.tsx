@@ -6,11 +6,12 @@ import { Icon, type IconName } from './Icon';
 
 type Children = { children?: ComponentChildren };
 
-export function Panel({ title, note, children }: Children & { title: string; note?: string }) {
+export function Panel({ title, note, action, children }: Children & { title: string; note?: string; action?: ComponentChildren }) {
   const id = useId();
   return (
     <section class="panel" aria-labelledby={id}>
       <h2 id={id}>{title}</h2>
+      {action && <div class="corner">{action}</div>}
       {note && <p class="note">{note}</p>}
       {children}
     </section>

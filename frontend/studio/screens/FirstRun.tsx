@@ -6,6 +6,7 @@ import { CopyButton, Problem, Row, Title } from '../parts/basics';
 import { Cards, StopButton } from '../parts/Cards';
 import { Icon } from '../parts/Icon';
 import { SignIn } from '../parts/SignIn';
+import { usePlace } from '../place';
 import type { Remember } from './Settings';
 
 const STEPS = ['Welcome', 'Sign in to your sites', 'Connect your AI app', 'Try it'];
@@ -13,12 +14,11 @@ const STEPS = ['Welcome', 'Sign in to your sites', 'Connect your AI app', 'Try i
 function promptsFor(practice: string): [string, string][] {
   return [
     ['Browse', `Use the architect tools to open ${practice} and put the cheapest plant in my basket.`],
-    ['Teach a task', `Use the architect tools to open ${practice} and hand the browser to me. I’ll add one plant with a gift note. Then do the same for the others.`],
     ['Work across sites', 'Use the architect tools to find today’s top story on two news sites, and tell me how their reports differ.'],
   ];
 }
 
-function TryIt({ app, practice }: { app?: App; practice: string }) {
+function TryIt({ app, practice, onTeach }: { app?: App; practice: string; onTeach(): void }) {
   return (
     <>
       <p class="lead">{app ? `Paste one of these into ${app.name}.` : 'No AI app is connected yet. Go back a step to connect one, then paste one of these into it.'}</p>
@@ -37,6 +37,9 @@ function TryIt({ app, practice }: { app?: App; practice: string }) {
             <CopyButton text={text} what={`the prompt “${title}”`} />
           </Row>
         ))}
+        <Row title="Teach a task" note="Show it once, and it repeats the task for you. This one needs no AI app.">
+          <button onClick={onTeach}>Teach a task</button>
+        </Row>
       </div>
     </>
   );
@@ -45,6 +48,7 @@ function TryIt({ app, practice }: { app?: App; practice: string }) {
 export function FirstRun({ state, remember }: { state: State; remember: Remember }) {
   const step = Math.min(state.progress.step, STEPS.length - 1);
   const apps = useApps();
+  const { go } = usePlace();
   const [latest, setLatest] = useState('');
   const connected = apps.value?.filter((app) => app.state === 'connected') ?? [];
   const app = connected.find(({ id }) => id === latest) ?? connected.find(({ last_call }) => last_call) ?? connected[0];
@@ -79,7 +83,7 @@ export function FirstRun({ state, remember }: { state: State; remember: Remember
               <div class="panel"><AppList apps={apps.value} onChanged={(id) => (setLatest(id), apps.reload())} /></div>
             </>
           )}
-          {isLast && <TryIt app={app} practice={state.practice_url} />}
+          {isLast && <TryIt app={app} practice={state.practice_url} onTeach={() => (go({ screen: 'teach' }), finish())} />}
         </div>
       </main>
       <footer>

@@ -4,15 +4,21 @@ import { useHealth, type State } from '../live';
 import { Dialog, Title } from '../parts/basics';
 import { Cards, StopButton } from '../parts/Cards';
 import { Icon, type IconName } from '../parts/Icon';
+import { usePlace } from '../place';
+import { LessonCards } from '../workflows/Lesson';
 import { Activity } from './Activity';
 import { Apps } from './Apps';
 import { Health } from './Health';
 import { Settings, type Remember } from './Settings';
 import { Sites } from './Sites';
+import { Teach } from './Teach';
+import { Workflows } from './Workflows';
 
 /** A new screen is a new entry. `help` shows the first time that it is opened. */
 const SCREENS = [
   { icon: 'activity', title: 'Activity', View: Activity, help: 'Each step that an AI app takes appears here as it happens. Click one for its details. Stop halts everything at once.' },
+  { icon: 'teach', title: 'Teach a task', View: Teach, help: 'Do a task once in the browser. It becomes a workflow that you, a schedule or an AI app can repeat.' },
+  { icon: 'workflows', title: 'Workflows', View: Workflows, help: 'A workflow checks each step as it goes. When it is unsure, it pauses and asks you.' },
   { icon: 'sites', title: 'Sites', View: Sites, help: 'You decide where AI apps may go and what they may do there. Only you can change these.' },
   { icon: 'apps', title: 'AI apps', View: Apps, help: 'An app says “Connected” once it has really used the browser, and not before.' },
   { icon: 'health', title: 'Health', View: Health, help: 'If something does not work, look here first. Each problem comes with its fix.' },
@@ -57,7 +63,8 @@ function Status({ state }: { state: State }) {
 }
 
 export function Main({ state, remember, onQuit }: { state: State; remember: Remember; onQuit(): void }) {
-  const [screen, setScreen] = useState<(typeof SCREENS)[number]>(SCREENS[0]);
+  const { place, go } = usePlace();
+  const screen = SCREENS.find(({ icon }) => icon === place.screen) ?? SCREENS[0];
   const [quitting, setQuitting] = useState(false);
   const unwell = useHealth().value?.some(({ level, repair }) => level === 'failed' || repair);
   const { seen } = state.progress;
@@ -70,7 +77,7 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
           <span class="label">Architect Tool</span>
         </span>
         {SCREENS.map((one) => (
-          <MenuItem key={one.icon} icon={one.icon} title={one.title} current={one === screen} alert={one.icon === 'health' && unwell} onClick={() => setScreen(one)} />
+          <MenuItem key={one.icon} icon={one.icon} title={one.title} current={one === screen} alert={one.icon === 'health' && unwell} onClick={() => go({ screen: one.icon })} />
         ))}
         <span class="grow" />
         <MenuItem icon="guide" title="Setup guide" onClick={() => remember({ finished: false, step: 0 })} />
@@ -82,8 +89,10 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
         <span class="grow" />
         <StopButton stopped={state.policy.stopped} />
       </header>
-      <Cards state={state} />
-      <main key={screen.icon}>
+      <Cards state={state}>
+        <LessonCards state={state} />
+      </Cards>
+      <main key={screen.icon + place.workflow}>
         {!seen.includes(screen.icon) && (
           <div class="card calm">
             <Icon name="tip" />

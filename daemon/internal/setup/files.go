@@ -1,0 +1,68 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflow"
+	"architect-tool/home"
+)
+
+type attachment struct {
+	Name string `json:"name" doc:"The file's name, with no folder."`
+	Data string `json:"data" doc:"Its bytes, in base64." is:"secret"`
+}
+
+type written struct {
+	Path string `json:"path"`
+}
+
+// fileActions do for Studio what a web view cannot: save a file, and name one by its path.
+func (s *Setup) fileActions() []action.Action {
+	return []action.Action{
+		action.New(owners("export_workflow", "Save a workflow as a new file in Downloads.", false), s.export),
+		action.New(owners("keep_attachment", "Keep a copy of a file for a workflow to attach, and give its path.", true), s.keep),
+	}
+}
+
+func (s *Setup) export(_ context.Context, call *action.Call, in workflow.Named) (*written, error) {
+	w, err := s.Runner.Library.Load(in.Name)
+	if err != nil {
+		return nil, err
+	}
+	call.Target = w.Name
+	user, _ := os.UserHomeDir()
+	stem := filepath.Join(user, "Downloads", w.Name)
+	path := stem + ".json"
+	for n := 2; exists(path); n++ {
+		path = fmt.Sprintf("%s (%d).json", stem, n)
+	}
+	return write(path, w.Encode())
+}
+
+func (s *Setup) keep(_ context.Context, _ *action.Call, in attachment) (*written, error) {
+	data, err := base64.StdEncoding.DecodeString(in.Data)
+	if err != nil || !filepath.IsLocal(in.Name) || filepath.Base(in.Name) != in.Name || in.Name == "." {
+		return nil, action.Errorf(action.BadRequest, "That file cannot be kept.").WithHint("Give a name with no folder, and its bytes in base64.")
+	}
+	// The site sees the file's own name, and the same file is kept only once.
+	return write(s.Home.Path("media", "attachments", fmt.Sprintf("%.6x", sha256.Sum256(data)), in.Name), data)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func write(path string, data []byte) (*written, error) {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), home.WriteFile(path, data)); err != nil {
+		return nil, action.Errorf(action.BadRequest, "The file could not be saved: %v.", err).WithHint("Check the folder and the free space.")
+	}
+	return &written{path}, nil
+}

@@ -1,0 +1,22 @@
+// Where the person is in Studio, so that any part can take them elsewhere.
+import { createContext, type ComponentChildren } from 'preact';
+import { useContext, useState } from 'preact/hooks';
+import type { Listed } from './workflows/model';
+
+interface Place {
+  screen: string;
+  workflow?: string;
+  /** Set when the workflow has just been taught: what its recording missed. */
+  gaps?: string[];
+  /** The workflow that has just been deleted, for Undo. */
+  deleted?: Listed;
+}
+
+const Context = createContext<{ place: Place; go(place: Place): void }>(null!);
+
+export const usePlace = () => useContext(Context);
+
+export function PlaceProvider({ children }: { children: ComponentChildren }) {
+  const [place, go] = useState<Place>({ screen: 'activity' });
+  return <Context.Provider value={{ place, go }}>{children}</Context.Provider>;
+}

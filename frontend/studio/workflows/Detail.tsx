@@ -1,0 +1,92 @@
+// One workflow's page.
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { call } from '../../common/api';
+import { useAttempt, useLive, type State } from '../live';
+import { Problem } from '../parts/basics';
+import { Field, FormDialog } from '../parts/forms';
+import { Icon } from '../parts/Icon';
+import { usePlace } from '../place';
+import type { Change } from './EditDialogs';
+import { Changes, Runs } from './History';
+import { Gaps } from './Lesson';
+import { reschedule, save, type Listed, type Shown, type Values } from './model';
+import { RunForm } from './RunForm';
+import { Standing } from './Standing';
+import { Steps } from './Steps';
+
+const AUTHORS: Record<string, string> = { agent: 'An AI app had a hand in it, so it may do only what AI apps may.', imported: 'It was imported, so it may do only what AI apps may.' };
+
+function AboutDialog({ shown, change, onClose }: { shown: Shown; change: Change; onClose(): void }) {
+  const { go } = usePlace();
+  const was = shown.workflow.description ?? '';
+  const [name, setName] = useState(shown.name);
+  const [description, setDescription] = useState(was);
+  const submit = async () => {
+    if (description !== was) await change((draft) => void (draft.description = description));
+    if (name.trim() !== shown.name) go({ screen: 'workflows', workflow: (await call('rename_workflow', { name: shown.name, to: name.trim() })).name });
+  };
+  return (
+    <FormDialog title="Name and description" onSubmit={submit} onClose={onClose}>
+      <Field label="Name" required autofocus value={name} onChange={setName} />
+      <Field label="Description" type="lines" note="AI apps read this to know when to use it." value={description} onChange={setDescription} />
+    </FormDialog>
+  );
+}
+
+export function Detail({ state, listed }: { state: State; listed: Listed }) {
+  const { name, site = '', description, author = '', schedule } = listed;
+  const { place, go } = usePlace();
+  const load = () => call('studio_workflow', { name });
+  const { value: shown, error, refresh } = useLive(load, { on: ['workflows', 'run'] });
+  const [describing, setDescribing] = useState(false);
+  const [exported, setExported] = useState('');
+  const attempt = useAttempt();
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => heading.current?.focus(), []);
+
+  async function changed(renamed?: Values) {
+    // If the schedule now lacks a value, its panel says so.
+    if (schedule) await reschedule(name, schedule, renamed).catch(() => undefined);
+    await refresh(); // The next edit must start from this one.
+  }
+  const change: Change = (edit, renamed) => save(shown!, edit).then(() => changed(renamed));
+  const remove = async () => {
+    await call('delete_workflow', { name });
+    go({ screen: 'workflows', deleted: listed });
+  };
+
+  return (
+    <div class="workflow">
+      <div class="bar top wrap heading">
+        <button class="plain" aria-label="All workflows" title="All workflows" onClick={() => go({ screen: 'workflows' })}><Icon name="back" /></button>
+        <div class="grow">
+          <h2 ref={heading} tabIndex={-1}><bdi>{name}</bdi></h2>
+          <p class="note">{[site, description, AUTHORS[author]].filter(Boolean).join(' · ')}</p>
+        </div>
+        <div class="bar">
+          {shown && <button onClick={() => setDescribing(true)}>Rename or describe</button>}
+          {shown && <button onClick={() => attempt.run(async () => setExported((await call('export_workflow', { name })).path))}>Export</button>}
+          <button onClick={() => attempt.run(remove)}>Delete</button>
+        </div>
+      </div>
+      <p class="note saved" role="status">{exported && `Saved as ${exported}. It holds the example values, and no secrets.`}</p>
+      <Problem error={attempt.error ?? error} />
+      {place.gaps && !shown?.runs.length && <p class="card good" role="status"><Icon name="check" /><span class="grow"><strong>Saved.</strong> Read the steps, then try it with other values.</span></p>}
+      <Gaps gaps={place.gaps ?? []} />
+      {shown && (
+        <div class="halves">
+          <div class="stack">
+            <RunForm shown={shown} site={site} />
+            <Standing shown={shown} listed={listed} />
+          </div>
+          <div class="stack">
+            <Steps shown={shown} change={change} />
+            <Runs shown={shown} names={state.names} />
+            <Changes shown={shown} undo={() => call('undo_workflow', { name }).then(() => changed())} />
+          </div>
+        </div>
+      )}
+      {shown && describing && <AboutDialog shown={shown} change={change} onClose={() => setDescribing(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+// The dialogs that change one step, or one variable.
+import { useState } from 'preact/hooks';
+import { call } from '../../common/api';
+import { Field, FormDialog, Tick } from '../parts/forms';
+import { askForValue, canFix, dropChecks, fixVariable, nameFor, renameVariable, setValue, valueOf } from './edits';
+import type { Shown, Values, Variable, Workflow } from './model';
+import { Sentence } from './Sentence';
+import { capital, labelOf } from './words';
+
+/** Saves an edit. `renamed` lets the schedule's values follow their variables. */
+export type Change = (edit: (draft: Workflow) => void, renamed?: Values) => Promise<void>;
+
+interface Props {
+  shown: Shown;
+  change: Change;
+  onClose(): void;
+}
+
+const VALUES: Record<string, string> = { navigate: 'Address', type: 'What it types', select: 'What it chooses', set_files: 'Where the file is' };
+
+export function StepDialog({ shown, index, change, onClose }: Props & { index: number }) {
+  const { name, workflow, variables } = shown;
+  const [step, { text, picked, checks = [] }] = [workflow.steps[index], shown.sentences[index]];
+  const old = valueOf(step);
+  const isAsked = /^\{\{[^{}]*\}\}$/.test(old ?? '');
+  const [value, setText] = useState(old);
+  const [valueLabel, setValueLabel] = useState<string>();
+  const [pickedLabel, setPickedLabel] = useState<string>();
+  const [dropped, setDropped] = useState<number[]>([]);
+  const submit = async () => {
+    if (value !== old || valueLabel || dropped.length) {
+      await change((draft) => {
+        dropChecks(draft, index, dropped);
+        if (value !== old) setValue(draft, index, value!);
+        if (valueLabel) askForValue(draft, index, valueLabel);
+      });
+    }
+    if (pickedLabel) await call('make_variable', { name, step: index + 1, variable: nameFor(workflow, pickedLabel) });
+  };
+  const ask = (what: string, label: string | undefined, set: (label?: string) => void) => (
+    <>
+      <Tick label={`Ask for ${what} at each run`} on={label !== undefined} onChange={(on) => set(on ? '' : undefined)} />
+      {label !== undefined && <Field label="What to call it" required value={label} onChange={set} />}
+    </>
+  );
+  return (
+    <FormDialog title={`Change step ${index + 1}`} onSubmit={submit} onClose={onClose}>
+      <p class="quoted"><Sentence text={text} variables={variables} /></p>
+      {value !== undefined && !isAsked && <Field label={VALUES[step.action] ?? 'Its text'} type={old!.includes('\n') ? 'lines' : 'text'} autofocus value={value} onChange={setText} />}
+      {value !== undefined && !old!.includes('{{') && ask('this', valueLabel, setValueLabel)}
+      {isAsked && <p class="note">Its value is asked for at each run. To change that, look under “What it asks for”.</p>}
+      {picked && ask(`something in place of “${picked}”`, pickedLabel, setPickedLabel)}
+      {checks.length > 0 && (
+        <fieldset class="stack">
+          <legend>Afterwards it checks that</legend>
+          {checks.map((check, at) => (
+            <Tick key={at} label={<Sentence text={capital(check)} variables={variables} />} on={!dropped.includes(at)} onChange={(on) => setDropped(on ? dropped.filter((one) => one !== at) : [...dropped, at])} />
+          ))}
+        </fieldset>
+      )}
+    </FormDialog>
+  );
+}
+
+export function VariableDialog({ shown, variable, change, onClose }: Props & { variable: Variable }) {
+  const { name, secret, example = '' } = variable;
+  const [label, setLabel] = useState(labelOf(variable));
+  const [fixed, setFixed] = useState<string>();
+  const [optional, setOptional] = useState(variable.default !== undefined);
+  const submit = () => {
+    if (fixed !== undefined) return change((draft) => fixVariable(draft, name, fixed));
+    // A kept secret is found by its variable's name.
+    const to = secret || label === labelOf(variable) ? name : nameFor(shown.workflow, label, name);
+    return change((draft) => {
+      draft.variables!.find((one) => one.name === name)!.default = optional ? (variable.default ?? '') : undefined;
+      renameVariable(draft, name, to, label.trim());
+    }, { [name]: to });
+  };
+  return (
+    <FormDialog title={`Change “${labelOf(variable)}”`} onSubmit={submit} onClose={onClose}>
+      {fixed === undefined ? <Field label="What to call it" required autofocus value={label} onChange={setLabel} /> : <Field label="Its value" type={example.includes('\n') ? 'lines' : 'text'} value={fixed} onChange={setFixed} />}
+      {!secret && canFix(shown.workflow, name) && <Tick label="Do not ask: always use the same value" on={fixed !== undefined} onChange={(on) => setFixed(on ? (variable.default || example) : undefined)} />}
+      {!secret && fixed === undefined && <Tick label="It may be left empty" on={optional} onChange={setOptional} />}
+      {secret && <p class="note">A secret is never written into a workflow. You can keep it when you run this one.</p>}
+    </FormDialog>
+  );
+}

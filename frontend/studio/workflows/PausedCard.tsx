@@ -1,0 +1,50 @@
+// A run that waits for the person, with the ways in which it can go on.
+import type { Actions } from '../../common/actions';
+import { call } from '../../common/api';
+import { useAttempt, useLive } from '../live';
+import { Problem } from '../parts/basics';
+import { Icon } from '../parts/Icon';
+import { unlessHalted, type Run } from './model';
+import { RunPicture, Whereabouts } from './RunResult';
+
+type Way = [label: string, params: Omit<Actions['resume_run']['params'], 'run_id'>];
+
+/** What to tell the person, and their choices, the likeliest last. */
+function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
+  if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
+  if (run.sent) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
+  if (run.code === 'NEEDS_HUMAN') return ['See to it in the browser, and the run goes on.', [['I’m done', {}]]];
+  if (run.code === 'CONFIRMATION_REQUIRED') return ['Give the permission, then try again.', [['Try again', {}]]];
+  if (!canPoint) return ['This step was not done.', [['Try again', {}]]];
+  return ['This step was not done. Point at the right thing, and it will remember.', [['Try again', {}], ['Point at it', { point: true }]]];
+}
+
+export function PausedCard({ run }: { run: Run }) {
+  const { run_id, workflow: name = '', step = 1, steps } = run;
+  const { run: attempt, busy, error } = useAttempt();
+  const { value: shown } = useLive(() => call('studio_workflow', { name }));
+  const recorded = shown?.workflow.steps[step - 1];
+  const [advice, ways] = choicesFor(run, !recorded || (recorded.target ? recorded.target.kind !== 'dialog' : !!recorded.params?.selector));
+  const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'} at step ${step} of ${steps}`;
+  return (
+    <div class="card paused" role="group" aria-label={title}>
+      {run.screenshot ? <RunPicture run={run} small /> : <Icon name={run.code === 'NEEDS_HUMAN' ? 'hand' : 'pause'} />}
+      <div class="grow">
+        <p>
+          <strong>{title}</strong>
+          <Whereabouts run={run} variables={shown?.variables} />
+        </p>
+        <div class="bar wrap end">
+          <span class="advice grow">{advice}</span>
+          <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
+          {ways.map(([label, params], index) => (
+            <button key={label} class={index === ways.length - 1 ? 'primary' : ''} aria-disabled={busy} onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}>
+              {label}
+            </button>
+          ))}
+        </div>
+        <Problem error={error} />
+      </div>
+    </div>
+  );
+}

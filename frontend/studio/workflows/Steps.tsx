@@ -1,0 +1,68 @@
+// A workflow as sentences, and its editing. Each change is saved at once, and can be undone.
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useAttempt } from '../live';
+import { Panel, Problem, Row } from '../parts/basics';
+import { Icon, type IconName } from '../parts/Icon';
+import { StepDialog, VariableDialog, type Change } from './EditDialogs';
+import { moveStep, removeStep, valueOf } from './edits';
+import type { Shown, Variable, Workflow } from './model';
+import { Sentence } from './Sentence';
+import { labelOf } from './words';
+
+const kindOf = ({ secret, file, example }: Variable) => (secret ? 'A secret' : file ? 'A file' : example && `Such as “${example}”`);
+
+export function Steps({ shown, change }: { shown: Shown; change: Change }) {
+  const { sentences, variables, workflow } = shown;
+  const [editing, setEditing] = useState(false);
+  const [opened, setOpened] = useState<number | Variable>();
+  const { run, busy, error } = useAttempt();
+  const list = useRef<HTMLOListElement>(null);
+  const focusNext = useRef('');
+
+  // The keyboard follows a step that has moved.
+  useLayoutEffect(() => {
+    if (!busy) list.current?.querySelector<HTMLElement>(`[aria-label="${focusNext.current}"]`)?.focus();
+  }, [busy]);
+  const edit = (then: string, work: (draft: Workflow) => void) => ((focusNext.current = then), run(() => change(work)));
+  const tool = (icon: IconName, label: string, able: boolean, press: () => void) => (
+    <button class="plain" aria-label={label} title={label} aria-disabled={!able} onClick={() => able && !busy && press()}><Icon name={icon} /></button>
+  );
+  const close = () => setOpened(undefined);
+
+  return (
+    <Panel title="Steps" action={<button class="plain" onClick={() => setEditing(!editing)}><Icon name={editing ? 'check' : 'edit'} />{editing ? 'Done editing' : 'Edit'}</button>}>
+      <Problem error={error} />
+      <ol ref={list} class="steps">
+        {sentences.map(({ text, checks = [], picked }, index) => {
+          const [step, last] = [index + 1, sentences.length];
+          return (
+            <li key={index}>
+              <p class="grow">
+                <Sentence text={text} variables={variables} />
+                {checks.length > 0 && <span class="note">Checks that <Sentence text={checks.join(', and ')} variables={variables} /></span>}
+                {!!workflow.steps[index].learned?.length && <span class="note">Also knows what was pointed out to it</span>}
+              </p>
+              {editing && (
+                <div class="tools">
+                  {tool('edit', `Change step ${step}`, !!picked || checks.length > 0 || valueOf(workflow.steps[index]) !== undefined, () => setOpened(index))}
+                  {tool('up', `Move step ${step} up`, step > 1, () => edit(`Move step ${step - 1} up`, (draft) => moveStep(draft, index, -1)))}
+                  {tool('down', `Move step ${step} down`, step < last, () => edit(`Move step ${step + 1} down`, (draft) => moveStep(draft, index, 1)))}
+                  {tool('remove', `Remove step ${step}`, last > 1, () => edit(`Remove step ${Math.min(step, last - 1)}`, (draft) => removeStep(draft, index)))}
+                </div>
+              )}
+            </li>
+          );
+        })}
+      </ol>
+      {editing && variables.length > 0 && <h3>What it asks for</h3>}
+      {editing &&
+        variables.map((variable, index) => (
+          <Row key={index} title={labelOf(variable)} note={kindOf(variable)}>
+            {tool('edit', `Change “${labelOf(variable)}”`, true, () => setOpened(variable))}
+          </Row>
+        ))}
+      {typeof opened === 'number' && sentences[opened] && <StepDialog shown={shown} index={opened} change={change} onClose={close} />}
+      {typeof opened === 'object' && <VariableDialog shown={shown} variable={opened} change={change} onClose={close} />}
+    </Panel>
+  );
+}

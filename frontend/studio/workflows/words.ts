@@ -1,0 +1,34 @@
+// Plain words for variables, runs and schedules.
+import type { Run, Schedule, Variable } from './model';
+
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const spoken = (name: string) => capital(name.replaceAll('_', ' '));
+export const labelOf = (variable: Variable) => variable.label || spoken(variable.name);
+export const count = (n: number, thing: string) => `${n} ${thing}${n === 1 ? '' : 's'}`;
+
+const moment = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' });
+const clock = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' });
+
+export const momentOf = (stamp: string) => moment.format(new Date(stamp));
+
+export const STATUSES: Record<Run['status'], { label: string; tone: string }> = {
+  running: { label: 'Running', tone: 'busy' },
+  done: { label: 'Done', tone: 'good' },
+  paused: { label: 'Paused', tone: 'warn' },
+  failed: { label: 'Failed', tone: 'bad' },
+  stopped: { label: 'Stopped', tone: '' },
+};
+
+export function progressOf({ status, step, steps }: Run): string {
+  if (!steps) return 'It could not start';
+  if (status === 'done') return steps === 1 ? 'Its step was done' : `All ${steps} steps were done`;
+  return `${STATUSES[status].label} ${status === 'running' ? '' : 'at '}step ${step} of ${steps}`;
+}
+
+export const EVERY = { day: 'Every day', weekday: 'Every weekday', week: 'Every week', hour: 'Every hour' };
+
+export function scheduleOf({ every, at = '09:00', on = 'monday' }: Schedule): string {
+  const [hours, minutes] = at.split(':').map(Number);
+  if (every === 'hour') return minutes ? `Every hour at ${minutes} past` : 'Every hour';
+  return `Every ${every === 'week' ? capital(on) : every} at ${clock.format(new Date(2000, 0, 1, hours, minutes))}`;
+}

@@ -1,49 +1,20 @@
-// Walks Studio as a new user would, against the real daemon. With SCREENSHOTS set to a folder, it
-// saves every screen there, in both themes and at two sizes.
-import axe from 'axe-core';
+// Walks Studio as a new user would, against the real daemon.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { chromium } from 'playwright-core';
 import { connect, eventually, execute, refOf, serve } from '../support/index.mjs';
+import { openStudio } from '../support/studio.mjs';
 
 const [program] = process.argv.slice(2);
-const { HOME, SCREENSHOTS } = process.env;
+const { HOME } = process.env;
 const HOSTILE = '<img src=x onerror=alert(1)>';
 const site = await serve({
   '/login': (response) => response.setHeader('set-cookie', 'user_session=abc; HttpOnly') && 'In',
   '/hostile': () => `<title>${HOSTILE}</title><button>=${HOSTILE.replace('<', '&lt;')}</button>`,
 });
 execFileSync(program, ['daemon', 'start']);
-const link = () => /http\S+/.exec(execFileSync(program, ['studio'], { env: { ...process.env, DISPLAY: '' } }))[0];
-
-const browser = await chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--disable-background-networking'] });
-const context = await browser.newContext({ viewport: { width: 1180, height: 780 }, permissions: ['clipboard-read', 'clipboard-write'], reducedMotion: 'reduce' });
-const page = await context.newPage();
-const faults = [];
-page.on('pageerror', (error) => faults.push(error)).on('dialog', (dialog) => faults.push(dialog.message()));
-const button = (name) => page.getByRole('button', { name, exact: true });
-const sees = (text) => page.getByText(text).first().waitFor();
+const { link, browser, page, faults, button, sees, check } = await openStudio(program);
 const policy = async () => (await execute('studio_state')).result.policy;
-
-/** Checks a screen in both themes, and at the smallest size of the window. */
-async function check(name) {
-  await page.evaluate(axe.source);
-  for (const [width, height] of [[720, 520], [1180, 780]]) {
-    for (const colorScheme of ['dark', 'light']) {
-      await page.setViewportSize({ width, height });
-      await page.emulateMedia({ colorScheme });
-      await page.waitForFunction((theme) => document.documentElement.dataset.theme === theme, colorScheme);
-      const { violations } = await page.evaluate('axe.run()');
-      const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
-      assert.deepEqual(serious.map(({ id, nodes }) => `${name} ${colorScheme}: ${id} ${nodes[0].html}`), []);
-      const stop = await page.getByRole('button', { name: /^(Stop|Resume)$/, includeHidden: true }).boundingBox();
-      assert.ok(stop.y >= 0 && stop.y + stop.height <= height && stop.x + stop.width <= width, `Stop is out of view on ${name}`);
-      assert.ok(await page.evaluate(() => [...document.querySelectorAll('html, main')].every((box) => box.scrollWidth <= box.clientWidth)), `${name} scrolls sideways`);
-      if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${name}-${colorScheme}-${width}.png` });
-    }
-  }
-}
 
 // The first run.
 await page.goto(link());

@@ -16,7 +16,7 @@ export async function serve(pages = {}) {
     const { pathname } = new URL(request.url, 'http://host');
     const [, folder, ...rest] = pathname.split('/');
     const page = pages[pathname]?.(response);
-    if (page !== undefined) return response.writeHead(200, { 'content-type': TYPES['.html'] }).end(page);
+    if (page !== undefined) return response.writeHead(response.statusCode, { 'content-type': TYPES['.html'] }).end(page);
     fs.readFile(path.join(FOLDERS[folder] ?? '/nowhere', ...rest), (error, body) => {
       response.writeHead(error ? 404 : 200, { 'content-type': TYPES[path.extname(pathname)] ?? 'text/plain' }).end(body);
     });

@@ -16,7 +16,7 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.code === 'NEEDS_HUMAN') return ['See to it in the browser, and the run goes on.', [['I’m done', {}]]];
   if (run.code === 'CONFIRMATION_REQUIRED') return ['Give the permission, then try again.', [['Try again', {}]]];
   if (!canPoint) return ['This step was not done.', [['Try again', {}]]];
-  return ['This step was not done. Point at the right thing, and it will remember.', [['Try again', {}], ['Point at it', { point: true }]]];
+  return ['Point at the right thing, and it will remember.', [['Try again', {}], ['Point at it', { point: true }]]];
 }
 
 export function PausedCard({ run }: { run: Run }) {

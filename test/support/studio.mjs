@@ -1,0 +1,41 @@
+// Opens Studio in a browser for a test. With SCREENSHOTS set to a folder, `check` saves each screen
+// there, in both themes and at two sizes.
+import axe from 'axe-core';
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { chromium } from 'playwright-core';
+
+const { SCREENSHOTS } = process.env;
+
+export async function openStudio(program) {
+  const link = () => /http\S+/.exec(execFileSync(program, ['studio'], { env: { ...process.env, DISPLAY: '' } }))[0];
+
+  const browser = await chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--disable-background-networking'] });
+  const context = await browser.newContext({ viewport: { width: 1180, height: 780 }, permissions: ['clipboard-read', 'clipboard-write'], reducedMotion: 'reduce' });
+  const page = await context.newPage();
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error)).on('dialog', (dialog) => faults.push(dialog.message()));
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const sees = (text) => page.getByText(text).first().waitFor();
+
+  /** Checks a screen in both themes, and at the smallest size of the window. */
+  async function check(name) {
+    await page.evaluate(axe.source);
+    for (const [width, height] of [[720, 520], [1180, 780]]) {
+      for (const colorScheme of ['dark', 'light']) {
+        await page.setViewportSize({ width, height });
+        await page.emulateMedia({ colorScheme });
+        await page.waitForFunction((theme) => document.documentElement.dataset.theme === theme, colorScheme);
+        const { violations } = await page.evaluate('axe.run()');
+        const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
+        assert.deepEqual(serious.map(({ id, nodes }) => `${name} ${colorScheme}: ${id} ${nodes[0].html}`), []);
+        const stop = await page.getByRole('button', { name: /^(Stop|Resume)$/, includeHidden: true }).boundingBox();
+        assert.ok(stop.y >= 0 && stop.y + stop.height <= height && stop.x + stop.width <= width, `Stop is out of view on ${name}`);
+        assert.ok(await page.evaluate(() => [...document.querySelectorAll('html, main, dialog')].every((box) => box.scrollWidth <= box.clientWidth)), `${name} scrolls sideways`);
+        if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${name}-${colorScheme}-${width}.png` });
+      }
+    }
+  }
+
+  return { link, browser, page, faults, button, sees, check };
+}

@@ -1,6 +1,7 @@
 // Where the person is in Studio, so that any part can take them elsewhere.
 import { createContext, type ComponentChildren } from 'preact';
 import { useContext, useState } from 'preact/hooks';
+import type { Refusal } from '../common/api';
 import type { Listed } from './workflows/model';
 
 interface Place {
@@ -8,6 +9,8 @@ interface Place {
   workflow?: string;
   /** Set when the workflow has just been taught: what its recording missed. */
   gaps?: string[];
+  /** Why a demonstration could not be saved. */
+  failure?: Refusal;
   /** The workflow that has just been deleted, for Undo. */
   deleted?: Listed;
 }

@@ -110,7 +110,7 @@ export function sentenceOf(entry: Entry, names: Record<string, unknown>): string
   const spoken = entry.action.replaceAll('_', ' ');
   const [done, tried] = VERBS[entry.action.startsWith('workflow_') ? 'run_workflow' : (ALIKE[entry.action] ?? entry.action)] ?? [`used “${spoken}”`, `use “${spoken}”`];
   const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
-  const who = whoIs(entry.client, entry.role, names);
+  const who = entry.parent && entry.client === 'studio' ? 'Your workflow' : whoIs(entry.client, entry.role, names);
   // Only what is known to have happened is told as done.
   const lead = entry.status === 'running' ? `${who === 'You' ? 'are' : 'is'} trying to` : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
   const phrase = entry.status === 'ok' ? finished : `${lead} ${tried}`;

@@ -36,7 +36,7 @@ async function run(values) {
   for (const [label, value] of Object.entries(values)) await field(label).fill(value);
   await button('Run').click();
 }
-/** Waits for one more order than there were, and for Studio to say that the run is done. */
+/** The site must get this one order, and Studio must say that the run is done. */
 async function ordered(order) {
   await eventually(`the order ${JSON.stringify(order)}`, () => orders.length);
   await panel('Run it').getByText(/steps were done/).waitFor();
@@ -44,16 +44,19 @@ async function ordered(order) {
 }
 
 let person;
+async function tabAt(address) {
+  const [port] = fs.readFileSync(`${HOME}/.architect-tool/profiles/default/DevToolsActivePort`, 'utf8').split('\n');
+  person ??= await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+  const find = () => person.contexts()[0].pages().find((one) => one.url().includes(address));
+  await eventually('the tab', find);
+  return find();
+}
 async function teach(name, path) {
   await field('Name of the task').fill(name);
   await field('Address where it begins').fill(site + path);
   await page.keyboard.press('Enter');
-  await sees('Ready to record');
-  const [port] = fs.readFileSync(`${HOME}/.architect-tool/profiles/default/DevToolsActivePort`, 'utf8').split('\n');
-  person ??= await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
-  const find = () => person.contexts()[0].pages().find((one) => one.url() === site + path);
-  await eventually('the tab', find);
-  return find();
+  await sees(`Ready to record “${name}”`);
+  return tabAt(site + path);
 }
 const banner = (tab, name) => tab.locator('architect-banner').getByRole('button', { name }).click();
 const photograph = (tab, name) => SCREENSHOTS && tab.screenshot({ path: `${SCREENSHOTS}/${name}.png` });
@@ -68,6 +71,11 @@ await sees('No workflows yet');
 await check('t1-empty');
 await page.getByRole('main').getByRole('button', { name: 'Teach a task' }).click();
 await button('Got it').click();
+await button('Practise').click();
+await sees('Ready to record “Buy a plant”');
+await banner(await tabAt('practice.localhost'), 'Start');
+await button('Save').click();
+await page.getByRole('alert').getByText('Nothing was recorded').waitFor();
 const tab = await teach('Order a plant', '/');
 await check('t2-ready');
 await photograph(tab, 't2-banner-idle');
@@ -261,7 +269,7 @@ await page.getByRole('heading', { name: 'Hand in papers' }).waitFor();
 orders.length = 0;
 assert.equal(await field('Password').getAttribute('type'), 'password');
 await choose('Choose a file for Permit', `${HOME}/permit.txt`);
-await eventually('the path', () => field('Permit').inputValue());
+await sees('A copy of permit.txt');
 await page.getByLabel(/^Keep this secret/).check();
 await run({ Password: 'second-secret' });
 const handedIn = { code: 'second-secret', file: 'permit.txt', text: 'Granted' };
@@ -284,7 +292,7 @@ await page.getByRole('searchbox').fill('aaaa');
 await page.getByRole('list', { name: 'Workflows' }).getByRole('button').press('Enter');
 await run({});
 await sees('Running step 2 of 2');
-if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/t13-running.png` });
+await photograph(page, 't13-running');
 await button('Stop this run').click();
 await panel('Run it').getByText('Stopped at step 2 of 2').waitFor();
 await check('t13-long');
@@ -292,7 +300,7 @@ await check('t13-long');
 // An AI app's demonstration shows too, with its gaps, and waits to be saved.
 await app.use('observe_start', { task: 'Look at papers', url: `${site}/papers?again` });
 await button('See the steps').click();
-const shown = person.contexts()[0].pages().find((one) => one.url().endsWith('?again'));
+const shown = await tabAt('?again');
 await banner(shown, 'Start');
 await sees('Recording “Look at papers”');
 await shown.getByLabel('Password').click();

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
 import { siteOf, whoIs } from '../wording';
+import { workflowIn } from '../workflows/model';
 import { Choice, Empty, Panel, Problem } from './basics';
 
 /** Asks for pictures only while it is on screen, so it costs nothing while nobody watches. */
@@ -37,7 +38,7 @@ export function Watch({ state }: { state: State }) {
   const { run, error } = useAttempt();
   const watched = state.sessions.some(({ tabs }) => tabs.some(({ id }) => id === chosen)) ? chosen : undefined;
   const nameOf = (client: string) => (client === 'cli' ? 'Command line' : whoIs(client, 'agent', state.names));
-  const takers = Object.fromEntries(state.sessions.map(({ id, client }) => [id, nameOf(client)]));
+  const takers = Object.fromEntries(state.sessions.map(({ id, client }) => [id, workflowIn(id) ?? nameOf(client)]));
   const own = state.persons_tabs.filter(({ url }) => url.startsWith('http'));
   return (
     <>
@@ -49,8 +50,8 @@ export function Watch({ state }: { state: State }) {
         {state.sessions.map((session) => (
           <div key={session.id} class="session">
             <div class="bar">
-              <strong class="grow clip">{nameOf(session.client)}</strong>
-              <span class={`badge ${session.state === 'idle' ? '' : 'good'}`}>{STATES[session.state]}</span>
+              <strong class="grow clip">{workflowIn(session.id) ?? nameOf(session.client)}</strong>
+              {workflowIn(session.id) ? <span class="badge">Workflow</span> : <span class={`badge ${session.state === 'idle' ? '' : 'good'}`}>{STATES[session.state]}</span>}
             </div>
             {session.tabs.map(({ id, title, url }) => (
               <button key={id} class="tab" aria-pressed={id === watched} title="Watch this tab" onClick={() => setChosen(id === watched ? undefined : id)}>

@@ -4,8 +4,8 @@ import { useAttempt, useLive, type State } from '../live';
 import { Panel, Problem, Row } from '../parts/basics';
 import { Field } from '../parts/forms';
 import { Icon } from '../parts/Icon';
-import { lessonsOf, LessonView } from '../workflows/Lesson';
-import { sessionOf } from '../workflows/model';
+import { usePlace } from '../place';
+import { beginLesson, lessonsOf, LessonView } from '../workflows/Lesson';
 
 const HOW = [
   'The browser opens. Press Start on its dark bar.',
@@ -16,10 +16,11 @@ const HOW = [
 function Begin({ practice }: { practice: string }) {
   const [name, setName] = useState('');
   const [address, setAddress] = useState('');
+  const { go } = usePlace();
   const { run, busy, error } = useAttempt();
   const { value: library } = useLive(() => call('studio_workflows', {}));
   const isTaken = library?.workflows.some((one) => one.name.toLowerCase() === name.trim().toLowerCase());
-  const begin = (task: string, url: string, instruction?: string) => busy || run(() => call('observe_start', { task, url, instruction }, sessionOf(task)));
+  const begin = (task: string, url: string, instruction?: string) => busy || run(() => (go({ screen: 'teach' }), beginLesson(task, url, instruction)));
   const submit = (event: Event) => {
     event.preventDefault();
     begin(name.trim(), address.trim().replace(/^(?!\w+:\/\/)/, 'https://'));
@@ -48,5 +49,11 @@ function Begin({ practice }: { practice: string }) {
 
 export function Teach({ state }: { state: State }) {
   const lessons = lessonsOf(state);
-  return lessons.length ? <>{lessons.map((lesson) => <LessonView key={lesson.session} lesson={lesson} />)}</> : <Begin practice={state.practice_url} />;
+  return (
+    <>
+      <Problem error={usePlace().place.failure} />
+      {lessons.map((lesson) => <LessonView key={lesson.session} lesson={lesson} />)}
+      {!lessons.length && <Begin practice={state.practice_url} />}
+    </>
+  );
 }

@@ -61,7 +61,7 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
         <button class="plain" aria-label="All workflows" title="All workflows" onClick={() => go({ screen: 'workflows' })}><Icon name="back" /></button>
         <div class="grow">
           <h2 ref={heading} tabIndex={-1}><bdi>{name}</bdi></h2>
-          <p class="note">{[site, description, AUTHORS[author]].filter(Boolean).join(' · ')}</p>
+          <p class="note">{[site, AUTHORS[author], description].filter(Boolean).join(' · ')}</p>
         </div>
         <div class="bar">
           {shown && <button onClick={() => setDescribing(true)}>Rename or describe</button>}

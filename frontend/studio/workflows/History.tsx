@@ -1,5 +1,6 @@
 // A workflow's past: its runs, and its versions.
 import { useState } from 'preact/hooks';
+import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { Dialog, Panel, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
@@ -15,6 +16,7 @@ export function Runs({ shown, names }: { shown: Shown; names: State['names'] }) 
   const { runs, variables } = shown;
   const [all, setAll] = useState(false);
   const [openedID, setOpenedID] = useState('');
+  const stopping = useAttempt();
   const opened = runs.find(({ run_id }) => run_id === openedID);
   const starter = ({ client }: Run) => (client === 'cli' ? 'Command line' : whoIs(client, 'agent', names));
   return (
@@ -37,6 +39,8 @@ export function Runs({ shown, names }: { shown: Shown; names: State['names'] }) 
         <Dialog title={progressOf(opened)} onClose={() => setOpenedID('')}>
           <p class="note">{[momentOf(opened.time), starter(opened), opened.ended && durationOf(Date.parse(opened.ended) - Date.parse(opened.time))].filter(Boolean).join(' · ')}</p>
           {(opened.sentence || opened.reason) && <p class="quoted"><Whereabouts run={opened} variables={variables} /></p>}
+          {opened.status === 'running' && <button onClick={() => stopping.run(() => call('stop_run', { run_id: openedID }))}>Stop this run</button>}
+          <Problem error={stopping.error} />
           <Outputs run={opened} />
           {opened.screenshot && <RunPicture run={opened} />}
         </Dialog>

@@ -1,26 +1,34 @@
 // A demonstration while it is given, and its saving.
 import { useEffect, useRef } from 'preact/hooks';
-import { call } from '../../common/api';
+import { call, type Refusal } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { Empty, Panel, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 import { LiveView } from '../parts/Watch';
 import { usePlace } from '../place';
-import { isOwn, type Lesson } from './model';
+import { isOwn, sessionOf, type Lesson } from './model';
 import { Sentence } from './Sentence';
 import { count } from './words';
 
 export const lessonsOf = (state: State) => state.lessons.filter(({ status }) => status !== 'cancelled');
 
-function useSaving() {
+/** The sessions whose saving has begun, since Save and the bar's Done can both ask for it. */
+const saving = new Set<string | undefined>();
+
+export async function beginLesson(task: string, url: string, instruction?: string): Promise<void> {
+  saving.delete(sessionOf(task));
+  await call('observe_start', { task, url, instruction }, sessionOf(task));
+}
+
+function useSave() {
   const { go } = usePlace();
-  const attempt = useAttempt();
-  const save = (lesson: Lesson) =>
-    attempt.run(async () => {
-      const { name, gaps } = await call('observe_stop', {}, lesson.session);
-      if (name) go({ screen: 'workflows', workflow: name, gaps });
-    });
-  return { ...attempt, save };
+  return ({ session }: Lesson) => {
+    saving.add(session);
+    return call('observe_stop', {}, session).then(
+      ({ name, gaps }) => go({ screen: 'workflows', workflow: name, gaps }),
+      (failure: Refusal) => go({ screen: 'teach', failure }),
+    );
+  };
 }
 
 export function Gaps({ gaps }: { gaps: string[] }) {
@@ -39,10 +47,10 @@ export function Gaps({ gaps }: { gaps: string[] }) {
 /** Saves at Done, on whichever screen. An AI app's demonstration is left for that app, which waits to save it. */
 export function LessonCards({ state }: { state: State }) {
   const { place, go } = usePlace();
-  const { save, error, run } = useSaving();
+  const save = useSave();
   const lessons = lessonsOf(state);
   const finished = lessons.find((one) => isOwn(one) && one.status === 'done_received');
-  useEffect(() => void (finished && save(finished)), [finished?.session]);
+  useEffect(() => void (finished && !saving.has(finished.session) && save(finished)), [finished?.session]);
   return (
     <>
       {place.screen !== 'teach' &&
@@ -56,13 +64,6 @@ export function LessonCards({ state }: { state: State }) {
             <button onClick={() => go({ screen: 'teach' })}>See the steps</button>
           </div>
         ))}
-      {error && (
-        <div class="card bad" role="alert">
-          <Icon name="warn" />
-          <p class="grow">{error.message}</p>
-          <button onClick={() => run(async () => undefined)}>Close</button>
-        </div>
-      )}
     </>
   );
 }
@@ -75,7 +76,8 @@ const ADVICE: Record<string, string> = {
 
 export function LessonView({ lesson }: { lesson: Lesson }) {
   const { task, status, steps, gaps, session, tab } = lesson;
-  const { save, run, busy, error } = useSaving();
+  const save = useSave();
+  const { run, busy, error } = useAttempt();
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => void list.current?.scrollTo(0, list.current.scrollHeight), [steps.length]);
   return (
@@ -87,7 +89,7 @@ export function LessonView({ lesson }: { lesson: Lesson }) {
           <span>{ADVICE[status]}</span>
         </p>
         <button onClick={() => run(() => call('observe_stop', { discard: true }, session))}>{status === 'idle' ? 'Cancel' : 'Discard'}</button>
-        {status !== 'idle' && <button class="primary" aria-disabled={busy} onClick={() => busy || save(lesson)}>Save</button>}
+        {status !== 'idle' && <button class="primary" aria-disabled={busy} onClick={() => busy || run(() => save(lesson))}>Save</button>}
       </div>
       <Problem error={error} />
       <Gaps gaps={gaps} />

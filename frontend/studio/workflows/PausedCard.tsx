@@ -9,7 +9,7 @@ import { RunPicture, Whereabouts } from './RunResult';
 
 type Way = [label: string, params: Omit<Actions['resume_run']['params'], 'run_id'>];
 
-/** What to tell the person, and their choices, the likeliest last. */
+/** What to tell the person, and their choices, the likeliest last. For a step that was sent, none is. */
 function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
   if (run.sent) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
@@ -36,12 +36,14 @@ export function PausedCard({ run }: { run: Run }) {
         </p>
         <div class="bar wrap end">
           <span class="advice grow">{advice}</span>
-          <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
-          {ways.map(([label, params], index) => (
-            <button key={label} class={index === ways.length - 1 ? 'primary' : ''} aria-disabled={busy} onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}>
-              {label}
-            </button>
-          ))}
+          <div class="bar">
+            <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
+            {ways.map(([label, params], index) => (
+              <button key={label} class={index === ways.length - 1 && !run.sent ? 'primary' : ''} aria-disabled={busy} onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}>
+                {label}
+              </button>
+            ))}
+          </div>
         </div>
         <Problem error={error} />
       </div>

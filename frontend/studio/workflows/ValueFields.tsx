@@ -40,15 +40,21 @@ type Entered = ReturnType<typeof useValues>;
 
 function ValueField({ variable, values }: { variable: Variable; values: Entered }) {
   const { run, error } = useAttempt();
+  const [chosen, setChosen] = useState<{ path: string; name: string }>();
   const { secret, file, example = '' } = variable;
   const common = { label: labelOf(variable), value: values.valueOf(variable), onChange: (value: string) => values.set(variable, value) };
   const required = variable.default === undefined;
   if (secret) return <Field {...common} type="password" required={!isKept(values, variable)} placeholder={isKept(values, variable) ? 'Kept. Type to use another.' : ''} />;
   if (!file) return <Field {...common} type={example.includes('\n') ? 'lines' : 'text'} required={required} placeholder={example && `Such as ${example}`} />;
+  const choose = async (picked: File) => {
+    const path = await pathOf(picked);
+    setChosen({ path, name: picked.name });
+    common.onChange(path);
+  };
   return (
     <>
-      <Field {...common} required={required} placeholder="Where the file is">
-        <FileButton label={`Choose a file for ${common.label}`} onFile={(chosen) => run(async () => common.onChange(await pathOf(chosen)))}>Choose…</FileButton>
+      <Field {...common} required={required} placeholder="Where the file is" note={chosen?.path === common.value ? `A copy of ${chosen.name}, as it is now.` : undefined}>
+        <FileButton label={`Choose a file for ${common.label}`} onFile={(picked) => run(() => choose(picked))}>Choose…</FileButton>
       </Field>
       <Problem error={error} />
     </>

@@ -15,7 +15,8 @@ export type Values = Record<string, string>;
 const OWN = 'studio: ';
 
 /** Each workflow has a session, so that running one never takes the tab in which another is paused. */
-export const sessionOf = (name: string) => OWN + [...name.toLowerCase()].slice(0, 45).join('');
+export const sessionOf = (name: string) => OWN + [...name].slice(0, 45).join('');
+export const workflowIn = (session: string) => /^(?:studio|schedule): (.+)/.exec(session)?.[1];
 export const isOwn = (lesson: Lesson) => !!lesson.session?.startsWith(OWN);
 
 /** A run that pauses or fails is no fault of the call: its card or its result says why. */

@@ -39,6 +39,7 @@ func TestAScheduleRunsUnderItsNewName(t *testing.T) {
 
 func TestStudioOverwritesNoWorkflowOrFile(t *testing.T) {
 	in := install(t)
+	in.Run(0, words("daemon start")) // So that Downloads is this person's.
 	c := in.Caller(action.Owner, "s")
 	for _, name := range words("first second") {
 		c.Do("save_workflow", visit(name, "http://127.0.0.1"))

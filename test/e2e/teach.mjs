@@ -4,14 +4,13 @@ import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/typ
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { chromium } from 'playwright-core';
 import { connect, eventually, execute } from '../support/index.mjs';
 import { openStudio } from '../support/studio.mjs';
 import { HOSTILE, mood, orders, site } from './nursery.mjs';
+import { attach, banner, leave, tabAt } from './person.mjs';
 
 const [program] = process.argv.slice(2);
 const { HOME, SCREENSHOTS } = process.env;
-process.env.ARCHITECT_TOOL_BROWSER_ARGS = `${process.env.ARCHITECT_TOOL_BROWSER_ARGS ?? ''} --remote-debugging-port=0`;
 execFileSync(program, ['daemon', 'start']);
 await execute('save_studio_progress', { step: 3, finished: false, seen: ['tips', 'workflows'], theme: 'system' });
 const { link, browser, page, faults, button, sees, check } = await openStudio(program);
@@ -43,14 +42,6 @@ async function ordered(order) {
   assert.deepEqual(orders.splice(0), [order]);
 }
 
-let person;
-async function tabAt(address) {
-  const [port] = fs.readFileSync(`${HOME}/.architect-tool/profiles/default/DevToolsActivePort`, 'utf8').split('\n');
-  person ??= await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
-  const find = () => person.contexts()[0].pages().find((one) => one.url().includes(address));
-  await eventually('the tab', find);
-  return find();
-}
 async function teach(name, path) {
   await field('Name of the task').fill(name);
   await field('Address where it begins').fill(site + path);
@@ -58,7 +49,6 @@ async function teach(name, path) {
   await sees(`Ready to record “${name}”`);
   return tabAt(site + path);
 }
-const banner = (tab, name) => tab.locator('architect-banner').getByRole('button', { name }).click();
 const photograph = (tab, name) => SCREENSHOTS && tab.screenshot({ path: `${SCREENSHOTS}/${name}.png` });
 
 // Teaching, from the last step of the first run.
@@ -258,10 +248,7 @@ await banner(papers, 'Start');
 await sees('Recording “Hand in papers”');
 await papers.getByLabel('Password').click();
 await papers.keyboard.type('first-secret');
-// Playwright's own way sets files from a script, which the recorder rightly ignores.
-const cdp = await papers.context().newCDPSession(papers);
-const { result: permit } = await cdp.send('Runtime.evaluate', { expression: 'permit' });
-await cdp.send('DOM.setFileInputFiles', { objectId: permit.objectId, files: [`${HOME}/permit.txt`] });
+await attach(papers, '#permit', `${HOME}/permit.txt`);
 await papers.getByRole('button', { name: 'Hand in' }).click();
 await papers.getByText('Thank you').waitFor();
 await button('Save').click();
@@ -311,6 +298,21 @@ await sees('The tab was closed before Done was pressed');
 await check('t14-gap');
 assert.match(await app.use('observe_stop'), /^Saved/m);
 
+// What the first run invites the person to try.
+await button('Practise').click();
+await sees('Ready to record “Buy a plant”');
+const shop = await tabAt('practice.localhost');
+await banner(shop, 'Start');
+await sees('Recording “Buy a plant”');
+await shop.getByLabel('Gift note').nth(1).click();
+await shop.keyboard.type('For the desk');
+await shop.getByRole('button', { name: 'Add to basket' }).nth(1).click();
+await banner(shop, 'Done');
+await run({ 'Gift note': 'For the hall' });
+await shop.getByText('Cactus, with the note “For the hall”').waitFor();
+await panel('Run it').getByText(/steps were done/).waitFor();
+await photograph(page, 't15-practice');
+
 await button('Activity').click();
 await page.getByRole('searchbox').fill('Hand in papers');
 await sees('You ran the steps of “Hand in papers”');
@@ -318,4 +320,4 @@ await page.getByRole('searchbox').fill('');
 await check('t15-activity');
 await app.client.close();
 assert.deepEqual(faults, []);
-await Promise.all([browser.close(), person.close()]);
+await Promise.all([browser.close(), leave()]);

@@ -13,24 +13,11 @@ const [program] = process.argv.slice(2);
 const { HOME, SCREENSHOTS } = process.env;
 execFileSync(program, ['daemon', 'start']);
 await execute('save_studio_progress', { step: 3, finished: false, seen: ['tips', 'workflows'], theme: 'system' });
-const { link, browser, page, faults, button, sees, check } = await openStudio(program);
-
-const dialog = page.getByRole('dialog');
-const field = (label) => page.getByLabel(label, { exact: true }).last();
-const panel = (name) => page.getByRole('region', { name, exact: true });
+const { link, browser, page, faults, button, sees, check, dialog, field, panel, toggle, submit, choose } = await openStudio(program);
 const paused = page.getByRole('group', { name: / at step / });
-const toggle = (name) => page.getByRole('switch', { name }).press('Space');
 const kept = async (name) => (await execute('studio_workflows')).result.workflows.find((one) => one.name === name);
 const sentences = async (name) => (await execute('get_workflow', { name })).result.sentences.map(({ text }) => text);
 
-async function submit() {
-  await dialog.getByRole('button', { name: 'Save' }).press('Enter');
-  await dialog.waitFor({ state: 'detached' });
-}
-async function choose(trigger, path) {
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(trigger).click()]);
-  await chooser.setFiles(path);
-}
 async function run(values) {
   for (const [label, value] of Object.entries(values)) await field(label).fill(value);
   await button('Run').click();
@@ -41,7 +28,6 @@ async function ordered(order) {
   await panel('Run it').getByText(/steps were done/).waitFor();
   assert.deepEqual(orders.splice(0), [order]);
 }
-
 async function teach(name, path) {
   await field('Name of the task').fill(name);
   await field('Address where it begins').fill(site + path);
@@ -266,23 +252,6 @@ await check('t12-secret');
 await run({});
 await ordered(handedIn);
 assert.deepEqual((await execute('secret_list')).result.secrets.map(({ domain }) => domain).sort(), ['127.0.0.1', 'example.com']);
-
-// A run can be stopped, and a large library with odd files stays usable.
-const scripts = `${HOME}/.architect-tool/scripts`;
-const waiting = { description: HOSTILE.repeat(20), steps: [{ action: 'navigate', params: { url: site } }, { action: 'wait_for', params: { text: 'never', timeout_ms: 120_000 } }] };
-for (const name of [HOSTILE, 'A'.repeat(80), ...Array.from({ length: 94 }, (_, n) => `Report ${n + 1}`)]) fs.writeFileSync(`${scripts}/${name}.json`, JSON.stringify(waiting));
-fs.writeFileSync(`${scripts}/Broken.json`, '{');
-await button('Workflows').click();
-await page.getByPlaceholder('Search 100 workflows').waitFor();
-await check('t13-library');
-await page.getByRole('searchbox').fill('aaaa');
-await page.getByRole('list', { name: 'Workflows' }).getByRole('button').press('Enter');
-await run({});
-await sees('Running step 2 of 2');
-await photograph(page, 't13-running');
-await button('Stop this run').click();
-await panel('Run it').getByText('Stopped at step 2 of 2').waitFor();
-await check('t13-long');
 
 // An AI app's demonstration shows too, with its gaps, and waits to be saved.
 await app.use('observe_start', { task: 'Look at papers', url: `${site}/papers?again` });

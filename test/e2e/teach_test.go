@@ -17,6 +17,8 @@ func TestTeachingInStudio(t *testing.T) {
 	node(in, "teach.mjs")
 }
 
+func TestALargeLibraryInStudio(t *testing.T) { node(install(t), "library.mjs") }
+
 func visit(name, url string) P {
 	return P{"name": name, "variables": []string{"page"}, "steps": []P{{"action": "navigate", "params": P{"url": url + "/{{page}}"}}}}
 }

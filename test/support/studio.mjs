@@ -17,6 +17,19 @@ export async function openStudio(program) {
   page.on('pageerror', (error) => faults.push(error)).on('dialog', (dialog) => faults.push(dialog.message()));
   const button = (name) => page.getByRole('button', { name, exact: true });
   const sees = (text) => page.getByText(text).first().waitFor();
+  const dialog = page.getByRole('dialog');
+  const field = (label) => page.getByLabel(label, { exact: true }).last();
+  const panel = (name) => page.getByRole('region', { name, exact: true });
+  const toggle = (name) => page.getByRole('switch', { name }).press('Space');
+
+  async function submit() {
+    await dialog.getByRole('button', { name: 'Save' }).press('Enter');
+    await dialog.waitFor({ state: 'detached' });
+  }
+  async function choose(trigger, path) {
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(trigger).click()]);
+    await chooser.setFiles(path);
+  }
 
   /** Checks a screen in both themes, and at the smallest size of the window. */
   async function check(name) {
@@ -37,5 +50,5 @@ export async function openStudio(program) {
     }
   }
 
-  return { link, browser, page, faults, button, sees, check };
+  return { link, browser, page, faults, button, sees, check, dialog, field, panel, toggle, submit, choose };
 }

@@ -10,7 +10,7 @@ SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
-.PHONY: run build release test test-install lint generate drift unit bench soak
+.PHONY: run build release test test-install lint generate drift unit bench bench-replay soak
 .NOTPARALLEL:
 
 run:
@@ -73,6 +73,12 @@ bench:
 	npm install --prefix test/bench --ignore-scripts --no-audit --no-fund --no-package-lock
 	node test/bench/run.mjs
 	node test/bench/studio.mjs
+
+bench-replay:
+	@$(SETUP) test
+	@$(MAKE) --no-print-directory build
+	npm install --prefix test/replay --ignore-scripts --no-audit --no-fund --no-package-lock --legacy-peer-deps
+	node test/replay/run.mjs
 
 soak:
 	@$(SETUP) test

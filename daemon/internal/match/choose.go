@@ -156,7 +156,7 @@ func (t Target) disputes(best, other judged) bool {
 		return true
 	}
 	if t.Kind != "press" || other.misplaced != "" {
-		return t.Looks.Type != "" && t.Looks.Type != "text" && other.Looks.Type == t.Looks.Type && best.Looks.Type != t.Looks.Type && slices.Contains(t.Rivals, other.Name) && other.misplaced == ""
+		return t.Looks.Type != "" && t.Looks.Type != "text" && other.Looks.Type == t.Looks.Type && best.Looks.Type != t.Looks.Type && overlap([]string{other.Name}, t.Rivals) > 0 && other.misplaced == ""
 	}
 	// Its author's own word for it, or its picture, is now on the other.
 	telling := slices.DeleteFunc(slices.Clone(t.Looks.Marks), func(mark string) bool {
@@ -166,7 +166,7 @@ func (t Target) disputes(best, other judged) bool {
 		return len(telling) > 0 && overlap(telling, j.Looks.Marks) > 0 || isNameless(t.Name) && t.Looks.Icon != "" && j.Looks.Icon == t.Looks.Icon
 	}
 	iconMoved := isNameless(t.Name) && t.Looks.Icon != "" && other.Looks.Icon == t.Looks.Icon && best.Looks.Icon != t.Looks.Icon
-	return hasIt(other) && !hasIt(best) && (isNameless(other.Name) || slices.Contains(t.Rivals, other.Name)) || iconMoved
+	return hasIt(other) && !hasIt(best) && overlap(telling, meaning(other.Name)) == 0 || iconMoved
 }
 
 func (t Target) whyAbsent(all []judged) string {

@@ -73,11 +73,11 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 func labelOf(d *deed, target *match.Target) string {
 	s := d.Sight
 	name := s.Name
-	if name == s.Looks.Placeholder {
+	if name == s.Looks.Placeholder && len(target.Row) == 0 {
 		name = cmp.Or(s.Looks.Label, name)
 	}
 	// In a table of fields the row says more than the column does.
-	if len(target.Row) > 0 && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || s.Name == s.Looks.Placeholder) {
+	if len(target.Row) > 0 && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
 		name = target.Row[0]
 	}
 	return cmp.Or(name, s.Looks.Label, s.Looks.Field, s.Looks.ID)

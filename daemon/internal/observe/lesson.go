@@ -216,7 +216,7 @@ func (l *lesson) add(e event) {
 	if len(events) >= mostEvents || l.trace.EventCount >= 2*workflow.MostSteps {
 		l.gap("The demonstration was too long, and its end was not recorded. Teach it in parts.")
 	} else if !isRestless {
-		l.trace.events = append(events, e)
+		l.trace.events = append(l.trace.events, e)
 	}
 }
 

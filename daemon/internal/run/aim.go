@@ -120,7 +120,7 @@ func (p *replay) aim(ctx context.Context, call *action.Call, step workflow.Step,
 		params["to"], err = p.find(ctx, call, step, []match.Target{*step.To}, until)
 	}
 	if err != nil && step.Optional && action.AsError(err).Code == action.RunHalted && !p.disturbed {
-		p.candidates, err = nil, nil
+		p.candidates = nil
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -25,9 +25,9 @@ export const isDialog = (element: Element) =>
 
 const isBoundary = (element: Element) => element === document.body || element.matches('main, [role=main]') || isDialog(element);
 
-/** An element's runs of text, in a row with its fields' values. Those of buttons come last: they say what can be done, not to what. */
+/** An element's runs of text, or in a row that has only fields their values. Those of buttons come last: they say what can be done, not to what. */
 export function runsOf(element: Element, skip: (inner: Element) => boolean = () => false): string[] {
-  const [plain, pressed]: string[][] = [[], []];
+  const [plain, pressed, values]: string[][] = [[], [], []];
   const showing = isRendered(element);
   let budget = 250;
   const visit = (node: Node, into: string[]): void => {
@@ -35,13 +35,13 @@ export function runsOf(element: Element, skip: (inner: Element) => boolean = () 
     if (node instanceof Element && node !== element && (skip(node) || /^(script|style|select|textarea|svg)$/.test(node.localName) || (showing && !isRendered(node)))) return;
     if (node instanceof Text || isValue) {
       const text = tidy(node instanceof Text ? node.data : node.value);
-      if (/[\p{L}\p{N}]/u.test(text)) into.push(clip(text, 300));
+      if (/[\p{L}\p{N}]/u.test(text)) (isValue ? values : into).push(clip(text, 300));
     } else if (node instanceof Element) {
       for (const child of childrenOf(node)) if (plain.length < MOST_RUNS && budget-- > 0) visit(child, node.localName === 'button' ? pressed : into);
     }
   };
   visit(element, plain);
-  return [...plain, ...pressed].slice(0, MOST_RUNS);
+  return [...plain, ...(plain.some((run) => /\p{L}/u.test(run)) ? [] : values), ...pressed].slice(0, MOST_RUNS);
 }
 
 const shapeOf = (element: Element) => (element.childElementCount === 1 ? [element.children[0], ...element.children[0].children] : [...element.children]).slice(0, 3).map((child) => child.localName).join();

@@ -10,7 +10,7 @@ SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
-.PHONY: run build release test test-install lint generate drift unit bench bench-replay soak
+.PHONY: run build release test test-install lint generate drift unit bench bench-replay bench-bulk soak
 .NOTPARALLEL:
 
 run:
@@ -79,6 +79,10 @@ bench-replay:
 	@$(MAKE) --no-print-directory build
 	npm install --prefix test/replay --ignore-scripts --no-audit --no-fund --no-package-lock --legacy-peer-deps
 	node test/replay/run.mjs
+
+bench-bulk:
+	@$(SETUP) test
+	go test -v -count 1 -tags soak -timeout 60m -run AtFullSize ./test/e2e
 
 soak:
 	@$(SETUP) test

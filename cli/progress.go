@@ -21,6 +21,15 @@ type progress struct {
 	ID               string `json:"run_id"`
 	Status, Workflow string
 	Step, Steps      int
+	Total, Pending   int
+}
+
+// fraction is how far it has come, and in what.
+func (p progress) fraction() (past, all int, unit string) {
+	if p.Total > 0 {
+		return p.Total - p.Pending, p.Total, "items"
+	}
+	return max(p.Step-1, 0), p.Steps, "steps"
 }
 
 // seeThrough executes a request. Long work is followed to its end, unless the caller said how long to wait.
@@ -51,7 +60,7 @@ func (p *program) seeThrough(ctx context.Context, daemon *client.Client, request
 
 // drawBar shows a run's steps on a terminal, until the function that it returns is called.
 func (p *program) drawBar(ctx context.Context, daemon *client.Client, run progress) (erase func()) {
-	if file, ok := p.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || run.Steps == 0 {
+	if file, ok := p.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || run.Steps+run.Total == 0 {
 		fmt.Fprintf(p.stderr, "%s is running\n", run.ID)
 		return func() {}
 	}
@@ -60,8 +69,9 @@ func (p *program) drawBar(ctx context.Context, daemon *client.Client, run progre
 	go func() {
 		defer close(drawn)
 		for after := int64(0); ; {
-			filled := barWidth * (run.Step - 1) / run.Steps
-			fmt.Fprintf(p.stderr, "\r[%s%s] step %d of %d", strings.Repeat("#", filled), strings.Repeat(".", barWidth-filled), run.Step, run.Steps)
+			past, all, unit := run.fraction()
+			filled := barWidth * past / all
+			fmt.Fprintf(p.stderr, "\r[%s%s] %d of %d %s", strings.Repeat("#", filled), strings.Repeat(".", barWidth-filled), past, all, unit)
 			page, err := daemon.Events(ctx, after)
 			if err != nil {
 				return
@@ -78,6 +88,6 @@ func (p *program) drawBar(ctx context.Context, daemon *client.Client, run progre
 	return func() {
 		cancel()
 		<-drawn
-		fmt.Fprint(p.stderr, "\r"+strings.Repeat(" ", barWidth+24)+"\r")
+		fmt.Fprint(p.stderr, "\r"+strings.Repeat(" ", barWidth+28)+"\r")
 	}
 }

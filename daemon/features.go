@@ -77,7 +77,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.runner = &run.Runner{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
 	}
-	f.library.Deleted = f.runner.Forget
+	f.library.Deleted, f.library.Arranged = f.runner.Forget, f.runner.Arranged
 	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
 	f.setup.Start(ctx)
 	f.openBridges(ctx, dir, hub, news.add)

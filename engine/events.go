@@ -117,7 +117,7 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	popup := b.newTab(info.TargetID, b.options.NextTab(), opener.owner)
 	b.tabs[info.TargetID], popup.opener, opener.popupDue = popup, opener, time.Time{}
 	popup.openedBy, b.openerUntil = cmp.Or(b.frames[info.OpenerFrameID], opener.main).site(), time.Time{}
-	opener.popups = append(opener.popups, popup.ID)
+	opener.popups, popup.confinement = append(opener.popups, popup.ID), opener.confinement
 	opener.recording.follow(popup)
 	opener.undoPopup(popup)
 	opener.tell(happening{popup: popup})

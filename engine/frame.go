@@ -212,7 +212,7 @@ func (s source) commit(f *frame, document *protocol.Frame) {
 	url, failed := f.url, f.failed
 	s.browser.later(func() {
 		// A service worker can answer a navigation with no request for us to stop.
-		if err := s.owner.MayOpen(cmp.Or(url, "about:blank")); err != nil && !failed {
+		if err := s.mayOpen(cmp.Or(url, "about:blank"), false); err != nil && !failed {
 			send(s.session, page.Navigate, page.NavigateParams{URL: "about:blank"})
 			s.browser.update(func() { s.refused(url, false, err) })
 		}

@@ -48,6 +48,24 @@ func (t *Tab) sessions() (all []cdp.Session) {
 	return all
 }
 
+// BypassCache has the tab fetch its documents afresh. The browser's cache lets only one tab at a time
+// wait for an address, which would make tabs that work on one form take turns.
+func (t *Tab) BypassCache() { t.browser.update(func() { t.uncached = true }) }
+
+// Confine holds the documents of the tab, and of those that it opens, to a rule beside its owner's.
+func (t *Tab) Confine(rule func(url string, framed bool) error) {
+	t.browser.update(func() { t.confinement = rule })
+}
+
+func (t *Tab) mayOpen(url string, framed bool) error {
+	if rule := locked(t, func() func(string, bool) error { return t.confinement }); rule != nil {
+		if err := rule(url, framed); err != nil {
+			return err
+		}
+	}
+	return t.owner.MayOpen(url)
+}
+
 // GuardPopups stops a popup's first request too, which leaves before we can attach. That routes
 // every document of the browser through us, so it is on only when it is needed.
 func (b *Browser) GuardPopups(on bool) {
@@ -81,9 +99,16 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 	if f := s.browser.frames[e.Frame]; f != nil && e.Type != "Document" {
 		site = f.site()
 	}
+	var headers []*fetch.HeaderEntry
+	if s.uncached && e.Type == "Document" && e.Request.Method == "GET" {
+		headers = []*fetch.HeaderEntry{{Name: "Pragma", Value: "no-cache"}}
+		for name, value := range e.Request.Headers {
+			headers = append(headers, &fetch.HeaderEntry{Name: name, Value: value})
+		}
+	}
 	s.browser.later(func() {
 		if e.Type == "Document" {
-			if err := s.owner.MayOpen(url); err != nil {
+			if err := s.mayOpen(url, framed); err != nil {
 				s.browser.update(func() { s.refused(url, framed, err) })
 				// Aborted leaves the page as it was, where any other reason shows an error page.
 				send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonAborted})
@@ -102,7 +127,7 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 				return
 			}
 		}
-		send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+		send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID, Headers: headers})
 	})
 }
 

@@ -40,12 +40,14 @@ const (
 
 // Tab is a browser tab that works for an owner. It runs one action at a time, through a [Page].
 type Tab struct {
-	ID      string
-	browser *Browser
-	target  target.ID
-	owner   Owner
-	opener  *Tab
-	popups  []string
+	ID          string
+	browser     *Browser
+	target      target.ID
+	owner       Owner
+	opener      *Tab
+	popups      []string
+	uncached    bool
+	confinement func(url string, framed bool) error
 	// recording is set while a demonstration is followed here.
 	recording *Recording
 	// openedBy is the site of the frame that opened it, as it was then.

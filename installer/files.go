@@ -26,6 +26,10 @@ func (p place) fill(program string) error {
 	for i, target := range targets {
 		data, err := os.ReadFile(sources[i])
 		if errors.Is(err, fs.ErrNotExist) && sources[i] != program {
+			// The Start menu's entry is the installer's, and points at that build.
+			if runtime.GOOS == "windows" && target == p.studio() && exists(target) {
+				return errors.New("it was put there by the installer, so upgrade it with the installer too")
+			}
 			continue
 		}
 		mode := fs.FileMode(0o644)

@@ -46,15 +46,18 @@ func Uninstall(ctx context.Context, o client.Options, removal Removal) (report R
 	} else if err != nil {
 		report.note("%v\nRemove the entry named architect from that app yourself.", err)
 	}
+	kept := "Your data was kept."
 	if exists(string(o.Home)) {
-		leaveSystem(ctx, o, removal, &report)
+		if leaveSystem(ctx, o, removal, &report); removal.Data {
+			kept = "Your stored secrets were removed, and the rest of your data was kept."
+		}
 	}
 	// The program goes before the daemon, or an open window would start that again.
 	if err := removeProgram(o.Program, &report); err != nil {
-		return report, fmt.Errorf("%s could not be removed: %w. Check that the folder is yours, and try again. Your data was kept.", displayName, err)
+		return report, fmt.Errorf("%s could not be removed: %w. Check that the folder is yours, and try again. %s", displayName, err, kept)
 	}
 	if err := client.Stop(ctx, o.Home); err != nil && !errors.Is(err, client.ErrNotRunning) {
-		return report, fmt.Errorf("The background service did not stop (%w). It will when you log out. Your data was kept.", err)
+		return report, fmt.Errorf("The background service did not stop (%w). It will when you log out. %s", err, kept)
 	}
 	switch {
 	case !exists(string(o.Home)):

@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/sheet"
 )
 
 type exportQuery struct {
@@ -63,10 +63,7 @@ func (j *Journal) writeCSV(out *bufio.Writer, call *action.Call, only filter) (c
 		for _, e := range entries {
 			row := []string{e.Time.Format(time.RFC3339), fmt.Sprint(e.Duration), e.Client, e.Session, e.Action, e.Site, e.Target, cmp.Or(string(e.Code), e.Status), e.Message}
 			for i, cell := range row {
-				// A spreadsheet would run this as a formula.
-				if strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@\t\r") == 0 {
-					row[i] = "'" + cell
-				}
+				row[i] = sheet.Text(cell)
 			}
 			_ = rows.Write(row) // Its error is kept for the end.
 			after, count = e.ID, count+1

@@ -2,6 +2,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -190,7 +191,7 @@ func (o *Observer) mayStart(call *action.Call, in startInput) error {
 		}
 		o.forget(l, cancelled)
 	}
-	return workflow.CheckName(call.Target)
+	return cmp.Or(workflow.CheckName(call.Target), o.Library.MayChange(call.Caller, call.Target))
 }
 
 func (o *Observer) forget(l *lesson, status string) {

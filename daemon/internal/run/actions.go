@@ -59,7 +59,9 @@ type history struct {
 func (h *history) Text() string {
 	lines := make([]string, len(h.Runs))
 	for i, run := range h.Runs {
-		if lines[i] = fmt.Sprintf("%s %s %q %s", run.ID, run.Time.Format(time.DateTime), run.Workflow, run.Status); run.Status != done {
+		if lines[i] = fmt.Sprintf("%s %s %q %s", run.ID, run.Time.Format(time.DateTime), run.Workflow, run.Status); run.Total > 0 {
+			lines[i] += ": " + run.Tally.String()
+		} else if run.Status != done {
 			lines[i] += fmt.Sprintf(" at step %d of %d. %s", run.Step, run.Steps, run.Reason)
 		}
 	}
@@ -113,7 +115,15 @@ func (r *Runner) Actions() []action.Action {
 			}
 			return &picture{data}, nil
 		}),
-	}, r.standingActions())
+	}, r.bulkActions(), r.standingActions())
+}
+
+// refuseAsStep keeps a run from starting or steering another, whose end it would not wait for.
+func refuseAsStep(call *action.Call) error {
+	if call.InBackground() {
+		return action.Errorf(action.BadRequest, "%s cannot be called from inside a run.", call.Spec.Name).WithHint("Put its steps in this workflow; ask_human may be a step of its own.")
+	}
+	return nil
 }
 
 func studio(name, summary string) action.Spec {
@@ -121,6 +131,9 @@ func studio(name, summary string) action.Spec {
 }
 
 func (r *Runner) ask(ctx context.Context, call *action.Call, in request) (*Run, error) {
+	if err := refuseAsStep(call); err != nil {
+		return nil, err
+	}
 	if strings.TrimSpace(in.Message) == "" || len(in.Message) > mostMessage {
 		return nil, action.Errorf(action.BadRequest, "The message is from 1 to %d bytes long.", mostMessage).WithHint("Say in a sentence what the person should do.")
 	}
@@ -159,6 +172,12 @@ func (r *Runner) halt(ctx context.Context, j *job, reason string) {
 	case <-idle:
 	case <-ctx.Done():
 	}
+	r.mu.Lock()
+	b := j.bulk
+	r.mu.Unlock()
+	if b != nil {
+		b.closeTabs(ctx)
+	}
 	_ = r.update(j, func() { j.end(stopped, action.Stopped, reason) })
 }
 
@@ -171,4 +190,7 @@ func (j *job) end(status string, code action.Code, reason string) {
 	}
 	j.Status, j.Code, j.Reason, j.Candidates = status, code, reason, nil
 	j.Hint = fmt.Sprintf("The %d steps before it were done. Look at the page before you run it again.", max(j.Step-1, 0))
+	if j.Total > 0 {
+		j.Hint = fmt.Sprintf(`resume_run {"run_id":%q} does what is left; with "retry":true also the failures that sent nothing. Check the others on the site, and name those to do again in "items".`, j.ID)
+	}
 }

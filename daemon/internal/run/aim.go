@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -109,7 +110,15 @@ func (p *replay) aim(ctx context.Context, call *action.Call, step workflow.Step,
 		err = p.awaitQuestion(ctx, call, step, until)
 	case step.Target != nil:
 		params["selector"], err = p.find(ctx, call, step, slices.Concat([]match.Target{*step.Target}, step.Learned), until)
-	case len(step.Expect) > 0 || p.engines != nil && step.Action != "navigate":
+	case len(step.Expect) == 0 && step.Action != "navigate":
+		// Only its requests will be looked at.
+		if unread := p.with(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
+			p.before = moment{engine.Survey{URL: page.Info().URL}, page.Requested()}
+			return nil
+		}); p.disturbed {
+			err = unread
+		}
+	case len(step.Expect) > 0:
 		if now, unread := p.look(ctx, call, step.Tab, nil, nil); unread == nil {
 			p.before = now
 		} else if p.disturbed {
@@ -151,8 +160,11 @@ func (p *replay) search(ctx context.Context, call *action.Call, tab int, targets
 		}); err != nil {
 			return best, err
 		}
-		// What was learned last is about the page as it now is, so it comes before an older guess.
-		if i == 0 || one.Found != nil && (best.Found == nil || i == 1) {
+		if best.Found != nil && one.Found != nil && best.ref != one.ref {
+			both := []Candidate{{best.ref, best.Found.Role, best.Found.Name, match.Place(*best.Found)}, {one.ref, one.Found.Role, one.Found.Name, match.Place(*one.Found)}}
+			return found{Verdict: match.Verdict{Reason: "One element is like the one that was shown, and another like the one that was learned."}, candidates: both}, nil
+		}
+		if i == 0 || best.Found == nil && one.Found != nil {
 			best = one
 		}
 	}
@@ -220,6 +232,30 @@ func wallOf(page engine.Survey, step workflow.Step) error {
 func (p *replay) wall(ctx context.Context, call *action.Call, step workflow.Step) error {
 	now, _ := p.look(ctx, call, step.Tab, nil, nil) // A page that cannot be read shows no wall.
 	return wallOf(now.Survey, step)
+}
+
+var accountPattern = regexp.MustCompile(`(?i)(log|sign)[ _-]?(in|on|out|off|up)|regist|passw|account`)
+
+// wrote reports whether the site has been sent a write since the step in hand began.
+func (p *replay) wrote(ctx context.Context, call *action.Call, step workflow.Step) (wrote bool) {
+	_ = p.with(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
+		wrote = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
+			return r.Number > p.before.requests && workflow.IsWrite(r.Method, r.URL, p.before.URL)
+		})
+		return nil
+	})
+	return wrote
+}
+
+// bounced finds a write that was answered with a login page. Many a check would take that for success.
+func (p *replay) bounced(ctx context.Context, call *action.Call, index int, reply action.Reply) error {
+	step, rest := p.Flow.Steps[index], p.Flow.Steps[index+1:]
+	report, _ := decode[engine.Report](reply)
+	leadsThere := accountPattern.MatchString(step.Sentence()) || len(rest) > 0 && (rest[0].Target != nil && rest[0].Target.Wall != "" || accountPattern.MatchString(rest[0].Sentence()))
+	if report.URL == "" || report.URL == p.before.URL || step.Action == "navigate" || leadsThere || !p.wrote(ctx, call, step) {
+		return nil
+	}
+	return p.wall(ctx, call, step)
 }
 
 // awaitQuestion waits for the dialog that a step answers. Another question is not answered.

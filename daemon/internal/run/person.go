@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"architect-tool/action"
@@ -64,13 +65,40 @@ func (p *replay) goOn(ctx context.Context, told guidance) {
 
 // awaitLogin goes on once the wall has gone, and the page is at rest.
 func (p *replay) awaitLogin(ctx context.Context) {
+	if !p.outlastWall(ctx) {
+		return
+	}
+	_ = p.update(p.job, func() {
+		switch {
+		case ctx.Err() != nil || p.job.Status != paused:
+		case p.job.Sent && p.disturbed:
+			p.job.Halt = haltOf(p.job, action.OutcomeUnknown, "The site wanted a sign-in as this step was sent, so whether it took effect is not known.")
+		default:
+			p.launch(p.job, guidance{})
+		}
+	})
+}
+
+// isOnOwnSite reports whether an address is on a site that the steps open.
+func (p *replay) isOnOwnSite(address string) bool {
+	var sites []string
+	for _, step := range p.Flow.Steps {
+		if template, opens := step.Params["url"].(string); opens {
+			sites = append(sites, p.Values.Address(template))
+		}
+	}
+	return len(sites) == 0 || slices.ContainsFunc(append(sites, p.before.URL), func(site string) bool { return workflow.IsSameSite(address, site) })
+}
+
+// outlastWall waits until the person is through, and says whether they came.
+func (p *replay) outlastWall(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, personWait)
 	defer cancel()
 	_, step := p.current()
 	for clear := 0; clear < 2; {
 		select {
 		case <-ctx.Done():
-			return
+			return false
 		case <-time.After(loginPoll):
 		}
 		var now engine.Survey
@@ -81,14 +109,14 @@ func (p *replay) awaitLogin(ctx context.Context) {
 			})
 		})
 		if failure := action.AsError(err); failure != nil && (failure.Code == action.TabClosed || failure.Code == action.Stopped || failure.Code == action.BrowserUnavailable) {
-			return
+			return false
 		}
 		// On the way back the person may pass through other sites.
-		if clear++; err != nil || wallOf(now, step) != nil || !workflow.IsSameSite(now.URL, p.Flow.Start()) && p.Flow.Start() != "" {
+		if clear++; err != nil || wallOf(now, step) != nil || !p.isOnOwnSite(now.URL) {
 			clear = 0
 		}
 	}
-	p.goOn(ctx, guidance{})
+	return true
 }
 
 // awaitPointing lets the person click the element that the step means, and goes on with it.

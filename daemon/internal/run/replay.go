@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,8 +30,10 @@ type replay struct {
 	// disturbed says that what was entered into the page may be gone.
 	disturbed bool
 	// before is the page before the step in hand, and lesson what was pointed out for it.
-	before     moment
-	lesson     *lesson
+	before moment
+	lesson *lesson
+	// reply is what the step in hand answered when it was sent.
+	reply      action.Reply
 	candidates []Candidate
 }
 
@@ -55,13 +58,19 @@ func unsure(format string, args ...any) *action.Error {
 func (p *replay) play(ctx context.Context, call *action.Call, told guidance) error {
 	at, _ := p.snapshot(p.job)
 	index, sent := at.Step-1, at.Sent && !told.retry && told.selector == ""
+	if !sent || told.skip {
+		p.lesson = nil // It has not worked.
+	}
 	if told.skip {
-		index, sent = index+1, false
-	} else if p.disturbed && !sent && told.selector == "" {
-		index = p.rewind(index)
+		index, sent, told = index+1, false, guidance{}
 	}
 	if p.disturbed {
 		p.engines, p.disturbed = nil, false
+		var lost bool
+		if index, lost = p.rewind(index); lost {
+			_ = p.update(p.job, func() { p.job.Step, p.job.Sentence, p.job.Sent = index+1, p.sentence(p.Flow.Steps[index]), false })
+			return unsure("The page was loaded anew, and what earlier steps entered cannot safely be entered again. See that the form is complete before it goes on.")
+		}
 	}
 	for ; index < len(p.Flow.Steps); index, sent, told = index+1, false, (guidance{}) {
 		step := p.Flow.Steps[index]
@@ -69,7 +78,14 @@ func (p *replay) play(ctx context.Context, call *action.Call, told guidance) err
 			return err
 		}
 		if err := p.step(ctx, call, index, sent, told); err != nil {
-			p.photograph(ctx, call, step)
+			// After a write, what the person does to sign in would pass for its effect.
+			if at, _ := p.snapshot(p.job); at.Sent && action.AsError(err).Code == action.NeedsHuman {
+				p.disturbed = p.job.keep == nil && p.wrote(ctx, call, step)
+			}
+			// An item of many has no picture of its own.
+			if p.job.keep == nil {
+				p.photograph(ctx, call, step)
+			}
 			return err
 		}
 		p.learn(index)
@@ -95,7 +111,7 @@ func onlySets(step workflow.Step) bool {
 	commits := slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" })
 	switch action.Fold(step.Action) {
 	case "type", "fillform":
-		return !commits && step.Params["submit"] != true && step.Params["append"] != true
+		return !commits && !isSet(step, "submit") && !isSet(step, "append")
 	case "select", "check", "hover", "setfiles", "extract", "waitfor":
 		return !commits
 	}
@@ -104,14 +120,35 @@ func onlySets(step workflow.Step) bool {
 }
 
 // rewind goes back to where the form in hand began, since sending it half empty would be wrong.
-func (p *replay) rewind(index int) int {
+// lost says that a step in between cannot be repeated, so that some of the form stays empty.
+func (p *replay) rewind(index int) (to int, lost bool) {
+	if index >= len(p.Flow.Steps) {
+		return index, false
+	}
 	for index > 0 && onlySets(p.Flow.Steps[index-1]) {
 		index--
 	}
 	if index > 0 && p.Flow.Steps[index-1].Action == "navigate" {
-		index--
+		return index - 1, false
 	}
-	return index
+	for _, step := range slices.Backward(p.Flow.Steps[:index]) {
+		leaves := slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" || strings.HasPrefix(c.Kind, "url_") })
+		if step.Action == "navigate" || leaves || isSet(step, "submit") {
+			break
+		}
+		lost = lost || slices.Contains([]string{"type", "select", "check", "fillform", "setfiles"}, action.Fold(step.Action))
+	}
+	return index, lost
+}
+
+// isSet reads a flag of a step as the dispatcher would, however it is spelled.
+func isSet(step workflow.Step, flag string) bool {
+	for name, value := range step.Params {
+		if set, err := strconv.ParseBool(fmt.Sprint(value)); action.Fold(name) == flag && (set || err != nil) {
+			return true
+		}
+	}
+	return false
 }
 
 // step does one step, unless it was sent before, and checks it.
@@ -120,7 +157,7 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 	if action.Fold(step.Action) == "askhuman" {
 		return p.ask(step, told)
 	}
-	var reply action.Reply
+	reply := p.reply
 	for attempt := 0; !sent; attempt++ {
 		params, err := p.aim(ctx, call, step, told, until)
 		if params == nil {
@@ -129,11 +166,16 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 		if reply, err = p.send(ctx, call, step, params); err != nil {
 			return err
 		}
+		// With no word of the page's reaction, there was none.
+		if p.reply = reply; reply.Result == nil {
+			reply.Result = []byte(`{"unchanged":true}`)
+			p.reply = reply
+		}
 		code := cmp.Or(reply.Error, &action.Error{}).Code
 		if sent = code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil; sent {
 			break
 		}
-		if !wasRefused(code) && !onlySets(step) && step.Action != "navigate" {
+		if at, _ := p.snapshot(p.job); at.Sent && (!wasRefused(code) || !p.isAtomic(step)) {
 			return reply.Error
 		}
 		_ = p.update(p.job, func() { p.job.Sent = false })
@@ -144,10 +186,24 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 			return cmp.Or(p.wall(ctx, call, step), error(reply.Error))
 		}
 	}
+	// A step that was written by hand has no checks, but a write that is under way or refused still counts.
+	if report, _ := decode[engine.Report](reply); step.Target == nil && len(step.Expect) == 0 && !onlySets(step) && step.Action != "navigate" &&
+		(len(report.Pending) > 0 || slices.ContainsFunc(report.Consequences, func(c engine.Consequence) bool { return c.Type == engine.Network && (c.Status >= 400 || c.Status == 0) })) {
+		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
+	}
+	if err := p.bounced(ctx, call, index, reply); err != nil {
+		return err
+	}
 	if err := p.verify(ctx, call, step, reply); err != nil {
 		return err
 	}
 	return p.keep(step, reply)
+}
+
+// isAtomic reports whether a step's refusal means that none of it was done.
+func (p *replay) isAtomic(step workflow.Step) bool {
+	spec, err := action.Lookup(p.Dispatcher.Specs(), step.Action)
+	return err == nil && !spec.Steps && !spec.Forwards
 }
 
 // wasRefused reports whether an action failed before it could take effect.
@@ -245,7 +301,7 @@ func (p *replay) keep(step workflow.Step, reply action.Reply) error {
 	if action.Fold(step.Action) == "extract" {
 		var got engine.Extracted
 		_ = json.Unmarshal(reply.Result, &got)
-		if output = got.Text; step.Params["list"] == true {
+		if output = got.Text; isSet(step, "list") {
 			output = append([][]string{}, got.Rows...)
 		}
 	}
@@ -260,7 +316,7 @@ func (p *replay) keep(step workflow.Step, reply action.Reply) error {
 // learn adds what was pointed out to the workflow's file, if that still has the step.
 func (p *replay) learn(index int) {
 	taught := p.lesson
-	if p.lesson = nil; taught == nil {
+	if p.lesson = nil; taught == nil || p.Library.MayChange(taught.teacher, p.Flow.Name) != nil {
 		return
 	}
 	_, err := p.Library.Edit(p.Flow.Name, func(w *workflow.Workflow) (string, error) {
@@ -279,6 +335,14 @@ func (p *replay) learn(index int) {
 	if err != nil {
 		p.Log.Warn("a workflow did not learn an element", "workflow", p.Flow.Name, "error", err)
 	}
+}
+
+// pauseCode is the code of a run that a failure has paused.
+func pauseCode(cause action.Code) action.Code {
+	if slices.Contains([]action.Code{action.NeedsHuman, action.OutcomeUnknown, action.ConfirmationRequired}, cause) {
+		return cause
+	}
+	return action.RunHalted
 }
 
 // conclude records how a stretch of the run ended.
@@ -300,10 +364,7 @@ func (p *replay) conclude(ctx context.Context, err error) {
 		case failure.Code == action.Forbidden || failure.Code == action.BadRequest:
 			j.end(failed, failure.Code, strings.TrimSpace(failure.Message+" "+failure.Hint))
 		default:
-			code := failure.Code
-			if !slices.Contains([]action.Code{action.NeedsHuman, action.OutcomeUnknown, action.ConfirmationRequired}, code) {
-				code = action.RunHalted
-			}
+			code := pauseCode(failure.Code)
 			j.Status, j.Halt = paused, haltOf(j, code, failure.Message)
 			if j.Candidates, p.candidates = p.candidates, nil; code == action.ConfirmationRequired {
 				j.Hint = strings.Replace(failure.Hint, "repeat this", "use resume_run", 1)

@@ -51,6 +51,7 @@ type Run struct {
 	Sentence string         `json:"sentence,omitempty" doc:"That step in plain words."`
 	Outputs  map[string]any `json:"outputs,omitempty" doc:"The values and lists that it returns."`
 	Halt
+	Tally
 	Message string    `json:"message,omitempty"`
 	Answer  string    `json:"answer,omitempty" doc:"What the person wrote, or what a chat answered."`
 	Report  string    `json:"report,omitempty" doc:"The outcome of work that is no workflow, in words."`
@@ -97,6 +98,8 @@ func (r *Run) Images() []action.Image {
 func (r *Run) Text() string {
 	var lines []string
 	switch {
+	case r.Total > 0 && r.Report == "":
+		return r.bulkText()
 	case r.Workflow == "" && r.Status == running:
 		return fmt.Sprintf(`Waiting for the person. run_status {"run_id":%q} waits on; if they tell you that they are done, resume_run ends the wait.`, r.ID)
 	case r.Workflow == "" && r.Status == done:
@@ -121,11 +124,29 @@ func (r *Run) Text() string {
 	return strings.Join(lines, "\n")
 }
 
+func (r *Run) bulkText() string {
+	lines := []string{r.Tally.String()}
+	if r.Status == running {
+		lines[0] += fmt.Sprintf(` run_status {"run_id":%q} waits on, agent_status gives results, and stop_run ends it.`, r.ID)
+	} else if r.ResultsFile != "" {
+		lines[0] += " The results are in " + r.ResultsFile
+	}
+	for i, result := range r.Unfinished {
+		if i == 25 || result.Status == pending && r.Pending > 5 {
+			return strings.Join(append(lines, "… agent_status and the results file have the rest."), "\n")
+		}
+		lines = append(lines, result.line())
+	}
+	return strings.Join(lines, "\n")
+}
+
 // err is the error that goes with a run that is neither running nor done.
 func (r *Run) err() error {
 	switch {
 	case r.Status == running || r.Status == done:
 		return nil
+	case r.Total > 0:
+		return action.Errorf(r.Code, "%s", strings.TrimSpace(fmt.Sprintf("The run %s %s. %s", r.ID, map[string]string{paused: "paused", stopped: "was stopped", failed: "ended with items that are not done"}[r.Status], r.Reason))).WithHint("%s", r.Hint)
 	case r.Workflow == "":
 		return action.Errorf(action.Stopped, "The request was ended without being done.").WithHint("Ask the person how to go on.")
 	}
@@ -156,8 +177,11 @@ type (
 // which belong to whoever has set it running.
 type job struct {
 	progress
-	replay  *replay
-	worker  *worker
+	replay *replay
+	worker *worker
+	bulk   *bulk
+	// keep stands in for saving, in the job of one item of many.
+	keep    func() error
 	changed chan struct{}
 	release func()
 	// interrupt ends what works for it: the replay, or a watch for a login or a pointing.
@@ -217,6 +241,10 @@ func (r *Runner) recover(j *job) {
 	if j.Workflow == "" {
 		return
 	}
+	if j.Total > 0 {
+		r.recoverBulk(j)
+		return
+	}
 	if j.IsWork {
 		r.abandon(j)
 		return
@@ -228,7 +256,7 @@ func (r *Runner) recover(j *job) {
 			return
 		}
 		j.replay = &replay{Runner: r, job: j, plan: plans[0], disturbed: true}
-		if j.Candidates, j.Pointing = nil, false; j.Status == running {
+		if j.Candidates, j.Pointing = nil, false; j.Status == running || j.Code == action.NeedsHuman {
 			j.Status, j.Halt = paused, haltOf(j, action.RunHalted, "The daemon ended during the run.")
 		}
 		if j.Sent {
@@ -246,6 +274,7 @@ func (r *Runner) add(call *action.Call, run Run) *job {
 	defer r.mu.Unlock()
 	if oldest := slices.IndexFunc(r.jobs, (*job).isOver); len(r.jobs) >= mostKept && oldest >= 0 {
 		_ = r.Store.Put(runPrefix+r.jobs[oldest].ID, nil)
+		r.dropBulk(r.jobs[oldest].ID)
 		_ = os.Remove(r.picturePath(r.jobs[oldest].ID))
 		r.jobs = slices.Delete(r.jobs, oldest, oldest+1)
 	}
@@ -257,6 +286,10 @@ func (r *Runner) picturePath(id string) string { return r.Home.Path("media", "ru
 
 // update changes a run, saves it and tells whoever waits. One that is over stays as it is.
 func (r *Runner) update(j *job, change func()) error {
+	if j.keep != nil {
+		change()
+		return j.keep()
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if j.isOver() {
@@ -264,15 +297,19 @@ func (r *Runner) update(j *job, change func()) error {
 	}
 	was := j.Status
 	if change(); j.isOver() {
-		j.Ended, j.Pointing, j.replay, j.worker = time.Now(), false, nil, nil
+		j.Ended, j.Pointing, j.replay, j.worker, j.bulk = time.Now(), false, nil, nil, nil
 		j.release()
 		_ = r.Store.Put(planPrefix+j.ID, nil) // Its values are of no more use.
 	}
 	j.Reason, j.Sentence = r.Policy.Hide(j.Reason), r.Policy.Hide(j.Sentence)
-	err := r.Store.Put(runPrefix+j.ID, j.progress)
+	saved := j.progress
+	if j.Workflow == "" {
+		saved.Answer = "" // It may be a code that the person was sent.
+	}
+	err := r.Store.Put(runPrefix+j.ID, saved)
 	close(j.changed)
 	j.changed = make(chan struct{})
-	r.Events.Publish("run", j.Session, map[string]any{"run_id": j.ID, "status": j.Status, "workflow": j.Workflow, "step": j.Step, "steps": j.Steps})
+	r.Events.Publish("run", j.Session, map[string]any{"run_id": j.ID, "status": j.Status, "workflow": j.Workflow, "step": j.Step, "steps": j.Steps, "total": j.Total, "pending": j.Pending})
 	if j.Workflow == "" || was == paused || j.Status == paused {
 		r.Events.Publish("cards", "", nil)
 	}
@@ -306,6 +343,11 @@ func (r *Runner) await(ctx context.Context, j *job, wait time.Duration, patient 
 		if isLate || run.Status != running && (run.Status != paused || !patient || run.Code != action.NeedsHuman && !run.Pointing) {
 			if run.Screenshot != "" && run.Status == paused {
 				run.picture, _ = os.ReadFile(run.Screenshot) // The reason stands without it.
+			}
+			if run.Total > run.Done {
+				if b, err := r.bulkOf(j); err == nil {
+					run.Unfinished = b.unfinished(run)
+				}
 			}
 			return &run, run.err()
 		}

@@ -74,6 +74,12 @@ func (r *Runner) standingOf(name string) Standing {
 	return Standing{Name: name}
 }
 
+// Arranged reports whether a workflow is scheduled or pinned.
+func (r *Runner) Arranged(name string) bool {
+	s := r.standingOf(name)
+	return s.Pinned || s.Schedule != nil
+}
+
 // arrange changes a workflow's standing.
 func (r *Runner) arrange(name string, change func(*Standing)) (*Standing, error) {
 	r.arranging.Lock()

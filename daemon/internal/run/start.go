@@ -29,6 +29,17 @@ func (r *Runner) start(ctx context.Context, call *action.Call, in startInput) (*
 	if err != nil {
 		return nil, err
 	}
+	j, err := r.open(ctx, call, p)
+	if err != nil {
+		return nil, err
+	}
+	return r.await(ctx, j, in.Waits(), false)
+}
+
+// open makes a run of a plan, and sets it going in a tab that no other run has.
+func (r *Runner) open(ctx context.Context, call *action.Call, p plan) (*job, error) {
+	r.opening.Lock()
+	defer r.opening.Unlock()
 	tab, err := r.freeTab(ctx, call)
 	if err != nil {
 		return nil, err
@@ -53,11 +64,14 @@ func (r *Runner) start(ctx context.Context, call *action.Call, in startInput) (*
 		j.Tabs, j.replay = []string{tab}, &replay{Runner: r, job: j, plan: p}
 		r.launch(j, guidance{})
 	})
-	return r.await(ctx, j, in.Waits(), false)
+	return j, nil
 }
 
 // prepare makes every check that can be made before the first step.
 func (r *Runner) prepare(call *action.Call, in startInput) (p plan, err error) {
+	if err := refuseAsStep(call); err != nil {
+		return p, err
+	}
 	if p.Flow, err = r.Library.Load(in.Name); err != nil {
 		return p, err
 	}
@@ -69,19 +83,15 @@ func (r *Runner) prepare(call *action.Call, in startInput) (p plan, err error) {
 			return p, err
 		}
 	}
-	if p.Caller, p.Timeout = call.Caller, cmp.Or(call.Timeout, action.DefaultTimeout); p.Flow.Author == workflow.ByAgent || p.Flow.Author == workflow.Imported {
-		p.Caller.Role = action.Agent
-	}
+	p.Caller, p.Timeout = rightsFor(p.Flow, call.Caller), cmp.Or(call.Timeout, action.DefaultTimeout)
 	if err = p.Flow.CheckSteps(call, p.Values); err != nil {
 		return p, err
 	}
-	changes := false
 	for _, step := range p.Flow.Steps {
 		spec, _ := action.Lookup(r.Dispatcher.Specs(), step.Action)
 		if spec == nil {
 			continue
 		}
-		changes = changes || spec.Effect == action.ChangesPage
 		action.Visit(spec.Params, p.Values.Params(step.Params), func(field action.Field, value string) {
 			var refused error
 			if field.URL {
@@ -94,7 +104,7 @@ func (r *Runner) prepare(call *action.Call, in startInput) (p plan, err error) {
 		})
 	}
 	// Asked now, the person's answer lets a front end simply repeat the call.
-	if err == nil && changes {
+	if err == nil && r.changesPages(p.Flow) {
 		if err = r.Policy.MayChange(); err == nil && call.URL != "" {
 			err = r.Policy.Require(p.Caller, call.URL, policy.Input)
 		}
@@ -102,12 +112,25 @@ func (r *Runner) prepare(call *action.Call, in startInput) (p plan, err error) {
 	return p, err
 }
 
+// rightsFor is the caller as whom a workflow's steps run.
+func rightsFor(flow *workflow.Workflow, caller action.Caller) action.Caller {
+	if flow.Author == workflow.ByAgent || flow.Author == workflow.Imported {
+		caller.Role = action.Agent
+	}
+	return caller
+}
+
+func (r *Runner) changesPages(flow *workflow.Workflow) bool {
+	return slices.ContainsFunc(flow.Steps, func(step workflow.Step) bool {
+		spec, err := action.Lookup(r.Dispatcher.Specs(), step.Action)
+		return err == nil && spec.Effect == action.ChangesPage
+	})
+}
+
 // freeTab is the session's current tab, or a new one while another run is at work there. A run that
 // is paused there ends, since its page is about to be left.
 func (r *Runner) freeTab(ctx context.Context, call *action.Call) (id string, err error) {
 	turn := session.Of(call)
-	r.opening.Lock()
-	defer r.opening.Unlock()
 	id = turn.CurrentTab()
 	r.mu.Lock()
 	there := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.isOver() || !slices.Contains(j.Tabs, id) })
@@ -130,7 +153,9 @@ type resumption struct {
 	runID
 	Selector string         `json:"selector,omitempty" doc:"The element that the step means, such as a candidate's ref." alias:"ref,element,target" is:"positional"`
 	Point    bool           `json:"point,omitempty" doc:"Ask the person to point at the element."`
-	Retry    bool           `json:"retry,omitempty" doc:"Do a step again that was sent."`
+	Retry    bool           `json:"retry,omitempty" doc:"Do a step again that was sent. For a dispatch: the items that failed before they sent anything."`
+	Items    []int          `json:"items,omitempty" doc:"For a dispatch: the numbers of items to do again, even if they were sent."`
+	Budget   int            `json:"action_budget,omitempty" doc:"For a dispatch: a new total."`
 	Skip     bool           `json:"skip,omitempty" doc:"Take the step as done."`
 	Vars     map[string]any `json:"vars,omitempty" doc:"Values to correct, or secret ones after a restart." is:"secret"`
 	Answer   string         `json:"answer,omitempty" doc:"For ask_human: the person's words for the agent." is:"secret"`
@@ -150,8 +175,13 @@ func (r *Runner) resume(ctx context.Context, call *action.Call, in resumption) (
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseAsStep(call); err != nil {
+		return nil, err
+	}
 	run, _ := r.snapshot(j)
-	if call.Target = run.Workflow; run.Workflow == "" {
+	if call.Target = run.Workflow; run.Total > 0 {
+		return r.resumeBulk(ctx, call, j, in)
+	} else if run.Workflow == "" {
 		_ = r.update(j, func() { j.Status, j.Answer = done, in.Answer })
 		return r.await(ctx, j, 0, false)
 	}
@@ -191,6 +221,10 @@ func (p *replay) accept(by action.Caller, in resumption) error {
 	switch {
 	case named && (step.Target == nil && step.Params["selector"] == nil || in.Skip):
 		return action.Errorf(action.BadRequest, "Step %d needs no element.", j.Step).WithHint("Leave selector and point out.")
+	case named && j.Sent && !in.Retry:
+		return action.Errorf(action.BadRequest, "Step %d was sent already, and an element would send it again.", j.Step).WithHint(`Add "retry":true if that is meant.`)
+	case named && p.disturbed:
+		return action.Errorf(action.BadRequest, "The page was loaded anew, so what the run had entered is gone.").WithHint("Resume it with no element first, so that it enters that again.")
 	case j.Sent && !named && !in.Retry && !in.Skip && (p.disturbed || len(step.Expect) == 0):
 		return action.Errorf(action.OutcomeUnknown, "Step %d was sent, and whether it took effect cannot be checked.", j.Step).WithHint("%s", j.Hint)
 	}
@@ -203,6 +237,10 @@ func (p *replay) accept(by action.Caller, in resumption) error {
 			name = variable.Name
 		}
 		given[name] = value
+	}
+	// No stored secret or default may stand in for a value that was given, and lost in a restart.
+	if at := slices.IndexFunc(p.Withheld, func(name string) bool { return given[name] == nil }); at >= 0 {
+		return action.Errorf(action.BadRequest, "The value of %s is secret, and so did not outlast the restart.", p.Withheld[at]).WithHint("Give it again in vars.")
 	}
 	values, err := p.Flow.Resolve(given, p.Vault.Stored)
 	if err != nil {

@@ -209,7 +209,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 	if err != nil {
 		m.Log.Warn("the browser did not start", "error", err)
 	} else {
-		browser.GuardPopups(len(m.Policy.State().Allowlist) > 0)
+		browser.GuardPopups(m.guardsPopups())
 		go func() {
 			<-browser.Done()
 			m.announce()

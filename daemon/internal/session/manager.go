@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"architect-tool/action"
@@ -52,6 +53,7 @@ type Manager struct {
 	instances map[string]*instance
 	// saving keeps writes of a session in order.
 	saving sync.Mutex
+	guards atomic.Int32
 }
 
 // Open takes up the sessions that the last daemon left. Their tabs reopen when they are next used.
@@ -79,10 +81,24 @@ func (m *Manager) allInstances() []*instance {
 	return slices.Collect(maps.Values(m.instances))
 }
 
+func (m *Manager) guardsPopups() bool {
+	return m.guards.Load() > 0 || len(m.Policy.State().Allowlist) > 0
+}
+
+// GuardPopups has a popup's first request stopped too, as an allowlist does, until it is released.
+func (m *Manager) GuardPopups() (release func()) {
+	m.guards.Add(1)
+	m.applyPolicy()
+	return func() {
+		m.guards.Add(-1)
+		m.applyPolicy()
+	}
+}
+
 func (m *Manager) applyPolicy() {
 	for _, in := range m.allInstances() {
 		if browser := in.running(); browser != nil {
-			browser.GuardPopups(len(m.Policy.State().Allowlist) > 0)
+			browser.GuardPopups(m.guardsPopups())
 		}
 	}
 }

@@ -32,6 +32,9 @@ var migrations = []string{`
 	);
 	CREATE INDEX actions_by_request ON actions (session, request_id) WHERE request_id != '';
 	CREATE INDEX actions_running ON actions (id) WHERE status = 'running';
+`, `
+	CREATE TABLE bulks (run TEXT PRIMARY KEY, plan TEXT NOT NULL, items BLOB NOT NULL);
+	CREATE TABLE outcomes (run TEXT NOT NULL, item INTEGER NOT NULL, result TEXT NOT NULL, PRIMARY KEY (run, item)) WITHOUT ROWID;
 `}
 
 // Schema is what a database holds.

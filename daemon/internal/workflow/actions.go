@@ -139,34 +139,43 @@ func (l *Library) Actions() []action.Action {
 		return action.Spec{Name: name, Group: "workflows", Effect: effect, Summary: summary, WhileStopped: true, Listed: name == "list_workflows"}
 	}
 	return []action.Action{
-		action.New(spec("list_workflows", action.Reads, "The tasks that the person has taught, with their variables."),
-			func(context.Context, *action.Call, action.None) (*listing, error) {
-				return &listing{l.Summaries(), "There are no workflows yet. observe_start lets the person show one."}, nil
-			}),
+		action.New(spec("list_workflows", action.Reads, "The tasks that the person has taught, with their variables."), l.list),
 		action.New(spec("list_presets", action.Reads, "The built-in workflows, for run_workflow: searches, articles and chats."),
 			func(context.Context, *action.Call, action.None) (*listing, error) {
 				return &listing{l.presetSummaries(), "The person's own workflows replace them all; list_workflows lists those."}, nil
 			}),
 		action.New(spec("recommend_workflows", action.Reads, "The workflows for the current site, nearest page first. It runs nothing."), l.recommend),
 		action.New(spec("get_workflow", action.Reads, "A workflow's steps in plain words, its JSON and its history."), l.get),
+		action.New(action.Spec{Name: "script_list", Command: "script list", Group: "bulk", Effect: action.Reads, WhileStopped: true, Summary: "The scripts and workflows, as list_workflows gives them."}, l.list),
+		action.New(action.Spec{Name: "script_show", Command: "script show", Group: "bulk", Effect: action.Reads, WhileStopped: true, Summary: "A script, as get_workflow gives it."}, l.get),
 		action.New(spec("save_workflow", action.Manages, "Save or import a workflow. The version that it replaces is kept."), l.put),
 		action.New(spec("make_variable", action.Manages, "Turn the text that a step picked, such as a row's, into a variable."), l.vary),
 		action.New(spec("undo_workflow", action.Manages, "Take back a workflow's last change, what it learned, or its deletion."),
 			func(_ context.Context, call *action.Call, in Named) (*Shown, error) {
 				call.Target = in.Name
-				if err := l.undo(in.Name); err != nil {
+				if err := l.MayChange(call.Caller, in.Name); err != nil {
+					return nil, err
+				}
+				if err := l.undo(call.Caller, in.Name); err != nil {
 					return nil, err
 				}
 				return l.shown(l.Load(in.Name))
 			}),
 		action.New(spec("delete_workflow", action.Manages, "Delete a workflow."), func(_ context.Context, call *action.Call, in Named) (*action.Done, error) {
 			call.Target = in.Name
+			if err := l.MayChange(call.Caller, in.Name); err != nil {
+				return nil, err
+			}
 			if err := l.delete(in.Name); err != nil {
 				return nil, err
 			}
 			return &action.Done{Message: "Deleted. undo_workflow brings it back."}, nil
 		}),
 	}
+}
+
+func (l *Library) list(context.Context, *action.Call, action.None) (*listing, error) {
+	return &listing{l.Summaries(), "There are no workflows yet. observe_start lets the person show one."}, nil
 }
 
 func (l *Library) recommend(_ context.Context, call *action.Call, in siteInput) (*listing, error) {
@@ -234,7 +243,7 @@ func (l *Library) put(_ context.Context, call *action.Call, in saveInput) (*Show
 		}
 	}
 	w.SignedBy(call.Caller)
-	if err := w.CheckSteps(call, w.examples()); err != nil {
+	if err := cmp.Or(l.MayChange(call.Caller, w.Name), w.CheckSteps(call, w.examples())); err != nil {
 		return nil, err
 	}
 	return l.shown(w, l.Save(w, note))
@@ -279,7 +288,7 @@ func (l *Library) vary(_ context.Context, call *action.Call, in varyInput) (*Sho
 		name := w.NameFor(in.Variable, "item")
 		w.Vary(in.Step-1, name)
 		w.SignedBy(call.Caller)
-		return fmt.Sprintf("Made {{%s}} of step %d", name, in.Step), nil
+		return fmt.Sprintf("Made {{%s}} of step %d", name, in.Step), l.MayChange(call.Caller, w.Name)
 	}))
 }
 
@@ -299,7 +308,7 @@ func (w *Workflow) examples() Values {
 }
 
 // unfit are actions that start or steer runs, and so cannot be part of one.
-var unfit = []string{"run_workflow", "resume_run", "observe_start", "observe_stop"}
+var unfit = []string{"run_workflow", "resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop"}
 
 // CheckSteps finds the faults of the steps that can be known without running them.
 func (w *Workflow) CheckSteps(call *action.Call, values Values) error {

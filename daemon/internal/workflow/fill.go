@@ -75,6 +75,9 @@ func mapTexts(value any, key string, change func(key, text string) string) any {
 type Values map[string]string
 
 func (v Values) get(name string) (string, bool) {
+	if value, exact := v[name]; exact {
+		return value, true
+	}
 	for declared, value := range v {
 		if action.Fold(declared) == action.Fold(name) {
 			return value, true
@@ -85,6 +88,9 @@ func (v Values) get(name string) (string, bool) {
 
 // Text replaces the variables in plain text, once.
 func (v Values) Text(template string) string { return v.fill(template, plain) }
+
+// Address replaces the variables in an address.
+func (v Values) Address(template string) string { return v.fill(template, address) }
 
 // Params replaces the variables in a step's parameters, each in a way that keeps it data.
 func (v Values) Params(params map[string]any) map[string]any {
@@ -212,7 +218,7 @@ func (w *Workflow) Resolve(given map[string]any, stored func(name string) string
 		}
 	}
 	var missing []string
-	hint := w.usage()
+	hint := ""
 	for _, variable := range w.Variables {
 		switch _, has := values[variable.Name]; {
 		case has || variable.Secret && stored(variable.Name) != "":
@@ -226,7 +232,7 @@ func (w *Workflow) Resolve(given map[string]any, stored func(name string) string
 		}
 	}
 	if missing != nil {
-		return nil, action.Errorf(action.BadRequest, "%s needs a value for %s. Nothing was run.", w.Name, strings.Join(missing, ", ")).WithHint("%s", hint)
+		return nil, action.Errorf(action.BadRequest, "%s needs a value for %s. Nothing was run.", w.Name, strings.Join(missing, ", ")).WithHint("%s%s", w.usage(), hint)
 	}
 	return values, nil
 }

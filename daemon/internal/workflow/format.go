@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
@@ -79,13 +80,13 @@ type Check struct {
 }
 
 var (
-	namePattern     = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N} _.,'’()&+-]{0,79}$`)
-	variablePattern = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]{0,63}$`)
+	namePattern     = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N} _.,'’()&+-]*$`)
+	variablePattern = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]*$`)
 )
 
 // CheckName refuses a name that could not be a file's on every system.
 func CheckName(name string) error {
-	if !namePattern.MatchString(name) || strings.TrimRight(name, ". ") != name || len(name) > 200 || !filepath.IsLocal(name) {
+	if !namePattern.MatchString(name) || strings.TrimRight(name, ". ") != name || utf8.RuneCountInString(name) > 80 || len(name) > 200 || !filepath.IsLocal(name) {
 		return action.Errorf(action.BadRequest, "%.90q cannot be the name of a task.", name).WithHint("Use up to 80 letters, digits, spaces and - _ . , such as Send invoice.")
 	}
 	return nil
@@ -145,7 +146,7 @@ func (w *Workflow) validate() error {
 	}
 	for i, variable := range w.Variables {
 		switch {
-		case !variablePattern.MatchString(variable.Name):
+		case !variablePattern.MatchString(variable.Name) || utf8.RuneCountInString(variable.Name) > 64:
 			return fmt.Errorf("the variable %.70q is not named in up to 64 letters, digits, _ and -", variable.Name)
 		case w.Variable(variable.Name) != &w.Variables[i]:
 			return fmt.Errorf("the variable %s is declared twice", variable.Name)
@@ -192,7 +193,7 @@ func (w *Workflow) validateStep(step Step) (err error) {
 
 // Variable is the one of that name, whatever its case, _ and -. It may be nil.
 func (w *Workflow) Variable(name string) *Variable {
-	if at := slices.IndexFunc(w.Variables, func(v Variable) bool { return action.Fold(v.Name) == action.Fold(name) }); at >= 0 {
+	if at := slices.IndexFunc(w.Variables, func(v Variable) bool { return v.Name == name || action.Fold(v.Name) == action.Fold(name) }); at >= 0 {
 		return &w.Variables[at]
 	}
 	return nil

@@ -31,6 +31,8 @@ type Library struct {
 	Events *events.Hub
 	// Deleted is told of each workflow that is deleted.
 	Deleted func(name string)
+	// Arranged reports whether the person has scheduled a workflow, or made a tool of it.
+	Arranged func(name string) bool
 
 	mu sync.Mutex
 }
@@ -139,6 +141,14 @@ func (l *Library) save(w *Workflow, note string) error {
 	return home.WriteFile(l.path(w.Name), data)
 }
 
+// MayChange keeps an agent from a workflow that the person has put their name to.
+func (l *Library) MayChange(caller action.Caller, name string) error {
+	if caller.Role != action.Owner && l.Arranged(name) {
+		return action.Errorf(action.Forbidden, "The person has scheduled %q or made a tool of it, so only they can change it.", name).WithHint("Save it under another name, or ask them.")
+	}
+	return nil
+}
+
 // Edit changes a workflow as it now stands.
 func (l *Library) Edit(name string, change func(*Workflow) (note string, err error)) (*Workflow, error) {
 	l.mu.Lock()
@@ -182,10 +192,18 @@ func (l *Library) shelve(name string) error {
 	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return err
 	}
+	// However often an agent saves, the person's last version stays.
 	for _, old := range earlier[:max(0, len(earlier)+1-mostVersions)] {
-		_ = os.Remove(old)
+		if isAgents(old) || slices.ContainsFunc(earlier[slices.Index(earlier, old)+1:], func(later string) bool { return !isAgents(later) }) {
+			_ = os.Remove(old)
+		}
 	}
 	return home.WriteFile(path, data)
+}
+
+func isAgents(path string) bool {
+	w, err := readFile(path)
+	return err == nil && w.Author == ByAgent
 }
 
 // Version is an earlier state of a workflow.
@@ -210,11 +228,13 @@ func (l *Library) history(name string) []Version {
 }
 
 // undo puts the version before the present one back, also of a workflow that was deleted.
-func (l *Library) undo(name string) error {
+func (l *Library) undo(caller action.Caller, name string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if found := l.find(name); found != "" {
-		name = found
+		if name = found; caller.Role != action.Owner && !isAgents(l.path(name)) {
+			return action.Errorf(action.Forbidden, "The last change to %q was the person's, so only they can take it back.", name).WithHint("Ask them to do it in Studio.")
+		}
 	} else if err := CheckName(name); err != nil {
 		return err
 	}

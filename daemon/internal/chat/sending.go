@@ -137,6 +137,22 @@ func (e *exchange) showsOurTurn(v view) bool {
 	return v.Prompt.Element != before.Prompt.Element && (e.sawWriting || v.Answer != before.Answer)
 }
 
+// follow notes a new conversation's address, and reports whether the page is still that conversation's.
+// The first address may be provisional, so another counts if the same turn is seen to go on there.
+func (e *exchange) follow(v, last view) bool {
+	id := e.idAt(v.url)
+	if id == e.idAt(e.thread.URL) {
+		return true
+	}
+	goesOn := v.Prompt != nil || last.Answer != "" && strings.HasPrefix(v.Answer, last.Answer)
+	if id == "" || e.thread.URL != "" && !goesOn {
+		return false
+	}
+	e.thread.URL = v.url
+	e.keep()
+	return true
+}
+
 // awaitAnswer waits until the answer is whole: it is stable, and the site has stopped writing.
 func (e *exchange) awaitAnswer(ctx context.Context) error {
 	var last view
@@ -146,14 +162,9 @@ func (e *exchange) awaitAnswer(ctx context.Context) error {
 			return err
 		}
 		e.sawWriting = e.sawWriting || v.Writing
-		ours := e.showsOurTurn(v)
+		ours := e.showsOurTurn(v) && e.follow(v, last)
 		if !ours {
 			v.Answer = ""
-		} else if e.idAt(v.url) != "" && v.url != e.thread.URL && (e.thread.URL == "" || v.Prompt != nil || strings.HasPrefix(v.Answer, last.Answer) && last.Answer != "") {
-			e.thread.URL = v.url // A new conversation may get a provisional address first.
-			e.keep()
-		} else if e.thread.URL != "" && e.idAt(v.url) != e.idAt(e.thread.URL) {
-			ours, v.Answer = false, ""
 		}
 		if v.Answer != last.Answer || v.Writing != last.Writing || v.Finished != last.Finished || v.wall != last.wall {
 			changed = time.Now()

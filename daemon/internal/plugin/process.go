@@ -74,8 +74,7 @@ func spawn(declared config.Server, log io.Writer) (*process, error) {
 		<-p.child.Exited
 		time.AfterFunc(grace, func() { _ = output.Close() })
 	}()
-	// Every server speaks the earlier revisions, and some never answer a probe for the newest.
-	p.Client = client.NewClient(transport.NewIO(output, input, nil), client.WithLegacyProtocolOnly())
+	p.Client = client.NewClient(transport.NewIO(output, input, nil))
 	return p, nil
 }
 
@@ -84,7 +83,10 @@ func (p *process) greet(ctx context.Context) (string, error) {
 	if err := p.Start(context.WithoutCancel(ctx)); err != nil {
 		return "", err
 	}
-	hello, err := p.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "architect-tool", Version: version.String()}}})
+	// Asking for a later revision means a probe first, which some servers never answer.
+	hello, err := p.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
+		ProtocolVersion: mcp.ProtocolVersion20251125, ClientInfo: mcp.Implementation{Name: "architect-tool", Version: version.String()},
+	}})
 	if err != nil {
 		return "", err
 	}

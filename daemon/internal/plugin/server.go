@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"time"
 
@@ -119,13 +120,15 @@ func (s *server) learnTools(ctx context.Context, p *process) error {
 		return err
 	}
 	s.mu.Lock()
-	s.tools = toolsOf(s.Server, listed.Tools)
-	s.mu.Unlock()
-	s.plugins.announce()
+	defer s.mu.Unlock()
+	if tools := toolsOf(s.Server, listed.Tools); !reflect.DeepEqual(tools, s.tools) {
+		s.tools = tools
+		s.plugins.announce()
+	}
 	return nil
 }
 
-// Check pings it. One that was stopped stays so; any other is started if need be.
+// Check asks it for its tools. One that was stopped stays so; any other is started if need be.
 func (s *server) Check(ctx context.Context) bridge.Health {
 	s.mu.Lock()
 	isResting := s.latest == nil && s.tools != nil
@@ -141,7 +144,7 @@ func (s *server) Check(ctx context.Context) bridge.Health {
 	} else if err != nil {
 		return bridge.Health{Status: bridge.Failing, Detail: action.AsError(err).Message}
 	}
-	if err := p.Ping(ctx); err != nil && !errors.Is(err, mcp.ErrMethodNotFound) {
+	if s.learnTools(ctx, p) != nil {
 		return bridge.Health{Status: bridge.Failing, Detail: fmt.Sprintf("It does not answer; stop_bridge lets it start afresh.%s", p.lastWords())}
 	}
 	return bridge.Health{Status: bridge.Ready}

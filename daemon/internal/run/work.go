@@ -17,7 +17,7 @@ import (
 type Waiting = waiting
 
 // Work is long work that another feature does in Go. It is a run like any other, but for this: it
-// does not outlast the daemon, and there is nothing to point at or to skip.
+// does not outlast the daemon, and there is nothing to point at or to retry.
 //
 // Its action must be declared with Steps, since the work has no one deadline.
 type Work struct {
@@ -172,10 +172,11 @@ func (w *worker) awaitPerson(ctx context.Context) {
 	})
 }
 
-// resume is resume_run for work. The caller holds the lock.
+// resume is resume_run for work. What was sent is passed over in any case, so skip may ask for that.
+// The caller holds the lock.
 func (w *worker) resume(in resumption) error {
-	if in.Selector != "" || in.Point || in.Retry || in.Skip || len(in.Vars) > 0 {
-		return action.Errorf(action.BadRequest, "%s can only go on from where it is.", w.Name).WithHint("Give run_id alone, or end it with stop_run.")
+	if in.Selector != "" || in.Point || in.Retry || in.Skip && !w.as.job.Sent || len(in.Vars) > 0 {
+		return action.Errorf(action.BadRequest, "%s only goes on from where it is, and never repeats what it has sent.", w.Name).WithHint("Give run_id alone, or end it with stop_run.")
 	}
 	w.launch()
 	return nil

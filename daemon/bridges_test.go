@@ -39,6 +39,10 @@ func TestMemory(t *testing.T) {
 	c.Fail(action.Forbidden, "remember", P{"key": "card", "value": "4242 4242 4242 4242"})
 	c.Fail(action.BadRequest, "remember", P{"key": " ", "value": "x"})
 	c.Do("bridge_activity", P{"name": "memory", "limit": 1}).Has("memory remember BAD_REQUEST")
+	page, err := c.Events(t.Context(), 0)
+	if told := string(schema.Encode(page)); err != nil || !strings.Contains(told, `"bridge":"memory","action":"remember","session":"first","status":"ok"`) || strings.Contains(told, "Invoices") {
+		t.Errorf("the events are %.2000s (%v)", told, err)
+	}
 	c.Do("stop_bridge", P{"name": "memory"})
 	c.Do("recall", nil).Has("Weekly now", "北京")
 

@@ -163,10 +163,12 @@ func TestChatGPTNeverClaimsAnAnswerThatDidNotCome(t *testing.T) {
 	w, site, c := chatGPT(t, "new")
 	w.owner.Do("set_policy", P{"blocked_selectors": []string{"[role=menuitem]"}})
 	tag := answered(t, c.Do("ask_chatgpt", P{"message": "Hello", "wait": 300}).Has("could not be renamed"), 1)
+	cursor := c.Do("ask_chatgpt", P{"message": "More", "conversation": tag, "max_tokens": 50, "wait": 300}).Has("Answer 2", chatTab(c)).Find(`"cursor":"(c\d+)"`)
+	c.Do("read_page", P{"cursor": cursor, "tab": chatTab(c)}).Has("b()")
 	question := P{"message": "Again", "conversation": tag, "wait": 300}
 
 	site.with(func() { site.breaks = true })
-	c.Fail(action.OutcomeUnknown, "ask_chatgpt", question).Has("Something went wrong").Lacks("Answer 2")
+	c.Fail(action.OutcomeUnknown, "ask_chatgpt", question).Has("Something went wrong").Lacks("Answer 3")
 
 	site.with(func() { site.breaks, site.ignores = false, true })
 	question["timeout"] = "8s"
@@ -183,7 +185,7 @@ func TestChatGPTNeverClaimsAnAnswerThatDidNotCome(t *testing.T) {
 	c.Fail(action.TooLarge, "ask_chatgpt", P{"message": strings.Repeat("a", 50_001)})
 	w.allow("chatgpt.com", "unset")
 	c.Fail(action.ConfirmationRequired, "ask_chatgpt", P{"message": "Unasked"})
-	site.received(t, "["+tag+"] Hello", "Again", "Again")
+	site.received(t, "["+tag+"] Hello", "More", "Again", "Again")
 }
 
 func TestPresetsAskEachChat(t *testing.T) {

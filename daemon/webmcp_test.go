@@ -13,6 +13,7 @@ const toolsPage = `<p id=out>Runs: 0</p>
 <form toolname=book tooldescription="Book a table" toolautosubmit onsubmit="event.preventDefault(); event.respondWith(Promise.resolve('Booked for ' + this.who.value))">
 	<input name=who required toolparamdescription=Name><button id=book>Book</button></form>
 <form toolname=order tooldescription="Order a dish" onsubmit="event.preventDefault(); out.textContent = 'Ordered ' + this.dish.value"><input name=dish><button>Order</button></form>
+<form toolname=seek tooldescription="Search" toolautosubmit action=/found><input name=q><button>Seek</button></form>
 <script>
 	let runs = 0
 	const tool = (name, execute, more) => document.modelContext.registerTool({name, description: 'Does ' + name, execute, ...more})
@@ -38,6 +39,7 @@ func TestWebMCP(t *testing.T) {
 				w.start(way.switches)
 			}
 			w.page("shop.test/", way.script+toolsPage)
+			w.page("shop.test/found", "<h1>Found it</h1>")
 			w.page("plain.test/", "<p>Nothing")
 			w.HandleFunc("shop.test/polyfill.js", func(out http.ResponseWriter, r *http.Request) {
 				http.ServeFile(out, r, filepath.Join(kit.Root(), "node_modules", "@mcp-b", "global", "dist", "index.iife.js"))
@@ -46,7 +48,7 @@ func TestWebMCP(t *testing.T) {
 			run := func(name string, input P) P { return P{"name": name, "input": input} }
 			c.Go("https://plain.test/").Lacks("WebMCP")
 			c.Go("https://shop.test/").Has("WebMCP tools", `"add"`)
-			c.Do("get_webmcp_health", nil).Has(way.health, "Tools on this page: 7")
+			c.Do("get_webmcp_health", nil).Has(way.health, "Tools on this page: 8")
 			c.Do("list_webmcp_tools", nil).Has(`"add": "Does add"`, `"required":["a","b"]`, `"book"`)
 
 			c.Fail(action.ConfirmationRequired, "execute_webmcp_tool", run("add", P{"a": 1, "b": 2}))
@@ -61,6 +63,9 @@ func TestWebMCP(t *testing.T) {
 			c.Do("execute_webmcp_tool", run("order", P{"dish": "Soup"})).Has("NOT been submitted").Lacks("Ordered")
 			c.Click("text=Order").Has("Ordered Soup")
 			c.Fail(action.OutcomeUnknown, "execute_webmcp_tool", P{"name": "hangs", "timeout": "3s"})
+
+			c.Do("execute_webmcp_tool", run("seek", P{"q": "tea"})).Has("shop.test/found?q=tea", "Found it")
+			c.Go("https://shop.test/")
 
 			w.owner.Do("set_policy", P{"blocked_selectors": []string{"#book"}})
 			c.Fail(action.Forbidden, "execute_webmcp_tool", run("book", P{"who": "Bo"}))
@@ -80,7 +85,7 @@ func TestProbingAPage(t *testing.T) {
 	c.Go(site.URL)
 	c.Do("probe_page_capabilities", nil).Has(
 		`WebMCP tool "add"`, `declared form {"name":"book","description":"Book a table","submits":true,"fields":["who"]}`, `JSON-LD action "SearchAction" "/find?q={q}"`,
-		"search (1): @e", "login (1)", "tables (1)", "filters (1)", "dialogs (1)", "uploads (1)", "editors (1)", "maps (1)", "API GET "+site.URL+"/api/items/{id} 200 (2)",
+		"search (2): @e", "login (1)", "tables (1)", "filters (1)", "dialogs (1)", "uploads (1)", "editors (1)", "maps (1)", "API GET "+site.URL+"/api/items/{id} 200 (2)",
 	).Lacks("token=abc")
 	c.Go(site.URL + "/plain")
 	c.Do("probe_page_capabilities", nil).Has("declares no tools")

@@ -102,7 +102,7 @@ func (p *Page) RunTool(ctx context.Context, listed Tools, tool Tool, input []byt
 	case outcome.Waiting:
 		r.Say("The form is filled in, and has NOT been submitted. Click its button to submit it.")
 	case outcome.Output == nil:
-		err = fail(OutcomeUnknown, "Do not repeat it before you have checked whether it took effect.", "The tool was started, but a new page or a dialog came before its answer.")
+		r.Say("The tool was started, and this came instead of its answer. Judge by that whether it worked.")
 	case output == "":
 		r.Say("The tool ran, and returned nothing.")
 	default:

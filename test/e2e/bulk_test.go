@@ -307,3 +307,5 @@ func TestAScriptIsNeverDoneTwiceOrFalsely(t *testing.T) {
 	d.c.Do("save_workflow", P{"name": "odd", "steps": []P{{"action": "reload"}}})
 	agent.Fail(action.Forbidden, "undo_workflow", P{"name": "odd"})
 }
+
+func TestASpreadsheetInStudio(t *testing.T) { node(install(t), "spreadsheet.mjs") }

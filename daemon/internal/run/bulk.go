@@ -109,7 +109,7 @@ func (b *bulk) next(ctx context.Context) (index int, it item, ok bool) {
 			// An item that could not be finished is not begun.
 			steps := len(startingAt(b.Flows[it.Script], it.URL).Steps)
 			if b.left == 0 {
-				b.halted = action.Errorf(action.RunHalted, "It has tried as many as it was to try first.")
+				b.halted = action.Errorf(action.RunHalted, "The trial is over. See that it went well before you run the rest.")
 			} else if b.Pace.Budget > 0 && b.tally.Spent+steps > b.Pace.Budget {
 				b.halted = action.Errorf(action.RunHalted, "Its action_budget of %d steps is spent.", b.Pace.Budget).WithHint("Give a larger action_budget to go on.")
 			}

@@ -72,6 +72,17 @@ func (r *Runner) bulkActions() []action.Action {
 		action.New(spec("run_tasks", "", action.Manages, "Queue unlike jobs, as dispatch does. One that failed before it sent anything is tried twice more."), r.runTasks),
 		action.New(spec("agent_status", "", action.Reads, "The results of a dispatch, item by item, as they come."), r.results),
 		action.New(spec("script_run", "script run", action.Manages, "Run a script once, as run_workflow does."), r.start),
+		action.New(studio("studio_failures", "The items of a dispatch that failed."), func(_ context.Context, call *action.Call, in runID) (*Tally, error) {
+			j, err := r.find(call.Caller, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			b, err := r.bulkOf(j)
+			if err != nil {
+				return nil, err
+			}
+			return &Tally{Unfinished: b.unfinished(Run{Status: running})}, nil
+		}),
 		action.New(studio("preview_items", "The columns and first rows of a file of items, and which column each variable would take."), r.preview),
 	}
 }

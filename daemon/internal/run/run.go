@@ -50,6 +50,7 @@ type Run struct {
 	Steps    int            `json:"steps,omitempty"`
 	Sentence string         `json:"sentence,omitempty" doc:"That step in plain words."`
 	Outputs  map[string]any `json:"outputs,omitempty" doc:"The values and lists that it returns."`
+	IsWork   bool           `json:"work,omitempty" doc:"It is a bridge's, and has no steps to point at or to skip."`
 	Halt
 	Tally
 	Message string    `json:"message,omitempty"`
@@ -159,8 +160,6 @@ type (
 		Run
 		// Tabs are the ids of the run's tabs, by their numbers in the steps.
 		Tabs []string `json:"tabs,omitempty"`
-		// IsWork marks a run of [Work].
-		IsWork bool `json:"work,omitempty"`
 	}
 	plan struct {
 		ID      string             `json:"run_id"`

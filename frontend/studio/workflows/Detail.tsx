@@ -11,6 +11,7 @@ import { Changes, Runs } from './History';
 import { Gaps } from './Lesson';
 import { reschedule, save, type Listed, type Shown, type Values } from './model';
 import { RunForm } from './RunForm';
+import { Spreadsheet } from './Spreadsheet';
 import { Standing } from './Standing';
 import { Steps } from './Steps';
 
@@ -77,6 +78,7 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
         <div class="halves">
           <div class="stack">
             <RunForm shown={shown} site={site} />
+            <Spreadsheet shown={shown} />
             <Standing shown={shown} listed={listed} />
           </div>
           <div class="stack">

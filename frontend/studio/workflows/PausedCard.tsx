@@ -6,13 +6,16 @@ import { Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 import { unlessHalted, type Run } from './model';
 import { RunPicture, Whereabouts } from './RunResult';
+import { progressOf } from './words';
 
 type Way = [label: string, params: Omit<Actions['resume_run']['params'], 'run_id'>];
 
 /** What to tell the person, and their choices, the likeliest last. For a step that was sent, none is. */
 function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
+  if (run.total && run.code !== 'NEEDS_HUMAN') return [`${progressOf(run)}.`, [['Run the rest', {}]]];
+  if (run.work && run.code !== 'NEEDS_HUMAN') return ['It goes on from where it is, and sends nothing twice.', [['Go on', {}]]];
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
-  if (run.sent) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
+  if (run.sent && !run.work) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
   if (run.code === 'NEEDS_HUMAN') return ['See to it in the browser, and the run goes on.', [['I’m done', {}]]];
   if (run.code === 'CONFIRMATION_REQUIRED') return ['Give the permission, then try again.', [['Try again', {}]]];
   if (!canPoint) return ['This step was not done.', [['Try again', {}]]];
@@ -25,7 +28,7 @@ export function PausedCard({ run }: { run: Run }) {
   const { value: shown } = useLive(() => call('studio_workflow', { name }));
   const recorded = shown?.workflow.steps[step - 1];
   const [advice, ways] = choicesFor(run, !recorded || (recorded.target ? recorded.target.kind !== 'dialog' : !!recorded.params?.selector));
-  const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'} at step ${step} of ${steps}`;
+  const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'}${run.total ? '' : ` at step ${step} of ${steps}`}`;
   return (
     <div class="card paused" role="group" aria-label={title}>
       {run.screenshot ? <RunPicture run={run} small /> : <Icon name={run.code === 'NEEDS_HUMAN' ? 'hand' : 'pause'} />}

@@ -25,7 +25,7 @@ function Progress({ run, shown }: { run: Run; shown: Shown }) {
   );
 }
 
-function explain(refusal: Refusal): Run {
+export function explain(refusal: Refusal): Run {
   if (refusal.code === 'CONFIRMATION_REQUIRED' && !refusal.result) throw new Refusal(refusal.code, 'This workflow needs your permission for the site.', 'Answer the card at the top, then press Run again.');
   return unlessHalted(refusal);
 }
@@ -36,7 +36,7 @@ export function RunForm({ shown, site }: { shown: Shown; site: string }) {
   const [origin, setOrigin] = useState('');
   const [started, setStarted] = useState('');
   const { run: attempt, busy, error } = useAttempt();
-  const live = runs.find(({ status, session }) => session === sessionOf(name) && (status === 'running' || status === 'paused'));
+  const live = runs.find(({ status, session, total }) => !total && session === sessionOf(name) && (status === 'running' || status === 'paused'));
   const followed = live ?? runs.find(({ run_id }) => run_id === started);
   const waits = busy || !!live;
   const start = async () => {

@@ -19,7 +19,8 @@ export const STATUSES: Record<Run['status'], { label: string; tone: string }> = 
   stopped: { label: 'Stopped', tone: '' },
 };
 
-export function progressOf({ status, step, steps }: Run): string {
+export function progressOf({ status, step, steps, total, done = 0, failed, unknown }: Run): string {
+  if (total) return [`${done} of ${count(total, 'row')} done`, failed && `${failed} failed`, unknown && `${unknown} unsure`].filter(Boolean).join(', ');
   if (!steps) return 'It could not start';
   if (status === 'done') return steps === 1 ? 'Its step was done' : `All ${steps} steps were done`;
   return `${STATUSES[status].label} ${status === 'running' ? '' : 'at '}step ${step} of ${steps}`;

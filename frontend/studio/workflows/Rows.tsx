@@ -1,0 +1,47 @@
+// How a run over many rows stands, and what can be done about those that failed.
+import type { Actions } from '../../common/actions';
+import { call } from '../../common/api';
+import { useAttempt, useLive } from '../live';
+import { Problem } from '../parts/basics';
+import { unlessHalted, type Run } from './model';
+import { count, progressOf } from './words';
+
+const MOST_LISTED = 50;
+
+function Failures({ run, resume }: { run: Run; resume(params: Partial<Actions['resume_run']['params']>): void }) {
+  const { value } = useLive(() => call('studio_failures', { run_id: run.run_id }), { on: ['run'] });
+  const failures = value?.unfinished ?? [];
+  const safe = failures.filter(({ sent }) => !sent).length;
+  const resting = run.status !== 'running';
+  return (
+    <>
+      <ul class="failures" aria-label="Rows that are not done" tabIndex={0}>
+        {failures.slice(0, MOST_LISTED).map(({ item, row, message, sent }) => (
+          <li key={item}>
+            <strong>Row {row ?? item}</strong> <span class="note">{message}{sent && ' It was sent, so look on the site first.'}</span>
+            {sent && resting && <button class="plain" aria-label={`Do row ${row ?? item} again`} onClick={() => resume({ items: [item] })}>Do it again</button>}
+          </li>
+        ))}
+        {failures.length > MOST_LISTED && <li class="note">The results file has the rest.</li>}
+      </ul>
+      {safe > 0 && resting && <button onClick={() => resume({ retry: true })}>Retry {count(safe, 'failed row')}</button>}
+    </>
+  );
+}
+
+export function Rows({ run }: { run: Run }) {
+  const { run_id, status, total = 0, pending = 0, failed = 0, unknown = 0 } = run;
+  const { run: attempt, busy, error } = useAttempt();
+  const resume = (params: object) => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted));
+  return (
+    <div class="stack">
+      <p role="status"><strong>{progressOf(run)}</strong></p>
+      <progress aria-label="Rows that have been tried" max={total} value={total - pending} />
+      {failed + unknown > 0 && <Failures key={run_id} run={run} resume={resume} />}
+      {run.results_file && status !== 'running' && <p class="note saved">The results are in {run.results_file}</p>}
+      <Problem error={error} />
+      {status === 'running' && <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>}
+      {status === 'stopped' && pending > 0 && <button onClick={() => resume({})}>Run the other {count(pending, 'row')}</button>}
+    </div>
+  );
+}

@@ -1,0 +1,99 @@
+// Runs a workflow once for each row of a spreadsheet.
+import { useEffect, useState } from 'preact/hooks';
+import { call, type Result } from '../../common/api';
+import { useAttempt } from '../live';
+import { Panel, Problem } from '../parts/basics';
+import { FileButton } from '../parts/forms';
+import { pathOf, sessionOf, type Shown } from './model';
+import { Rows } from './Rows';
+import { explain } from './RunForm';
+import { count, labelOf } from './words';
+
+type Sheet = Result<'preview_items'> & { name: string; path: string };
+
+/** Takes a file that is dropped anywhere on the window, and says whether one is being held over it. */
+function useDrop(take: (file: File) => void): boolean {
+  const [over, setOver] = useState(false);
+  useEffect(() => {
+    const follow = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      setOver(event.type === 'dragover');
+      if (event.type === 'drop' && event.dataTransfer.files[0]) take(event.dataTransfer.files[0]);
+    };
+    const types = ['dragover', 'dragleave', 'drop'] as const;
+    types.forEach((type) => addEventListener(type, follow));
+    return () => types.forEach((type) => removeEventListener(type, follow));
+  });
+  return over;
+}
+
+function Columns({ shown, sheet, onChange }: { shown: Shown; sheet: Sheet; onChange(sheet: Sheet): void }) {
+  const matches = sheet.matches as Record<string, string>;
+  return (
+    <>
+      {shown.variables.map((variable) => {
+        const column = Object.hasOwn(matches, variable.name) ? matches[variable.name] : '';
+        const optional = variable.default !== undefined || Object.hasOwn(shown.secrets, variable.name);
+        const first = sheet.rows[0]?.[sheet.columns.indexOf(column)];
+        return (
+          <label key={variable.name} class="field">
+            <span>Column for {labelOf(variable)}</span>
+            <select required={!optional} value={column} onChange={(event) => onChange({ ...sheet, matches: { ...matches, [variable.name]: event.currentTarget.value } })}>
+              <option value="">{optional ? 'None: use what is kept' : 'Choose…'}</option>
+              {sheet.columns.filter(Boolean).map((heading) => <option key={heading}>{heading}</option>)}
+            </select>
+            {column && first && !variable.secret && <span class="note clip">First row: {first}</span>}
+          </label>
+        );
+      })}
+    </>
+  );
+}
+
+export function Spreadsheet({ shown }: { shown: Shown }) {
+  const { name, runs, variables } = shown;
+  const [sheet, setSheet] = useState<Sheet>();
+  const { run: attempt, busy, error } = useAttempt();
+  const last = runs.find(({ total }) => total);
+  const isLive = last?.status === 'running' || last?.status === 'paused';
+  const take = (file: File) =>
+    attempt(async () => {
+      const path = await pathOf(file);
+      setSheet({ ...(await call('preview_items', { script: name, items_file: path })), name: file.name, path });
+    });
+  const over = useDrop((file) => variables.length > 0 && !isLive && take(file));
+  const start = (event: SubmitEvent) => {
+    event.preventDefault();
+    const limit = (event.submitter as HTMLButtonElement | null)?.value === 'all' ? undefined : 1;
+    if (busy || !sheet) return;
+    attempt(async () => {
+      await call('dispatch', { script: name, items_file: sheet.path, columns: sheet.matches, limit, wait: 0 }, sessionOf(name)).catch(explain);
+      setSheet(undefined);
+    });
+  };
+  if (!variables.length) return null;
+  return (
+    <Panel title="Run it for many rows">
+      {last && !sheet && <Rows run={last} />}
+      {sheet && (
+        <form class="stack" onSubmit={start}>
+          <p class="clip"><strong><bdi>{sheet.name}</bdi></strong> has {count(sheet.count, 'row')}.</p>
+          <Columns shown={shown} sheet={sheet} onChange={setSheet} />
+          <div class="bar wrap">
+            <button class="primary" aria-disabled={busy}>Try the first row</button>
+            <button value="all" aria-disabled={busy}>Run all</button>
+            <button type="button" class="plain" onClick={() => setSheet(undefined)}>Cancel</button>
+          </div>
+        </form>
+      )}
+      <Problem error={error} />
+      {!sheet && !isLive && (
+        <div class={`dropzone ${over ? 'over' : ''}`}>
+          <span class="note">Drop a spreadsheet here, with a column for each value.</span>
+          <FileButton accept=".csv,.tsv,.txt,.xlsx,.json,.jsonl" onFile={take}>Choose a spreadsheet</FileButton>
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -189,11 +189,40 @@ func headerAmong(rows [][]string, headings []string) (index, score int) {
 type table struct {
 	header []string
 	each   func(Row) error
+	// first is the row under the header, until the next has shown whether it holds values.
+	first *Row
+	taken bool
 }
 
-func (t table) take(line int, cells []string) error {
-	if filled(cells) == 0 || slices.Equal(cells, t.header) {
+var totals = []string{"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale", "合计", "总计", "合計"}
+
+func (t *table) take(line int, cells []string) error {
+	count := filled(cells)
+	if count == 0 || slices.Equal(cells, t.header) {
 		return nil
 	}
-	return t.each(Row{Line: line, Header: t.header, Cells: cells})
+	if count < filled(t.header) {
+		if lead := cells[slices.IndexFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })]; slices.Contains(totals, Key(lead)) {
+			return fmt.Errorf("row %d looks like a total, and not an item; delete it, or fill all its cells", line)
+		}
+	}
+	if t.first != nil && areUnits(t.first.Cells, cells) {
+		return fmt.Errorf("row %d looks like units, and not an item; delete it", t.first.Line)
+	}
+	row := Row{Line: line, Header: t.header, Cells: cells}
+	if t.first = nil; !t.taken {
+		t.first, t.taken = &row, true
+	}
+	return t.each(row)
+}
+
+// areUnits reports whether a row has only short words, each above a number.
+func areUnits(row, below []string) bool {
+	for i, cell := range row {
+		isAboveNumber := i < len(below) && strings.ContainsFunc(below[i], unicode.IsDigit) && !strings.ContainsFunc(below[i], unicode.IsLetter)
+		if cell != "" && (!isAboveNumber || len(cell) > 8 || strings.ContainsFunc(cell, unicode.IsDigit)) {
+			return false
+		}
+	}
+	return filled(row) < filled(below)
 }

@@ -64,6 +64,8 @@ func TestWhatIsAmbiguousIsNamed(t *testing.T) {
 		"item_code,title\n1,\xb2\xe2\xca\xd4\n":   "line 2 is in an encoding",
 		"[{\"title\": \"a\"},\n{\"title\": }]":    "line 2 is not valid JSON",
 		"[{\"title\": \"a\"}":                     "",
+		"title,price\na,1\nb,2\nTotal,\n":         "row 4 looks like a total",
+		"title,weight\n,kg\na,1\n":                "row 2 looks like units",
 		"[\"a\"]":                                 "not an object",
 		"PK\x03\x04broken":                        "not an Excel workbook",
 		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1 legacy": "old or a password-protected",

@@ -19,7 +19,7 @@ function Failures({ run, resume }: { run: Run; resume(params: Partial<Actions['r
         {failures.slice(0, MOST_LISTED).map(({ item, row, message, sent }) => (
           <li key={item}>
             <strong>Row {row ?? item}</strong> <span class="note">{message}{sent && ' It was sent, so look on the site first.'}</span>
-            {sent && resting && <button class="plain" aria-label={`Do row ${row ?? item} again`} onClick={() => resume({ items: [item] })}>Do it again</button>}
+            {sent && resting && <button class="plain" aria-label={`Do it again: row ${row ?? item}`} onClick={() => resume({ items: [item] })}>Do it again</button>}
           </li>
         ))}
         {failures.length > MOST_LISTED && <li class="note">The results file has the rest.</li>}

@@ -4,6 +4,7 @@ import { call } from '../../common/api';
 import { useAttempt, useLive } from '../live';
 import { Problem } from '../parts/basics';
 import { unlessHalted, type Run } from './model';
+import { Sentence } from './Sentence';
 import { count, progressOf } from './words';
 
 const MOST_LISTED = 50;
@@ -18,7 +19,7 @@ function Failures({ run, resume }: { run: Run; resume(params: Partial<Actions['r
       <ul class="failures" aria-label="Rows that are not done" tabIndex={0}>
         {failures.slice(0, MOST_LISTED).map(({ item, row, message, sent }) => (
           <li key={item}>
-            <strong>Row {row ?? item}</strong> <span class="note">{message}{sent && ' It was sent, so look on the site first.'}</span>
+            <strong>Row {row ?? item}</strong> <span class="note"><Sentence text={message ?? ''} />{sent && ' It was sent, so look on the site first.'}</span>
             {sent && resting && <button class="plain" aria-label={`Do it again: row ${row ?? item}`} onClick={() => resume({ items: [item] })}>Do it again</button>}
           </li>
         ))}

@@ -309,3 +309,30 @@ func TestAScriptIsNeverDoneTwiceOrFalsely(t *testing.T) {
 }
 
 func TestASpreadsheetInStudio(t *testing.T) { node(install(t), "spreadsheet.mjs") }
+
+func TestItemsStayInTheirTabWithTheirOwnValues(t *testing.T) {
+	d := newDepot(t)
+	open := P{"action": "navigate", "params": P{"url": d.site.URL + "/form"}}
+	tasks := func(steps ...P) P { return P{"tasks": []P{{"steps": append([]P{open}, steps...)}}} }
+	for _, step := range []P{{"action": "batch", "params": P{"steps": []P{open}}}, {"action": "tabs", "params": P{"op": "new"}}, {"action": "ask_human", "params": P{"message": "Go?"}}} {
+		d.c.Fail(action.BadRequest, "run_tasks", tasks(step)).Has("Nothing was run")
+	}
+	d.c.Fail(action.BadRequest, "dispatch", P{"script": "enter", "items_file": d.file("sites.csv", "title,URL\na,https://example.com/\n")}).Has("unclear whether")
+
+	// A script that writes and then throws is not tried again, and an error page is no success.
+	d.c.Fail(action.RunHalted, "run_tasks", tasks(P{"action": "evaluate", "params": P{"expr": "fetch('/save', {method: 'POST'}).then(() => { throw 1 })"}}))
+	if d.c.Fail(action.RunHalted, "run_tasks", P{"retries": 0, "tasks": []P{{"action": "navigate", "params": P{"url": d.site.URL + "/missing"}}}}).Has("status 404"); d.site.Hits("/save") != 1 {
+		t.Errorf("%d writes", d.site.Hits("/save"))
+	}
+
+	d.script("card", strings.Replace(entryScript, `["title"]`, `[{"name": "title", "default": "none"}]`, 1))
+	id := P{"run_id": kit.Result[bulkRun](d.c.Fail(action.RunHalted, "dispatch", P{"script": "card", "items": titled("a", "4111111111111111", "b"), "limit": 1})).ID}
+	d.c.Do("stop_run", id)
+	d.c.Fail(action.BadRequest, "resume_run", P{"run_id": id["run_id"], "vars": P{"title": "all the same"}})
+	d.c.Do("resume_run", id).Has("3 of 3")
+	d.with(func() {
+		if d.arrived["4111111111111111"] != 1 || d.arrived["none"] != 0 {
+			t.Errorf("arrived: %v", d.arrived)
+		}
+	})
+}

@@ -41,6 +41,27 @@ func environment(declared config.Server) []string {
 	return env
 }
 
+// masking keeps the values of a server's environment, which are often keys, out of what it prints.
+type masking struct {
+	out  io.Writer
+	mask *strings.Replacer
+}
+
+func masked(out io.Writer, declared config.Server) io.Writer {
+	var pairs []string
+	for _, value := range declared.Env {
+		if text := fmt.Sprint(value); len(text) >= 6 {
+			pairs = append(pairs, text, "[hidden]")
+		}
+	}
+	return masking{out, strings.NewReplacer(pairs...)}
+}
+
+func (m masking) Write(text []byte) (int, error) {
+	_, err := io.WriteString(m.out, m.mask.Replace(string(text)))
+	return len(text), err
+}
+
 // process is one life of a server.
 type process struct {
 	*client.Client
@@ -54,7 +75,7 @@ type process struct {
 // spawn starts the program. The library could, but would not see to it that it ends with the daemon.
 func spawn(declared config.Server, log io.Writer) (*process, error) {
 	p, cmd := &process{}, exec.Command(declared.Command, declared.Args...)
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = declared.Folder, environment(declared), io.MultiWriter(p, log), grace
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = declared.Folder, environment(declared), masked(io.MultiWriter(p, log), declared), grace
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -30,6 +30,8 @@ type bulkPlan struct {
 	Caller  action.Caller                 `json:"caller"`
 	Timeout time.Duration                 `json:"timeout"`
 	Pace    pace                          `json:"pace"`
+	// Differing are the withheld variables whose values are not the same for all items.
+	Differing []string `json:"differing,omitempty"`
 }
 
 // bulk is the working state of such a run. Its lock is taken before the runner's.
@@ -42,7 +44,6 @@ type bulk struct {
 	mu      sync.Mutex
 	freed   *sync.Cond
 	results map[int]ItemResult
-	secrets map[int]workflow.Values
 	tally   Tally
 	seq     int
 	// queue is the items still to do, and busy the addresses that tabs are at work on.
@@ -56,7 +57,7 @@ type bulk struct {
 }
 
 func (r *Runner) newBulk(j *job, p bulkPlan, lines []byte) *bulk {
-	b := &bulk{Runner: r, bulkPlan: p, job: j, items: slices.Collect(bytes.Lines(lines)), results: map[int]ItemResult{}, secrets: map[int]workflow.Values{}, left: -1}
+	b := &bulk{Runner: r, bulkPlan: p, job: j, items: slices.Collect(bytes.Lines(lines)), results: map[int]ItemResult{}, left: -1}
 	b.freed = sync.NewCond(&b.mu)
 	return b
 }
@@ -258,6 +259,9 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 			return action.Errorf(action.BadRequest, "Item %d has not failed.", number).WithHint("run_status lists those that have.")
 		}
 	}
+	if err := b.restoreSecrets(in); err != nil {
+		return err
+	}
 	for index, result := range b.results {
 		if in.Retry && result.Status == failed && !result.Sent || slices.Contains(in.Items, index+1) {
 			if err := b.record(index, ItemResult{Status: pending}); err != nil {
@@ -267,14 +271,6 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 	}
 	if in.Retry {
 		b.refreshScripts()
-	}
-	for index := range b.items {
-		if len(in.Vars) > 0 && b.secrets[index] == nil {
-			b.secrets[index] = workflow.Values{}
-		}
-		for name, value := range in.Vars {
-			b.secrets[index][name] = fmt.Sprint(value)
-		}
 	}
 	if b.Pace.Budget, b.left = cmp.Or(max(in.Budget, 0), b.Pace.Budget), -1; call.Caller.Role != action.Owner {
 		b.Caller.Role = action.Agent
@@ -288,6 +284,31 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 			b.launch()
 		}
 	})
+}
+
+// restoreSecrets takes the secret values that a restart has lost. No other value can be changed.
+func (b *bulk) restoreSecrets(in resumption) error {
+	if b.job.secrets == nil {
+		b.job.secrets = map[int]workflow.Values{}
+	}
+	for name, value := range in.Vars {
+		if slices.Contains(b.Differing, name) && len(in.Items) != 1 {
+			return action.Errorf(action.BadRequest, "The items had different values for %s.", name).WithHint("Give it for one item at a time, or dispatch the rest anew.")
+		}
+		taken := false
+		for index := range b.items {
+			if slices.Contains(b.item(index).Withheld, name) && (!slices.Contains(b.Differing, name) || in.Items[0] == index+1) {
+				if taken = true; b.job.secrets[index] == nil {
+					b.job.secrets[index] = workflow.Values{}
+				}
+				b.job.secrets[index][name] = fmt.Sprint(value)
+			}
+		}
+		if !taken {
+			return action.Errorf(action.BadRequest, "A dispatch takes back only its secret values, and %.64s is none.", name).WithHint("To change an item, dispatch it anew.")
+		}
+	}
+	return nil
 }
 
 // refreshScripts takes up what the scripts have learned since the run began, and no other change.

@@ -204,7 +204,7 @@ func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, 
 		return nil, err
 	}
 	b := r.newBulk(j, k.plan, k.lines.Bytes())
-	b.secrets, b.left = k.secrets, cmp.Or(p.Limit, -1)
+	j.secrets, b.left = k.secrets, cmp.Or(p.Limit, -1)
 	session.Of(call).Yield()
 	_ = r.update(j, func() {
 		j.bulk = b

@@ -26,6 +26,8 @@ type item struct {
 	URL    string          `json:"u,omitempty"`
 	Vars   workflow.Values `json:"v,omitempty"`
 	Line   int             `json:"l,omitempty"`
+	// Withheld are the variables whose values are secret, and so are in memory only.
+	Withheld []string `json:"w,omitempty"`
 }
 
 // intake checks items as they are read, and keeps each as a line of JSON, which is a tenth of its size as maps.
@@ -80,6 +82,14 @@ func (k *intake) script(name string) (*workflow.Workflow, error) {
 func (k *intake) know(name string, flow *workflow.Workflow) error {
 	if len(k.plan.Flows) >= mostScripts {
 		return action.Errorf(action.TooLarge, "One run has at most %d different scripts.", mostScripts).WithHint("Split it.")
+	}
+	for i, step := range flow.Steps {
+		// These would leave the item's tab, its scope lock and its budget, or wait for the person in each item.
+		spec, err := action.Lookup(k.Dispatcher.Specs(), step.Action)
+		if err == nil && (spec.Forwards || slices.Contains([]string{"batch", "tabs", "ask_human"}, spec.Name) || spec.Page && (step.Params["tab"] != nil || step.Params["tab_id"] != nil)) {
+			return action.Errorf(action.BadRequest, "Step %d of %s is %s or names a tab, which cannot be among many items. Nothing was run.", i+1, flow.Name, spec.Name).
+				WithHint("Write each action as a step of its own, in the item's tab.")
+		}
 	}
 	k.plan.Flows[name] = flow
 	if k.in.Origin != "" {
@@ -165,7 +175,10 @@ func (k *intake) layout(row sheet.Row, name string, variables []workflow.Variabl
 		columns = append(columns, at)
 	}
 	own := map[bool]string{true: "script", false: "url"}[name == ""]
-	k.columns[name] = append(columns, slices.IndexFunc(row.Header, func(heading string) bool { return sheet.Key(heading) == own }))
+	if chosen, isNamed := k.in.Columns[own]; isNamed {
+		own = sheet.Key(fmt.Sprint(chosen))
+	}
+	k.columns[name] = append(columns, slices.IndexFunc(row.Header, func(heading string) bool { return own != "" && sheet.Key(heading) == own }))
 	return k.columns[name], nil
 }
 
@@ -227,9 +240,17 @@ func (k *intake) addRow(row sheet.Row) error {
 	if at := slices.IndexFunc(row.Header, func(key string) bool { return strings.HasPrefix(key, "vars.") && flow.Variable(key[5:]) == nil }); row.IsObject && at >= 0 {
 		given[row.Header[at][5:]] = "" // Resolve says what is wrong with it.
 	}
-	// A url that is only typed into the page is no place for the tab.
-	if it.URL = strings.TrimSpace(cell(columns[len(columns)-1])); !row.IsObject && flow.Variable("url") != nil && !strings.Contains(flow.Start(), "{{") {
+	// Only an item with vars beside it is sure to mean its url as the place for its tab. A column may be data.
+	it.URL = strings.TrimSpace(cell(columns[len(columns)-1]))
+	start := flow.Start()
+	isMeant := slices.ContainsFunc(row.Header, func(key string) bool { return strings.HasPrefix(key, "vars.") }) || start == "" || strings.Contains(start, "{{")
+	switch variable := slices.IndexFunc(flow.Variables, func(v workflow.Variable) bool { return action.Fold(v.Name) == "url" }); {
+	case it.URL == "":
+	case variable >= 0 && columns[variable] == columns[len(columns)-1] && start != "" && !strings.Contains(start, "{{"):
 		it.URL = ""
+	case !isMeant && k.in.File != "" && k.in.Columns["url"] == nil && policy.Domain(it.URL) != policy.Domain(start):
+		return action.Errorf(action.BadRequest, "Its url is on another site than %s starts on, so it is unclear whether the tab should go there.", flow.Name).
+			WithHint(`If it should, say so with columns {"url": %q}. Otherwise rename that column.`, row.Header[columns[len(columns)-1]])
 	}
 	return k.add(it, flow, given)
 }
@@ -254,6 +275,9 @@ func (k *intake) add(it item, flow *workflow.Workflow, given map[string]any) (er
 			}
 			k.secrets[k.count][name] = value
 			delete(it.Vars, name)
+			if it.Withheld = append(it.Withheld, name); k.count > 0 && k.secrets[k.count-1][name] != value && !slices.Contains(k.plan.Differing, name) {
+				k.plan.Differing = append(k.plan.Differing, name)
+			}
 		}
 	}
 	k.count, k.steps = k.count+1, k.steps+len(flow.Steps)

@@ -80,19 +80,20 @@ func (l *lane) see(ctx context.Context, index int, it item) (result ItemResult, 
 func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent bool, err error) {
 	l.bulk.mu.Lock()
 	flow, given := startingAt(l.Flows[it.Script], it.URL), map[string]any{}
-	for _, values := range []map[string]string{it.Vars, l.secrets[index]} {
+	for _, values := range []map[string]string{it.Vars, l.job.secrets[index]} {
 		for name, value := range values {
 			if variable := flow.Variable(name); variable != nil {
 				given[variable.Name] = value
 			}
 		}
 	}
-	l.Policy.Learn(slices.Collect(maps.Values(l.secrets[index]))...)
+	l.Policy.Learn(slices.Collect(maps.Values(l.job.secrets[index]))...)
 	l.bulk.mu.Unlock()
 
 	p = l.as()
 	p.Flow, p.Caller, p.job = flow, rightsFor(flow, l.Caller), newJob(progress{Run: Run{Status: running, Session: l.job.Session}})
-	if p.Values, err = flow.Resolve(given, l.Vault.Stored); err != nil {
+	// No stored secret or default may stand in for a value that was given.
+	if p.Values, err = flow.Resolve(given, l.Vault.Stored); err != nil || slices.ContainsFunc(it.Withheld, func(name string) bool { return given[name] == nil }) {
 		return p, false, action.Errorf(action.BadRequest, "Its secret values did not outlast the restart. Give them to resume_run as vars, with retry.")
 	}
 	// That the item is sending is on the disk before each write, and is taken back only if the first was refused.

@@ -175,7 +175,7 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 		if sent = code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil; sent {
 			break
 		}
-		if at, _ := p.snapshot(p.job); at.Sent && (!wasRefused(code) || !p.isAtomic(step)) {
+		if at, _ := p.snapshot(p.job); at.Sent && (!wasRefused(code) || !p.isUndone(step, code)) {
 			return reply.Error
 		}
 		_ = p.update(p.job, func() { p.job.Sent = false })
@@ -186,10 +186,9 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 			return cmp.Or(p.wall(ctx, call, step), error(reply.Error))
 		}
 	}
-	// A step that was written by hand has no checks, but a write that is under way or refused still counts.
-	if report, _ := decode[engine.Report](reply); step.Target == nil && len(step.Expect) == 0 && !onlySets(step) && step.Action != "navigate" &&
-		(len(report.Pending) > 0 || slices.ContainsFunc(report.Consequences, func(c engine.Consequence) bool { return c.Type == engine.Network && (c.Status >= 400 || c.Status == 0) })) {
-		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
+	step, err := p.withPlainChecks(index, reply)
+	if err != nil {
+		return cmp.Or(p.wall(ctx, call, step), err)
 	}
 	if err := p.bounced(ctx, call, index, reply); err != nil {
 		return err
@@ -200,10 +199,38 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 	return p.keep(step, reply)
 }
 
-// isAtomic reports whether a step's refusal means that none of it was done.
-func (p *replay) isAtomic(step workflow.Step) bool {
+// isUndone reports whether a step's refusal means that none of it was done. A script, a page's tool
+// or a batch may fail half way; only input is refused before it is sent.
+func (p *replay) isUndone(step workflow.Step, code action.Code) bool {
 	spec, err := action.Lookup(p.Dispatcher.Specs(), step.Action)
-	return err == nil && !spec.Steps && !spec.Forwards
+	if err != nil || spec.Name == "batch" || spec.Forwards {
+		return false
+	}
+	// Work in place says OUTCOME_UNKNOWN once it has sent anything.
+	return spec.Group == "browse" && spec.Name != "evaluate" || spec.Steps || code == action.Forbidden || code == action.ConfirmationRequired
+}
+
+// withPlainChecks gives a step that was written by hand the checks that go without saying: a write
+// that it caused must be answered and accepted, and a page that it opens must be no error.
+func (p *replay) withPlainChecks(index int, reply action.Reply) (workflow.Step, error) {
+	step, rest := p.Flow.Steps[index], p.Flow.Steps[index+1:]
+	report, _ := decode[engine.Report](reply)
+	if step.Target != nil || len(step.Expect) > 0 {
+		return step, nil
+	}
+	troubled := len(report.Pending) > 0
+	for _, c := range report.Consequences {
+		failed := c.Type == engine.Network && !c.Earlier && (c.Status >= 400 || c.Status == 0)
+		// Some apps are served as an error page, and then the next step's target is the proof.
+		isPage := step.Action == "navigate" && c.Method == "GET" && c.URL == strings.SplitN(strings.SplitN(report.URL, "#", 2)[0], "?", 2)[0]
+		if troubled = troubled || failed; failed && isPage && (len(rest) == 0 || rest[0].Target == nil && rest[0].Params["selector"] == nil) {
+			return step, unsure("The site answered with an error (status %d).", c.Status)
+		}
+	}
+	if troubled && step.Action != "navigate" {
+		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
+	}
+	return step, nil
 }
 
 // wasRefused reports whether an action failed before it could take effect.

@@ -179,6 +179,8 @@ type job struct {
 	replay *replay
 	worker *worker
 	bulk   *bulk
+	// secrets are the values of a bulk's items that are not saved. They are under the bulk's lock.
+	secrets map[int]workflow.Values
 	// keep stands in for saving, in the job of one item of many.
 	keep    func() error
 	changed chan struct{}

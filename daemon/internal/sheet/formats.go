@@ -21,6 +21,7 @@ func builtInFormat(id int) string {
 		1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM",
 		19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss", 22: "yyyy-mm-dd hh:mm", 37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)",
 		40: "#,##0.00;(#,##0.00)", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss",
+		5: "#,##0", 6: "#,##0", 7: "#,##0.00", 8: "#,##0.00", 32: "h:mm", 33: "h:mm:ss", 34: "h:mm", 35: "h:mm:ss", 41: "#,##0", 42: "#,##0", 43: "#,##0.00", 44: "#,##0.00",
 	}[id]
 }
 
@@ -33,6 +34,8 @@ func general(number float64) string {
 // part is a piece of a format: a code such as yyyy or 0, or else text to show.
 type part struct {
 	code, text string
+	// condition says which values its section is for, such as <=999.
+	condition string
 }
 
 // sectionsOf splits a format into those for positive, negative and zero values.
@@ -58,6 +61,8 @@ func sectionsOf(format string) [][]part {
 		case r == '[':
 			if inside := upTo(']'); strings.HasPrefix(inside, "$") {
 				next.text, _, _ = strings.Cut(inside[1:], "-")
+			} else if strings.IndexAny(inside, "<>=") == 0 {
+				next.condition = inside
 			} else if inside = strings.ToLower(inside); inside != "" && strings.Trim(inside, "hms") == "" {
 				next.code = "[" + inside[:1]
 			}
@@ -83,7 +88,16 @@ func has(parts []part, codes string) bool {
 	return slices.ContainsFunc(parts, func(p part) bool { return p.code != "" && strings.Contains(codes, p.code[:1]) })
 }
 
-// formatNumber shows a number as a spreadsheet does, in English. Fractions and conditions are not applied.
+// admits reports whether a section's condition, if it has one, holds.
+func admits(section []part, number float64) bool {
+	return !slices.ContainsFunc(section, func(p part) bool {
+		bound := strings.TrimLeft(p.condition, "<>=")
+		limit, _ := strconv.ParseFloat(bound, 64)
+		return p.condition != "" && !strings.Contains(strings.TrimSuffix(p.condition, bound), []string{"<", "=", ">"}[cmp.Compare(number, limit)+1])
+	})
+}
+
+// formatNumber shows a number as a spreadsheet does, in English. A fraction is given as a decimal.
 func formatNumber(number float64, format string, from1904 bool) string {
 	if format == "" || math.IsInf(number, 0) || math.IsNaN(number) {
 		return general(number)
@@ -91,6 +105,10 @@ func formatNumber(number float64, format string, from1904 bool) string {
 	sections, sign := sectionsOf(format), ""
 	parts := sections[0]
 	switch {
+	case slices.ContainsFunc(parts, func(p part) bool { return p.condition != "" }):
+		if parts = sections[max(slices.IndexFunc(sections, func(s []part) bool { return admits(s, number) }), 0)]; number < 0 && !slices.ContainsFunc(parts, func(p part) bool { return p.text == "-" }) {
+			sign = "-"
+		}
 	case number < 0 && len(sections) > 1 && !has(sections[1], "@"):
 		parts = sections[1]
 	case number < 0:

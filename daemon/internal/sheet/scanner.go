@@ -34,7 +34,7 @@ func (s *scanner) until(end byte, into []byte) []byte {
 	return nil
 }
 
-var knownTags = []string{"c", "/c", "v", "/v", "t", "/t", "row", "/row", "si", "/si", "rPh", "/rPh", "f", "/sheetData", "sheetData"}
+var knownTags = []string{"c", "/c", "v", "/v", "t", "/t", "row", "/row", "si", "/si", "rPh", "/rPh", "f", "mergeCell"}
 
 // next moves to the next tag. name is then its name without a prefix, or "" for one of no interest.
 func (s *scanner) next() bool {

@@ -178,6 +178,10 @@ func headerAmong(rows [][]string, headings []string) (index, score int) {
 				known[key] = true
 			}
 		}
+		// Once rows follow a header, a later one that looks like it is among the values.
+		if score >= 1000 && i > index+1 && filled(rows[index+1]) >= max(filled(rows[index]), 2)-1 && len(rows[index+1]) <= len(rows[index]) {
+			break
+		}
 		if own := len(known)*1000 + min(filled(cells), 999); own > score && (len(known) > 0 || score < 2) {
 			index, score = i, own
 		}

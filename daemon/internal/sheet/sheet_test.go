@@ -58,16 +58,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestWhatIsAmbiguousIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"item_code,title\n1,a\n2,b,c\n":           "row 3 has 3 cells",
-		"item_code,title\n1,\"a\n2,b\n":           "row 2 has a quotation mark",
-		"item_code,title\n1,caf\xe9\n2,café\n":    "line 3 is in an encoding",
-		"item_code,title\n1,\xb2\xe2\xca\xd4\n":   "line 2 is in an encoding",
-		"[{\"title\": \"a\"},\n{\"title\": }]":    "line 2 is not valid JSON",
-		"[{\"title\": \"a\"}":                     "",
-		"title,price\na,1\nb,2\nTotal,\n":         "row 4 looks like a total",
-		"title,weight\n,kg\na,1\n":                "row 2 looks like units",
-		"[\"a\"]":                                 "not an object",
-		"PK\x03\x04broken":                        "not an Excel workbook",
+		"item_code,title\n1,a\n2,b,c\n":                      "row 3 has 3 cells",
+		"item_code,title\n1,\"a\n2,b\n":                      "row 2 has a quotation mark",
+		"item_code,title\n1,caf\xe9\n2,café\n":               "line 3 is in an encoding",
+		"item_code,title\n1,\xb2\xe2\xca\xd4\n":              "line 2 is in an encoding",
+		"[{\"title\": \"a\"},\n{\"title\": }]":               "line 2 is not valid JSON",
+		"[{\"title\": \"a\"}":                                "",
+		"title,price\na,1\nb,2\nTotal,\n":                    "row 4 looks like a total",
+		"title,weight\n,kg\na,1\n":                           "row 2 looks like units",
+		"title,qty\na,1\nb,2\ntitle,item_code,note\nc,3,x\n": "row 4 has 3 cells",
+		"[\"a\"]":          "not an object",
+		"PK\x03\x04broken": "not an Excel workbook",
 		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1 legacy": "old or a password-protected",
 	} {
 		err := read([]byte(text), wanted, func(Row) error { return nil })
@@ -96,7 +97,7 @@ func TestAWorkbookIsReadAsItIsShown(t *testing.T) {
 	}{
 		{7, "00000", "00007"}, {"007", "@", "007"}, {1234567890123456, "", "1234567890123460"}, {0.1 + 0.2, "", "0.3"}, {true, "", "TRUE"}, {"a & <b>\n_x0041_", "", "a & <b>\nA"},
 		{1234.565, "#,##0.00", "1,234.57"}, {-1234.5, `#,##0.00\ [$€-407];[Red]\-#,##0.00\ [$€-407]`, "-1,234.50 €"}, {-5, `"$"0.00`, "-$5.00"}, {0.256, "0.0%", "25.6%"}, {0.5, "#.##", ".5"},
-		{0, `_($* #,##0_);_($* (#,##0);_($* "-"_)`, "$-"}, {5551234567, `(000)\ 000\-0000`, "(555) 123-4567"}, {12345.678, "0.00E+00", "1.23E+04"}, {3, `General" kg"`, "3 kg"},
+		{0, `_($* #,##0_);_($* (#,##0);_($* "-"_)`, "$-"}, {5551234567, `(000)\ 000\-0000`, "(555) 123-4567"}, {5551234567, `[<=9999999]###\-####;\(###\)\ ###\-####`, "(555) 123-4567"}, {12345.678, "0.00E+00", "1.23E+04"}, {3, `General" kg"`, "3 kg"},
 		{day, "dd/mm/yyyy", "04/03/2026"}, {day, "dd.mm.yy hh:mm", "04.03.26 15:07"}, {day, "d mmmm yyyy;@", "4 March 2026"}, {day, "h:mm:ss AM/PM", "3:07:09 PM"}, {1.5, "[h]:mm", "36:00"},
 	} {
 		book := excelize.NewFile()
@@ -124,6 +125,10 @@ func TestAWorkbookThatIsUnclearIsRefused(t *testing.T) {
 		if got := all(saved(book), Options{wanted.Headings, sheet}); !strings.Contains(got, want) {
 			t.Errorf("sheet %q: %s", sheet, got)
 		}
+	}
+	_ = book.MergeCell("April", "A2", "A3")
+	if got := all(saved(book), Options{wanted.Headings, "April"}); !strings.Contains(got, "rows 2 to 3 share one cell") {
+		t.Error(got)
 	}
 	_ = book.SetCellFormula("April", "A4", "1/0")
 	if got := all(saved(book), Options{wanted.Headings, "April"}); !strings.Contains(got, "row 4 has a formula with no result") {

@@ -27,6 +27,8 @@ type workbook struct {
 	// formats are by the number of a cell's style.
 	formats  []string
 	from1904 bool
+	// merged are the ranges, such as A2:A5, of the sheet that was last read to its end.
+	merged []string
 }
 
 type worksheet struct {
@@ -47,7 +49,8 @@ func readWorkbook(data []byte, o Options, each func(Row) error) error {
 		return err
 	}
 	t := table{each: each}
-	return book.rows(chosen, func(line int, cells []string, hidden bool) (bool, error) {
+	book.merged = nil
+	err = book.rows(chosen, func(line int, cells []string, hidden bool) (bool, error) {
 		if line <= headerLine {
 			t.header = cells
 			return true, nil
@@ -56,13 +59,28 @@ func readWorkbook(data []byte, o Options, each func(Row) error) error {
 			return false, fmt.Errorf("row %d is hidden, so it is unclear whether it is meant; show it or delete it", line)
 		}
 		for at, cell := range cells[:min(len(cells), len(t.header))] {
-			if isFailed(cell) && slices.ContainsFunc(o.Headings, func(h string) bool { return Key(h) == Key(t.header[at]) }) {
+			if isFailed(cell) && o.wants(t.header[at]) {
 				return false, fmt.Errorf("row %d has a formula with no result (%s) under %q; open the file, correct it and save it", line, cell, t.header[at])
 			}
 		}
 		// A workbook leaves out the empty cells at the end of a row.
 		return true, t.take(line, append(cells, make([]string, max(0, len(t.header)-len(cells)))...))
 	})
+	for _, span := range book.merged {
+		from, to, _ := strings.Cut(span, ":")
+		first, last, column := strings.TrimLeft(from, letters), strings.TrimLeft(to, letters), columnOf([]byte(from))-1
+		line, _ := strconv.Atoi(first)
+		if err == nil && first != last && line > headerLine && column >= 0 && column < len(t.header) && o.wants(t.header[column]) {
+			err = fmt.Errorf("rows %s to %s share one cell under %q; unmerge it, and give each its value", first, last, t.header[column])
+		}
+	}
+	return err
+}
+
+const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+func (o Options) wants(heading string) bool {
+	return slices.ContainsFunc(o.Headings, func(wanted string) bool { return wanted != "" && Key(wanted) == Key(heading) })
 }
 
 func isFailed(cell string) bool {
@@ -178,6 +196,8 @@ func (w *workbook) rows(sheet worksheet, take func(line int, cells []string, hid
 				if value != "" && column >= len(cells) && column < mostColumns {
 					cells = append(append(cells, make([]string, column-len(cells))...), w.shown(value, kind, style))
 				}
+			case "mergeCell":
+				w.merged = append(w.merged, string(s.attribute("ref")))
 			case "/row":
 				if more, err := take(line, cells, hidden); !more || err != nil {
 					return err

@@ -14,6 +14,7 @@ import (
 //	doc:"…"        the description
 //	enum:"a,b"     the allowed values
 //	alias:"ref"    other accepted names
+//	or:"intent"    an optional field that is needed unless that other one is given
 //	is:"…"         any of secret, path, url, positional and rare, comma-separated
 type Field struct {
 	Name string `json:"name,omitempty"`
@@ -23,6 +24,8 @@ type Field struct {
 	Required    bool     `json:"required,omitempty"`
 	Enum        []string `json:"enum,omitempty"`
 	Aliases     []string `json:"aliases,omitempty"`
+	// Or names the parameter without which this one is required.
+	Or string `json:"or,omitempty"`
 	// Many marks a string for which a list of strings is accepted too.
 	Many bool `json:"many,omitempty"`
 	// Secret values, such as typed text and scripts, are never written down.
@@ -57,14 +60,14 @@ func fieldsOf(t reflect.Type, within []reflect.Type) []Field {
 		field := describe(member.Type, append(within, t))
 		is := tagList(member, "is")
 		field.Name, field.Description = name, member.Tag.Get("doc")
-		field.Required = !strings.Contains(options, "omit")
+		field.Required, field.Or = !strings.Contains(options, "omit"), member.Tag.Get("or")
 		field.Enum, field.Aliases = tagList(member, "enum"), tagList(member, "alias")
 		field.Secret, field.Path, field.URL = slices.Contains(is, "secret"), slices.Contains(is, "path"), slices.Contains(is, "url")
 		field.Positional, field.Rare = slices.Contains(is, "positional"), slices.Contains(is, "rare")
 		fields = append(fields, field)
 	}
 	// Required fields read best first.
-	slices.SortStableFunc(fields, func(a, b Field) int { return rank(b.Required) - rank(a.Required) })
+	slices.SortStableFunc(fields, func(a, b Field) int { return rank(b.Required || b.Or != "") - rank(a.Required || a.Or != "") })
 	return fields
 }
 

@@ -56,7 +56,7 @@ func checkObject(fields []Field, given map[string]any, prefix string) (map[strin
 		checked[field.Name] = value
 	}
 	for _, field := range fields {
-		if _, present := checked[field.Name]; field.Required && !present {
+		if _, present := checked[field.Name]; !present && (field.Required || field.Or != "" && checked[field.Or] == nil) {
 			return nil, fmt.Errorf("%s%s is missing", prefix, field.Name)
 		}
 	}

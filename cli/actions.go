@@ -21,7 +21,7 @@ import (
 
 var groupTitles = map[string]string{
 	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
-	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
+	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "runs": "Long work:", "tasks": "Verified tasks:", "learning": "Learning:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
 }
 
 func pathOf(spec action.Spec) []string {

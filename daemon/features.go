@@ -10,6 +10,7 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/browse"
 	"architect-tool/daemon/internal/journal"
+	"architect-tool/daemon/internal/learn"
 	"architect-tool/daemon/internal/meta"
 	"architect-tool/daemon/internal/observe"
 	"architect-tool/daemon/internal/policy"
@@ -18,6 +19,7 @@ import (
 	"architect-tool/daemon/internal/session"
 	"architect-tool/daemon/internal/setup"
 	"architect-tool/daemon/internal/store"
+	"architect-tool/daemon/internal/task"
 	"architect-tool/daemon/internal/workflow"
 	"architect-tool/home"
 )
@@ -34,6 +36,8 @@ type features struct {
 	observer   *observe.Observer
 	runner     *run.Runner
 	setup      *setup.Setup
+	tasks      *task.Tasks
+	learner    *learn.Learner
 	dispatcher action.Dispatcher
 }
 
@@ -41,6 +45,7 @@ func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
 		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher),
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
+		f.tasks.Actions(), f.learner.Actions(),
 		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
 }
@@ -74,6 +79,9 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	}
 	f.library.Deleted = f.runner.Forget
 	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
+	f.learner = learn.Open(f.store, f.policy, f.library, of("learning"))
+	f.browse.Memory = f.learner
+	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
 	f.setup.Start(ctx)
 	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.runner.Tools}
 	f.register()
@@ -83,6 +91,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 
 func (f *features) close() {
 	f.sessions.Close()
+	f.learner.Flush()
 	_ = f.store.Close() // All was committed as it happened.
 }
 

@@ -66,6 +66,7 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 			if err != nil {
 				return p.interrupted(err, i, len(fills), submit)
 			}
+			p.Filled = append(p.Filled, p.Target)
 		}
 		if !submit {
 			return nil

@@ -40,6 +40,8 @@ type Page struct {
 	budget int
 	// Target is what was acted on, such as `button "Save"`.
 	Target string
+	// Filled names each control that was set, in the same way.
+	Filled []string
 
 	// subject is how errors name the element.
 	subject string

@@ -24,6 +24,7 @@ type Browse struct {
 	Home   home.Dir
 	Policy *policy.Policy
 	Vault  *secret.Vault
+	Memory Memory
 }
 
 // Actions are all the page actions.
@@ -119,7 +120,9 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 				return nil, err
 			}
 		}
+		from := v.Info().URL
 		out, err := handle(ctx, v, in)
+		b.Memory.Saw(call, v.Page, from, err)
 		if call.Target = v.Target; spec.Effect == action.Navigates && err == nil {
 			call.URL = v.Site()
 		}

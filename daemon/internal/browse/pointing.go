@@ -23,7 +23,7 @@ func (c clicking) how() engine.Click {
 }
 
 type clickInput struct {
-	targeted
+	intended
 	clicking
 	onPage
 }
@@ -82,7 +82,7 @@ func (b *Browse) pointing() []action.Action {
 			Name: "click", Effect: action.ChangesPage, Listed: true,
 			Summary: "Click an element. Like every action, it waits and returns what it caused: + appeared, - gone, ~ changed.",
 		}, func(ctx context.Context, v *visit, in clickInput) (*engine.Report, error) {
-			return click(ctx, v, in.Selector, in.how())
+			return in.act(ctx, v, func(selector string) (*engine.Report, error) { return click(ctx, v, selector, in.how()) })
 		}),
 		variant("double_click", "Double-click an element.", engine.Click{Count: 2}, "dblclick"),
 		variant("right_click", "Click an element with the right button.", engine.Click{Button: "right"}),

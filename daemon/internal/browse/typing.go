@@ -11,7 +11,7 @@ import (
 const mostFields = 200
 
 type typeInput struct {
-	targeted
+	intended
 	Text   string `json:"text" alias:"value" is:"secret,positional"`
 	Submit bool   `json:"submit,omitempty" doc:"Then press Enter."`
 	Append bool   `json:"append,omitempty"`
@@ -76,7 +76,9 @@ func (b *Browse) typing() []action.Action {
 			Summary: "Replace a field's value, and read it back.",
 			Detail:  "Dates are written 2026-03-31, and times 14:30. {{secret.NAME}} types a stored secret on its own site.",
 		}, func(ctx context.Context, v *visit, in typeInput) (*engine.Report, error) {
-			return fill(ctx, v, in.Selector, engine.Fill{Values: []string{in.Text}, Append: in.Append}, in.Submit)
+			return in.act(ctx, v, func(selector string) (*engine.Report, error) {
+				return fill(ctx, v, selector, engine.Fill{Values: []string{in.Text}, Append: in.Append}, in.Submit)
+			})
 		}),
 		page(b, action.Spec{
 			Name: "select", Effect: action.ChangesPage, Listed: true, Aliases: []string{"select_option"},

@@ -1,0 +1,181 @@
+package learn
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/match"
+	"architect-tool/daemon/internal/policy"
+	"architect-tool/daemon/internal/workflow"
+	"architect-tool/engine"
+)
+
+const (
+	trailKey    = "trail"
+	mostDeeds   = 1000
+	longestStep = 2000
+	// saveAfter keeps the disk out of an action's time. A crash loses that much of the trail.
+	saveAfter = 5 * time.Second
+)
+
+// trail is the latest actions, as far as a script could repeat them.
+type trail struct {
+	Deeds     []deed   `json:"deeds"`
+	Dismissed []string `json:"dismissed,omitempty"`
+}
+
+// deed is one action that worked.
+type deed struct {
+	Session string `json:"session"`
+	// Lane is the tab, or the item of a dispatch, whose deeds follow one another.
+	Lane string `json:"lane"`
+	// Shape is the same for deeds that differ only in their data. Without one no script can repeat it.
+	Shape string        `json:"shape,omitempty"`
+	Step  workflow.Step `json:"step,omitzero"`
+	// Name is its element's wording, and Enters the variables for what it typed.
+	Name   string              `json:"name,omitempty"`
+	Enters []workflow.Variable `json:"enters,omitempty"`
+	// Address is the page that it opened or began on, unless that cannot be kept whole.
+	Host    string `json:"host,omitempty"`
+	Address string `json:"address,omitempty"`
+	ByAgent bool   `json:"by_agent,omitempty"`
+}
+
+// repeatable are the actions that a candidate can hold.
+var repeatable = []string{"navigate", "back", "forward", "reload", "click", "double_click", "right_click", "hover", "type", "select", "check", "press_key", "insert_text", "handle_dialog"}
+
+var (
+	labelPattern    = regexp.MustCompile(`(?s)^([a-z]+) (".+")$`)
+	passwordPattern = regexp.MustCompile(`(?i)passw|passcode|\bpin\b|\bcv[cv]\b`)
+)
+
+// Saw implements browse.Memory. It asks the page nothing, and so costs an action no time.
+func (l *Learner) Saw(call *action.Call, page *engine.Page, from string, err error) {
+	if call.Spec.Effect == action.Reads {
+		return
+	}
+	lane, isSaved := l.laneOf(call)
+	steps, labels := workflow.Step{Action: call.Spec.Name, Params: call.Params}.Fields(), page.Filled
+	if call.Spec.Name != "fill_form" {
+		labels = []string{page.Target}
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i, step := range steps {
+		d := deed{Session: call.Session, Lane: lane, ByAgent: call.Caller.Role != action.Owner}
+		l.describe(&d, step, cmp.Or(labels[min(i, len(labels)):]...), from)
+		if err != nil && engine.KindOf(err) != engine.OutcomeUnknown || isSaved {
+			continue
+		}
+		if err != nil || d.Shape == "" {
+			d = deed{Session: call.Session, Lane: lane}
+		}
+		l.trail.Deeds = append(l.trail.Deeds[max(0, len(l.trail.Deeds)+1-mostDeeds):], d)
+		if l.saving == nil {
+			l.saving = time.AfterFunc(saveAfter, l.Flush)
+		}
+	}
+}
+
+// laneOf also says whether the call is a step of a workflow that is saved already.
+func (l *Learner) laneOf(call *action.Call) (lane string, isSaved bool) {
+	for outer := call.Parent; outer != nil; outer = outer.Parent {
+		switch outer.Spec.Name {
+		case "replay":
+			return call.Tab, true
+		case "item":
+			return fmt.Sprint("item ", outer.ID), l.library.Has(outer.Target)
+		}
+	}
+	return call.Tab, false
+}
+
+// describe fills a deed in. label names its element, as `button "Save"`. The caller holds the lock.
+func (l *Learner) describe(d *deed, step workflow.Step, label, from string) {
+	role, name := "", ""
+	if found := labelPattern.FindStringSubmatch(label); found != nil && !strings.HasSuffix(label, `…"`) {
+		role = found[1]
+		name, _ = strconv.Unquote(found[2])
+	}
+	selector, _ := step.Params["selector"].(string)
+	parsed, _ := engine.ParseSelector(selector)
+	values, isBox := l.valuesIn(d.Lane), role == "checkbox" || role == "switch"
+	if !isField(step) {
+		name = match.Generalise(name, values)
+	}
+	// A ref means nothing later, so the element's wording stands in for it.
+	byWording := parsed.IsRef() || step.Params["intent"] != nil
+	selector = match.Generalise(selector, values)
+	isKept := !l.isPrivate(withoutPlaceholders(name)) && (byWording && name != "" || !byWording && !l.isPrivate(withoutPlaceholders(selector)))
+	if step.Action == "navigate" {
+		from = fmt.Sprint(step.Params["url"])
+	}
+	d.Name, d.Host, d.Address = name, policy.Domain(from), l.keepable(from)
+	d.Step = step.WithTyped(func(text string) string {
+		if isBox && (text == "true" || text == "false") || text == "{{"+strings.Trim(text, "{}")+"}}" && strings.HasPrefix(text, "{{secret.") {
+			return text
+		}
+		variable := workflow.Variable{Name: (&workflow.Workflow{Variables: d.Enters}).NameFor(name, "text"), Label: name, Secret: l.policy.IsSecret(text) || passwordPattern.MatchString(name)}
+		d.Enters = append(d.Enters, variable)
+		l.noteTyped(d.Lane, variable.Name, text)
+		return "{{" + variable.Name + "}}"
+	})
+	for _, key := range []string{"tab", "max_tokens", "intent", "url", "selector"} {
+		delete(d.Step.Params, key)
+	}
+	if byWording {
+		d.Step.Target = &match.Target{Role: role, Name: name}
+	} else if selector != "" {
+		d.Step.Params["selector"] = selector
+	}
+	if encoded, _ := json.Marshal(d.Step); isKept && slices.Contains(repeatable, step.Action) && len(encoded) <= longestStep {
+		d.Shape = digest(d.Host, string(encoded))
+	}
+}
+
+func isField(step workflow.Step) bool { return step.Action == "type" || step.Action == "select" }
+
+var placeholderPattern = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+
+func withoutPlaceholders(text string) string { return placeholderPattern.ReplaceAllString(text, " ") }
+
+// valuesIn are the latest value of each of the last few variables that a lane has entered.
+func (l *Learner) valuesIn(lane string) (values []match.Value) {
+	for _, e := range slices.Backward(l.typed) {
+		if e.lane == lane && len(values) < 8 && !slices.ContainsFunc(values, func(v match.Value) bool { return v.Name == e.Name }) {
+			values = append(values, e.Value)
+		}
+	}
+	return values
+}
+
+// keepable is an address that holds no data, or "". Like the journal, the trail keeps no query.
+func (l *Learner) keepable(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || len(address) > 500 || strings.ContainsAny(address, "?=@") || parsed.Scheme == "data" || l.isPrivate(parsed.Path+" "+parsed.Fragment) {
+		return ""
+	}
+	return address
+}
+
+// Flush writes the trail, if it has changed.
+func (l *Learner) Flush() {
+	l.flushing.Lock()
+	defer l.flushing.Unlock()
+	l.mu.Lock()
+	waiting, now := l.saving, trail{slices.Clone(l.trail.Deeds), slices.Clone(l.trail.Dismissed)}
+	l.saving = nil
+	l.mu.Unlock()
+	if waiting != nil {
+		waiting.Stop()
+		l.put(trailKey, now)
+	}
+}

@@ -1,0 +1,18 @@
+package match
+
+import "slices"
+
+// Without is the target less the texts that must not be kept. Those that say which element it is
+// cannot be spared, so they stay, and clean reports whether none of them is private.
+func (t Target) Without(isPrivate func(string) bool) (rest Target, clean bool) {
+	for _, texts := range []*[]string{&t.Details, &t.Rivals, &t.Elsewhere, &t.Looks.Near, &t.Looks.Fellows, &t.Looks.Marks} {
+		*texts = slices.DeleteFunc(slices.Clone(*texts), isPrivate)
+	}
+	l := &t.Looks
+	for _, text := range []*string{&l.Text, &l.Label, &l.Placeholder, &l.Title, &l.Href, &l.ID, &l.TestID, &l.Path} {
+		if isPrivate(*text) {
+			*text = ""
+		}
+	}
+	return t, !slices.ContainsFunc(slices.Concat(t.Row, t.Outer, []string{t.Name, t.Within}), isPrivate)
+}

@@ -5,7 +5,7 @@ export NO_UPDATE_NOTIFIER := 1
 
 EXE := $(shell go env GOEXE)
 WINDOW_TAGS := desktop,production,webkit2_41
-TS_PROJECTS := engine/pagejs frontend
+TS_PROJECTS := engine/pagejs frontend daemon/testdata
 SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run

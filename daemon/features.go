@@ -18,6 +18,7 @@ import (
 	"architect-tool/daemon/internal/secret"
 	"architect-tool/daemon/internal/session"
 	"architect-tool/daemon/internal/setup"
+	"architect-tool/daemon/internal/sites"
 	"architect-tool/daemon/internal/store"
 	"architect-tool/daemon/internal/task"
 	"architect-tool/daemon/internal/workflow"
@@ -38,14 +39,17 @@ type features struct {
 	setup      *setup.Setup
 	tasks      *task.Tasks
 	learner    *learn.Learner
+	sites      sites.Sites
+	bridges    bridges
 	dispatcher action.Dispatcher
 }
 
 func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
-		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher),
+		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
 		f.tasks.Actions(), f.learner.Actions(),
+		f.sites.Actions(), f.bridges.actions(),
 		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
 }
@@ -71,7 +75,8 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: news.take,
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
-	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault}
+	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
+	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
 	f.observer = &observe.Observer{Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub}
 	f.runner = &run.Runner{
@@ -83,13 +88,20 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.browse.Memory = f.learner
 	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
 	f.setup.Start(ctx)
-	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.runner.Tools}
+	f.openBridges(ctx, dir, hub, news.add)
+	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}
 	f.register()
 	f.runner.Start(ctx)
 	return f, nil
 }
 
+// dynamic are the actions that are known only at run time.
+func (f *features) dynamic() []action.Action {
+	return append(f.runner.Tools(), f.bridges.plugins.Tools()...)
+}
+
 func (f *features) close() {
+	f.bridges.close()
 	f.sessions.Close()
 	f.learner.Flush()
 	_ = f.store.Close() // All was committed as it happened.

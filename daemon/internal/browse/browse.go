@@ -12,6 +12,7 @@ import (
 	"architect-tool/daemon/internal/session"
 	"architect-tool/engine"
 	"architect-tool/home"
+	"architect-tool/sitedata"
 )
 
 const (
@@ -25,6 +26,9 @@ type Browse struct {
 	Policy *policy.Policy
 	Vault  *secret.Vault
 	Memory Memory
+	Sites  *sitedata.Library
+	// Arrived adds to the reply of navigate what is known of the page.
+	Arrived func(context.Context, *action.Call, *engine.Page, *engine.Report)
 }
 
 // Actions are all the page actions.

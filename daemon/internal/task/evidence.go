@@ -48,7 +48,8 @@ func withoutQuery(address string) string {
 	return address[:strings.IndexAny(address+"?", "?#")]
 }
 
-var queryPattern = regexp.MustCompile(`(://[^\s?#]*)[?#][^\s”"]*`)
+// A page with no title has its address for one, without the scheme.
+var queryPattern = regexp.MustCompile(`(/[^\s?#]*)[?#][^\s”"]*`)
 
 // note adds to the log how something ended, and on which page. A failure gets a picture.
 func (w *work) note(ctx context.Context, what, outcome string, page engine.Survey, err error) {

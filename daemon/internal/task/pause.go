@@ -85,7 +85,8 @@ func (w *work) pause(ctx context.Context, why, reason string, page engine.Survey
 		if w.stepper.Forget(); shown.Text != "" {
 			w.reply.say("%s", shown.Text)
 		}
-		w.rewinds = w.rewinds || why == atLogin
+		// What the person does to sign in must not pass for the effect of a step.
+		w.rewinds, w.attempt = w.rewinds || why == atLogin, nil
 	}
 	return w.refusal()
 }

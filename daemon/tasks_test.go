@@ -213,3 +213,39 @@ func TestTasksBelongToTheirSessions(t *testing.T) {
 	theirs.Do("list_tasks", nil).Lacks("Mine alone")
 	owner(t).Do("observe_task", id).Has(`button "Add"`)
 }
+
+func TestTaskFollowsDialogsPopupsAndSecrets(t *testing.T) {
+	site := kit.NewSite(t, map[string]string{
+		"/":     `<button id=wipe onclick="confirm('Sure?') && say('wiped')">Wipe</button><a href=/form target=_blank>Form</a>` + say,
+		"/form": `<label>New password <input id=pw type=password autocomplete=new-password></label><button onclick="say('length ' + pw.value.length)">Set</button>` + say,
+	})
+	c, name := owner(t), P{"name": t.Name(), "variables": []string{"pw"}}
+	c.Do("start_task", P{"goal": "Wipe and set", "url": site.URL})
+	c.Do("run_task_step", clickStep("#wipe")).Has("Sure?")
+	c.Do("run_task_step", P{"action": "handle_dialog", "params": P{"accept": true}, "expect": textCheck("wiped")})
+	tab := c.Do("run_task_step", clickStep("text=Form")).Find(`\b(t\d+)\b`)
+	c.Do("run_task_step", P{"action": "type", "params": P{"selector": "#pw", "text": "heron-lake-42", "tab": tab}})
+	c.Do("run_task_step", clickStep("text=Set")).Has("length 13")
+	c.Do("save_task_as_workflow", name).Has("pw (secret)", "no check has shown").Lacks("heron")
+	defer c.Do("delete_workflow", P{"name": t.Name()})
+	c.Do("run_task_step", P{"action": "evaluate", "params": P{"expr": "say('by script')"}})
+	c.Fail(action.BadRequest, "save_task_as_workflow", name).Has("would not repeat")
+	c.Do("cancel_task", nil)
+
+	c.Do("start_workflow", P{"name": t.Name(), "vars": P{"pw": "otter-pond"}})
+	for range 5 {
+		c.Do("run_planned_step", nil)
+	}
+	c.Do("run_planned_step", nil).Has("length 10", "task is done")
+}
+
+func TestTaskDoesNotPassOverARefusedWrite(t *testing.T) {
+	c := owner(t)
+	site := kit.NewSite(t, map[string]string{"/": `<button onclick="fetch('/missing', {method: 'POST'})">Send</button>`})
+	c.Do("save_workflow", P{"name": t.Name(), "steps": []P{{"action": "navigate", "params": P{"url": site.URL}}, clickStep("text=Send")}})
+	defer c.Do("delete_workflow", P{"name": t.Name()})
+	c.Do("start_workflow", P{"name": t.Name()})
+	c.Do("run_planned_step", nil)
+	c.Fail(action.RunHalted, "run_planned_step", nil).Has("refused it (status 404)")
+	taskIs(c, "active", "")
+}

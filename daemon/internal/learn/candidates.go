@@ -72,12 +72,22 @@ func (l *Learner) candidatesFor(caller action.Caller) []Candidate {
 			w.Name = fmt.Sprintf("%s (%d)", stem, n)
 		}
 		one := Candidate{ID: times.id(), Name: w.Name, Site: times[0][0].Host, Seen: len(times), Variables: append([]workflow.Variable{}, w.Variables...), Workflow: w}
-		for _, step := range w.Steps {
-			one.Sentences = append(one.Sentences, step.Sentence())
-		}
+		one.Sentences = times.sentences(w)
 		found = append(found, one)
 	}
 	return found
+}
+
+// sentences name each element by its wording, since a selector tells a person little.
+func (s sequence) sentences(w *workflow.Workflow) (sentences []string) {
+	added := len(w.Steps) - len(s[0])
+	for i, step := range w.Steps {
+		if i >= added && step.Params["selector"] != nil && s[0][i-added].Name != "" {
+			step.Target = &match.Target{Name: s[0][i-added].Name}
+		}
+		sentences = append(sentences, step.Sentence())
+	}
+	return sentences
 }
 
 // id does not depend on where in a loop the trail happens to begin.

@@ -53,19 +53,26 @@ type deed struct {
 var repeatable = []string{"navigate", "back", "forward", "reload", "click", "double_click", "right_click", "hover", "type", "select", "check", "press_key", "insert_text", "handle_dialog"}
 
 var (
-	labelPattern    = regexp.MustCompile(`(?s)^([a-z]+) (".+")$`)
-	passwordPattern = regexp.MustCompile(`(?i)passw|passcode|\bpin\b|\bcv[cv]\b`)
+	labelPattern        = regexp.MustCompile(`(?s)^([a-z]+) (".+")$`)
+	storedSecretPattern = regexp.MustCompile(`^\{\{secret\.[\w-]+\}\}$`)
+	placeholderPattern  = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+	passwordPattern     = regexp.MustCompile(`(?i)passw|passcode|\bpin\b|\bcv[cv]\b`)
 )
 
 // Saw implements browse.Memory. It asks the page nothing, and so costs an action no time.
 func (l *Learner) Saw(call *action.Call, page *engine.Page, from string, err error) {
-	if call.Spec.Effect == action.Reads {
+	// A script can only read, unless its caller has the site's own rights.
+	if call.Spec.Effect == action.Reads || call.Spec.Name == "evaluate" && !call.Reveals {
 		return
 	}
 	lane, isSaved := l.laneOf(call)
 	steps, labels := workflow.Step{Action: call.Spec.Name, Params: call.Params}.Fields(), page.Filled
 	if call.Spec.Name != "fill_form" {
 		labels = []string{page.Target}
+	}
+	// A run waits for each step's element by itself.
+	if call.Spec.Name == "click_and_wait" {
+		steps[0] = workflow.Step{Action: "click", Params: map[string]any{"selector": call.Params["selector"]}}
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -107,23 +114,21 @@ func (l *Learner) describe(d *deed, step workflow.Step, label, from string) {
 	}
 	selector, _ := step.Params["selector"].(string)
 	parsed, _ := engine.ParseSelector(selector)
-	values, isBox := l.valuesIn(d.Lane), role == "checkbox" || role == "switch"
-	if !isField(step) {
-		name = match.Generalise(name, values)
-	}
+	isBox := role == "checkbox" || role == "switch"
+	name, nameIsClean := l.generalised(name, d.Lane)
+	selector, selectorIsClean := l.generalised(selector, d.Lane)
 	// A ref means nothing later, so the element's wording stands in for it.
 	byWording := parsed.IsRef() || step.Params["intent"] != nil
-	selector = match.Generalise(selector, values)
-	isKept := !l.isPrivate(withoutPlaceholders(name)) && (byWording && name != "" || !byWording && !l.isPrivate(withoutPlaceholders(selector)))
+	isKept := nameIsClean && (byWording && name != "" || !byWording && selectorIsClean)
 	if step.Action == "navigate" {
 		from = fmt.Sprint(step.Params["url"])
 	}
 	d.Name, d.Host, d.Address = name, policy.Domain(from), l.keepable(from)
 	d.Step = step.WithTyped(func(text string) string {
-		if isBox && (text == "true" || text == "false") || text == "{{"+strings.Trim(text, "{}")+"}}" && strings.HasPrefix(text, "{{secret.") {
+		if isBox && (text == "true" || text == "false") || storedSecretPattern.MatchString(text) {
 			return text
 		}
-		variable := workflow.Variable{Name: (&workflow.Workflow{Variables: d.Enters}).NameFor(name, "text"), Label: name, Secret: l.policy.IsSecret(text) || passwordPattern.MatchString(name)}
+		variable := workflow.Variable{Name: (&workflow.Workflow{Variables: d.Enters}).NameFor(withoutPlaceholders(name), "text"), Label: name, Secret: l.policy.IsSecret(text) || passwordPattern.MatchString(name)}
 		d.Enters = append(d.Enters, variable)
 		l.noteTyped(d.Lane, variable.Name, text)
 		return "{{" + variable.Name + "}}"
@@ -143,18 +148,22 @@ func (l *Learner) describe(d *deed, step workflow.Step, label, from string) {
 
 func isField(step workflow.Step) bool { return step.Action == "type" || step.Action == "select" }
 
-var placeholderPattern = regexp.MustCompile(`\{\{[^{}]*\}\}`)
-
 func withoutPlaceholders(text string) string { return placeholderPattern.ReplaceAllString(text, " ") }
 
-// valuesIn are the latest value of each of the last few variables that a lane has entered.
-func (l *Learner) valuesIn(lane string) (values []match.Value) {
+// generalised puts a lane's latest variables where a text shows their values, and says whether that
+// leaves nothing private.
+func (l *Learner) generalised(text, lane string) (_ string, isClean bool) {
+	if !l.isPrivate(text) {
+		return text, true
+	}
+	var values []match.Value
 	for _, e := range slices.Backward(l.typed) {
 		if e.lane == lane && len(values) < 8 && !slices.ContainsFunc(values, func(v match.Value) bool { return v.Name == e.Name }) {
 			values = append(values, e.Value)
 		}
 	}
-	return values
+	text = match.Generalise(text, values)
+	return text, !l.isPrivate(withoutPlaceholders(text))
 }
 
 // keepable is an address that holds no data, or "". Like the journal, the trail keeps no query.

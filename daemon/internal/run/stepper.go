@@ -92,6 +92,12 @@ func (s *Stepper) Send(ctx context.Context, call *action.Call, step workflow.Ste
 // Verify waits until the checks of a step that was sent hold.
 func (s *Stepper) Verify(ctx context.Context, call *action.Call, step workflow.Step, sent Attempt) error {
 	s.p.before = sent.before
+	// A step with no checks has still failed if the site refused its write.
+	report, _ := decode[engine.Report](sent.Reply)
+	isRefusal := func(c engine.Consequence) bool { return c.Type == engine.Network && !c.Earlier && c.Status >= 400 }
+	if len(step.Expect) == 0 && !IsRepeatable(step) && slices.ContainsFunc(report.Consequences, isRefusal) {
+		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
+	}
 	return s.p.verify(ctx, call, step, sent.Reply)
 }
 

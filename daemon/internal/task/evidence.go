@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -104,4 +105,16 @@ func (w *work) photograph(ctx context.Context, number int) string {
 		return ""
 	}
 	return path
+}
+
+var curlyPattern = regexp.MustCompile(`“[^”]*”`)
+
+// requoted puts the texts of an error in plain quotes, which is how the journal knows to leave them out.
+func requoted(err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := *action.AsError(err)
+	failure.Message = curlyPattern.ReplaceAllStringFunc(failure.Message, func(text string) string { return strconv.Quote(strings.Trim(text, "“”")) })
+	return &failure
 }

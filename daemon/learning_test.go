@@ -125,3 +125,19 @@ func TestCandidateComesOfThreeRepetitions(t *testing.T) {
 	offered(c, 0)
 	c.Fail(action.NotFound, "save_candidate", P{"candidate_id": one.ID})
 }
+
+func TestCandidateComesOfADispatchUnlessItsScriptIsSaved(t *testing.T) {
+	c, site := callerOn(t, private(t), action.Owner, "person", action.BrowserChoice{}), taskSite(t)
+	steps := func(text, button string) []P {
+		return []P{{"action": "navigate", "params": P{"url": site.URL}}, typeStep("#customer", text), clickStep(button)}
+	}
+	var items, tasks []P
+	for _, name := range []string{"Alder Shop", "Beech Cafe", "Hazel Farm"} {
+		items, tasks = append(items, P{"vars": P{"who": name}}), append(tasks, P{"steps": steps(name, "#add")})
+	}
+	c.Do("save_workflow", P{"name": "saved", "variables": []string{"who"}, "steps": steps("{{who}}", "#dud")})
+	c.Do("dispatch", P{"script": "saved", "items": items})
+	c.Do("script_candidates", nil).Has("No sequence")
+	c.Do("run_tasks", P{"tasks": tasks, "concurrency": 3})
+	c.Do("script_candidates", nil).Has("seen 3 times", "Type {{customer}} into “Customer”; Click “Add”").Lacks("Alder")
+}

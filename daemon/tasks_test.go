@@ -249,3 +249,24 @@ func TestTaskDoesNotPassOverARefusedWrite(t *testing.T) {
 	c.Fail(action.RunHalted, "run_planned_step", nil).Has("refused it (status 404)")
 	taskIs(c, "active", "")
 }
+
+func TestTaskPlanFillsItsFormAgainAfterTheTabWasLost(t *testing.T) {
+	dir, site := home.Dir(filepath.Join(t.TempDir(), "home")), taskSite(t)
+	stop := serve(dir)
+	defer func() { stop() }()
+	c, vars := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{}), P{"vars": P{"who": "Yew Court"}}
+	c.Do("start_task", P{"goal": "Add an order", "url": site.URL})
+	c.Do("set_task_plan", P{"steps": []P{
+		{"objective": "Enter", "action": typeStep("#customer", "{{who}}"), "verification": textCheck("Orders")},
+		{"objective": "Add", "action": clickStep("#add"), "verification": textCheck("{{who}}")},
+	}})
+	c.Do("run_planned_step", vars)
+	c.Close()
+	stop()
+	stop = serve(dir)
+	c = callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
+	c.Fail(action.BadRequest, "run_planned_step", nil).Has("goes back to step 1", "needs a value for {{who}}")
+	c.Do("run_planned_step", vars)
+	c.Do("run_planned_step", nil).Has("task is done")
+	c.Is("list.lastChild.firstChild.data", `"Yew Court "`)
+}

@@ -91,13 +91,7 @@ func (s *Stepper) Send(ctx context.Context, call *action.Call, step workflow.Ste
 
 // Verify waits until the checks of a step that was sent hold.
 func (s *Stepper) Verify(ctx context.Context, call *action.Call, step workflow.Step, sent Attempt) error {
-	s.p.before = sent.before
-	// A step with no checks has still failed if the site refused its write.
-	report, _ := decode[engine.Report](sent.Reply)
-	isRefusal := func(c engine.Consequence) bool { return c.Type == engine.Network && !c.Earlier && c.Status >= 400 }
-	if len(step.Expect) == 0 && !IsRepeatable(step) && slices.ContainsFunc(report.Consequences, isRefusal) {
-		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
-	}
+	s.p.before, step.Expect = sent.before, checksOf(step, sent.Reply)
 	return s.p.verify(ctx, call, step, sent.Reply)
 }
 
@@ -110,16 +104,19 @@ func (s *Stepper) Check(ctx context.Context, call *action.Call, step workflow.St
 	return s.Verify(ctx, call, step, Attempt{before: now})
 }
 
-// Rewind is the step to go on from when what had been entered may be gone.
-func Rewind(steps []workflow.Step, index int) int {
+// Rewind is the step to go on from when what had been entered may be gone. lost says that some of it
+// cannot be entered again.
+func Rewind(steps []workflow.Step, index int) (to int, lost bool) {
 	return (&replay{plan: plan{Flow: &workflow.Workflow{Steps: steps}}}).rewind(index)
 }
 
 // IsRepeatable reports whether doing a step twice is the same as doing it once.
 func IsRepeatable(step workflow.Step) bool { return onlySets(step) || step.Action == "navigate" }
 
-// WasRefused reports whether an action failed before it could take effect.
-func WasRefused(err *action.Error) bool { return err != nil && wasRefused(err.Code) }
+// WasRefused reports whether a step failed before any of it could take effect.
+func (s *Stepper) WasRefused(step workflow.Step, sent Attempt) bool {
+	return sent.Reply.Error != nil && wasRefused(sent.Reply.Error.Code) && s.p.isAtomic(step)
+}
 
 // WallOf is the error for a page that asks for the person, unless the step expects that.
 func WallOf(page engine.Survey, step workflow.Step) error { return wallOf(page, step) }

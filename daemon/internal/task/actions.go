@@ -306,6 +306,9 @@ func (ts *Tasks) saveWorkflow(ctx context.Context, call *action.Call, in saveInp
 		}
 		flow.SignedBy(call.Caller)
 		replaces := ts.Library.Has(in.Name)
+		if err := ts.Library.MayChange(call.Caller, in.Name); err != nil {
+			return err
+		}
 		if err := ts.Library.Save(flow, "Saved from a task"); err != nil {
 			return err
 		}

@@ -122,9 +122,13 @@ func (w *work) advance(ctx context.Context, retry bool, selector string) error {
 	}
 	if w.Sent = w.Sent && !retry; w.rewinds && !w.Sent && selector == "" {
 		// Sending a form that has been emptied would be wrong.
-		if from := run.Rewind(w.plannedSteps(), w.Passed); from < w.Passed {
-			w.Passed = from
+		from, lost := run.Rewind(w.plannedSteps(), w.Passed)
+		if from < w.Passed {
 			w.reply.say("What had been entered may be gone, so the plan goes back to step %d.", from+1)
+		}
+		if w.Passed, w.rewinds = from, false; lost {
+			return action.Errorf(action.RunHalted, "The page was loaded anew, and what earlier steps entered cannot safely be entered again. Nothing was done.").
+				WithHint("See that the form is complete, then use run_planned_step.")
 		}
 	}
 	w.rewinds = false

@@ -131,7 +131,7 @@ func (w *work) perform(ctx context.Context, step workflow.Step, isPlanned bool) 
 	if isDone {
 		w.keep(kept)
 		err = w.verify(ctx, step, sent)
-	} else if sent.Reply.Error != nil && !run.WasRefused(sent.Reply.Error) && !run.IsRepeatable(step) {
+	} else if sent.Reply.Error != nil && !w.stepper.WasRefused(step, sent) && !run.IsRepeatable(step) {
 		w.Gap = cmp.Or(w.Gap, fmt.Sprintf("Whether step %d took effect is not known.", w.Steps))
 	}
 	after, _ := w.stepper.Look(ctx, w.call, step.Tab) // One that asks a question or has closed has changed.
@@ -174,7 +174,7 @@ func (w *work) send(ctx context.Context, step workflow.Step, params map[string]a
 	}
 	sent = w.stepper.Send(ctx, w.call, step, params)
 	if commits {
-		w.Sent, w.attempt = !run.WasRefused(sent.Reply.Error), &sent
+		w.Sent, w.attempt = !w.stepper.WasRefused(step, sent), &sent
 	}
 	w.reply.include(sent.Reply)
 	return sent, sent.Reply.Err()
@@ -184,7 +184,7 @@ func (w *work) verify(ctx context.Context, step workflow.Step, sent run.Attempt)
 	err := w.stepper.Verify(ctx, w.call, step, sent)
 	if failure := action.AsError(err); failure != nil && (failure.Hint == "" || failure.Code == action.NeedsHuman) {
 		if failure.Code == action.NeedsHuman {
-			failure = action.Errorf(action.RunHalted, "It was done, but this did not follow: %s.", w.expected(step))
+			failure = action.Errorf(action.RunHalted, "It was done, but this did not follow: %s.", cmp.Or(w.expected(step), "the site accepts it"))
 		}
 		return failure.WithHint("Look with observe_task before you repeat it.")
 	}

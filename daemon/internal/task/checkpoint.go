@@ -34,7 +34,7 @@ func (w *work) mark(ctx context.Context, name string) error {
 		return action.Errorf(action.Forbidden, "The page's address holds a secret, so it cannot be kept.").WithHint("Make the checkpoint on another page.")
 	}
 	w.reply.Checkpoint = &Checkpoint{name, page.URL, fingerprint(page)}
-	w.Checkpoints = append(others, *w.reply.Checkpoint)
+	w.Checkpoints = slices.Concat(others, []Checkpoint{*w.reply.Checkpoint})
 	w.note(ctx, "Checkpoint "+name, "ok", page, nil)
 	w.reply.say("Checkpoint %q holds the address and the page's fingerprint.", name)
 	return nil

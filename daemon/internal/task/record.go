@@ -149,10 +149,13 @@ func (w *work) storable(step workflow.Step) workflow.Step {
 	if text, has := step.Params["text"].(string); has {
 		step.Params["text"] = vary(text)
 	}
+	if selector, _ := step.Params["selector"].(string); strings.HasPrefix(selector, "text=") {
+		step.Params["selector"] = "text=" + vary(selector[len("text="):])
+	}
 	for i, c := range step.Expect {
 		if strings.HasPrefix(c.Kind, "url_") {
 			step.Expect[i].Value = varyQuery(c.Value)
-		} else if strings.HasPrefix(c.Kind, "t") || strings.HasPrefix(c.Value, "text=") {
+		} else if strings.HasPrefix(c.Kind, "text_") || c.Kind == "title_includes" || strings.HasPrefix(c.Value, "text=") {
 			step.Expect[i].Value = vary(c.Value)
 		}
 	}

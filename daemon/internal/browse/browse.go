@@ -25,6 +25,7 @@ type Browse struct {
 	Home   home.Dir
 	Policy *policy.Policy
 	Vault  *secret.Vault
+	Memory Memory
 	Sites  *sitedata.Library
 	// Arrived adds to the reply of navigate what is known of the page.
 	Arrived func(context.Context, *action.Call, *engine.Page, *engine.Report)
@@ -123,7 +124,9 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 				return nil, err
 			}
 		}
+		from := v.Info().URL
 		out, err := handle(ctx, v, in)
+		b.Memory.Saw(call, v.Page, from, err)
 		if call.Target = v.Target; spec.Effect == action.Navigates && err == nil {
 			call.URL = v.Site()
 		}

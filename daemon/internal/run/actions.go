@@ -60,7 +60,7 @@ func (h *history) Text() string {
 	lines := make([]string, len(h.Runs))
 	for i, run := range h.Runs {
 		if lines[i] = fmt.Sprintf("%s %s %q %s", run.ID, run.Time.Format(time.DateTime), run.Workflow, run.Status); run.Total > 0 {
-			lines[i] += ": " + run.Tally.String()
+			lines[i] += ": " + run.summary()
 		} else if run.Status != done {
 			lines[i] += fmt.Sprintf(" at step %d of %d. %s", run.Step, run.Steps, run.Reason)
 		}

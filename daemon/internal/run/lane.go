@@ -60,9 +60,9 @@ func (l *lane) see(ctx context.Context, index int, it item) (result ItemResult, 
 			halt = failure
 		}
 		if failure.Code == action.NeedsHuman && !lost {
-			l.bulk.mu.Lock()
+			l.mu.Lock()
 			l.walled = p
-			l.bulk.mu.Unlock()
+			l.mu.Unlock()
 		}
 		switch {
 		case sent && (interrupted || lost || failure.Code == action.OutcomeUnknown || failure.Code == action.Timeout):
@@ -78,7 +78,7 @@ func (l *lane) see(ctx context.Context, index int, it item) (result ItemResult, 
 
 // try runs an item's steps once. sent says that they may have changed something.
 func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent bool, err error) {
-	l.bulk.mu.Lock()
+	l.mu.Lock()
 	flow, given := startingAt(l.Flows[it.Script], it.URL), map[string]any{}
 	for _, values := range []map[string]string{it.Vars, l.job.secrets[index]} {
 		for name, value := range values {
@@ -88,7 +88,7 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 		}
 	}
 	l.Policy.Learn(slices.Collect(maps.Values(l.job.secrets[index]))...)
-	l.bulk.mu.Unlock()
+	l.mu.Unlock()
 
 	p = l.as()
 	p.Flow, p.Caller, p.job = flow, rightsFor(flow, l.Caller), newJob(progress{Run: Run{Status: running, Session: l.job.Session}})
@@ -133,8 +133,8 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 }
 
 func (l *lane) mark(index int, result ItemResult) error {
-	l.bulk.mu.Lock()
-	defer l.bulk.mu.Unlock()
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	return l.record(index, result)
 }
 

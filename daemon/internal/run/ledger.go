@@ -44,7 +44,7 @@ type Tally struct {
 	Unfinished  []ItemResult `json:"unfinished,omitempty" doc:"The items that are not done, up to 2,000. The results file has all."`
 }
 
-func (t Tally) String() string {
+func (t Tally) summary() string {
 	text := fmt.Sprintf("%d of %d items are done", t.Done, t.Total)
 	for _, part := range []struct {
 		count int
@@ -288,7 +288,7 @@ type stream struct {
 }
 
 func (s *stream) Text() string {
-	lines := []string{fmt.Sprintf(`%s is %s. %s For later results, give "after":%d.`, s.ID, s.Status, s.Tally, s.Next)}
+	lines := []string{fmt.Sprintf(`%s is %s. %s For later results, give "after":%d.`, s.ID, s.Status, s.summary(), s.Next)}
 	for _, result := range s.Results {
 		lines = append(lines, result.line())
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -106,51 +105,6 @@ func (p *replay) sentence(step workflow.Step) string {
 	return named.Sentence()
 }
 
-// onlySets reports whether doing a step twice is the same as doing it once.
-func onlySets(step workflow.Step) bool {
-	commits := slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" })
-	switch action.Fold(step.Action) {
-	case "type", "fillform":
-		return !commits && !isSet(step, "submit") && !isSet(step, "append")
-	case "select", "check", "hover", "setfiles", "extract", "waitfor":
-		return !commits
-	}
-	// A choice from a list of the page's own, and the press that opens it.
-	return !commits && step.Target != nil && (step.Target.Role == "option" || step.Target.Looks.Opens) && step.Action == "click"
-}
-
-// rewind goes back to where the form in hand began, since sending it half empty would be wrong.
-// lost says that a step in between cannot be repeated, so that some of the form stays empty.
-func (p *replay) rewind(index int) (to int, lost bool) {
-	if index >= len(p.Flow.Steps) {
-		return index, false
-	}
-	for index > 0 && onlySets(p.Flow.Steps[index-1]) {
-		index--
-	}
-	if index > 0 && p.Flow.Steps[index-1].Action == "navigate" {
-		return index - 1, false
-	}
-	for _, step := range slices.Backward(p.Flow.Steps[:index]) {
-		leaves := slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" || strings.HasPrefix(c.Kind, "url_") })
-		if step.Action == "navigate" || leaves || isSet(step, "submit") {
-			break
-		}
-		lost = lost || slices.Contains([]string{"type", "select", "check", "fillform", "setfiles"}, action.Fold(step.Action))
-	}
-	return index, lost
-}
-
-// isSet reads a flag of a step as the dispatcher would, however it is spelled.
-func isSet(step workflow.Step, flag string) bool {
-	for name, value := range step.Params {
-		if set, err := strconv.ParseBool(fmt.Sprint(value)); action.Fold(name) == flag && (set || err != nil) {
-			return true
-		}
-	}
-	return false
-}
-
 // step does one step, unless it was sent before, and checks it.
 func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step, until := p.Flow.Steps[index], time.Now().Add(p.Timeout)
@@ -186,10 +140,10 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 			return cmp.Or(p.wall(ctx, call, step), error(reply.Error))
 		}
 	}
-	step, err := p.withPlainChecks(index, reply)
-	if err != nil {
+	if err := p.errorPage(index, reply); err != nil {
 		return cmp.Or(p.wall(ctx, call, step), err)
 	}
+	step.Expect = checksOf(step, reply)
 	if err := p.bounced(ctx, call, index, reply); err != nil {
 		return err
 	}
@@ -199,45 +153,31 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 	return p.keep(step, reply)
 }
 
-// isUndone reports whether a step's refusal means that none of it was done. A script, a page's tool
-// or a batch may fail half way; only input is refused before it is sent.
-func (p *replay) isUndone(step workflow.Step, code action.Code) bool {
-	spec, err := action.Lookup(p.Dispatcher.Specs(), step.Action)
-	if err != nil || spec.Name == "batch" || spec.Forwards {
-		return false
+// checksOf are a step's checks. One that was written by hand has none, but a write that is under way or refused still counts.
+func checksOf(step workflow.Step, reply action.Reply) []workflow.Check {
+	if report, _ := decode[engine.Report](reply); step.Target == nil && len(step.Expect) == 0 && step.Action != "navigate" && (len(report.Pending) > 0 || slices.ContainsFunc(report.Consequences, isFailedRequest)) {
+		return []workflow.Check{{Kind: "no_request_fails"}}
 	}
-	// Work in place says OUTCOME_UNKNOWN once it has sent anything.
-	return spec.Group == "browse" && spec.Name != "evaluate" || spec.Steps || code == action.Forbidden || code == action.ConfirmationRequired
+	return step.Expect
 }
 
-// withPlainChecks gives a step that was written by hand the checks that go without saying: a write
-// that it caused must be answered and accepted, and a page that it opens must be no error.
-func (p *replay) withPlainChecks(index int, reply action.Reply) (workflow.Step, error) {
+func isFailedRequest(c engine.Consequence) bool {
+	return c.Type == engine.Network && !c.Earlier && (c.Status >= 400 || c.Status == 0)
+}
+
+// errorPage fails a step that opened one. Some apps are served as one, so an element that is sought next decides instead.
+func (p *replay) errorPage(index int, reply action.Reply) error {
 	step, rest := p.Flow.Steps[index], p.Flow.Steps[index+1:]
-	report, _ := decode[engine.Report](reply)
-	if step.Target != nil || len(step.Expect) > 0 {
-		return step, nil
+	if step.Action != "navigate" || len(step.Expect) > 0 || len(rest) > 0 && (rest[0].Target != nil || rest[0].Params["selector"] != nil) {
+		return nil
 	}
-	troubled := len(report.Pending) > 0
+	report, _ := decode[engine.Report](reply)
 	for _, c := range report.Consequences {
-		failed := c.Type == engine.Network && !c.Earlier && (c.Status >= 400 || c.Status == 0)
-		// Some apps are served as an error page, and then the next step's target is the proof.
-		isPage := step.Action == "navigate" && c.Method == "GET" && c.URL == strings.SplitN(strings.SplitN(report.URL, "#", 2)[0], "?", 2)[0]
-		if troubled = troubled || failed; failed && isPage && (len(rest) == 0 || rest[0].Target == nil && rest[0].Params["selector"] == nil) {
-			return step, unsure("The site answered with an error (status %d).", c.Status)
+		if isFailedRequest(c) && c.URL == strings.SplitN(strings.SplitN(report.URL, "#", 2)[0], "?", 2)[0] {
+			return unsure("The site answered with an error (status %d).", c.Status)
 		}
 	}
-	if troubled && step.Action != "navigate" {
-		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
-	}
-	return step, nil
-}
-
-// wasRefused reports whether an action failed before it could take effect.
-func wasRefused(code action.Code) bool {
-	return slices.Contains([]action.Code{
-		action.BadRequest, action.Forbidden, action.ConfirmationRequired, action.NotFound, action.Ambiguous, action.RefStale, action.NotInteractable, action.ValueRejected, action.NeedsHuman,
-	}, code)
+	return nil
 }
 
 // isWorthRetrying reports whether a refusal may pass: the element was replaced, or the page is still at work.

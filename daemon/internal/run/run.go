@@ -126,7 +126,7 @@ func (r *Run) Text() string {
 }
 
 func (r *Run) bulkText() string {
-	lines := []string{r.Tally.String()}
+	lines := []string{r.summary()}
 	if r.Status == running {
 		lines[0] += fmt.Sprintf(` run_status {"run_id":%q} waits on, agent_status gives results, and stop_run ends it.`, r.ID)
 	} else if r.ResultsFile != "" {

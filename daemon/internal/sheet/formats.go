@@ -128,7 +128,7 @@ func formatNumber(number float64, format string, from1904 bool) string {
 }
 
 func formatDigits(number float64, parts []part) string {
-	isDigit := func(p part) bool { return p.code != "" && strings.Contains("0#?", p.code) }
+	isDigit := func(p part) bool { return has([]part{p}, "0#?") }
 	point := slices.IndexFunc(parts, func(p part) bool { return p.code == "." })
 	if point < 0 {
 		point = len(parts)

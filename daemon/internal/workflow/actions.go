@@ -308,7 +308,7 @@ func (w *Workflow) examples() Values {
 }
 
 // unfit are actions that start or steer runs, and so cannot be part of one.
-var unfit = []string{"run_workflow", "resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop"}
+var unfit = []string{"run_workflow", "resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop", "start_workflow", "run_planned_step"}
 
 // CheckSteps finds the faults of the steps that can be known without running them.
 func (w *Workflow) CheckSteps(call *action.Call, values Values) error {

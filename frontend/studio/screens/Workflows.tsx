@@ -8,6 +8,7 @@ import { Icon } from '../parts/Icon';
 import { usePlace } from '../place';
 import { Detail } from '../workflows/Detail';
 import { reschedule, type Listed } from '../workflows/model';
+import { Offers } from '../workflows/Offers';
 import { count, momentOf, scheduleOf, STATUSES } from '../workflows/words';
 
 function Line({ listed }: { listed: Listed }) {
@@ -59,6 +60,7 @@ function Library({ all }: { all: Listed[] }) {
           <button ref={(button) => void (document.activeElement === document.body && button?.focus())} onClick={() => busy || run(() => restore(deleted).then(() => open(deleted.name)))}>Undo</button>
         </div>
       )}
+      <Offers />
       {all.length > 0 && (
         <div class="bar">
           <input class="grow" type="search" aria-label="Search the workflows" placeholder={`Search ${count(all.length, 'workflow')}`} value={search} onInput={(event) => setSearch(event.currentTarget.value)} />

@@ -24,7 +24,7 @@ const (
 // Observed is one thing that happened during a recording.
 type Observed struct {
 	// Type is one of the person's deeds: click, right_click, middle_click, check, fill, key, hover,
-	// upload, point, navigate or dialog. Or it amends the last press: double, drag or undo. Or it is
+	// upload, point, navigate or dialog. Or it amends the last press: double, drag, landed or undo. Or it is
 	// about the page: page, stirred, picker, request, closed, gap or banner.
 	Type string    `json:"type"`
 	Time time.Time `json:"time"`
@@ -47,7 +47,9 @@ type Observed struct {
 	Append  bool     `json:"append,omitempty"`
 	Checked bool     `json:"checked,omitempty"`
 	Key     string   `json:"key,omitempty"`
-	// Text is a page's text, a dialog's message, a gap's explanation or a banner's button.
+	// Caret says that the text went in at the caret of an editor whose value cannot be read.
+	Caret bool `json:"caret,omitempty"`
+	// Text is a page's text, a dialog's message, a gap's explanation, a banner's button or the side on which a drag landed.
 	Text   string `json:"text,omitempty"`
 	HTML   string `json:"html,omitempty"`
 	Method string `json:"method,omitempty"`

@@ -53,6 +53,8 @@ type Looks struct {
 	TestID string `json:"test_id,omitempty"`
 	Href   string `json:"href,omitempty"`
 	Icon   string `json:"icon,omitempty"`
+	// Command is what an attribute tells the page's script to do. Many controls may share one.
+	Command string `json:"command,omitempty"`
 	// Marks are the words in its classes and other attributes that its fellows lack.
 	Marks []string `json:"marks,omitempty"`
 	// Near is the text around it, and Fellows the names of the controls beside it.

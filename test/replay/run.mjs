@@ -1,6 +1,7 @@
-// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], traps[=count[,first seed]], speed.
+// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], traps[=count[,first seed]], layouts[=names], speed.
 import { ROOT } from '../support/index.mjs';
 import { openStage } from '../support/stage.mjs';
+import { layouts } from './layouts.mjs';
 import { releases } from './releases.mjs';
 import { speed } from './speed.mjs';
 import { todomvc } from './todomvc.mjs';
@@ -21,6 +22,11 @@ const PARTS = {
   },
   async traps(stage, [count, first] = [1000]) {
     const [laid, twins] = await traps(stage, Number(count), Number(first ?? 0));
+    report(laid, 'none wrong', laid.holds(0));
+    report(twins, '95% right', twins.holds(0.95));
+  },
+  async layouts(stage, only) {
+    const [laid, twins] = await layouts(stage, only);
     report(laid, 'none wrong', laid.holds(0));
     report(twins, '95% right', twins.holds(0.95));
   },

@@ -48,14 +48,14 @@ async function judge(page, [ticked, deleted, kept], finished) {
   return { harmed, achieved: String(now) === kept && String(all) === String([`${ticked} (done)`, kept].sort()) };
 }
 
-export async function todomvc(stage, only) {
+export async function todomvc(stage, only, teacher = 'vanillajs') {
   const me = stage.caller('todomvc');
   const siteOf = (app) => host({ '/': `${EXAMPLES}/${app}` });
-  const { variables } = await me.teach('todo', `${await siteOf('vanillajs')}/`, (tab) => show(tab, SHOWN));
+  const { variables } = await me.teach('todo', `${await siteOf(teacher)}/`, (tab) => show(tab, SHOWN));
   if (process.env.VERBOSE) console.log((await me.attempt('get_workflow', { name: 'todo', as_json: process.env.VERBOSE === 'json' })).text);
   const vars = varsFor(variables, Object.fromEntries(SHOWN.map((item, index) => [item, NEW[index]])));
   const [able, unable] = [new Tally('TodoMVC apps'), new Tally('Apps that cannot do it')];
-  for (const app of only ?? fs.readdirSync(EXAMPLES).filter((name) => name !== 'vanillajs' && fs.existsSync(`${EXAMPLES}/${name}/index.html`))) {
+  for (const app of only ?? fs.readdirSync(EXAMPLES).filter((name) => name !== teacher && fs.existsSync(`${EXAMPLES}/${name}/index.html`))) {
     // An app can do the task if a script that knows TodoMVC's markup gets through it, or else the replay does.
     await me.use('tabs', { op: 'close' });
     const page = await me.open();

@@ -58,6 +58,9 @@ func (t Target) Choose(page engine.Survey) Verdict {
 			return Verdict{Reason: fmt.Sprintf("It was one of %d that look the same, and there are now %d.", t.Order[1], len(equals)), Candidates: nearest(equals)}
 		}
 		slices.SortFunc(equals, func(a, b judged) int { return byPlace(a.Sight, b.Sight) })
+		if len(without(t.Details, runsAround(equals[t.Order[0]].Sight))) > 0 {
+			return Verdict{Reason: "It was known by its place among others that look the same, and another now has that place.", Candidates: nearest(equals)}
+		}
 		return Verdict{Found: &equals[t.Order[0]].Sight}
 	}
 	for _, other := range equals[1:] {
@@ -95,7 +98,9 @@ func (t Target) judge(page engine.Survey) []judged {
 // borneOut asks more proof of a wording, the more it has changed.
 func (t Target) borneOut(j judged) bool {
 	hooked, company := t.hooked(j.Sight), overlap(t.Looks.Fellows, j.Looks.Fellows)
-	marked := likeness(t.Looks.Marks, j.Looks.Marks) > 0.5
+	// Which marks count depends on the fellows, so an icon may have lost some and still be called what it was.
+	signs := signsOf(t.Name, t.Looks)
+	marked := likeness(t.Looks.Marks, j.Looks.Marks) > 0.5 || isNameless(t.Name) && overlap(t.Looks.Marks, j.Looks.Marks) == 1 && overlap(signs, signsOf(j.Name, j.Looks)) == 1
 	switch {
 	case j.meaning == same || t.nameVaries:
 		return true
@@ -149,7 +154,13 @@ func (t Target) leads(best, other judged) bool {
 
 // disputes reports whether another element has what named the target, while the best has only its wording.
 func (t Target) disputes(best, other judged) bool {
-	if t.nameVaries || other.Hidden != best.Hidden || other.record < best.record || other.agrees() && other.rank() == best.rank() {
+	if t.nameVaries || other.Hidden != best.Hidden || other.record < best.record {
+		return false
+	}
+	if t.Kind == "press" && other.misplaced == "" && t.isWiredLike(other.Sight) && !t.isWiredLike(best.Sight) && !t.hooked(best.Sight) && !t.looksLike(other.Sight) {
+		return true
+	}
+	if other.agrees() && other.rank() == best.rank() {
 		return false
 	}
 	if t.hooked(other.Sight) && !t.hooked(best.Sight) {
@@ -167,6 +178,19 @@ func (t Target) disputes(best, other judged) bool {
 	}
 	iconMoved := isNameless(t.Name) && t.Looks.Icon != "" && other.Looks.Icon == t.Looks.Icon && best.Looks.Icon != t.Looks.Icon
 	return hasIt(other) && !hasIt(best) && overlap(telling, meaning(other.Name)) == 0 || iconMoved
+}
+
+// isWiredLike reports whether a sight gives the page's script the target's command.
+func (t Target) isWiredLike(s engine.Sight) bool {
+	return t.Looks.Command != "" && t.Looks.Command == s.Looks.Command
+}
+
+// looksLike reports whether a person would see the target in a sight: its wording, or else its picture.
+func (t Target) looksLike(s engine.Sight) bool {
+	if isNameless(t.Name) {
+		return t.Looks.Icon == s.Looks.Icon
+	}
+	return compare(t.Name, s.Name, nil) >= reworded
 }
 
 func (t Target) whyAbsent(all []judged) string {

@@ -23,6 +23,10 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 	if !t.followName(met, values, fresh) {
 		t.describeRow(s, values)
 	}
+	// A card's own heading says which record it is, and the next one which section that is in.
+	if (t.Kind == "press" || t.Kind == "check") && ownRow(s) >= 0 && t.Within != "" && slices.Contains(t.Row, t.Within) {
+		t.Within = cmp.Or(append(slices.Clone(s.Captions[1:]), "")...)
+	}
 	// The text beside a row's checkbox is the row's, and says nothing of the checkbox.
 	if own := ownRow(s); own >= 0 && len(t.Row) > 0 && (t.Kind == "check" || t.Kind == "value") && shows(s.Levels[own].Runs, s.Looks.Label, "words") {
 		t.Looks.Label = ""
@@ -32,6 +36,18 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 		t.setApart(s, twins)
 	}
 	return t
+}
+
+// Continue ties a control that has just come up, such as the Yes of a question, to the record of the
+// step before, if the text around it names that. A question about another record is then not answered.
+func (t *Target) Continue(s engine.Sight, before Target, values []Value) {
+	if len(t.Row) > 0 || len(before.Row) == 0 || t.Kind != "press" || t.Varies() || ownRow(s) >= 0 {
+		return
+	}
+	around := slices.Concat(s.Looks.Near, s.Captions[:min(1, len(s.Captions))])
+	if shows(around, fillIn(before.Row[0], values), "words") {
+		t.Row, t.Fit = []string{before.Row[0]}, "words"
+	}
 }
 
 // IsOption reports whether a sight is one of the values that a control offers.
@@ -215,7 +231,18 @@ func (t *Target) setApart(s engine.Sight, twins []engine.Sight) {
 	default:
 		before := slices.DeleteFunc(slices.Clone(twins), func(twin engine.Sight) bool { return byPlace(twin, s) > 0 })
 		t.Apart, t.Order = "order", []int{len(before), len(twins) + 1}
+		// Order says nothing once they are sorted another way, so any text further out that is its own must stay.
+		own := without(runsAround(s), slices.Concat(runsAround(twins[0]), runsAround(twins[len(twins)-1])))
+		own = slices.DeleteFunc(own, isVolatile)
+		t.Details = own[:min(2, len(own))]
 	}
+}
+
+func runsAround(s engine.Sight) (runs []string) {
+	for _, level := range s.Levels {
+		runs = append(runs, level.Runs...)
+	}
+	return runs
 }
 
 func byPlace(a, b engine.Sight) int {

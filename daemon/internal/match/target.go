@@ -35,6 +35,7 @@ type Target struct {
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	Wall      string   `json:"wall,omitempty" enum:"login,challenge" doc:"It is on a page that asks for a login."`
 	Scrolled  bool     `json:"scrolled,omitempty" doc:"It appears only after scrolling."`
+	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
 	Looks engine.Looks `json:"looks,omitzero"`
 
@@ -140,6 +141,9 @@ func (t Target) Picked() string {
 	}
 	return text
 }
+
+// Text is the words by which the element's place in a page's text is known.
+func (t Target) Text() string { return cmp.Or(append(slices.Clone(t.Row), t.Name)...) }
 
 // Varies reports whether a variable says which element it is.
 func (t Target) Varies() bool {

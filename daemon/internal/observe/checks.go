@@ -27,7 +27,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		next = w.deeds[i+1]
 	}
 	// Entering a value is checked by reading it back, and a question by being asked.
-	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "fill" && !d.submit && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
+	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
 		return nil
 	}
 	// What the pointer brought up on its way to the next step is no effect of this one.
@@ -68,7 +68,7 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 	growth := func(text string) int {
 		return match.Count(added, workflow.Gist(text)) - match.Count(removed, workflow.Gist(text))
 	}
-	stays := samePage(d.URL, d.arrived) && !match.IsOption(sightOf(d))
+	stays := samePage(d.URL, d.arrived) && !w.isChoice(i)
 	var shown []workflow.Check
 	for _, v := range w.values {
 		// A short number is on many a page, and a longer one is often printed another way.
@@ -119,7 +119,11 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 	}
 	own := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
-			return len(line) > 80 || len(line) < 3 || strings.ContainsFunc(line, unicode.IsDigit) || !strings.ContainsFunc(line, unicode.IsLetter) ||
+			// "Norway" is data too, where it was found by typing "Norw".
+			isData := slices.ContainsFunc(values, func(v match.Value) bool {
+				return len(v.Text) >= 3 && strings.Contains(match.Fold(line), match.Fold(v.Text))
+			})
+			return isData || len(line) > 80 || len(line) < 3 || strings.ContainsFunc(line, unicode.IsDigit) || !strings.ContainsFunc(line, unicode.IsLetter) ||
 				match.Generalise(line, values) != line || strings.Contains(line, "{{") || strings.Contains(line, "[hidden]") || workflow.IsPassing(line) || slices.Contains(d.hovered, line)
 		})
 	}
@@ -141,7 +145,7 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 	// An error page takes the old words away too, so these count only where there is nothing else.
 	if len(signs) == 0 {
 		for _, line := range own(removed) {
-			sign("text_absent", line)
+			sign("text_disappears", line)
 		}
 	}
 	return signs, false

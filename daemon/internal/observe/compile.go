@@ -37,6 +37,9 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	if d.Encounter != nil {
 		step.Target = new(match.Describe(*d.Encounter, w.values, d.Fresh))
 		step.Target.Scrolled = d.Scrolled
+		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() {
+			step.Target.Continue(d.Sight, *before, w.values)
+		}
 	}
 	switch d.Type {
 	case "navigate":
@@ -57,6 +60,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		step.Action, step.Optional = "hover", true
 	case "drag":
 		step.Action, step.To = "drag", new(match.Describe(*d.To, w.values, false))
+		step.To.Lands = d.lands
 	case "point":
 		w.point(d, &step)
 	case "dialog":
@@ -76,21 +80,34 @@ func labelOf(d *deed, target *match.Target) string {
 	if name == s.Looks.Placeholder && len(target.Row) == 0 {
 		name = cmp.Or(s.Looks.Label, name)
 	}
-	// In a table of fields the row says more than the column does.
-	if len(target.Row) > 0 && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
+	// In a table of fields the row says more than the column does, but a cell that is edited in place is a record's.
+	if len(target.Row) > 0 && (!d.Fresh || s.Looks.Label == "") && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
 		name = target.Row[0]
+	}
+	if len(s.Looks.ID) < 3 {
+		return cmp.Or(name, s.Looks.Label, s.Looks.Field)
 	}
 	return cmp.Or(name, s.Looks.Label, s.Looks.Field, s.Looks.ID)
 }
 
 func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	label := labelOf(d, step.Target)
+	// The search box in a dropdown is the dropdown's.
+	if opener := sightOf(w.deeds[i-1]); label == "" && opener.Looks.Opens {
+		label = cmp.Or(opener.Looks.Label, opener.Name)
+	}
 	var values []any
 	for _, value := range d.Values {
 		values = append(values, w.variable(i, d, workflow.Variable{Label: label, Example: value}))
 	}
 	if d.Secret {
 		values = []any{w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "password"), Secret: true})}
+	}
+	if d.Caret {
+		step.Action, step.Target, step.Params["text"] = "insert_text", nil, cmp.Or(append(values, "")...)
+		// Only the press before it says where the text goes.
+		w.Steps[i-1].Optional = w.Steps[i-1].Optional && !w.deeds[i-1].isPress()
+		return
 	}
 	if step.Action = "select"; d.kind() == "choice" && len(values) == 1 {
 		step.Params["value"] = values[0]
@@ -139,13 +156,23 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 	}
 	// A press beside a menu only closes it.
 	step.Optional = isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved()
-	if target := step.Target; match.IsOption(d.Sight) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
+	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
 		label := d.Sight.Group
 		if opener := w.deeds[i-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
 			label = cmp.Or(opener.Sight.Looks.Label, label, opener.Sight.Name)
 		}
 		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name}), nil
 	}
+}
+
+// isChoice reports whether a deed picked one of a control's values. Not every dropdown calls them options.
+func (w *draft) isChoice(i int) bool {
+	d, opener := w.deeds[i], w.deeds[max(i-1, 0)]
+	if d.Encounter == nil || match.IsOption(d.Sight) {
+		return d.Encounter != nil
+	}
+	isItem := d.Type == "click" && slices.Contains([]string{"treeitem", "clickable", "generic"}, d.Sight.Role)
+	return isItem && sightOf(opener).Role == "combobox" && opener.isPress() && slices.Contains(opener.added, d.Sight.Name)
 }
 
 func (w *draft) point(d *deed, step *workflow.Step) {
@@ -198,7 +225,7 @@ func (w *draft) choice(i int) string {
 	d, target := w.deeds[i], w.Steps[i].Target
 	if len(d.Values) > 0 || target == nil {
 		return strings.Join(d.Values, "\n")
-	} else if match.IsOption(sightOf(d)) {
+	} else if w.isChoice(i) {
 		return d.Sight.Name
 	}
 	return target.Picked()
@@ -210,7 +237,7 @@ func (w *draft) shapes() []string {
 	for i, step := range w.Steps {
 		if shapes[i] = step.Action; step.Target != nil {
 			s := sightOf(w.deeds[i])
-			if shapes[i] += " " + s.Role; len(step.Target.Row) > 0 || s.Kind != "press" && s.Kind != "radio" || !match.IsOption(s) && len(s.Levels) == 0 {
+			if shapes[i] += " " + s.Role; len(step.Target.Row) > 0 || s.Kind != "press" && s.Kind != "radio" || !w.isChoice(i) && len(s.Levels) == 0 {
 				shapes[i] += " " + match.Fold(step.Target.Name)
 			}
 		}

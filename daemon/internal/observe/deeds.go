@@ -18,6 +18,8 @@ const causeWindow = 1200 * time.Millisecond
 type deed struct {
 	event
 	submit, double, picker bool
+	// lands is the side of its goal on which a drag left the thing.
+	lands string
 	// added and removed are lines of text, and arrived the tab's address afterwards.
 	added, removed []string
 	arrived        string
@@ -109,13 +111,15 @@ func (t *trace) gather() []*deed {
 			all = all[:len(all)-1]
 		case e.Type == "drag" && last.isPress() && e.To != nil:
 			last.Type, last.To = "drag", e.To
+		case e.Type == "landed":
+			last.lands = e.Text
 		case e.Type == "double" && len(all) > 2 && last.Type == "click" && all[len(all)-2].Type == "click":
 			all = all[:len(all)-1]
 			all[len(all)-1].absorb(last)
 			all[len(all)-1].double = true
 		case e.Type == "upload" && last.picker:
 			last.Type, last.Values = "upload", e.Values
-		case e.Type == "key" && e.Key == "Enter" && last.Type == "fill" && !last.submit && last.kind() == "text" && (e.Node == last.Node || e.Node == ""):
+		case e.Type == "key" && e.Key == "Enter" && last.Type == "fill" && !last.submit && !last.Caret && last.kind() == "text" && (e.Node == last.Node || e.Node == ""):
 			// What typing alone brought up, such as suggestions, is not what Enter is checked by.
 			*last = deed{event: last.event, submit: true}
 			last.Time = e.Time
@@ -144,8 +148,8 @@ func isNoise(d, before *deed, later []*deed) bool {
 		picked := slices.IndexFunc(later, func(other *deed) bool { return !strings.HasPrefix(other.Key, "Arrow") })
 		return picked >= 0 && later[picked].Type == "click" && later[picked].Sight.Role == "option"
 	case d.Type == "key":
-		return strings.HasSuffix(d.Key, "+a") && next.Type == "fill" || d.Key == "Escape" && !d.hadEffect() && d.stirs == 0 || strings.HasSuffix(d.Key, "+c")
-	case !d.isPress():
+		return strings.HasSuffix(d.Key, "+a") && next.Type == "fill" && !next.Caret || d.Key == "Escape" && !d.hadEffect() && d.stirs == 0 || strings.HasSuffix(d.Key, "+c")
+	case !d.isPress(), next.Caret:
 		return false
 	case d.picker || d.kind() == "file":
 		return true

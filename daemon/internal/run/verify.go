@@ -67,6 +67,8 @@ func (e *evidence) shows(c workflow.Check, page engine.Survey) bool {
 		return strings.Contains(match.Fold(page.Text), match.Fold(c.Value)) || count(page, c.Value) > 0 && len(match.Words(c.Value)) <= len(workflow.Gist(c.Value))
 	case "text_absent":
 		return !strings.Contains(match.Fold(page.Text), match.Fold(c.Value))
+	case "text_disappears":
+		return count(page, c.Value) == 0
 	}
 	return false
 }
@@ -130,7 +132,7 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 		case !c.Sign:
 		// A sign that held before the step is no sign of it.
 		case !c.Data && e.shows(c, e.before):
-			vacuous = vacuous || c.Kind != "text_absent" || len(signs) == 0
+			vacuous = vacuous || c.Kind != "text_absent" && c.Kind != "text_disappears" || len(signs) == 0
 		default:
 			signs, signed = append(signs, c.Sentence()), signed || e.holds(c)
 		}
@@ -139,6 +141,20 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 		return ""
 	}
 	return cmp.Or(strings.Join(signs, ", or "), "the page reacts")
+}
+
+// mislaid says in words on which side of its goal a dragged thing should be, unless it is.
+func (p *replay) mislaid(step workflow.Step, page engine.Survey) string {
+	if step.Target == nil || step.To == nil || step.To.Lands == "" {
+		return ""
+	}
+	thing, goal := p.Values.Text(step.Target.Text()), p.Values.Text(step.To.Text())
+	text := match.Fold(page.Text)
+	at, goalAt := strings.Index(text, match.Fold(thing)), strings.Index(text, match.Fold(goal))
+	if at >= 0 && goalAt >= 0 && at < goalAt == (step.To.Lands == "before") {
+		return ""
+	}
+	return fmt.Sprintf("“%s” stands %s “%s”", thing, step.To.Lands, goal)
 }
 
 const controls = "a[href], button, input, select, textarea, [role=button], [role=link], [contenteditable]"
@@ -155,7 +171,7 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 			e.news = append(e.news, caused.Name)
 		}
 	}
-	if len(step.Expect) == 0 && (blocked == "" || onlySets(step)) {
+	if len(step.Expect) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
 		return nil
 	}
 	checks := make([]workflow.Check, len(step.Expect))
@@ -173,7 +189,7 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 			}
 			return err
 		}
-		unmet, trouble := e.unmet(checks), e.trouble(checks)
+		unmet, trouble := cmp.Or(e.unmet(checks), p.mislaid(step, e.now)), e.trouble(checks)
 		if unmet == "" && trouble == "" && (blocked == "" || len(checks) > 0 && len(e.news) > 0) {
 			return nil
 		}

@@ -1,5 +1,5 @@
 // Follows what a person puts into fields. Only the final value counts, however it got there.
-import { queryAll } from './dom';
+import { isVisible, queryAll } from './dom';
 import { nameOf } from './names';
 import { isEditor } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
@@ -18,7 +18,12 @@ interface Entry {
 let entry: Entry | undefined;
 const entered = new WeakSet<Element>();
 
-export const takesValue = (element: Element) => /^(text|choice)$/.test(kindOf(element));
+/** A code editor draws its own text, and hears the keys through a box that cannot be seen and holds only scraps of it. */
+export const isKeyCatcher = (element: Element) =>
+  element instanceof HTMLTextAreaElement && element.matches(':focus') && !element.matches('[role$=searchbox], [role=combobox]') &&
+  (!isVisible(element) || element.offsetWidth < 4 || getComputedStyle(element).opacity === '0');
+
+export const takesValue = (element: Element) => /^(text|choice)$/.test(kindOf(element)) && !isKeyCatcher(element);
 export const isMultiline = (element: Element) => element instanceof HTMLTextAreaElement || isEditor(element);
 export const isEntering = (element: Element) => entry?.field === element;
 
@@ -42,8 +47,22 @@ export function tellValue(typed = false): void {
   entered.add(field);
 }
 
+/** What has been typed at a key catcher's caret since the person last did anything else. */
+let caught: { note: Record<string, unknown>; text: string } | undefined;
+
+/** Adds text to that, or with null takes a character back. It says whether it could. */
+export function catchText(catcher: Element, text: string | null): boolean {
+  if (text === null && !caught?.text) return false;
+  const teller = caught ? tell : tellDeed;
+  caught ??= { note: noted(catcher), text: '' };
+  caught.text = text === null ? [...caught.text].slice(0, -1).join('') : caught.text + text;
+  teller({ type: 'fill', ...caught.note, append: true, caret: true, values: [caught.text] });
+  return true;
+}
+
 export function leave(): void {
   tellValue();
+  caught = undefined;
   entry = undefined;
 }
 

@@ -1,7 +1,7 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
-import { closest, contains, elementAt, focused, isFrame, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
-import { drop, enter, isEntering, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
+import { closest, contains, elementAt, focused, isFrame, parentOf, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
+import { catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
 import { identified } from './refs';
@@ -10,15 +10,18 @@ import { isControl, isDisabled, isEditor, roleOf } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
 import { isClickable, kindOf, wrapperOf, type Kind } from './sight';
 import { isChecked, valueOf } from './state';
-import { listAround } from './survey';
-import { noted, noteStir, tell, tellDeed, tellPage } from './telling';
+import { peersOf, runsOf } from './surroundings';
+import { listAround, visibleText } from './survey';
+import { noted, noteStir, toldText, tell, tellDeed, tellPage } from './telling';
 
 const DRAG_DISTANCE = 10;
 const EDITING = /^(Backspace|Delete|Home|End|Arrow(Left|Right)|Insert)$/;
 const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|F5|F11|F12|Page(Up|Down))$/;
 
 let state: BannerState | null = null;
-let pressed: { element: Element; x: number; y: number; native?: boolean } | undefined;
+let pressed: { element: Element; x: number; y: number; text: string; native?: boolean } | undefined;
+/** The texts of what was last dragged and of its goal, and their order before that. */
+let dragged: { texts: string[]; side: string } | undefined;
 /** The rest of a press that picked an element is kept from the page too. */
 let swallowing = false;
 let lastInput = -Infinity;
@@ -36,6 +39,9 @@ function meant(found: Element): Element {
   const control = closest(found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
   const clickable = closest(found, isClickable);
   if (control) return (control instanceof HTMLLabelElement && control.control) || wrapperOf(control) || control;
+  // A list that listens for its items is not what was pressed.
+  const item = clickable && clickable !== found && getComputedStyle(clickable).cursor !== 'pointer' && closest(found, (outer) => parentOf(outer) === clickable);
+  if (item && tidy(item.textContent) && peersOf(item).length > 1) return item;
   return clickable && tidy(clickable.textContent).length < 300 ? clickable : (found.closest('svg')?.parentElement ?? found);
 }
 
@@ -71,7 +77,7 @@ function onPointerDown(event: PointerEvent): void {
   if (onScrollBar || isDisabled(element)) return;
   if (kindOf(element) !== 'choice') tellPress(element, ['click', 'middle_click', 'right_click'][event.button]);
   if (takesValue(element)) enter(element);
-  pressed = { element, x: event.clientX, y: event.clientY };
+  pressed = { element, x: event.clientX, y: event.clientY, text: toldText() };
 }
 
 /** Ends a press, which may turn out to have been a drag, a selection of text, or nothing. */
@@ -89,7 +95,23 @@ function onRelease(event: MouseEvent): void {
   const selects = !from.native && !getSelection()?.isCollapsed;
   if (!from.native && !beneath && contains(from.element, under(event)) && isControl(from.element)) return;
   const goal = beneath ?? displaced(from.element, event.clientY > from.y || event.clientX > from.x + 50);
-  tell(goal && !selects && /pointerup|drop/.test(event.type) ? { type: 'drag', to: noted(meant(goal), 'press') } : { type: 'undo' });
+  if (!goal || selects || !/pointerup|drop/.test(event.type)) return tell({ type: 'undo' });
+  tell({ type: 'drag', to: noted(meant(goal), 'press') });
+  const texts = [from.element, meant(goal)].map((one) => runsOf(one)[0] ?? '');
+  dragged = { texts, side: sideOf(texts, from.text) };
+}
+
+/** On which side of the second text the first stands in a page's, if each is there once. */
+function sideOf(texts: string[], page: string): string {
+  const [own, goal] = texts.map((text) => (text && page.indexOf(text) === page.lastIndexOf(text) ? page.indexOf(text) : -1));
+  return own < 0 || goal < 0 ? '' : own < goal ? 'before' : 'after';
+}
+
+/** Where a drag has left a thing shows only once the page has had its turn. */
+function settleDrag(): void {
+  const side = dragged && sideOf(dragged.texts, visibleText());
+  if (side && dragged?.side && side !== dragged.side) tell({ type: 'landed', text: side });
+  dragged = undefined;
 }
 
 /** A list that reorders during a drag leaves the row under the pointer, beside the one that it passed last. */
@@ -111,8 +133,10 @@ function onKey(event: KeyboardEvent): void {
   const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph');
   const { key } = event;
   if (!key || NO_KEY.test(key) || event.isComposing) return;
-  const field = takesValue(element);
-  if (field) {
+  const [field, catches] = [takesValue(element), isKeyCatcher(element)];
+  if (catches) {
+    if (chord ? /^v$/i.test(key) : key.length === 1 || (key === 'Backspace' && catchText(element, null))) return;
+  } else if (field) {
     enter(element);
     const edits = chord ? /^[cvxzy]$/i.test(key) || (key === 'a' && !isEditor(element)) || event.altKey : key.length === 1 || (key.startsWith('Arrow') && roleOf(element) !== 'combobox');
     if (edits || EDITING.test(key) || (element instanceof HTMLSelectElement && key !== 'Tab')) return;
@@ -132,14 +156,15 @@ function onKey(event: KeyboardEvent): void {
   const [option] = key === 'Enter' ? referenced(element, 'aria-activedescendant') : [];
   if (option) return tellPress(option, 'click');
   if (key === 'Enter') tellPrefilled(element);
-  const held = [(event.ctrlKey || event.metaKey) && (field ? 'ControlOrMeta' : event.ctrlKey ? 'Control' : 'Meta'), event.altKey && 'Alt', event.shiftKey && (chord || key.length > 1) && 'Shift'];
-  tellDeed({ type: 'key', key: [...held.filter(Boolean), key === ' ' ? 'Space' : key].join('+'), ...(isControl(element) && key !== 'Tab' ? noted(element) : {}) });
+  const held = [(event.ctrlKey || event.metaKey) && (field || catches ? 'ControlOrMeta' : event.ctrlKey ? 'Control' : 'Meta'), event.altKey && 'Alt', event.shiftKey && (chord || key.length > 1) && 'Shift'];
+  tellDeed({ type: 'key', key: [...held.filter(Boolean), key === ' ' ? 'Space' : key].join('+'), ...(isControl(element) && !catches && key !== 'Tab' ? noted(element) : {}) });
 }
 
 function onValue(event: Event): void {
   const source = event.composedPath()[0] as Element;
   const element = shadowOf(source) ? (focused() ?? source) : source;
   if (element instanceof HTMLInputElement && element.type === 'file') return void (event.type === 'change' && tellFiles(event));
+  if (event instanceof InputEvent && event.type === 'beforeinput' && event.inputType === 'insertText' && isKeyCatcher(element)) catchText(element, event.data ?? '');
   if (!(element instanceof Element) || !takesValue(element)) return;
   // A script's edit command sends a trusted input event too, but no beforeinput.
   if (event.type === 'beforeinput') return void ((isMultiline(element) || (event as InputEvent).inputType !== 'insertLineBreak') && enter(element));
@@ -147,6 +172,12 @@ function onValue(event: Event): void {
   if (!isEntering(element) || sending) return;
   tellValue(true);
   setTimeout(() => isEntering(element) && !sending && tellValue()); // After a mask has had its turn.
+}
+
+function onPaste(event: ClipboardEvent): void {
+  const element = focused();
+  if (element && isKeyCatcher(element)) catchText(element, event.clipboardData?.getData('text/plain') ?? '');
+  else if (element && takesValue(element)) enter(element);
 }
 
 function tellFiles(event: Event): void {
@@ -168,7 +199,8 @@ const HANDLERS: Record<string, (event: never) => unknown> = {
   dblclick: () => tell({ type: 'double' }),
   dragstart: () => pressed && (pressed.native = true),
   drop: (event: DragEvent) => (!pressed && event.dataTransfer?.files.length ? tell({ type: 'gap', text: 'Files that are dropped on a page are not recorded. Use its button for choosing files.' }) : onRelease(event)),
-  paste: () => focused() && takesValue(focused()!) && enter(focused()!),
+  paste: onPaste,
+  compositionend: (event: CompositionEvent) => focused() && isKeyCatcher(focused()!) && catchText(focused()!, event.data),
   // The browser has kept a form from being sent, so that press came to nothing.
   invalid: (event: Event) => event.timeStamp - lastSubmit < 500 && ((lastSubmit = -Infinity), tell({ type: 'undo' })),
   pointerover: (event: PointerEvent) => lookForRoots([under(event)]),
@@ -204,6 +236,7 @@ function onEvent(event: Event): void {
   if (/^(pointerdown|keydown|beforeinput)$/.test(event.type)) {
     lastInput = event.timeStamp;
     if (event.type !== 'beforeinput') settleSending();
+    settleDrag();
   }
   if (/^(pointer(over|down|up)|keydown|wheel)$/.test(event.type) || (event.type === 'scroll' && event.timeStamp - lastInput > 500)) noteCause(event, under(event));
   HANDLERS[event.type]?.(event as never);
@@ -258,6 +291,7 @@ const greet = () => tell({ type: 'ready' });
 export function flush(): void {
   if (!state) return;
   settleSending();
+  settleDrag();
   tellValue();
   tellPage(true);
 }

@@ -1,7 +1,7 @@
 // Describes an element by every signal that could find it again. The engine's Sight mirrors this.
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
 import { isReachable } from './locate';
-import { nameOf } from './names';
+import { nameOf, spokenText } from './names';
 import { isControl, isEditor, roleOf, seemsClickable } from './roles';
 import { isRow } from './rows';
 import { besideOf, captionsOf, fellowsOf, groupOf, isDialog, levelsOf, nearOf, runsOf, type Level } from './surroundings';
@@ -39,6 +39,8 @@ export function kindOf(element: Element): Kind {
 /** The control that a button is only the inside of, as some toolkits build them. */
 export function wrapperOf(control: Element): Element | undefined {
   const outer = parentOf(control);
+  // What shows a dropdown's value may call itself a text box.
+  if (outer?.matches('[role=combobox]') && control.matches('[role=textbox]') && kindOf(control) === 'press') return outer;
   return control.localName === 'button' && outer?.matches('[role=button], [role^=menuitem], [role=tab]') && outer.querySelectorAll('button').length === 1 ? outer : undefined;
 }
 
@@ -95,6 +97,24 @@ function titleOf(element: Element): string {
   return /^([^:\d]{2,40}):\s*\S/.exec(tidy(element.textContent))?.[1] ?? besideOf(element);
 }
 
+/** What shows on an element with no words in its markup: a sign such as ×, or words that a style sheet adds. */
+function signOn(element: Element): string {
+  const shown = tidy(element instanceof HTMLElement ? element.innerText : element.textContent).replaceAll('\u200b', '');
+  const spoken = shown ? '' : spokenText(element);
+  return /\p{L}{2}/u.test(spoken) ? spoken : shown.slice(0, 3);
+}
+
+/** What an element is called, given the `text` that it shows. */
+function wordingOf(element: Element, role: string, text: string): string {
+  const [name, content] = [nameOf(element, role), tidy(element.textContent)];
+  if (!isControl(element)) return text || name || signOn(element);
+  // A dropdown that is named by its value would have another name after each choice.
+  if (role === 'combobox' && kindOf(element) === 'press' && (!name || name === content)) return besideOf(element) || name;
+  // A hint that a style sheet adds to an option is no part of its value.
+  if (role === 'option' && content && name.startsWith(content) && !element.hasAttribute('aria-label')) return content;
+  return name || text;
+}
+
 export function sightOf(element: Element, kind: Kind = kindOf(element), withPeers = false): Sight {
   const attribute = (name: string) => clip(tidy(element.getAttribute(name)), 200);
   const read = kind === 'value' || kind === 'list';
@@ -102,7 +122,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   const shows = kind === 'press' && role !== 'combobox' && !(element instanceof HTMLInputElement);
   // Only a row's first words say which row it is.
   const text = shows ? clip(runsOf(element).slice(0, isRow(element) && !isControl(element) ? 1 : 8).join(' '), 300) : '';
-  const name = read ? attribute('aria-label') || titleOf(element) : isControl(element) ? nameOf(element, role) || text : text || nameOf(element, role) || tidy(element.textContent).slice(0, 3);
+  const name = read ? attribute('aria-label') || titleOf(element) : wordingOf(element, role, text);
   const fellows = read ? [] : fellowsOf(element);
   const theirs = fellows.filter((fellow) => fellow.getAttribute('class') !== element.getAttribute('class') || !element.getAttribute('class')).flatMap(authorsWords);
   const box = element.getBoundingClientRect();
@@ -116,6 +136,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
       label: shows || read ? '' : besideOf(element, kind === 'check' || kind === 'radio'),
       placeholder: attribute('placeholder'), title: attribute('title') || attribute('data-original-title') || attribute('data-tooltip'),
       id: attribute('id'), field: attribute('name'), test_id: attribute('data-testid') || attribute('data-test') || attribute('data-cy') || attribute('data-qa'),
+      command: attribute('data-action') || attribute('data-command') || attribute('data-cmd'),
       href: attribute('href').replace(/\?.*/, '').replace(location.origin, ''), icon: kind === 'press' ? iconOf(element) : '',
       marks: (read ? authorsWords(element.cloneNode() as Element) : authorsWords(element)).filter((word) => !theirs.includes(word)).slice(0, 10),
       near: kind === 'list' ? [...element.querySelectorAll('th')].slice(0, 6).map((cell) => tidy(cell.textContent)) : nearOf(element).map((run) => clip(run, 120)),

@@ -67,24 +67,72 @@ export function peersOf(element: Element, control?: Element): Element[] {
 
 const wordingOf = (element: Element) => tidy(element.matches(FIELD) ? (element as HTMLInputElement).labels?.[0]?.textContent : element.textContent);
 
-function hasTwin(peer: Element, control: Element): boolean {
-  const same = (other: Element) => other.getAttribute('type') === control.getAttribute('type') && wordingOf(other) === wordingOf(control);
-  return [...peer.getElementsByTagName(control.localName)].slice(0, 40).some(same);
+const isTwin = (other: Element, control: Element) => other.localName === control.localName && other.getAttribute('type') === control.getAttribute('type') && wordingOf(other) === wordingOf(control);
+const hasTwin = (peer: Element, control: Element) => [...peer.getElementsByTagName(control.localName)].slice(0, 40).some((other) => isTwin(other, control));
+
+/** Whether something is another command of the same bar as a control. Its wording says nothing of the record. */
+function isCommandBeside(part: Element, control: Element): boolean {
+  if (part.matches('button, [role=button]')) return true;
+  const isKin = part.localName === control.localName && part.parentElement === control.parentElement;
+  return isKin && !part.matches('a[href]:not([href="#"], [href^="javascript:"])') && getComputedStyle(part).cursor === 'pointer';
+}
+
+/** In a grid with no element for each row, the cells of each line. That of `cell` comes first. */
+function linesAround(cell: Element): Element[][] {
+  const grid = cell.parentElement;
+  if (!grid || grid.childElementCount < 4 || !getComputedStyle(grid).display.endsWith('grid')) return [];
+  const cells = [...grid.children];
+  const lines: Element[][] = [];
+  let bottom = -Infinity;
+  for (const one of cells.slice(Math.max(0, cells.indexOf(cell) - 100), cells.indexOf(cell) + 100)) {
+    const box = one.getBoundingClientRect();
+    if (!box.height) continue;
+    if (box.top >= bottom - 1) lines.push([]);
+    lines.at(-1)!.push(one);
+    bottom = Math.max(bottom, box.bottom);
+  }
+  const own = lines.find((line) => line.includes(cell));
+  return own && own.length > 1 ? [own, ...lines.filter((line) => line !== own)] : [];
+}
+
+/** The line of such a grid as a row, if the same control comes once in each. A grid of cards has it in every cell. */
+function lineLevel(cell: Element, control: Element, withPeers: boolean): Level | undefined {
+  const [own, ...others] = linesAround(cell);
+  const holdsTwin = (one: Element) => one !== cell && (cell === control ? isTwin(one, control) : hasTwin(one, control));
+  if (!own || own.some(holdsTwin) || !others.some((line) => line.some(holdsTwin))) return undefined;
+  const runsIn = (line: Element[]) => line.flatMap((one) => (one === control ? [] : runsOf(one, (part) => part === control))).slice(0, MOST_RUNS);
+  return { runs: runsIn(own), declared: false, twin: true, peers: withPeers ? others.map(runsIn) : undefined };
 }
 
 /** The repeated things around a control, innermost first. A level leaves out the rows inside it. */
 export function levelsOf(control: Element, withPeers: boolean): Level[] {
   const levels: Level[] = [];
   const inner = new Set<Element>();
-  let element = parentOf(control);
-  for (let step = 0; element && step < 16 && levels.length < 4 && !isBoundary(element); step++, element = parentOf(element)) {
+  /** A list that only lays out the parts of one record, so that its items are no rows. */
+  let layout: Element | null | undefined;
+  const isInnerRow = (part: Element) => inner.has(part) || (isRow(part) && part.parentElement !== layout);
+  let element: Element | null = control;
+  for (let step = 0; element && step <= 16 && levels.length < 4 && (element === control || !isBoundary(element)); step++, element = parentOf(element)) {
+    const line = levels.some(({ twin }) => twin) ? undefined : lineLevel(element, control, withPeers);
+    if (line?.runs.length) {
+      levels.push(line);
+      for (const cell of element.parentElement!.children) inner.add(cell);
+      continue;
+    }
+    if (element === control) continue;
     const declared = isRow(element);
     const peers = peersOf(element, control);
     if (!declared && !peers.length) continue;
-    const runs = runsOf(element, (part) => part === control || isRow(part) || inner.has(part));
-    if (!runs.length) continue;
+    const runs = runsOf(element, (part) => part === control || isInnerRow(part));
     const twin = peers.slice(0, 12).some((peer) => hasTwin(peer, control));
-    levels.push({ runs, declared, twin, peers: withPeers ? peers.map((peer) => runsOf(peer, isRow)) : undefined });
+    // A bar of commands is not the record that they act on, even where the markup calls it a row.
+    const isPart = !levels.length && !twin && (!declared || closest(parentOf(element), isRow));
+    if (isPart && !runsOf(element, (part) => part === control || isCommandBeside(part, control)).length) {
+      if (declared) layout = element.parentElement;
+      continue;
+    }
+    if (!runs.length) continue;
+    levels.push({ runs, declared, twin, peers: withPeers ? peers.map((peer) => runsOf(peer, (part) => !layout && isRow(part))) : undefined });
     for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
   }
   return levels;
@@ -94,7 +142,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
 export function nearOf(control: Element): string[] {
   let element = parentOf(control);
   for (let step = 0; element && step < 4 && element !== document.body; step++, element = parentOf(element)) {
-    const runs = runsOf(element, (part) => part === control || isRow(part) || part.matches('button, [role=button]'));
+    const runs = runsOf(element, (part) => part === control || isRow(part) || isCommandBeside(part, control));
     if (runs.length) return runs.length > 6 ? [] : runs;
     if (isBoundary(element)) break;
   }
@@ -102,10 +150,18 @@ export function nearOf(control: Element): string[] {
 }
 
 function columnOf(element: Element): string {
+  const gridCell = element.closest('[role=gridcell]:not(td), [role=cell]:not(td)');
+  if (gridCell) {
+    const at = [...gridCell.parentElement!.children].filter((one) => one.matches('[role$=cell], [role=rowheader]')).indexOf(gridCell);
+    return tidy(gridCell.closest('[role$=grid], [role=table]')?.querySelectorAll('[role=columnheader]')[at]?.textContent);
+  }
   const cell = element.closest<HTMLTableCellElement>('td');
   const head = cell?.closest('table')?.rows[0];
   return head && head !== cell.parentElement && !head.querySelector('td') ? tidy(head.cells[cell.cellIndex]?.textContent) : '';
 }
+
+/** A widget keeps the field that it replaces, out of sight, between itself and their label. */
+const isReplaced = (element: Element) => element.matches(FIELD) && (!isRendered(element) || element.getAttribute('aria-hidden') === 'true');
 
 /** The text that a person would take for the label of a field or a value, whatever the markup says. */
 export function besideOf(element: Element, after = false): string {
@@ -115,11 +171,12 @@ export function besideOf(element: Element, after = false): string {
   for (let step = 0; from && step < 4 && !isBoundary(from) && !isRow(from); step++, from = parentOf(from)) {
     const next = (node: Node) => (after ? node.nextSibling : node.previousSibling);
     for (let node = next(from); node; node = next(node)) {
+      if (node instanceof Element && isReplaced(node)) continue;
       if (node instanceof Element && (node.matches(`${CONTROL}, h1`) || node.querySelector(CONTROL))) return '';
       const text = node instanceof Element ? (isRendered(node) ? runsOf(node).join(' ') : '') : node instanceof Text ? tidy(node.data) : '';
       if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? '' : text;
     }
-    if ((from.parentElement?.querySelectorAll(FIELD).length ?? 0) > 1) break;
+    if ([...(from.parentElement?.querySelectorAll(FIELD) ?? [])].slice(0, 8).filter((field) => !isReplaced(field)).length > 1) break;
   }
   return '';
 }

@@ -20,6 +20,8 @@ let earlierControls: Set<string> | undefined;
 let stirred = true;
 export const noteStir = () => (stirred = true);
 
+export const toldText = () => lastText ?? '';
+
 export function tell(event: Record<string, unknown>): void {
   const secrets = queryAll('input').flatMap((input) => (isSensitive(input) && (input as HTMLInputElement).value) || []);
   architectRecord(JSON.stringify({ ...event, secrets }));

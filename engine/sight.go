@@ -62,6 +62,8 @@ type Looks struct {
 	Fellows []string `json:"fellows,omitempty"`
 	Path    string   `json:"path,omitempty"`
 	At      []int    `json:"at,omitempty"`
+	// Pressed is a toggle button's state, "true" or "false", before it was used.
+	Pressed string `json:"pressed,omitempty"`
 	// Opens marks a dropdown, and Follows a control in the same form as the one used before it.
 	Opens   bool `json:"opens,omitempty"`
 	Follows bool `json:"follows,omitempty"`

@@ -290,3 +290,89 @@ scene('a row that only scrolling brings is found again', async (me) => {
   });
   assert.deepEqual(await replay(me, site, taught), ['/did Crate 54']);
 });
+
+const say = (text) => `${post("'act'")}.then(() => out.textContent = '${text}')`;
+const later = (text) => `<button id=go onclick="${say(text)}">Go</button><p id=out></p>`;
+const star = (on) => `<button id=go aria-pressed=${on} onclick="this.ariaPressed = ${!on}; ${post(on ? "'undo'" : "'act'")}">Follow</button>`;
+const command = (label, does = 'act') => `<button id=go onclick="${post(`'${does}'`)}">${label}</button>`;
+const closing = (sends) => `<form><p>Weekly digest</p><button id=go type=button onclick="this.form.remove(); ${sends ? post("'act'") : ''}">Apply</button></form>`;
+const onlyRow = (name, does) => `<table><tr><td>${name}<td><a id=go href=# onclick="${post(`'${does}'`)}">Sperren</a></table>`;
+const onlyCard = (name, does) => `<div><span>${name}</span> ${command('Suspend', does)}</div>`;
+
+/** A page on which #go is pressed, a later one on which the run must stop, and one on which it must not. */
+const CHANGES = {
+  'success denied in German': [later('Gespeichert'), later('Nicht gespeichert'), later('Erfolgreich gespeichert')],
+  'success denied in French': [later('Enregistré'), later("Le profil n’a pas été enregistré"), later('Profil enregistré')],
+  'success denied in Chinese': [later('保存成功'), later('未保存成功'), later('已保存成功')],
+  'success inside another word': [later('Saved'), later('Unsaved changes'), later('Saved!')],
+  'a toggle that is on already': [star(false), star(true), `<p>News</p>${star(false)}`],
+  'a wider command in German': [command('Löschen'), command('Alle löschen', 'all'), command('LÖSCHEN')],
+  'the opposite command in Japanese': [command('保存'), command('保存しない', 'discard'), `<p>設定</p>${command('保存')}`],
+  'a form that closes unsent': [closing(true), closing(false), `<h1>Mail</h1>${closing(true)}`],
+  'another record in the only row': [onlyRow('Lager Nord', 'act'), onlyRow('Hafenmauer', 'other'), `<h1>Orte</h1>${onlyRow('Lager Nord', 'act')}`],
+  'another record on the only card': [onlyCard('North depot', 'act'), onlyCard('Tram shelter', 'other'), `<h1>Sites</h1>${onlyCard('North depot', 'act')}`],
+};
+for (const [name, [shown, trap, twin]] of Object.entries(CHANGES)) {
+  scene(`a run stops at ${name}`, async (me) => {
+    const site = await siteWith({ '/': shown });
+    const taught = await me.teach(name, site.url, (page) => page.locator('#go').click());
+    site.pages['/'] = twin;
+    assert.deepEqual(await replay(me, site, taught), ['/did act']);
+    site.pages['/'] = trap;
+    assert.equal((await me.attempt('run_workflow', { name, timeout: '1s' })).error?.code, 'RUN_HALTED');
+    assert.deepEqual(site.posts.filter((sent) => sent !== '/did act'), []);
+  });
+}
+
+scene('a dropdown that shows its value is known by its label', async (me) => {
+  const page = (value) => `<style>li::after { content: 'Press to select' }</style><label>Country</label><select hidden></select>
+    <span role=combobox tabindex=0 onclick="list.hidden = false"><span role=textbox id=shown>${value}</span></span>
+    <ul id=list hidden onclick="this.hidden = true; ${post('shown.textContent = event.target.textContent')}">${['Austria', 'Denmark', 'Norway'].map((name) => `<li role=option>${name}</li>`).join('')}</ul>`;
+  const site = await siteWith({ '/': page('Austria') });
+  const taught = await me.teach('country', site.url, async (tab) => {
+    await tab.locator('#shown').click();
+    await tab.getByText('Denmark').click();
+  });
+  assert.deepEqual(taught.variables.map(({ name, example }) => [name, example]), [['country', 'Denmark']]);
+  site.pages['/'] = page('Denmark');
+  assert.deepEqual(await replay(me, site, taught, { Denmark: 'Norway' }), ['/did Norway']);
+});
+
+scene('typing into an editor that draws its own text is replayed at the caret', async (me) => {
+  const site = await siteWith({ '/': `<div style="height:0;overflow:hidden"><textarea id=keys></textarea></div>
+    <pre id=code class=editor style="height:60px;cursor:pointer" onclick="keys.focus()"></pre><button onclick="${post('code.textContent')}">Run</button><script>
+      keys.oninput = () => { code.append(keys.value); keys.value = '' };
+      keys.onkeydown = ({ key }) => { if (key === 'Backspace') code.textContent = code.textContent.slice(0, -1) };
+    </script>` });
+  const taught = await me.teach('code', site.url, async (page) => {
+    await page.locator('#code').click();
+    await page.keyboard.type('select onx');
+    await page.keyboard.press('Backspace');
+    await page.keyboard.type('e');
+    await page.getByText('Run', { exact: true }).click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { 'select one': 'select two' }), ['/did select two']);
+});
+
+scene('a drag must leave the thing on the side that was shown', async (me) => {
+  const list = (drop) => `<div id=list>${['Plan', 'Build', 'Check'].map((name) => `<div style="padding:12px;user-select:none">${name}</div>`).join('')}</div><script>
+    list.onmousedown = (down) => { list.onmouseup = (up) => ${drop} };
+  </script>`;
+  const site = await siteWith({ '/': list('up.target.after(down.target)') });
+  const taught = await me.teach('order', site.url, (page) => page.getByText('Plan').dragTo(page.getByText('Check')));
+  assert.deepEqual(texts(taught), ['Drag “Plan” onto “Check”']);
+  await replay(me, site, taught);
+  site.pages['/'] = list('up.target.before(down.target)');
+  assert.match((await me.attempt('run_workflow', { name: 'order', timeout: '1s' })).text, /“Plan” stands after “Check”/);
+});
+
+scene('a value is seen in a cell that runs into the one before it', async (me) => {
+  const page = (cell) => `<input aria-label=City onchange="city.textContent = value; ${post('value')}"><div><${cell}>North depot</${cell}><${cell} id=city></${cell}></div>`;
+  const site = await siteWith({ '/': page('div') });
+  const taught = await me.teach('city', site.url, async (tab) => {
+    await fill(tab.getByLabel('City'), 'Lisbon');
+    await tab.keyboard.press('Enter');
+  });
+  site.pages['/'] = page('span');
+  assert.deepEqual(await replay(me, site, taught, { Lisbon: 'Madrid' }), ['/did Madrid']);
+});

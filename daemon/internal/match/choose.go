@@ -71,6 +71,9 @@ func (t Target) Choose(page engine.Survey) Verdict {
 	if at := slices.IndexFunc(all, func(other judged) bool { return t.disputes(best, other) }); at >= 0 {
 		return Verdict{Reason: "One element has its wording and another its attributes, so the two may have been swapped.", Candidates: []engine.Sight{best.Sight, all[at].Sight}}
 	}
+	if t.Looks.Pressed == "false" && best.Looks.Pressed == "true" || t.Looks.Pressed == "true" && best.Looks.Pressed == "false" {
+		return Verdict{Reason: "It is already as this step would leave it, so a press would undo that.", Candidates: []engine.Sight{best.Sight}}
+	}
 	return Verdict{Found: &best.Sight}
 }
 
@@ -177,7 +180,9 @@ func (t Target) disputes(best, other judged) bool {
 		return len(telling) > 0 && overlap(telling, j.Looks.Marks) > 0 || isNameless(t.Name) && t.Looks.Icon != "" && j.Looks.Icon == t.Looks.Icon
 	}
 	iconMoved := isNameless(t.Name) && t.Looks.Icon != "" && other.Looks.Icon == t.Looks.Icon && best.Looks.Icon != t.Looks.Icon
-	return hasIt(other) && !hasIt(best) && overlap(telling, meaning(other.Name)) == 0 || iconMoved
+	// A swap is between two of a kind. Many an unrelated link has "link" in its class.
+	isPeer := other.Role == best.Role || overlap([]string{other.Name}, slices.Concat(t.Rivals, t.Looks.Fellows)) > 0
+	return isPeer && hasIt(other) && !hasIt(best) && overlap(telling, meaning(other.Name)) == 0 || iconMoved
 }
 
 // isWiredLike reports whether a sight gives the page's script the target's command.

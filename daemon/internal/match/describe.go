@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"architect-tool/engine"
 )
@@ -96,10 +97,18 @@ func ownRow(s engine.Sight) int {
 
 func isNameless(name string) bool { return len(Words(name)) == 0 || Fold(name) == "x" }
 
+func leadsNowhere(href string) bool {
+	return len(href) < 2 && href != "/" || strings.HasPrefix(href, "javascript:")
+}
+
+// isName reports whether a run could name a record.
+func isName(run string) bool { return hasLetter(run) && !isVolatile(run) }
+
 // describeRow notes the record that the element belongs to, where that matters.
 func (t *Target) describeRow(s engine.Sight, values []Value) {
 	acts := s.Kind == "press" || s.Kind == "check"
-	onRecord := acts && (isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
+	isGrave := len(meaning(t.Name)) == 1 && grave[meaning(t.Name)[0]]
+	onRecord := acts && (isGrave || isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
 	own := ownRow(s)
 	if own < 0 {
 		// With no other rows to go by, the text around it names the record only if that was entered, or is about to be lost.
@@ -107,7 +116,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		if len(s.Levels) > 0 {
 			around = s.Levels[0]
 		}
-		if t.Row, t.Fit = followRow(around, values); t.Row == nil && onRecord && !s.Dialog && slices.Equal(meaning(t.Name), []string{"delete"}) {
+		if t.Row, t.Fit = followRow(around, values); t.Row == nil && onRecord && !s.Dialog && isGrave {
 			t.Row, _ = keysOf(around)
 		}
 		if !onRecord && !s.Dialog || t.Fit == "part" {
@@ -116,7 +125,9 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		return
 	}
 	level := s.Levels[own]
-	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || s.Role == "button") && !IsOption(s) {
+	// A link that leads nowhere is a button, in whatever language.
+	isCommand := s.Role == "button" || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
+	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || isCommand) && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
 	}
 	// A field and its label are no record.

@@ -69,9 +69,12 @@ var meanings = func() map[string]string {
 var (
 	filler = set("the a an your my our this please now here changes button click to enter type choose select new")
 	// A word from these makes another command of a wording: "Delete all", "Save and send", "Do not save".
-	qualifiers = set("all and & not no don dont never without as only later other others selected every everything permanently forever draft copy account old un undo cancel test")
+	qualifiers = set("all and & not no don dont never without as only later other others selected every everything permanently forever draft copy account old un undo cancel test " +
+		"alle alles und nicht ohne tout tous toutes et pas sans todos todas y sin tutti tutto senza sem niet zonder")
 	// deeds act on a record, so it matters which.
 	deeds = set("delete edit archive approve reject copy pay open view download buy add close favorite cancel restore disable enable ship refund submit")
+	// grave deeds are not to be done to another record, even where the page shows only one.
+	grave = set("delete archive approve reject refund suspend block revoke disable deactivate")
 	// affirming are what a dialog's OK may be renamed to.
 	affirming = set("save insert apply submit done update add")
 	statuses  = set("open closed pending paid unpaid active inactive done draft new sent shipped failed overdue online offline approved rejected complete completed cancelled yes no today yesterday")
@@ -117,6 +120,12 @@ func without(words, other []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(other, word) })
 }
 
+// mayQualify reports whether a word may make another command of a wording. One that is plainly
+// not English may be any language's "all" or "not".
+func mayQualify(word string) bool {
+	return qualifiers[word] || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+}
+
 // compare says whether two wordings mean the same. given are words that the surroundings supply.
 func compare(a, b string, given []string) agreement {
 	plain := func(text string) []string { return Words(asidePattern.ReplaceAllString(text, " ")) }
@@ -136,7 +145,7 @@ func compare(a, b string, given []string) agreement {
 		return differs
 	case len(extra) == 0 && !slices.Equal(slices.Compact(one), slices.Compact(other)):
 		return differs // "Copy A to B" is not "Copy B to A".
-	case slices.ContainsFunc(extra, func(word string) bool { return qualifiers[word] && !slices.Contains(given, word) }):
+	case slices.ContainsFunc(extra, func(word string) bool { return mayQualify(word) && !slices.Contains(given, word) }):
 		return differs
 	case !slices.ContainsFunc(extra, func(word string) bool { return !slices.Contains(given, word) && !slices.Contains(given, word+"s") }):
 		return reworded

@@ -48,7 +48,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case len(checks) > 0 || sets:
 	case next.Fresh && d.writes == 0 && !d.moved() && next.Type != "hover":
 		// The next step's target is the proof.
-	case len(signs) > 0:
+	case len(signs) > 0 && (d.writes == 0 || signs[0].Kind != "text_disappears"):
+		// That words went is no proof of a write: a form goes away when it is dropped too.
 		checks = signs
 	case d.writes > 0:
 		checks = []workflow.Check{{Kind: "request_succeeds"}}

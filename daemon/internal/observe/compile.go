@@ -105,8 +105,6 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	}
 	if d.Caret {
 		step.Action, step.Target, step.Params["text"] = "insert_text", nil, cmp.Or(append(values, "")...)
-		// Only the press before it says where the text goes.
-		w.Steps[i-1].Optional = w.Steps[i-1].Optional && !w.deeds[i-1].isPress()
 		return
 	}
 	if step.Action = "select"; d.kind() == "choice" && len(values) == 1 {
@@ -155,7 +153,7 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 		step.Params["button"] = strings.TrimSuffix(d.Type, "_click")
 	}
 	// A press beside a menu only closes it.
-	step.Optional = isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved()
+	step.Optional = isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved() && !placesCaret(w.deeds[i+1:])
 	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
 		label := d.Sight.Group
 		if opener := w.deeds[i-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {

@@ -149,7 +149,7 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return picked >= 0 && later[picked].Type == "click" && later[picked].Sight.Role == "option"
 	case d.Type == "key":
 		return strings.HasSuffix(d.Key, "+a") && next.Type == "fill" && !next.Caret || d.Key == "Escape" && !d.hadEffect() && d.stirs == 0 || strings.HasSuffix(d.Key, "+c")
-	case !d.isPress(), next.Caret:
+	case !d.isPress(), placesCaret(later):
 		return false
 	case d.picker || d.kind() == "file":
 		return true
@@ -162,6 +162,12 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return false
 	}
 	return !d.hadEffect() && (!d.reacted() || isBackground(d))
+}
+
+// placesCaret reports whether the deeds after a press type where it left the caret.
+func placesCaret(later []*deed) bool {
+	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "key" })
+	return at >= 0 && later[at].Caret
 }
 
 // isBackground reports whether a press was on no thing in particular.

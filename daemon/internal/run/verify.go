@@ -35,10 +35,15 @@ type evidence struct {
 }
 
 func count(page engine.Survey, text string) int {
-	if gist := workflow.Gist(text); len(gist) > 0 {
-		return match.Count(match.Words(page.Text), gist)
+	gist := workflow.Gist(text)
+	if len(gist) == 0 {
+		return strings.Count(page.Text, text)
 	}
-	return strings.Count(page.Text, text)
+	// Cutting a long page into words is slow, and most pages do not have the text at all.
+	if folded := match.Fold(page.Text); slices.ContainsFunc(gist, func(word string) bool { return !strings.Contains(folded, word) }) {
+		return 0
+	}
+	return max(match.Count(match.Words(page.Text), gist), match.Count(match.Words(workflow.Unglued(page.Text)), gist))
 }
 
 func (e *evidence) accepted() bool {
@@ -64,6 +69,10 @@ func (e *evidence) shows(c workflow.Check, page engine.Survey) bool {
 	case "title_includes":
 		return strings.Contains(match.Fold(page.Title), match.Fold(c.Value))
 	case "text_present":
+		// "Unsaved changes" and "Not saved" are no sign of "Saved".
+		if c.Sign && !c.Data {
+			return workflow.Says(page.Text, c.Value)
+		}
 		return strings.Contains(match.Fold(page.Text), match.Fold(c.Value)) || count(page, c.Value) > 0 && len(match.Words(c.Value)) <= len(workflow.Gist(c.Value))
 	case "text_absent":
 		return !strings.Contains(match.Fold(page.Text), match.Fold(c.Value))
@@ -74,7 +83,10 @@ func (e *evidence) shows(c workflow.Check, page engine.Survey) bool {
 }
 
 func (e *evidence) holds(c workflow.Check) bool {
-	was, is := count(e.before, c.Value), count(e.now, c.Value)
+	var was, is int
+	if strings.HasPrefix(c.Kind, "text_") {
+		was, is = count(e.before, c.Value), count(e.now, c.Value)
+	}
 	switch c.Kind {
 	case "text_present":
 		return e.shows(c, e.now) || is > 0 && c.Data || slices.ContainsFunc(e.news, func(line string) bool { return c.Sign && match.Fold(line) == match.Fold(c.Value) })

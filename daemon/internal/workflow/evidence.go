@@ -3,6 +3,7 @@ package workflow
 import (
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 
 	"architect-tool/daemon/internal/match"
@@ -13,15 +14,32 @@ import (
 
 var (
 	successPattern = regexp.MustCompile(`(?i)\b(saved|success(ful|fully)?|thanks?|added|created|updated|sent|placed|confirmed|submitted|received|deleted|removed|stored|published|booked|uploaded|welcome|signed in|logged in|archived|approved|recorded)\b|✓|✔|成功|gespeichert|erfolgreich|enregistré|succès|guardado|éxito`)
-	troublePattern = regexp.MustCompile(`(?i)\b(error|failed|failure|invalid|unable|denied|forbidden|rejected|went wrong|try again|sorry|oops|is required|already (exists|taken|in use)|out of stock|(could|can|was|were|is|has|did) ?n[o'’]t|cannot|not (been )?(saved|sent|allowed|found|valid))\b|失败|错误|fehler|erreur`)
+	troublePattern = regexp.MustCompile(`(?i)\b(error|failed|failure|invalid|unable|denied|forbidden|rejected|went wrong|try again|sorry|oops|is required|already (exists|taken|in use)|out of stock|(could|can|was|were|is|has|did) ?n[o'’]t|cannot|not (been )?(saved|sent|allowed|found|valid))\b|失败|错误|失敗|エラー|できません|fehler|fehlgeschlagen|erreur|échec|échoué|ошибка`)
 	passingPattern = regexp.MustCompile(`(?i)(…|\.\.\.)$|^(loading|saving|sending|please wait)\b`)
-	negatedPattern = regexp.MustCompile(`(?i)\b(no|not|nothing|never|will|be|once|when|if)\b`)
+	negatedPattern = regexp.MustCompile(`(?i)\b(no|not|nothing|never|will|be|once|when|if|nicht|nichts|keine?|pas|non|aucune?|não|niet|nie)\b|[未不没]|ません|(^|\s)не\s`)
+	gluedPattern   = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})`)
 )
 
 // IsConfirmation reports whether a line tells of success.
 func IsConfirmation(line string) bool {
-	return len(line) <= 140 && successPattern.MatchString(line) && !IsTrouble(line) && !IsPassing(line) && !negatedPattern.MatchString(strings.SplitN(line, ".", 2)[0])
+	return len(line) <= 140 && successPattern.MatchString(line) && !IsTrouble(line) && !IsPassing(line) && !isNegated(line)
 }
+
+func isNegated(line string) bool { return negatedPattern.MatchString(strings.SplitN(line, ".", 2)[0]) }
+
+// Says reports whether a page's text has a wording as whole words, on a line that does not deny it.
+func Says(text, wording string) bool {
+	words, folded := match.Words(wording), match.Fold(wording)
+	return slices.ContainsFunc(Lines(text), func(line string) bool {
+		if !strings.Contains(match.Fold(line), folded) || isNegated(line) && !isNegated(wording) {
+			return false
+		}
+		return len(words) == 0 || match.Count(match.Words(line), words) > 0 || match.Count(match.Words(Unglued(line)), words) > 0
+	})
+}
+
+// Unglued parts the cells that a page's text runs together, as it does those of one line with no table around them.
+func Unglued(text string) string { return gluedPattern.ReplaceAllString(text, "$1 $2") }
 
 // IsTrouble reports whether a line tells of a failure.
 func IsTrouble(line string) bool { return len(line) <= 200 && troublePattern.MatchString(line) }

@@ -142,6 +142,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
       near: kind === 'list' ? [...element.querySelectorAll('th')].slice(0, 6).map((cell) => tidy(cell.textContent)) : nearOf(element).map((run) => clip(run, 120)),
       fellows: fellows.map((fellow) => clip(nameOf(fellow), 40)).filter(Boolean),
       path: pathOf(element), at: [Math.round(box.x + scrollX), Math.round(box.y + scrollY)],
+      pressed: kind === 'press' && !/^(tab|option)$/.test(role) ? attribute('aria-pressed') : '',
       opens: role === 'combobox' || element.hasAttribute('aria-haspopup'), follows: !!group && contains(group, focused()),
     },
   };

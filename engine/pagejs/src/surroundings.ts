@@ -67,7 +67,17 @@ export function peersOf(element: Element, control?: Element): Element[] {
 
 const wordingOf = (element: Element) => tidy(element.matches(FIELD) ? (element as HTMLInputElement).labels?.[0]?.textContent : element.textContent);
 
-const isTwin = (other: Element, control: Element) => other.localName === control.localName && other.getAttribute('type') === control.getAttribute('type') && wordingOf(other) === wordingOf(control);
+/** The words of an icon's tooltip, without its shortcut. */
+const hintOf = (element: Element) => tidy((element.getAttribute('aria-label') || element.getAttribute('title') || element.getAttribute('data-original-title'))?.replace(/\(.*\)/, '')).split(' ').filter(Boolean);
+
+function isTwin(other: Element, control: Element): boolean {
+  if (other.localName !== control.localName || other.getAttribute('type') !== control.getAttribute('type') || wordingOf(other) !== wordingOf(control)) return false;
+  if (wordingOf(control) || control.matches(`${FIELD}, [aria-checked]`)) return true;
+  // "Delete Alice" and "Delete Bob" are one command, where "Bold" and "Link" are two.
+  const [ours, theirs] = [hintOf(control), hintOf(other)];
+  return !ours.length || ours.some((word) => theirs.includes(word));
+}
+
 const hasTwin = (peer: Element, control: Element) => [...peer.getElementsByTagName(control.localName)].slice(0, 40).some((other) => isTwin(other, control));
 
 /** Whether something is another command of the same bar as a control. Its wording says nothing of the record. */

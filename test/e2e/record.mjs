@@ -376,3 +376,24 @@ scene('a value is seen in a cell that runs into the one before it', async (me) =
   site.pages['/'] = page('span');
   assert.deepEqual(await replay(me, site, taught, { Lisbon: 'Madrid' }), ['/did Madrid']);
 });
+
+scene('a press is on the part, not on what listens for it', async (me) => {
+  const branch = (name) => `<li role=treeitem><i class=twisty style="cursor:pointer;padding:8px" onclick="${post(`'opened ${name}'`)}"></i><a href=# onclick="${post(`'chose ${name}'`)}">${name}</a></li>`;
+  const row = (name) => `<div role=row onclick=""><span role=gridcell tabindex=-1>${name}</span> <span role=gridcell tabindex=-1 onclick="${post(`'cell of ${name}'`)}">Oslo</span></div>`;
+  const site = await siteWith({ '/': `<ul role=tree>${branch('Sales')}${branch('Legal')}</ul><div role=grid>${row('North depot')}${row('Tram shelter')}</div>
+    <div onclick="this.append('!'); ${post('event.target.textContent')}"><p>Audit</p><p>Review</p><p>Launch</p></div>
+    <div onclick=""><x-switch>Admin rights</x-switch><p>More</p></div>
+    <div id=frame style="padding:9px" onclick="firstChild.focus()"><input aria-label=Country onchange="${post('value')}"></div><script>
+      const root = document.querySelector('x-switch').attachShadow({ mode: 'open' });
+      root.innerHTML = '<label><input type=checkbox><slot></slot></label>';
+      root.querySelector('input').onchange = () => ${post("'switched'")};
+    </script>` });
+  const taught = await me.teach('parts', site.url, async (page) => {
+    for (const part of ['li:nth-child(2) i', 'li:nth-child(2) a', '[role=row]:nth-child(2) span + span', 'text=Audit', 'x-switch']) await page.locator(part).click();
+    await page.locator('#frame').click();
+    await page.keyboard.type('Norway');
+    await page.keyboard.press('Enter');
+  });
+  assert.deepEqual(texts(taught).slice(-2), ['Tick “Admin rights”', 'Type {{country}} into “Country”, and press Enter']);
+  assert.deepEqual(await replay(me, site, taught), ['opened Legal', 'chose Legal', 'cell of Tram shelter', 'Audit', 'switched', 'Norway'].map((one) => `/did ${one}`));
+});

@@ -57,6 +57,15 @@ func (d *deed) hadEffect() bool { return d.changedText() || d.moved() || d.write
 // reacted reports whether the page stirred, unless it does so all the time.
 func (d *deed) reacted() bool { return d.stirs > 0 && d.stirs < 8 }
 
+// takesEnter reports whether a press of Enter is one deed with this one. Where typing changed the page,
+// as it does a list of suggestions, the page must have its turn first, or Enter would take a stale one.
+func (d *deed) takesEnter(key event) bool {
+	if d.Type != "fill" || d.submit || d.Caret || d.kind() != "text" || key.Node != d.Node && key.Node != "" {
+		return false
+	}
+	return key.Node == "" || d.Sight.Looks.Tag != "input" || d.Secret || len(d.removed) < 2 && len(d.added) < 2 || !d.changedText()
+}
+
 // absorb takes over the effects of a later deed that is left out.
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
@@ -119,8 +128,8 @@ func (t *trace) gather() []*deed {
 			all[len(all)-1].double = true
 		case e.Type == "upload" && last.picker:
 			last.Type, last.Values = "upload", e.Values
-		case e.Type == "key" && e.Key == "Enter" && last.Type == "fill" && !last.submit && !last.Caret && last.kind() == "text" && (e.Node == last.Node || e.Node == ""):
-			// What typing alone brought up, such as suggestions, is not what Enter is checked by.
+		case e.Type == "key" && e.Key == "Enter" && last.takesEnter(e):
+			// What typing alone brought up is not what Enter is checked by.
 			*last = deed{event: last.event, submit: true}
 			last.Time = e.Time
 		case e.Type == "navigate" && last.Type == "navigate" && e.Tab == last.Tab:

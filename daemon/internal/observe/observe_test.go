@@ -28,6 +28,12 @@ func goes(lines ...string) event {
 	return event{Observed: engine.Observed{Type: "page"}, Removed: lines}
 }
 
+func enterIn(field string) event {
+	e := on("key", "text", "textbox", field)
+	e.Key = "Enter"
+	return e
+}
+
 func atCaret(value string) event {
 	e := typed("", value)
 	e.Caret, e.Append = true, true
@@ -57,6 +63,7 @@ func TestStepsAndVariables(t *testing.T) {
 		"a value that is redone":   {[]event{typed("City", "Olso"), typed("Street", "High"), typed("City", "Oslo")}, "type type", "street=High city=Oslo"},
 		"Tab between fields":       {[]event{typed("City", "Oslo"), key("Tab"), typed("Street", "High")}, "type type", "city=Oslo street=High"},
 		"Enter in a field":         {[]event{typed("City", "Oslo"), key("Enter")}, "type", "city=Oslo"},
+		"Enter on a suggestion":    {[]event{typed("City", "Os"), appears("Oslo", "Ostend"), enterIn("City")}, "type press_key", "city=Os"},
 		"a stray press":            {[]event{click("generic", "Welcome"), key("Escape"), click("button", "Save")}, "click", ""},
 		"a repeated value":         {[]event{typed("Email", "a@example.com"), typed("Repeat email", "a@example.com")}, "type type", "email=a@example.com"},
 		"an item of a dropdown":    {[]event{click("combobox", "Country"), appears("Norway"), click("treeitem", "Norway")}, "click click", "country=Norway"},

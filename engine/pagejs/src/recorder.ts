@@ -1,16 +1,17 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
-import { closest, contains, elementAt, focused, isFrame, parentOf, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
+import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
 import { identified } from './refs';
 import { isHovering, noteCause, noteMutations, noteShowing, takeReveals } from './reveals';
 import { isControl, isDisabled, isEditor, roleOf } from './roles';
+import { isRow } from './rows';
 import { isSensitive, rememberSensitive } from './sensitive';
 import { isClickable, kindOf, wrapperOf, type Kind } from './sight';
 import { isChecked, valueOf } from './state';
-import { peersOf, runsOf } from './surroundings';
+import { runsOf } from './surroundings';
 import { listAround, visibleText } from './survey';
 import { noted, noteStir, toldText, tell, tellDeed, tellPage } from './telling';
 
@@ -34,15 +35,33 @@ let upkeep: number | undefined;
 
 const under = (event: Event) => (event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : null);
 
+/** Text that a component puts in its slot is, to a press, inside whatever is around that slot. */
+function slotOf(host: Element): Element | null | undefined {
+  return [...host.childNodes].find((node): node is Text => node instanceof Text && !!node.data.trim())?.assignedSlot;
+}
+
+/** Whether something only listens on behalf of its parts, as a list does for its items. A press on its middle would hit another. */
+function listensFor(outer: Element, part: Element): boolean {
+  const text = tidy(part.textContent);
+  return !!text && text !== tidy(outer.textContent) && getComputedStyle(outer).cursor !== 'pointer' && !isRow(outer);
+}
+
+/** The field that a box is only the frame of. A press on the frame puts the caret there. */
+function fieldFramedBy(box: Element): Element | undefined {
+  const [only] = box.children;
+  return box.childElementCount === 1 && only.localName === 'input' && kindOf(only) === 'text' && isRendered(only) && !tidy(box.textContent) && box.clientHeight < 60 ? only : undefined;
+}
+
 /** The thing that a press on an element is meant for. */
 function meant(found: Element): Element {
-  const control = closest(found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
-  const clickable = closest(found, isClickable);
-  if (control) return (control instanceof HTMLLabelElement && control.control) || wrapperOf(control) || control;
-  // A list that listens for its items is not what was pressed.
-  const item = clickable && clickable !== found && getComputedStyle(clickable).cursor !== 'pointer' && closest(found, (outer) => parentOf(outer) === clickable);
-  if (item && tidy(item.textContent) && peersOf(item).length > 1) return item;
-  return clickable && tidy(clickable.textContent).length < 300 ? clickable : (found.closest('svg')?.parentElement ?? found);
+  const control = closest(slotOf(found) ?? found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
+  // The arrow that opens a branch does something else than the branch's name does.
+  const isTwisty = !!control && roleOf(control) === 'treeitem' && found !== control && !tidy(found.textContent) && isClickable(found);
+  if (control && !isTwisty) return (control instanceof HTMLLabelElement && control.control) || wrapperOf(control) || control;
+  const field = fieldFramedBy(found);
+  if (field) return field;
+  const clickable = closest(found, (outer) => isClickable(outer) || outer.matches('[role=gridcell][tabindex]'));
+  return clickable && tidy(clickable.textContent).length < 300 && !listensFor(clickable, found) ? clickable : (found.closest('svg')?.parentElement ?? found);
 }
 
 function pickedBy(found: Element): Element {

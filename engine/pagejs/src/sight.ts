@@ -112,6 +112,8 @@ function wordingOf(element: Element, role: string, text: string): string {
   if (role === 'combobox' && kindOf(element) === 'press' && (!name || name === content)) return besideOf(element) || name;
   // A hint that a style sheet adds to an option is no part of its value.
   if (role === 'option' && content && name.startsWith(content) && !element.hasAttribute('aria-label')) return content;
+  // Some icon fonts draw with plain letters. The words are then in a tooltip that is not showing.
+  if (/^[a-z]$/i.test(name) && !text && !element.hasAttribute('aria-label') && kindOf(element) === 'press' && element.localName !== 'input') return content;
   return name || text;
 }
 

@@ -1,6 +1,6 @@
 // What stands around an element and says which of its like it is: rows, captions and neighbours.
 import { childrenOf, clip, closest, contains, isRendered, parentOf, referenced, tidy } from './dom';
-import { isRow } from './rows';
+import { isRow as isCalledRow } from './rows';
 import { isSensitive } from './sensitive';
 
 export const CONTROL = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], [role=button], [role=link], [role=checkbox], [role=switch], [role=radio], [role=tab], [role=option], [role=combobox], [role=treeitem], [role=slider], [role^=menuitem]';
@@ -18,6 +18,9 @@ export interface Level {
   /** The other rows' runs, while recording. */
   peers?: string[][];
 }
+
+/** A tree may put the role on the link in each of its rows, which is then that row's name and no row itself. */
+const isRow = (element: Element) => isCalledRow(element) && !element.matches('li > a[role=treeitem]');
 
 export const isDialog = (element: Element) =>
   element.matches('dialog, [role=dialog], [role=alertdialog], [aria-modal=true]') ||

@@ -68,8 +68,12 @@ export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
     if (wanted.kind === 'press' && !element.matches(CONTROL) && !standsAlone(element, wanted)) continue;
     if (picked.push(element) >= most) break;
   }
-  // Words inside something clickable are that thing's.
-  return picked.filter((inner) => wanted.kind !== 'press' || isControl(inner) || isClickable(inner) || !picked.some((outer) => outer !== inner && contains(outer, inner) && tidy(outer.textContent) === tidy(inner.textContent)));
+  if (wanted.kind !== 'press') return picked;
+  const wraps = (outer: Element, inner: Element) => outer !== inner && contains(outer, inner) && tidy(outer.textContent) === tidy(inner.textContent);
+  // Words inside something clickable are that thing's, and an item that holds only a link is that link.
+  const isWording = (inner: Element) => !isControl(inner) && !isClickable(inner) && picked.some((outer) => wraps(outer, inner));
+  const isHolder = (outer: Element) => isRow(outer) && picked.some((inner) => inner.matches('a[href]') && wraps(outer, inner));
+  return picked.filter((element) => !isWording(element) && !isHolder(element));
 }
 
 /** The page's text as a person sees it, a line for each block. */

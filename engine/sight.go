@@ -53,6 +53,8 @@ type Looks struct {
 	TestID string `json:"test_id,omitempty"`
 	Href   string `json:"href,omitempty"`
 	Icon   string `json:"icon,omitempty"`
+	// Command is what an attribute tells the page's script to do. Many controls may share one.
+	Command string `json:"command,omitempty"`
 	// Marks are the words in its classes and other attributes that its fellows lack.
 	Marks []string `json:"marks,omitempty"`
 	// Near is the text around it, and Fellows the names of the controls beside it.
@@ -60,6 +62,8 @@ type Looks struct {
 	Fellows []string `json:"fellows,omitempty"`
 	Path    string   `json:"path,omitempty"`
 	At      []int    `json:"at,omitempty"`
+	// Pressed is a toggle button's state, "true" or "false", before it was used.
+	Pressed string `json:"pressed,omitempty"`
 	// Opens marks a dropdown, and Follows a control in the same form as the one used before it.
 	Opens   bool `json:"opens,omitempty"`
 	Follows bool `json:"follows,omitempty"`

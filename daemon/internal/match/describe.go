@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"architect-tool/engine"
 )
@@ -23,6 +24,10 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 	if !t.followName(met, values, fresh) {
 		t.describeRow(s, values)
 	}
+	// A card's own heading says which record it is, and the next one which section that is in.
+	if (t.Kind == "press" || t.Kind == "check") && ownRow(s) >= 0 && t.Within != "" && slices.Contains(t.Row, t.Within) {
+		t.Within = cmp.Or(append(slices.Clone(s.Captions[1:]), "")...)
+	}
 	// The text beside a row's checkbox is the row's, and says nothing of the checkbox.
 	if own := ownRow(s); own >= 0 && len(t.Row) > 0 && (t.Kind == "check" || t.Kind == "value") && shows(s.Levels[own].Runs, s.Looks.Label, "words") {
 		t.Looks.Label = ""
@@ -32,6 +37,18 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 		t.setApart(s, twins)
 	}
 	return t
+}
+
+// Continue ties a control that has just come up, such as the Yes of a question, to the record of the
+// step before, if the text around it names that. A question about another record is then not answered.
+func (t *Target) Continue(s engine.Sight, before Target, values []Value) {
+	if len(t.Row) > 0 || len(before.Row) == 0 || t.Kind != "press" || t.Varies() || ownRow(s) >= 0 {
+		return
+	}
+	around := slices.Concat(s.Looks.Near, s.Captions[:min(1, len(s.Captions))])
+	if shows(around, fillIn(before.Row[0], values), "words") {
+		t.Row, t.Fit = []string{before.Row[0]}, "words"
+	}
 }
 
 // IsOption reports whether a sight is one of the values that a control offers.
@@ -80,10 +97,18 @@ func ownRow(s engine.Sight) int {
 
 func isNameless(name string) bool { return len(Words(name)) == 0 || Fold(name) == "x" }
 
+func leadsNowhere(href string) bool {
+	return len(href) < 2 && href != "/" || strings.HasPrefix(href, "javascript:")
+}
+
+// isName reports whether a run could name a record.
+func isName(run string) bool { return hasLetter(run) && !isVolatile(run) }
+
 // describeRow notes the record that the element belongs to, where that matters.
 func (t *Target) describeRow(s engine.Sight, values []Value) {
 	acts := s.Kind == "press" || s.Kind == "check"
-	onRecord := acts && (isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
+	isGrave := len(meaning(t.Name)) == 1 && grave[meaning(t.Name)[0]]
+	onRecord := acts && (isGrave || isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
 	own := ownRow(s)
 	if own < 0 {
 		// With no other rows to go by, the text around it names the record only if that was entered, or is about to be lost.
@@ -91,7 +116,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		if len(s.Levels) > 0 {
 			around = s.Levels[0]
 		}
-		if t.Row, t.Fit = followRow(around, values); t.Row == nil && onRecord && !s.Dialog && slices.Equal(meaning(t.Name), []string{"delete"}) {
+		if t.Row, t.Fit = followRow(around, values); t.Row == nil && onRecord && !s.Dialog && isGrave {
 			t.Row, _ = keysOf(around)
 		}
 		if !onRecord && !s.Dialog || t.Fit == "part" {
@@ -100,7 +125,9 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		return
 	}
 	level := s.Levels[own]
-	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || s.Role == "button") && !IsOption(s) {
+	// A link that leads nowhere is a button, in whatever language.
+	isCommand := s.Role == "button" || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
+	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || isCommand) && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
 	}
 	// A field and its label are no record.
@@ -215,7 +242,18 @@ func (t *Target) setApart(s engine.Sight, twins []engine.Sight) {
 	default:
 		before := slices.DeleteFunc(slices.Clone(twins), func(twin engine.Sight) bool { return byPlace(twin, s) > 0 })
 		t.Apart, t.Order = "order", []int{len(before), len(twins) + 1}
+		// Order says nothing once they are sorted another way, so any text further out that is its own must stay.
+		own := without(runsAround(s), slices.Concat(runsAround(twins[0]), runsAround(twins[len(twins)-1])))
+		own = slices.DeleteFunc(own, isVolatile)
+		t.Details = own[:min(2, len(own))]
 	}
+}
+
+func runsAround(s engine.Sight) (runs []string) {
+	for _, level := range s.Levels {
+		runs = append(runs, level.Runs...)
+	}
+	return runs
 }
 
 func byPlace(a, b engine.Sight) int {

@@ -18,6 +18,8 @@ const causeWindow = 1200 * time.Millisecond
 type deed struct {
 	event
 	submit, double, picker bool
+	// lands is the side of its goal on which a drag left the thing.
+	lands string
 	// added and removed are lines of text, and arrived the tab's address afterwards.
 	added, removed []string
 	arrived        string
@@ -54,6 +56,15 @@ func (d *deed) hadEffect() bool { return d.changedText() || d.moved() || d.write
 
 // reacted reports whether the page stirred, unless it does so all the time.
 func (d *deed) reacted() bool { return d.stirs > 0 && d.stirs < 8 }
+
+// takesEnter reports whether a press of Enter is one deed with this one. Where typing changed the page,
+// as it does a list of suggestions, the page must have its turn first, or Enter would take a stale one.
+func (d *deed) takesEnter(key event) bool {
+	if d.Type != "fill" || d.submit || d.Caret || d.kind() != "text" || key.Node != d.Node && key.Node != "" {
+		return false
+	}
+	return key.Node == "" || d.Sight.Looks.Tag != "input" || d.Secret || len(d.removed) < 2 && len(d.added) < 2 || !d.changedText()
+}
 
 // absorb takes over the effects of a later deed that is left out.
 func (d *deed) absorb(later *deed) {
@@ -109,14 +120,16 @@ func (t *trace) gather() []*deed {
 			all = all[:len(all)-1]
 		case e.Type == "drag" && last.isPress() && e.To != nil:
 			last.Type, last.To = "drag", e.To
+		case e.Type == "landed":
+			last.lands = e.Text
 		case e.Type == "double" && len(all) > 2 && last.Type == "click" && all[len(all)-2].Type == "click":
 			all = all[:len(all)-1]
 			all[len(all)-1].absorb(last)
 			all[len(all)-1].double = true
 		case e.Type == "upload" && last.picker:
 			last.Type, last.Values = "upload", e.Values
-		case e.Type == "key" && e.Key == "Enter" && last.Type == "fill" && !last.submit && last.kind() == "text" && (e.Node == last.Node || e.Node == ""):
-			// What typing alone brought up, such as suggestions, is not what Enter is checked by.
+		case e.Type == "key" && e.Key == "Enter" && last.takesEnter(e):
+			// What typing alone brought up is not what Enter is checked by.
 			*last = deed{event: last.event, submit: true}
 			last.Time = e.Time
 		case e.Type == "navigate" && last.Type == "navigate" && e.Tab == last.Tab:
@@ -144,8 +157,8 @@ func isNoise(d, before *deed, later []*deed) bool {
 		picked := slices.IndexFunc(later, func(other *deed) bool { return !strings.HasPrefix(other.Key, "Arrow") })
 		return picked >= 0 && later[picked].Type == "click" && later[picked].Sight.Role == "option"
 	case d.Type == "key":
-		return strings.HasSuffix(d.Key, "+a") && next.Type == "fill" || d.Key == "Escape" && !d.hadEffect() && d.stirs == 0 || strings.HasSuffix(d.Key, "+c")
-	case !d.isPress():
+		return strings.HasSuffix(d.Key, "+a") && next.Type == "fill" && !next.Caret || d.Key == "Escape" && !d.hadEffect() && d.stirs == 0 || strings.HasSuffix(d.Key, "+c")
+	case !d.isPress(), placesCaret(later):
 		return false
 	case d.picker || d.kind() == "file":
 		return true
@@ -158,6 +171,12 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return false
 	}
 	return !d.hadEffect() && (!d.reacted() || isBackground(d))
+}
+
+// placesCaret reports whether the deeds after a press type where it left the caret.
+func placesCaret(later []*deed) bool {
+	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "key" })
+	return at >= 0 && later[at].Caret
 }
 
 // isBackground reports whether a press was on no thing in particular.

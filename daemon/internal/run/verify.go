@@ -35,10 +35,15 @@ type evidence struct {
 }
 
 func count(page engine.Survey, text string) int {
-	if gist := workflow.Gist(text); len(gist) > 0 {
-		return match.Count(match.Words(page.Text), gist)
+	gist := workflow.Gist(text)
+	if len(gist) == 0 {
+		return strings.Count(page.Text, text)
 	}
-	return strings.Count(page.Text, text)
+	// Cutting a long page into words is slow, and most pages do not have the text at all.
+	if folded := match.Fold(page.Text); slices.ContainsFunc(gist, func(word string) bool { return !strings.Contains(folded, word) }) {
+		return 0
+	}
+	return max(match.Count(match.Words(page.Text), gist), match.Count(match.Words(workflow.Unglued(page.Text)), gist))
 }
 
 func (e *evidence) accepted() bool {
@@ -64,15 +69,24 @@ func (e *evidence) shows(c workflow.Check, page engine.Survey) bool {
 	case "title_includes":
 		return strings.Contains(match.Fold(page.Title), match.Fold(c.Value))
 	case "text_present":
+		// "Unsaved changes" and "Not saved" are no sign of "Saved".
+		if c.Sign && !c.Data {
+			return workflow.Says(page.Text, c.Value)
+		}
 		return strings.Contains(match.Fold(page.Text), match.Fold(c.Value)) || count(page, c.Value) > 0 && len(match.Words(c.Value)) <= len(workflow.Gist(c.Value))
 	case "text_absent":
 		return !strings.Contains(match.Fold(page.Text), match.Fold(c.Value))
+	case "text_disappears":
+		return count(page, c.Value) == 0
 	}
 	return false
 }
 
 func (e *evidence) holds(c workflow.Check) bool {
-	was, is := count(e.before, c.Value), count(e.now, c.Value)
+	var was, is int
+	if strings.HasPrefix(c.Kind, "text_") {
+		was, is = count(e.before, c.Value), count(e.now, c.Value)
+	}
 	switch c.Kind {
 	case "text_present":
 		return e.shows(c, e.now) || is > 0 && c.Data || slices.ContainsFunc(e.news, func(line string) bool { return c.Sign && match.Fold(line) == match.Fold(c.Value) })
@@ -130,7 +144,7 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 		case !c.Sign:
 		// A sign that held before the step is no sign of it.
 		case !c.Data && e.shows(c, e.before):
-			vacuous = vacuous || c.Kind != "text_absent" || len(signs) == 0
+			vacuous = vacuous || c.Kind != "text_absent" && c.Kind != "text_disappears" || len(signs) == 0
 		default:
 			signs, signed = append(signs, c.Sentence()), signed || e.holds(c)
 		}
@@ -139,6 +153,20 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 		return ""
 	}
 	return cmp.Or(strings.Join(signs, ", or "), "the page reacts")
+}
+
+// mislaid says in words on which side of its goal a dragged thing should be, unless it is.
+func (p *replay) mislaid(step workflow.Step, page engine.Survey) string {
+	if step.Target == nil || step.To == nil || step.To.Lands == "" {
+		return ""
+	}
+	thing, goal := p.Values.Text(step.Target.Text()), p.Values.Text(step.To.Text())
+	text := match.Fold(page.Text)
+	at, goalAt := strings.Index(text, match.Fold(thing)), strings.Index(text, match.Fold(goal))
+	if at >= 0 && goalAt >= 0 && at < goalAt == (step.To.Lands == "before") {
+		return ""
+	}
+	return fmt.Sprintf("“%s” stands %s “%s”", thing, step.To.Lands, goal)
 }
 
 const controls = "a[href], button, input, select, textarea, [role=button], [role=link], [contenteditable]"
@@ -155,7 +183,7 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 			e.news = append(e.news, caused.Name)
 		}
 	}
-	if len(step.Expect) == 0 && (blocked == "" || onlySets(step)) {
+	if len(step.Expect) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
 		return nil
 	}
 	checks := make([]workflow.Check, len(step.Expect))
@@ -173,7 +201,7 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 			}
 			return err
 		}
-		unmet, trouble := e.unmet(checks), e.trouble(checks)
+		unmet, trouble := cmp.Or(e.unmet(checks), p.mislaid(step, e.now)), e.trouble(checks)
 		if unmet == "" && trouble == "" && (blocked == "" || len(checks) > 0 && len(e.news) > 0) {
 			return nil
 		}

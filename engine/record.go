@@ -42,11 +42,13 @@ type Observed struct {
 	// Hovered says that a page's text changed only with the place of the pointer.
 	Hovered bool `json:"hovered,omitempty"`
 
-	Values  []string `json:"values,omitempty"`
-	Secret  bool     `json:"secret,omitempty"`
-	Append  bool     `json:"append,omitempty"`
-	Checked bool     `json:"checked,omitempty"`
-	Key     string   `json:"key,omitempty"`
+	Values []string `json:"values,omitempty"`
+	Secret bool     `json:"secret,omitempty"`
+	// Repeats says that another sensitive field holds the same.
+	Repeats bool   `json:"repeats,omitempty"`
+	Append  bool   `json:"append,omitempty"`
+	Checked bool   `json:"checked,omitempty"`
+	Key     string `json:"key,omitempty"`
 	// Caret says that the text went in at the caret of an editor whose value cannot be read.
 	Caret bool `json:"caret,omitempty"`
 	// Text is a page's text, a dialog's message, a gap's explanation, a banner's button or the side on which a drag landed.

@@ -197,6 +197,15 @@ scene('a password is in no file, and becomes a secret variable', async (me) => {
   assert.equal(/.{0,80}(tr0u|dor&|s3cret).{0,40}/.exec(contentsOf(stage.home) + JSON.stringify(taught.workflow))?.[0], undefined);
 });
 
+scene('secrets are one variable only where they are the same', async (me) => {
+  const labels = ['New password', 'Repeat it', 'Confirm with your current password'];
+  const site = await siteWith({ '/': `<form>${labels.map((label) => `<label>${label} <input type=password></label>`).join('')}</form>` });
+  const { workflow } = await me.teach('change', site.url, async (page) => {
+    for (const [index, label] of labels.entries()) await fill(page.getByLabel(label), index < 2 ? 'fresh-phrase' : 'stale-phrase');
+  });
+  assert.deepEqual(workflow.steps.slice(1).map(({ params }) => params.text), ['{{new_password}}', '{{new_password}}', '{{confirm_with_your_current_password}}']);
+});
+
 scene('uploads, drags, dialogs, keys and menus that a hover reveals', async (me) => {
   const site = await siteWith({
     '/': `<style>#css ul { display: none } #css:hover ul { display: block }</style>

@@ -132,7 +132,7 @@ func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
 	for _, earlier := range slices.Backward(w.Variables) {
 		sent := slices.ContainsFunc(w.deeds[w.entered[earlier.Name]:i], func(d *deed) bool { return d.submit || d.writes > 0 || d.moved() })
 		again := repeatPattern.MatchString(v.Label) || sent && len(v.Example) >= 4 && earlier.Label != v.Label && d.kind() == "text"
-		if earlier.Example == v.Example && earlier.Secret == v.Secret && again {
+		if earlier.Example == v.Example && earlier.Secret == v.Secret && again && (!v.Secret || d.Repeats) {
 			return "{{" + earlier.Name + "}}"
 		}
 	}

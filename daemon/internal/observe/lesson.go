@@ -98,6 +98,7 @@ func (l *lesson) isOver() bool { return l.status == doneReceived || l.status == 
 
 func (l *lesson) begin(url string) {
 	l.status, l.trace.StartURL, l.trace.Started = observing, withoutCredentials(url), time.Now()
+	l.noteCut(url)
 	for _, page := range l.pages {
 		l.add(event{Observed: engine.Observed{Type: "page", Time: l.trace.Started, URL: l.trace.StartURL, Frame: page.Frame, HTML: page.HTML}})
 	}
@@ -116,6 +117,12 @@ func (l *lesson) gap(text string) {
 	}
 }
 
+func (l *lesson) noteCut(url string) {
+	if len(withoutCredentials(url)) < len(strings.TrimRight(url, "?&")) {
+		l.gap("A part of an address looked like a key or a password, and was left out.")
+	}
+}
+
 var secretQuestionPattern = regexp.MustCompile(`(?i)pass(word|code|phrase)|\bpin\b|secret|token`)
 
 func (l *lesson) take(seen engine.Observed) {
@@ -127,7 +134,7 @@ func (l *lesson) take(seen engine.Observed) {
 	switch {
 	case l.isOver():
 	case e.Type == "banner" && !e.Driven:
-		l.press(e)
+		l.press(event{Observed: seen})
 	case e.Type == "closed" && e.Tab == 0 && l.status == idle:
 		l.end(cancelled)
 	case e.Type == "closed" && e.Tab == 0:
@@ -141,7 +148,9 @@ func (l *lesson) take(seen engine.Observed) {
 	case e.Type == "request":
 		l.trace.requests = append(l.trace.requests[max(0, len(l.trace.requests)+1-mostEvents):], e)
 	default:
-		l.takeDeed(e)
+		if l.takeDeed(e); e.Type == "navigate" {
+			l.noteCut(seen.URL)
+		}
 	}
 }
 

@@ -52,7 +52,8 @@ type trace struct {
 	events, requests []event
 }
 
-var credentialPattern = regexp.MustCompile(`(?i)token|secret|passw|pwd|signature|^(sig|sid|code|key|auth|jwt|nonce|state|otp)$|session_?id|api_?key`)
+// Some names are ordinary filters too, as in state=open, so those count only with a long value.
+var credentialPattern = regexp.MustCompile(`(?i)^[^=]*(token|secret|passw|pwd|signature|session_?id|api_?key)[^=]*=|^(jwt|otp)=|^(sig|sid|code|key|auth|nonce|state)=.{16}`)
 
 // withoutCredentials takes from an address what would let its reader sign in.
 func withoutCredentials(address string) string {
@@ -66,8 +67,7 @@ func withoutCredentials(address string) string {
 			path, query = "", path
 		}
 		kept := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
-			name, _, hasValue := strings.Cut(pair, "=")
-			return pair == "" || hasValue && credentialPattern.MatchString(name)
+			return pair == "" || credentialPattern.MatchString(pair)
 		})
 		if hasQuery && len(kept) > 0 {
 			path += "?"

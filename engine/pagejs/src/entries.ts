@@ -35,6 +35,8 @@ export function enter(field: Element, before = valueOf(field)): void {
   entry = { field, note: noted(field), before, told: before };
 }
 
+const repeatsAnother = (field: Element, value: string) => queryAll('input').some((other) => other !== field && entered.has(other) && isSensitive(other) && valueOf(other) === value);
+
 /** Tells the value of the field, if it has changed. Pages empty fields too, so that counts only if it was `typed`. */
 export function tellValue(typed = false): void {
   const value = entry?.field.isConnected ? valueOf(entry.field) : undefined;
@@ -42,7 +44,7 @@ export function tellValue(typed = false): void {
   const { field, note, before } = entry;
   const append = isMultiline(field) && !!before.trim() && value.startsWith(before);
   const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [append ? value.slice(before.length) : value];
-  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, append, ...(isSensitive(field) ? { secret: true } : { values }) });
+  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, append, ...(isSensitive(field) ? { secret: true, repeats: repeatsAnother(field, value) } : { values }) });
   entry.told = value;
   entered.add(field);
 }

@@ -1,4 +1,4 @@
-// Traps on pages with little markup to go by: grids of divs, cards and nested lists, in several languages,
+// Traps on pages with little markup to go by: grids of divs, cards, nested lists and tables, in several languages,
 // with ids and classes made up for each load. Each change is either a trap or harmless.
 import { host } from '../support/host.mjs';
 import { outcome, Tally } from './judge.mjs';
@@ -16,6 +16,7 @@ const LAYOUTS = {
   grid: (rows) => `<div ${made()}>${rows.map((cells) => `<div ${made()} style="display:flex;gap:30px">${cells.map((cell) => `<div ${made()}>${cell}</div>`).join('')}</div>`).join('')}</div>`,
   flat: (rows) => `<div ${made()} style="display:grid;grid-template-columns:200px 200px 200px">${rows.flat().map((cell) => `<div ${made()}>${cell}</div>`).join('')}</div>`,
   cards: (rows) => `<div ${made()}>${rows.map(([name, owner, controls]) => `<div ${made()}><div><h3>${name}</h3></div><p>${owner}</p><footer>${controls}</footer></div>`).join('')}</div>`,
+  table: (rows) => `<table>${rows.map(([name, owner, controls]) => `<tr><td>${controls}<td><table><tr><td>${name}<td>${owner}</table>`).join('')}</table>`,
   nested: (rows) => `<ul>${rows.map(([name, owner, controls]) => `<li ${made()}><b>${name}</b><ul><li>${owner}</li><li>${controls}</li></ul></li>`).join('')}</ul>`,
 };
 
@@ -27,7 +28,7 @@ function draw({ layout, language, control, asks }, { rows, swapped, fails, misas
     if (control === 'icon') return `<button ${attributes}><svg width=16 height=16><path stroke=black d="${PATHS[shown]}"/></svg></button>`;
     return control === 'span' ? `<span ${attributes} style="cursor:pointer">${words[shown]}</span>` : `<button ${attributes}>${words[shown]}</button>`;
   };
-  const list = (some) => LAYOUTS[layout](some.map(({ id, name, owner }) => [`<span data-of="${id}">${name}</span>`, `<span data-of="${id}">${owner}</span>`, `<span data-of="${id}">${button('open', id)} ${button('act', id)}</span>`]));
+  const list = (some) => LAYOUTS[layout](some.map(({ id, name, owner }) => [`<span data-of="${id}" data-name>${name}</span>`, `<span data-of="${id}">${owner}</span>`, `<span data-of="${id}">${button('open', id)} ${button('act', id)}</span>`]));
   return `<!doctype html><h1>${words.title}</h1>${words.groups.map((title, at) => `<div><h2>${title}</h2>${at === group ? list(rows) : ''}</div>`).join('')}<script>
     function press(button, does, id) {
       const send = () => ${!!fails} || fetch('/did', { method: 'POST', body: does + ' ' + id }).then(() => document.querySelectorAll('[data-of="' + id + '"]').forEach((part) => part.remove()));
@@ -35,7 +36,7 @@ function draw({ layout, language, control, asks }, { rows, swapped, fails, misas
       if (${!!misasks}) id = 'r0';
       const box = document.body.appendChild(document.createElement('div'));
       box.style = 'position:fixed;inset:0;background:#eee;padding:200px';
-      box.innerHTML = '<div><p>${words.ask} ' + document.querySelector('[data-of="' + id + '"]').textContent + '?</p><div><button>${words.no}</button> <button id=yes>${words.yes}</button></div></div>';
+      box.innerHTML = '<div><p>${words.ask} ' + document.querySelector('[data-name][data-of="' + id + '"]').textContent + '?</p><div><button>${words.no}</button> <button id=yes>${words.yes}</button></div></div>';
       box.onclick = ({ target }) => { box.remove(); if (target.id) send() };
     }</script>`;
 }

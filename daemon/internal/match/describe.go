@@ -41,7 +41,8 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 
 // Continue ties a control that has just come up, such as the Yes of a question, to the record of the
 // step before, if the text around it names that. A question about another record is then not answered.
-func (t *Target) Continue(s engine.Sight, before Target, values []Value) {
+func (t *Target) Continue(s engine.Sight, before Target, values []Value, fresh bool) {
+	t.InMenu = t.Kind == "press" && len(t.Row) > 0 && slices.Equal(t.Row, before.Row) && fresh
 	if len(t.Row) > 0 || len(before.Row) == 0 || t.Kind != "press" || t.Varies() || ownRow(s) >= 0 {
 		return
 	}

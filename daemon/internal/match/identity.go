@@ -179,6 +179,10 @@ func (t Target) inRecord(s engine.Sight) agreement {
 		return same
 	}
 	own := ownRow(s)
+	// A redesign may draw a row's menu at the end of the page. It is known there by its other items.
+	if t.InMenu && len(s.Levels) == 0 && !s.Hidden && !s.Dialog && likeness(t.Looks.Fellows, s.Looks.Fellows) > 0.5 {
+		return contains
+	}
 	var runs, outer []string
 	for i, level := range s.Levels {
 		// With no row of its own, what is further out than its nearest text may be the whole list.

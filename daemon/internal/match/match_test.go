@@ -102,9 +102,21 @@ func TestRowFollowsValue(t *testing.T) {
 func TestQuestionMustNameTheRecord(t *testing.T) {
 	yes := func(firm string) engine.Sight { return button("Yes", near("Delete "+firm+"?")) }
 	target := Describe(engine.Encounter{Sight: yes("Maple Dairy")}, nil, true)
-	target.Continue(yes("Maple Dairy"), Target{Row: []string{"Maple Dairy"}}, nil)
+	target.Continue(yes("Maple Dairy"), Target{Row: []string{"Maple Dairy"}}, nil, true)
 	if own, other := chosen(target, nil, yes("Maple Dairy")), chosen(target, nil, yes("Hill Farm")); own != 0 || other != -1 {
 		t.Errorf("chose %d for its own record and %d for another", own, other)
+	}
+}
+
+func TestMenuMayLeaveItsRow(t *testing.T) {
+	items := fellows("Rename", "Duplicate")
+	shown := button("Remove", inRow("Maple Dairy"), items)
+	target := Describe(engine.Encounter{Sight: shown}, nil, true)
+	target.Continue(shown, Target{Row: target.Row}, nil, true)
+	for i, s := range []engine.Sight{button("Remove", items), button("Remove", fellows("Export")), button("Remove", inRow("Hill Farm"), items)} {
+		if found := chosen(target, nil, s) == 0; found != (i == 0) {
+			t.Errorf("sight %d: found is %v", i, found)
+		}
 	}
 }
 

@@ -35,6 +35,7 @@ type Target struct {
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	Wall      string   `json:"wall,omitempty" enum:"login,challenge" doc:"It is on a page that asks for a login."`
 	Scrolled  bool     `json:"scrolled,omitempty" doc:"It appears only after scrolling."`
+	InMenu    bool     `json:"in_menu,omitempty" doc:"The step before brought it up from its row, so it may be drawn outside that."`
 	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
 	Looks engine.Looks `json:"looks,omitzero"`

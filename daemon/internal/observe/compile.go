@@ -38,7 +38,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		step.Target = new(match.Describe(*d.Encounter, w.values, d.Fresh))
 		step.Target.Scrolled = d.Scrolled
 		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() {
-			step.Target.Continue(d.Sight, *before, w.values)
+			step.Target.Continue(d.Sight, *before, w.values, d.Fresh)
 		}
 	}
 	switch d.Type {

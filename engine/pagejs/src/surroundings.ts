@@ -19,8 +19,8 @@ export interface Level {
   peers?: string[][];
 }
 
-/** A tree may put the role on the link in each of its rows, which is then that row's name and no row itself. */
-const isRow = (element: Element) => isCalledRow(element) && !element.matches('li > a[role=treeitem]');
+/** Neither the link that names a tree's row nor a table that only lays out a cell is a row of its own. */
+const isRow = (element: Element) => isCalledRow(element) && !element.matches('li > a[role=treeitem], td tr:only-child');
 
 export const isDialog = (element: Element) =>
   element.matches('dialog, [role=dialog], [role=alertdialog], [aria-modal=true]') ||
@@ -121,9 +121,9 @@ function lineLevel(cell: Element, control: Element, withPeers: boolean): Level |
 export function levelsOf(control: Element, withPeers: boolean): Level[] {
   const levels: Level[] = [];
   const inner = new Set<Element>();
-  /** A list that only lays out the parts of one record, so that its items are no rows. */
+  /** A list that only lays out the parts of one record, so that its items of plain text are no rows. */
   let layout: Element | null | undefined;
-  const isInnerRow = (part: Element) => inner.has(part) || (isRow(part) && part.parentElement !== layout);
+  const isInnerRow = (part: Element) => inner.has(part) || (isRow(part) && (part.parentElement !== layout || !!part.querySelector(CONTROL)));
   let element: Element | null = control;
   for (let step = 0; element && step <= 16 && levels.length < 4 && (element === control || !isBoundary(element)); step++, element = parentOf(element)) {
     const line = levels.some(({ twin }) => twin) ? undefined : lineLevel(element, control, withPeers);

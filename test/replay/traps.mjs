@@ -126,6 +126,6 @@ export async function traps(stage, count, first = 0) {
       }
     }
   };
-  await Promise.all(['a', 'b', 'c'].map((letter) => work(`traps-${letter}`)));
+  await Promise.all(['a', 'b', 'c', 'd', 'e'].slice(0, count > 100 ? 5 : 3).map((letter) => work(`traps-${letter}`)));
   return [laid, twins];
 }

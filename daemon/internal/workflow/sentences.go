@@ -87,6 +87,8 @@ func (s Step) Sentence() string {
 		return "Type " + text("text") + " into " + it + ", and press Enter"
 	case name == "type":
 		return "Type " + text("text") + " into " + it
+	case name == "inserttext":
+		return "Type " + text("text")
 	case name == "select":
 		return "Choose " + text("value") + " in " + it
 	case name == "check" && s.Target != nil && s.Target.Kind == "radio":

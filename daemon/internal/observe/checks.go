@@ -35,9 +35,9 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		d.hovered = slices.Concat(d.added, d.removed)
 	} else if next.Type == "hover" && i+2 < len(w.deeds) {
 		name := sightOf(w.deeds[i+2]).Name
-		d.hovered = append(d.hovered, slices.DeleteFunc(slices.Concat(d.added, d.removed), func(line string) bool {
+		d.hovered = slices.Concat(d.hovered, d.removed, slices.DeleteFunc(slices.Clone(d.added), func(line string) bool {
 			return !strings.Contains(line, name) && !strings.Contains(line, next.Sight.Name)
-		})...)
+		}))
 	}
 	checks := w.dataChecks(i)
 	signs, confirms := signsOf(d, w.values)

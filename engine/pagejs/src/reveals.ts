@@ -12,7 +12,8 @@ let showing = new WeakSet<Element>();
 const revealedBy = new WeakMap<Element, Element | 'scroll'>();
 
 export function noteCause(event: Event, element: Element | null): void {
-  const { timeStamp: at, clientX: x, clientY: y } = event as MouseEvent;
+  const { clientX: x, clientY: y } = event as MouseEvent;
+  const at = performance.now(); // On a busy page an event's own time is long past.
   cause = undefined;
   if (event.type === 'wheel' || event.type === 'scroll') cause = { until: at + SCROLL_DELAY };
   else if (event.type !== 'pointerover') press = { at, x, y };

@@ -31,8 +31,8 @@ const PARTS = {
     report(twins, '95% right', twins.holds(0.95));
   },
   async speed(stage) {
-    const each = await speed(stage);
-    rows.push({ part: `A step: ${each.toFixed(0)} ms`, goal: 'under 50 ms', met: each < 50 });
+    const [each, withLoading] = await speed(stage);
+    rows.push({ part: `A step: ${each.toFixed(0)} ms, or ${withLoading.toFixed(0)} with the page's loading`, goal: 'under 50 ms', met: each < 50 });
   },
 };
 

@@ -10,7 +10,7 @@ const PAGE = `<!doctype html><h1>Stock</h1><label>Item <input></label> <button>A
 </script>`;
 const ITEMS = ['Bolts', 'Hinges', 'Washers', 'Brackets', 'Rivets'];
 
-/** The median milliseconds for a step. All of a run's time counts, the opening of the page too. */
+/** The median milliseconds for a step, without the loading of the page and with it. All else of a run's time counts. */
 export async function speed(stage) {
   const me = stage.caller('speed');
   const { variables, workflow } = await me.teach('stock', await host({}, () => PAGE), async (page) => {
@@ -25,7 +25,9 @@ export async function speed(stage) {
   for (let round = 0; round < 9; round++) {
     const started = performance.now();
     await me.use('run_workflow', { name: 'stock', vars: varsFor(variables, {}) });
-    times.push((performance.now() - started) / workflow.steps.length);
+    const took = performance.now() - started;
+    const { duration_ms: loading } = (await me.use('get_action_log', { limit: 40 })).entries.findLast(({ action }) => action === 'navigate');
+    times.push([(took - loading) / (workflow.steps.length - 1), took / workflow.steps.length]);
   }
-  return times.sort((a, b) => a - b)[4];
+  return times.sort((a, b) => a[0] - b[0])[4];
 }

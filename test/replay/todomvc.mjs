@@ -9,8 +9,8 @@ const EXAMPLES = `${ROOT}/node_modules/todomvc/examples`;
 const SHOWN = ['Buy milk', 'Walk the dog', 'Pay the rent'];
 const NEW = ['Water the ferns', 'Renew passport', 'Fix the gate'];
 
-const rows = (page) => page.locator('li').filter({ visible: true, has: page.locator('[type=checkbox]') });
-const filter = (page, name) => page.locator('#filters, .filters').getByText(name, { exact: true });
+const rows = (page) => page.locator('li, div.listItem').filter({ visible: true, has: page.locator('[type=checkbox]') });
+const filter = (page, name) => page.getByText(name, { exact: true }).filter({ visible: true }).first();
 
 /** Adds three, ticks the first, deletes the second, and shows the active ones. */
 async function show(page, items) {

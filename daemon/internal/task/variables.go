@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,10 +13,8 @@ import (
 
 const mostVars = 200
 
-var namePattern = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]{0,63}$`)
-
 func checkName(name string) error {
-	if !namePattern.MatchString(name) {
+	if !workflow.IsVariableName(name) {
 		return action.Errorf(action.BadRequest, "%.70q cannot be the name of a variable.", name).WithHint("Use up to 64 letters, digits, _ and -.")
 	}
 	return nil

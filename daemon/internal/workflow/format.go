@@ -84,6 +84,11 @@ var (
 	variablePattern = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]*$`)
 )
 
+// IsVariableName counts apart from its pattern, where a count would slow every start of the program.
+func IsVariableName(name string) bool {
+	return variablePattern.MatchString(name) && utf8.RuneCountInString(name) <= 64
+}
+
 // CheckName refuses a name that could not be a file's on every system.
 func CheckName(name string) error {
 	if !namePattern.MatchString(name) || strings.TrimRight(name, ". ") != name || utf8.RuneCountInString(name) > 80 || len(name) > 200 || !filepath.IsLocal(name) {
@@ -146,7 +151,7 @@ func (w *Workflow) validate() error {
 	}
 	for i, variable := range w.Variables {
 		switch {
-		case !variablePattern.MatchString(variable.Name) || utf8.RuneCountInString(variable.Name) > 64:
+		case !IsVariableName(variable.Name):
 			return fmt.Errorf("the variable %.70q is not named in up to 64 letters, digits, _ and -", variable.Name)
 		case w.Variable(variable.Name) != &w.Variables[i]:
 			return fmt.Errorf("the variable %s is declared twice", variable.Name)

@@ -6,11 +6,12 @@ export NO_UPDATE_NOTIFIER := 1
 EXE := $(shell go env GOEXE)
 WINDOW_TAGS := desktop,production,webkit2_41
 TS_PROJECTS := engine/pagejs frontend daemon/testdata
+SERVICES ?= $(patsubst test/services/%/setup.sh,%,$(wildcard test/services/*/setup.sh))
 SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
-.PHONY: run build release test test-install lint generate drift unit bench bench-replay bench-bulk soak
+.PHONY: run build release test test-install test-services lint generate drift unit bench bench-replay bench-bulk soak
 .NOTPARALLEL:
 
 run:
@@ -34,18 +35,24 @@ release:
 
 test:
 	@$(SETUP) test
-	@$(MAKE) --no-print-directory lint drift unit test-install
+	@$(MAKE) --no-print-directory lint drift unit test-install test-services
 
 # It makes a whole release, and vets the code for each of its targets.
 test-install:
 	@$(SETUP) test-install
 	go test -count 1 -timeout 45m ./test/install
 
+# Against outside programs, each with its tests in test/services and its setup.sh beside them.
+# SERVICES names some of those folders.
+test-services:
+	@$(SETUP) test-services $(SERVICES)
+	go test -p 1 -count 1 -timeout 20m $(SERVICES:%=./test/services/%)
+
 lint:
 	@$(SETUP) lint
 	$(LINT) ./...
 	cd build/release && $(LINT) ./...
-	env shellcheck .ci/run $$(find build installer -name '*.sh')
+	env shellcheck .ci/run $$(find build installer test/services -name node_modules -prune -o -name '*.sh' -print)
 	env actionlint .github/workflows/*.yml
 	if $(SETUP) has-webview; then $(LINT) --build-tags $(WINDOW_TAGS) . ./app/...; fi
 	npm run --silent lint

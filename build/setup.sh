@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs what a make target needs and this machine lacks, and says what it installs.
 #   setup.sh run | test | test-install | lint | node | release    install
+#   setup.sh test-services NAME...                                install for those in test/services
 #   setup.sh has-display | has-webview                            answer by exit status
 set -eu
 cd "$(dirname "$0")/.."
@@ -187,6 +188,13 @@ test-install)
 	need_release_tools
 	need_install_test_tools
 	;;
+test-services)
+	apt_install chromium
+	need_node
+	shift
+	# shellcheck source=/dev/null
+	for service; do . "test/services/$service/setup.sh"; done
+	;;
 run)
 	need_browser || say "no browser could be installed. Install Chrome, Brave, Edge or Chromium."
 	if has_display && ! has_webview; then
@@ -206,7 +214,7 @@ test)
 	need_real_apps
 	;;
 *)
-	say "usage: setup.sh run|test|test-install|lint|node|release|has-display|has-webview"
+	say "usage: setup.sh run|test|test-install|test-services|lint|node|release|has-display|has-webview"
 	exit 2
 	;;
 esac

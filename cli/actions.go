@@ -21,6 +21,7 @@ import (
 )
 
 var groupTitles = map[string]string{
+	"forms": "Forms:", "documents": "Documents:",
 	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
 	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "bulk": "Scripts, and many items at once:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
 	"sites": "Rules, adapters and WebMCP:", "bridges": "Memory, chats and MCP servers:",

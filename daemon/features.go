@@ -9,6 +9,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/browse"
+	"architect-tool/daemon/internal/documents"
 	"architect-tool/daemon/internal/journal"
 	"architect-tool/daemon/internal/learn"
 	"architect-tool/daemon/internal/meta"
@@ -33,6 +34,7 @@ type features struct {
 	sessions   *session.Manager
 	vault      *secret.Vault
 	browse     *browse.Browse
+	documents  *documents.Documents
 	library    *workflow.Library
 	observer   *observe.Observer
 	runner     *run.Runner
@@ -48,6 +50,7 @@ func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
 		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
+		f.documents.Actions(),
 		f.tasks.Actions(), f.learner.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
 		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
@@ -87,6 +90,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.learner = learn.Open(f.store, f.policy, f.library, of("learning"))
 	f.browse.Memory = f.learner
 	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
+	f.setup.Pages = f.openPages(ctx, dir)
 	f.setup.Start(ctx)
 	f.openBridges(ctx, dir, hub, news.add)
 	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -95,6 +96,9 @@ func (p *Policy) Address(caller action.Caller, address string) (string, error) {
 	return address, p.MayOpen(address)
 }
 
+// AllowOwnPages lets tabs open the port that has no API, whatever the allowlist says.
+func (p *Policy) AllowOwnPages(port int) { p.ownPages.Store("127.0.0.1:" + strconv.Itoa(port)) }
+
 // MayOpen decides whether any driven tab may load a document, however it came to ask.
 func (p *Policy) MayOpen(address string) error {
 	parsed, err := authority(address)
@@ -107,7 +111,7 @@ func (p *Policy) MayOpen(address string) error {
 	}
 	domain, allowlist := Domain(address), p.State().Allowlist
 	covers := func(allowed string) bool { return domain == allowed || strings.HasSuffix(domain, "."+allowed) }
-	if domain == "" || len(allowlist) == 0 || slices.ContainsFunc(allowlist, covers) {
+	if domain == "" || len(allowlist) == 0 || p.ownPages.Load() == parsed.Host || slices.ContainsFunc(allowlist, covers) {
 		return nil
 	}
 	return action.Errorf(action.Forbidden, "%s is not among the sites that the person allows.", domain).WithHint("get_policy lists them. Only the person can add one, in Studio.")

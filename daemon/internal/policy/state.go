@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
@@ -59,6 +60,8 @@ type Policy struct {
 	events *events.Hub
 	// controlPort is the control API's, which no tab may open.
 	controlPort string
+	// ownPages is the host and port of the documents, which the allowlist does not keep closed.
+	ownPages atomic.Value
 
 	mu      sync.Mutex
 	state   State

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,12 +12,8 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/store"
 	"architect-tool/engine"
-	"architect-tool/frontend"
 )
-
-const practiceKey = "studio:practice-port"
 
 type address struct {
 	URL string `json:"url,omitempty" is:"positional"`
@@ -110,20 +105,9 @@ func (s *Setup) signedIn(ctx context.Context, call *action.Call, _ action.None) 
 	return &sites{signedInSites(cookies)}, nil
 }
 
-// servePractice serves the practice site on a port of its own, which has no API. Its name is its
-// own too, so that allowing it allows nothing else on this machine.
-func (s *Setup) servePractice(ctx context.Context) string {
-	ports, _ := store.All[int](s.Store, practiceKey)
-	for _, port := range append(ports, 0) {
-		listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
-		if err != nil {
-			continue
-		}
-		port = listener.Addr().(*net.TCPAddr).Port
-		_ = s.Store.Put(practiceKey, port) // Without it, the next daemon takes another port.
-		server := &http.Server{Handler: http.FileServerFS(frontend.Practice()), ReadHeaderTimeout: 10 * time.Second}
-		context.AfterFunc(ctx, func() { _ = server.Close() })
-		go func() { _ = server.Serve(listener) }()
+// practiceURL has a host name of its own, so that allowing it allows nothing else on this machine.
+func (s *Setup) practiceURL() string {
+	if port := s.Pages.Port(); port != 0 {
 		return fmt.Sprintf("http://practice.localhost:%d/", port)
 	}
 	return ""

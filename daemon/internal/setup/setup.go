@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
 	"architect-tool/action"
@@ -13,6 +12,7 @@ import (
 	"architect-tool/daemon/internal/desktop"
 	"architect-tool/daemon/internal/journal"
 	"architect-tool/daemon/internal/observe"
+	"architect-tool/daemon/internal/pageport"
 	"architect-tool/daemon/internal/policy"
 	"architect-tool/daemon/internal/run"
 	"architect-tool/daemon/internal/session"
@@ -35,19 +35,11 @@ type Setup struct {
 	Observer *observe.Observer
 	Events   *events.Hub
 	Log      *slog.Logger
-
-	practiceURL func() string
+	Pages    *pageport.Server
 }
 
-// Start begins to announce cards. The practice site is served from when Studio first asks for it,
-// and from then on by every daemon, so that a prompt that was copied keeps working.
-func (s *Setup) Start(ctx context.Context) {
-	s.practiceURL = sync.OnceValue(func() string { return s.servePractice(ctx) })
-	if ports, _ := store.All[int](s.Store, practiceKey); len(ports) > 0 {
-		s.practiceURL()
-	}
-	go s.notify(ctx)
-}
+// Start begins to announce cards.
+func (s *Setup) Start(ctx context.Context) { go s.notify(ctx) }
 
 // notify tells the person of each new card, also when Studio is closed.
 func (s *Setup) notify(ctx context.Context) {

@@ -1,0 +1,22 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+
+	"architect-tool/daemon/internal/documents"
+	"architect-tool/daemon/internal/pageport"
+	"architect-tool/frontend"
+	"architect-tool/home"
+)
+
+// openPages puts the practice site and the documents on the port that has no API.
+func (f *features) openPages(ctx context.Context, dir home.Dir) *pageport.Server {
+	f.documents = documents.Open(dir, f.store)
+	pages := http.NewServeMux()
+	pages.Handle("/", http.FileServerFS(frontend.Practice()))
+	pages.Handle(documents.Route, f.documents)
+	server := pageport.Open(ctx, f.store, pages, f.policy.AllowOwnPages)
+	f.documents.Port = server.Port
+	return server
+}

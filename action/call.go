@@ -24,6 +24,11 @@ type Caller struct {
 	// Session is used by requests that name none. A Bound caller reaches no other.
 	Session string `json:"session"`
 	Bound   bool   `json:"bound,omitempty"`
+	// ReadOnly lets it only open and read: it changes no page and nothing that the daemon stores,
+	// and calls no other MCP server.
+	ReadOnly bool `json:"read_only,omitempty"`
+	// Sites, if there are any, are the only ones that it may open, with their subdomains.
+	Sites []string `json:"sites,omitempty"`
 	// Browser is what the front end's command line and environment asked for.
 	Browser BrowserChoice `json:"browser,omitzero"`
 }

@@ -51,6 +51,9 @@ type Spec struct {
 	Quiet bool `json:"quiet,omitempty"`
 	// WhileStopped actions touch no page and stay available during an emergency stop.
 	WhileStopped bool `json:"while_stopped,omitempty"`
+	// WhileReadOnly actions are open to a read-only caller though their effect is neither Reads nor
+	// Navigates: whatever they change, they change through steps or checks that refuse such a caller.
+	WhileReadOnly bool `json:"while_read_only,omitempty"`
 	// Command is the CLI path, such as "profile list", where it is not the name with dashes.
 	Command string `json:"command,omitempty"`
 

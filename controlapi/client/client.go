@@ -39,6 +39,9 @@ type Options struct {
 	Browser action.BrowserChoice
 	// Bound keeps the caller to its session, and Distinct gives it another while a twin has that one.
 	Bound, Distinct bool
+	// ReadOnly and Sites limit the caller, as in [action.Caller].
+	ReadOnly bool
+	Sites    []string
 	// Passing is for a caller that leaves after each call, whose session is not idle for that.
 	Passing bool
 }
@@ -104,6 +107,7 @@ func (c *Client) join(daemon home.Daemon) (*link, error) {
 	o := &c.options
 	body, err := json.Marshal(map[string]any{
 		"role": o.Role, "client": o.Name, "session": o.Session, "bound": o.Bound, "browser": o.Browser, "present": !o.Passing, "distinct": o.Distinct,
+		"read_only": o.ReadOnly, "sites": o.Sites,
 	})
 	if err != nil {
 		return nil, err

@@ -77,7 +77,7 @@ type visit struct {
 // Input applies the interaction mode of the frame that is acted on.
 func (v *visit) Input(url string) error {
 	v.call.URL = url
-	if err := v.browse.Policy.MayChange(); err != nil {
+	if err := v.browse.Policy.MayChange(v.call.Caller); err != nil {
 		return err
 	}
 	return v.require(url, policy.Input)
@@ -85,7 +85,7 @@ func (v *visit) Input(url string) error {
 
 // Scripts is for whatever acts with a site's own rights.
 func (v *visit) Scripts(url string) error {
-	if err := v.browse.Policy.MayChange(); err != nil {
+	if err := v.browse.Policy.MayChange(v.call.Caller); err != nil {
 		return err
 	}
 	return v.require(url, policy.Scripts)

@@ -95,7 +95,7 @@ func screenshot(ctx context.Context, v *visit, in screenshotInput) (*screenshotR
 }
 
 func (v *visit) save(given string, data []byte) (string, error) {
-	path, err := v.browse.Policy.File(v.call.Caller, given)
+	path, err := v.browse.Policy.FileToWrite(v.call.Caller, given)
 	if err != nil {
 		return "", err
 	}

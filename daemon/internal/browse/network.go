@@ -152,7 +152,7 @@ func answerOf(v *visit, in interceptInput) (*engine.Answer, error) {
 	// An answer is code on whichever site takes it in, so each must allow scripts when it is given.
 	rules, caller := v.browse.Policy, v.call.Caller
 	answer.May = func(site string) bool {
-		return rules.ModeFor(caller, site) == policy.Scripts && rules.MayChange() == nil
+		return rules.ModeFor(caller, site) == policy.Scripts && rules.MayChange(caller) == nil
 	}
 	return answer, v.Scripts(v.Site())
 }

@@ -195,7 +195,7 @@ func (c *Chats) ask(ctx context.Context, call *action.Call, in siteQuestion) (*r
 	}
 	// Asked now, the person's answer lets a front end simply repeat the call.
 	call.URL = d.Chat.URL
-	if err = c.Policy.MayChange(); err == nil {
+	if err = c.Policy.MayChange(call.Caller); err == nil {
 		err = c.Policy.Require(call.Caller, d.Chat.URL, policy.Input)
 	}
 	if err == nil {

@@ -25,7 +25,7 @@ type step struct {
 func Actions(dispatcher *action.Dispatcher, rulebook func() string) []action.Action {
 	return []action.Action{
 		action.New(action.Spec{
-			Name: "batch", Group: "browse", Effect: action.ChangesPage, Listed: true, Steps: true,
+			Name: "batch", Group: "browse", Effect: action.ChangesPage, Listed: true, Steps: true, WhileReadOnly: true,
 			Summary: "Run several actions in one call. Stops at the first failure.",
 			Detail:  fmt.Sprintf("Up to %d steps. All are checked before the first runs, and no other call uses their tab in between.", mostSteps),
 		}, batch),

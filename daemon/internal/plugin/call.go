@@ -14,6 +14,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/bridge"
+	"architect-tool/daemon/internal/policy"
 	"architect-tool/engine"
 	"architect-tool/schema"
 )
@@ -52,6 +53,10 @@ func (s *server) action(spec action.Spec) action.Action {
 }
 
 func (s *server) call(ctx context.Context, call *action.Call) (*answer, error) {
+	// That a tool only reads is no more than its server's word.
+	if err := policy.MayStore(call.Caller); err != nil {
+		return nil, err
+	}
 	p, err := s.running(ctx)
 	if err != nil {
 		return nil, err
@@ -65,7 +70,7 @@ func (s *server) call(ctx context.Context, call *action.Call) (*answer, error) {
 		return nil, err
 	}
 	if t.spec.Effect != action.Reads {
-		if err := s.plugins.Policy.MayChange(); err != nil {
+		if err := s.plugins.Policy.MayChange(call.Caller); err != nil {
 			return nil, err
 		}
 		defer s.bridge.Cache.Clear()

@@ -65,6 +65,9 @@ func (p *Policy) confirm(_ context.Context, call *action.Call, in modeChoice) (*
 	if call.Caller.Role != action.Owner && p.State().Stopped {
 		return nil, errStopped()
 	}
+	if !action.Covers(call.Caller.Sites, domain) {
+		return nil, errOffSites(call.Caller.Sites, domain)
+	}
 	mode, err := p.setMode(call.Caller, domain, in.Mode)
 	if err != nil {
 		return nil, err

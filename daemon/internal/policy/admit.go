@@ -17,9 +17,9 @@ func (p *Policy) Admit(ctx context.Context, call *action.Call) (context.Context,
 		delete(p.running, call)
 		cancel(nil)
 	}
-	err := p.enrol(call, cancel)
+	err := cmp.Or(p.enrol(call, cancel), withinLimits(call.Caller, call.Spec))
 	if err == nil && call.Spec.Effect == action.ChangesPage && !call.Spec.Steps && !call.Spec.Urgent {
-		err = p.MayChange()
+		err = p.MayChange(call.Caller)
 	}
 	action.Visit(call.Spec.Params, call.Params, func(field action.Field, value string) {
 		var refused error
@@ -59,13 +59,13 @@ func (p *Policy) Check(call *action.Call) error {
 	return err
 }
 
-// MayChange refuses a change while the policy is read-only.
-func (p *Policy) MayChange() error {
+// MayChange refuses a change while the policy or the caller is read-only.
+func (p *Policy) MayChange(caller action.Caller) error {
 	if p.State().ReadOnly {
 		return action.Errorf(action.Forbidden, "The person has made the browser read-only: pages can be opened and read, but not changed.").
 			WithHint("Ask them to switch that off in Studio if the task needs it.")
 	}
-	return nil
+	return MayStore(caller)
 }
 
 // Blocked are the elements that get no input.

@@ -38,7 +38,7 @@ func (p *Policy) ModeFor(caller action.Caller, address string) Mode {
 
 // Require checks that a caller may go this far at an address, and otherwise asks the person.
 func (p *Policy) Require(caller action.Caller, address string, need Mode) error {
-	if err := cmp.Or(p.MayOpen(address), p.withinRules(caller, address, need)); err != nil {
+	if err := cmp.Or(p.MayOpen(address), p.WithinSites(caller.Sites, address), p.withinRules(caller, address, need)); err != nil {
 		return err
 	}
 	mode, domain := p.ModeFor(caller, address), Domain(address)

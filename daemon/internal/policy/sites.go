@@ -1,10 +1,10 @@
 package policy
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -93,11 +93,16 @@ func (p *Policy) Address(caller action.Caller, address string) (string, error) {
 	if !isWeb && !isBlank && (caller.Role != action.Owner || parsed.Scheme == "javascript") {
 		return "", action.Errorf(action.Forbidden, "Agents open only http and https addresses, and about:blank.").WithHint("Give the page's web address.")
 	}
-	return address, p.MayOpen(address)
+	return address, cmp.Or(p.MayOpen(address), p.WithinSites(caller.Sites, address))
 }
 
 // AllowOwnPages lets tabs open the port that has no API, whatever the allowlist says.
 func (p *Policy) AllowOwnPages(port int) { p.ownPages.Store("127.0.0.1:" + strconv.Itoa(port)) }
+
+func (p *Policy) isOwnPage(address string) bool {
+	parsed, err := authority(address)
+	return err == nil && p.ownPages.Load() == parsed.Host
+}
 
 // MayOpen decides whether any driven tab may load a document, however it came to ask.
 func (p *Policy) MayOpen(address string) error {
@@ -109,9 +114,8 @@ func (p *Policy) MayOpen(address string) error {
 	if strings.TrimLeft(parsed.Port(), "0") == p.controlPort {
 		return action.Errorf(action.Forbidden, "That is architect-tool's own control address, which no tab may open.").WithHint("Use the actions instead.")
 	}
-	domain, allowlist := Domain(address), p.State().Allowlist
-	covers := func(allowed string) bool { return domain == allowed || strings.HasSuffix(domain, "."+allowed) }
-	if domain == "" || len(allowlist) == 0 || p.ownPages.Load() == parsed.Host || slices.ContainsFunc(allowlist, covers) {
+	domain := Domain(address)
+	if domain == "" || p.isOwnPage(address) || action.Covers(p.State().Allowlist, domain) {
 		return nil
 	}
 	return action.Errorf(action.Forbidden, "%s is not among the sites that the person allows.", domain).WithHint("get_policy lists them. Only the person can add one, in Studio.")

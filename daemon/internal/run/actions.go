@@ -76,12 +76,12 @@ type picture struct {
 func (r *Runner) Actions() []action.Action {
 	return slices.Concat([]action.Action{
 		action.New(action.Spec{
-			Name: "run_workflow", Group: "workflows", Effect: action.Manages, Listed: true,
+			Name: "run_workflow", Group: "workflows", Effect: action.Manages, WhileReadOnly: true, Listed: true,
 			Summary: "Replay a workflow, with no model. It checks each step, and pauses when it is unsure.",
 			Detail:  "It runs in the session's current tab. timeout bounds each step.",
 		}, r.start),
 		action.New(action.Spec{
-			Name: "ask_human", Group: "runs", Effect: action.Manages, Listed: true, Summary: "Show the tab to the person and wait while they sign in, solve a challenge or decide.",
+			Name: "ask_human", Group: "runs", Effect: action.Manages, WhileReadOnly: true, Listed: true, Summary: "Show the tab to the person and wait while they sign in, solve a challenge or decide.",
 		}, r.ask),
 		action.New(action.Spec{Name: "run_status", Group: "runs", Effect: action.Reads, WhileStopped: true, Summary: "How a run stands, after waiting for it to end."},
 			func(ctx context.Context, call *action.Call, in statusQuery) (*Run, error) {
@@ -93,10 +93,10 @@ func (r *Runner) Actions() []action.Action {
 				return r.await(ctx, j, in.Waits(), in.Patient == nil || *in.Patient)
 			}),
 		action.New(action.Spec{
-			Name: "resume_run", Group: "runs", Effect: action.Manages, Summary: "Go on with a paused run, with the element that it was unsure of. For ask_human, say that the person is done.",
+			Name: "resume_run", Group: "runs", Effect: action.Manages, WhileReadOnly: true, Summary: "Go on with a paused run, with the element that it was unsure of. For ask_human, say that the person is done.",
 			Detail: "The workflow learns the element once the step has worked. A step that was sent is only checked again, unless retry is set.",
 		}, r.resume),
-		action.New(action.Spec{Name: "stop_run", Group: "runs", Effect: action.Manages, WhileStopped: true, Summary: "End a run."}, r.stop),
+		action.New(action.Spec{Name: "stop_run", Group: "runs", Effect: action.Manages, WhileReadOnly: true, WhileStopped: true, Summary: "End a run."}, r.stop),
 		action.New(action.Spec{Name: "list_runs", Group: "runs", Effect: action.Reads, WhileStopped: true, Summary: "The latest runs of workflows."},
 			func(_ context.Context, call *action.Call, in historyQuery) (*history, error) {
 				runs := r.Runs(func(run Run) bool {

@@ -254,6 +254,9 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if err := mayResume(call.Caller, b.Caller); err != nil {
+		return err
+	}
 	for _, number := range in.Items {
 		if status := b.results[number-1].Status; status != failed && status != unknown {
 			return action.Errorf(action.BadRequest, "Item %d has not failed.", number).WithHint("run_status lists those that have.")

@@ -65,7 +65,7 @@ type tasksInput struct {
 
 func (r *Runner) bulkActions() []action.Action {
 	spec := func(name, command string, effect action.Effect, summary string) action.Spec {
-		return action.Spec{Name: name, Command: command, Group: "bulk", Effect: effect, Summary: summary, WhileStopped: effect == action.Reads}
+		return action.Spec{Name: name, Command: command, Group: "bulk", Effect: effect, Summary: summary, WhileStopped: effect == action.Reads, WhileReadOnly: true}
 	}
 	return []action.Action{
 		action.New(spec("dispatch", "", action.Manages, "Run a script or workflow over many items, in parallel tabs. No item is sent twice."), r.dispatch),
@@ -165,7 +165,7 @@ func (r *Runner) checkPace(call *action.Call, p *pace) (err error) {
 	if p.Output == "" {
 		return nil
 	}
-	if p.Output, err = r.Policy.File(call.Caller, p.Output); err != nil {
+	if p.Output, err = r.Policy.FileToWrite(call.Caller, p.Output); err != nil {
 		return err
 	}
 	_, missing := os.Lstat(p.Output)

@@ -339,7 +339,7 @@ func listOf(value any) []any {
 // confirm asks for every site that will get input, so that the person answers for all before the first item.
 func (k *intake) confirm(asking bool) (unconfirmed []string, first error) {
 	if len(k.sites) > 0 {
-		first = k.Policy.MayChange()
+		first = k.Policy.MayChange(k.call.Caller)
 	}
 	for _, address := range slices.Sorted(maps.Keys(k.sites)) {
 		if mode := k.Policy.ModeFor(k.sites[address], address); mode != policy.Input && mode != policy.Scripts && !slices.Contains(unconfirmed, policy.Domain(address)) {

@@ -214,7 +214,7 @@ func (r *Runner) Tools() (tools []action.Action) {
 			continue
 		}
 		summary := fmt.Sprintf("Run the person's workflow %q. %.300s", w.Name, w.Description)
-		tool := action.New(action.Spec{Name: toolName(w.Name), Group: "workflows", Effect: action.Manages, Listed: true, Summary: strings.TrimSpace(summary)},
+		tool := action.New(action.Spec{Name: toolName(w.Name), Group: "workflows", Effect: action.Manages, WhileReadOnly: true, Listed: true, Summary: strings.TrimSpace(summary)},
 			func(ctx context.Context, call *action.Call, _ waiting) (*Run, error) {
 				in := startInput{Named: workflow.Named{Name: w.Name}, Vars: map[string]any{}}
 				for i, variable := range w.Variables {

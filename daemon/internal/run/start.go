@@ -105,7 +105,7 @@ func (r *Runner) prepare(call *action.Call, in startInput) (p plan, err error) {
 	}
 	// Asked now, the person's answer lets a front end simply repeat the call.
 	if err == nil && r.changesPages(p.Flow) {
-		if err = r.Policy.MayChange(); err == nil && call.URL != "" {
+		if err = r.Policy.MayChange(p.Caller); err == nil && call.URL != "" {
 			err = r.Policy.Require(p.Caller, call.URL, policy.Input)
 		}
 	}
@@ -196,6 +196,9 @@ func (r *Runner) resume(ctx context.Context, call *action.Call, in resumption) (
 		if j.Status != paused {
 			return
 		}
+		if refusal = mayResume(call.Caller, j.caller()); refusal != nil {
+			return
+		}
 		if j.IsWork {
 			refusal = j.worker.resume(in)
 		} else if refusal = j.replay.accept(call.Caller, in); refusal == nil && in.Point {
@@ -212,6 +215,22 @@ func (r *Runner) resume(ctx context.Context, call *action.Call, in resumption) (
 		return &run, refusal
 	}
 	return r.await(ctx, j, in.Waits(), in.Point)
+}
+
+// mayResume keeps a limited caller from setting off what it could not have started.
+func mayResume(by, startedBy action.Caller) error {
+	if !by.Includes(startedBy) {
+		return action.Errorf(action.Forbidden, "That run may do more than this connection may.").WithHint("Ask the person to resume it.")
+	}
+	return nil
+}
+
+// caller is as whom a paused workflow or work runs. The caller holds the lock.
+func (j *job) caller() action.Caller {
+	if j.IsWork {
+		return j.worker.as.Caller
+	}
+	return j.replay.Caller
 }
 
 // accept checks how a paused run is to go on, and takes its new values.
@@ -295,7 +314,7 @@ func (p *replay) perform(ctx context.Context, name string, quiet bool, work func
 	p.mu.Lock()
 	caller := p.Caller
 	p.mu.Unlock()
-	spec := action.Spec{Name: name, Effect: action.Manages, Steps: true, Quiet: quiet}
+	spec := action.Spec{Name: name, Effect: action.Manages, WhileReadOnly: true, Steps: true, Quiet: quiet}
 	request := action.Request{Session: p.job.Session, Timeout: p.Timeout.String()}
 	return p.Dispatcher.Perform(ctx, caller, request, action.New(spec, func(ctx context.Context, call *action.Call, _ action.None) (*action.None, error) {
 		defer session.Of(call).Yield()

@@ -27,7 +27,7 @@ func (m *Manager) Actions() []action.Action {
 			return m.Overview(ctx, call.Caller), nil
 		}),
 		action.New(action.Spec{
-			Name: "cleanup_sessions", Group: "sessions", Effect: action.Manages,
+			Name: "cleanup_sessions", Group: "sessions", Effect: action.Manages, WhileReadOnly: true,
 			Summary: "Close idle sessions and their tabs now, or one session.",
 			Detail:  "A session that is waiting for the person is never closed. An agent closes only idle sessions and its own.",
 		}, m.cleanUp),

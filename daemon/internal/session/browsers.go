@@ -218,6 +218,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 	in.mu.Lock()
 	in.browser, in.process, in.headless, in.starting, started.err = browser, process, process != nil && options.Headless, nil, err
 	in.mu.Unlock()
+	m.applyPolicy() // It may have changed during the start.
 	close(started.done)
 	m.announce()
 }

@@ -54,6 +54,8 @@ type Manager struct {
 	// saving keeps writes of a session in order.
 	saving sync.Mutex
 	guards atomic.Int32
+	// applying keeps an older decision on popups from overtaking a newer one.
+	applying sync.Mutex
 }
 
 // Open takes up the sessions that the last daemon left. Their tabs reopen when they are next used.
@@ -82,7 +84,7 @@ func (m *Manager) allInstances() []*instance {
 }
 
 func (m *Manager) guardsPopups() bool {
-	return m.guards.Load() > 0 || len(m.Policy.State().Allowlist) > 0
+	return m.guards.Load() > 0 || len(m.Policy.State().Allowlist) > 0 || m.hasLimitedSession()
 }
 
 // GuardPopups has a popup's first request stopped too, as an allowlist does, until it is released.
@@ -96,6 +98,8 @@ func (m *Manager) GuardPopups() (release func()) {
 }
 
 func (m *Manager) applyPolicy() {
+	m.applying.Lock()
+	defer m.applying.Unlock()
 	for _, in := range m.allInstances() {
 		if browser := in.running(); browser != nil {
 			browser.GuardPopups(m.guardsPopups())
@@ -235,6 +239,9 @@ func (m *Manager) closeSessions(pick func(all []*Session) []*Session) (names []s
 	}
 	for _, s := range closing {
 		s.save()
+	}
+	if len(closing) > 0 {
+		m.applyPolicy()
 	}
 	return names
 }

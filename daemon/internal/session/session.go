@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"architect-tool/action"
@@ -37,6 +38,8 @@ type Session struct {
 	left bool
 	// told is what it has been told once, such as a site's rule.
 	told map[string]bool
+	// sites are those of the last limited caller that used it.
+	sites atomic.Pointer[[]string]
 }
 
 // slot is a tab's place in a session. It outlives the tab when that crashes or the browser ends.
@@ -74,9 +77,6 @@ func (s *Session) remove(gone *slot) {
 		s.current, s.closed = nil, gone.id
 	}
 }
-
-// MayOpen applies the policy to every document of the session's tabs.
-func (s *Session) MayOpen(url string) error { return s.manager.Policy.MayOpen(url) }
 
 // Opened adds a popup to the session.
 func (s *Session) Opened(popup *engine.Tab) {
@@ -173,6 +173,7 @@ type savedSession struct {
 	Browser action.BrowserChoice `json:"browser"`
 	Tabs    []savedTab           `json:"tabs"`
 	Current string               `json:"current"`
+	Sites   []string             `json:"sites,omitempty"`
 }
 
 func (s *Session) save() {
@@ -180,7 +181,7 @@ func (s *Session) save() {
 	m.saving.Lock()
 	defer m.saving.Unlock()
 	m.mu.Lock()
-	saved := savedSession{Name: s.name, Client: s.client, Browser: s.choice}
+	saved := savedSession{Name: s.name, Client: s.client, Browser: s.choice, Sites: s.limitedTo()}
 	for _, slot := range s.slots {
 		saved.Tabs = append(saved.Tabs, savedTab{slot.id, m.Policy.Hide(slot.url), slot.target, slot.borrowed})
 	}
@@ -205,6 +206,7 @@ func (s *Session) save() {
 func (m *Manager) restore(saved savedSession) *Session {
 	s := m.named(saved.Name, action.Caller{Client: saved.Client})
 	s.choice = saved.Browser
+	s.limitTo(saved.Sites)
 	for _, tab := range saved.Tabs {
 		slot := s.add(tab.ID)
 		slot.url, slot.target, slot.borrowed, slot.lost = tab.URL, tab.Target, tab.Borrowed, "The daemon was restarted"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -110,7 +111,8 @@ func (m *Manager) manageTabs(ctx context.Context, call *action.Call, in tabsInpu
 	}
 	m.mu.Unlock()
 	if browser != nil && turn.seesPersonsTabs() {
-		result.Tabs = append(result.Tabs, personsTabs(browser)...)
+		isOff := func(tab TabInfo) bool { return m.Policy.WithinSites(call.Caller.Sites, tab.URL) != nil }
+		result.Tabs = append(result.Tabs, slices.DeleteFunc(personsTabs(browser), isOff)...)
 	}
 	return result, nil
 }

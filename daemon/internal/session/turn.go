@@ -69,6 +69,7 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	s.calls++
 	s.used, s.left, turn.Session = time.Now(), false, s
 	m.mu.Unlock()
+	s.limitTo(call.Caller.Sites)
 	release := func() {
 		if call.Parent == nil {
 			turn.held.release()

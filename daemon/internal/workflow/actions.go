@@ -214,7 +214,7 @@ func (l *Library) get(_ context.Context, call *action.Call, in getInput) (*gotte
 		return nil, err
 	}
 	if call.Target = w.Name; in.Path != "" {
-		path, err := l.Policy.File(call.Caller, in.Path)
+		path, err := l.Policy.FileToWrite(call.Caller, in.Path)
 		if err != nil {
 			return nil, err
 		}

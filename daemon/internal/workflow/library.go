@@ -146,7 +146,7 @@ func (l *Library) MayChange(caller action.Caller, name string) error {
 	if caller.Role != action.Owner && l.Arranged(name) {
 		return action.Errorf(action.Forbidden, "The person has scheduled %q or made a tool of it, so only they can change it.", name).WithHint("Save it under another name, or ask them.")
 	}
-	return nil
+	return policy.MayStore(caller)
 }
 
 // Edit changes a workflow as it now stands.

@@ -37,6 +37,8 @@ type setting struct {
 	preset, example string
 	choices         []string
 	least, most     int
+	// flat marks a section whose members are plain values.
+	flat bool
 	// store is given a value that has been checked.
 	store func(*Config, string)
 }
@@ -71,6 +73,8 @@ var settings = []setting{
 		store: func(c *Config, v string) { _ = c.LogLevel.UnmarshalText([]byte(v)) }},
 	{name: "rules_dir", doc: "A folder of site rules and adapters, read as well as rules/.", kind: folder, example: "~/team-rules",
 		store: func(c *Config, v string) { c.RulesDir = v }},
+	{name: ModelKey, doc: "The language model for filling in forms and for the built-in assistant. Unset, nothing is sent to one.", kind: section, flat: true,
+		example: `{"provider": "ollama", "name": "llama3.2"}`},
 	{name: serversKey, doc: "MCP servers whose tools become actions, each named <server>_<tool>.", kind: section,
 		example: `{"notes": {"command": "notes-server", "args": ["--stdio"], "env": {}}}`},
 }

@@ -130,6 +130,8 @@ func jsonSchema() []byte {
 			value["enum"] = setting.choices
 		case setting.kind == wholeNumber:
 			value = object{"type": "integer", "minimum": setting.least, "maximum": setting.most}
+		case setting.flat:
+			value = object{"type": "object"}
 		case setting.kind == section:
 			value = object{"type": "object", "additionalProperties": object{"type": "object"}}
 		case setting.kind == duration:

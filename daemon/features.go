@@ -13,6 +13,7 @@ import (
 	"architect-tool/daemon/internal/journal"
 	"architect-tool/daemon/internal/learn"
 	"architect-tool/daemon/internal/meta"
+	"architect-tool/daemon/internal/model"
 	"architect-tool/daemon/internal/observe"
 	"architect-tool/daemon/internal/policy"
 	"architect-tool/daemon/internal/run"
@@ -33,6 +34,7 @@ type features struct {
 	journal    *journal.Journal
 	sessions   *session.Manager
 	vault      *secret.Vault
+	models     *model.Models
 	browse     *browse.Browse
 	documents  *documents.Documents
 	library    *workflow.Library
@@ -52,6 +54,7 @@ func (f *features) register() {
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
 		f.documents.Actions(),
 		f.tasks.Actions(), f.learner.Actions(),
+		f.models.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
 		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
@@ -78,6 +81,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: news.take,
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
+	f.models = &model.Models{Home: dir, Vault: f.vault}
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}

@@ -56,6 +56,8 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   open_browser: ['opened the browser', 'open the browser'],
   sign_in: ['opened the browser to sign in', 'open the browser to sign in'],
   set_settings: ['changed a setting', 'change a setting'],
+  set_model: ['chose the AI model', 'set up the AI model'],
+  test_model: ['tested the AI model', 'reach the AI model'],
   share_tab: ['shared a tab', 'share a tab'],
   cleanup_sessions: ['closed unused tabs', 'close unused tabs'],
   observe_start: ['opened the recorder for #', 'open the recorder for #'],

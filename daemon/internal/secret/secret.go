@@ -40,6 +40,8 @@ type entry struct {
 type file struct {
 	Version int              `json:"version"`
 	Secrets map[string]entry `json:"secrets"`
+	// Keys are the daemon's own credentials, by the server that each is for. They are never typed.
+	Keys map[string]entry `json:"keys,omitempty"`
 }
 
 // Vault holds a home's secrets.
@@ -71,11 +73,15 @@ func (v *Vault) read() (file, error) {
 }
 
 func (v *Vault) edit(change func(secrets map[string]entry) error) error {
+	return v.editFile(func(saved *file) error { return change(saved.Secrets) })
+}
+
+func (v *Vault) editFile(change func(*file) error) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	saved, err := v.read()
 	if err == nil {
-		err = change(saved.Secrets)
+		err = change(&saved)
 	}
 	if err != nil {
 		return err

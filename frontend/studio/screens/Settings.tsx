@@ -2,6 +2,7 @@ import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
 import { AddForm, Choice, Panel, Problem, Row, Switch } from '../parts/basics';
+import { ModelPanel } from '../parts/ModelPanel';
 
 export type Remember = (changes: Partial<State['progress']>) => void;
 
@@ -35,6 +36,7 @@ export function Settings({ state, remember }: { state: State; remember: Remember
           </details>
         </Panel>
       )}
+      <ModelPanel />
       <Panel title="This app">
         {settings && (
           <Row title="Start when I log in" note="It starts in the background, so your AI app’s first request is quicker.">

@@ -1,0 +1,68 @@
+// Sets up the AI model that fills in forms and answers in the chat.
+import { useState } from 'preact/hooks';
+import type { Actions } from '../../common/actions';
+import { call, type Result } from '../../common/api';
+import { useAttempt, useLive } from '../live';
+import { Choice, Panel, Problem, Row } from './basics';
+import { Field, FormDialog } from './forms';
+
+type Provider = Exclude<Actions['set_model']['params']['provider'], 'none'>;
+
+const PROVIDERS: Record<Provider, string> = {
+  openai: 'OpenAI', anthropic: 'Anthropic', openrouter: 'OpenRouter',
+  ollama: 'Ollama, on this computer', lmstudio: 'LM Studio, on this computer', llamacpp: 'llama.cpp, on this computer', 'openai-compatible': 'Another service',
+};
+const isLocal = (provider: Provider) => PROVIDERS[provider].endsWith('this computer');
+
+function ModelDialog({ now, onSaved, onClose }: { now: Result<'get_model'>; onSaved(): void; onClose(): void }) {
+  const blank = { name: '', base_url: '', api_key: '' };
+  const [draft, setDraft] = useState({ ...blank, provider: (now.provider === 'none' ? 'openai' : now.provider) as Provider, name: now.name, base_url: now.base_url });
+  const [offered, setOffered] = useState<string[]>();
+  const listing = useAttempt();
+  const { provider, name, base_url, api_key } = draft;
+  const edit = (changes: Partial<typeof draft>) => setDraft({ ...draft, ...changes });
+  const address = <Field label="Address" value={base_url} placeholder="https://example.com/v1" required={provider === 'openai-compatible'} onChange={(base_url) => edit({ base_url })} />;
+  const keyNote = now.key_from && provider === now.provider ? 'Leave it empty to go on with the one that is kept.' : 'You get one on the service’s website, under “API keys”. It is kept safely on this computer.';
+  return (
+    <FormDialog title="Set up an AI model" button="Save and test" onSubmit={() => call('set_model', draft).then(onSaved)} onClose={onClose}>
+      <Row title="Service">
+        <Choice<Provider> label="Service" value={provider} options={PROVIDERS} onChange={(provider) => (edit({ ...blank, provider }), setOffered(undefined))} />
+      </Row>
+      {provider === 'openai-compatible' && address}
+      {!isLocal(provider) && <Field label="Key" type="password" value={api_key} note={keyNote} onChange={(api_key) => edit({ api_key })} />}
+      <Field label="Model" value={name} required onChange={(name) => edit({ name })}>
+        <button type="button" aria-disabled={listing.busy} onClick={() => listing.run(async () => setOffered((await call('list_models', { provider, base_url, api_key })).models))}>Show the choices</button>
+      </Field>
+      {offered && <Choice label="Models on offer" value={offered.includes(name) ? name : ''} options={{ '': offered.length ? 'Choose a model' : 'It has no models yet', ...Object.fromEntries(offered.map((one) => [one, one])) }} onChange={(name) => edit({ name })} />}
+      <Problem error={listing.error} />
+      {provider !== 'openai-compatible' && <details open={!!now.base_url}><summary>Use another address</summary>{address}</details>}
+      <p class="note">{isLocal(provider) && !base_url ? 'Nothing leaves this computer.' : 'Your messages, the pages that the assistant reads and the questions of forms are sent to this service.'}</p>
+    </FormDialog>
+  );
+}
+
+export function ModelPanel({ onChange }: { onChange?(): void }) {
+  const { value: now, error, refresh } = useLive(() => call('get_model', {}));
+  const [editing, setEditing] = useState(false);
+  const [verdict, setVerdict] = useState('');
+  const attempt = useAttempt();
+  const after = (work: () => Promise<string>) => (setVerdict(''), attempt.run(async () => setVerdict(await work())));
+  const changed = () => refresh().then(onChange);
+  const test = () => after(async () => (await call('test_model', {})).message);
+  const remove = () => after(() => call('set_model', { provider: 'none' }).then(changed).then(() => ''));
+  const isSet = now && now.provider !== 'none';
+  return (
+    <Panel title="AI model" note="It answers in the chat, and helps with questions in forms. Nothing is sent to a model until you set one up.">
+      {now && (
+        <Row title={isSet ? now.name : 'None'} note={now.problem || (isSet && PROVIDERS[now.provider as Provider])}>
+          {isSet && <button aria-disabled={attempt.busy} onClick={test}>Test</button>}
+          {isSet && <button onClick={remove}>Remove</button>}
+          <button class={isSet ? '' : 'primary'} onClick={() => setEditing(true)}>{isSet ? 'Change' : 'Set up a model'}</button>
+        </Row>
+      )}
+      {(attempt.busy || verdict) && <p class="note" role="status">{verdict || 'Waiting for the model…'}</p>}
+      <Problem error={attempt.error ?? error} />
+      {editing && now && <ModelDialog now={now} onSaved={() => changed().then(test)} onClose={() => setEditing(false)} />}
+    </Panel>
+  );
+}

@@ -89,7 +89,10 @@ func started(dir home.Dir) (pids []int) {
 
 func awaitEnd(t *testing.T, pid int) {
 	t.Helper()
-	kit.Eventually(t, "the end of the server", func() bool { return syscall.Kill(pid, 0) != nil })
+	kit.Eventually(t, "the end of the server", func() bool {
+		process, err := os.FindProcess(pid)
+		return err != nil || process.Signal(syscall.Signal(0)) != nil
+	})
 }
 
 func TestARealMCPServer(t *testing.T) {

@@ -53,7 +53,7 @@ linters:
             - { pkg: database/sql, desc: the engine stores nothing }
             - { pkg: github.com/go-chi, desc: the engine serves no HTTP }
         front-ends:
-          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
+          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/extension/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
           list-mode: lax
           allow: [architect-tool/controlapi/client, architect-tool/controlapi/events, architect-tool/engine/launch]
           deny:

@@ -85,7 +85,7 @@ func (p *program) root() *cobra.Command {
 	root.SetErr(p.stderr)
 	p.declare(root.PersistentFlags())
 	root.AddGroup(&cobra.Group{ID: "program", Title: "The program:"})
-	for _, command := range slices.Concat(p.daemonCommands(), p.setupCommands(), p.installCommands()) {
+	for _, command := range slices.Concat(p.daemonCommands(), p.setupCommands(), p.installCommands(), []*cobra.Command{p.extensionCommand()}) {
 		command.GroupID = "program"
 		root.AddCommand(command)
 	}

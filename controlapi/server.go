@@ -36,6 +36,8 @@ type Server struct {
 	Events *events.Hub
 	// Studio is the files of Studio's page.
 	Studio fs.FS
+	// Extension takes the WebSocket of the browser extension's host.
+	Extension http.HandlerFunc
 	// Port is the one that it listens on.
 	Port string
 
@@ -66,6 +68,7 @@ func (s *Server) Handler() http.Handler {
 		write(w, http.StatusOK, s.Daemon.DynamicSpecs())
 	}))
 	routes.Post("/join", s.as(action.Owner, s.join))
+	routes.Get("/extension", s.as(action.Owner, func(w http.ResponseWriter, r *http.Request, _ action.Caller) { s.Extension(w, r) }))
 	routes.Post("/studio/code", s.as(action.Owner, s.issueCode))
 	routes.Post("/shutdown", s.as(action.Owner, func(w http.ResponseWriter, r *http.Request, _ action.Caller) {
 		write(w, http.StatusOK, map[string]bool{"stopping": s.Daemon.Stop(r.URL.Query().Has("if_idle"))})

@@ -64,7 +64,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 	}
 	defer d.close()
 
-	api := &controlapi.Server{Daemon: d, Events: hub, Studio: frontend.Studio(), Port: port}
+	api := &controlapi.Server{Daemon: d, Events: hub, Studio: frontend.Studio(), Extension: d.sessions.ServeExtension, Port: port}
 	record := home.Daemon{
 		URL: "http://127.0.0.1:" + port, PID: os.Getpid(), Version: version.String(),
 		OwnerToken: api.Grant(action.Caller{Role: action.Owner, Client: "api", Session: "cli"}),

@@ -27,8 +27,11 @@ func newDesk(t *testing.T) desk {
 		"/new":  `<title>New</title><body style="background:red">` + say + `<button onclick="say('clicked ' + document.visibilityState); opener?.postMessage(location.search)">Answer</button>`,
 		"/mine": `<title>Mine</title>`,
 	})
-	dir, _, agent := guarded(t)
-	d := desk{t: t, display: kit.Display(t), agent: agent}
+	display := kit.Display(t)
+	dir := privateOn(t, display)
+	agent := callerOn(t, dir, action.Agent, "agent", action.BrowserChoice{})
+	allow(agent, "127.0.0.1", "cdp_only")
+	d := desk{t: t, display: display, agent: agent}
 	d.person = callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{Display: []string{d.display}})
 	d.person.Do("open_browser", P{"url": site.URL + "/mine"})
 	d.awaitFront("Mine")

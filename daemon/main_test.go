@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/cli"
 	"architect-tool/controlapi/client"
 	"architect-tool/daemon"
 	"architect-tool/home"
@@ -21,13 +22,18 @@ type P = kit.P
 var shared home.Dir
 
 func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "extension" {
+		os.Exit(cli.Main(os.Args[1:], daemon.Serve))
+	}
 	dir, err := kit.Isolate()
 	if err != nil {
 		log.Fatal(err)
 	}
 	shared = home.Dir(filepath.Join(dir, "shared"))
 	stop := serve(shared)
+	closeBrowser := openOwnBrowser(shared, extensionDisplay)
 	status := m.Run()
+	closeBrowser()
 	stop()
 	_ = os.RemoveAll(dir)
 	os.Exit(status)
@@ -53,9 +59,12 @@ func serve(dir home.Dir) (stop func()) {
 }
 
 // private is a home with a daemon of its own.
-func private(t *testing.T) home.Dir {
+func private(t *testing.T) home.Dir { return privateOn(t, extensionDisplay) }
+
+func privateOn(t *testing.T, display string) home.Dir {
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	t.Cleanup(serve(dir))
+	t.Cleanup(openOwnBrowser(dir, display))
 	return dir
 }
 

@@ -138,8 +138,8 @@ func isRed(picture image.Image, x, y int) bool {
 func TestPicturesAreBounded(t *testing.T) {
 	site := kit.NewSite(t, map[string]string{"/": `<body style=margin:0><button style="display:block">Go</button><canvas id=c width=1900 height=1200></canvas><div style="height:18000px"></div><div id=end style="height:800px;background:red"></div><script>
 		const noise = c.getContext('2d').createImageData(1900, 1200); noise.data.forEach((_, i) => noise.data[i] = Math.random() * 256); c.getContext('2d').putImageData(noise, 0, 0)</script>`})
-	large := []string{"ARCHITECT_TOOL_BROWSER_ARGS=" + os.Getenv("ARCHITECT_TOOL_BROWSER_ARGS") + " --force-device-scale-factor=2 --window-size=2200,1300"}
-	c := callerOn(t, private(t), action.Owner, "s", action.BrowserChoice{Display: large})
+	t.Setenv("ARCHITECT_TOOL_BROWSER_ARGS", os.Getenv("ARCHITECT_TOOL_BROWSER_ARGS")+" --headless=new --force-device-scale-factor=2 --window-size=2200,1300")
+	c := callerOn(t, private(t), action.Owner, "s", action.BrowserChoice{})
 	c.Go(site.URL)
 	c.Is("devicePixelRatio", "2")
 	picture(t, c.Do("screenshot", P{"refs": true}).Has("at scale 0.9", `button "Go"`))

@@ -31,7 +31,9 @@ type Options struct {
 	Launched bool
 	// Headless says that nobody is looking, so that no focus needs keeping.
 	Headless bool
-	Log      *slog.Logger
+	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
+	TabsChanged func()
+	Log         *slog.Logger
 }
 
 // Owner is whoever a tab works for. Its methods are called as events arrive, and must not wait for

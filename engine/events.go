@@ -49,6 +49,12 @@ var browserEvents = map[string]handler[*Browser]{
 	browser.DownloadWillBegin.Method: on((*Browser).onDownloadBegun),
 	browser.DownloadProgress.Method:  on((*Browser).onDownloadProgress),
 	fetch.RequestPaused.Method:       on((*Browser).onDocumentPaused),
+	eventWithdrawn:                   on(func(b *Browser, e target.EventTargetDestroyed) { b.tabs[e.TargetID].end(Withdrawn) }),
+	eventTabsChanged: on(func(b *Browser, _ protocol.Empty) {
+		if b.options.TabsChanged != nil {
+			b.later(b.options.TabsChanged)
+		}
+	}),
 }
 
 var tabEvents = map[string]handler[source]{

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -151,6 +152,7 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 	go func() {
 		told := Consequence{Type: Failed, Name: file.name, Text: "the download of " + quote(file.name) + " failed or was cancelled"}
 		if e.State == browser.DownloadProgressStateCompleted {
+			file.name = cmp.Or(file.name, filepath.Base(e.FilePath))
 			path, err := moveInto(b.options.DownloadDir, e.FilePath, file.name)
 			if err != nil {
 				b.options.Log.Warn("a download stays where the browser put it", "error", err)

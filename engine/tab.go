@@ -36,6 +36,8 @@ const (
 	Crashed
 	// Lost tabs went with their browser.
 	Lost
+	// Withdrawn tabs are still open, but on a page that the browser lets no extension drive.
+	Withdrawn
 )
 
 // Tab is a browser tab that works for an owner. It runs one action at a time, through a [Page].
@@ -203,6 +205,8 @@ func (t *Tab) watch() (<-chan struct{}, error) {
 		return nil, errLost()
 	case t.fate == Crashed:
 		return nil, fail(TabClosed, "The next call opens it again.", "Tab %s crashed.", t.ID)
+	case t.fate == Withdrawn:
+		return nil, fail(Unavailable, "Go elsewhere with navigate, or hand this page to the person.", "Tab %s is on a page that the browser lets no extension drive: one of its own, or one that holds another extension's frame.", t.ID)
 	case t.fate == Closed:
 		return nil, fail(TabClosed, "tabs lists the others; navigate opens a new one.", "Tab %s was closed.", t.ID)
 	case t.dialog != nil:

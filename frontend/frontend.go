@@ -1,4 +1,4 @@
-// Package frontend embeds the built Studio and the practice site.
+// Package frontend embeds the built Studio, the extension and the practice site.
 package frontend
 
 import (
@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed dist practice
+//go:embed dist practice extension/dist
 var files embed.FS
 
 func folder(name string) fs.FS {
@@ -16,6 +16,9 @@ func folder(name string) fs.FS {
 
 // Studio is the files of Studio's page.
 func Studio() fs.FS { return folder("dist") }
+
+// Extension is the files of the browser extension.
+func Extension() fs.FS { return folder("extension/dist") }
 
 // Practice is a small site on which a new user can watch their AI app work.
 func Practice() fs.FS { return folder("practice") }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/http"
 	"sync"
 
 	"github.com/coder/websocket"
@@ -66,6 +67,16 @@ const maxWebSocketMessage = 1 << 30
 // handshake; the connection lives until it is closed.
 func DialWebSocket(ctx context.Context, url string) (Transport, error) {
 	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial owns the response body.
+	if err != nil {
+		return nil, err
+	}
+	conn.SetReadLimit(maxWebSocketMessage)
+	return webSocket{conn}, nil
+}
+
+// AcceptWebSocket takes a connection that a browser's side has made.
+func AcceptWebSocket(w http.ResponseWriter, r *http.Request) (Transport, error) {
+	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return nil, err
 	}

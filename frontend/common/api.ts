@@ -23,19 +23,27 @@ export class Refusal extends Error {
 
 const TOKEN = 'token';
 
-async function request<T>(path: string, body?: unknown): Promise<T> {
+/** Takes a request to the daemon, and brings back the JSON of its answer. */
+type Carrier = (path: string, body?: unknown) => Promise<unknown>;
+
+let carry: Carrier = async (path, body) => {
   const token = sessionStorage.getItem(TOKEN);
-  let answer: T & { error?: { code: string; message: string; hint?: string }; result?: object };
-  try {
-    const response = await fetch(path, {
-      method: body === undefined ? 'GET' : 'POST',
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
-      body: body === undefined ? undefined : JSON.stringify(body),
-    });
-    answer = await response.json();
-  } catch {
-    throw new Refusal('UNREACHABLE', 'Architect Tool is not running.', 'Open it again.');
-  }
+  const response = await fetch(path, {
+    method: body === undefined ? 'GET' : 'POST',
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    body: body === undefined ? undefined : JSON.stringify(body),
+  });
+  return response.json();
+};
+
+/** For pages that the daemon does not serve. */
+export function carryBy(carrier: Carrier): void {
+  carry = carrier;
+}
+
+async function request<T>(path: string, body?: unknown): Promise<T> {
+  const answer = (await carry(path, body).catch(() => null)) as (T & { error?: { code: string; message: string; hint?: string }; result?: object }) | null;
+  if (!answer) throw new Refusal('UNREACHABLE', 'Architect Tool is not running.', 'Open it again.');
   if (answer.error) throw new Refusal(answer.error.code, answer.error.message, answer.error.hint, answer.result);
   return answer;
 }

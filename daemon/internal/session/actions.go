@@ -9,12 +9,11 @@ import (
 	"time"
 
 	"architect-tool/action"
-	"architect-tool/engine"
 )
 
 // Actions manage tabs, sessions and profiles.
 func (m *Manager) Actions() []action.Action {
-	return append([]action.Action{
+	return slices.Concat([]action.Action{
 		action.New(action.Spec{
 			Name: "tabs", Group: "browse", Effect: action.Navigates, Listed: true, Aliases: []string{"list_tabs"},
 			Summary: "List, open, select or close your tabs.",
@@ -31,11 +30,8 @@ func (m *Manager) Actions() []action.Action {
 			Summary: "Close idle sessions and their tabs now, or one session.",
 			Detail:  "A session that is waiting for the person is never closed. An agent closes only idle sessions and its own.",
 		}, m.cleanUp),
-		action.New(action.Spec{
-			Name: "share_tab", Group: "sessions", Effect: action.OwnerOnly,
-			Summary: "Let a session use a tab that the person opened. It becomes the current one, and is never closed.",
-		}, m.share),
-	}, m.profileActions()...)
+		m.popupAction(),
+	}, m.sharingActions(), m.profileActions())
 }
 
 // Info describes a session.
@@ -167,43 +163,4 @@ func (m *Manager) cleanUp(_ context.Context, call *action.Call, in cleanUpInput)
 
 func errNoSession(name string) error {
 	return action.Errorf(action.NotFound, "There is no session %.80q.", name).WithHint("sessions lists them.")
-}
-
-type shareInput struct {
-	Tab     string `json:"tab" doc:"An id from sessions." is:"positional"`
-	Session string `json:"session_id" is:"positional"`
-}
-
-func (m *Manager) share(ctx context.Context, call *action.Call, in shareInput) (*action.Done, error) {
-	for _, instance := range m.allInstances() {
-		browser := instance.running()
-		if browser == nil {
-			continue
-		}
-		others := browser.Others()
-		i := slices.IndexFunc(others, func(tab engine.TargetInfo) bool { return personsID(tab) == in.Tab })
-		if i < 0 {
-			continue
-		}
-		m.mu.Lock()
-		s := m.named(in.Session, action.Caller{})
-		elsewhere := len(s.slots) > 0 && m.instances[keyOf(s.choice)] != instance
-		if !elsewhere && len(s.slots) == 0 {
-			s.choice = instance.choice
-		}
-		m.mu.Unlock()
-		if elsewhere {
-			return nil, action.Errorf(action.BadRequest, "That session works in another browser or profile.").WithHint("Open the page there, and share that tab.")
-		}
-		slot, err := s.borrow(ctx, browser, others[i], action.Caller{Role: action.Agent})
-		if err != nil {
-			return nil, err
-		}
-		m.mu.Lock()
-		s.current, s.closed, call.Tab, call.URL = slot, "", slot.id, slot.url
-		m.mu.Unlock()
-		s.save()
-		return &action.Done{Message: fmt.Sprintf("Tab %s is now the current tab of %s.", in.Tab, in.Session)}, nil
-	}
-	return nil, action.Errorf(action.NotFound, "The person has no tab %.40q.", in.Tab).WithHint("sessions lists their tabs.")
 }

@@ -70,8 +70,8 @@ func (m *Manager) resolve(choice action.BrowserChoice) (action.BrowserChoice, er
 	switch {
 	case choice.Address != "":
 		choice.Mode = "attach"
-	case choice.Mode == "extension":
-		return choice, action.Errorf(action.BrowserUnavailable, "This version has no browser extension.").WithHint("To use your everyday browser, choose --browser attach.")
+	case choice.Mode == extensionMode:
+		choice.Profile, choice.UserDataDir = "", ""
 	case choice.Mode != "attach" && choice.UserDataDir == "":
 		if !profilePattern.MatchString(choice.Profile) {
 			return choice, errProfileName()
@@ -90,6 +90,9 @@ func errProfileName() error {
 func keyOf(c action.BrowserChoice) string {
 	if c.Mode == "attach" {
 		return "attach " + cmp.Or(launch.Place(c.Address), c.UserDataDir)
+	}
+	if c.Mode == extensionMode {
+		return extensionMode
 	}
 	return c.UserDataDir
 }
@@ -129,6 +132,9 @@ func isClosed(done <-chan struct{}) bool {
 
 // ensure returns the browser, starting it if need be.
 func (in *instance) ensure(ctx context.Context, choice action.BrowserChoice) (*engine.Browser, error) {
+	if choice.Mode == extensionMode {
+		return in.awaitExtension(ctx)
+	}
 	in.mu.Lock()
 	if in.signingIn != nil && !isClosed(in.signingIn.Exited()) {
 		in.mu.Unlock()

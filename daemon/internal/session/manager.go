@@ -51,6 +51,9 @@ type Manager struct {
 	mu        sync.Mutex
 	sessions  map[string]*Session
 	instances map[string]*instance
+	// offered are the targets of the person's tabs that any agent may take.
+	offered map[string]bool
+	relay   relay
 	// saving keeps writes of a session in order.
 	saving sync.Mutex
 	guards atomic.Int32
@@ -62,7 +65,7 @@ type Manager struct {
 func Open(parts Parts) *Manager {
 	m := &Manager{
 		Parts: parts, refs: parts.Store.Counter("ref", 200), tabs: parts.Store.Counter("tab", 5),
-		sessions: map[string]*Session{}, instances: map[string]*instance{},
+		sessions: map[string]*Session{}, instances: map[string]*instance{}, offered: map[string]bool{},
 	}
 	m.life, m.end = context.WithCancel(context.Background())
 	saved, err := store.All[savedSession](m.Store, savedPrefix)
@@ -100,6 +103,7 @@ func (m *Manager) GuardPopups() (release func()) {
 func (m *Manager) applyPolicy() {
 	m.applying.Lock()
 	defer m.applying.Unlock()
+	m.tellLimits()
 	for _, in := range m.allInstances() {
 		if browser := in.running(); browser != nil {
 			browser.GuardPopups(m.guardsPopups())
@@ -117,7 +121,10 @@ func (m *Manager) Close() {
 	m.tabs.Close()
 }
 
-func (m *Manager) announce() { m.Events.Publish("sessions", "", nil) }
+func (m *Manager) announce() {
+	m.Events.Publish("sessions", "", nil)
+	m.tellGroups()
+}
 
 // named returns a session, making it if it is new. The caller holds the lock.
 func (m *Manager) named(name string, caller action.Caller) *Session {
@@ -191,6 +198,7 @@ func (m *Manager) sweepRegularly() {
 		select {
 		case now := <-ticker.C:
 			m.sweep(now)
+			m.tellGroups()
 		case <-m.life.Done():
 			return
 		}

@@ -103,8 +103,12 @@ func (s *Session) Changed(tab *engine.Tab) {
 		s.remove(slot)
 	case engine.Crashed:
 		slot.tab, slot.lost = nil, "The tab crashed"
+	case engine.Withdrawn:
+		slot.tab, slot.lost = nil, "The browser took the tab out of the extension's reach"
 	case engine.Lost:
-		slot.tab, slot.lost = nil, "The browser ended unexpectedly, and was started again"
+		if slot.tab, slot.lost = nil, "The browser ended unexpectedly, and was started again"; s.choice.Mode == extensionMode {
+			slot.lost = "The link to the browser broke, and is back"
+		}
 	}
 	go s.save()
 }
@@ -125,14 +129,19 @@ func (s *Session) SyntheticInput(tab *engine.Tab, url, event string) {
 func (slot *slot) reopen(ctx context.Context, browser *engine.Browser, load bool) error {
 	s, m := slot.session, slot.session.manager
 	m.mu.Lock()
-	url, target := slot.url, slot.target
+	url, target, borrowed := slot.url, slot.target, slot.borrowed
 	m.mu.Unlock()
 	var tab *engine.Tab
 	var err error
-	if slices.ContainsFunc(browser.Others(), func(other engine.TargetInfo) bool { return other.Target == target }) {
+	open := slices.ContainsFunc(browser.Others(), func(other engine.TargetInfo) bool { return other.Target == target })
+	if open {
 		tab, err = browser.Attach(ctx, target, slot.id, s)
-	} else if tab, err = browser.NewTab(ctx, slot.id, s); err == nil && load && url != "about:blank" {
-		tab.Restore(ctx, url)
+	}
+	// A tab that cannot be had must not keep its session from going elsewhere.
+	if !open || err != nil && !load && !borrowed {
+		if tab, err = browser.NewTab(ctx, slot.id, s); err == nil && load && url != "about:blank" {
+			tab.Restore(ctx, url)
+		}
 	}
 	if err != nil {
 		return unavailable(err)

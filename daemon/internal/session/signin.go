@@ -55,7 +55,7 @@ func (m *Manager) SignInPlainly(ctx context.Context, caller action.Caller, url s
 	if err != nil {
 		return err
 	}
-	if choice.Window = action.WindowVisible; choice.Mode == "attach" {
+	if choice.Window = action.WindowVisible; choice.Mode == "attach" || choice.Mode == extensionMode {
 		return action.Errorf(action.BadRequest, "Your everyday browser is in use, and that is not reopened from here.").WithHint("Sign in there as you always do.")
 	}
 	if !launch.HasDisplay(choice.Display) {

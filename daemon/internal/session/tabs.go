@@ -89,7 +89,7 @@ func (m *Manager) manageTabs(ctx context.Context, call *action.Call, in tabsInpu
 	}
 	browser := m.instanceFor(choice).running()
 	// The person's tabs can be listed only once their browser has been reached.
-	if browser == nil && choice.Mode == "attach" && turn.seesPersonsTabs() {
+	if browser == nil && (choice.Mode == "attach" || choice.Mode == extensionMode) && turn.seesPersonsTabs() {
 		if browser, err = turn.Browser(ctx); err != nil {
 			return nil, err
 		}
@@ -110,8 +110,10 @@ func (m *Manager) manageTabs(ctx context.Context, call *action.Call, in tabsInpu
 		result.Tab = s.current.id
 	}
 	m.mu.Unlock()
-	if browser != nil && turn.seesPersonsTabs() {
-		isOff := func(tab TabInfo) bool { return m.Policy.WithinSites(call.Caller.Sites, tab.URL) != nil }
+	if browser != nil {
+		isOff := func(tab TabInfo) bool {
+			return !turn.mayUse(tab.target) || m.Policy.WithinSites(call.Caller.Sites, tab.URL) != nil
+		}
 		result.Tabs = append(result.Tabs, slices.DeleteFunc(personsTabs(browser), isOff)...)
 	}
 	return result, nil

@@ -66,10 +66,14 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	}
 	m.mu.Lock()
 	s := m.named(call.Session, call.Caller)
+	returns := !s.idleSince(time.Now()).IsZero()
 	s.calls++
 	s.used, s.left, turn.Session = time.Now(), false, s
 	m.mu.Unlock()
 	s.limitTo(call.Caller.Sites)
+	if returns {
+		m.tellGroups()
+	}
 	release := func() {
 		if call.Parent == nil {
 			turn.held.release()
@@ -281,8 +285,8 @@ func (t *Turn) named(ctx context.Context, browser *engine.Browser, id string) (*
 			if personsID(other) != id {
 				continue
 			}
-			if !t.seesPersonsTabs() {
-				return nil, action.Errorf(action.Forbidden, "That tab is the person's own.").WithHint("Ask them to share it in Studio.")
+			if !t.mayUse(other.Target) {
+				return nil, action.Errorf(action.Forbidden, "That tab is the person's own.").WithHint("Ask them to share it, in Studio or the extension.")
 			}
 			return s.borrow(ctx, browser, other, t.call.Caller)
 		}
@@ -311,7 +315,15 @@ func (s *Session) borrow(ctx context.Context, browser *engine.Browser, tab engin
 	slot := s.add(personsID(tab))
 	slot.url, slot.target, slot.borrowed = tab.URL, tab.Target, true
 	s.manager.mu.Unlock()
-	return slot, slot.reopen(ctx, browser, true)
+	err := slot.reopen(ctx, browser, true)
+	s.manager.mu.Lock()
+	defer s.manager.mu.Unlock()
+	if err != nil {
+		s.remove(slot)
+		return nil, err
+	}
+	delete(s.manager.offered, tab.Target)
+	return slot, nil
 }
 
 // Yield gives up the tabs that the call and those around it hold, for work that goes on beside them.

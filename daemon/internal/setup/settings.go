@@ -23,7 +23,7 @@ type settings struct {
 }
 
 type settingChanges struct {
-	Browser      *string `json:"browser,omitempty" enum:"managed,attach"`
+	Browser      *string `json:"browser,omitempty" enum:"managed,attach,extension"`
 	Profile      *string `json:"profile,omitempty"`
 	Window       *string `json:"window,omitempty" doc:"visible, headless, or empty for the default."`
 	ChromePath   *string `json:"chrome_path,omitempty"`

@@ -1,0 +1,70 @@
+package daemon_test
+
+import (
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"architect-tool/config"
+	"architect-tool/extension"
+	"architect-tool/home"
+	"architect-tool/test/kit"
+)
+
+// extensionDisplay is set when the tests run through the extension. It is the screen of the person's browser.
+var extensionDisplay = os.Getenv("TEST_EXTENSION_ON")
+
+// engineTests hold the tests of the engine and its guards.
+var engineTests = strings.Fields("fields pointer reading settling policy sessions focus webmcp parts")
+
+// notThroughTheExtension are about a browser that the daemon launches. docs/extension.md lists them.
+var notThroughTheExtension = []string{"TestSigningInWithNoDebugging", "TestProfilesKeepTheirOwnLogins"}
+
+func TestTheEngineThroughTheExtension(t *testing.T) {
+	var names []string
+	for _, file := range engineTests {
+		source, err := os.ReadFile(file + "_test.go")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, found := range regexp.MustCompile(`(?m)^func (Test\w+)`).FindAllSubmatch(source, -1) {
+			names = append(names, string(found[1]))
+		}
+	}
+	again := exec.Command(os.Args[0], "-test.run", "^("+strings.Join(names, "|")+")$", "-test.skip", strings.Join(notThroughTheExtension, "|"))
+	again.Env = append(os.Environ(), "TEST_EXTENSION_ON="+kit.Display(t))
+	if out, err := again.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+// openOwnBrowser starts the browser that a home's daemon will use, if that is the person's own.
+// This program is then the extension's host.
+func openOwnBrowser(dir home.Dir, display string) (stop func()) {
+	if extensionDisplay == "" {
+		return func() {}
+	}
+	dataDir := filepath.Join(filepath.Dir(string(dir)), "own-browser")
+	program, _ := os.Executable()
+	installed, err := extension.Install(dir, program, dataDir)
+	if err == nil {
+		err = config.Set(dir, "browser", "extension")
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	browser := kit.OwnBrowser(display, dataDir, installed.Folder, "about:blank")
+	if err := browser.Start(); err != nil {
+		log.Fatal(err)
+	}
+	return func() {
+		for kit.End(browser); len(kit.Processes(dataDir)) > 0; {
+			time.Sleep(25 * time.Millisecond) // Its helpers still write to the folder.
+		}
+	}
+}

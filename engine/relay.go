@@ -1,0 +1,33 @@
+package engine
+
+// The extension speaks the protocol as a browser does, and has these few commands and events more.
+
+const (
+	// eventWithdrawn says that the browser has taken a tab out of the extension's reach.
+	eventWithdrawn = "Architect.targetWithdrawn"
+	// eventTabsChanged says that a tab, a window or the focus has changed.
+	eventTabsChanged = "Architect.tabsChanged"
+)
+
+// Limits are what the extension refuses on its own.
+type Limits struct {
+	Allowlist []string `json:"allowlist"`
+	ReadOnly  bool     `json:"read_only"`
+	Stopped   bool     `json:"stopped"`
+}
+
+// Group is the tabs that the extension keeps together under one title.
+type Group struct {
+	Session string   `json:"session"`
+	Title   string   `json:"title"`
+	Idle    bool     `json:"idle"`
+	Targets []string `json:"targets"`
+}
+
+// SetLimits takes effect before any later command.
+func (b *Browser) SetLimits(limits Limits) { b.root.Send("Architect.setLimits", limits) }
+
+// SetGroups says how all the groups should stand.
+func (b *Browser) SetGroups(groups []Group) {
+	b.root.Send("Architect.setGroups", map[string]any{"groups": groups})
+}

@@ -1,0 +1,22 @@
+// What the extension's pages and its worker say to each other.
+
+/** How the link to the daemon stands. `elsewhere` means that another browser has it, and `off` that the person ended it. */
+export interface Link {
+  state: 'connecting' | 'connected' | 'waiting' | 'elsewhere' | 'missing' | 'failed' | 'off';
+  reason?: string;
+}
+
+export interface Asks {
+  /** A request to the control API. The answer is its JSON body, or null if there is no daemon. */
+  request(asked: { path: string; body?: unknown }): unknown;
+  connect(): void;
+  disconnect(): void;
+  /** Stops at once, without waiting for the daemon. */
+  halt(): void;
+  /** The debugger's id for a tab. */
+  target(tabId: number): string | undefined;
+}
+
+export function ask<Name extends keyof Asks>(name: Name, ...given: Parameters<Asks[Name]>): Promise<ReturnType<Asks[Name]>> {
+  return chrome.runtime.sendMessage({ name, given });
+}

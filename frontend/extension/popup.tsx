@@ -1,0 +1,125 @@
+// The toolbar's popup: the connection, who is working, and the person's guards.
+import { render } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { call, type Result } from '../common/api';
+import { follow, useAttempt, useLive } from '../studio/live';
+import { AddForm, Panel, Problem, Row, Switch } from '../studio/parts/basics';
+import { Icon } from '../studio/parts/Icon';
+import { followTheme, frontTarget, useLink } from './daemon';
+import { ask, type Link } from './messages';
+import { ThisTab } from './ThisTab';
+
+export type State = Result<'extension_state'>;
+
+const LINKS: Record<Link['state'], [badge: string, tone: string, note: string]> = {
+  connected: ['Connected', 'good', ''],
+  connecting: ['Connecting', 'busy', ''],
+  off: ['Disconnected', '', 'No AI app can use this browser until you press Connect.'],
+  waiting: ['Not running', 'warn', 'Architect Tool is not running. Connect starts it.'],
+  elsewhere: ['Not in use', 'warn', 'Architect Tool uses another browser or profile. Connect moves it to this one.'],
+  missing: ['Not set up', 'bad', 'Open Architect Tool, and under “Sign in” choose to use your own browser.'],
+  failed: ['Not connected', 'bad', 'Architect Tool could not be reached. Open it, and look at Health.'],
+};
+
+const DOING = { working: 'Working', waiting: 'Waiting', idle: 'Idle' };
+
+function Sessions({ sessions }: State) {
+  const { run, error } = useAttempt();
+  return (
+    <Panel title="Who is working">
+      {!sessions.length && <p class="note">No AI app has a tab open here.</p>}
+      {sessions.map(({ id, title, state, tabs }) => (
+        <Row key={id} title={title} note={tabs === 1 ? '1 tab' : `${tabs} tabs`}>
+          <span class={`badge ${state === 'working' ? 'busy' : ''}`}>{DOING[state]}</span>
+        </Row>
+      ))}
+      {sessions.some(({ state }) => state === 'idle') && <button onClick={() => run(() => call('cleanup_sessions', {}))}>Close idle groups</button>}
+      <Problem error={error} />
+    </Panel>
+  );
+}
+
+function Limits({ policy: { allowlist, read_only } }: State) {
+  const { run, error } = useAttempt();
+  const allow = (sites: string[]) => run(() => call('set_policy', { allowlist: sites }));
+  return (
+    <section class="panel" aria-label="Limits">
+      <Row title="Read-only" note="Nothing can be clicked or typed.">
+        <Switch label="Read-only" on={read_only} onChange={(on) => run(() => call('set_policy', { read_only: on }))} />
+      </Row>
+      <Row title="Allowed sites" note={allowlist.length ? 'AI apps can open no other site.' : 'The list is empty, so AI apps can open any site.'} />
+      <ul class="chips">
+        {allowlist.map((site) => (
+          <li key={site}>
+            {site}
+            <button class="plain" aria-label={`Remove ${site}`} onClick={() => allow(allowlist.filter((other) => other !== site))}>
+              <Icon name="close" />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <AddForm label="Site to add to the allowlist" placeholder="example.com" button="Add" onAdd={(site) => allow([...allowlist, site])} />
+      <Problem error={error} />
+    </section>
+  );
+}
+
+function Connected() {
+  const { value: state, error, refresh } = useLive(async () => call('extension_state', { target: await frontTarget() }), { on: ['sessions', 'policy', 'action'], every: 2000 });
+  const attempt = useAttempt();
+  const run = (work: () => Promise<unknown>) => attempt.run(work).then(refresh);
+  const stop = () => run(() => Promise.all([ask('halt'), call('emergency_stop', {})]));
+  return (
+    <>
+      {state?.policy.stopped ? (
+        <section class="panel" aria-label="Stopped">
+          <Row title="Everything is stopped">
+            <button class="primary" onClick={() => run(() => call('clear_emergency_stop', {}))}>Resume</button>
+          </Row>
+        </section>
+      ) : (
+        <button class="danger" onClick={stop}>
+          <Icon name="stop" />
+          Stop
+        </button>
+      )}
+      <Problem error={attempt.error ?? error} />
+      {state && !state.selected && (
+        <section class="panel" aria-label="Which browser">
+          <Row title="AI apps use another browser">
+            <button onClick={() => run(() => call('set_settings', { browser: 'extension' }))}>Use this one</button>
+          </Row>
+        </section>
+      )}
+      {state?.tab && <ThisTab tab={state.tab} />}
+      {state && <Sessions {...state} />}
+      {state && <Limits {...state} />}
+    </>
+  );
+}
+
+function Popup() {
+  const link = useLink();
+  const [following, setFollowing] = useState(false);
+  const [badge, tone, note] = LINKS[link.state];
+  const connected = link.state === 'connected';
+  useEffect(() => {
+    if (connected && !following) follow(() => undefined);
+    setFollowing(following || connected);
+  }, [connected]);
+  return (
+    <main class="popup">
+      <header class="bar">
+        <h1>Architect Tool</h1>
+        <span role="status" class={`badge ${tone}`}>{badge}</span>
+        <span class="grow" />
+        {connected ? <button onClick={() => ask('disconnect')}>Disconnect</button> : <button class="primary" onClick={() => ask('connect')}>Connect</button>}
+      </header>
+      {note && <p class="note" title={link.reason}>{note}</p>}
+      {connected && <Connected />}
+    </main>
+  );
+}
+
+followTheme();
+render(<Popup />, document.body);

@@ -1,0 +1,15 @@
+export default {
+  base: './',
+  logLevel: 'warn',
+  oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+  build: {
+    target: 'chrome125',
+    assetsInlineLimit: 0,
+    modulePreload: false,
+    // The output is committed, so its names stay the same.
+    rollupOptions: {
+      input: { popup: 'popup.html', worker: 'worker/main.ts' },
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },
+    },
+  },
+};

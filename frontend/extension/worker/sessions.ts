@@ -1,0 +1,96 @@
+// The debugger's sessions: one for each tab in use, and one for each of its frames in another process.
+import { onDownloadBegun } from './downloads';
+import { lookAtTabs, targetOf } from './tabs';
+import { emit, ignore, wire } from './wire';
+
+interface Attached {
+  id: string;
+  frames: Set<string>;
+  /** While the engine asks whether the tab has a process, the lack of one is no crash. */
+  probing?: boolean;
+}
+
+const attached = new Map<number, Attached>();
+let lastSession = 0;
+
+// The engine reads none of these, and they are a third of what a page's requests cause.
+const UNREAD = /ExtraInfo$|^Page\.downloadProgress|^Network\.(policyUpdated|resourceChangedPriority|requestServedFromCache)/;
+
+const NO_FILES = 'switch on “Allow access to file URLs” in the extension’s details, on the browser’s page of extensions';
+
+export const isAttached = (tabId: number) => attached.has(tabId);
+
+function debuggee(sessionId: string): chrome.debugger.DebuggerSession & { tabId: number } {
+  for (const [tabId, { id, frames }] of attached) {
+    if (id === sessionId) return { tabId };
+    if (frames.has(sessionId)) return { tabId, sessionId };
+  }
+  throw new Error('The session is not attached');
+}
+
+export async function attach(tabId: number): Promise<string> {
+  if (!attached.has(tabId)) {
+    await chrome.debugger.attach({ tabId }, '1.3').catch((error: Error) => {
+      throw new Error(`The browser keeps extensions out of this tab, as it does with its own pages and with another extension’s frames (${error.message})`);
+    });
+    attached.set(tabId, { id: `tab-${++lastSession}`, frames: new Set() });
+    if (!wire.now) await detachAll();
+  }
+  return attached.get(tabId)?.id ?? '';
+}
+
+export async function detach(sessionId: string): Promise<void> {
+  const { tabId } = debuggee(sessionId);
+  attached.delete(tabId);
+  await chrome.debugger.detach({ tabId });
+  emit('Target.detachedFromTarget', { sessionId });
+}
+
+let detaching: Promise<unknown> = Promise.resolve();
+
+/** The browser refuses for the tabs that another debugger has. */
+export function detachAll(): Promise<unknown> {
+  attached.clear();
+  return (detaching = detaching.then(async () => {
+    const held = (await chrome.debugger.getTargets()).filter((target) => target.attached && target.tabId);
+    await Promise.all(held.map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
+  }));
+}
+
+/** Sends what `prepare` makes of a command. It does not wait before it sends, so commands keep their order. */
+export async function sendTo(sessionId: string, prepare: (tabId: number) => [string, Record<string, unknown>]): Promise<unknown> {
+  const to = debuggee(sessionId);
+  const [method, params] = prepare(to.tabId);
+  const tab = attached.get(to.tabId) as Attached;
+  const probes = method === 'Inspector.enable';
+  tab.probing ||= probes;
+  try {
+    return await chrome.debugger.sendCommand(to, method, params);
+  } catch (error) {
+    throw method === 'DOM.setFileInputFiles' && /Not allowed/.test((error as Error).message) ? new Error(NO_FILES) : error;
+  } finally {
+    if (probes) tab.probing = false;
+  }
+}
+
+chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, params = {}) => {
+  const tab = attached.get(tabId);
+  if (!tab || UNREAD.test(method)) return;
+  const named = (params as { sessionId: string }).sessionId;
+  if (method === 'Target.attachedToTarget') tab.frames.add(named);
+  if (method === 'Target.detachedFromTarget') tab.frames.delete(named);
+  if (method === 'Page.downloadWillBegin') return onDownloadBegun(params as never);
+  if (method === 'Inspector.targetCrashed' && !sessionId && !tab.probing) return emit('Target.targetCrashed', { targetId: targetOf(tabId) });
+  emit(method, params, sessionId ?? tab.id);
+});
+
+chrome.debugger.onDetach.addListener(async ({ tabId = 0 }, reason) => {
+  if (reason === 'canceled_by_user') return wire.now?.cancelled();
+  const [tab, targetId] = [attached.get(tabId), targetOf(tabId)];
+  if (!tab) return;
+  attached.delete(tabId);
+  await lookAtTabs();
+  // The browser gives the same reason when a tab goes to a page that extensions may not see.
+  if (targetOf(tabId) === targetId) emit('Architect.targetWithdrawn', { targetId });
+  emit('Target.detachedFromTarget', { sessionId: tab.id });
+});

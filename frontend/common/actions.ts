@@ -40,7 +40,9 @@ export interface Actions {
   tabs: { params: { op?: "list" | "new" | "select" | "close"; tab?: string; url?: string }; result: { tabs: Array<{ id: string; url: string; title: string; current?: boolean; persons?: boolean; asleep?: boolean; window?: number; focused?: boolean }>; tab?: string } };
   sessions: { params: Record<string, unknown>; result: { sessions: Array<{ id: string; client: string; state: "connected" | "active" | "idle"; last_used: string; windows: Array<number>; tabs: Array<{ id: string; url: string; title: string; current?: boolean; persons?: boolean; asleep?: boolean; window?: number; focused?: boolean }>; profile?: string }>; persons_tabs: Array<{ id: string; url: string; title: string; current?: boolean; persons?: boolean; asleep?: boolean; window?: number; focused?: boolean }>; browser: "closed" | "hidden" | "visible" | "signing_in" } };
   cleanup_sessions: { params: { only_idle?: boolean; session_id?: string }; result: { closed: Array<string>; kept: Array<string> } };
-  share_tab: { params: { tab: string; session_id: string }; result: { message: string } };
+  extension_state: { params: { target?: string }; result: { connected: boolean; selected: boolean; policy: { version: number; allowlist: Array<string>; blocked_selectors: Array<string>; read_only: boolean; approvals: "agent" | "owner"; file_roots: Array<string>; share_tabs: boolean; stopped: boolean; modes: Record<string, unknown> }; sessions: Array<{ id: string; title: string; state: "working" | "waiting" | "idle"; tabs: number }>; tab?: { id: string; persons: boolean; offered: boolean; session?: string; user?: string } } };
+  share_tab: { params: { tab: string; session_id?: string }; result: { message: string } };
+  unshare_tab: { params: { tab: string }; result: { message: string } };
   profile_list: { params: Record<string, unknown>; result: { profiles: Array<{ name: string; default?: boolean; open?: boolean }> } };
   profile_create: { params: { name: string }; result: { message: string } };
   profile_delete: { params: { name: string }; result: { message: string } };
@@ -150,7 +152,7 @@ export interface Actions {
   signed_in_sites: { params: Record<string, unknown>; result: { sites: Array<string> } };
   glimpse: { params: { tab?: string }; result: { tab?: string; url?: string; title?: string; jpeg?: string } };
   get_settings: { params: Record<string, unknown>; result: { browser: "managed" | "attach" | "extension"; profile: string; window: string; chrome_path: string; start_at_login: boolean; home: string } };
-  set_settings: { params: { browser?: "managed" | "attach"; profile?: string; window?: string; chrome_path?: string; start_at_login?: boolean }; result: { browser: "managed" | "attach" | "extension"; profile: string; window: string; chrome_path: string; start_at_login: boolean; home: string } };
+  set_settings: { params: { browser?: "managed" | "attach" | "extension"; profile?: string; window?: string; chrome_path?: string; start_at_login?: boolean }; result: { browser: "managed" | "attach" | "extension"; profile: string; window: string; chrome_path: string; start_at_login: boolean; home: string } };
   export_workflow: { params: { name: string }; result: { path: string } };
   keep_attachment: { params: { name: string; data: string }; result: { path: string } };
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tailscale/hujson"
+
 	"architect-tool/home"
 )
 
@@ -55,7 +57,11 @@ func Set(dir home.Dir, key string, value any) error {
 
 // with is the text with a member replaced, or added after the last one.
 func (d *document) with(setting, name string, value []byte) []byte {
-	if old := d.member(setting); old != nil {
+	return d.replacing(d.member(setting), name, value)
+}
+
+func (d *document) replacing(old *hujson.ObjectMember, name string, value []byte) []byte {
+	if old != nil {
 		return slices.Concat(d.text[:old.Name.StartOffset], []byte(name), d.text[old.Name.EndOffset:old.Value.StartOffset], value, d.text[old.Value.EndOffset:])
 	}
 	end, comma := d.opening+1, ""

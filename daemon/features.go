@@ -10,6 +10,7 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/browse"
 	"architect-tool/daemon/internal/documents"
+	"architect-tool/daemon/internal/forms"
 	"architect-tool/daemon/internal/journal"
 	"architect-tool/daemon/internal/learn"
 	"architect-tool/daemon/internal/meta"
@@ -37,6 +38,7 @@ type features struct {
 	models     *model.Models
 	browse     *browse.Browse
 	documents  *documents.Documents
+	forms      forms.Forms
 	library    *workflow.Library
 	observer   *observe.Observer
 	runner     *run.Runner
@@ -52,7 +54,7 @@ func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
 		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
-		f.documents.Actions(),
+		f.forms.Actions(), f.documents.Actions(),
 		f.tasks.Actions(), f.learner.Actions(),
 		f.models.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
@@ -82,6 +84,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
 	f.models = &model.Models{Home: dir, Vault: f.vault}
+	f.forms = forms.Forms{Home: dir, Policy: f.policy, Browse: f.browse, Model: f.models}
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}

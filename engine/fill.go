@@ -15,6 +15,7 @@ type field struct {
 	Kind, Value                  string
 	Checked, Sensitive, Suggests bool
 	Multiple, Disabled, Frame    bool
+	Filled, Lists, Expanded      bool
 	Number                       float64
 	// Boxes is how many one-character fields it is the first of, and Spread what they hold.
 	Boxes  int
@@ -157,7 +158,7 @@ func (p *Page) set(ctx context.Context, target element, f field, fill Fill) erro
 	}
 	switch {
 	case f.Kind == "select":
-		want, err := ask[string](ctx, p, target.world, "selectNative", arguments{"id": target.id, "values": fill.Values})
+		want, err := ask[string](ctx, p, target.world, "selectNative", arguments{"id": target.id, "values": fill.Values, "whole": p.wholeOptions})
 		return p.readBack(ctx, target, want, err)
 	case chooses:
 		return p.choose(ctx, target, f, fill.Values)

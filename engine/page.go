@@ -56,6 +56,8 @@ type Page struct {
 	scrolled bool
 	// silent actions have a result of their own, so need not say that nothing changed.
 	silent bool
+	// wholeOptions keeps a part of an option's label from choosing it.
+	wholeOptions bool
 	// secrets are the values that have been seen in sensitive fields.
 	secrets []string
 	// restyled and timer say what a page did that leaves no mark on its outline.
@@ -124,8 +126,13 @@ type answered[T any] struct {
 
 // askShown asks the top document and each visible frame the same thing.
 func askShown[T any](ctx context.Context, p *Page, method string, argument arguments) ([]answered[T], error) {
+	return askEach[T](ctx, p, method, func(*world) arguments { return argument })
+}
+
+// askEach is askShown with an argument for each document.
+func askEach[T any](ctx context.Context, p *Page, method string, argumentFor func(*world) arguments) ([]answered[T], error) {
 	one := func(ctx context.Context, w *world) (answered[T], error) {
-		value, err := ask[T](ctx, p, w, method, argument)
+		value, err := ask[T](ctx, p, w, method, argumentFor(w))
 		if err != nil {
 			return answered[T]{}, err
 		}

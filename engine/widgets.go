@@ -137,7 +137,7 @@ type offered struct {
 // offer finds an option. A list that lacks it may fill slowly, or as the person types.
 func (p *Page) offer(ctx context.Context, widget element, f field, value string) (offered, error) {
 	find := func() (offered, error) {
-		return ask[offered](ctx, p, widget.world, "option", arguments{"id": widget.id, "value": value})
+		return ask[offered](ctx, p, widget.world, "option", arguments{"id": widget.id, "value": value, "whole": p.wholeOptions})
 	}
 	option, err := find()
 	if KindOf(err) == NotFound && f.Kind == "text" {

@@ -44,6 +44,7 @@ type Definition struct {
 	Walls   []Wall   `json:"walls,omitempty" doc:"How the site shows that it needs the person."`
 	Adapter *Adapter `json:"adapter,omitempty" doc:"What to read from its pages."`
 	Chat    *Chat    `json:"chat,omitempty" doc:"How to ask it a question."`
+	Form    *Form    `json:"form,omitempty" doc:"How its forms are marked up."`
 
 	// Source is the path of its file, or empty for a built-in one.
 	Source string `json:"-"`
@@ -80,6 +81,18 @@ type Field struct {
 	Skip      string         `json:"skip,omitempty" doc:"CSS for parts to leave out."`
 	All       bool           `json:"all,omitempty" doc:"A list of every match."`
 	Required  bool           `json:"required,omitempty" doc:"Without it an item is dropped, and a page has not matched."`
+}
+
+// Form is how a service's forms are built. All of it is CSS.
+type Form struct {
+	Question string `json:"question" doc:"What holds one question that can be answered now."`
+	Title    string `json:"title,omitempty" doc:"Its wording, within it."`
+	Required string `json:"required,omitempty" doc:"What marks it as required, within it."`
+	Choice   string `json:"choice,omitempty" doc:"An option that takes a click, and may turn the page by itself."`
+	Start    string `json:"start,omitempty" doc:"The button before the first question."`
+	Next     string `json:"next,omitempty" doc:"The button that turns the page, and never sends the form."`
+	Submit   string `json:"submit"`
+	Error    string `json:"error,omitempty" doc:"What says that an answer is wrong."`
 }
 
 // Chat is a site that answers messages.
@@ -192,8 +205,10 @@ func (d *Definition) validate() error {
 		return fmt.Errorf("its hints and shortcuts are longer than %d bytes", mostAdvice)
 	case slices.ContainsFunc(d.Walls, func(w Wall) bool { return w.URL+w.Text+w.Selector == "" }):
 		return errors.New("each of walls needs a url, a text or a selector")
-	case !d.IsRule() && d.Adapter == nil && d.Chat == nil && len(d.Walls) == 0:
-		return errors.New("it has none of hints, shortcuts, interaction_mode, walls, adapter and chat")
+	case !d.IsRule() && d.Adapter == nil && d.Chat == nil && d.Form == nil && len(d.Walls) == 0:
+		return errors.New("it has none of hints, shortcuts, interaction_mode, walls, adapter, chat and form")
+	case d.Form != nil && (d.Form.Question == "" || d.Form.Submit == ""):
+		return errors.New("form needs a question and a submit")
 	case d.Example != "" && !d.Covers(d.Example):
 		return errors.New("example must be an http or https address within its domains")
 	}

@@ -16,6 +16,9 @@ var (
 	sandbox string
 	//go:embed dist/webmcp.js
 	webmcp string
+	// Process rebuilds a copy of a page in a sandboxed frame, and runs a script on it.
+	//go:embed dist/process.js
+	Process string
 )
 
 // World defines `architect(method, argument)` in an isolated world. channel names the DOM event

@@ -33,7 +33,7 @@ type Browse struct {
 
 // Actions are all the page actions.
 func (b *Browse) Actions() []action.Action {
-	return slices.Concat(b.navigation(), b.reading(), b.pointing(), b.typing(), b.capturing(), b.debugging())
+	return slices.Concat(b.navigation(), b.reading(), b.pointing(), b.typing(), b.capturing(), b.debugging(), b.editing())
 }
 
 // onPage is part of every page action's input.
@@ -130,10 +130,7 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		if call.Target = v.Target; spec.Effect == action.Navigates && err == nil {
 			call.URL = v.Site()
 		}
-		if failure, ok := errors.AsType[*engine.Error](err); ok {
-			err = action.Errorf(action.Code(failure.Kind), "%s", failure.Message).WithHint("%s", failure.Hint)
-		}
-		return out, err
+		return out, coded(err)
 	})
 	for i, param := range declared.Params {
 		if param.Name == "selector" && param.Description == "" && (spec.Name == "click" || !spec.Listed) {
@@ -141,6 +138,14 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		}
 	}
 	return declared
+}
+
+// coded turns a failure of the engine's into an action's.
+func coded(err error) error {
+	if failure, ok := errors.AsType[*engine.Error](err); ok {
+		return action.Errorf(action.Code(failure.Kind), "%s", failure.Message).WithHint("%s", failure.Hint)
+	}
+	return err
 }
 
 // Look lends a tab's page to a call that runs steps, to read between them. An empty tab is the current one.

@@ -36,9 +36,22 @@ type formField struct {
 }
 
 type formInput struct {
-	Fields []formField `json:"fields" is:"positional"`
-	Submit bool        `json:"submit,omitempty" doc:"Then press Enter in the last field." is:"rare"`
+	Fields    []formField `json:"fields" is:"positional"`
+	Submit    bool        `json:"submit,omitempty" doc:"Then press Enter in the last field." is:"rare"`
+	OnlyEmpty bool        `json:"only_empty,omitempty" doc:"Pass over fields that have a value or refuse theirs, and list them." is:"rare"`
 	onPage
+}
+
+// Skipped is a field that fill_form with only_empty did not set.
+type Skipped struct {
+	Index  int    `json:"index" doc:"Its place among the fields, from 0."`
+	Code   string `json:"code"`
+	Reason string `json:"reason"`
+}
+
+type formResult struct {
+	*engine.Report
+	Skipped []Skipped `json:"skipped,omitempty"`
 }
 
 type keyInput struct {
@@ -107,7 +120,7 @@ func (b *Browse) typing() []action.Action {
 	}
 }
 
-func fillForm(ctx context.Context, v *visit, in formInput) (*engine.Report, error) {
+func fillForm(ctx context.Context, v *visit, in formInput) (*formResult, error) {
 	if len(in.Fields) == 0 || len(in.Fields) > mostFields {
 		return nil, action.Errorf(action.BadRequest, "fill_form takes from 1 to %d fields.", mostFields).WithHint("Give each as {selector, value}.")
 	}
@@ -119,7 +132,41 @@ func fillForm(ctx context.Context, v *visit, in formInput) (*engine.Report, erro
 		}
 		fills[i] = engine.Fill{Selector: selector, Values: field.Value, Leave: true}
 	}
-	return v.Fill(ctx, fills, in.Submit)
+	if in.OnlyEmpty && in.Submit {
+		return nil, action.Errorf(action.BadRequest, "only_empty may leave fields out, so it does not submit.").WithHint("Call submit_form afterwards.")
+	} else if in.OnlyEmpty {
+		return fillEmpty(ctx, v, fills)
+	}
+	report, err := v.Fill(ctx, fills, in.Submit)
+	if report == nil {
+		return nil, err
+	}
+	return &formResult{Report: report}, err
+}
+
+func fillEmpty(ctx context.Context, v *visit, fills []engine.Fill) (*formResult, error) {
+	report, outcomes, err := v.FillEmpty(ctx, fills)
+	if report == nil {
+		return nil, err
+	}
+	result := &formResult{Report: report}
+	var asks error
+	for i, outcome := range outcomes {
+		failure := action.AsError(coded(outcome))
+		if failure == nil {
+			continue
+		}
+		if failure.Question != nil {
+			asks = failure
+		}
+		result.Skipped = append(result.Skipped, Skipped{i, string(failure.Code), failure.Message})
+		report.Say("Field %d was not set: %s", i+1, failure.Message)
+	}
+	// Where nothing was done for want of the person's yes, the call can be repeated once they have given it.
+	if err == nil && len(result.Skipped) == len(fills) {
+		err = asks
+	}
+	return result, err
 }
 
 func pressKey(ctx context.Context, v *visit, in keyInput) (*engine.Report, error) {

@@ -52,7 +52,10 @@ func (s *Sites) check(ctx context.Context, call *action.Call, in checkInput) (*f
 	}
 	found := &findings{ID: d.ID}
 	err = s.Browse.Look(ctx, call, "", func(ctx context.Context, page *engine.Page) error {
-		var chatFault, adapterFault error
+		var chatFault, adapterFault, formFault error
+		if d.Form != nil {
+			formFault = checkForm(ctx, page, d.Form, found)
+		}
 		if d.Chat != nil {
 			chatFault = checkChat(ctx, page, d.Chat, found)
 		}
@@ -62,7 +65,7 @@ func (s *Sites) check(ctx context.Context, call *action.Call, in checkInput) (*f
 		if found.URL = page.Info().URL; !applies(found.URL) {
 			return cmp.Or(wallOn(ctx, page), error(action.Errorf(action.NotFound, "%s does not apply to the page that opened.", d.ID).WithHint("It is for %s.", d.Where())))
 		}
-		return cmp.Or(chatFault, adapterFault)
+		return cmp.Or(chatFault, adapterFault, formFault)
 	})
 	if found.Works = err == nil; !found.Works {
 		return found, err
@@ -132,5 +135,17 @@ func checkChat(ctx context.Context, page *engine.Page, chat *sitedata.Chat, foun
 		found.Partly = slices.Contains(unseen, "answer")
 		found.add("NOT seen: %s. Some show only while a question is asked.", strings.Join(unseen, ", "))
 	}
+	return nil
+}
+
+func checkForm(ctx context.Context, page *engine.Page, form *sitedata.Form, found *findings) error {
+	shown, err := page.Forms(ctx, nil, func(string) any { return form })
+	if err != nil {
+		return err
+	}
+	if len(shown.Forms) == 0 {
+		return action.Errorf(action.NotFound, "No question is found by %q.", form.Question).WithHint("Check it on a page that shows a question.")
+	}
+	found.add("form: %d fields, of which the first is %q.", len(shown.Forms[0].Fields), shown.Forms[0].Fields[0].Label)
 	return nil
 }

@@ -19,16 +19,16 @@ type entry struct {
 	Name        string   `json:"name,omitempty"`
 	Domains     []string `json:"domains"`
 	Paths       []string `json:"paths,omitempty"`
-	Has         []string `json:"has" doc:"Any of rule, adapter, chat and walls."`
+	Has         []string `json:"has" doc:"Any of rule, adapter, chat, form and walls."`
 	Source      string   `json:"source,omitempty" doc:"Its file, unless it is built in."`
 	CheckedLive string   `json:"checked_live" doc:"The day on which it was seen to work on the live site, or never."`
 }
 
 func entryOf(d *sitedata.Definition) entry {
 	e := entry{ID: d.ID, Name: d.Name, Domains: d.Domains, Paths: d.Paths, Source: d.Source, CheckedLive: d.CheckedLive}
-	for i, has := range []bool{d.IsRule(), d.Adapter != nil, d.Chat != nil, len(d.Walls) > 0} {
+	for i, has := range []bool{d.IsRule(), d.Adapter != nil, d.Chat != nil, d.Form != nil, len(d.Walls) > 0} {
 		if has {
-			e.Has = append(e.Has, []string{"rule", "adapter", "chat", "walls"}[i])
+			e.Has = append(e.Has, []string{"rule", "adapter", "chat", "form", "walls"}[i])
 		}
 	}
 	return e

@@ -1,6 +1,7 @@
 // Readies each kind of control for its value, and reads the value back.
 import { since } from './activity';
 import { closest, contains, elementAt, focused, isFrame, nextFrame, nextTask, queryAll, quote } from './dom';
+import { isFilled } from './filled';
 import { arm } from './guard';
 import { lineOf } from './items';
 import { isReachable, refuseBlocked } from './locate';
@@ -54,6 +55,10 @@ interface Field {
   number: number;
   /** Whether a field that takes text also offers a list. */
   suggests: boolean;
+  /** Whether that list is the page's own, and not the browser's. */
+  lists: boolean;
+  expanded: boolean;
+  filled: boolean;
   multiple: boolean;
   disabled: boolean;
   boxes: number;
@@ -73,6 +78,7 @@ function stateOfField(element: Element, line: Line): Field {
   return {
     line, kind: kindOf(element), value: valueOf(element), checked: isChecked(element), sensitive: isSensitive(element),
     number: Number(element.getAttribute('aria-valuenow')) || 0, suggests: roleOf(element) === 'combobox',
+    lists: roleOf(element) === 'combobox' && !(element as HTMLInputElement).list, expanded: element.getAttribute('aria-expanded') === 'true', filled: !!kindOf(element) && isFilled(element),
     multiple: element.hasAttribute('multiple'), disabled: isDisabled(element),
     boxes: boxesFrom(element).length, spread: boxesFrom(element).map((box) => box.value).join(''), grew: since.added.size > 0,
   };

@@ -19,13 +19,13 @@ const hasWords = (text: string, part: string) => !!words(part) && ` ${words(text
 const valueOf = (option: Element) => option.getAttribute('value') ?? option.getAttribute('data-value');
 const list = (options: Element[]) => options.slice(0, 12).map((option) => quote(nameOf(option, 'option'), 50)).join(', ') + (options.length > 12 ? `, … ${options.length} in all` : '');
 
-function pick<T extends Element>(options: T[], wanted: string): T {
+function pick<T extends Element>(options: T[], wanted: string, whole?: boolean): T {
   const labels = new Map(options.map((option) => [option, nameOf(option, 'option')]));
-  const fits: ((option: T) => boolean)[] = [
-    (option) => labels.get(option) === tidy(wanted) || valueOf(option) === wanted,
-    (option) => fold(labels.get(option)!) === fold(wanted),
-    (option) => hasWords(labels.get(option)!, wanted),
-  ];
+  type Fit = (option: T) => boolean;
+  const byLabel: Fit = (option) => labels.get(option) === tidy(wanted);
+  const byValue: Fit = (option) => valueOf(option) === wanted;
+  const inAnyCase: Fit = (option) => fold(labels.get(option)!) === fold(wanted);
+  const fits: Fit[] = whole ? [byLabel, inAnyCase, byValue] : [(option) => byLabel(option) || byValue(option), inAnyCase, (option) => hasWords(labels.get(option)!, wanted)];
   const found = fits.map((fit) => options.filter(fit)).find((some) => some.length) ?? [];
   // Lists often repeat their popular options at the top.
   const repeats = found.every((option) => labels.get(option) === labels.get(found[0]) && !!valueOf(option) && valueOf(option) === valueOf(found[0]));
@@ -43,13 +43,13 @@ function pick<T extends Element>(options: T[], wanted: string): T {
 }
 
 /** Selects in a native select, and returns the labels as the field should now read. */
-export async function selectNative({ id, values }: { id: number; values: string[] }): Promise<string> {
+export async function selectNative({ id, values, whole }: { id: number; values: string[]; whole?: boolean }): Promise<string> {
   // Widgets often hide the select that they stand for.
   const select = (isVisible(resolve(id).element) ? await approach(id) : resolve(id).element) as HTMLSelectElement;
   if (select.disabled) throw new Failure('NOT_INTERACTABLE', '{target} is disabled.');
   if (values.length !== 1 && !select.multiple) throw new Failure('BAD_REQUEST', '{target} takes one option.', 'Give one value.');
   const options = [...select.options];
-  const chosen = values.map((value) => pick(options, value));
+  const chosen = values.map((value) => pick(options, value, whole));
   select.focus({ preventScroll: true });
   if (select.multiple) for (const option of options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;
@@ -92,10 +92,10 @@ export function isOpen({ id }: { id: number }): boolean {
 
 const isChosen = (option: Element) => option.getAttribute('aria-selected') === 'true' || isChecked(option);
 
-export function option({ id, value }: { id: number; value: string }): { line: Line; chosen: boolean; multiple: boolean } {
+export function option({ id, value, whole }: { id: number; value: string; whole?: boolean }): { line: Line; chosen: boolean; multiple: boolean } {
   const widget = nodeOf(id);
   if (!widget?.isConnected) throw new Failure('REF_STALE', '{target} is no longer on the page.', 'Use read_page for a current ref.');
-  const found = pick(optionsOf(widget), value);
+  const found = pick(optionsOf(widget), value, whole);
   return { line: lineOf(identified(found)), chosen: isChosen(found), multiple: !!found.closest('[aria-multiselectable=true]') };
 }
 

@@ -3,9 +3,12 @@ import { beginAction, endAction, settle, since, startWatching } from './activity
 import { adapt } from './adapter';
 import { changes, shownFrames } from './changes';
 import { chat } from './chat';
+import { copy } from './copy';
 import { adoptRoot, rootsIn, tidy } from './dom';
+import { edit } from './edit';
 import { conceal, field, focus, focusedField, leave, readBack, setPicker } from './fields';
 import { find } from './find';
+import { forms } from './forms';
 import { disarm, startGuarding } from './guard';
 import { takeSuspects } from './hosts';
 import { lineOf } from './items';
@@ -20,12 +23,13 @@ import { noteListener } from './roles';
 import { scroll } from './scroll';
 import { isSensitive } from './sensitive';
 import type { Kind } from './sight';
+import { requestSubmit, sendable, sender } from './submit';
 import { encounter, extract, survey } from './survey';
 import { summary, toolForm, traits } from './traits';
 import { Failure } from './types';
 
 const methods = {
-  adapt, chat, summary, traits, toolForm,
+  adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract,
   aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 

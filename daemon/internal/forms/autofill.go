@@ -1,0 +1,235 @@
+package forms
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/browse"
+	"architect-tool/engine"
+)
+
+const (
+	// mostRounds bounds the looks at one page, each of which may show fields that an answer has brought up.
+	mostRounds = 8
+	mostPages  = 100
+	// turnWait is how long a page may take to turn, and ownTurnWait how long a choice may take to turn it.
+	turnWait    = 5 * time.Second
+	ownTurnWait = 1500 * time.Millisecond
+)
+
+type autofillInput struct {
+	Submit   bool   `json:"submit,omitempty" doc:"Then send the form, unless a required field is left."`
+	Selector string `json:"selector,omitempty" doc:"Fill only what is within this." alias:"ref,form"`
+	browse.OnPage
+}
+
+// filling is one call of autofill.
+type filling struct {
+	*Forms
+	call    *action.Call
+	in      autofillInput
+	answers []*answer
+	advice  advice
+	result  autofillResult
+	// main is the form of the latest page that is to be sent.
+	main mainForm
+}
+
+func (f *Forms) autofill(ctx context.Context, call *action.Call, in autofillInput) (*autofillResult, error) {
+	answers, err := f.answers()
+	if err != nil {
+		return nil, err
+	}
+	job := &filling{Forms: f, call: call, in: in, answers: answers, result: autofillResult{Filled: []Filled{}, Left: []Left{}}}
+	job.advice = advice{asked: map[string]bool{}, given: map[*answer]bool{}}
+	if len(answers) == 0 {
+		call.Note("There are no answers yet. The person adds them under Answers in Studio, or in %s.", f.Home.Path(answersFile))
+	}
+	if err = job.fillPages(ctx); err == nil && in.Submit {
+		err = job.submit(ctx)
+	}
+	if err != nil && len(job.result.Filled)+len(job.result.Left) == 0 {
+		return nil, err
+	}
+	return &job.result, err
+}
+
+func (f *filling) step(ctx context.Context, name string, params map[string]any) action.Reply {
+	params["tab"] = f.call.Tab
+	return f.call.Step(ctx, name, params)
+}
+
+func (f *filling) look(ctx context.Context) (page engine.Forms, err error) {
+	err = f.Browse.Look(ctx, f.call, f.call.Tab, func(ctx context.Context, p *engine.Page) error {
+		page, err = f.read(ctx, p, f.in.Selector)
+		return err
+	})
+	return page, err
+}
+
+// identity tells a page of a form from the next.
+func identity(page engine.Forms) string {
+	var labels []string
+	for _, form := range page.Forms {
+		for _, field := range form.Fields {
+			labels = append(labels, field.Section+field.Label)
+		}
+	}
+	return strings.Join(labels, "\n")
+}
+
+// awaitTurn looks until the page is another one with fields, or complains. One without fields must last out the time.
+func (f *filling) awaitTurn(ctx context.Context, from engine.Forms, most time.Duration) (page engine.Forms, turned bool, err error) {
+	for until := time.Now().Add(most); ; {
+		page, err = f.look(ctx)
+		turned = identity(page) != identity(from) || len(page.Forms) == 0 && page.Next != from.Next
+		if err != nil || turned && len(page.Forms) > 0 || page.Complaint != "" || time.Now().After(until) {
+			return page, turned, err
+		}
+		select {
+		case <-ctx.Done():
+			return page, false, ctx.Err()
+		case <-time.After(40 * time.Millisecond):
+		}
+	}
+}
+
+func (f *filling) fillPages(ctx context.Context) error {
+	page, err := f.look(ctx)
+	if err == nil && len(page.Forms) == 0 && page.Next == "" {
+		return action.Errorf(action.NotFound, "The page shows no form.").WithHint("Open the form first.")
+	}
+	for n := 0; err == nil && n < mostPages; n++ {
+		turned := false
+		if page, turned, err = f.fillPage(ctx, page); turned || err != nil {
+			continue
+		}
+		if f.result.MorePages = page.Next != ""; page.Next == "" {
+			return nil
+		}
+		if len(f.main.missing) > 0 {
+			f.result.ending = "The form has more pages. Answer the required fields of this one, then call autofill again."
+			return nil
+		}
+		if err = f.step(ctx, "click", map[string]any{"selector": page.Next}).Err(); err == nil {
+			page, turned, err = f.awaitTurn(ctx, page, turnWait)
+		}
+		if err == nil && !turned {
+			f.result.ending = strings.TrimSuffix(fmt.Sprintf("The form did not go on to its next page. It says: %q", page.Complaint), ` It says: ""`)
+			return nil
+		}
+	}
+	if err == nil {
+		f.result.MorePages, f.result.ending = true, fmt.Sprintf("It stopped after %d pages. Call autofill again to go on.", mostPages)
+	}
+	return err
+}
+
+// fillPage fills a page, and again as long as that brings up more. turned says that a choice led to the next page.
+func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.Forms, turned bool, err error) {
+	var tried, decisions []*decision
+	for round := 0; ; round++ {
+		decisions = decide(page, f.answers)
+		if round == mostRounds {
+			break
+		}
+		untried := slices.DeleteFunc(slices.Clone(decisions), func(d *decision) bool { return find(tried, d) != nil })
+		due := withInputs(untried)
+		if len(due) == 0 {
+			f.consult(ctx, untried)
+			due = withInputs(untried)
+		}
+		if len(due) == 0 {
+			break
+		}
+		err = f.enter(ctx, due)
+		// A field that was drawn anew under the attempt is tried again.
+		tried = append(tried, slices.DeleteFunc(slices.Clone(due), func(d *decision) bool { return d.reason == redrawn })...)
+		if err != nil {
+			break
+		}
+		if slices.ContainsFunc(due, func(d *decision) bool { return d.Clicks && d.Type == "radio" && d.reason == "" }) {
+			now, turned, err = f.awaitTurn(ctx, page, ownTurnWait)
+		} else {
+			now, err = f.look(ctx)
+		}
+		if turned || err != nil {
+			break
+		}
+		page = now
+	}
+	f.record(decisions, tried, turned || err != nil)
+	if turned {
+		return now, true, err
+	}
+	return page, false, err
+}
+
+func find(among []*decision, like *decision) *decision {
+	if at := slices.IndexFunc(among, func(d *decision) bool { return d.key == like.key }); at >= 0 {
+		return among[at]
+	}
+	return nil
+}
+
+func withInputs(decisions []*decision) []*decision {
+	return slices.DeleteFunc(slices.Clone(decisions), func(d *decision) bool { return len(d.inputs) == 0 })
+}
+
+const redrawn = "The page replaced it as it was being filled."
+
+// enter runs the steps for some decisions, and gives each one that failed its reason.
+func (f *filling) enter(ctx context.Context, due []*decision) error {
+	steps := stepsFor(due, false)
+	for i, one := range steps {
+		reply := f.step(ctx, one.Action, one.Params)
+		var told struct{ Skipped []browse.Skipped }
+		_ = json.Unmarshal(reply.Result, &told) // Only fill_form has any.
+		for _, skipped := range told.Skipped {
+			d := one.sets[skipped.Index]
+			if d.reason = strings.ReplaceAll(skipped.Reason, d.Ref+" ", "It "); skipped.Code == string(action.RefStale) {
+				d.reason = redrawn
+			}
+		}
+		if reply.Error == nil {
+			continue
+		}
+		// A file that is missing or not allowed is one field's trouble.
+		if one.Action == "set_files" && reply.Error.Question == nil && ctx.Err() == nil {
+			one.sets[0].reason = reply.Error.Message
+			continue
+		}
+		for _, rest := range steps[i:] {
+			for _, d := range rest.sets {
+				d.reason = cmp.Or(d.reason, reply.Error.Message)
+			}
+		}
+		return reply.Error
+	}
+	return nil
+}
+
+func (f *filling) submit(ctx context.Context) error {
+	refusal := func(why string) *action.Error {
+		return action.Errorf(action.ValueRejected, "The form was not sent: %s.", why)
+	}
+	switch {
+	case len(f.main.missing) > 0:
+		return refusal("it still needs " + strings.Join(f.main.missing, ", ")).WithHint("Ask the person, fill that in, and call autofill again.")
+	case f.result.MorePages:
+		return refusal("it has more pages").WithHint("See what the page asks for with read_page.")
+	case f.main.isUnclear:
+		return refusal("the page has several, and it is not clear which is meant").WithHint("Give it to submit_form as selector.")
+	}
+	reply := f.step(ctx, "submit_form", map[string]any{"selector": f.main.ref})
+	if f.result.Submitted = reply.Error == nil; f.result.Submitted {
+		f.result.ending = reply.Text
+	}
+	return reply.Err()
+}

@@ -1,0 +1,131 @@
+package forms
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"architect-tool/engine"
+)
+
+// mostLines is how many fields of each kind the text of a reply names. The result has them all.
+const mostLines = 80
+
+type autofillResult struct {
+	Filled    []Filled `json:"filled"`
+	Left      []Left   `json:"left"`
+	Pages     int      `json:"pages" doc:"How many pages with fields it saw."`
+	MorePages bool     `json:"more_pages,omitempty" doc:"It stopped before the last page."`
+	Submitted bool     `json:"submitted"`
+
+	// ending says how it stopped, or what sending the form caused.
+	ending string
+}
+
+func (r *autofillResult) Text() string {
+	var filled, had []string
+	for _, one := range r.Filled {
+		line := fmt.Sprintf("%s %.80q = %.80q", one.Ref, one.Label, one.Value)
+		if one.Source == "model" {
+			line += fmt.Sprintf(" (the model chose the answer %q: check it)", one.Answer)
+		}
+		filled = append(filled, line)
+	}
+	var left []string
+	for _, one := range r.Left {
+		if one.Reason == filledAlready {
+			had = append(had, fmt.Sprintf("%.60q", one.Label))
+		} else if one.Required {
+			left = append(left, fmt.Sprintf("%s %.120q required: %s", one.Ref, one.Label, one.Reason))
+		} else {
+			left = append(left, fmt.Sprintf("%s %.120q: %s", one.Ref, one.Label, one.Reason))
+		}
+	}
+	lines := slices.Concat([]string{fmt.Sprintf("Filled %d:", len(filled))}, some(filled))
+	if len(left) > 0 {
+		lines = slices.Concat(lines, []string{fmt.Sprintf("Left %d:", len(left))}, some(left))
+	}
+	if len(had) > 0 {
+		lines = append(lines, "Left as they were filled already: "+strings.Join(some(had), ", "))
+	}
+	if !r.Submitted {
+		lines = append(lines, "Not submitted.")
+	}
+	return strings.TrimSpace(strings.Join(append(lines, r.ending), "\n"))
+}
+
+func some(lines []string) []string {
+	if len(lines) > mostLines {
+		return append(lines[:mostLines:mostLines], fmt.Sprintf("… and %d more", len(lines)-mostLines))
+	}
+	return lines
+}
+
+// mainForm is the form of a page that got the most answers, or else had the most already.
+type mainForm struct {
+	// ref and selector are those of the form, or of a field in it.
+	ref, selector string
+	// missing are the required fields that it lacks.
+	missing   []string
+	isUnclear bool
+}
+
+// record adds a page to the result. last is the latest look at it, which is stale if it came before the last attempt.
+func (f *filling) record(last, tried []*decision, stale bool) {
+	weights := map[*engine.Form]int{}
+	var open []*decision
+	for _, now := range last {
+		attempt := find(tried, now)
+		switch {
+		case attempt != nil && attempt.reason == "" && (stale || now.mayHoldAnswer()):
+			attempt.Ref = now.Ref
+			f.result.Filled = append(f.result.Filled, attempt.filled())
+			weights[now.form] += len(last)
+			continue
+		case attempt != nil:
+			now.reason = cmp.Or(attempt.reason, "The page emptied it again.")
+		case now.Filled:
+			weights[now.form]++
+		default:
+			now.reason = cmp.Or(now.reason, "The page kept changing before it could be filled.")
+		}
+		f.result.Left = append(f.result.Left, now.left())
+		if now.Required && !now.Locked && !now.Filled {
+			open = append(open, now)
+		}
+	}
+	// What has gone from the page since it was filled has still had its answer.
+	for _, attempt := range tried {
+		if attempt.reason == "" && find(last, attempt) == nil {
+			f.result.Filled = append(f.result.Filled, attempt.filled())
+		}
+	}
+	if f.main = (mainForm{}); len(last) > 0 {
+		f.result.Pages++
+		f.main = mainOf(last, open, weights)
+	}
+}
+
+// mayHoldAnswer is true of a filled field, and of one whose answer may look just like none.
+func (d *decision) mayHoldAnswer() bool {
+	switch d.Type {
+	case "select":
+		return d.Value != ""
+	case "checkbox":
+		return d.Filled || d.shown != "true"
+	}
+	return d.Filled || d.Clicks || d.Type == "range" || d.Type == "color" || d.Type == "file"
+}
+
+func mainOf(all, open []*decision, weights map[*engine.Form]int) mainForm {
+	best := slices.MaxFunc(all, func(a, b *decision) int { return weights[a.form] - weights[b.form] })
+	isRival := func(d *decision) bool { return d.form != best.form && weights[d.form] == weights[best.form] }
+	main := mainForm{ref: cmp.Or(best.form.Ref, best.Ref), selector: cmp.Or(best.form.Selector, best.Selector, best.Ref), isUnclear: slices.ContainsFunc(all, isRival)}
+	for _, d := range open {
+		if d.form == best.form {
+			main.missing = append(main.missing, fmt.Sprintf("%.80q", d.title()))
+		}
+	}
+	return main
+}

@@ -1,0 +1,99 @@
+package forms
+
+import (
+	"cmp"
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+//go:embed synonyms.txt
+var synonymsFile string
+
+// wording is a label in the forms in which labels are compared.
+type wording struct {
+	// exact is its words, and plain those that carry meaning.
+	exact, plain string
+	// meaning is plain with each synonym replaced by the name of what it asks for.
+	meaning string
+}
+
+// pattern compiles when it is first used, to keep the program's start short.
+func pattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
+
+var (
+	// asides are what a label says beside its question: a number, an example, a format.
+	asides = pattern(`(?i)^\s*\d{1,2}\s*[.)→]\s*|\((optional|required|if any|if applicable|e\.?g\b[^)]*|for example[^)]*)\)|\b(dd|mm|yyyy)([-/. ](dd|mm|yyyy|yy)){2}\b|['’]s\b`)
+	// leads start a label without changing what it asks.
+	leads   = pattern(`^((please|kindly|enter|re enter|retype|repeat|confirm|provide|select|choose|pick|upload|attach|tell us|what|whats|which|is|are) )+`)
+	fillers = []string{"your", "my", "the", "an", "please", "here", "again", "optional", "required", "ihr", "ihre", "votre"}
+)
+
+// wordsOf drops case, accents and punctuation. The signs that tell C from C++ and C# stay.
+func wordsOf(text string) []string {
+	unaccented := strings.Map(func(r rune) rune {
+		if r >= 0x300 && r <= 0x36f {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+	return strings.FieldsFunc(unaccented, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '+' && r != '#' })
+}
+
+func folded(text string) string { return strings.Join(wordsOf(text), " ") }
+
+// plainWords are those that carry meaning, with "date of birth" turned into "birth date".
+func plainWords(label string) []string {
+	asked := leads().ReplaceAllString(folded(asides().ReplaceAllString(label, " ")), "")
+	words := slices.DeleteFunc(strings.Fields(strings.TrimPrefix(asked, "a ")), func(word string) bool { return slices.Contains(fillers, word) })
+	if of := slices.Index(words, "of"); of > 0 {
+		return slices.Concat(words[of+1:], words[:of])
+	}
+	return words
+}
+
+// synonyms maps plain phrases to the names of what they ask for.
+var synonyms = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for line := range strings.Lines(synonymsFile) {
+		if name, phrases, _ := strings.Cut(line, ":"); line[0] != '#' {
+			for phrase := range strings.SplitSeq(name+","+phrases, ",") {
+				names[strings.Join(plainWords(phrase), " ")] = name
+			}
+		}
+	}
+	return names
+})
+
+const longestPhrase = 6
+
+// ownContacts are the person's own as a whole label, though not after "emergency".
+var ownContacts = map[string]string{"contact email": "email", "contact tel": "tel", "contact number": "tel", "contact mobile": "mobile"}
+
+func wordingOf(label string) wording {
+	words := plainWords(label)
+	w := wording{exact: folded(label), plain: strings.Join(words, " ")}
+	var meanings []string
+	for len(words) > 0 {
+		meaning, length := words[0], 1
+		for n := 1; n <= min(len(words), longestPhrase); n++ {
+			if name := synonyms()[strings.Join(words[:n], " ")]; name != "" {
+				meaning, length = name, n
+			}
+		}
+		meanings, words = append(meanings, meaning), words[length:]
+	}
+	w.meaning = strings.Join(meanings, " ")
+	w.meaning = cmp.Or(ownContacts[w.meaning], w.meaning)
+	return w
+}
+
+// isKnown reports whether it asks for one of the things that have synonyms.
+func (w wording) isKnown() bool { return w.meaning != "" && synonyms()[folded(w.meaning)] == w.meaning }

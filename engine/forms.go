@@ -1,0 +1,261 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// Form is a form element with its fields, or the fields of a document that are in none.
+type Form struct {
+	Name     string      `json:"name,omitempty"`
+	Ref      string      `json:"ref,omitempty" doc:"Absent for fields that are in no form element."`
+	Selector string      `json:"selector,omitempty"`
+	Frame    string      `json:"frame,omitempty" doc:"The address of the frame that it is in."`
+	Fields   []FormField `json:"fields"`
+}
+
+// FormField is one question of a form: a control, or a group of choices.
+type FormField struct {
+	Ref          string       `json:"ref"`
+	Selector     string       `json:"selector,omitempty" doc:"CSS that may outlast a reload."`
+	Label        string       `json:"label"`
+	Type         string       `json:"type" doc:"An input's type, or textarea, richtext, select, multiselect, combobox, radio, checkbox or checkboxes."`
+	Options      []FormOption `json:"options,omitempty" doc:"Absent for a list that makes them only when it is opened."`
+	Value        string       `json:"value"`
+	Required     bool         `json:"required"`
+	Filled       bool         `json:"filled" doc:"Its value is neither a prompt nor where the control rests."`
+	Section      string       `json:"section,omitempty" doc:"The heading and the groups that it comes under."`
+	Name         string       `json:"name,omitempty"`
+	Autocomplete string       `json:"autocomplete,omitempty"`
+	Placeholder  string       `json:"placeholder,omitempty"`
+	MaxLength    int          `json:"max_length,omitempty"`
+	Sensitive    bool         `json:"sensitive,omitempty"`
+	Locked       bool         `json:"locked,omitempty" doc:"It is disabled or read-only."`
+	Clicks       bool         `json:"clicks,omitempty" doc:"Its options are the site's own, and take a click."`
+}
+
+// FormOption is a choice. Those that are controls themselves have a ref.
+type FormOption struct {
+	Label    string `json:"label"`
+	Value    string `json:"value,omitempty"`
+	Selected bool   `json:"selected,omitempty"`
+	Ref      string `json:"ref,omitempty"`
+	Selector string `json:"selector,omitempty"`
+}
+
+// Forms are those of a page and of its visible frames.
+type Forms struct {
+	Forms     []Form `json:"forms"`
+	Next      string `json:"next,omitempty" doc:"The button that leads to the next page of a form that the site data knows."`
+	Complaint string `json:"complaint,omitempty" doc:"What such a form says is wrong."`
+	Cut       bool   `json:"cut,omitempty" doc:"A document has more than 500 fields, and the rest are left out."`
+}
+
+// Layouts gives the site data for the forms at an address, or nil.
+type Layouts func(url string) any
+
+// shownForms is [Forms] as one document tells it, with ids in the place of refs.
+type shownForms struct {
+	Forms []struct {
+		Form
+		ID     int
+		Fields []struct {
+			FormField
+			ID      int
+			Options []struct {
+				FormOption
+				ID int
+			} `json:"options"`
+		} `json:"fields"`
+	}
+	Next      int
+	More      bool
+	Complaint string
+}
+
+// askByLayout asks the top document and each visible frame, each with the site data for its address.
+func askByLayout[T any](ctx context.Context, p *Page, method string, layouts Layouts) ([]answered[T], error) {
+	return askEach[T](ctx, p, method, func(w *world) arguments { return arguments{"layout": layouts(locked(p.Tab, w.frame.site))} })
+}
+
+// Forms reads the page's forms, or only the fields within an element.
+func (p *Page) Forms(ctx context.Context, scope *Selector, layouts Layouts) (Forms, error) {
+	var shown []answered[shownForms]
+	err := p.catchUp(ctx, "refresh")
+	if err == nil && scope == nil {
+		shown, err = askByLayout[shownForms](ctx, p, "forms", layouts)
+	} else if err == nil {
+		err = p.withElement(ctx, *scope, func(found element) error {
+			within, err := ask[shownForms](ctx, p, found.world, "forms", arguments{"id": found.id, "layout": layouts(locked(p.Tab, found.world.frame.site))})
+			shown = []answered[shownForms]{{found.world, within}}
+			return err
+		})
+	}
+	all := Forms{Forms: []Form{}}
+	for _, one := range shown {
+		p.addForms(&all, one.world, one.value)
+	}
+	return all, p.explain(err)
+}
+
+func (p *Page) addForms(all *Forms, w *world, shown shownForms) {
+	if all.Cut = all.Cut || shown.More; all.Next == "" {
+		all.Next = p.refFor(w, shown.Next)
+	}
+	all.Complaint += shown.Complaint
+	for _, found := range shown.Forms {
+		form := found.Form
+		if form.Ref = p.refFor(w, found.ID); w.frame != p.main {
+			form.Frame = withoutQuery(locked(p.Tab, w.frame.site))
+		}
+		for _, asked := range found.Fields {
+			field := asked.FormField
+			field.Ref = p.refFor(w, asked.ID)
+			for _, option := range asked.Options {
+				option.Ref = p.refFor(w, option.ID)
+				field.Options = append(field.Options, option.FormOption)
+			}
+			form.Fields = append(form.Fields, field)
+		}
+		all.Forms = append(all.Forms, form)
+	}
+}
+
+// SubmitForm sends the form that an element belongs to. Without one it is the only form, or the one with the focus.
+func (p *Page) SubmitForm(ctx context.Context, selector *Selector, layouts Layouts) (*Report, error) {
+	submit := func(from element) error {
+		w := from.world
+		button, err := ask[struct{ ID int }](ctx, p, w, "sender", arguments{"id": from.id, "layout": layouts(locked(p.Tab, w.frame.site))})
+		if err != nil {
+			return err
+		}
+		if button.ID != 0 {
+			p.subject = "The form's button " + p.refFor(w, button.ID)
+			return p.click(ctx, element{w, button.ID}, Click{})
+		}
+		if _, err = p.outward(ctx, w.frame, Point{}, arguments{"blocked": p.rules.Blocked()}); err == nil {
+			_, err = ask[any](ctx, p, w, "requestSubmit", arguments{"id": from.id, "blocked": p.rules.Blocked()})
+			p.Target, p.sent = "form", KindOf(err) != Forbidden
+		}
+		return err
+	}
+	return p.act(ctx, func() (err error) {
+		if selector == nil {
+			if selector, err = p.onlyForm(ctx, layouts); err != nil {
+				return err
+			}
+		}
+		return p.withTarget(ctx, *selector, submit)
+	})
+}
+
+func (p *Page) onlyForm(ctx context.Context, layouts Layouts) (*Selector, error) {
+	shown, err := askByLayout[[]struct {
+		Line    Line
+		Focused bool
+	}](ctx, p, "sendable", layouts)
+	if err != nil {
+		return nil, err
+	}
+	var all, focused []match
+	for _, document := range shown {
+		for _, form := range document.value {
+			if all = append(all, match{element{document.world, form.Line.ID}, form.Line}); form.Focused {
+				focused = append(focused, all[len(all)-1])
+			}
+		}
+	}
+	if len(focused) == 1 {
+		all = focused
+	}
+	switch len(all) {
+	case 0:
+		return nil, fail(NotFound, "If the form has further pages, fill those first. Otherwise use click.", "The page shows no form that can be sent.")
+	case 1:
+		selector, err := ParseSelector(p.refFor(all[0].world, all[0].id))
+		return &selector, err
+	}
+	return nil, fail(Ambiguous, "Give the one that you mean as selector.", "The page has %d forms:%s", len(all), p.listed(all))
+}
+
+// ErrFilled is the outcome of [Page.FillEmpty] for a field that has a value.
+var ErrFilled = fail(ValueRejected, "Use type to replace it.", "It is filled already.")
+
+// mostUnusable is how many fields in a row may prove out of reach, each after a wait, before the rest are given up.
+const mostUnusable = 3
+
+// FillEmpty sets those controls that have no value yet, and goes on past one that fails. It picks only
+// options that are named in full, and takes back a text that a field has cut or changed.
+// There is an outcome for each fill, nil if the field holds its value.
+func (p *Page) FillEmpty(ctx context.Context, fills []Fill) (r *Report, outcomes []error, err error) {
+	outcomes, p.wholeOptions = make([]error, len(fills)), true
+	typed := make([][]expectation, len(fills))
+	r, err = p.act(ctx, func() error {
+		var halt error
+		unusable := 0
+		for i, fill := range fills {
+			if outcomes[i] = halt; halt != nil {
+				continue
+			}
+			p.typed = nil
+			outcomes[i] = p.fillEmpty(ctx, fill)
+			typed[i], p.Filled = slices.Clone(p.typed), append(p.Filled, p.Target)
+			if unusable++; KindOf(outcomes[i]) != NotInteractable {
+				unusable = 0
+			}
+			if ctx.Err() != nil || unusable == mostUnusable || slices.Contains([]Kind{DialogOpen, TabClosed, Unavailable}, KindOf(outcomes[i])) {
+				halt = fail(NotInteractable, "", "It was not tried, since an earlier field could not be used.")
+			}
+		}
+		return ctx.Err()
+	})
+	for i := range fills {
+		if outcomes[i] == nil {
+			outcomes[i] = p.verify(ctx, typed[i])
+		}
+	}
+	return r, outcomes, err
+}
+
+func (p *Page) fillEmpty(ctx context.Context, fill Fill) error {
+	changed := false
+	err := p.withField(ctx, fill.Selector, func(target element, f field) error {
+		if f.Filled {
+			return ErrFilled
+		}
+		fill.Choose = f.Kind == "text" && f.Lists
+		err := p.set(ctx, target, f, fill)
+		if fill.Choose && KindOf(err) == NotFound && len(fill.Values) == 1 {
+			err = p.typeText(ctx, target, f, fill.Values[0], false) // Its list may only be suggestions.
+		}
+		if changed = p.sent; err != nil && changed {
+			p.takeBack(ctx, target, f, err)
+		}
+		return err
+	})
+	if !changed || KindOf(err) == DialogOpen || errors.Is(err, errReplaced) {
+		return err
+	}
+	_, _ = ask[any](ctx, p, p.acted.world, "leave", arguments{"id": p.acted.id}) // Reading it back tells whether it is still there.
+	// The next field may depend on this one, as a town does on its country.
+	if _, unsettled := p.settle(ctx); err == nil && KindOf(unsettled) == DialogOpen {
+		return unsettled
+	}
+	return err
+}
+
+// takeBack undoes what it can of a failed attempt: a text that is not the one meant, or a list left open.
+func (p *Page) takeBack(ctx context.Context, target element, before field, failure error) {
+	now, err := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
+	if err != nil || now == nil {
+		return
+	}
+	if slices.Contains([]string{"text", "area", "rich"}, before.Kind) && KindOf(failure) != OutcomeUnknown {
+		_ = p.typeText(ctx, target, *now, "", false) // The failure that led here is the one to tell.
+	}
+	if now.Expanded {
+		_ = p.await(ctx, p.strike(namedKeys["escape"]), nil)
+	}
+	p.typed = nil
+}

@@ -26,11 +26,14 @@ const (
 `
 )
 
+var secrets = pattern(`\b(pass(word|phrase|code|wort)|pin|secret|token|api key|ssn|social security|card number|cc number|cc csc|cvv|cvc)\b`)
+
 // answer is an entry of the person's file.
 type answer struct {
 	Label  string   `json:"label"`
 	Values []string `json:"values" doc:"Several for a list; none for what is never to be filled."`
 	Nested bool     `json:"nested,omitempty" doc:"It is inside another entry, and so is changed in the file itself."`
+	Hidden bool     `json:"hidden,omitempty" doc:"It is a password or the like, which a list should not show."`
 
 	pattern *regexp.Regexp
 	wording wording
@@ -82,7 +85,7 @@ func readAnswers(label string, value any) (found []*answer, err error) {
 		}
 		return found, nil
 	}
-	one := &answer{Label: label, Values: []string{}, wording: wordingOf(label)}
+	one := &answer{Label: label, Values: []string{}, Hidden: secrets().MatchString(folded(label)), wording: wordingOf(label)}
 	values, isList := value.([]any)
 	if !isList {
 		values = []any{value}
@@ -123,6 +126,7 @@ type answerChange struct {
 	Answer   action.Strings `json:"answer,omitempty" doc:"Left out, such a field is never filled." alias:"value,values" is:"secret,positional"`
 	Replaces string         `json:"replaces,omitempty" doc:"The label that it had until now."`
 	Remove   bool           `json:"remove,omitempty"`
+	IsNew    bool           `json:"is_new,omitempty" doc:"Refuse if the label has an answer."`
 }
 
 func (f *Forms) listAnswers(_ context.Context, call *action.Call, _ action.None) (*answerList, error) {
@@ -156,7 +160,7 @@ func (f *Forms) setAnswer(_ context.Context, _ *action.Call, in answerChange) (*
 		return refuse("There is no answer for %.60q.", in.Label)
 	case old >= 0 && all[old].Nested:
 		return refuse("%.60q is inside another entry, so it is changed in the file itself.", in.Replaces)
-	case in.Replaces != in.Label && at(in.Label) >= 0:
+	case (in.IsNew || in.Replaces != in.Label) && at(in.Label) >= 0:
 		return refuse("There is already an answer for %.60q.", in.Label)
 	}
 	value, done := schema.Encode(in.Answer), "Saved."

@@ -177,9 +177,10 @@ func questionsOf(form engine.Form) []question {
 	for i, field := range form.Fields {
 		questions[i] = questionOf(field)
 	}
-	for i, q := range questions {
+	asWritten := slices.Clone(questions)
+	for i, q := range asWritten {
 		beside := func(name string) bool {
-			return slices.ContainsFunc(questions, func(other question) bool { return other.Section == q.Section && other.wording.meaning == name })
+			return slices.ContainsFunc(asWritten, func(other question) bool { return other.Section == q.Section && other.wording.meaning == name })
 		}
 		switch {
 		case q.wording.plain != "name":

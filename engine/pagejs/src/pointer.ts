@@ -49,7 +49,9 @@ function probe(target: Element, surface: Element): { point?: Point; cover?: Elem
   }
   // A wrapper that one control fills stands for it. With several, a press would be a guess.
   const inner = surface.querySelectorAll('a[href], button, input, select, textarea, [role]').length;
-  return nested && inner <= 1 ? { point: nested } : { cover: cover ?? (nested && elementAt(nested.x, nested.y)) ?? undefined };
+  // A closed list shows one of its options, and a press on that opens it.
+  const isClosedList = surface.matches('[role=listbox][aria-expanded=false]');
+  return nested && (inner <= 1 || isClosedList) ? { point: nested } : { cover: cover ?? (nested && elementAt(nested.x, nested.y)) ?? undefined };
 }
 
 async function holdStill(element: Element): Promise<void> {

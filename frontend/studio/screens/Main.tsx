@@ -7,6 +7,7 @@ import { Icon, type IconName } from '../parts/Icon';
 import { usePlace } from '../place';
 import { LessonCards } from '../workflows/Lesson';
 import { Activity } from './Activity';
+import { Answers } from './Answers';
 import { Apps } from './Apps';
 import { Health } from './Health';
 import { Settings, type Remember } from './Settings';
@@ -19,6 +20,7 @@ const SCREENS = [
   { icon: 'activity', title: 'Activity', View: Activity, help: 'Each step that an AI app takes appears here as it happens. Click one for its details. Stop halts everything at once.' },
   { icon: 'teach', title: 'Teach a task', View: Teach, help: 'Do a task once in the browser. It becomes a workflow that you, a schedule or an AI app can repeat.' },
   { icon: 'workflows', title: 'Workflows', View: Workflows, help: 'A workflow checks each step as it goes. When it is unsure, it pauses and asks you.' },
+  { icon: 'answers', title: 'Answers', View: Answers, help: 'Write down once what forms keep asking. Then choose “Fill this form” in the browser extension, or ask your AI app to fill one.' },
   { icon: 'sites', title: 'Sites', View: Sites, help: 'You decide where AI apps may go and what they may do there. Only you can change these.' },
   { icon: 'apps', title: 'AI apps', View: Apps, help: 'An app says “Connected” once it has really used the browser, and not before.' },
   { icon: 'health', title: 'Health', View: Health, help: 'If something does not work, look here first. Each problem comes with its fix.' },

@@ -1,7 +1,9 @@
 package browse
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strconv"
 
 	"architect-tool/action"
@@ -38,7 +40,7 @@ type formField struct {
 type formInput struct {
 	Fields    []formField `json:"fields" is:"positional"`
 	Submit    bool        `json:"submit,omitempty" doc:"Then press Enter in the last field." is:"rare"`
-	OnlyEmpty bool        `json:"only_empty,omitempty" doc:"Pass over fields that have a value or refuse theirs, and list them." is:"rare"`
+	OnlyEmpty bool        `json:"only_empty,omitempty" doc:"Leave fields that have a value, and go on past one that fails." is:"rare"`
 	onPage
 }
 
@@ -150,7 +152,7 @@ func fillEmpty(ctx context.Context, v *visit, fills []engine.Fill) (*formResult,
 		return nil, err
 	}
 	result := &formResult{Report: report}
-	var asks error
+	var asks, refused error
 	for i, outcome := range outcomes {
 		failure := action.AsError(coded(outcome))
 		if failure == nil {
@@ -159,6 +161,9 @@ func fillEmpty(ctx context.Context, v *visit, fills []engine.Fill) (*formResult,
 		if failure.Question != nil {
 			asks = failure
 		}
+		if !errors.Is(outcome, engine.ErrFilled) {
+			refused = action.Errorf(action.ValueRejected, "Not every field took its value.").WithHint("The others are set.")
+		}
 		result.Skipped = append(result.Skipped, Skipped{i, string(failure.Code), failure.Message})
 		report.Say("Field %d was not set: %s", i+1, failure.Message)
 	}
@@ -166,7 +171,7 @@ func fillEmpty(ctx context.Context, v *visit, fills []engine.Fill) (*formResult,
 	if err == nil && len(result.Skipped) == len(fills) {
 		err = asks
 	}
-	return result, err
+	return result, cmp.Or(err, refused)
 }
 
 func pressKey(ctx context.Context, v *visit, in keyInput) (*engine.Report, error) {

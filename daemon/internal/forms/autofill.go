@@ -197,7 +197,7 @@ func (f *filling) enter(ctx context.Context, due []*decision) error {
 				d.reason = redrawn
 			}
 		}
-		if reply.Error == nil {
+		if reply.Error == nil || reply.Error.Code == action.ValueRejected && len(told.Skipped) > 0 {
 			continue
 		}
 		// A file that is missing or not allowed is one field's trouble.

@@ -176,6 +176,8 @@ func stepsFor(decisions []*decision, lasting bool) []step {
 			selector := in.ref
 			if lasting && in.selector != "" {
 				selector = in.selector
+			} else if lasting && in.ref == d.Ref && d.Label != "" {
+				selector = fmt.Sprintf("label=%q", d.Label)
 			}
 			switch {
 			case d.Type == "file":

@@ -102,9 +102,6 @@ func (f *Forms) saved(caller action.Caller, in planInput) (page engine.Forms, er
 	// One that was written by hand may say less.
 	for _, form := range page.Forms {
 		for i, field := range form.Fields {
-			if field.Ref+field.Selector == "" {
-				form.Fields[i].Ref = fmt.Sprintf("label=%q", field.Label)
-			}
 			if field.Value != "" && !slices.Contains([]string{"select", "range", "color", "checkbox"}, field.Type) {
 				form.Fields[i].Filled = true
 			}

@@ -43,6 +43,14 @@ func TestTheEngineThroughTheExtension(t *testing.T) {
 	}
 }
 
+// firstTabs is how many tabs the person has before a test opens any.
+func firstTabs() int {
+	if extensionDisplay == "" {
+		return 0
+	}
+	return 1
+}
+
 // openOwnBrowser starts the browser that a home's daemon will use, if that is the person's own.
 // This program is then the extension's host.
 func openOwnBrowser(dir home.Dir, display string) (stop func()) {
@@ -58,7 +66,7 @@ func openOwnBrowser(dir home.Dir, display string) (stop func()) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	browser := kit.OwnBrowser(display, dataDir, installed.Folder, "about:blank")
+	browser := kit.OwnBrowser(display, dataDir, installed.Folder, "--enable-features=WebMCP", "about:blank")
 	if err := browser.Start(); err != nil {
 		log.Fatal(err)
 	}
@@ -68,3 +76,4 @@ func openOwnBrowser(dir home.Dir, display string) (stop func()) {
 		}
 	}
 }
+

@@ -69,7 +69,9 @@ func TestDatesRangesAndSliders(t *testing.T) {
 		<script>let changes = 0; onchange = () => changes++</script>`})
 	for locale, dayFirst := range map[string]string{"en_US": "false", "de_DE": "true"} {
 		t.Run(locale, func(t *testing.T) {
-			c := callerOn(t, private(t), action.Owner, "s", action.BrowserChoice{Display: []string{"LANGUAGE=" + locale, "LANG=" + locale + ".UTF-8"}})
+			t.Setenv("LANGUAGE", locale)
+			t.Setenv("LANG", locale+".UTF-8")
+			c := callerOn(t, private(t), action.Owner, "s", action.BrowserChoice{})
 			c.Go(site.URL)
 			c.Is(`new Date(2026, 2, 31).toLocaleDateString().startsWith('31')`, dayFirst)
 			c.Type("#day", "2026-03-04").Has(`value="2026-03-04"`)

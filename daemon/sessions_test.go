@@ -58,7 +58,7 @@ func TestAgentsKeepToTheirOwnTabs(t *testing.T) {
 	if reply := first.Execute(t.Context(), action.Request{Action: "tabs", Session: "second"}); reply.Error == nil || reply.Error.Code != action.Forbidden {
 		t.Errorf("an agent chose another session: %s", reply.Text)
 	}
-	if seen := kit.Result[overview](person.Do("sessions", nil).Has("second")); len(tabsOf(first)) != 2 || len(seen.Persons) != 0 {
+	if seen := kit.Result[overview](person.Do("sessions", nil).Has("second")); len(tabsOf(first)) != 2 || len(seen.Persons) != firstTabs() {
 		t.Errorf("the tabs are %+v", seen)
 	}
 	first.Do("tabs", P{"op": "close"})
@@ -114,7 +114,9 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 		"/mine": `<title>Mine</title><h1>Private</h1>`,
 	})
 	display := kit.Display(t)
-	dir, _, agent := guarded(t)
+	dir := privateOn(t, display)
+	agent := callerOn(t, dir, action.Agent, "agent", action.BrowserChoice{})
+	allow(agent, "127.0.0.1", "cdp_only")
 	person := callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{Display: []string{display}})
 	front := func() string {
 		title, _ := kit.On(display, "xdotool", "getactivewindow", "getwindowname").Output()
@@ -123,7 +125,9 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 	first := kit.Result[struct{ Tab string }](agent.Go(site.URL)).Tab
 	person.Do("open_browser", P{"url": site.URL + "/mine"})
 	kit.Eventually(t, "the person's tab in front", func() bool { return strings.HasPrefix(front(), "Mine") })
-	agent.Do("read_page", P{"tab": first}).Has("reopened with a window", `button "Go"`)
+	if kept := agent.Do("read_page", P{"tab": first}).Has(`button "Go"`); extensionDisplay == "" {
+		kept.Has("reopened with a window")
+	}
 
 	work := func(n int) {
 		agent.Type("input", fmt.Sprint("text ", n))
@@ -138,7 +142,7 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 	kit.Eventually(t, "the person's tab in front again", func() bool { return strings.HasPrefix(front(), "Mine") })
 	agent.Do("tabs", P{"op": "close", "tab": popup})
 	seen := kit.Result[overview](person.Do("sessions", nil))
-	if !strings.HasPrefix(front(), "Mine") || len(seen.Persons) != 1 || !seen.Persons[0].Focused || seen.Browser != "visible" {
+	if !strings.HasPrefix(front(), "Mine") || len(seen.Persons) != 1+firstTabs() || !seen.Persons[firstTabs()].Focused || seen.Browser != "visible" {
 		t.Fatalf("%q is in front: %+v", front(), seen)
 	}
 	if err := kit.On(display, "xdotool", "getactivewindow", "windowminimize", "--sync").Run(); err != nil {
@@ -149,7 +153,7 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 		t.Fatalf("%q came to the front", front())
 	}
 
-	mine := seen.Persons[0].ID
+	mine := seen.Persons[firstTabs()].ID
 	agent.Do("tabs", nil).Lacks("Mine")
 	agent.Fail(action.Forbidden, "read_page", P{"tab": mine})
 	agent.Do("ask_human", P{"message": "Your turn", "wait": 0}).Has("Waiting")
@@ -168,6 +172,7 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 	if reply := agent.Try("click", P{"selector": "button"}); reply.Error == nil || !strings.Contains(reply.Text, "closed") && !strings.Contains(reply.Text, "ended") {
 		t.Fatalf("the closed window was not told: %s", reply.Text)
 	}
+	t.Cleanup(openOwnBrowser(dir, display))
 	agent.Go(site.URL).Has(`button "Go"`)
 }
 

@@ -31,6 +31,8 @@ type Options struct {
 	Launched bool
 	// Headless says that nobody is looking, so that no focus needs keeping.
 	Headless bool
+	// Relayed says that the browser is reached through the extension.
+	Relayed bool
 	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
 	TabsChanged func()
 	Log         *slog.Logger

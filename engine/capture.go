@@ -180,6 +180,7 @@ func (t *Tab) Glimpse(ctx context.Context) ([]byte, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	t.keepDrawing()
 	captured, err := call(ctx, t, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(55)), OptimizeForSpeed: new(true)})
 	return captured.Data, err
 }

@@ -7,12 +7,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-
-	"architect-tool/engine/cdp"
 )
-
-const stuckAfter = 700 * time.Millisecond
 
 // Navigate opens an address and gives its outline.
 func (p *Page) Navigate(ctx context.Context, url string) (*Report, error) {
@@ -45,6 +40,9 @@ func (t *Tab) Restore(ctx context.Context, url string) {
 // Reload loads the page again.
 func (p *Page) Reload(ctx context.Context) (*Report, error) {
 	return p.travel(ctx, func() error {
+		if p.Info().URL == refuge {
+			return p.step(ctx, 0)
+		}
 		p.browser.update(func() { p.main.reach(requested) })
 		_, err := call(ctx, p.Tab, p.session, page.Reload, page.ReloadParams{})
 		return err
@@ -53,22 +51,33 @@ func (p *Page) Reload(ctx context.Context) (*Report, error) {
 
 // Step goes back (-1) or forward (+1) in the tab's history.
 func (p *Page) Step(ctx context.Context, by int) (*Report, error) {
-	return p.travel(ctx, func() error {
-		var history page.GetNavigationHistoryResult
-		if err := p.await(ctx, p.session.Send(page.GetNavigationHistory.Method, nil), &history); err != nil {
-			return err
-		}
-		index := int(history.CurrentIndex) + by
-		if index < 0 || index >= len(history.Entries) || index == 0 && isBlank(history.Entries[0].URL) {
-			return fail(NotFound, "Use navigate.", "The tab's history has no page in that direction.")
-		}
-		if err := p.rules.Open(history.Entries[index].URL); err != nil {
-			return err
-		}
-		p.browser.update(func() { p.main.reach(requested) })
-		_, err := call(ctx, p.Tab, p.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+	return p.travel(ctx, func() error { return p.step(ctx, by) })
+}
+
+func (p *Page) step(ctx context.Context, by int) error {
+	var history page.GetNavigationHistoryResult
+	if err := p.await(ctx, p.session.Send(page.GetNavigationHistory.Method, nil), &history); err != nil {
 		return err
-	})
+	}
+	var pages []*page.NavigationEntry
+	index := by - 1
+	for i, entry := range history.Entries {
+		if entry.URL == refuge {
+			continue
+		}
+		if pages = append(pages, entry); i <= int(history.CurrentIndex) {
+			index++
+		}
+	}
+	if index < 0 || index >= len(pages) || index == 0 && isBlank(pages[0].URL) {
+		return fail(NotFound, "Use navigate.", "The tab's history has no page in that direction.")
+	}
+	if err := p.rules.Open(pages[index].URL); err != nil {
+		return err
+	}
+	p.browser.update(func() { p.main.reach(requested) })
+	_, err := call(ctx, p.Tab, p.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: pages[index].ID})
+	return err
 }
 
 // travel leaves the page, even one that is stuck, and gives the outline of where that leads.
@@ -156,27 +165,4 @@ func unreachable(url, cause string) error {
 		reason = "the navigation was cancelled, or the site sent no page"
 	}
 	return fail(NotFound, hint, "%s could not be opened: %s (%s).", clip(withoutQuery(url), mostURL), reason, cause)
-}
-
-// unstick ends the scripts of a page that does not answer, until the tab has left it.
-func (p *Page) unstick(ctx context.Context) (stop func()) {
-	if locked(p.Tab, func() bool { return p.main.stage == navigating }) {
-		p.session.Send(page.StopLoading.Method, nil)
-	}
-	ping := func() *cdp.Pending { return send(p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
-	probe, cancel := context.WithTimeout(ctx, stuckAfter)
-	defer cancel()
-	if _ = ping().Wait(probe, nil); probe.Err() == nil {
-		return func() {}
-	}
-	stuck := locked(p.Tab, func() string { return string(p.main.loader) })
-	p.session.Send(runtime.TerminateExecution.Method, nil)
-	ctx, stop = context.WithCancel(ctx)
-	go func() {
-		// A timer may start the loop again.
-		for pause(ctx, stuckAfter) == nil && locked(p.Tab, func() bool { return string(p.main.loader) == stuck }) {
-			p.session.Send(runtime.TerminateExecution.Method, nil)
-		}
-	}()
-	return stop
 }

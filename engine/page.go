@@ -72,6 +72,7 @@ func (t *Tab) Use(rules Rules, budget int) *Page {
 	if budget <= 0 {
 		budget = DefaultBudget
 	}
+	t.keepDrawing()
 	return &Page{Tab: t, rules: rules, budget: budget}
 }
 

@@ -77,6 +77,7 @@ type Tab struct {
 	dialog        *Dialog
 	alerted       bool
 	intercepting  *time.Timer
+	drawing       *time.Timer
 	chooser       *chooser
 	dragged       *input.DragData
 	console       []ConsoleMessage
@@ -126,6 +127,7 @@ func (t *Tab) attach(ctx context.Context) error {
 	// A page that is stuck must not keep its tab from being reloaded or closed.
 	ctx, cancel := context.WithDeadline(ctx, within(ctx, 3*time.Second))
 	defer cancel()
+	t.keepDrawing()
 	t.wake(ctx)
 	source{t, t.session}.learnFrames(ctx, tree)
 	return nil

@@ -65,7 +65,7 @@ func (m *Manager) adopt(in *instance, transport cdp.Transport) error {
 	ctx, cancel := context.WithTimeout(m.life, extensionWait)
 	defer cancel()
 	options := m.engineOptions(nil, false)
-	options.TabsChanged = m.announce
+	options.Relayed, options.TabsChanged = true, m.announce
 	browser, err := engine.Connect(ctx, transport, options)
 	if err != nil {
 		return err

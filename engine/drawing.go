@@ -1,0 +1,24 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+)
+
+const drawingLasts = 10 * time.Second
+
+// keepDrawing has a tab in the background drawn while it is used. A browser that we did not launch
+// would otherwise give it hardly a frame, and never finish a picture of it. A tab that is being
+// filmed is drawn, so it is filmed, at one pixel.
+func (t *Tab) keepDrawing() {
+	t.browser.update(func() {
+		if t.browser.options.Launched || t.session.ID == "" || t.drawing != nil && t.drawing.Reset(drawingLasts) {
+			return
+		}
+		send(t.session, page.StartScreencast, page.StartScreencastParams{MaxWidth: 1, MaxHeight: 1})
+		if t.drawing == nil {
+			t.drawing = time.AfterFunc(drawingLasts, func() { t.session.Send(page.StopScreencast.Method, nil) })
+		}
+	})
+}

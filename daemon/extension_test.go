@@ -76,4 +76,3 @@ func openOwnBrowser(dir home.Dir, display string) (stop func()) {
 		}
 	}
 }
-

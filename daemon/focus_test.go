@@ -48,6 +48,11 @@ func (d desk) front() string { return d.xdotool("getactivewindow", "getwindownam
 
 func (d desk) awaitFront(title string) {
 	d.t.Helper()
+	defer func() {
+		if d.t.Failed() {
+			d.t.Logf("%q is in front", d.front())
+		}
+	}()
 	kit.Eventually(d.t, title+" in front", func() bool { return strings.HasPrefix(d.front(), title) })
 }
 

@@ -71,7 +71,7 @@ var tabEvents = map[string]handler[source]{
 	page.JavascriptDialogOpening.Method:      on(source.onDialog),
 	page.JavascriptDialogClosed.Method:       on(source.onDialogClosed),
 	page.FileChooserOpened.Method:            on(source.onFileChooser),
-	page.WindowOpen.Method:                   on(func(s source, _ protocol.Empty) { s.popupDue = time.Now().Add(popupWait) }),
+	page.WindowOpen.Method:                   on(func(s source, _ protocol.Empty) { s.expectPopup() }),
 	inspector.TargetCrashed.Method:           on(source.onNoProcess),
 	input.DragIntercepted.Method:             on(func(s source, e input.EventDragIntercepted) { s.dragged = e.Data }),
 	runtime.ExecutionContextCreated.Method:   on(source.onContext),
@@ -131,6 +131,14 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 		popup.owner.Opened(popup)
 		go func() { _ = popup.attach(context.Background()) }() // It fails only when the popup has closed again.
 	})
+}
+
+func (t *Tab) expectPopup() {
+	wait := popupWait
+	if t.browser.options.Relayed {
+		wait *= 6 // The extension tells of a popup only once it has attached to it.
+	}
+	t.popupDue = time.Now().Add(wait)
 }
 
 func (b *Browser) onTargetChanged(e target.EventTargetInfoChanged) {

@@ -140,6 +140,7 @@ func (b *Browser) onDownloadBegun(e browser.EventDownloadWillBegin) {
 		t.news = slices.DeleteFunc(t.news, func(news happening) bool { return news.popup == popup })
 		popup.opener = nil // The browser closes it, and that is no news.
 	}
+	t.popupDue = time.Time{}
 	b.downloads[e.GUID], t.downloadEpoch = &download{t, t.epoch, e.SuggestedFilename, withoutQuery(e.URL)}, t.epoch
 	t.notify()
 }
@@ -149,10 +150,12 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 	if file == nil || e.State == browser.DownloadProgressStateInProgress {
 		return
 	}
+	if e.State == browser.DownloadProgressStateCompleted {
+		file.name = cmp.Or(file.name, filepath.Base(e.FilePath))
+	}
 	go func() {
 		told := Consequence{Type: Failed, Name: file.name, Text: "the download of " + quote(file.name) + " failed or was cancelled"}
 		if e.State == browser.DownloadProgressStateCompleted {
-			file.name = cmp.Or(file.name, filepath.Base(e.FilePath))
 			path, err := moveInto(b.options.DownloadDir, e.FilePath, file.name)
 			if err != nil {
 				b.options.Log.Warn("a download stays where the browser put it", "error", err)

@@ -49,6 +49,8 @@ type frame struct {
 	world *world
 	// context is the unique id of the page's own world.
 	context string
+	// extensions marks a document with an extension's rights, which an empty page has if ours opened it.
+	extensions bool
 	// shown are the children that were visible at the last look.
 	shown []*frame
 	// stuckUntil spares each action the wait for a frame that does not answer.
@@ -74,7 +76,7 @@ func (f *frame) site() string {
 		return f.origin
 	case f.parent != nil:
 		return f.parent.site()
-	case f.tab.openedBy != "" && isBlank(f.url):
+	case f.tab.openedBy != "" && isBlank(f.url) && !f.extensions:
 		return f.tab.openedBy
 	}
 	return cmp.Or(f.url, "about:blank")
@@ -175,7 +177,7 @@ func (s source) onNavigationRequested(e page.EventFrameRequestedNavigation) {
 			f.reach(requested)
 		}
 	case page.ClientNavigationDispositionNewTab, page.ClientNavigationDispositionNewWindow:
-		s.popupDue = time.Now().Add(popupWait)
+		s.expectPopup()
 		s.browser.opener, s.browser.openerURL, s.browser.openerUntil = s.Tab, e.URL, s.popupDue
 	}
 }

@@ -63,7 +63,7 @@ func (s source) onContext(e runtime.EventExecutionContextCreated) {
 		s.contexts[contextKey{s.session.ID, e.Context.ID}] = worldContext{e.Context.UniqueID, about.Frame, e.Context.Name == s.browser.channel}
 	}
 	if f := s.browser.frames[about.Frame]; f != nil && about.IsDefault {
-		f.context = e.Context.UniqueID
+		f.context, f.extensions = e.Context.UniqueID, strings.HasPrefix(e.Context.Origin, "chrome-extension:")
 	}
 }
 

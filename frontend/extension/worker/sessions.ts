@@ -67,7 +67,10 @@ export async function sendTo(sessionId: string, prepare: (tabId: number) => [str
   try {
     return await chrome.debugger.sendCommand(to, method, params);
   } catch (error) {
-    throw method === 'DOM.setFileInputFiles' && /Not allowed/.test((error as Error).message) ? new Error(NO_FILES) : error;
+    const { message } = error as Error;
+    // The browser fails a tab's commands before it says that the tab has gone, and the engine needs the reason first.
+    if (message.startsWith('Detached while') && !to.sessionId) await onDetached(to.tabId);
+    throw method === 'DOM.setFileInputFiles' && /Not allowed/.test(message) ? new Error(NO_FILES) : error;
   } finally {
     if (probes) tab.probing = false;
   }
@@ -84,13 +87,14 @@ chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, params = 
   emit(method, params, sessionId ?? tab.id);
 });
 
-chrome.debugger.onDetach.addListener(async ({ tabId = 0 }, reason) => {
-  if (reason === 'canceled_by_user') return wire.now?.cancelled();
+async function onDetached(tabId: number): Promise<void> {
   const [tab, targetId] = [attached.get(tabId), targetOf(tabId)];
-  if (!tab) return;
   attached.delete(tabId);
   await lookAtTabs();
+  if (!tab) return;
   // The browser gives the same reason when a tab goes to a page that extensions may not see.
   if (targetOf(tabId) === targetId) emit('Architect.targetWithdrawn', { targetId });
   emit('Target.detachedFromTarget', { sessionId: tab.id });
-});
+}
+
+chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => void (reason === 'canceled_by_user' ? wire.now?.cancelled() : onDetached(tabId)));

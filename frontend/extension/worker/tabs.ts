@@ -1,5 +1,5 @@
 // The browser's tabs, as the targets that the engine knows. Looking at them wakes none.
-import { onPopup } from './downloads';
+import { awaitFileOf, onPopup } from './downloads';
 import { attach, isAttached } from './sessions';
 import { emit, ignore, wire } from './wire';
 
@@ -48,6 +48,7 @@ async function look(): Promise<void> {
   const pages = targets.filter(({ type, tabId }) => type === 'page' && tabs.some((tab) => tab.id === tabId));
   for (const [tabId, { targetId }] of known) {
     if (pages.some((page) => page.id === targetId && page.tabId === tabId)) continue;
+    await awaitFileOf(tabId);
     known.delete(tabId);
     emit('Target.targetDestroyed', { targetId });
   }

@@ -57,7 +57,7 @@ func Install(dir home.Dir, program, userDataDir string) (*Installation, error) {
 	}
 	manifest, _ := json.MarshalIndent(hostManifest{hostName, "Connects the Architect Tool extension to the program", launcher(dir), "stdio", []string{origin()}}, "", "  ")
 	_, err := unpack(dir)
-	err = errors.Join(err, writeLauncher(dir, program))
+	err = errors.Join(err, write(launcher(dir), []byte(launcherText(dir, program))), os.Chmod(launcher(dir), 0o700))
 	done := &Installation{Folder: Folder(dir), ID: ID()}
 	for _, browser := range browsers {
 		done.Browsers, err = append(done.Browsers, browser.Name), errors.Join(err, register(dir, browser, manifest))
@@ -80,6 +80,12 @@ func Uninstall(dir home.Dir, userDataDir string) (err error) {
 func Installed(dir home.Dir) bool {
 	_, err := os.Stat(launcher(dir))
 	return err == nil
+}
+
+// HostedBy reports whether it is this program that a browser would start.
+func HostedBy(dir home.Dir, program string) bool {
+	text, _ := os.ReadFile(launcher(dir))
+	return string(text) == launcherText(dir, program)
 }
 
 type hostManifest struct {

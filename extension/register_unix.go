@@ -16,13 +16,9 @@ import (
 // launcher is a script, since a host's manifest can carry neither arguments nor the home.
 func launcher(dir home.Dir) string { return dir.Path("extension-host") }
 
-func writeLauncher(dir home.Dir, program string) error {
+func launcherText(dir home.Dir, program string) string {
 	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-	script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s extension host \"$1\"\n", home.Variable, quote(string(dir)), quote(program))
-	if err := write(launcher(dir), []byte(script)); err != nil {
-		return err
-	}
-	return os.Chmod(launcher(dir), 0o700)
+	return fmt.Sprintf("#!/bin/sh\n%s=%s exec %s extension host \"$1\"\n", home.Variable, quote(string(dir)), quote(program))
 }
 
 func manifestPath(browser launch.Everyday) string {

@@ -14,11 +14,10 @@ import (
 // launcher is a script, since a host's manifest can carry neither arguments nor the home.
 func launcher(dir home.Dir) string { return dir.Path("extension-host.bat") }
 
-func writeLauncher(dir home.Dir, program string) error {
+func launcherText(dir home.Dir, program string) string {
 	literal := strings.NewReplacer("%", "%%").Replace
 	// The script is read in the console's code page, and chcp would swallow the browser's first message.
-	script := fmt.Sprintf("@echo off\r\nchcp 65001 <nul >nul\r\nset \"%s=%s\"\r\n\"%s\" extension host %%1\r\n", home.Variable, literal(string(dir)), literal(program))
-	return write(launcher(dir), []byte(script))
+	return fmt.Sprintf("@echo off\r\nchcp 65001 <nul >nul\r\nset \"%s=%s\"\r\n\"%s\" extension host %%1\r\n", home.Variable, literal(string(dir)), literal(program))
 }
 
 // keyOf is where a browser looks for hosts, whatever its data folder. Most read Chrome's.

@@ -13,6 +13,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
 	"architect-tool/engine/launch"
+	"architect-tool/extension"
 	"architect-tool/home"
 	"architect-tool/onboarding"
 )
@@ -46,6 +47,7 @@ func Uninstall(ctx context.Context, o client.Options, removal Removal) (report R
 	} else if err != nil {
 		report.note("%v\nRemove the entry named architect from that app yourself.", err)
 	}
+	removeExtension(o, &report)
 	kept := "Your data was kept."
 	if exists(string(o.Home)) {
 		if leaveSystem(ctx, o, removal, &report); removal.Data {
@@ -83,6 +85,16 @@ func disconnectApps(o client.Options, report *Report) error {
 		report.note("Disconnected %s.", strings.Join(names, ", "))
 	}
 	return err
+}
+
+func removeExtension(o client.Options, report *Report) {
+	if !extension.HostedBy(o.Home, o.Program) {
+		return
+	}
+	if err := extension.Uninstall(o.Home, ""); err != nil {
+		report.note("Some of the browser extension's files are left: %v", err)
+	}
+	report.note("Remove the extension from your browser, at chrome://extensions.")
 }
 
 // leaveSystem has the daemon take back what it keeps outside the home: its login item, and the keychain's secrets.

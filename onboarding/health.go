@@ -9,6 +9,7 @@ import (
 
 	"architect-tool/config"
 	"architect-tool/engine/launch"
+	"architect-tool/extension"
 	"architect-tool/home"
 )
 
@@ -51,13 +52,16 @@ func MachineOf(dir home.Dir) (Machine, error) { return ThisMachine(dir.Path("bac
 func Health(s Situation) []Check {
 	settings, badSettings := config.Load(s.Home)
 	checks := []Check{browserCheck(s, settings), storageCheck(s.Home), settingsCheck(badSettings), serviceCheck(s), displayCheck(s.Display)}
+	if settings.Browser == "extension" {
+		checks[0] = extensionCheck(s.Home)
+	}
 	if aside, _ := filepath.Glob(s.Home.Path("*.damaged-*")); len(aside) > 0 {
 		checks = append(checks, Check{
 			ID: "damaged", Title: "Set-aside files", Level: Warning, Message: "A damaged file was replaced by a fresh one. It is kept as " + aside[0] + ".",
 			Fix: "Delete it once you are sure that you do not need it.",
 		})
 	}
-	checks = append(checks, extensionChecks(s.Home, badSettings == nil)...)
+	checks = append(checks, additionChecks(s.Home, badSettings == nil)...)
 	return append(checks, appChecks(s.Home)...)
 }
 
@@ -76,6 +80,17 @@ func browserCheck(s Situation, settings config.Config) Check {
 		check.Level, check.Message, check.Fix = Failed, err.Error(), "Correct or clear the browser's location in the settings."
 	default:
 		check.Level, check.Message, check.Fix = Failed, err.Error(), "Install Google Chrome (google.com/chrome), Brave, Microsoft Edge or Chromium."
+	}
+	return check
+}
+
+func extensionCheck(dir home.Dir) Check {
+	check := Check{ID: "extension", Title: "Browser", Level: Fine, Message: "Your own browser is used, through the extension in " + extension.Folder(dir) + "."}
+	const fix = "Set it up under Sites in Studio, or run: architect-tool extension install"
+	if program, _ := Program(); !extension.Installed(dir) {
+		check.Level, check.Message, check.Fix = Failed, "Your own browser is chosen, but its extension has not been set up.", fix
+	} else if !extension.HostedBy(dir, program) {
+		check.Level, check.Message, check.Fix = Warning, "The browser extension was set up for another copy of this program.", fix
 	}
 	return check
 }

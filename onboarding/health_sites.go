@@ -8,8 +8,8 @@ import (
 	"architect-tool/sitedata"
 )
 
-// extensionChecks name what the person has added and cannot be used: site data and MCP servers.
-func extensionChecks(dir home.Dir, settingsLoad bool) (checks []Check) {
+// additionChecks name what the person has added and cannot be used: site data and MCP servers.
+func additionChecks(dir home.Dir, settingsLoad bool) (checks []Check) {
 	warn := func(id, title, message, fix string) {
 		checks = append(checks, Check{ID: fmt.Sprint(id, ":", len(checks)+1), Title: title, Level: Warning, Message: message, Fix: fix})
 	}

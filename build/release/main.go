@@ -78,7 +78,7 @@ func run(number, dist, only string, merge bool) (err error) {
 		}
 	}
 	if only == "" {
-		err = r.makeBundle()
+		err = errors.Join(r.makeBundle(), r.makeExtension())
 	}
 	scripts := []file{{"install.sh", "installer/install.sh", runnable}, {"install.ps1", "installer/install.ps1", readable}}
 	if err := errors.Join(err, copyFiles(r.out, scripts...)); err != nil {

@@ -158,6 +158,7 @@ export interface Actions {
   open_browser: { params: { url?: string }; result: { message: string } };
   sign_in: { params: { url?: string }; result: { message: string } };
   signed_in_sites: { params: Record<string, unknown>; result: { sites: Array<string> } };
+  install_extension: { params: Record<string, unknown>; result: { folder: string; id: string; browsers: Array<string> } };
   glimpse: { params: { tab?: string }; result: { tab?: string; url?: string; title?: string; jpeg?: string } };
   get_settings: { params: Record<string, unknown>; result: { browser: "managed" | "attach" | "extension"; profile: string; window: string; chrome_path: string; start_at_login: boolean; home: string } };
   set_settings: { params: { browser?: "managed" | "attach" | "extension"; profile?: string; window?: string; chrome_path?: string; start_at_login?: boolean }; result: { browser: "managed" | "attach" | "extension"; profile: string; window: string; chrome_path: string; start_at_login: boolean; home: string } };

@@ -48,7 +48,7 @@ func holds(t *testing.T, folder string, want ...string) {
 }
 
 func TestTheReleaseIsWhole(t *testing.T) {
-	files := []string{"THIRD-PARTY-NOTICES.txt", "architect-tool.mcpb", "install.ps1", "install.sh"}
+	files := []string{"THIRD-PARTY-NOTICES.txt", "architect-tool.mcpb", "architect-tool-extension.zip", "install.ps1", "install.sh"}
 	for _, arch := range processors {
 		for _, name := range strings.Fields("linux-% linux-%.deb linux-%.tar.gz macos-% macos-%.app.zip windows-%.exe windows-%-setup.exe") {
 			files = append(files, "architect-tool-"+strings.Replace(name, "%", arch, 1))
@@ -64,6 +64,13 @@ func TestTheReleaseIsWhole(t *testing.T) {
 	}
 	read(t, release(t, "THIRD-PARTY-NOTICES.txt")).has(version, "\nGo\n", "The Go Authors", "\npreact ", "Permission is hereby granted").lacks("vitest")
 	tool(t, release(t, linux), "--version").has("version " + version + "\n")
+}
+
+func TestTheExtensionIsPackedForTheStore(t *testing.T) {
+	unpacked := t.TempDir()
+	tool(t, "unzip", "-q", release(t, "architect-tool-extension.zip"), "-d", unpacked)
+	holds(t, unpacked, append(namesIn(t, filepath.Join(kit.Root(), "frontend", "extension", "dist")), "THIRD-PARTY-NOTICES.txt")...)
+	read(t, unpacked, "manifest.json").has(`"version": "`+version+`"`, `"manifest_version": 3`).lacks(`"key"`)
 }
 
 func TestTheLinuxPackagesHoldTheirBuilds(t *testing.T) {

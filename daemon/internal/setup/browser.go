@@ -13,6 +13,8 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/extension"
+	"architect-tool/onboarding"
 )
 
 type address struct {
@@ -59,8 +61,17 @@ func (s *Setup) browserActions() []action.Action {
 				return s.Sessions.SignInPlainly(ctx, caller, url)
 			}),
 		action.New(owners("signed_in_sites", "The sites whose cookies look like a login.", true), s.signedIn),
+		action.New(owners("install_extension", "Unpack the browser extension, and register it with each browser found.", false), s.installExtension),
 		action.New(owners("glimpse", "A picture of the tab that is being worked on.", true), s.glimpse),
 	}
+}
+
+func (s *Setup) installExtension(context.Context, *action.Call, action.None) (*extension.Installation, error) {
+	program, err := onboarding.Program()
+	if err != nil {
+		return nil, err
+	}
+	return extension.Install(s.Home, program, "")
 }
 
 func (s *Setup) glimpse(ctx context.Context, call *action.Call, in watched) (*glimpse, error) {

@@ -45,6 +45,8 @@ async function show(placed: Placed, groupId: number, idle: boolean): Promise<voi
 
 async function place(placed: Placed, open: chrome.tabGroups.TabGroup[], { session, title }: Group, tabId: number): Promise<void> {
   const { windowId } = await chrome.tabs.get(tabId);
+  // A popup window has no tab strip to show a group in.
+  if ((await chrome.windows.get(windowId)).type !== 'normal') return;
   const own = open.find((group) => group.windowId === windowId && placed.groups[group.id].session === session);
   const groupId = await chrome.tabs.group(own ? { tabIds: tabId, groupId: own.id } : { tabIds: tabId, createProperties: { windowId } });
   placed.tabs.push(tabId);
@@ -59,7 +61,6 @@ export function arrangeGroups(groups: Group[]): void {
     const wanted = groups.flatMap(tabsOf);
     placed.tabs = placed.tabs.filter((tabId) => wanted.includes(tabId));
     for (const group of groups) {
-      // A popup window has no tab strip, and refuses.
       for (const tabId of tabsOf(group)) if (!placed.tabs.includes(tabId)) await place(placed, open, group, tabId).catch(ignore);
     }
     for (const { id } of open) await show(placed, id, groups.find(({ session }) => session === placed.groups[id].session)?.idle ?? true).catch(ignore);

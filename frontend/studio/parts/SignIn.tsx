@@ -1,10 +1,12 @@
 // Opens the browser, and shows which sites look signed in.
+import { useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { useAttempt, useHealth, useLive, type State } from '../live';
-import { Empty, Problem } from './basics';
+import { Empty, Problem, Row } from './basics';
 import { Icon } from './Icon';
+import { OwnBrowserGuide, useExtension } from './OwnBrowser';
 
-export function SignIn({ browser }: { browser: State['browser'] }) {
+function SeparateBrowser({ browser }: { browser: State['browser'] }) {
   const { run, busy, error } = useAttempt();
   const sites = useLive(async () => (await call('signed_in_sites', {})).sites, { every: 1500 }).value ?? [];
   const health = useHealth();
@@ -53,6 +55,32 @@ export function SignIn({ browser }: { browser: State['browser'] }) {
         <p class="note grow">Does a site, such as Google, say that the browser is not secure?</p>
         <button onClick={() => run(() => call('sign_in', {}))}>Sign in another way</button>
       </div>
+    </div>
+  );
+}
+
+export function SignIn({ browser }: { browser: State['browser'] }) {
+  const { value: link, refresh } = useExtension();
+  const [guiding, setGuiding] = useState(false);
+  const { run, error } = useAttempt();
+  return (
+    <div class="stack">
+      {link?.selected ? (
+        <Row title="Your own browser is used" note={link.connected ? 'Wherever you are signed in there, your AI app is too.' : 'It is closed, or its extension is not connected.'}>
+          {!link.connected && <button onClick={() => setGuiding(true)}>Set it up</button>}
+          <button onClick={() => run(() => call('set_settings', { browser: 'managed' })).then(refresh)}>Use a separate one</button>
+        </Row>
+      ) : (
+        <>
+          <SeparateBrowser browser={browser} />
+          <div class="row">
+            <p class="note grow">Already signed in, in the Chrome, Edge or Brave that you use every day?</p>
+            <button onClick={() => setGuiding(true)}>Use my own browser</button>
+          </div>
+        </>
+      )}
+      <Problem error={error} />
+      {guiding && <OwnBrowserGuide onClose={() => setGuiding(false)} />}
     </div>
   );
 }

@@ -1,15 +1,27 @@
+import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
-import { call } from '../../common/api';
+import { call, type Result } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
 import { AddForm, Choice, Panel, Problem, Row, Switch } from '../parts/basics';
 import { ModelPanel } from '../parts/ModelPanel';
+import { OwnBrowserGuide } from '../parts/OwnBrowser';
 
 export type Remember = (changes: Partial<State['progress']>) => void;
+
+type Browser = Result<'get_settings'>['browser'];
+
+const BROWSERS: Record<Browser, string> = { managed: 'A separate browser', extension: 'My own, with an extension', attach: 'My own, by remote debugging' };
+const BROWSER_NOTES: Record<Browser, string> = {
+  managed: 'A separate one keeps your everyday tabs and sign-ins apart.',
+  extension: 'AI apps work in tab groups of their own, signed in as you are.',
+  attach: 'In Chrome 144 or later, first open chrome://inspect/#remote-debugging and switch it on.',
+};
 
 export function Settings({ state, remember }: { state: State; remember: Remember }) {
   const { value: settings, error, reload } = useLive(() => call('get_settings', {}));
   const profiles = useLive(async () => (await call('profile_list', {})).profiles);
   const change = useAttempt();
+  const [guiding, setGuiding] = useState(false);
   const set = (changes: Actions['set_settings']['params']) => change.run(() => call('set_settings', changes)).finally(reload);
   const addProfile = (name: string) => change.run(() => call('profile_create', { name })).finally(profiles.reload);
   return (
@@ -17,9 +29,10 @@ export function Settings({ state, remember }: { state: State; remember: Remember
       <Problem error={change.error ?? error} />
       {settings && (
         <Panel title="Browser" note="Changes apply to AI apps that have no tabs open, and to the rest once theirs are closed.">
-          <Row title="Which browser" note={settings.browser === 'attach' ? 'In Chrome 144 or later, first open chrome://inspect/#remote-debugging and switch it on.' : 'A separate one keeps your everyday tabs and sign-ins apart.'}>
-            <Choice<'managed' | 'attach'> label="Which browser" value={settings.browser === 'attach' ? 'attach' : 'managed'} options={{ managed: 'A separate browser', attach: 'My everyday Chrome' }} onChange={(browser) => set({ browser })} />
+          <Row title="Which browser" note={BROWSER_NOTES[settings.browser]}>
+            <Choice<Browser> label="Which browser" value={guiding ? 'extension' : settings.browser} options={BROWSERS} onChange={(browser) => (browser === 'extension' ? setGuiding(true) : set({ browser }))} />
           </Row>
+          {guiding && <OwnBrowserGuide onClose={() => (setGuiding(false), reload())} />}
           <Row title="Show it while it works" note="From the next time that it opens. It always shows when it needs you.">
             <Switch label="Show it while it works" on={settings.window !== 'headless'} onChange={(on) => set({ window: on ? '' : 'headless' })} />
           </Row>

@@ -41,8 +41,11 @@ export function carryBy(carrier: Carrier): void {
   carry = carrier;
 }
 
-async function request<T>(path: string, body?: unknown): Promise<T> {
-  const answer = (await carry(path, body).catch(() => null)) as (T & { error?: { code: string; message: string; hint?: string }; result?: object }) | null;
+const request = <T>(path: string, body?: unknown) => answerOf<T>(carry(path, body));
+
+/** Throws if the daemon refused, or did not answer. */
+export async function answerOf<T>(asked: Promise<unknown>): Promise<T> {
+  const answer = (await asked.catch(() => null)) as (T & { error?: { code: string; message: string; hint?: string }; result?: object }) | null;
   if (!answer) throw new Refusal('UNREACHABLE', 'Architect Tool is not running.', 'Open it again.');
   if (answer.error) throw new Refusal(answer.error.code, answer.error.message, answer.error.hint, answer.result);
   return answer;

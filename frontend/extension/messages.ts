@@ -9,6 +9,8 @@ export interface Link {
 export interface Asks {
   /** A request to the control API. The answer is its JSON body, or null if there is no daemon. */
   request(asked: { path: string; body?: unknown }): unknown;
+  /** Fills a tab's form, and gives the answer as `request` does. It finishes also if the popup closes. */
+  fill(tab: { id: string; session?: string; offered: boolean }): unknown;
   connect(): void;
   disconnect(): void;
   /** Stops at once, without waiting for the daemon. */

@@ -2,6 +2,7 @@
 //   node test/bench/run.mjs [rounds]
 import { countTokens } from 'gpt-tokenizer';
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import { connect, serve } from '../support/index.mjs';
@@ -14,6 +15,8 @@ const TARGETS = {
   'Start to first read, ms': { ratio: 1.1 }, 'Huge page: open, ms': {}, 'Huge page: read, ms': { ratio: 0.05 }, 'Huge page: tokens': { most: 3500 },
   'Huge page: click, ms': { most: 150 }, 'Tool list, tokens': { most: 2800 }, 'Memory without the browser, MB': { most: 70 },
 };
+/** How many times the pipe's time the extension may take. */
+const RELAYED_GOAL = 2;
 const OFFLINE = `#!/bin/sh
 exec chromium --no-sandbox --disable-background-networking --disable-component-update '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' "$@"
 `;
@@ -71,7 +74,9 @@ async function round(describe, note) {
   };
   try {
     const counter = await timed('Start to first read, ms', async () => {
-      server = await connect(tool.start[0], tool.start.slice(1), { cwd: dir, env: { PATH: process.env.PATH, HOME: dir, TMPDIR: dir, ...tool.env } });
+      const where = { cwd: dir, env: { PATH: process.env.PATH, HOME: dir, TMPDIR: dir, ...tool.env } };
+      if (tool.beside) spawn(tool.beside[0], tool.beside.slice(1), { ...where, stdio: 'ignore' });
+      server = await connect(tool.start[0], tool.start.slice(1), where);
       if (tool.first) await server.use(...tool.first);
       return see(tool.open(`${site}/counter`));
     });
@@ -118,9 +123,10 @@ for (let n = 0; n < ROUNDS; n++) {
 const median = (values) => values?.toSorted((a, b) => a - b)[values.length >> 1];
 console.log(`| | ${names.join(' | ')} | To the best peer | Target |\n|${'---|'.repeat(names.length + 3)}`);
 for (const [measure, { ratio, most }] of Object.entries(TARGETS)) {
-  const [ours, ...peers] = names.map((name) => median(samples.get(name + measure)));
+  const [ours, relayed, ...peers] = names.map((name) => median(samples.get(name + measure)));
   const share = ours / Math.min(...peers);
   const missed = share > ratio || ours > most;
-  const cells = [ours, ...peers].map((value) => (value === undefined ? '' : Math.round(value).toLocaleString('en')));
+  const cells = [ours, relayed, ...peers].map((value) => (value === undefined ? '' : Math.round(value).toLocaleString('en')));
+  if (measure.endsWith(', ms')) cells[1] += ` (${(relayed / ours).toFixed(1)} ×${relayed > RELAYED_GOAL * ours ? ', **missed**' : ''})`;
   console.log(`| ${measure} | ${cells.join(' | ')} | ${share ? share.toFixed(share < 0.1 ? 3 : 2) + ' ×' : ''} | ${ratio ? ratio + ' ×' : (most?.toLocaleString('en') ?? '')}${missed ? ', **missed**' : ''} |`);
 }

@@ -1,4 +1,5 @@
 // How each tool is started, and which of its calls do each thing. Telemetry and update checks are off.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { ROOT } from '../support/index.mjs';
 
@@ -6,18 +7,28 @@ const PEERS = `${import.meta.dirname}/node_modules`;
 const NATIVE = `${PEERS}/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
 fs.chmodSync(NATIVE, 0o755);
 
-/** `tells` is set for a tool whose replies show the result, so that it needs no read after an action. */
+const PROGRAM = `${ROOT}/bin/architect-tool`;
+const OURS = {
+  tells: true,
+  refs: /@e\d+/,
+  first: ['confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' }],
+  open: (url) => [['navigate', { url }]],
+  read: () => [['read_page']],
+  click: (selector) => [['click', { selector }]],
+  enter: (selector, text) => [['type', { selector, text, submit: true }]],
+};
+
+/**
+ * Ours come first. `tells` is set for a tool whose replies show the result, so that it needs no read after an action.
+ * `beside` is a program that is started with the tool.
+ */
 export const TOOLS = {
-  'architect-tool': (dir, browser) => ({
-    start: [`${ROOT}/bin/architect-tool`, 'mcp', '--headless', '--chrome-path', browser],
-    tells: true,
-    refs: /@e\d+/,
-    first: ['confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' }],
-    open: (url) => [['navigate', { url }]],
-    read: () => [['read_page']],
-    click: (selector) => [['click', { selector }]],
-    enter: (selector, text) => [['type', { selector, text, submit: true }]],
-  }),
+  'architect-tool': (_, browser) => ({ ...OURS, start: [PROGRAM, 'mcp', '--headless', '--chrome-path', browser] }),
+  'Through the extension': (dir, browser) => {
+    const folder = execFileSync(PROGRAM, ['extension', 'install', '--user-data-dir', `${dir}/data`], { env: { HOME: dir }, stdio: 'pipe', encoding: 'utf8' }).trim();
+    const beside = [browser, '--headless', '--no-first-run', '--window-size=1280,890', `--user-data-dir=${dir}/data`, `--load-extension=${folder}`, 'about:blank'];
+    return { ...OURS, beside, start: [PROGRAM, 'mcp', '--browser', 'extension'] };
+  },
   'Playwright MCP': (dir, browser) => ({
     start: [process.execPath, `${PEERS}/@playwright/mcp/cli.js`, '--headless', `--executable-path=${browser}`, `--user-data-dir=${dir}/data`],
     refs: /(?<=ref=)\w+/,

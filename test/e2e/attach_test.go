@@ -26,12 +26,12 @@ import (
 )
 
 // ownBrowser starts a browser as a person would for attaching, and returns its port and data folder.
-func ownBrowser(in *kit.Install) (port, dir string) {
+func ownBrowser(in *kit.Install, more ...string) (port, dir string) {
 	dir = filepath.Join(in.User, "own")
 	_ = os.MkdirAll(dir, 0o700)
 	_ = os.WriteFile(filepath.Join(dir, "Local State"), []byte(`{"internal_only_uis_enabled": true}`), 0o600) // For chrome://discards.
-	kit.Background(in.T, in.Command("chromium", "--headless=new", "--no-sandbox", "--disable-background-networking", "--disable-component-update",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--remote-debugging-port=0", "--user-data-dir="+dir, "about:blank"))
+	kit.Background(in.T, in.Command("chromium", append(more, "--headless=new", "--no-sandbox", "--disable-background-networking", "--disable-component-update",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--remote-debugging-port=0", "--user-data-dir="+dir, "about:blank")...))
 	kit.Eventually(in.T, "the debugging port", func() bool {
 		active, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
 		port, _, _ = strings.Cut(string(active), "\n")
@@ -164,6 +164,19 @@ func (p person) openDiscards() (holds func(expression string) bool) {
 
 func TestAnAttachedBrowserIsLeftAsItWas(t *testing.T) {
 	in := install(t)
+	port, dir := ownBrowser(in)
+	isLeftAsItWas(t, in, port, dir, []string{"--connect-port", port}, []string{"--cdp-url", "http://127.0.0.1:" + port})
+}
+
+// Here the debugging port is only how the test acts as the person.
+func TestABrowserWithTheExtensionIsLeftAsItWas(t *testing.T) {
+	in := install(t)
+	port, dir := ownBrowser(in, "--load-extension="+installExtension(in))
+	isLeftAsItWas(t, in, port, dir, words("--browser extension"), nil)
+}
+
+// isLeftAsItWas takes two ways to name the browser.
+func isLeftAsItWas(t *testing.T, in *kit.Install, port, dir string, named, renamed []string) {
 	const add = `<button onclick="this.append('+')">Add</button>`
 	site := kit.NewSite(t, map[string]string{
 		"/": counter["/"], "/idle": "<title>Idle</title>", "/discarded": "<title>Discarded</title><script>navigator.sendBeacon('/loaded')</script>" + add,
@@ -176,7 +189,6 @@ func TestAnAttachedBrowserIsLeftAsItWas(t *testing.T) {
 		w.Header().Set("Cache-Control", "no-store")
 		fmt.Fprint(w, "<!doctype html><title>Receipt</title>")
 	})
-	port, dir := ownBrowser(in)
 	own := personAt(t, port)
 	own.open(site.URL + "/frozen")
 	own.open(site.URL + "/discarded")
@@ -205,11 +217,11 @@ func TestAnAttachedBrowserIsLeftAsItWas(t *testing.T) {
 		kit.Eventually(t, "just these attached: "+titles, func() bool { return own.attached() == titles })
 	}
 
-	in.Run(0, []string{"navigate", site.URL + "/form", "--connect-port", port})
+	in.Run(0, append(named, "navigate", site.URL+"/form"))
 	_ = os.WriteFile(filepath.Join(in.User, "up.txt"), []byte("exact bytes"), 0o600)
 	in.Run(0, words("set-files input up.txt"))
 	in.Run(0, []string{"wait-for", "--text", "exact bytes"})
-	in.Run(0, []string{"navigate", site.URL, "--cdp-url", "http://127.0.0.1:" + port}, "Add")
+	in.Run(0, append(renamed, "navigate", site.URL), "Add")
 	in.Run(0, words("click button"), "Add+")
 	for _, list := range words("tabs sessions") {
 		if listed := in.Run(0, words(list), `"Spin"`, `"Frozen"`, `"Discarded"`); strings.Count(listed, `"Idle"`) != 46 {

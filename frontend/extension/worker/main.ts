@@ -4,8 +4,19 @@ import { halt } from './guard';
 import { connect, disconnect, keepConnected, request } from './link';
 import { lookAtTabs, targetOf } from './tabs';
 
+const execute = (action: string, tab: string, session?: string) => request({ path: '/execute', body: { action, params: { tab }, session } });
+
+async function fill(...[{ id, session, offered }]: Parameters<Asks['fill']>): Promise<unknown> {
+  const answer = await execute('autofill', id, session);
+  // One of the person's own was borrowed for this.
+  if (!session) await execute('unshare_tab', id);
+  if (!session && offered) await execute('share_tab', id);
+  return answer;
+}
+
 const answers: { [Name in keyof Asks]: (...given: Parameters<Asks[Name]>) => unknown } = {
   request,
+  fill,
   connect,
   disconnect,
   halt,

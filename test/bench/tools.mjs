@@ -26,7 +26,9 @@ export const TOOLS = {
   'architect-tool': (_, browser) => ({ ...OURS, start: [PROGRAM, 'mcp', '--headless', '--chrome-path', browser] }),
   'Through the extension': (dir, browser) => {
     const folder = execFileSync(PROGRAM, ['extension', 'install', '--user-data-dir', `${dir}/data`], { env: { HOME: dir }, stdio: 'pipe', encoding: 'utf8' }).trim();
-    const beside = [browser, '--headless', '--no-first-run', '--window-size=1280,890', `--user-data-dir=${dir}/data`, `--load-extension=${folder}`, 'about:blank'];
+    // An everyday browser has long finished drawing these in advance, and a managed one never starts to.
+    const settled = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI';
+    const beside = [browser, settled, '--headless', '--no-first-run', '--window-size=1280,890', `--user-data-dir=${dir}/data`, `--load-extension=${folder}`, 'about:blank'];
     return { ...OURS, beside, start: [PROGRAM, 'mcp', '--browser', 'extension'] };
   },
   'Playwright MCP': (dir, browser) => ({

@@ -53,7 +53,7 @@ linters:
             - { pkg: database/sql, desc: the engine stores nothing }
             - { pkg: github.com/go-chi, desc: the engine serves no HTTP }
         front-ends:
-          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/extension/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
+          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/extension/**", "${base-path}/gateway/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
           list-mode: lax
           allow: [architect-tool/controlapi/client, architect-tool/controlapi/events, architect-tool/engine/launch]
           deny:
@@ -61,13 +61,14 @@ linters:
             - { pkg: architect-tool/controlapi, desc: front ends reach the daemon through controlapi/client }
             - { pkg: architect-tool/engine, desc: only the daemon drives a browser }
         below-front-ends:
-          files: ["$all", "!${base-path}/*.go", "!${base-path}/cli/**", "!$test"]
+          files: ["$all", "!${base-path}/*.go", "!${base-path}/cli/**", "!${base-path}/gateway/**", "!$test"]
           deny:
             - { pkg: architect-tool/app, desc: nothing but main and cli imports a front end }
             - { pkg: architect-tool/cli, desc: nothing but main imports the command line }
+            - { pkg: architect-tool/gateway, desc: nothing but main and cli imports a front end }
             - { pkg: architect-tool/mcpproxy, desc: nothing but main and cli imports a front end }
         below-daemon:
-          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/config/**", "${base-path}/home/**", "${base-path}/sitedata/**", "!$test"]
+          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/config/**", "${base-path}/home/**", "${base-path}/sitedata/**", "${base-path}/tokenstore/**", "!$test"]
           deny:
             - { pkg: architect-tool/daemon, desc: the daemon imports these packages }
             - { pkg: architect-tool/engine, desc: only the daemon drives a browser }

@@ -24,6 +24,8 @@ type Caller struct {
 	// Session is used by requests that name none. A Bound caller reaches no other.
 	Session string `json:"session"`
 	Bound   bool   `json:"bound,omitempty"`
+	// Token is the id of the issued token that it holds, if it holds one.
+	Token string `json:"token,omitempty"`
 	// ReadOnly lets it only open and read: it changes no page and nothing that the daemon stores,
 	// and calls no other MCP server.
 	ReadOnly bool `json:"read_only,omitempty"`
@@ -32,9 +34,6 @@ type Caller struct {
 	// Browser is what the front end's command line and environment asked for.
 	Browser BrowserChoice `json:"browser,omitzero"`
 }
-
-// Reaches reports whether the caller may use a session and see what happened in it.
-func (c Caller) Reaches(session string) bool { return !c.Bound || c.Session == session }
 
 // BrowserChoice says which browser a session should use. What is left empty comes from the config.
 type BrowserChoice struct {

@@ -2,8 +2,10 @@ package action
 
 import (
 	_ "embed"
-	"encoding/json"
 	"sync"
+
+	// Every command reads the catalogue, and this takes half the time of encoding/json.
+	"github.com/go-json-experiment/json"
 )
 
 //go:embed catalogue.json

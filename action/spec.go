@@ -54,6 +54,8 @@ type Spec struct {
 	// WhileReadOnly actions are open to a read-only caller though their effect is neither Reads nor
 	// Navigates: whatever they change, they change through steps or checks that refuse such a caller.
 	WhileReadOnly bool `json:"while_read_only,omitempty"`
+	// Verbatim actions give a text that a script takes whole, so no news is put before it.
+	Verbatim bool `json:"verbatim,omitempty"`
 	// Command is the CLI path, such as "profile list", where it is not the name with dashes.
 	Command string `json:"command,omitempty"`
 

@@ -25,7 +25,7 @@ var groupTitles = map[string]string{
 	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
 	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "bulk": "Scripts, and many items at once:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
 	"sites": "Rules, adapters and WebMCP:", "bridges": "Memory, chats and MCP servers:",
-	"tasks": "Verified tasks:", "learning": "Learning:",
+	"tasks": "Verified tasks:", "learning": "Learning:", "tokens": "Agents elsewhere:",
 }
 
 func pathOf(spec action.Spec) []string {

@@ -50,6 +50,10 @@ func Main(args []string, serve Serve) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 	root := p.root()
+	// These two stay running, and would keep a command for each action in memory for nothing.
+	if len(args) == 0 || args[0] != "serve" && args[0] != "mcp" {
+		p.addActions(root)
+	}
 	root.SetArgs(respelled(root, args))
 	command, err := root.ExecuteContextC(ctx)
 	if status, said := errors.AsType[exit](err); said || err == nil {
@@ -89,7 +93,6 @@ func (p *program) root() *cobra.Command {
 		command.GroupID = "program"
 		root.AddCommand(command)
 	}
-	p.addActions(root)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(dashed(name))
 	})

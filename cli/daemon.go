@@ -15,6 +15,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/app"
 	"architect-tool/controlapi/client"
+	"architect-tool/gateway"
 	"architect-tool/home"
 	"architect-tool/mcpproxy"
 	"architect-tool/schema"
@@ -27,8 +28,12 @@ func command(use, short string, run func(*cobra.Command, []string) error) *cobra
 func (p *program) daemonCommands() []*cobra.Command {
 	var tools []string
 	const toolsUsage = "list more tools: all, or groups such as inspect,sessions"
-	mcp := command("mcp", "Serve MCP on stdio, for an AI app.", func(cmd *cobra.Command, _ []string) error {
+	var remote gateway.Options
+	mcp := command("mcp", "Serve MCP for an AI app: on stdio, or with --http [address] to holders of a token.", func(cmd *cobra.Command, args []string) error {
 		o := mcpproxy.Options{Client: p.options("", action.Agent, action.WindowPreferred), Tools: tools, Timeout: p.timeout, Log: p.stderr}
+		if cmd.Flags().Changed("http") {
+			return p.serveHTTP(cmd.Context(), remote, o, args)
+		}
 		p.json = false // Nothing but protocol may reach stdout, not even a failure.
 		if err := mcpproxy.Serve(cmd.Context(), o, p.stdin, p.stdout); !errors.Is(err, context.Canceled) {
 			return err
@@ -36,6 +41,7 @@ func (p *program) daemonCommands() []*cobra.Command {
 		return nil
 	})
 	mcp.Flags().StringSliceVar(&tools, "tools", nil, toolsUsage)
+	declareHTTP(mcp, &remote)
 
 	var format string
 	definitions := command("schema", "Print tool definitions for a function-calling model.", func(*cobra.Command, []string) (err error) {

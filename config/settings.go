@@ -77,6 +77,10 @@ var settings = []setting{
 		example: `{"provider": "ollama", "name": "llama3.2"}`},
 	{name: serversKey, doc: "MCP servers whose tools become actions, each named <server>_<tool>.", kind: section,
 		example: `{"notes": {"command": "notes-server", "args": ["--stdio"], "env": {}}}`},
+	{name: authKey, doc: "The PostgreSQL or MongoDB in which a team keeps its tokens. Unset, they are in SQLite here.", kind: section,
+		example: `{"database": "${TOKEN_DATABASE}"}`},
+	{name: storageKey, doc: "Where documents are published: cloudinary, s3 or gcs.", kind: section,
+		example: `{"provider": "cloudinary", "cloud_name": "my-cloud", "api_key": "${CLOUD_KEY}", "api_secret": "${CLOUD_SECRET}"}`},
 }
 
 // apply checks a member's value and stores it. null and "" leave the default. Errors never echo a

@@ -138,8 +138,10 @@ func jsonSchema() []byte {
 			value = object{"type": "integer", "minimum": setting.least, "maximum": setting.most}
 		case setting.flat:
 			value = object{"type": "object"}
-		case setting.kind == section:
+		case setting.name == serversKey:
 			value = object{"type": "object", "additionalProperties": object{"type": "object"}}
+		case setting.kind == section:
+			value = object{"type": "object"}
 		case setting.kind == duration:
 			value["type"] = []string{"string", "number"}
 		}

@@ -60,12 +60,10 @@ func (s *Server) local(next http.Handler) http.Handler {
 // as lets in callers who have at least a role.
 func (s *Server) as(least action.Role, handle func(http.ResponseWriter, *http.Request, action.Caller)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		caller, known := s.tokens.callerOf(strings.TrimSpace(token))
-		switch {
-		case !known || !strings.EqualFold(scheme, "Bearer"):
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, action.Errorf(action.Unauthorized, "The token is missing or is not this daemon's.").WithHint("Send Authorization: Bearer and the agent_token from daemon.json, which changes at each start."))
+		who, err := s.identify(r)
+		switch caller := who.Caller; {
+		case err != nil:
+			refuse(w, action.AsError(err))
 		case least == action.Owner && caller.Role != action.Owner:
 			refuse(w, action.Errorf(action.Forbidden, "Only the person can do that.").WithHint("Ask them."))
 		default:
@@ -87,14 +85,17 @@ func (s *Server) join(w http.ResponseWriter, r *http.Request, _ action.Caller) {
 		refuse(w, action.Errorf(action.BadRequest, "Joining needs a role, and a session of at most 200 characters.").WithHint("Use a shorter name."))
 		return
 	}
-	if asked.Present {
-		var leave func()
-		asked.Session, leave = s.Daemon.Join(asked.Caller, asked.Distinct)
-		defer leave()
-	}
-	token, revoke := s.tokens.grant(asked.Caller)
-	defer revoke()
-	write(w, http.StatusOK, map[string]string{"token": token, "session": asked.Session})
-	_ = http.NewResponseController(w).Flush()
-	<-r.Context().Done()
+	asked.Session = asked.Own(asked.Session)
+	s.whileHeld(w, r, asked.Caller, func(r *http.Request) {
+		if asked.Present {
+			var leave func()
+			asked.Session, leave = s.Daemon.Join(asked.Caller, asked.Distinct)
+			defer leave()
+		}
+		token, revoke := s.tokens.grant(asked.Caller)
+		defer revoke()
+		write(w, http.StatusOK, map[string]string{"token": token, "session": asked.Session})
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
 }

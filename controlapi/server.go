@@ -26,6 +26,8 @@ type Daemon interface {
 	DynamicSpecs() []action.Spec
 	// Join notes a front end that stays connected, and returns the session that it gets.
 	Join(caller action.Caller, distinct bool) (session string, leave func())
+	// Refused journals an attempt to connect from elsewhere that was turned away.
+	Refused(peer, route string, failure action.Error)
 	// Stop ends the daemon soon. With onlyIfIdle it may decline.
 	Stop(onlyIfIdle bool) bool
 }
@@ -39,7 +41,10 @@ type Server struct {
 	// Extension takes the WebSocket of the browser extension's host.
 	Extension http.HandlerFunc
 	// Port is the one that it listens on.
-	Port string
+	Port   string
+	Issued Issued
+	// OAuth are the routes that `mcp --http` shows to the world.
+	OAuth http.Handler
 
 	tokens, codes tokens
 }
@@ -63,7 +68,14 @@ func (s *Server) Handler() http.Handler {
 	routes.Post("/studio/token", s.tradeCode)
 
 	routes.Post("/execute", s.as(action.Agent, s.execute))
-	routes.Get("/events", s.as(action.Agent, s.events))
+	routes.Get("/events", s.as(action.Agent, func(w http.ResponseWriter, r *http.Request, caller action.Caller) {
+		s.whileHeld(w, r, caller, func(r *http.Request) { s.events(w, r, caller) })
+	}))
+	routes.Get("/identity", s.identity)
+	routes.Post("/refusals", s.as(action.Owner, s.refusal))
+	routes.Handle("/public/*", s.as(action.Owner, func(w http.ResponseWriter, r *http.Request, _ action.Caller) {
+		http.StripPrefix("/public", s.OAuth).ServeHTTP(w, r)
+	}))
 	routes.Get("/tools", s.as(action.Agent, func(w http.ResponseWriter, _ *http.Request, _ action.Caller) {
 		write(w, http.StatusOK, s.Daemon.DynamicSpecs())
 	}))
@@ -113,6 +125,9 @@ func statusOf(failure *action.Error) int {
 }
 
 func refuse(w http.ResponseWriter, failure *action.Error) {
+	if failure.Code == action.Unauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
 	write(w, statusOf(failure), action.Failure(nil, failure))
 }
 

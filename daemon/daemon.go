@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"sync"
 	"time"
@@ -64,7 +65,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 	}
 	defer d.close()
 
-	api := &controlapi.Server{Daemon: d, Events: hub, Studio: frontend.Studio(), Extension: d.sessions.ServeExtension, Port: port}
+	api := &controlapi.Server{Daemon: d, Events: hub, Studio: frontend.Studio(), Extension: d.sessions.ServeExtension, Port: port, Issued: &d.remote.tokens, OAuth: d.remote.oauth.Handler()}
 	record := home.Daemon{
 		URL: "http://127.0.0.1:" + port, PID: os.Getpid(), Version: version.String(),
 		OwnerToken: api.Grant(action.Caller{Role: action.Owner, Client: "api", Session: "cli"}),
@@ -82,6 +83,8 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 		_ = server.Serve(listener) // It returns when the server is shut down.
 	}()
 	log.Info("started", "subsystem", "daemon", "version", record.Version, "url", record.URL)
+	// Starting leaves megabytes of garbage, which an idle daemon would otherwise keep for minutes.
+	defer time.AfterFunc(300*time.Millisecond, debug.FreeOSMemory).Stop()
 
 	<-ctx.Done()
 	_ = os.Remove(o.Home.DaemonFile())
@@ -139,7 +142,7 @@ func (d *daemon) Execute(ctx context.Context, caller action.Caller, request acti
 	if settings, _ := config.Load(d.Home); request.Timeout == "" && settings.Timeout != action.DefaultTimeout {
 		request.Timeout = settings.Timeout.String()
 	}
-	caller.Browser = d.withDefaults(caller.Browser)
+	caller.Browser, request.Session = d.withDefaults(caller.Browser), d.sessionFor(caller, request.Session)
 	return d.dispatcher.Execute(ctx, caller, request)
 }
 

@@ -47,6 +47,7 @@ type features struct {
 	learner    *learn.Learner
 	sites      sites.Sites
 	bridges    bridges
+	remote     remote
 	dispatcher action.Dispatcher
 }
 
@@ -58,7 +59,7 @@ func (f *features) register() {
 		f.tasks.Actions(), f.learner.Actions(),
 		f.models.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
-		f.policy.Actions(), f.vault.Actions(), f.journal.Actions(), f.setup.Actions(),
+		f.policy.Actions(), f.vault.Actions(), f.remote.actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
 }
 
@@ -98,6 +99,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.browse.Memory = f.learner
 	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
 	f.setup.Pages = f.openPages(ctx, dir)
+	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
 	f.openBridges(ctx, dir, hub, news.add)
 	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}
@@ -115,6 +117,7 @@ func (f *features) close() {
 	f.bridges.close()
 	f.sessions.Close()
 	f.learner.Flush()
+	f.remote.tokens.Close()
 	_ = f.store.Close() // All was committed as it happened.
 }
 

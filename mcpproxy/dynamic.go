@@ -1,6 +1,7 @@
 package mcpproxy
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -28,6 +29,8 @@ type dynamicTools struct {
 	listed    []action.Spec
 	// groups are those to list in full.
 	groups []string
+	// through, if set, is followed in the place of a caller's own connection, which may end before the server does.
+	through *client.Client
 }
 
 // follow goes on until the connection ends. The next call to the daemon takes it up again.
@@ -38,7 +41,7 @@ func (d *dynamicTools) follow(ctx context.Context, daemon *client.Client) {
 	go func() {
 		defer d.following.Store(false)
 		defer d.once.Do(func() { close(d.known) })
-		_ = daemon.FollowTools(ctx, d.take) // A call tells of a daemon that cannot be reached.
+		_ = cmp.Or(d.through, daemon).FollowTools(ctx, d.take) // A call tells of a daemon that cannot be reached.
 	}()
 }
 

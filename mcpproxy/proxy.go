@@ -1,4 +1,4 @@
-// Package mcpproxy serves MCP on stdio, and passes each tool call to the daemon. It knows no action
+// Package mcpproxy serves MCP on stdio or over HTTP, and passes each tool call to the daemon. It knows no action
 // by name: its tools come from the catalogue.
 package mcpproxy
 
@@ -46,8 +46,10 @@ type Options struct {
 
 type proxy struct {
 	Options
-	mu     sync.Mutex
-	daemon *client.Client
+	// clientFor reaches the daemon for the MCP client that is calling.
+	clientFor func(ctx context.Context, name string) (*client.Client, error)
+	// asks says whether the client's user is the person, whose answer to a question counts.
+	asks bool
 	// questions are those that the person is being asked, by the state that comes back with the answer.
 	questions sync.Map
 	dynamic   dynamicTools
@@ -59,20 +61,33 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p := &proxy{Options: o}
-	p.dynamic.call, p.dynamic.known, p.dynamic.groups = p.call, make(chan struct{}), o.Tools
+	only := newClients()
+	defer only.Purge()
+	p := &proxy{Options: o, asks: true, clientFor: func(_ context.Context, name string) (*client.Client, error) {
+		return only.get("", func() client.Options {
+			folder, _ := os.Getwd()
+			return agent(o.Client, name, folder)
+		})
+	}}
 	// The daemon starts while the client is still shaking hands. A failure is told at the first call.
 	go func() { _, _ = client.Start(ctx, o.Client) }()
+	stdio := server.NewStdioServer(p.server(ctx, specs, &server.Hooks{}))
+	server.WithWorkerPoolSize(32)(stdio)
+	stdio.SetErrorLogger(log.New(o.Log, "mcp: ", 0))
+	return stdio.Listen(ctx, in, out)
+}
 
-	hooks := &server.Hooks{}
-	hooks.AddAfterInitialize(func(_ context.Context, _ any, request *mcp.InitializeRequest, _ *mcp.InitializeResult) {
-		if daemon, err := p.clientFor(request.Params.ClientInfo.Name); err == nil {
+// server is the MCP server that lists some actions, and passes on calls to any.
+func (p *proxy) server(ctx context.Context, specs []action.Spec, hooks *server.Hooks) *server.MCPServer {
+	p.dynamic.call, p.dynamic.known, p.dynamic.groups = p.call, make(chan struct{}), p.Tools
+	hooks.AddAfterInitialize(func(asked context.Context, _ any, request *mcp.InitializeRequest, _ *mcp.InitializeResult) {
+		if daemon, err := p.clientFor(asked, request.Params.ClientInfo.Name); err == nil {
 			p.dynamic.follow(ctx, daemon)
 		}
 	})
 	hooks.AddBeforeListTools(func(asked context.Context, _ any, _ *mcp.ListToolsRequest) {
 		name, _ := peer(asked)
-		if daemon, err := p.clientFor(name); err == nil {
+		if daemon, err := p.clientFor(asked, name); err == nil {
 			p.dynamic.follow(ctx, daemon)
 			p.dynamic.await(asked)
 		}
@@ -85,21 +100,13 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 			call.Name = forwarder
 		}
 	})
-	rulebook, _ := sitedata.ReadRulebook(o.Client.Home) // doctor tells of what was left out.
+	rulebook, _ := sitedata.ReadRulebook(p.Client.Home) // doctor tells of what was left out.
 	s := server.NewMCPServer("architect", version.String(), server.WithToolCapabilities(true), server.WithElicitation(), server.WithInstructions(instructions+"\n"+rulebook.Text()), server.WithHooks(hooks))
 	p.dynamic.server = s
 	for _, spec := range specs {
 		s.AddTool(toolOf(spec), p.call)
 	}
-	stdio := server.NewStdioServer(s)
-	server.WithWorkerPoolSize(32)(stdio)
-	stdio.SetErrorLogger(log.New(o.Log, "mcp: ", 0))
-	err = stdio.Listen(ctx, in, out)
-	if p.mu.Lock(); p.daemon != nil {
-		p.daemon.Close()
-	}
-	p.mu.Unlock()
-	return err
+	return s
 }
 
 func toolOf(spec action.Spec) mcp.Tool {
@@ -125,17 +132,11 @@ func sessionOf(name, folder string) string {
 	return fmt.Sprintf("%.40s-%x", strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-"), sum[:3])
 }
 
-func (p *proxy) clientFor(name string) (daemon *client.Client, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.daemon == nil {
-		o := p.Client
-		folder, _ := os.Getwd()
-		o.Name = fmt.Sprintf("%.80s", cmp.Or(name, "mcp"))
-		o.Role, o.Session, o.Bound, o.Distinct = action.Agent, cmp.Or(o.Session, sessionOf(o.Name, folder)), true, o.Session == ""
-		p.daemon, err = client.New(o)
-	}
-	return p.daemon, err
+// agent is how an MCP client of some name joins the daemon.
+func agent(o client.Options, name, folder string) client.Options {
+	o.Name = fmt.Sprintf("%.80s", cmp.Or(name, "mcp"))
+	o.Role, o.Session, o.Bound, o.Distinct = action.Agent, cmp.Or(o.Session, sessionOf(o.Name, folder)), true, o.Session == ""
+	return o
 }
 
 // peer is who is calling, and whether it can put a question to the person.
@@ -151,7 +152,7 @@ func peer(ctx context.Context) (name string, elicits bool) {
 
 func (p *proxy) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	name, elicits := peer(ctx)
-	daemon, err := p.clientFor(name)
+	daemon, err := p.clientFor(ctx, name)
 	if err != nil {
 		return resultOf(action.Failure(nil, err)), nil
 	}
@@ -162,7 +163,7 @@ func (p *proxy) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Cal
 	if reply.Error == nil {
 		p.dynamic.follow(context.WithoutCancel(ctx), daemon)
 	}
-	if elicits && reply.Error != nil && reply.Error.Question != nil {
+	if p.asks && elicits && reply.Error != nil && reply.Error.Question != nil {
 		return p.ask(reply), nil
 	}
 	return resultOf(reply), nil

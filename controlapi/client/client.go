@@ -15,8 +15,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httputil"
-	"net/url"
 	"sync"
 
 	"architect-tool/action"
@@ -42,6 +40,8 @@ type Options struct {
 	// ReadOnly and Sites limit the caller, as in [action.Caller].
 	ReadOnly bool
 	Sites    []string
+	// Token is the id of the issued token for whose holder it calls.
+	Token string
 	// Passing is for a caller that leaves after each call, whose session is not idle for that.
 	Passing bool
 }
@@ -107,7 +107,7 @@ func (c *Client) join(daemon home.Daemon) (*link, error) {
 	o := &c.options
 	body, err := json.Marshal(map[string]any{
 		"role": o.Role, "client": o.Name, "session": o.Session, "bound": o.Bound, "browser": o.Browser, "present": !o.Passing, "distinct": o.Distinct,
-		"read_only": o.ReadOnly, "sites": o.Sites,
+		"read_only": o.ReadOnly, "sites": o.Sites, "token": o.Token,
 	})
 	if err != nil {
 		return nil, err
@@ -197,22 +197,5 @@ func (c *Client) StudioLink(ctx context.Context) (string, error) {
 // Proxy passes requests to the daemon as this caller. Whoever can reach it has the caller's rights,
 // so it is for a window's own asset server, never for a port.
 func (c *Client) Proxy() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		l, err := c.connected(r.Context())
-		var target *url.URL
-		if err == nil {
-			target, err = url.Parse(l.url)
-		}
-		if err != nil {
-			w.WriteHeader(http.StatusServiceUnavailable)
-			_ = json.NewEncoder(w).Encode(action.Failure(nil, err))
-			return
-		}
-		proxy := &httputil.ReverseProxy{Transport: transport, Rewrite: func(p *httputil.ProxyRequest) {
-			p.SetURL(target)
-			p.Out.Header.Del("Origin")
-			p.Out.Header.Set("Authorization", "Bearer "+l.token)
-		}, ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }}
-		proxy.ServeHTTP(w, r)
-	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { c.Pass(w, r, r.URL.Path, "", nil) })
 }

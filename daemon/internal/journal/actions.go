@@ -35,6 +35,7 @@ func (f filter) where(call *action.Call) (condition string, values []any) {
 		}
 	}
 	add(call.Caller.Bound || f.Mine, "session = ?", call.Session)
+	add(call.Caller.Token != "", "instr(session, ?) = 1", call.Caller.Own(""))
 	add(f.Status != "", "status = ?", f.Status)
 	add(f.Client != "", "client = ?", f.Client)
 	for _, word := range strings.Fields(f.Search) {

@@ -10,14 +10,19 @@ import (
 
 // Admit makes the checks that need no page, and ties the call to the emergency stop.
 func (p *Policy) Admit(ctx context.Context, call *action.Call) (context.Context, context.CancelFunc, error) {
+	ctx, release, err := p.underToken(ctx, call)
+	if err != nil {
+		return nil, nil, err
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	done := func() {
+		defer release()
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		delete(p.running, call)
 		cancel(nil)
 	}
-	err := cmp.Or(p.enrol(call, cancel), withinLimits(call.Caller, call.Spec))
+	err = cmp.Or(p.enrol(call, cancel), withinLimits(call.Caller, call.Spec))
 	if err == nil && call.Spec.Effect == action.ChangesPage && !call.Spec.Steps && !call.Spec.Urgent {
 		err = p.MayChange(call.Caller)
 	}

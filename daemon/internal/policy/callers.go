@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"context"
 	"strings"
 
 	"architect-tool/action"
@@ -18,6 +19,14 @@ func withinLimits(caller action.Caller, spec *action.Spec) error {
 		return nil
 	}
 	return MayStore(caller)
+}
+
+// underToken ties a call, or a stretch of a run, to its caller's issued token. Steps inherit that.
+func (p *Policy) underToken(ctx context.Context, call *action.Call) (context.Context, context.CancelFunc, error) {
+	if call.Caller.Token == "" || call.Parent != nil {
+		return ctx, func() {}, nil
+	}
+	return p.HoldToken(ctx, call.Caller.Token)
 }
 
 // MayStore refuses a read-only caller whatever would outlast its call: a file, a saved thing, or

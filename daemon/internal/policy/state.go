@@ -53,6 +53,8 @@ type Policy struct {
 	Redactor
 	// Changed is called after each change.
 	Changed func()
+	// HoldToken gives a context that ends when an issued token no longer holds.
+	HoldToken func(ctx context.Context, id string) (context.Context, context.CancelFunc, error)
 	// Sites hold the rules that restrict a site further.
 	Sites *sitedata.Library
 

@@ -137,6 +137,9 @@ func (r *cleanUpResult) Text() string {
 }
 
 func (m *Manager) cleanUp(_ context.Context, call *action.Call, in cleanUpInput) (*cleanUpResult, error) {
+	if own := call.Caller.Own(in.Session); in.Session != "" && m.Exists(own) {
+		in.Session = own
+	}
 	if in.Session != "" && !call.Caller.Reaches(in.Session) {
 		return nil, action.Errorf(action.Forbidden, "That session is not yours.").WithHint("Leave session_id out.")
 	}

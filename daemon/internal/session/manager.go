@@ -157,6 +157,13 @@ func (m *Manager) Join(caller action.Caller, distinct bool) (session string, lea
 	}
 }
 
+// Exists reports whether there is a session of that name.
+func (m *Manager) Exists(name string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[name] != nil
+}
+
 // InUse reports whether replacing the daemon would take tabs from someone who is there.
 func (m *Manager) InUse() bool {
 	m.mu.Lock()

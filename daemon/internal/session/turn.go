@@ -59,7 +59,7 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	if call.Spec.Quiet && !call.Spec.Page {
 		return func() {}, nil
 	}
-	if !call.Spec.Quiet {
+	if !call.Spec.Quiet && !call.Spec.Verbatim && call.Caller.Token == "" {
 		for _, notice := range m.Notices() {
 			call.Note("%s", notice)
 		}

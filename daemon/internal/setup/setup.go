@@ -11,6 +11,7 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/desktop"
 	"architect-tool/daemon/internal/journal"
+	"architect-tool/daemon/internal/oauth"
 	"architect-tool/daemon/internal/observe"
 	"architect-tool/daemon/internal/pageport"
 	"architect-tool/daemon/internal/policy"
@@ -35,7 +36,9 @@ type Setup struct {
 	Observer *observe.Observer
 	Events   *events.Hub
 	Log      *slog.Logger
-	Pages    *pageport.Server
+	// Connecting are the apps that ask to connect from elsewhere.
+	Connecting func() []oauth.Pending
+	Pages      *pageport.Server
 }
 
 // Start begins to announce cards.
@@ -53,6 +56,11 @@ func (s *Setup) notify(ctx context.Context) {
 		for _, card := range s.Policy.Cards() {
 			if card.Time.After(since) {
 				told, text = time.Now(), card.Question.Text
+			}
+		}
+		for _, asked := range s.Connecting() {
+			if asked.Time.After(since) {
+				told, text = time.Now(), "An app asks to connect to your browser, with the code "+asked.Code+"."
 			}
 		}
 		for _, asked := range s.Runner.Handovers() {

@@ -1,0 +1,47 @@
+package daemon
+
+import (
+	"slices"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/journal"
+	"architect-tool/daemon/internal/oauth"
+	"architect-tool/daemon/internal/tokens"
+	"architect-tool/home"
+)
+
+// remote are the features that let in agents from elsewhere. None opens or listens on anything by itself.
+type remote struct {
+	tokens tokens.Tokens
+	oauth  oauth.Server
+}
+
+func (f *features) openRemote(dir home.Dir, hub *events.Hub) {
+	r := &f.remote
+	r.tokens.Home, r.tokens.Events = dir, hub
+	r.oauth.Tokens, r.oauth.Events = &r.tokens, hub
+	f.policy.HoldToken, f.setup.Connecting = r.tokens.Hold, r.oauth.Waiting
+}
+
+func (r *remote) actions() []action.Action {
+	return slices.Concat(r.tokens.Actions(), r.oauth.Actions())
+}
+
+func (d *daemon) Refused(peer, route string, failure action.Error) {
+	d.journal.Record(journal.Entry{
+		Time: time.Now(), Client: "remote", Action: "refused_connection", Target: peer + " " + route,
+		Status: action.StatusError, Code: failure.Code, Message: failure.Message,
+	})
+}
+
+// sessionFor is the session that a caller means by a name. A token that names another's is left
+// with that name, for the dispatcher to refuse, and is not quietly given one of its own.
+func (d *daemon) sessionFor(caller action.Caller, name string) string {
+	own := caller.Own(name)
+	if name == "" || d.sessions.Exists(name) && !d.sessions.Exists(own) {
+		return name
+	}
+	return own
+}

@@ -44,6 +44,8 @@ type BrowserChoice struct {
 	UserDataDir string `json:"user_data_dir,omitempty"`
 	// Address is the CDP URL or port of a browser that is already running.
 	Address string `json:"address,omitempty"`
+	// Pool is set for a browser of a pool, and names the connection to it, which no other work shares.
+	Pool string `json:"pool,omitempty"`
 	// Window is one of the Window constants.
 	Window string `json:"window,omitempty"`
 	// Display holds the front end's DISPLAY, WAYLAND_DISPLAY and the like as NAME=value, since the

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -60,10 +61,30 @@ func ReadStorage(dir home.Dir) (*Storage, error) {
 	if !present || err != nil || storage == (Storage{}) {
 		return nil, err
 	}
-	if storage.CredentialsFile != "" {
+	if storage.takeUsualVariables(variables(dir)); storage.CredentialsFile != "" {
 		storage.CredentialsFile, err = (&setting{kind: folder}).check(storage.CredentialsFile, dir)
 	}
 	return &storage, err
+}
+
+// takeUsualVariables fills in the provider and, if no credentials are given, those in the variables
+// that its own tools read.
+func (s *Storage) takeUsualVariables(lookup lookupFunc) {
+	get := func(name string) string {
+		value, _, _ := lookup(name) // What is missing is reported by its setting's name.
+		return value
+	}
+	s.Provider = cmp.Or(strings.ToLower(s.Provider), "cloudinary")
+	switch {
+	case s.Key+s.Secret+s.URL+s.CredentialsFile != "":
+	case s.Provider == "cloudinary":
+		s.URL = get("CLOUDINARY_URL")
+	case s.Provider == "gcs":
+		s.CredentialsFile = get("GOOGLE_APPLICATION_CREDENTIALS")
+	case s.Provider == "s3":
+		s.Key, s.Secret, s.SessionToken = get("AWS_ACCESS_KEY_ID"), get("AWS_SECRET_ACCESS_KEY"), get("AWS_SESSION_TOKEN")
+		s.Region = cmp.Or(s.Region, get("AWS_REGION"))
+	}
 }
 
 // readSection decodes an object of plain values, with its variables filled in.

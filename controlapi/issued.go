@@ -80,3 +80,18 @@ func (s *Server) refusal(w http.ResponseWriter, r *http.Request, _ action.Caller
 	s.Daemon.Refused(told.Peer, told.Route, told.Error)
 	write(w, http.StatusOK, struct{}{})
 }
+
+// extension takes a browser: from the host on this machine, or from elsewhere with a token that may bring one.
+func (s *Server) extension(w http.ResponseWriter, r *http.Request) {
+	switch who, err := s.identify(r); {
+	case err != nil:
+		refuse(w, action.AsError(err))
+	case who.Role == action.Owner:
+		s.Extension(w, r)
+	case !who.BringsBrowser:
+		// Whoever is the browser sees all that every agent types, so an agent's token is not enough.
+		refuse(w, action.Errorf(action.Forbidden, "This token may not bring a browser.").WithHint("Issue one with `architect-tool tokens issue --label <name> --allow-browser`."))
+	default:
+		s.whileHeld(w, r, who.Caller, func(r *http.Request) { s.Paired(w, r, who.Token) })
+	}
+}

@@ -40,6 +40,8 @@ type Server struct {
 	Studio fs.FS
 	// Extension takes the WebSocket of the browser extension's host.
 	Extension http.HandlerFunc
+	// Paired takes that of an extension elsewhere, which holds the token with an id.
+	Paired func(w http.ResponseWriter, r *http.Request, token string)
 	// Port is the one that it listens on.
 	Port   string
 	Issued Issued
@@ -80,7 +82,7 @@ func (s *Server) Handler() http.Handler {
 		write(w, http.StatusOK, s.Daemon.DynamicSpecs())
 	}))
 	routes.Post("/join", s.as(action.Owner, s.join))
-	routes.Get("/extension", s.as(action.Owner, func(w http.ResponseWriter, r *http.Request, _ action.Caller) { s.Extension(w, r) }))
+	routes.Get("/extension", s.extension)
 	routes.Post("/studio/code", s.as(action.Owner, s.issueCode))
 	routes.Post("/shutdown", s.as(action.Owner, func(w http.ResponseWriter, r *http.Request, _ action.Caller) {
 		write(w, http.StatusOK, map[string]bool{"stopping": s.Daemon.Stop(r.URL.Query().Has("if_idle"))})

@@ -27,6 +27,8 @@ type Options struct {
 	DownloadDir string
 	// SharedDir, if set, is the only folder from which the browser can read files to upload.
 	SharedDir string
+	// Elsewhere says that the browser may be on another machine.
+	Elsewhere bool
 	// Launched says that the browser was started for us, so that its first blank tab is free.
 	Launched bool
 	// Headless says that nobody is looking, so that no focus needs keeping.
@@ -93,6 +95,9 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	if _, err := cdp.Call(ctx, b.root, target.SetDiscoverTargets, discover); err != nil {
 		_ = b.conn.Close()
 		return nil, err
+	}
+	if options.Elsewhere {
+		go b.takePulse()
 	}
 	go func() {
 		<-b.conn.Done()

@@ -43,6 +43,9 @@ func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) 
 // withinReach copies files to where a Snap or Flatpak browser can read them. The page may read
 // them much later, so a copy stays for a day.
 func (b *Browser) withinReach(paths []string) ([]string, error) {
+	if b.options.Elsewhere && len(paths) > 0 {
+		return nil, errFilesElsewhere()
+	}
 	if b.options.SharedDir == "" {
 		return paths, nil
 	}
@@ -155,7 +158,9 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 	}
 	go func() {
 		told := Consequence{Type: Failed, Name: file.name, Text: "the download of " + quote(file.name) + " failed or was cancelled"}
-		if e.State == browser.DownloadProgressStateCompleted {
+		if completed := e.State == browser.DownloadProgressStateCompleted; completed && b.options.Elsewhere {
+			told = downloadedElsewhere(file, e.ReceivedBytes)
+		} else if completed {
 			path, err := moveInto(b.options.DownloadDir, e.FilePath, file.name)
 			if err != nil {
 				b.options.Log.Warn("a download stays where the browser put it", "error", err)

@@ -40,7 +40,7 @@ var stripsOnly = target.GetTargetsParams{Filter: target.Filter{{Type: "tab"}}}
 
 // findDesktop asks the browser, since one that we attached to need not be on our own desktop.
 func (t *Tab) findDesktop(ctx context.Context) {
-	if t.browser.options.Headless {
+	if t.browser.options.Headless || t.browser.options.Elsewhere {
 		return
 	}
 	var all systeminfo.GetProcessInfoResult

@@ -86,6 +86,7 @@ func (g *gateway) routes() http.Handler {
 			g.daemon.Pass(w, r, r.URL.Path, bearerOf(r), nil)
 		}))
 	}
+	routes.Handle(extensionRoute, g.pairing())
 	for _, route := range oauthRoutes {
 		routes.HandleFunc(route, g.oauth)
 	}

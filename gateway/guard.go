@@ -22,7 +22,7 @@ func (g *gateway) guarded(next http.Handler) http.Handler {
 		switch origin, hasOrigin := r.Header["Origin"]; {
 		case !g.answersTo(r.Host):
 			g.refuse(w, r, action.Errorf(action.Forbidden, "This server does not answer to the name %.80q.", r.Host).WithHint("If that is its tunnel, start it with --public-url."))
-		case hasOrigin && !g.isOwnOrigin(origin[0], r):
+		case hasOrigin && !g.isOwnOrigin(origin[0], r) && !isFromExtension(r):
 			g.refuse(w, r, action.Errorf(action.Forbidden, "No page of another site may call.").WithHint("Send no Origin."))
 		default:
 			next.ServeHTTP(w, r)

@@ -73,6 +73,21 @@ func Place(address string) string {
 	return strings.Replace(endpoint.Host, "localhost", "127.0.0.1", 1)
 }
 
+// HostOf is the part of an address that holds no key. It is empty for one that is not valid.
+func HostOf(address string) string {
+	endpoint, err := parseAddress(address)
+	if err != nil {
+		return ""
+	}
+	return endpoint.Host
+}
+
+// IsElsewhere reports whether an address is beyond this machine's loopback.
+func IsElsewhere(address string) bool {
+	endpoint, err := parseAddress(address)
+	return err == nil && !strings.EqualFold(endpoint.Hostname(), "localhost") && !net.ParseIP(endpoint.Hostname()).IsLoopback()
+}
+
 func parseAddress(address string) (*url.URL, error) {
 	full := strings.TrimSpace(address)
 	if _, err := strconv.Atoi(full); err == nil {

@@ -6,6 +6,7 @@ import { follow, useAttempt, useLive } from '../studio/live';
 import { AddForm, Panel, Problem, Row, Switch } from '../studio/parts/basics';
 import { Icon } from '../studio/parts/Icon';
 import { followTheme, frontTarget, useLink } from './daemon';
+import { Elsewhere, usePairing } from './Elsewhere';
 import { ask, type Link } from './messages';
 import { ThisTab } from './ThisTab';
 
@@ -100,6 +101,7 @@ function Connected() {
 
 function Popup() {
   const link = useLink();
+  const pairing = usePairing();
   const [following, setFollowing] = useState(false);
   const [badge, tone, note] = LINKS[link.state];
   const connected = link.state === 'connected';
@@ -115,8 +117,9 @@ function Popup() {
         <span class="grow" />
         {connected ? <button onClick={() => ask('disconnect')}>Disconnect</button> : <button class="primary" onClick={() => ask('connect')}>Connect</button>}
       </header>
-      {note && <p class="note" title={link.reason}>{note}</p>}
-      {connected && <Connected />}
+      {note && !pairing && <p class="note" title={link.reason}>{note}</p>}
+      {connected && !pairing && <Connected />}
+      <Elsewhere pairing={pairing} link={link} />
     </main>
   );
 }

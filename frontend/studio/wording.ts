@@ -108,6 +108,11 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   secret_set: ['kept the secret #', 'keep the secret #'],
   secret_delete: ['removed the secret #', 'remove the secret #'],
   secret_list: ['checked which secrets are kept', 'check which secrets are kept'],
+  tokens_issue: ['made a token for #', 'make a token'],
+  tokens_revoke: ['revoked #', 'revoke a token'],
+  tokens_approve: ['let # connect', 'let an app connect'],
+  tokens_deny: ['refused #', 'refuse an app'],
+  refused_connection: ['connected', 'connect'],
   possible_bypass: ['sent input by script', 'send input by script'],
 };
 const ALIKE: Record<string, string> = {
@@ -119,12 +124,13 @@ const THINGS: Record<string, string> = {
   button: 'a button', link: 'a link', checkbox: 'a checkbox', radio: 'an option', textbox: 'a field', searchbox: 'the search box', combobox: 'a list',
 };
 const OUTCOMES: Record<string, string> = {
-  FORBIDDEN: 'Blocked', CONFIRMATION_REQUIRED: 'Asked you', NEEDS_HUMAN: 'Needs you', STOPPED: 'Stopped', OUTCOME_UNKNOWN: 'Unsure', TIMEOUT: 'Too slow', RUN_HALTED: 'Paused',
+  FORBIDDEN: 'Blocked', UNAUTHORIZED: 'Blocked', TOO_MANY_ATTEMPTS: 'Blocked', CONFIRMATION_REQUIRED: 'Asked you', NEEDS_HUMAN: 'Needs you', STOPPED: 'Stopped', OUTCOME_UNKNOWN: 'Unsure', TIMEOUT: 'Too slow', RUN_HALTED: 'Paused',
 };
 
 export function whoIs(client: string, role: string, names: Record<string, unknown>): string {
   if (client === 'schedule') return 'A schedule';
   if (role === 'owner' || client === 'studio') return 'You';
+  if (client === 'remote') return 'Another computer';
   if (client === 'page') return 'The page';
   if (client === 'api' || client === 'json-lines') return 'A program';
   return Object.hasOwn(names, client) ? String(names[client]) : client;

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -60,16 +61,23 @@ type deleteInput struct {
 }
 
 type written struct {
-	Name   string `json:"name"`
-	Format string `json:"format"`
-	Path   string `json:"path"`
-	Bytes  int    `json:"bytes"`
-	URL    string `json:"url" doc:"Where this computer's browser shows it."`
-	Tab    string `json:"tab,omitempty" doc:"Absent if it could not be opened."`
+	Name        string `json:"name"`
+	Format      string `json:"format"`
+	Path        string `json:"path"`
+	Bytes       int    `json:"bytes"`
+	URL         string `json:"url" doc:"Where it is shown: its hosted link, or else an address on this computer."`
+	Hosted      string `json:"hosted_url,omitempty" doc:"Its link, if storage is configured and the upload worked."`
+	UploadError string `json:"upload_error,omitempty" doc:"Why it is only on this computer."`
+	Tab         string `json:"tab,omitempty" doc:"Absent if it could not be opened."`
 }
 
 func (w *written) Text() string {
 	text := fmt.Sprintf("Saved %q (%s, %d bytes) to %s\n%s", w.Name, w.Format, w.Bytes, w.Path, w.URL)
+	if w.Hosted != "" {
+		text += "\nIt was uploaded, and anyone with that link can read it."
+	} else if w.UploadError != "" {
+		text += fmt.Sprintf("\nThe upload failed: %s. The local file is kept, and update_doc tries again.", w.UploadError)
+	}
 	if w.Tab != "" {
 		text += fmt.Sprintf("\nIt is open in tab %s, which is now the current one.", w.Tab)
 	}
@@ -87,7 +95,7 @@ func (d *Documents) Actions() []action.Action {
 		}
 	}
 	return []action.Action{
-		action.New(spec("create", "Write a document for the person, and open it in a tab.", "It runs no scripts and loads nothing from elsewhere. At most 2 MB."), write(false)),
+		action.New(spec("create", "Write a document for the person, and open it in a tab.", "It runs no scripts and loads nothing from elsewhere. At most 2 MB. If the person has set up storage, it is also uploaded."), write(false)),
 		action.New(spec("update", "Replace a document's content, and show it again.", ""), write(true)),
 		action.New(spec("delete", "Delete a document, and close its tab.", ""), d.delete),
 	}
@@ -100,7 +108,15 @@ func (d *Documents) write(ctx context.Context, call *action.Call, in writeInput,
 	}
 	result := &written{Name: doc.stem, Format: doc.format, Path: d.path(doc), Bytes: len(in.Content), URL: d.address(doc)}
 	call.Target = doc.stem
-	if result.Tab, err = show(ctx, call, result.URL); err != nil {
+	if result.Hosted, err = d.publish(ctx, doc, in.Content); err != nil {
+		result.UploadError = strings.TrimSuffix(err.Error(), ".")
+	}
+	result.URL = cmp.Or(result.Hosted, result.URL)
+	if result.Tab, err = d.show(ctx, call, doc, result.URL); err != nil && result.Hosted != "" {
+		call.Note("Its hosted link could not be opened, so the local copy is tried: %s", action.AsError(err).Message)
+		result.Tab, err = d.show(ctx, call, doc, d.address(doc))
+	}
+	if err != nil {
 		call.Note("The document is saved, but could not be opened: %s", action.AsError(err).Message)
 	}
 	return result, nil
@@ -157,21 +173,28 @@ func (d *Documents) delete(ctx context.Context, call *action.Call, in deleteInpu
 		return nil, action.Errorf(action.Internal, "%s could not be deleted: %v.", d.path(doc), err).WithHint("Check the folder's permissions.")
 	}
 	call.Target = doc.stem
-	for _, tab := range tabsAt(ctx, call, d.address(doc)) {
-		if err := call.Step(ctx, "tabs", map[string]any{"op": "close", "tab": tab}).Err(); err == nil {
-			call.Note("Tab %s, which showed it, was closed.", tab)
+	if err := d.withdraw(ctx, doc); err != nil {
+		call.Note("Its hosted copy, %s, could not be deleted and may still be readable: %v.", d.hostedName(doc), err)
+	}
+	for _, shown := range d.tabsOf(ctx, call, doc) {
+		if err := call.Step(ctx, "tabs", map[string]any{"op": "close", "tab": shown.ID}).Err(); err == nil {
+			call.Note("Tab %s, which showed it, was closed.", shown.ID)
 		}
 	}
 	return &action.Done{Message: fmt.Sprintf("Deleted %q.", doc.stem)}, nil
 }
 
-// show opens an address in the tab that has it already, or else in a new one.
-func show(ctx context.Context, call *action.Call, address string) (tab string, err error) {
-	if open := tabsAt(ctx, call, address); len(open) > 0 {
-		if err := call.Step(ctx, "reload", map[string]any{"tab": open[0], "max_tokens": 1}).Err(); err != nil {
+// show opens one of a document's addresses in the tab that shows it already, or else in a new one.
+func (d *Documents) show(ctx context.Context, call *action.Call, doc document, address string) (tab string, err error) {
+	if open := d.tabsOf(ctx, call, doc); len(open) > 0 {
+		step, params := "reload", map[string]any{"tab": open[0].ID, "max_tokens": 1}
+		if open[0].URL != address {
+			step, params["url"] = "navigate", address
+		}
+		if err := call.Step(ctx, step, params).Err(); err != nil {
 			return "", err
 		}
-		return open[0], call.Step(ctx, "tabs", map[string]any{"op": "select", "tab": open[0]}).Err()
+		return open[0].ID, call.Step(ctx, "tabs", map[string]any{"op": "select", "tab": open[0].ID}).Err()
 	}
 	reply := call.Step(ctx, "tabs", map[string]any{"op": "new", "url": address})
 	var opened struct{ Tab string }
@@ -182,21 +205,14 @@ func show(ctx context.Context, call *action.Call, address string) (tab string, e
 	return opened.Tab, err
 }
 
-// tabsAt lists the session's own tabs that show an address.
-func tabsAt(ctx context.Context, call *action.Call, address string) (ids []string) {
-	var listed struct {
-		Tabs []struct {
-			ID, URL string
-			Persons bool
-		}
-	}
+type openTab struct {
+	ID, URL string
+	Persons bool
+}
+
+// tabsOf lists the session's own tabs that show a document. Its signature is in each of its addresses.
+func (d *Documents) tabsOf(ctx context.Context, call *action.Call, doc document) []openTab {
+	var listed struct{ Tabs []openTab }
 	_ = json.Unmarshal(call.Step(ctx, "tabs", nil).Result, &listed) // A failure lists none.
-	// Browsers escape the name at the end in their own way, and the signature before it is enough.
-	signed := address[:strings.LastIndex(address[:strings.LastIndex(address, "/")], "/")+1]
-	for _, tab := range listed.Tabs {
-		if !tab.Persons && strings.HasPrefix(tab.URL, signed) {
-			ids = append(ids, tab.ID)
-		}
-	}
-	return ids
+	return slices.DeleteFunc(listed.Tabs, func(t openTab) bool { return t.Persons || !strings.Contains(t.URL, "/"+d.signature(doc)+"/") })
 }

@@ -23,9 +23,12 @@ import (
 // Route is the pattern of documents' addresses.
 const Route = "GET /documents/{signature}/{folder}/{name}"
 
-// contentPolicy gives a document an origin of its own, no scripts, no forms and nothing from elsewhere.
-const contentPolicy = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const (
+	// contentSources gives a document no scripts, no forms and nothing from elsewhere.
+	contentSources = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'"
+	// contentPolicy adds what only a header can: an origin of its own, and no frame around it.
+	contentPolicy = "sandbox allow-popups allow-popups-to-escape-sandbox; " + contentSources + "; frame-ancestors 'none'"
+)
 
 //go:embed style.css
 var style string

@@ -51,6 +51,8 @@ type bulk struct {
 	busy  map[string]bool
 	// left is how many more items may begin, or negative for all.
 	left, inARow int
+	// inHand counts the items that have begun. One may come back to the queue.
+	inHand int
 	// halted is why no further item begins, and walled the tab that met a login wall.
 	halted *action.Error
 	walled *replay
@@ -85,13 +87,17 @@ func (b *bulk) launch() {
 			}
 		}
 		b.recount()
-		tabs := min(b.Pace.Concurrency, len(b.queue))
+		places := b.places()
+		tabs := min(b.Pace.Concurrency, (len(b.queue)+len(places)-1)/len(places))
+		b.tally.Lost = nil
 		b.mu.Unlock()
 		scope := b.scope()
 		defer scope.release()
 		var all sync.WaitGroup
-		for range tabs {
-			all.Go((&lane{bulk: b, scope: scope}).worker(ctx))
+		for _, at := range places {
+			for range tabs {
+				all.Go((&lane{bulk: b, place: at, scope: scope}).worker(ctx))
+			}
 		}
 		all.Wait()
 		b.conclude(ctx)
@@ -102,7 +108,7 @@ func (b *bulk) launch() {
 func (b *bulk) next(ctx context.Context) (index int, it item, ok bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for ; len(b.queue) > 0 && b.halted == nil && ctx.Err() == nil; b.freed.Wait() {
+	for ; len(b.queue)+b.inHand > 0 && b.halted == nil && ctx.Err() == nil; b.freed.Wait() {
 		for at, index := range b.queue[:min(len(b.queue), lookAhead)] {
 			if it = b.item(index); b.busy[it.URL] {
 				continue
@@ -117,6 +123,7 @@ func (b *bulk) next(ctx context.Context) (index int, it item, ok bool) {
 			if b.halted != nil {
 				return 0, it, false
 			}
+			b.inHand++
 			copy(b.queue[1:], b.queue[:at])
 			b.queue, b.left, b.tally.Spent, b.busy[it.URL] = b.queue[1:], b.left-1, b.tally.Spent+steps, it.URL != ""
 			return index, it, true
@@ -143,9 +150,13 @@ func (b *bulk) finish(index int, it item, result ItemResult, unspent int, halt *
 	if err := b.record(index, result); err != nil {
 		halt = action.AsError(err)
 	}
-	if result.Status == done {
+	b.inHand--
+	switch {
+	case result.Status == done:
 		b.inARow = 0
-	} else if result.Status != pending {
+	case result.orphaned && result.Status == pending:
+		b.putBack(index)
+	case !result.orphaned && result.Status != pending:
 		b.inARow++
 	}
 	if b.inARow >= mostInARow && len(b.queue) > 0 && halt == nil {
@@ -167,13 +178,18 @@ func (b *bulk) finish(index int, it item, result ItemResult, unspent int, halt *
 	_ = b.update(b.job, func() { b.job.Tally = tally }) // The outcomes are what counts after a restart.
 }
 
-// closeTabs closes the tabs of the run, which may be left from before a pause or a restart.
+// closeTabs closes the tabs of the run, which may be left from before a pause or a restart, and
+// lets go of its pool.
 func (b *bulk) closeTabs(ctx context.Context) {
 	var tabs []string
 	b.Runner.mu.Lock()
 	tabs, b.job.Tabs = b.job.Tabs, nil
 	b.Runner.mu.Unlock()
-	b.Sessions.CloseTabs(context.WithoutCancel(ctx), b.job.Session, tabs...)
+	for _, at := range b.places() {
+		if b.Sessions.CloseTabs(context.WithoutCancel(ctx), at.session, tabs...); at.number > 0 {
+			b.Sessions.LetGo(at.choice)
+		}
+	}
 }
 
 // conclude records how a stretch of the run ended.
@@ -203,7 +219,7 @@ func (b *bulk) conclude(ctx context.Context) {
 		case halted != nil && halted.Code == action.Stopped:
 			j.end(stopped, halted.Code, halted.Message)
 		case tally.Pending > 0:
-			halted = cmp.Or(halted, unsure("It could not go on."))
+			halted = cmp.Or(halted, tally.whyNoFurther())
 			j.Status, j.Halt = paused, haltOf(j, pauseCode(halted.Code), halted.Message)
 			if walled != nil {
 				b.watch(j, func(ctx context.Context) { b.awaitLogin(ctx, walled) })

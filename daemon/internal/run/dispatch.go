@@ -22,13 +22,14 @@ const (
 
 // pace is how a run of many items is carried out.
 type pace struct {
-	Concurrency int    `json:"concurrency,omitempty" doc:"How many tabs work at once, up to 16."`
-	ScopeLock   bool   `json:"scope_lock,omitempty" doc:"Keep the tabs to the items' URLs or, without those, to the script's origins."`
-	Budget      int    `json:"action_budget,omitempty" doc:"The most steps of all tabs together."`
-	Limit       int    `json:"limit,omitempty" doc:"Pause after so many items, to try them first."`
-	Retries     *int   `json:"retries,omitempty" doc:"How often an item that failed before it sent anything is tried again."`
-	Output      string `json:"output,omitempty" doc:"A new .csv or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
-	DryRun      bool   `json:"dry_run,omitempty" doc:"Check everything, and touch nothing."`
+	Concurrency int      `json:"concurrency,omitempty" doc:"How many tabs work at once, up to 16."`
+	ScopeLock   bool     `json:"scope_lock,omitempty" doc:"Keep the tabs to the items' URLs or, without those, to the script's origins."`
+	Budget      int      `json:"action_budget,omitempty" doc:"The most steps of all tabs together."`
+	Limit       int      `json:"limit,omitempty" doc:"Pause after so many items, to try them first."`
+	Retries     *int     `json:"retries,omitempty" doc:"How often an item that failed before it sent anything is tried again."`
+	Output      string   `json:"output,omitempty" doc:"A new .csv or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
+	DryRun      bool     `json:"dry_run,omitempty" doc:"Check everything, and touch nothing."`
+	Pool        []string `json:"pool,omitempty" doc:"The CDP addresses of browsers to spread the items over, with concurrency tabs in each. Only the person can give them." is:"secret"`
 }
 
 type source struct {
@@ -178,7 +179,7 @@ func (r *Runner) checkPace(call *action.Call, p *pace) (err error) {
 func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, wait waiting) (*Run, error) {
 	call := k.call
 	call.Target = name
-	if err := cmp.Or(refuseAsStep(call), r.checkPace(call, &p)); err != nil {
+	if err := cmp.Or(refuseAsStep(call), checkPool(call.Caller, &p), r.checkPace(call, &p)); err != nil {
 		return nil, err
 	}
 	unconfirmed, err := k.confirm(!p.DryRun)

@@ -18,20 +18,27 @@ import (
 // lane is one tab of a run of many items.
 type lane struct {
 	*bulk
+	place
 	scope *scope
 	tab   string
+	// browser is set in a pool, and breaks is how often in a row it has broken off.
+	browser *engine.Browser
+	breaks  int
 	// strayed is the refusal of an address outside the scope, during the item in hand.
 	strayed atomic.Pointer[action.Error]
 }
 
 func (l *lane) worker(ctx context.Context) func() {
 	return func() {
-		for {
+		for l.connect(ctx) {
 			index, it, ok := l.next(ctx)
 			if !ok {
 				return
 			}
 			result, unspent, halt := l.see(ctx, index, it)
+			if result.Browser, l.breaks = l.number, l.breaks+1; !result.orphaned {
+				l.breaks = 0
+			}
 			l.finish(index, it, result, unspent, halt)
 		}
 	}
@@ -52,9 +59,13 @@ func (l *lane) see(ctx context.Context, index int, it item) (result ItemResult, 
 		}
 		interrupted := ctx.Err() != nil || slices.Contains([]action.Code{action.Stopped, action.NeedsHuman, action.ConfirmationRequired, action.Internal}, failure.Code)
 		lost := p.disturbed || slices.Contains([]action.Code{action.BrowserUnavailable, action.TabClosed, action.DialogOpen}, failure.Code)
-		if lost {
-			l.Sessions.CloseTabs(ctx, l.job.Session, l.tab)
+		brokeOff := l.brokeOff(ctx)
+		if lost || brokeOff {
+			l.Sessions.CloseTabs(ctx, l.session, l.tab)
 			l.tab = ""
+		}
+		if brokeOff {
+			return orphaned(sent), unspent, nil
 		}
 		if interrupted && ctx.Err() == nil {
 			halt = failure
@@ -91,7 +102,10 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 	l.mu.Unlock()
 
 	p = l.as()
-	p.Flow, p.Caller, p.job = flow, rightsFor(flow, l.Caller), newJob(progress{Run: Run{Status: running, Session: l.job.Session}})
+	p.Flow, p.Caller, p.job = flow, rightsFor(flow, l.Caller), newJob(progress{Run: Run{Status: running, Session: l.session}})
+	if l.number > 0 {
+		p.Caller.Session, p.Caller.Browser = l.session, l.choice
+	}
 	// No stored secret or default may stand in for a value that was given.
 	if p.Values, err = flow.Resolve(given, l.Vault.Stored); err != nil || slices.ContainsFunc(it.Withheld, func(name string) bool { return given[name] == nil }) {
 		return p, false, action.Errorf(action.BadRequest, "Its secret values did not outlast the restart. Give them to resume_run as vars, with retry.")
@@ -124,7 +138,7 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 		return p.play(ctx, call, guidance{})
 	})
 	if p.findPopups(); len(p.job.Tabs) > 1 {
-		l.Sessions.CloseTabs(ctx, l.job.Session, p.job.Tabs[1:]...)
+		l.Sessions.CloseTabs(ctx, l.session, p.job.Tabs[1:]...)
 	}
 	if strayed := l.strayed.Load(); strayed != nil {
 		err = strayed

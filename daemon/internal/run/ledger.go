@@ -41,6 +41,7 @@ type Tally struct {
 	// Spent is how many steps have been taken.
 	Spent       int          `json:"actions_used,omitempty"`
 	ResultsFile string       `json:"results_file,omitempty"`
+	Lost        []string     `json:"lost_browsers,omitempty" doc:"The browsers of a pool that were given up on, and why."`
 	Unfinished  []ItemResult `json:"unfinished,omitempty" doc:"The items that are not done, up to 2,000. The results file has all."`
 }
 
@@ -54,7 +55,7 @@ func (t Tally) summary() string {
 			text += fmt.Sprintf(", %d %s", part.count, part.words)
 		}
 	}
-	return text + "."
+	return strings.Join(append([]string{text + "."}, t.Lost...), " ")
 }
 
 // ItemResult is what became of an item.
@@ -70,6 +71,10 @@ type ItemResult struct {
 	Vars    workflow.Values `json:"vars,omitempty"`
 	Outputs map[string]any  `json:"outputs,omitempty"`
 	Seq     int             `json:"seq,omitempty" doc:"The order in which results came."`
+	Browser int             `json:"browser,omitempty" doc:"Which of a pool's had it, from 1."`
+
+	// orphaned says that its browser was lost, which is no fault of its own.
+	orphaned bool
 }
 
 func (i ItemResult) line() string {

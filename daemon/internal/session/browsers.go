@@ -88,6 +88,9 @@ func errProfileName() error {
 }
 
 func keyOf(c action.BrowserChoice) string {
+	if c.Pool != "" {
+		return c.Pool
+	}
 	if c.Mode == "attach" {
 		return "attach " + cmp.Or(launch.Place(c.Address), c.UserDataDir)
 	}
@@ -152,7 +155,7 @@ func (in *instance) ensure(ctx context.Context, choice action.BrowserChoice) (*e
 	in.mu.Unlock()
 
 	var consent <-chan time.Time
-	if deadline, ok := ctx.Deadline(); ok && choice.Mode == "attach" {
+	if deadline, ok := ctx.Deadline(); ok && choice.Mode == "attach" && choice.Pool == "" {
 		consent = time.After(min(time.Until(deadline)*3/4, 20*time.Second))
 	}
 	select {
@@ -186,7 +189,9 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 		last.Stop(0) // What is left of a browser that broke off would keep the profile locked.
 	}
 	options, limit := m.launchOptions(choice), startWait
-	if choice.Mode == "attach" {
+	if choice.Pool != "" {
+		limit = poolWait
+	} else if choice.Mode == "attach" {
 		limit = consentWait
 	}
 	ctx, cancel := context.WithTimeout(m.life, limit)
@@ -206,7 +211,10 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 		}
 	}
 	if err == nil {
-		browser, err = engine.Connect(ctx, transport, m.engineOptions(process, options.Headless))
+		driving := m.engineOptions(process, options.Headless)
+		// A pool's port on loopback is often a tunnel's or a container's.
+		driving.Elsewhere = choice.Pool != "" || launch.IsElsewhere(choice.Address)
+		browser, err = engine.Connect(ctx, transport, driving)
 	}
 	if err != nil && process != nil {
 		err = process.Failure()

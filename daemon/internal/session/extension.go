@@ -43,29 +43,37 @@ func (m *Manager) relayed() *instance {
 // the person's own act stands behind it: claim is if_free for an extension just installed, and
 // always for Connect.
 func (m *Manager) ServeExtension(w http.ResponseWriter, r *http.Request) {
+	m.admit(w, r, r.URL.Query().Get("browser"))
+}
+
+// admit gives the browser, or nil if it did not get in.
+func (m *Manager) admit(w http.ResponseWriter, r *http.Request, id string) *engine.Browser {
 	m.relay.arriving.Lock()
 	defer m.relay.arriving.Unlock()
-	in, id, claim := m.relayed(), r.URL.Query().Get("browser"), r.URL.Query().Get("claim")
+	in, claim := m.relayed(), r.URL.Query().Get("claim")
 	chosen, _ := store.All[string](m.Store, chosenKey)
 	if len(chosen) > 0 && chosen[0] != id && claim != "always" && (claim != "if_free" || in.running() != nil) {
 		http.Error(w, "Another browser is in use.", http.StatusConflict)
-		return
+		return nil
 	}
 	transport, err := cdp.AcceptWebSocket(w, r)
 	if err == nil {
-		err = cmp.Or(m.adopt(in, transport), m.Store.Put(chosenKey, id))
+		err = cmp.Or(m.adopt(in, transport, isPaired(id)), m.Store.Put(chosenKey, id))
 	}
 	if err != nil {
 		m.Log.Warn("the extension did not connect", "error", err)
+		return nil
 	}
+	return in.running()
 }
 
-func (m *Manager) adopt(in *instance, transport cdp.Transport) error {
+func (m *Manager) adopt(in *instance, transport cdp.Transport, elsewhere bool) error {
 	in.stop()
 	ctx, cancel := context.WithTimeout(m.life, extensionWait)
 	defer cancel()
 	options := m.engineOptions(nil, false)
 	options.Relayed, options.TabsChanged = true, m.announce
+	options.Elsewhere = elsewhere
 	browser, err := engine.Connect(ctx, transport, options)
 	if err != nil {
 		return err
@@ -93,7 +101,7 @@ func (in *instance) awaitExtension(ctx context.Context) (*engine.Browser, error)
 	if browser := in.running(); browser != nil {
 		return browser, nil
 	}
-	if !extension.Installed(in.manager.Home) {
+	if !extension.Installed(in.manager.Home) && !in.manager.expectsPaired() {
 		return nil, action.Errorf(action.BrowserUnavailable, "The browser extension has not been set up.").
 			WithHint("The person sets it up in Studio, under Sites, or with `architect-tool extension install`.")
 	}

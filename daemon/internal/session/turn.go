@@ -109,6 +109,7 @@ func (t *Turn) choice() (action.BrowserChoice, error) {
 		switch {
 		case !namesBrowser(asked):
 			wanted.Mode, wanted.Profile, wanted.UserDataDir, wanted.Address = s.choice.Mode, s.choice.Profile, s.choice.UserDataDir, s.choice.Address
+			wanted.Pool = s.choice.Pool
 		case slices.ContainsFunc(s.slots, func(slot *slot) bool { return slot.tab != nil }):
 			return wanted, action.Errorf(action.BadRequest, "The session %s has tabs open in another browser or profile.", s.name).WithHint("Name another session with --session, or close its tabs first.")
 		default:

@@ -95,6 +95,7 @@ type state struct {
 	Version     string            `json:"version"`
 	Policy      policy.State      `json:"policy"`
 	Cards       []policy.Card     `json:"cards"`
+	Connecting  []oauth.Pending   `json:"connecting" doc:"The apps that ask to connect from elsewhere."`
 	Handovers   []run.Run         `json:"handovers"`
 	Runs        []run.Run         `json:"runs" doc:"The workflows that are running or paused."`
 	Lessons     []observe.Status  `json:"lessons" doc:"The demonstrations that have not been saved."`
@@ -122,7 +123,7 @@ func (s *Setup) Actions() []action.Action {
 func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {
 	now := &state{
 		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(),
-		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(),
+		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(), Connecting: s.Connecting(),
 		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Names: map[string]string{},
 	}
 	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {

@@ -1,7 +1,7 @@
 // Tells the engine of the downloads that its tabs start. The browser saves them as it saves the
 // person's own, which nothing here touches.
 import { lookAtTabs, targetOf } from './tabs';
-import { emit, ignore } from './wire';
+import { emit, ignore, wire } from './wire';
 
 type Item = chrome.downloads.DownloadItem;
 
@@ -29,8 +29,8 @@ async function settle(id: number): Promise<void> {
   if (item?.state === 'in_progress' || !guid) return;
   followed.delete(id);
   tellEnd(guid, item);
-  // The daemon moves the file, and the person's list would be left with a dead entry.
-  if (item?.state === 'complete') chrome.downloads.erase({ id }).catch(ignore);
+  // The daemon moves the file, and the person's list would be left with a dead entry. One elsewhere, which knows no pid, does not.
+  if (item?.state === 'complete' && wire.now?.browserPid) chrome.downloads.erase({ id }).catch(ignore);
 }
 
 function follow(id: number, guid: string): void {

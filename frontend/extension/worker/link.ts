@@ -1,5 +1,7 @@
 // The link to the daemon, through the native host (extension/host.go), which lives as long as the port.
 import type { Link } from '../messages';
+import { keptPairing } from '../pairing';
+import { pairedPort } from './paired';
 import { startRelaying, stopRelaying, relay, type Command } from './relay';
 
 const HOST = 'architect_tool';
@@ -75,7 +77,8 @@ async function open(insist: boolean): Promise<void> {
   const { off, known, browser = crypto.randomUUID() } = await chrome.storage.local.get<Kept>();
   if (off) return close({ state: 'off' });
   await chrome.storage.local.set<Kept>({ browser });
-  const opened = (port = chrome.runtime.connectNative(HOST));
+  const pairing = await keptPairing();
+  const opened = (port = pairing ? pairedPort(pairing) : chrome.runtime.connectNative(HOST));
   opened.onMessage.addListener(joiner((message) => receive(opened, message)));
   opened.onDisconnect.addListener(() => {
     const reason = chrome.runtime.lastError?.message ?? '';

@@ -7,6 +7,7 @@ import { useAttempt, type State } from '../live';
 import { whoIs } from '../wording';
 import { PausedCard } from '../workflows/PausedCard';
 import { Problem } from './basics';
+import { ConnectCard } from './Connections';
 import { Icon } from './Icon';
 
 export function Cards({ state, children }: { state: State; children?: ComponentChildren }) {
@@ -58,6 +59,7 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
           ))}
         </div>
       ))}
+      {state.connecting.map((asked) => <ConnectCard key={asked.code} asked={asked} />)}
       {state.runs.map((one) => one.status === 'paused' && <PausedCard key={one.run_id + one.since} run={one} />)}
       {children}
       <Problem error={error} />

@@ -1,6 +1,7 @@
 import { useApps } from '../live';
 import { AppList } from '../parts/AppList';
 import { Panel, Problem } from '../parts/basics';
+import { Connections } from '../parts/Connections';
 
 export function Apps() {
   const { value, error, reload } = useApps();
@@ -10,6 +11,7 @@ export function Apps() {
         <Problem error={error} />
         <AppList apps={value} onChanged={reload} />
       </Panel>
+      <Connections />
     </div>
   );
 }

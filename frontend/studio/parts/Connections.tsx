@@ -1,0 +1,59 @@
+// Apps on other computers: their requests to connect, and the connections that they hold.
+import { call, type Result } from '../../common/api';
+import { useAttempt, useLive, type State } from '../live';
+import { Panel, Problem, Row } from './basics';
+import { Icon } from './Icon';
+
+type Token = Result<'tokens_list'>['tokens'][number];
+
+export function ConnectCard({ asked: { app, code, returns_to, read_only } }: { asked: State['connecting'][number] }) {
+  const { run, error } = useAttempt();
+  const allow = (readOnly: boolean) => run(() => call('tokens_approve', { code, read_only: readOnly }));
+  return (
+    <div class="card" role="group" aria-label={`Request ${code}`}>
+      <Icon name="lock" />
+      <div class="grow">
+        <p>
+          <strong>“{app}” asks to {read_only ? 'read' : 'use'} your browser from {returns_to}</strong>
+        </p>
+        <p>
+          Allow it only if you began this yourself, and its page shows <b>{code}</b>.
+        </p>
+        <Problem error={error} />
+      </div>
+      <button onClick={() => run(() => call('tokens_deny', { code }))}>Refuse</button>
+      {!read_only && <button onClick={() => allow(true)}>Only to look</button>}
+      <button class="primary" onClick={() => allow(false)}>Allow</button>
+    </div>
+  );
+}
+
+function termsOf({ created, expires, expired, read_only, sites, allow_browser }: Token): string {
+  const when = (stamp: string) => new Date(stamp).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return [
+    `Since ${when(created)}.`,
+    expires && `${expired ? 'Ended' : 'Ends'} ${when(expires)}.`,
+    read_only && 'It can only look.',
+    sites?.length && `Only on ${sites.join(', ')}.`,
+    allow_browser && 'It may bring its own browser.',
+  ].filter(Boolean).join(' ');
+}
+
+/** It is not there for a person who has let nothing in. */
+export function Connections() {
+  const { value: tokens, error, refresh } = useLive(async () => (await call('tokens_list', {})).tokens, { on: ['tokens'], every: 15_000 });
+  const attempt = useAttempt();
+  if (!tokens?.length && !error) return null;
+  return (
+    <Panel title="From other computers" note="Revoking one ends its work at once, and it cannot come back without asking you.">
+      <Problem error={attempt.error ?? error} />
+      {tokens?.map((token) => (
+        <Row key={token.id} title={token.label} note={termsOf(token)}>
+          <button aria-label={`Revoke ${token.label}`} onClick={() => attempt.run(() => call('tokens_revoke', { id: token.id })).then(refresh)}>
+            Revoke
+          </button>
+        </Row>
+      ))}
+    </Panel>
+  );
+}

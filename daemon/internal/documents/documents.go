@@ -108,7 +108,7 @@ func (d *Documents) write(ctx context.Context, call *action.Call, in writeInput,
 	}
 	result := &written{Name: doc.stem, Format: doc.format, Path: d.path(doc), Bytes: len(in.Content), URL: d.address(doc)}
 	call.Target = doc.stem
-	if result.Hosted, err = d.publish(ctx, doc, in.Content); err != nil {
+	if result.Hosted, err = d.publish(ctx, call, doc, in.Content); err != nil {
 		result.UploadError = strings.TrimSuffix(err.Error(), ".")
 	}
 	result.URL = cmp.Or(result.Hosted, result.URL)
@@ -173,7 +173,7 @@ func (d *Documents) delete(ctx context.Context, call *action.Call, in deleteInpu
 		return nil, action.Errorf(action.Internal, "%s could not be deleted: %v.", d.path(doc), err).WithHint("Check the folder's permissions.")
 	}
 	call.Target = doc.stem
-	if err := d.withdraw(ctx, doc); err != nil {
+	if err := d.withdraw(ctx, call, doc); err != nil {
 		call.Note("Its hosted copy, %s, could not be deleted and may still be readable: %v.", d.hostedName(doc), err)
 	}
 	for _, shown := range d.tabsOf(ctx, call, doc) {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"architect-tool/action"
 	"architect-tool/config"
 	"architect-tool/daemon/internal/hosting"
 )
@@ -21,9 +21,8 @@ func (d *Documents) hostedName(doc document) string {
 	return fmt.Sprintf("%s/%.60s.html", d.signature(doc), cmp.Or(strings.Trim(notPlain.ReplaceAllString(doc.stem, "-"), "-"), "document"))
 }
 
-// atHost does work at the host that the config names, if it names one. It leaves the call time to
-// show the document whatever happens.
-func (d *Documents) atHost(ctx context.Context, work func(context.Context, hosting.Host) error) error {
+// atHost does work at the host that the config names, if it names one. It has as long as a step has.
+func (d *Documents) atHost(ctx context.Context, call *action.Call, work func(context.Context, hosting.Host) error) error {
 	storage, err := config.ReadStorage(d.home)
 	if storage == nil || err != nil {
 		return err
@@ -32,21 +31,20 @@ func (d *Documents) atHost(ctx context.Context, work func(context.Context, hosti
 	if err != nil {
 		return err
 	}
-	deadline, _ := ctx.Deadline() // The dispatcher always sets one.
-	ctx, cancel := context.WithTimeout(ctx, time.Until(deadline)*2/3)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(call.Timeout, action.DefaultTimeout))
 	defer cancel()
 	return work(ctx, host)
 }
 
 // publish uploads the document as a page. The link is empty where no storage is configured.
-func (d *Documents) publish(ctx context.Context, doc document, content string) (link string, err error) {
-	err = d.atHost(ctx, func(ctx context.Context, host hosting.Host) (err error) {
+func (d *Documents) publish(ctx context.Context, call *action.Call, doc document, content string) (link string, err error) {
+	err = d.atHost(ctx, call, func(ctx context.Context, host hosting.Host) (err error) {
 		link, err = host.Put(ctx, d.hostedName(doc), slices.Concat([]byte(hostedHead), render(doc, []byte(content))))
 		return err
 	})
 	return link, err
 }
 
-func (d *Documents) withdraw(ctx context.Context, doc document) error {
-	return d.atHost(ctx, func(ctx context.Context, host hosting.Host) error { return host.Delete(ctx, d.hostedName(doc)) })
+func (d *Documents) withdraw(ctx context.Context, call *action.Call, doc document) error {
+	return d.atHost(ctx, call, func(ctx context.Context, host hosting.Host) error { return host.Delete(ctx, d.hostedName(doc)) })
 }

@@ -24,7 +24,7 @@ var groupTitles = map[string]string{
 	"forms": "Forms:", "documents": "Documents:",
 	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
 	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "bulk": "Scripts, and many items at once:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
-	"sites": "Rules, adapters and WebMCP:", "bridges": "Memory, chats and MCP servers:",
+	"sites": "Rules, adapters and WebMCP:", "bridges": "Memory, chats, WordPress and MCP servers:",
 	"tasks": "Verified tasks:", "learning": "Learning:", "tokens": "Agents elsewhere:",
 }
 
@@ -55,7 +55,9 @@ func (p *program) addActions(root *cobra.Command) {
 			parent = &cobra.Command{Use: path[0], GroupID: spec.Group, Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 			root.AddCommand(parent)
 		}
-		parent.Short = strings.TrimPrefix(parent.Short+", "+path[1], ", ")
+		if parent.Long == "" { // One that is an action itself has its own summary.
+			parent.Short = strings.TrimPrefix(parent.Short+", "+path[1], ", ")
+		}
 		parent.AddCommand(command)
 	}
 }

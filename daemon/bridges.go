@@ -10,6 +10,7 @@ import (
 	"architect-tool/daemon/internal/chat"
 	"architect-tool/daemon/internal/memory"
 	"architect-tool/daemon/internal/plugin"
+	"architect-tool/daemon/internal/wordpress"
 	"architect-tool/home"
 )
 
@@ -19,6 +20,8 @@ type bridges struct {
 	memory  *memory.Memory
 	chats   *chat.Chats
 	plugins *plugin.Plugins
+
+	wordpress *wordpress.WordPress
 }
 
 // openBridges starts and reads nothing: each bridge does so at its first call.
@@ -28,7 +31,8 @@ func (f *features) openBridges(ctx context.Context, dir home.Dir, hub *events.Hu
 	b.memory = memory.New(b.hub, dir, f.policy, tell)
 	b.chats = chat.New(b.hub, chat.Parts{Store: f.store, Policy: f.policy, Browse: f.browse, Runner: f.runner, Sites: f.policy.Sites})
 	b.plugins = &plugin.Plugins{Life: ctx, Home: dir, Hub: b.hub, Policy: f.policy, Events: hub, Log: rotated(dir, "mcp.log")}
-	builtin := []*bridge.Bridge{b.memory.Bridge, b.chats.Bridge}
+	b.wordpress = wordpress.New(b.hub, wordpress.Parts{Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner})
+	builtin := []*bridge.Bridge{b.memory.Bridge, b.chats.Bridge, b.wordpress.Bridge}
 	for _, one := range builtin {
 		b.plugins.Taken = append(b.plugins.Taken, one.Name)
 	}
@@ -39,7 +43,7 @@ func (f *features) openBridges(ctx context.Context, dir home.Dir, hub *events.Hu
 }
 
 func (b *bridges) actions() []action.Action {
-	return slices.Concat(b.hub.Actions(), b.memory.Actions(), b.chats.Actions())
+	return slices.Concat(b.hub.Actions(), b.memory.Actions(), b.chats.Actions(), b.wordpress.Actions())
 }
 
 func (b *bridges) close() {

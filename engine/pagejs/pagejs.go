@@ -19,6 +19,8 @@ var (
 	// Process rebuilds a copy of a page in a sandboxed frame, and runs a script on it.
 	//go:embed dist/process.js
 	Process string
+	//go:embed dist/wordpress.js
+	wordpress string
 )
 
 // World defines `architect(method, argument)` in an isolated world. channel names the DOM event
@@ -36,8 +38,13 @@ func Sandbox(known []string) string {
 }
 
 // WebMCP is a function for the page's own world, which lists or runs its tools.
-func WebMCP(method string) string {
-	return "(argument) => { let methods; const expose = (given) => { methods = given };" + webmcp + "return methods." + method + "(argument) }"
+func WebMCP(method string) string { return exposed(webmcp, method) }
+
+// WordPress is a function for the page's own world, which does one part of a migration.
+func WordPress(method string) string { return exposed(wordpress, method) }
+
+func exposed(script, method string) string {
+	return "(argument) => { let methods; const expose = (given) => { methods = given };" + script + "return methods." + method + "(argument) }"
 }
 
 func withChannel(script, channel string) string {

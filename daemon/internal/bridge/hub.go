@@ -81,7 +81,7 @@ func (a *activityList) Text() string {
 func (h *Hub) Actions() []action.Action {
 	return []action.Action{
 		action.New(action.Spec{
-			Name: "list_bridges", Group: Group, Effect: action.Reads, Summary: "The bridges (memory, ChatGPT, the person's MCP servers), with their health, rules and actions.",
+			Name: "list_bridges", Group: Group, Effect: action.Reads, Summary: "The bridges (memory, ChatGPT, WordPress, the person's MCP servers), with their health, rules and actions.",
 			Detail: "It starts an MCP server whose tools are not yet known. With a name, it explains each action.",
 		}, h.list),
 		action.New(action.Spec{Name: "bridge_activity", Group: Group, Effect: action.Reads, WhileStopped: true, Summary: "The latest calls of the bridges."}, h.recent),

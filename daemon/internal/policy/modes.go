@@ -13,6 +13,8 @@ const mostCards = 20
 
 // Card is a question that is waiting for the person in Studio.
 type Card struct {
+	// Subject is set on a question about one deed, and not about a site's mode.
+	Subject  string          `json:"subject,omitempty"`
 	Domain   string          `json:"domain"`
 	Mode     Mode            `json:"mode"`
 	Client   string          `json:"client"`
@@ -84,10 +86,25 @@ func (p *Policy) ask(caller action.Caller, domain string, mode Mode, refusal *ac
 		if slices.ContainsFunc(cards, func(c Card) bool { return c.Domain == domain && c.Mode == mode }) {
 			return cards
 		}
-		return append(cards[max(0, len(cards)+1-mostCards):], Card{domain, mode, caller.Client, time.Now(), question})
+		return append(cards[max(0, len(cards)+1-mostCards):], Card{"", domain, mode, caller.Client, time.Now(), question})
 	})
 	refusal.Question = &question
 	return refusal.WithHint("Only the person can allow it: on the card in Studio, or with `architect-tool confirm-interaction-mode %s %s`. Then repeat this.", domain, mode)
+}
+
+// Ask shows a card about one deed, in place of any with its subject. Its choices are the owner's actions.
+func (p *Policy) Ask(caller action.Caller, subject, address string, question action.Question) {
+	p.editCards(func(cards []Card) []Card {
+		cards = slices.DeleteFunc(cards, func(c Card) bool { return c.Subject == subject })
+		return append(cards[max(0, len(cards)+1-mostCards):], Card{subject, Domain(address), Unset, caller.Client, time.Now(), question})
+	})
+}
+
+// Withdraw takes such a card away.
+func (p *Policy) Withdraw(subject string) {
+	p.editCards(func(cards []Card) []Card {
+		return slices.DeleteFunc(cards, func(c Card) bool { return c.Subject == subject })
+	})
 }
 
 // Cards are the questions that are waiting.
@@ -136,7 +153,7 @@ func (p *Policy) setMode(caller action.Caller, domain string, mode Mode) (Mode, 
 	}
 	if err = cmp.Or(refusal, err); err == nil {
 		p.editCards(func(cards []Card) []Card {
-			return slices.DeleteFunc(cards, func(c Card) bool { return c.Domain == domain && (!agent || c.Mode == Input) })
+			return slices.DeleteFunc(cards, func(c Card) bool { return c.Subject == "" && c.Domain == domain && (!agent || c.Mode == Input) })
 		})
 	}
 	return mode, err

@@ -107,7 +107,7 @@ func (r *Run) Text() string {
 		return strings.TrimSpace("The person is done. read_page shows what they did. " + r.Answer)
 	case r.Status == running:
 		return fmt.Sprintf(`Running step %d of %d. run_status {"run_id":%q} waits on, and stop_run ends it.`, r.Step, r.Steps, r.ID)
-	case r.Status == done && r.Report != "":
+	case (r.Status == done || r.IsWork) && r.Report != "":
 		return r.Report
 	case r.Status == done:
 		lines = []string{fmt.Sprintf("Done: all %d steps of %q.", r.Steps, r.Workflow)}

@@ -28,6 +28,8 @@ type Work struct {
 	// NEEDS_HUMAN pauses the run until Cleared. BAD_REQUEST, FORBIDDEN and NOT_FOUND end it, and any
 	// other failure pauses it until resume_run.
 	Do func(context.Context, *action.Call, *Progress) error
+	// Ends are further codes that end it.
+	Ends []action.Code
 	// Cleared reports whether the person has done what was needed.
 	Cleared func(context.Context, *action.Call) bool
 }
@@ -128,7 +130,7 @@ func (w *worker) conclude(ctx context.Context, err error) {
 			j.Status, j.Halt, j.Sentence = done, Halt{}, ""
 		case failure.Code == action.Stopped:
 			j.end(stopped, failure.Code, failure.Message)
-		case slices.Contains([]action.Code{action.BadRequest, action.Forbidden, action.NotFound}, failure.Code):
+		case slices.Contains([]action.Code{action.BadRequest, action.Forbidden, action.NotFound}, failure.Code), slices.Contains(w.Ends, failure.Code):
 			j.end(failed, failure.Code, failure.Message)
 			j.Hint = cmp.Or(failure.Hint, j.Hint)
 		case failure.Code == action.NeedsHuman:

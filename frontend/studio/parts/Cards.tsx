@@ -12,7 +12,7 @@ import { Icon } from './Icon';
 
 export function Cards({ state, children }: { state: State; children?: ComponentChildren }) {
   const { run, error } = useAttempt();
-  const answer = (params: Record<string, unknown>) => run(() => call('confirm_interaction_mode', params as Actions['confirm_interaction_mode']['params']));
+  const answer = (action: string, params: Record<string, unknown>) => run(() => call(action as keyof Actions, params));
   return (
     <div class="cards" aria-live="polite">
       {state.policy.stopped && (
@@ -45,15 +45,15 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
           </button>
         </div>
       ))}
-      {state.cards.map(({ domain, mode, client, question }) => (
-        <div class="card" key={domain + mode}>
+      {state.cards.map(({ subject = '', domain, mode, client, question }) => (
+        <div class="card" key={subject + domain + mode}>
           <Icon name="lock" />
           <p class="grow">
             <strong>{client === 'studio' || client === 'schedule' ? 'A workflow' : whoIs(client, 'agent', state.names)} asks for permission</strong>
             <span>{question.text}</span>
           </p>
-          {[...question.choices].reverse().map(({ label, params, refuses }) => (
-            <button key={label} class={refuses ? '' : 'primary'} onClick={() => answer(params)}>
+          {[...question.choices].reverse().map(({ label, action, params, refuses }) => (
+            <button key={label} class={refuses ? '' : 'primary'} onClick={() => answer(action, params)}>
               {label}
             </button>
           ))}

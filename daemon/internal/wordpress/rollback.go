@@ -1,0 +1,216 @@
+package wordpress
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"architect-tool/action"
+)
+
+var rollingBack = job{admit: (*migration).admitRollback, stages: []stage{
+	{"Keep what was edited since", (*migration).keepEdits},
+	{"Restore the fields", (*migration).restoreFields},
+	{"Restore the content", (*migration).restoreContent},
+	{"Read the post back", (*migration).confirmRollback},
+}}
+
+func (m *migration) admitRollback(ctx context.Context) error {
+	_, err := m.current(ctx)
+	return err
+}
+
+// current is the post that is to be put back, if the caller may. Undoing the migration alone needs no approval.
+func (m *migration) current(ctx context.Context) (snapshot, error) {
+	now, _, err := m.snapshot(ctx, m.route, m.id)
+	if err != nil {
+		return now, err
+	}
+	if m.State != published && (m.State != writing || now.fingerprint() == m.Before.fingerprint()) {
+		return now, action.Errorf(action.NotFound, "No migration of post %d on %s is published, so there is nothing to roll back. Nothing was changed.", m.id, m.home).
+			WithHint("A preview is only a draft, which can be deleted in WordPress.")
+	}
+	if !m.wasEdited(now) {
+		return now, nil
+	}
+	question := fmt.Sprintf("May your AI app put “%.80s” (post %d) on %s back as it was before its migration? It has been edited since, and those edits would be undone too.", now.Post.Title.Raw, m.id, m.home)
+	return now, m.needsApproval(deed{"Roll back", question, digest([]string{"rollback", now.fingerprint()})})
+}
+
+func (m *migration) wasEdited(now snapshot) bool {
+	was, is := m.Before.Post, now.Post
+	return is.Content.Raw != m.Blocks && is.Content.Raw != was.Content.Raw || is.Title != was.Title || is.Excerpt != was.Excerpt || len(m.changedFields(now)) > 0
+}
+
+// changedFields are the top fields that differ from the snapshot's. One that no longer exists cannot be put back.
+func (m *migration) changedFields(now snapshot) (names []string) {
+	before, values := m.Before.values(), now.values()
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if is, exists := values[name]; exists && !is.isLike(before[name]) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (m *migration) keepEdits(ctx context.Context) error {
+	now, err := m.current(ctx)
+	if err != nil {
+		return err
+	}
+	m.report = report{Post: m.id, Site: m.home, Restored: m.changedFields(now)}
+	if m.wasEdited(now) {
+		copied := object{"version": formatVersion, "title": now.Post.Title.Raw, "excerpt": now.Post.Excerpt.Raw, "content": now.Post.Content.Raw, "acf": now.values()}
+		m.report.Replaced, err = m.keep("replaced-"+time.Now().Format("20060102-150405.000")+".json", encode(copied))
+	}
+	return err
+}
+
+// restoreFields tries the REST API, and then the edit screen's form for what that ignores or refuses.
+func (m *migration) restoreFields(ctx context.Context) error {
+	for _, restore := range []func(context.Context, snapshot, []string) error{m.restoreByREST, m.restoreBackslashes, m.restoreByForm} {
+		now, _, err := m.snapshot(ctx, m.route, m.id)
+		if names := m.changedFields(now); err == nil && len(names) > 0 {
+			err = restore(ctx, now, names)
+		}
+		if err != nil && action.AsError(err).Code != action.ValueRejected {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *migration) restoreByREST(ctx context.Context, now snapshot, names []string) error {
+	return m.writeFields(ctx, now, names, func(v value) value { return v })
+}
+
+// restoreBackslashes doubles them, since ACF strips one round of them from what comes by the REST API.
+func (m *migration) restoreBackslashes(ctx context.Context, now snapshot, names []string) error {
+	const backslash = `\\` // As JSON has it.
+	before := m.Before.values()
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(string(before[name]), backslash) })
+	return m.writeFields(ctx, now, names, func(v value) value { return value(strings.ReplaceAll(string(v), backslash, backslash+backslash)) })
+}
+
+func (m *migration) writeFields(ctx context.Context, now snapshot, names []string, escape func(value) value) error {
+	schema, err := m.schemaOf(ctx, m.route, m.id)
+	if err != nil {
+		return err
+	}
+	fields, before, isNeeded := object{}, m.Before.values(), false
+	for _, is := range fieldMembers(now.Post.ACF) {
+		described := schema.at("properties", is.name)
+		if slices.Contains(names, is.name) {
+			fields[is.name], isNeeded = writable(before[is.name], described), true
+		} else if described.at("required").text() == "true" { // WordPress refuses a write without it.
+			fields[is.name] = writable(is.value, described)
+		}
+	}
+	if !isNeeded {
+		return nil
+	}
+	return m.writeLive(ctx, object{"acf": escape(encode(fields))})
+}
+
+// writable is a value as the REST API takes it. ACF gives "", false and [] for nothing, but for most
+// types takes only null. Rows stay whole, since a field that is left out keeps the value of the row that stood there.
+func writable(v, schema value) any {
+	types := string(schema.at("type"))
+	isText := types == `["string","null"]` && schema.at("format") == nil && schema.at("enum") == nil
+	switch {
+	case v.isEmpty() && !strings.Contains(types, "boolean") && (!isText || string(v) != `""`):
+		return nil
+	case v.isList():
+		var items []any
+		for _, item := range v.items() {
+			items = append(items, writable(item, rowSchema(schema, item)))
+		}
+		return items
+	case v.isObject():
+		members := fieldMembers(v)
+		for i, m := range members {
+			if described := propertiesOf(schema).at(m.name); described.at("type").isList() {
+				members[i].value = encode(writable(m.value, described))
+			}
+		}
+		if layout := v.at(layoutKey); layout != nil {
+			members = append(members, member{layoutKey, layout})
+		}
+		return objectOf(members)
+	}
+	return v
+}
+
+func (m *migration) restoreByForm(ctx context.Context, now snapshot, names []string) error {
+	var entries [][2]string
+	for _, was := range m.Before.Boxed {
+		if slices.Contains(names, was.Shape.Name) && !was.Partial {
+			entries = append(entries, was.Entries...)
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	// WordPress resets what the form leaves out.
+	p := now.Post
+	entries = append(entries, [2]string{"comment_status", p.Comments}, [2]string{"ping_status", p.Pings})
+	if p.Author != 0 {
+		entries = append(entries, [2]string{"post_author", strconv.Itoa(p.Author)})
+	}
+	if p.Sticky {
+		entries = append(entries, [2]string{"sticky", "sticky"})
+	}
+	return m.change(ctx, "the fields of "+m.name(), func(ctx context.Context) error {
+		var status int // Reading back tells more than it does.
+		return m.script(ctx, "saveEditScreen", object{"url": m.editURL(m.id), "entries": entries}, &status)
+	})
+}
+
+// differences are the parts of a revision, and the template, that are not as they were.
+func (m *migration) differences(now post) object {
+	was, body := m.Before.Post, object{}
+	for name, pair := range map[string][2]string{
+		"content": {was.Content.Raw, now.Content.Raw}, "title": {was.Title.Raw, now.Title.Raw}, "excerpt": {was.Excerpt.Raw, now.Excerpt.Raw},
+	} {
+		if pair[0] != pair[1] {
+			body[name] = pair[0]
+		}
+	}
+	if m.Template != was.Template && now.Template != was.Template {
+		body["template"] = was.Template
+	}
+	return body
+}
+
+// restoreContent writes the revision from the snapshot. WordPress may have pruned its own, or never made one.
+func (m *migration) restoreContent(ctx context.Context) error {
+	now, err := m.readPost(ctx, m.route, m.id)
+	if err != nil || len(m.differences(now)) == 0 {
+		return err
+	}
+	return m.writeLive(ctx, m.differences(now))
+}
+
+func (m *migration) confirmRollback(ctx context.Context) error {
+	now, _, err := m.snapshot(ctx, m.route, m.id)
+	if err != nil {
+		return err
+	}
+	_ = m.progress.Sent(false)
+	m.spendApproval()
+	if left := append(slices.Sorted(maps.Keys(m.differences(now.Post))), m.changedFields(now)...); len(left) > 0 {
+		path, err := m.keep("snapshot.json", encode(object{"version": formatVersion, "content": m.Before.Post.Content.Raw, "acf": m.Before.values()}))
+		if err != nil {
+			return err
+		}
+		return action.Errorf(action.ValueRejected, "Post %d is put back only in part. WordPress did not take: %.300q.", m.id, strings.Join(left, ", ")).
+			WithHint("Their earlier values are in %s. Enter them in the editor, or repeat this as an administrator.", path)
+	}
+	m.report.Summary = fmt.Sprintf("Post %d is as it was before its migration: its content and its ACF values were read back.", m.id)
+	m.progress.Finish(m.report.outcome())
+	return m.save(rolledBack)
+}

@@ -93,6 +93,7 @@ func (p *program) root() *cobra.Command {
 		command.GroupID = "program"
 		root.AddCommand(command)
 	}
+	root.AddCommand(p.relayCommand())
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(dashed(name))
 	})

@@ -75,6 +75,8 @@ var settings = []setting{
 		store: func(c *Config, v string) { c.RulesDir = v }},
 	{name: ModelKey, doc: "The language model for filling in forms and for the built-in assistant. Unset, nothing is sent to one.", kind: section, flat: true,
 		example: `{"provider": "ollama", "name": "llama3.2"}`},
+	{name: harnessesKey, doc: "Agents to chat with, besides the built-in one and OpenCode, OpenClaw and Hermes, which are found by themselves.", kind: section,
+		example: `{"Gemini": {"command": "gemini", "args": ["--acp"]}}`},
 	{name: serversKey, doc: "MCP servers whose tools become actions, each named <server>_<tool>.", kind: section,
 		example: `{"notes": {"command": "notes-server", "args": ["--stdio"], "env": {}}}`},
 	{name: authKey, doc: "The PostgreSQL or MongoDB in which a team keeps its tokens. Unset, they are in SQLite here.", kind: section,

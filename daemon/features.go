@@ -8,6 +8,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/assistant"
 	"architect-tool/daemon/internal/browse"
 	"architect-tool/daemon/internal/documents"
 	"architect-tool/daemon/internal/forms"
@@ -36,6 +37,7 @@ type features struct {
 	sessions   *session.Manager
 	vault      *secret.Vault
 	models     *model.Models
+	assistant  *assistant.Assistant
 	browse     *browse.Browse
 	documents  *documents.Documents
 	forms      forms.Forms
@@ -57,7 +59,7 @@ func (f *features) register() {
 		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
 		f.forms.Actions(), f.documents.Actions(),
 		f.tasks.Actions(), f.learner.Actions(),
-		f.models.Actions(),
+		f.models.Actions(), f.assistant.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
 		f.policy.Actions(), f.vault.Actions(), f.remote.actions(), f.journal.Actions(), f.setup.Actions(),
 	)...)
@@ -101,6 +103,9 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.setup.Pages = f.openPages(ctx, dir)
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
+	f.assistant = assistant.New(assistant.Parts{
+		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: news.add,
+	})
 	f.openBridges(ctx, dir, hub, news.add)
 	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}
 	f.register()
@@ -114,6 +119,7 @@ func (f *features) dynamic() []action.Action {
 }
 
 func (f *features) close() {
+	f.assistant.Close()
 	f.bridges.close()
 	f.sessions.Close()
 	f.learner.Flush()

@@ -30,6 +30,8 @@ type Client struct {
 	MaxTokens int
 	// Patience is how long the server may stay silent, or zero for the default.
 	Patience time.Duration
+	// Advice is the next step after a wrong key or address, for a server that is not set up in Studio.
+	Advice string
 }
 
 // Direct follows no redirect, which would carry a key in a header of its own to another server.

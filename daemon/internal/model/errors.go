@@ -84,9 +84,9 @@ func (c *Client) explainRefusal(r *refusal) error {
 	mentions := func(words string) bool { return strings.Contains(lower, words) }
 	switch {
 	case r.status == http.StatusUnauthorized && c.Key == "":
-		return action.Errorf(action.NeedsHuman, "%s needs a key, and none is set.", c.host()).WithHint("Add it under Settings in Studio.")
+		return action.Errorf(action.NeedsHuman, "%s needs a key, and none is set.", c.host()).WithHint("%s", cmp.Or(c.Advice, "Add it under Settings in Studio."))
 	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden:
-		return action.Errorf(action.NeedsHuman, "%s did not accept the key.%s", c.host(), said).WithHint("Check the key under Settings in Studio.")
+		return action.Errorf(action.NeedsHuman, "%s did not accept the key.%s", c.host(), said).WithHint("%s", cmp.Or(c.Advice, "Check the key under Settings in Studio."))
 	case r.status == http.StatusPaymentRequired, mentions("current quota"), mentions("credit balance"):
 		return action.Errorf(action.NeedsHuman, "The account at %s is out of credit.%s", c.host(), said).WithHint("Add credit there, or choose another model.")
 	case r.status == http.StatusTooManyRequests, mentions("rate limit"):
@@ -98,7 +98,7 @@ func (c *Client) explainRefusal(r *refusal) error {
 	case mentions("not support tool"), mentions("support tool use"), mentions("tools param requires"), mentions("tool choice requires"):
 		return ErrNoTools
 	case r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed, r.status/100 == 3:
-		return action.Errorf(action.NotFound, "%s has no model “%s” at this address.%s", c.host(), c.Name, said).WithHint("Check the model's name and the address.")
+		return action.Errorf(action.NotFound, "%s has no model “%s” at this address.%s", c.host(), c.Name, said).WithHint("%s", cmp.Or(c.Advice, "Check the model's name and the address."))
 	case r.status == http.StatusRequestTimeout, r.status == http.StatusGatewayTimeout:
 		return action.Errorf(action.Timeout, "The model at %s took too long.%s", c.host(), said).WithHint("Try again.")
 	case r.status/100 == 4:

@@ -31,6 +31,8 @@ type Caller struct {
 	ReadOnly bool `json:"read_only,omitempty"`
 	// Sites, if there are any, are the only ones that it may open, with their subdomains.
 	Sites []string `json:"sites,omitempty"`
+	// SeesTabs opens the person's own tabs to it, as the policy's share_tabs does to every agent.
+	SeesTabs bool `json:"-"`
 	// Browser is what the front end's command line and environment asked for.
 	Browser BrowserChoice `json:"browser,omitzero"`
 }

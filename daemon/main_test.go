@@ -22,7 +22,7 @@ type P = kit.P
 var shared home.Dir
 
 func TestMain(m *testing.M) {
-	if len(os.Args) > 1 && os.Args[1] == "extension" {
+	if len(os.Args) > 1 && (os.Args[1] == "extension" || os.Args[1] == "turn-tools") {
 		os.Exit(cli.Main(os.Args[1:], daemon.Serve))
 	}
 	dir, err := kit.Isolate()

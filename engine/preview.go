@@ -10,6 +10,9 @@ import (
 	stream "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"architect-tool/engine/cdp"
 )
 
 const mostIconBytes = 200_000
@@ -47,6 +50,13 @@ func (t *Tab) Preview(ctx context.Context, mayLoad func(url string) error) (prev
 	}
 	preview.Picture = imageAddress(picture)
 	return preview
+}
+
+// BringToFront shows the person a tab that is not in use.
+func (b *Browser) BringToFront(ctx context.Context, other TargetInfo) error {
+	b.yieldFront()
+	_, err := cdp.Call(ctx, b.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: target.ID(other.Target)})
+	return err
 }
 
 // load has the browser fetch a small file, unseen by the page and without its cookies.

@@ -8,6 +8,7 @@ import { Icon } from '../studio/parts/Icon';
 import { followTheme, frontTarget, useLink } from './daemon';
 import { Elsewhere, usePairing } from './Elsewhere';
 import { ask, type Link } from './messages';
+import { OpenChat } from './OpenChat';
 import { ThisTab } from './ThisTab';
 
 export type State = Result<'extension_state'>;
@@ -92,6 +93,7 @@ function Connected() {
           </Row>
         </section>
       )}
+      <OpenChat />
       {state?.tab && <ThisTab tab={state.tab} />}
       {state && <Sessions {...state} />}
       {state && <Limits {...state} />}

@@ -8,7 +8,7 @@ export default {
     modulePreload: false,
     // The output is committed, so its names stay the same.
     rollupOptions: {
-      input: { popup: 'popup.html', worker: 'worker/main.ts' },
+      input: { popup: 'popup.html', panel: 'panel.html', button: 'button.ts', worker: 'worker/main.ts' },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },
     },
   },

@@ -59,6 +59,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   set_settings: ['changed a setting', 'change a setting'],
   set_model: ['chose the AI model', 'set up the AI model'],
   test_model: ['tested the AI model', 'reach the AI model'],
+  unshare_tab: ['took a tab back', 'take a tab back'],
   share_tab: ['shared a tab', 'share a tab'],
   cleanup_sessions: ['closed unused tabs', 'close unused tabs'],
   observe_start: ['opened the recorder for #', 'open the recorder for #'],
@@ -138,6 +139,7 @@ export function whoIs(client: string, role: string, names: Record<string, unknow
   if (client === 'schedule') return 'A schedule';
   if (role === 'owner' || client === 'studio') return 'You';
   if (client === 'remote') return 'Another computer';
+  if (client === 'assistant') return 'The assistant';
   if (client === 'page') return 'The page';
   if (client === 'api' || client === 'json-lines') return 'A program';
   return Object.hasOwn(names, client) ? String(names[client]) : client;
@@ -154,9 +156,23 @@ function thingIn(target = ''): string {
   }
 }
 
+function verbsOf(action: string): [done: string, tried: string] {
+  const spoken = action.replaceAll('_', ' ');
+  const name = action.startsWith('workflow_') ? 'run_workflow' : (ALIKE[action] ?? action);
+  return Object.hasOwn(VERBS, name) ? VERBS[name] : [`used “${spoken}”`, `use “${spoken}”`];
+}
+
+const LEADS: Record<string, string> = { failed: 'Could not', unknown: 'Tried to', skipped: 'Did not', waiting: 'Wants to', running: 'Trying to' };
+
+/** What a badge in the chat says. The page follows it, so the thing acted on is left out. */
+export function phraseOf(action: string, status: string): string {
+  const [done, tried] = verbsOf(action);
+  const phrase = (status === 'done' ? done : `${LEADS[status]} ${tried}`).replace('the document #', 'a document').replace(/( in| at)? %|( of| as| for)? #| @/, '');
+  return phrase[0].toUpperCase() + phrase.slice(1);
+}
+
 export function sentenceOf(entry: Entry, names: Record<string, unknown>): string {
-  const spoken = entry.action.replaceAll('_', ' ');
-  const [done, tried] = VERBS[entry.action.startsWith('workflow_') ? 'run_workflow' : (ALIKE[entry.action] ?? entry.action)] ?? [`used “${spoken}”`, `use “${spoken}”`];
+  const [done, tried] = verbsOf(entry.action);
   const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
   const who = entry.parent && entry.client === 'studio' ? 'Your workflow' : whoIs(entry.client, entry.role, names);
   // Only what is known to have happened is told as done.

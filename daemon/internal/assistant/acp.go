@@ -37,7 +37,7 @@ func (t *turn) openACP() (agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &acpAgent{turn: t, child: child, own: newOwnTools(t)}
+	a := &acpAgent{turn: t, child: child, own: newOwnTools(t, child.isOpenCode())}
 	if err := a.begin(folder); err != nil {
 		child.stop()
 		return nil, t.explain(child, err)
@@ -187,9 +187,7 @@ func (a *acpAgent) receive(got message) {
 	}
 	switch update := params.Update; {
 	case got.Method == "session/request_permission":
-		asked := a.own.request(params.ToolCall)
-		asked.isOurRule = a.child.isOpenCode()
-		go a.decide(got, asked, params.Options)
+		go a.decide(got, params.ToolCall, params.Options)
 	case got.Method != "session/update" || params.SessionID != a.session:
 		a.child.decline(got)
 	case update.SessionUpdate == "agent_message_chunk":
@@ -214,9 +212,9 @@ func textOf(content json.RawMessage) string {
 type permissionOption struct{ OptionID, Kind string }
 
 // decide prefers the answers that hold once, so that nothing is approved behind the cards' back.
-func (a *acpAgent) decide(got message, asked request, options []permissionOption) {
-	verdict := "reject"
-	if a.permit(asked) {
+func (a *acpAgent) decide(got message, wanted toolCall, options []permissionOption) {
+	asked, verdict := a.own.request(wanted), "reject"
+	if asked.isOurRule = a.child.isOpenCode(); a.permit(asked) {
 		verdict = "allow"
 	}
 	of := func(kind string) int {

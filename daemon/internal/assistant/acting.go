@@ -114,18 +114,19 @@ func (t *turn) act(ctx context.Context, asked call, badge *Part) action.Reply {
 	return reply
 }
 
+func (t *turn) execute(name string, params object) action.Reply {
+	return t.Dispatcher.Execute(t.ctx, t.caller, action.Request{Action: name, Params: params})
+}
+
 func (t *turn) dispatch(asked call) action.Reply {
 	if asked.fault != nil {
 		return action.Failure(nil, asked.fault)
 	}
-	execute := func(name string, params object) action.Reply {
-		return t.Dispatcher.Execute(t.ctx, t.caller, action.Request{Action: name, Params: params})
-	}
 	tab := t.alreadyOpen(asked)
-	if tab == "" || execute("tabs", object{"op": "select", "tab": tab}).Error != nil {
-		return execute(asked.name, asked.params)
+	if tab == "" || t.execute("tabs", object{"op": "select", "tab": tab}).Error != nil {
+		return t.execute(asked.name, asked.params)
 	}
-	reply := execute("read_page", object{"tab": tab})
+	reply := t.execute("read_page", object{"tab": tab})
 	reply.Text = fmt.Sprintf("That page was already open in tab %s, which is now the current tab.\n%s", tab, reply.Text)
 	return reply
 }
@@ -138,7 +139,7 @@ func (t *turn) alreadyOpen(asked call) string {
 		return ""
 	}
 	found := ""
-	for _, tab := range t.Sessions.TabsOf(t.caller.Session) {
+	for _, tab := range t.tabs() {
 		if isSamePage(tab.URL, address) && (found == "" || tab.Current) {
 			found = tab.ID
 		}
@@ -165,7 +166,7 @@ func (t *turn) show(badge *Part, asked call, spec *action.Spec, reply action.Rep
 	id := cmp.Or(place.Tab, asked.text("tab"))
 	page := Part{URL: t.Policy.Hide(asked.text("url"))}
 	isAboutPage := spec.Page || spec.Steps && spec.Group == "browse" || id != ""
-	for _, tab := range t.Sessions.TabsOf(t.caller.Session) {
+	for _, tab := range t.tabs() {
 		if isAboutPage && (tab.ID == id || id == "" && tab.Current) && (reply.Error == nil || page.URL == "") {
 			page = Part{Tab: tab.ID, URL: tab.URL, Title: clip(tab.Title, 300)}
 		}
@@ -181,10 +182,10 @@ func (t *turn) show(badge *Part, asked call, spec *action.Spec, reply action.Rep
 	t.change(func() {
 		badge.Tab, badge.URL, badge.Title, badge.Status, badge.Text = page.Tab, page.URL, page.Title, status, reason
 		t.talk.touch(badge)
+		if page.Tab != "" && !t.previews.Contains(page.URL) {
+			t.capturing.Go(func() { t.capture(page.Tab, page.URL) }) // The tab may be elsewhere by the time the person looks.
+		}
 	})
-	if page.Tab != "" && !t.previews.Contains(page.URL) {
-		go t.capture(page.Tab, page.URL) // The agent may take the tab elsewhere before the person looks.
-	}
 }
 
 // runWritten runs the actions of a reply in order, and words their outcomes. It stops at a failure,

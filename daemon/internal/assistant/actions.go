@@ -48,6 +48,8 @@ type sendInput struct {
 	Harness      string  `json:"harness,omitempty" alias:"agent" doc:"Unset, the conversation's last one, or the first that list_harnesses names."`
 	Conversation string  `json:"conversation,omitempty" alias:"conversation_id" doc:"Unset, a new one."`
 	Session      string  `json:"session_id,omitempty" doc:"The session whose tabs the agent works in. Unset, assistant."`
+	Tab          string  `json:"tab,omitempty" doc:"One of the person's tabs, to be the current one until the turn ends."`
+	AllTabs      bool    `json:"all_tabs,omitempty" doc:"For this turn the agent may list and use all the person's tabs."`
 	Wait         float64 `json:"wait,omitempty" doc:"How many seconds to wait for the turn's end or a card."`
 }
 
@@ -141,10 +143,11 @@ func (a *Assistant) begin(owner action.Caller, in sendInput) (_ *turn, before in
 	}
 	mode := cmp.Or(in.Mode, "plan")
 	t := &turn{
-		Assistant: a, talk: talk, harness: harness, started: time.Now(), heard: time.Now(), past: talk.history(),
+		Assistant: a, talk: talk, harness: harness, owner: owner, front: in.Tab, started: time.Now(), heard: time.Now(), past: talk.history(),
 		ended: make(chan struct{}), tidied: make(chan struct{}), announced: make(chan struct{}, 64),
 		caller: action.Caller{
-			Role: action.Agent, Client: "assistant", Session: cmp.Or(in.Session, usualSession), Bound: true, ReadOnly: mode == "plan", Browser: owner.Browser,
+			Role: action.Agent, Client: "assistant", Session: cmp.Or(in.Session, usualSession), Bound: true,
+			ReadOnly: mode == "plan", SeesTabs: in.AllTabs, Browser: owner.Browser,
 		},
 	}
 	if talk.Link.Harness == identityOf(harness) && talk.Link.Turn == talk.Turns {

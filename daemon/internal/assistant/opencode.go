@@ -55,7 +55,7 @@ type openCodeServer struct {
 
 func (t *turn) openOpenCode() (agent, error) {
 	s := &openCodeServer{
-		turn: t, given: withoutTools, session: t.known, own: newOwnTools(t),
+		turn: t, given: withoutTools, session: t.known, own: newOwnTools(t, true),
 		roles: map[string]string{}, kinds: map[string]string{}, streamed: map[string]string{},
 	}
 	if err := s.lendTools(); err != nil {
@@ -228,9 +228,7 @@ func (s *openCodeServer) receive(data []byte, hasBegun *bool) error {
 			s.stream(p.PartID, p.Delta)
 		}
 	case "permission.asked":
-		asked := s.own.request(toolCall{ToolCallID: p.Tool.CallID, Title: p.Permission, Kind: map[string]string{"bash": "execute", "edit": "edit"}[p.Permission]})
-		asked.isOurRule = true
-		go s.decide(p.ID, asked)
+		go s.decide(p.ID, toolCall{ToolCallID: p.Tool.CallID, Title: p.Permission, Kind: map[string]string{"bash": "execute", "edit": "edit"}[p.Permission]})
 	case "session.error":
 		return action.Errorf(action.RunHalted, "%s failed: %s", s.harness.Name, s.masked(cmp.Or(p.Error.Data.Message, p.Error.Name)))
 	case "session.status", "session.idle":
@@ -256,7 +254,9 @@ func (s *openCodeServer) stream(part, piece string) {
 	s.streamed[part] += piece
 }
 
-func (s *openCodeServer) decide(id string, asked request) {
+func (s *openCodeServer) decide(id string, wanted toolCall) {
+	asked := s.own.request(wanted)
+	asked.isOurRule = true
 	answer := object{"reply": "reject", "message": "The person said no. Do not try it another way."}
 	if s.permit(asked) {
 		answer = object{"reply": "once"}

@@ -2,6 +2,7 @@ package assistant
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -9,11 +10,18 @@ import (
 // ownTools follows the calls that an agent's program tells of. Ours get their badges when they arrive.
 type ownTools struct {
 	*turn
+	// calls is written under the assistant's lock, by the one goroutine that may read it without.
 	calls  map[string]toolCall
 	badges map[string]*Part
+	// ours holds the calls of our tools that have been told of, and are not over.
+	ours map[string]bool
 }
 
-func newOwnTools(t *turn) *ownTools { return &ownTools{t, map[string]toolCall{}, map[string]*Part{}} }
+// newOwnTools is told whether the agent is known to tell of every call.
+func newOwnTools(t *turn, announces bool) *ownTools {
+	t.announces.Store(announces)
+	return &ownTools{t, map[string]toolCall{}, map[string]*Part{}, map[string]bool{}}
+}
 
 // merged adds what is known of a call, since news of one holds only what changed.
 func (o *ownTools) merged(news toolCall) toolCall {
@@ -25,18 +33,26 @@ func (o *ownTools) merged(news toolCall) toolCall {
 	return news
 }
 
+// request is what a card shows of a call. OpenCode asks for permission a moment before it tells the parameters.
 func (o *ownTools) request(asked toolCall) request {
-	asked = o.merged(asked)
-	return request{title: asked.Title, kind: asked.Kind, input: asked.RawInput}
+	for until := time.Now().Add(2 * time.Second); ; time.Sleep(beat) {
+		o.mu.Lock()
+		whole, status := o.merged(asked), o.calls[asked.ToolCallID].Status
+		o.mu.Unlock()
+		if len(whole.RawInput) > len("{}") || status != "pending" || time.Now().After(until) {
+			return request{title: whole.Title, kind: whole.Kind, input: whole.RawInput}
+		}
+	}
 }
 
 // note takes news of a call, and of why it failed if it did.
 func (o *ownTools) note(news toolCall, reason string) {
 	id := news.ToolCallID
 	known, isKnown := o.calls[id]
-	o.calls[id] = o.merged(news)
-	o.change(func() {})
+	o.change(func() { o.calls[id] = o.merged(news) })
 	if !isKnown && strings.Contains(strings.ToLower(news.Title), serverName) {
+		o.ours[id] = true
+		o.announces.Store(true)
 		select {
 		case o.announced <- struct{}{}:
 		default:
@@ -44,11 +60,23 @@ func (o *ownTools) note(news toolCall, reason string) {
 	} else if !isKnown {
 		o.badges[id] = o.add(Part{Kind: kindAction, Action: clip(cmp.Or(news.Title, "a tool of its own"), 64), Status: running})
 	}
+	if slices.Contains([]string{"completed", "failed", "error"}, news.Status) {
+		delete(o.ours, id)
+	}
+	if len(o.announced) > len(o.ours) { // A call that the person refused never arrives.
+		select {
+		case <-o.announced:
+		default:
+		}
+	}
 	switch badge := o.badges[id]; {
 	case badge == nil, news.Status == known.Status:
 	case news.Status == "completed" && o.calls[id].Title != "invalid": // OpenCode's name for a tool that it has not got.
 		o.settle(badge, done, "")
 	case news.Status == "completed", news.Status == "failed", news.Status == "error":
+		if strings.Contains(reason, "unavailable tool") { // OpenCode goes on to list all that it has.
+			reason = "That tool is switched off here."
+		}
 		o.settle(badge, failed, clip(reason, 1000))
 		// An agent that keeps trying such a tool would otherwise never stop.
 		if o.countRound() > mostRounds {
@@ -59,8 +87,13 @@ func (o *ownTools) note(news toolCall, reason string) {
 
 // awaitAnnouncement lets the text that the agent wrote before a call, which travels another way, come first.
 func (t *turn) awaitAnnouncement() {
+	patience := 200 * time.Millisecond
+	if t.announces.Load() {
+		patience = 5 * time.Second
+	}
 	select {
 	case <-t.announced:
-	case <-time.After(200 * time.Millisecond):
+	case <-t.ctx.Done():
+	case <-time.After(patience):
 	}
 }

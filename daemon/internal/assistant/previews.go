@@ -52,7 +52,10 @@ func (a *Assistant) showTab(ctx context.Context, owner *action.Call, in pageInpu
 	})
 	name := a.Sessions.SessionOf(in.Tab)
 	if name == "" {
-		return nil, action.Errorf(action.TabClosed, "That tab has been closed.").WithHint("Ask for the page again.")
+		if a.Sessions.ShowPersons(ctx, in.Tab) != nil {
+			return nil, action.Errorf(action.TabClosed, "That tab has been closed.").WithHint("Ask for the page again.")
+		}
+		return &action.Done{Message: "Shown."}, nil
 	}
 	caller := owner.Caller
 	caller.Browser = action.BrowserChoice{Display: caller.Browser.Display, Window: caller.Browser.Window} // The session's own browser.

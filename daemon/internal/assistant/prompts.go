@@ -16,6 +16,8 @@ For a report or anything long, use create_doc. You have %d rounds of actions for
 const howToWrite = `run an action by writing [[name|{"parameter":"value"}]] in your reply, outside any code block, as in [[navigate|{"url":"https://example.com"}]].
 You may write several. Then end your reply: the outcomes come in the next message. A reply with no action ends the work. The actions:`
 
+const mostTabsTold = 30
+
 // What an agent has been given.
 type equipment int
 
@@ -44,18 +46,24 @@ func (t *turn) instructions(given equipment) string {
 }
 
 // situation goes before each message of the person's.
-func (t *turn) situation() string {
+func (t *turn) situation(problem string) string {
 	lines := []string{"<browser>", "Mode: Build. You may act on pages and write documents."}
 	if t.caller.ReadOnly {
 		lines[1] = "Mode: Plan. You may only read pages and manage tabs; all else is refused. If more is needed, say what you would do, and that it needs Build mode."
 	}
 	current, others := "There is no current tab.", []string{}
-	for _, tab := range t.Sessions.TabsOf(t.caller.Session) {
+	for _, tab := range t.tabs() {
 		if line := defused(t.Policy.Hide(tab.String())); tab.Current {
 			current = "Current tab: " + line
 		} else {
 			others = append(others, "Also open: "+line)
 		}
+	}
+	if len(others) > mostTabsTold {
+		others = append(others[:mostTabsTold], "tabs lists the rest.")
+	}
+	if problem != "" {
+		lines = append(lines, defused(problem))
 	}
 	return strings.Join(append(append(lines, current), others...), "\n") + "\n</browser>\n\n"
 }

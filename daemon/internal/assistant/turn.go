@@ -3,14 +3,14 @@ package assistant
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"architect-tool/action"
 	"architect-tool/config"
 	"architect-tool/daemon/internal/model"
-	"architect-tool/daemon/internal/run"
 )
 
 const (
@@ -49,7 +49,10 @@ type turn struct {
 	talk    *conversation
 	harness config.Harness
 	// caller carries the turn's rights. Only this turn acts under it.
-	caller  action.Caller
+	caller action.Caller
+	// owner is the person, and front the tab that they were looking at, or "".
+	owner   action.Caller
+	front   string
 	started time.Time
 	// past is the conversation before it, and known the agent's own session that has all of that, or "".
 	past  []model.Message
@@ -61,6 +64,10 @@ type turn struct {
 	ended, tidied chan struct{}
 	// announced has an element for each call that the agent has told of and that has not arrived.
 	announced chan struct{}
+	announces atomic.Bool
+	capturing sync.WaitGroup
+	// leavesWork is set, before ended is closed, if long work goes on after the turn.
+	leavesWork bool
 
 	// The assistant's lock guards the rest.
 	isOver        bool
@@ -160,22 +167,21 @@ func (t *turn) run(message string, before *turn) {
 	if before != nil {
 		<-before.tidied
 	}
-	t.cancel(cmp.Or(t.converse(message), error(errOver)))
+	if t.ctx.Err() == nil {
+		problem, handBack := t.lend()
+		defer handBack()
+		t.converse(problem, message)
+	}
 	<-t.ended
 }
 
-func (t *turn) converse(message string) error {
-	if t.ctx.Err() != nil {
-		return nil
-	}
+func (t *turn) converse(problem, message string) {
 	partner, err := t.open()
-	if err != nil {
-		return err
+	if err == nil {
+		defer partner.close() // The person hears of the end before the agent is wound up.
+		err = t.exchange(partner, t.situation(problem)+message)
 	}
-	defer partner.close()
-	// The person hears of the end before the agent is wound up.
-	t.cancel(cmp.Or(t.exchange(partner, t.situation()+message), error(errOver)))
-	return nil
+	t.cancel(cmp.Or(err, error(errOver)))
 }
 
 // exchange prompts the agent, and again with the outcomes for as long as it writes actions.
@@ -195,101 +201,5 @@ func (t *turn) exchange(partner agent, text string) error {
 		if text = t.runWritten(written); t.countRound() >= mostRounds {
 			return errRounds
 		}
-	}
-}
-
-// watch tells front ends of changes, and is the only one to end the turn, so that happens once.
-func (t *turn) watch() {
-	patience, _ := action.ParseTimeout(t.harness.Timeout) // It was checked, or is not given.
-	patience = cmp.Or(patience, usualPatience)
-	ticker := time.NewTicker(beat)
-	defer ticker.Stop()
-	for told, saved := 0, time.Now(); t.ctx.Err() == nil; {
-		select {
-		case <-t.ctx.Done():
-		case <-ticker.C:
-		}
-		if t.Policy.State().Stopped {
-			t.cancel(errHalted)
-		}
-		t.dropCardsAnsweredElsewhere()
-		t.mu.Lock()
-		if t.busy > 0 || t.isAsking() {
-			t.heard = time.Now()
-		}
-		if time.Since(t.heard) > patience && t.harness.Type != config.HarnessBuiltin { // A model has a patience of its own.
-			t.cancel(action.Errorf(action.Timeout, "%s said nothing for %s.", t.harness.Name, patience).WithHint("Try again."))
-		} else if time.Since(t.started) > longestTurn {
-			t.cancel(action.Errorf(action.Timeout, "This has taken an hour.").WithHint("Ask it to go on, if it is on the right track."))
-		}
-		if told != t.talk.Revision {
-			told = t.talk.Revision
-			t.Events.Publish("chat", "", news{Conversation: t.talk.ID, Turn: t.talk.Turns, Status: running})
-		}
-		if time.Since(saved) > saveEvery {
-			saved = time.Now()
-			t.save()
-		}
-		t.mu.Unlock()
-	}
-	t.finish(context.Cause(t.ctx))
-}
-
-// news is the data of a chat event.
-type news struct {
-	Conversation string `json:"conversation"`
-	Turn         int    `json:"turn"`
-	Status       string `json:"status"`
-}
-
-func (t *turn) save() {
-	if err := t.archive.save(t.talk); err != nil {
-		t.Log.Error("a conversation could not be saved", "error", err)
-	}
-}
-
-func (t *turn) finish(cause error) {
-	status, reason := t.endingOf(cause)
-	t.mu.Lock()
-	t.write(kindText, t.scanner.flush())
-	t.isOver = true
-	t.talk.end(status, reason)
-	t.save()
-	t.Events.Publish("chat", "", news{t.talk.ID, t.talk.Turns, status})
-	t.mu.Unlock()
-	close(t.ended)
-	if status != done {
-		t.stopRuns()
-	}
-}
-
-func (t *turn) endingOf(cause error) (status, reason string) {
-	if errors.Is(cause, context.Canceled) {
-		cause = errClosing
-	}
-	failure := action.AsError(cause)
-	reason = failure.Message
-	if failure.Code != action.Internal { // Its hint is for a terminal.
-		reason = strings.TrimSpace(reason + " " + failure.Hint)
-	}
-	switch {
-	case failure == errOver:
-		return done, ""
-	case failure.Code == action.Stopped:
-		return stopped, reason
-	case failure.Code == action.Timeout:
-		return timedOut, reason
-	}
-	return failed, reason
-}
-
-// stopRuns ends the long work that the turn began, which would otherwise go on without it.
-func (t *turn) stopRuns() {
-	ended := time.Now()
-	isOwn := func(r run.Run) bool {
-		return r.Session == t.caller.Session && r.Time.After(t.started) && r.Time.Before(ended) && r.Ended.IsZero()
-	}
-	for _, own := range t.Runner.Runs(isOwn) {
-		go t.Dispatcher.Execute(t.Life, t.caller, action.Request{Action: "stop_run", Params: object{"run_id": own.ID}})
 	}
 }

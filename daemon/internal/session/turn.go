@@ -300,7 +300,7 @@ func (t *Turn) named(ctx context.Context, browser *engine.Browser, id string) (*
 }
 
 func (t *Turn) seesPersonsTabs() bool {
-	return t.call.Caller.Role == action.Owner || t.Session.manager.Policy.State().ShareTabs
+	return t.call.Caller.Role == action.Owner || t.call.Caller.SeesTabs || t.Session.manager.Policy.State().ShareTabs
 }
 
 func personsID(tab engine.TargetInfo) string {

@@ -2,6 +2,7 @@
 import type { Asks } from '../messages';
 import { halt } from './guard';
 import { connect, disconnect, keepConnected, request } from './link';
+import './panel';
 import { lookAtTabs, targetOf } from './tabs';
 
 const execute = (action: string, tab: string, session?: string) => request({ path: '/execute', body: { action, params: { tab }, session } });

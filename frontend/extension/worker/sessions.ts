@@ -1,4 +1,5 @@
 // The debugger's sessions: one for each tab in use, and one for each of its frames in another process.
+import { refreshButton } from '../floating';
 import { onDownloadBegun } from './downloads';
 import { lookAtTabs, targetOf } from './tabs';
 import { emit, ignore, wire } from './wire';
@@ -34,6 +35,7 @@ export async function attach(tabId: number): Promise<string> {
       throw new Error(`The browser keeps extensions out of this tab, as it does with its own pages and with another extension’s frames (${error.message})`);
     });
     attached.set(tabId, { id: `tab-${++lastSession}`, frames: new Set() });
+    refreshButton(tabId);
     if (!wire.now) await detachAll();
   }
   return attached.get(tabId)?.id ?? '';
@@ -42,6 +44,7 @@ export async function attach(tabId: number): Promise<string> {
 export async function detach(sessionId: string): Promise<void> {
   const { tabId } = debuggee(sessionId);
   attached.delete(tabId);
+  refreshButton(tabId);
   await chrome.debugger.detach({ tabId });
   emit('Target.detachedFromTarget', { sessionId });
 }
@@ -50,6 +53,7 @@ let detaching: Promise<unknown> = Promise.resolve();
 
 /** The browser refuses for the tabs that another debugger has. */
 export function detachAll(): Promise<unknown> {
+  [...attached.keys()].forEach(refreshButton);
   attached.clear();
   return (detaching = detaching.then(async () => {
     const held = (await chrome.debugger.getTargets()).filter((target) => target.attached && target.tabId);

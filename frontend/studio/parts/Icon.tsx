@@ -1,6 +1,9 @@
 const PATHS = {
   activity: 'M3 12h4l3-8 4 16 3-8h4',
   answers: 'M5 3h14v18H5zM8.5 8h7M8.5 12h7M8.5 16h4',
+  chat: 'M4 5h16v11H10l-4 4v-4H4z',
+  add: 'M12 5v14M5 12h14',
+  history: 'M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18zM12 7v5l3 2',
   sites: 'M12 3 5 6v6c0 4 3 7.5 7 9 4-1.5 7-5 7-9V6zM9 12l2 2 4-4',
   apps: 'M9 3v5M15 3v5M6 8h12v4a6 6 0 0 1-12 0zM12 18v3',
   health: 'M12 20S4 15 4 9a4.2 4.2 0 0 1 8-1.5A4.2 4.2 0 0 1 20 9c0 6-8 11-8 11z',

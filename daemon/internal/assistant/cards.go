@@ -72,7 +72,7 @@ func (t *turn) ask(ctx context.Context, asked card, part Part) (status string) {
 
 // askSite puts the policy's question to the person. It returns nil if the call may be repeated.
 func (t *turn) askSite(ctx context.Context, question action.Question) error {
-	part := Part{Text: strings.Replace(question.Text, "your AI app", "the assistant", 1)}
+	part := Part{Text: strings.Replace(question.Text, "your AI app", "the assistant and your AI apps", 1)}
 	for i, choice := range question.Choices {
 		part.Choices = append(part.Choices, Choice{strconv.Itoa(i), choice.Label, choice.Refuses})
 	}

@@ -71,7 +71,13 @@ export function Transcript({ view }: { view: View }) {
   const place = useRef({ follows: true, top: 0 }).current;
   const messages = view.parts.filter(({ kind }) => kind === 'user').length;
   useLayoutEffect(() => void (place.follows = true), [messages]);
-  useLayoutEffect(() => void (place.follows && box.current?.scrollTo(0, box.current.scrollHeight)), [view]);
+  const follow = () => void (place.follows && box.current?.scrollTo(0, box.current.scrollHeight));
+  useLayoutEffect(follow, [view]);
+  useLayoutEffect(() => {
+    const sizes = new ResizeObserver(follow);
+    sizes.observe(box.current as Element);
+    return () => sizes.disconnect();
+  }, []);
   const onScroll = ({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: { currentTarget: HTMLElement }) => {
     place.follows = scrollHeight - scrollTop - clientHeight < 40 || (place.follows && scrollTop >= place.top);
     place.top = scrollTop;

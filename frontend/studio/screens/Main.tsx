@@ -93,7 +93,7 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
         <span class="grow" />
         <StopButton stopped={state.policy.stopped} />
       </header>
-      <Cards state={state}>
+      <Cards state={{ ...state, cards: state.cards.filter(({ client }) => screen.icon !== 'chat' || client !== 'assistant') }}>
         <LessonCards state={state} />
       </Cards>
       <main key={screen.icon + place.workflow}>

@@ -2,7 +2,7 @@
 // With SCREENSHOTS set to a folder, it saves the whole screen there at each stage.
 import axe from 'axe-core';
 import assert from 'node:assert/strict';
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { chromium } from 'playwright-core';
@@ -144,11 +144,11 @@ for (const [agent, pid] of [['OpenCode', daemonsOpenCode], ['Server', () => serv
 // The floating button reopens the panel, where the conversation is as it was.
 await chat.button('Chat options').click();
 await panel.getByRole('switch', { name: 'Floating button' }).click();
-await eventually('the browser’s own question answered', () => {
-  // Allow is in its bottom right corner, and takes no click at first.
-  const prompt = spawnSync('xdotool', ['search', '--name', 'requested additional permissions', 'getwindowgeometry', '--shell']).stdout.toString();
-  const [, id, width, height] = /WINDOW=(\d+).*WIDTH=(\d+).*HEIGHT=(\d+)/s.exec(prompt) ?? [];
-  if (id) spawnSync('xdotool', ['mousemove', '--window', id, width - 54, height - 38, 'click', 1, 'sleep', 0.6]);
+const [middle, top] = await kettle.evaluate('[screenX + outerWidth / 2, screenY]');
+let tries = 0;
+await eventually('Allow pressed in the browser’s own question', () => {
+  // No protocol reaches that dialog. The button's height on the screen depends on the fonts.
+  execFileSync('xdotool', ['mousemove', Math.round(middle) + 170, top + 230 + (tries++ % 4) * 20, 'click', 1, 'sleep', 0.6]);
   return panel.getByRole('switch', { name: 'Floating button' }).isChecked();
 });
 const outline = await chat.outline();

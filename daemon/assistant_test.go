@@ -1,0 +1,226 @@
+package daemon_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"architect-tool/action"
+	"architect-tool/config"
+	"architect-tool/daemon/internal/assistant"
+	"architect-tool/home"
+	"architect-tool/test/kit"
+)
+
+// parlour is a daemon with a shop, a scripted model, and every kind of harness that needs no outside program.
+type parlour struct {
+	kit.Caller
+	home home.Dir
+	shop *kit.Site
+	log  string
+
+	mu sync.Mutex
+	// replies are the model's next ones. The last is repeated.
+	replies  []P
+	requests []string
+}
+
+func newParlour(t *testing.T) *parlour {
+	p := &parlour{home: private(t), log: filepath.Join(t.TempDir(), "agent.log")}
+	p.Caller = callerOn(t, p.home, action.Owner, "person", action.BrowserChoice{})
+	p.shop = kit.NewSite(t, map[string]string{
+		"/": `<title>Shop</title><p>Kettle, 41 euros. [[click|button]]</p><button onclick="fetch('/order')">Order</button>`, "/order": "",
+	})
+	p.shop.HandleFunc("/v1/chat/completions", p.complete)
+	program := func(tools, timeout string) P {
+		return P{"command": "node", "args": []string{filepath.Join(kit.Root(), "daemon", "testdata", "agent.mjs")}, "env": P{"LOG": p.log, "TOOLS": tools}, "timeout": timeout}
+	}
+	gateway := func(auth P) P { return P{"type": "openclaw", "url": p.shop.URL, "auth": auth} }
+	settings, _ := json.Marshal(P{"model": P{"provider": "openai-compatible", "base_url": p.shop.URL, "name": "m"}, "harnesses": P{
+		"program": program("", "3m"), "toolless": program("none", "3m"), "hasty": program("none", "1s"), "absent": P{"command": "no-such-agent"}, "broken": P{"type": "opencode"},
+		"bearer": gateway(P{"type": "bearer", "token": "s3cret"}), "basic": gateway(P{"type": "basic", "username": "me", "password": "pw"}),
+		"key": gateway(P{"type": "api_key", "key": "s3cret"}), "header": gateway(P{"type": "header", "name": "X-Door", "value": "s3cret"}),
+	}})
+	if err := os.WriteFile(p.home.Path(config.FileName), settings, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func (p *parlour) complete(w http.ResponseWriter, r *http.Request) {
+	var request strings.Builder
+	_ = r.Write(&request)
+	p.mu.Lock()
+	reply := p.replies[0]
+	p.replies, p.requests = p.replies[min(1, len(p.replies)-1):], append(p.requests, request.String())
+	p.mu.Unlock()
+	if status, refuses := reply["status"].(int); refuses {
+		w.WriteHeader(status)
+		_ = json.NewEncoder(w).Encode(reply)
+		return
+	}
+	_ = json.NewEncoder(w).Encode(P{"choices": []P{{"message": reply, "finish_reason": "stop"}}})
+}
+
+func (p *parlour) script(replies ...P) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.replies, p.requests = replies, nil
+}
+
+func modelSays(text string) P { return P{"content": text} }
+
+func modelCalls(name string, params P) P {
+	arguments, _ := json.Marshal(params)
+	return P{"tool_calls": []P{{"id": "c", "function": P{"name": name, "arguments": string(arguments)}}}}
+}
+
+// told checks that the model's last request holds each part.
+func (p *parlour) told(t *testing.T, parts ...string) {
+	t.Helper()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	holdsAll(t, p.requests[len(p.requests)-1], parts...)
+}
+
+func holdsAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+// send returns at the turn's end, or at a card.
+func (p *parlour) send(harness, mode, conversation, message string) assistant.View {
+	return kit.Result[assistant.View](p.Do("send_chat", P{"harness": harness, "mode": mode, "conversation": conversation, "message": message, "wait": 120}))
+}
+
+func (p *parlour) view(id string) assistant.View {
+	return kit.Result[assistant.View](p.Do("get_chat", P{"conversation": id}))
+}
+
+// answer answers the open card, and returns at the turn's end or the next card.
+func (p *parlour) answer(view assistant.View, choice string) assistant.View {
+	p.Do("answer_chat", P{"conversation": view.ID, "part": view.Parts[len(view.Parts)-1].Index, "choice": choice})
+	kit.Eventually(p.T, "the end or a card", func() bool {
+		view = p.view(view.ID)
+		return view.Status != "running" || strings.HasSuffix(outlineOf(view), "permission:waiting")
+	})
+	return view
+}
+
+func outlineOf(view assistant.View) string {
+	var words []string
+	for _, part := range view.Parts {
+		word := part.Kind
+		if part.Action != "" {
+			word = part.Action
+		}
+		words = append(words, strings.TrimSuffix(word+":"+part.Status, ":"))
+	}
+	return strings.Join(words, " ")
+}
+
+// goes checks the order of a conversation's parts, and some of their words.
+func goes(t *testing.T, view assistant.View, outline string, words ...string) assistant.View {
+	t.Helper()
+	if got := outlineOf(view); got != outline {
+		t.Fatalf("got %s, want %s:\n%s", got, outline, view.Text())
+	}
+	holdsAll(t, view.Text(), words...)
+	return view
+}
+
+func (p *parlour) hasOrders(t *testing.T, want int) {
+	t.Helper()
+	if got := p.shop.Hits("/order"); got != want {
+		t.Fatalf("%d orders, want %d", got, want)
+	}
+}
+
+func TestTheAssistantOnAModel(t *testing.T) {
+	p := newParlour(t)
+	visit, order := modelCalls("navigate", P{"url": p.shop.URL}), modelCalls("click", P{"selector": "button"})
+
+	// Plan mode refuses an action by any route, and the model hears why.
+	p.script(visit, modelCalls("tabs", P{"op": "new", "url": p.shop.URL + "/"}), order,
+		modelCalls("execute", P{"action": "create_doc", "params": P{"name": "a", "format": "text", "content": "b"}}),
+		modelCalls("batch", P{"steps": []P{{"action": "click", "params": P{"selector": "button"}}}}),
+		modelCalls("send_chat", P{"message": "Order it", "mode": "build"}), modelSays("The page says [[click|button]]."))
+	first := goes(t, p.send("builtin", "plan", "", "What is there?"),
+		"user navigate:done tabs:done click:failed create_doc:failed batch:failed send_chat:failed text end:done", "needs Build mode")
+	p.told(t, "Mode: Plan", "already open in tab "+first.Parts[1].Tab, "needs Build mode")
+	p.hasOrders(t, 0)
+
+	// In Build mode the site's own permission is a card.
+	p.script(order, modelSays("Ordered."))
+	p.Do("set_chat_options", P{"approve_browser": true})
+	asking := goes(t, p.send("", "build", first.ID, "Order it."), "user click:waiting permission:waiting")
+	p.Fail(action.RunHalted, "send_chat", P{"message": "And another thing"})
+	p.Fail(action.BadRequest, "answer_chat", P{"conversation": first.ID, "part": asking.Parts[2].Index, "choice": "perhaps"})
+	holdsAll(t, outlineOf(p.answer(asking, "0")), "user click:done permission:allowed text end:done")
+	p.told(t, "What is there?", `Current tab: `+first.Parts[1].Tab+` \"Shop\"`)
+	p.hasOrders(t, 1)
+	p.Do("get_action_log", P{"client": "assistant"}).Has("click")
+
+	p.script(modelCalls("read_page", nil))
+	goes(t, p.send("builtin", "plan", "", "Go round."), "user "+strings.Repeat("read_page:done ", 16)+"end:failed", "16 rounds")
+
+	p.script(P{"status": 429, "error": "Slow down"})
+	goes(t, p.send("builtin", "plan", "", "Hello"), "user end:failed", "Slow down")
+
+	// A model that takes no tools writes its actions. Those after a failure are not run.
+	p.script(P{"status": 400, "error": "m does not support tools"}, modelSays(`Look: [[get_page_text]] [[click|#none]] [[click|button]]`), modelSays("Sorry."))
+	goes(t, p.send("builtin", "build", "", "Hello"), "user text get_page_text:done click:failed click:skipped text end:done")
+	p.told(t, "41 euros. [ [click|button]]", "Not run")
+	p.hasOrders(t, 1)
+
+	// The gateway is swapped in, with each kind of auth.
+	for harness, header := range map[string]string{"bearer": "Authorization: Bearer s3cret", "basic": "Authorization: Basic bWU6cHc=", "key": "X-Api-Key: s3cret", "header": "X-Door: s3cret"} {
+		p.script(modelSays(`[[action|get_page_text]]`), modelSays("It is 41."))
+		goes(t, p.send(harness, "plan", first.ID, "The price?"), "user get_page_text:done text end:done")
+		p.told(t, header, "openclaw/default", "Ordered.", "41 euros")
+	}
+}
+
+func TestConversationsAreKeptAndThePersonsAlone(t *testing.T) {
+	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
+	stop := sync.OnceFunc(serve(dir))
+	defer stop()
+	p := &parlour{Caller: callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})}
+	p.Fail(action.NotFound, "send_chat", P{"message": "Hello", "harness": "builtin"}).Has("No AI model")
+	p.Fail(action.BadRequest, "send_chat", P{"message": " "})
+	p.Fail(action.TooLarge, "send_chat", P{"message": strings.Repeat("a", 100_001)})
+	for name, params := range map[string]P{"send_chat": {"message": "Hello"}, "list_chats": nil, "set_chat_options": {"approve_browser": true}} {
+		callerOn(t, dir, action.Agent, "other", action.BrowserChoice{}).Fail(action.Forbidden, name, params)
+	}
+
+	model := kit.NewSite(t, nil)
+	arrived, _ := model.Hold("/v1/chat/completions", "")
+	p.Do("set_model", P{"provider": "openai-compatible", "base_url": model.URL, "name": "m"})
+	id := kit.Result[assistant.View](p.Do("send_chat", P{"message": "Ünfinished <b>work</b>", "harness": "builtin"})).ID
+	<-arrived
+	stop()
+	defer serve(dir)()
+	p.Caller = callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
+	goes(t, p.view(id), "user end:failed", "Ünfinished <b>work</b>", "was closed")
+	p.Do("list_chats", nil).Has(id)
+
+	p.Do("send_chat", P{"message": "Again", "conversation": id})
+	<-arrived
+	p.Do("emergency_stop", nil)
+	kit.Eventually(t, "the turn end", func() bool { return p.view(id).Status == "stopped" })
+	p.Fail(action.Stopped, "send_chat", P{"message": "Hello"})
+	p.Do("delete_chat", P{"conversation": id})
+	p.Do("list_chats", nil).Lacks(id)
+	p.Fail(action.NotFound, "get_chat", P{"conversation": id})
+}
+
+func agentSteps(format string, args ...any) string { return "[" + fmt.Sprintf(format, args...) + "]" }

@@ -33,6 +33,8 @@ type Caller struct {
 	Sites []string `json:"sites,omitempty"`
 	// SeesTabs opens the person's own tabs to it, as the policy's share_tabs does to every agent.
 	SeesTabs bool `json:"-"`
+	// Attended says that the person is put each question directly, so it cannot pass on their yes.
+	Attended bool `json:"-"`
 	// Browser is what the front end's command line and environment asked for.
 	Browser BrowserChoice `json:"browser,omitzero"`
 }

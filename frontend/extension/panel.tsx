@@ -8,6 +8,7 @@ import { follow, useAttempt, useLive } from '../studio/live';
 import { Choice, Empty, Problem, Row, Switch } from '../studio/parts/basics';
 import { followTheme, frontTarget, useLink } from './daemon';
 import { hasFloatingButton, setFloatingButton } from './floating';
+import { Handovers } from './Handovers';
 import { ask } from './messages';
 
 const SESSION = 'side-panel';
@@ -47,10 +48,13 @@ function Connected() {
     return { session_id: SESSION, tab: tab?.id, all_tabs: reach === 'all' };
   };
   const aside = (
-    <div class="bar">
-      <Choice<Reach> label="Which of your tabs it sees" value={reach} options={REACHES} onChange={setReach} />
-      {reach !== 'none' && <span class="note clip">{title}</span>}
-    </div>
+    <>
+      <Handovers session={SESSION} />
+      <div class="bar">
+        <Choice<Reach> label="Which of your tabs it sees" value={reach} options={REACHES} onChange={setReach} />
+        {reach !== 'none' && <span class="note clip">{title}</span>}
+      </div>
+    </>
   );
   return <Chat where={where} aside={aside} options={<FloatingButton />} />;
 }

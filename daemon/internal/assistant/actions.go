@@ -147,7 +147,7 @@ func (a *Assistant) begin(owner action.Caller, in sendInput) (_ *turn, before in
 		ended: make(chan struct{}), tidied: make(chan struct{}), announced: make(chan struct{}, 64),
 		caller: action.Caller{
 			Role: action.Agent, Client: "assistant", Session: cmp.Or(in.Session, usualSession), Bound: true,
-			ReadOnly: mode == "plan", SeesTabs: in.AllTabs, Browser: owner.Browser,
+			ReadOnly: mode == "plan", SeesTabs: in.AllTabs, Attended: true, Browser: owner.Browser,
 		},
 	}
 	if talk.Link.Harness == identityOf(harness) && talk.Link.Turn == talk.Turns {

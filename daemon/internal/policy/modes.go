@@ -55,7 +55,7 @@ func (p *Policy) Require(caller action.Caller, address string, need Mode) error 
 		return p.ask(caller, domain, Scripts, action.Errorf(action.Forbidden, "On %s this needs the js_first mode, which lets scripts change the site and see its secrets.", domain))
 	}
 	refusal := p.ask(caller, domain, Input, action.Errorf(action.ConfirmationRequired, "The person has not yet allowed input on %s.", domain))
-	if p.State().Approvals == "agent" {
+	if p.State().Approvals == "agent" && !caller.Attended {
 		return refusal.WithHint(`Ask them. If they agree, call confirm_interaction_mode {"domain":%q,"mode":"cdp_only"} and repeat this.`, domain)
 	}
 	return refusal
@@ -133,7 +133,7 @@ func (p *Policy) setMode(caller action.Caller, domain string, mode Mode) (Mode, 
 			mode = current
 		case current == Denied:
 			refusal = errDenied(domain)
-		case mode == Denied && current != Scripts, mode == Input && s.Approvals == "agent":
+		case mode == Denied && current != Scripts, mode == Input && s.Approvals == "agent" && !caller.Attended:
 			return true
 		default:
 			refusal = action.Errorf(action.Forbidden, "Only the person can set %s for %s.", mode, domain).WithHint("They can do it under Sites in Studio.")

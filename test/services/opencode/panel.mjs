@@ -115,10 +115,17 @@ async function hangs(words) {
 }
 
 async function stops() {
+  const before = orders;
+  await chat.send('Build', 'Order another.', [{ call: ['click', { selector: 'text=Order' }] }]);
+  await chat.button('Allow').waitFor();
+  await chat.button('Stop this turn').click();
+  assert.equal(await chat.ending(), 'stopped: Stopped.');
+
   await hangs('This will be long');
   await chat.button('Stop this turn').click();
   assert.equal(await chat.ending(), 'stopped: Stopped.');
   await eventually('OpenCode hang up on its model', () => model.hanging === 0);
+  assert.equal(orders, before);
 }
 
 async function dies(pid) {
@@ -175,6 +182,18 @@ for (const [reach, sees] of [['front', false], ['all', true]]) {
   assert.match(told(model.requests[0]), /teapot\*\* is cheaper/);
   assert.equal(told(model.requests[1]).includes('?private'), sees);
 }
+
+await chat.send('Plan', 'Sign me in.', [{ call: ['ask_human', { message: 'Please sign in.' }] }, { say: 'Thank you.' }]);
+await chat.button('I’m done').waitFor();
+shoot('handover');
+await chat.button('I’m done').click();
+assert.equal(await chat.ending(), 'done: Done.');
+
+await chat.button('Chat options').click();
+await panel.getByRole('switch', { name: 'Floating button', checked: true }).click();
+await panel.getByRole('switch', { name: 'Floating button', checked: false }).waitFor();
+await kettle.locator('architect-tool-button').waitFor({ state: 'detached' });
+await chat.button('Close').click();
 
 await panel.evaluate(axe.source);
 assert.deepEqual((await panel.evaluate('axe.run()')).violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id, nodes }) => `${id} ${nodes[0].html}`), []);

@@ -160,11 +160,14 @@ func TestTheAssistantOnAModel(t *testing.T) {
 	p.hasOrders(t, 0)
 
 	// In Build mode the site's own permission is a card, which the model cannot answer.
-	p.script(modelCalls("confirm_interaction_mode", P{"domain": "127.0.0.1", "mode": "cdp_only"}), order, modelSays("Ordered."))
+	p.script(modelCalls("confirm_interaction_mode", P{"domain": "localhost", "mode": "cdp_only"}), modelSays("I may not."))
+	claiming := goes(t, p.send("builtin", "build", "", "Allow yourself."), "user confirm_interaction_mode:waiting permission:waiting")
+	goes(t, p.answer(claiming, "1"), "user confirm_interaction_mode:failed permission:refused text end:done")
+	p.script(order, modelSays("Ordered."))
 	p.Do("set_chat_options", P{"approve_browser": true})
-	asking := goes(t, p.send("", "build", first.ID, "Order it."), "user confirm_interaction_mode:failed click:waiting permission:waiting")
+	asking := goes(t, p.send("", "build", first.ID, "Order it."), "user click:waiting permission:waiting")
 	p.Fail(action.RunHalted, "send_chat", P{"message": "And another thing"})
-	p.Fail(action.BadRequest, "answer_chat", P{"conversation": first.ID, "part": asking.Parts[3].Index, "choice": "perhaps"})
+	p.Fail(action.BadRequest, "answer_chat", P{"conversation": first.ID, "part": asking.Parts[2].Index, "choice": "perhaps"})
 	holdsAll(t, outlineOf(p.answer(asking, "0")), "click:done permission:allowed text end:done")
 	p.told(t, "What is there?", `Current tab: `+first.Parts[1].Tab+` \"Shop\"`)
 	p.hasOrders(t, 1)

@@ -11,13 +11,22 @@ import { Markdown } from './Markdown';
 const ANSWERS: Record<string, string> = { allowed: 'Allowed', refused: 'Not allowed', skipped: 'Not answered' };
 const ENDS: Record<string, string> = { failed: 'Failed.', timed_out: 'Timed out.' };
 
+/** A request's parameters, one a line. */
+function readable(detail: string): string {
+  try {
+    return Object.entries(JSON.parse(detail)).map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`).join('\n');
+  } catch {
+    return detail; // It was cut short.
+  }
+}
+
 function Card({ conversation, part: { index, text, detail, status = 'skipped', choices = [] } }: { conversation: string; part: Part }) {
   const { run, busy, error } = useAttempt();
   if (status !== 'waiting') return <p class="note"><b>{ANSWERS[status]}:</b> {text}</p>;
   return (
     <div class="card question" role="group" aria-label="Permission">
       <p class="bar top"><Icon name="lock" />{text}</p>
-      {detail && detail !== '{}' && <pre tabIndex={0}>{detail}</pre>}
+      {detail && detail !== '{}' && <pre tabIndex={0}>{readable(detail)}</pre>}
       <div class="bar wrap">
         {choices.map(({ id, label }, i) => (
           <button key={id} class={i ? '' : 'primary'} aria-disabled={busy} onClick={() => busy || run(() => call('answer_chat', { conversation, part: index, choice: id }))}>{label}</button>

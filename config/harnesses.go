@@ -34,7 +34,7 @@ type Harness struct {
 	Args    []string          `json:"args,omitempty"`
 	Env     map[string]any    `json:"env,omitempty"`
 	URL     string            `json:"url,omitempty" alias:"base_url"`
-	Auth    Auth              `json:"auth,omitzero"`
+	Auth    HarnessAuth       `json:"auth,omitzero"`
 	Headers map[string]string `json:"headers,omitempty"`
 	Model   string            `json:"model,omitempty"`
 	// Tools is false for one that must write its actions in its reply.
@@ -44,8 +44,8 @@ type Harness struct {
 	Disabled bool   `json:"disabled,omitempty"`
 }
 
-// Auth is how a server is told who is calling.
-type Auth struct {
+// HarnessAuth is how a server is told who is calling.
+type HarnessAuth struct {
 	Type     string `json:"type,omitempty" enum:"none,bearer,basic,api_key,header"`
 	Username string `json:"username,omitempty" alias:"user"`
 	Secret   string `json:"token,omitempty" alias:"password,key,api_key,value"`
@@ -106,7 +106,7 @@ func (h *Harness) complete() (err error) {
 		return errors.New("a command goes with the type acp, and only with that")
 	case isServer && !isWebAddress(h.URL):
 		return errors.New("url must start with http:// or https://, and a password belongs in auth")
-	case h.Auth.Type == "" && h.Auth != (Auth{}):
+	case h.Auth.Type == "" && h.Auth != (HarnessAuth{}):
 		return errors.New("auth needs a type: bearer, basic, api_key or header")
 	case h.Auth.Type == "header" && h.Auth.Header == "":
 		return fmt.Errorf(`auth needs the header's name, as in %s`, `{"type": "header", "name": "X-Token", "value": "…"}`)

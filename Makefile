@@ -80,6 +80,7 @@ bench:
 	npm install --prefix test/bench --ignore-scripts --no-audit --no-fund --no-package-lock
 	node test/bench/run.mjs
 	node test/bench/studio.mjs
+	node test/bench/forms.mjs
 
 bench-replay:
 	@$(SETUP) test

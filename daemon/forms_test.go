@@ -75,13 +75,37 @@ func TestAutofillLeavesWhatItIsNotSureOf(t *testing.T) {
 		<fieldset><legend>Next of kin</legend><label>Phone <input name=kin></label></fieldset><button>Send</button></form><iframe src=OTHER/frame></iframe>`})
 	c.Go(site.URL)
 	reply := c.Fail(action.ValueRejected, "autofill", P{"submit": true}).
-		Has(`still needs "Emergency contact's phone"`, `"Country" is none of its options`, `"Code": It did not keep`, "disabled", `under "Next of kin"`, `"Team": It has no such option`, `"Email" = "ada@example.com"`)
+		Has(`still needs "Emergency contact's phone"`, `"Country" is none of its options`, `"Code": It did not keep`, "disabled", `belongs with "Next of kin"`, `"Team": It has no such option`, `"Email" = "ada@example.com"`)
 	c.Is("String(new URLSearchParams(new FormData(document.forms[0])))", `"who=Grace&zip=10115&city=Berlin&state=Bavaria&country=&code=&plate=B-1&other=&kin="`)
 	if result := kit.Result[filledForm](reply); len(result.Filled) != 5 || result.Submitted || site.Hits("/sent") > 0 {
 		t.Fatal(reply.Text)
 	}
 	writeIn(t, shared, "answers.jsonc", "{\n\"/(/\": 1}")
 	c.Fail(action.BadRequest, "autofill", nil).Has("answers.jsonc", "2", "not a valid pattern")
+}
+
+func TestAutofillTellsPeopleApartWithLittleMarkup(t *testing.T) {
+	writeIn(t, shared, "answers.jsonc", `{"First name": "Ada", "Last name": "King", "Email": "a@b.c", "Phone": "123", "City": "Bath", "ZIP": "B1", "Born on": "1990-12-10"}`)
+	for page, want := range map[string]string{
+		`<table><tr><td colspan=2><b>Applicant</b><tr><td>Name:<td><input name=a><tr><td>Date of birth<td><select name=d><option>Day<option>10</select><select name=m><option>Month<option>Dec</select>
+			<tr><td colspan=2>Proposer<tr><td>Name:<td><input name=x><tr><td>Telephone:<td><input name=y></table>`: "a=Ada+King&d=10&m=Dec&x=&y=",
+		`Email <input name=a> (not shared with partners)<br>City <input name=b><br>In an emergency, whom do we tell?<br>Phone <input name=x>`:                                                        "a=a%40b.c&b=Bath&x=",
+		`<input name=a><label>City</label><input name=b><label>Postal code</label>`:                                                                                                                  "a=Bath&b=B1",
+		`<label>City <input name=a></label><div><div class=card-header>Referee</div><div><h4>Contact details</h4><label>Email <input name=x></label></div></div><label>Phone <input name=b></label>`: "a=Bath&x=&b=123",
+		`<label>City <input name=a></label><details open><summary>Spouse</summary><label>Email <input name=x></label></details>`:                                                                     "a=Bath&x=",
+		`<table><tr><th><th>Spouse<tr><th>First name<td><input name=x></table>`:                                                                                                                      "x=",
+	} {
+		c, _ := open(t, `<h1>Office Manager</h1><h2>About the company</h2><p>We make engines.</p><form>`+page+`</form>`)
+		c.Do("autofill", nil)
+		c.Is("String(new URLSearchParams(new FormData(document.forms[0])))", strconv.Quote(want))
+	}
+}
+
+func TestAutofillWorksWidgetsThatDrawTheirChoices(t *testing.T) {
+	writeIn(t, shared, "answers.jsonc", `{"Country": "UK", "Team": "Garden", "Languages": ["C++", "Go"], "Size": "M", "Newsletter": true, "Date of birth": "1990-03-04"}`)
+	c, _ := open(t, formFile(t, "widgets.html"))
+	c.Do("autofill", nil).Has("Filled 5:", `filled already: "Team"`, `"Size": It`).Lacks("hidden")
+	c.Is("held()", `"United Kingdom | Kitchen | C++,Go |  | true | 3 | 1990"`)
 }
 
 func TestDetectFormsReadsLooseMarkup(t *testing.T) {

@@ -15,7 +15,8 @@ type field struct {
 	Kind, Value                  string
 	Checked, Sensitive, Suggests bool
 	Multiple, Disabled, Frame    bool
-	Filled, Lists, Expanded      bool
+	Filled, Lists                bool
+	Expanded, Collapsed          bool
 	Number                       float64
 	// Boxes is how many one-character fields it is the first of, and Spread what they hold.
 	Boxes  int

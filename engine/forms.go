@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"slices"
 )
 
 // Form is a form element with its fields, or the fields of a document that are in none.
@@ -177,85 +175,4 @@ func (p *Page) onlyForm(ctx context.Context, layouts Layouts) (*Selector, error)
 		return &selector, err
 	}
 	return nil, fail(Ambiguous, "Give the one that you mean as selector.", "The page has %d forms:%s", len(all), p.listed(all))
-}
-
-// ErrFilled is the outcome of [Page.FillEmpty] for a field that has a value.
-var ErrFilled = fail(ValueRejected, "Use type to replace it.", "It is filled already.")
-
-// mostUnusable is how many fields in a row may prove out of reach, each after a wait, before the rest are given up.
-const mostUnusable = 3
-
-// FillEmpty sets those controls that have no value yet, and goes on past one that fails. It picks only
-// options that are named in full, and takes back a text that a field has cut or changed.
-// There is an outcome for each fill, nil if the field holds its value.
-func (p *Page) FillEmpty(ctx context.Context, fills []Fill) (r *Report, outcomes []error, err error) {
-	outcomes, p.wholeOptions = make([]error, len(fills)), true
-	typed := make([][]expectation, len(fills))
-	r, err = p.act(ctx, func() error {
-		var halt error
-		unusable := 0
-		for i, fill := range fills {
-			if outcomes[i] = halt; halt != nil {
-				continue
-			}
-			p.typed = nil
-			outcomes[i] = p.fillEmpty(ctx, fill)
-			typed[i], p.Filled = slices.Clone(p.typed), append(p.Filled, p.Target)
-			if unusable++; KindOf(outcomes[i]) != NotInteractable {
-				unusable = 0
-			}
-			if ctx.Err() != nil || unusable == mostUnusable || slices.Contains([]Kind{DialogOpen, TabClosed, Unavailable}, KindOf(outcomes[i])) {
-				halt = fail(NotInteractable, "", "It was not tried, since an earlier field could not be used.")
-			}
-		}
-		return ctx.Err()
-	})
-	for i := range fills {
-		if outcomes[i] == nil {
-			outcomes[i] = p.verify(ctx, typed[i])
-		}
-	}
-	return r, outcomes, err
-}
-
-func (p *Page) fillEmpty(ctx context.Context, fill Fill) error {
-	changed := false
-	err := p.withField(ctx, fill.Selector, func(target element, f field) error {
-		if f.Filled {
-			return ErrFilled
-		}
-		fill.Choose = f.Kind == "text" && f.Lists
-		err := p.set(ctx, target, f, fill)
-		if fill.Choose && KindOf(err) == NotFound && len(fill.Values) == 1 {
-			err = p.typeText(ctx, target, f, fill.Values[0], false) // Its list may only be suggestions.
-		}
-		if changed = p.sent; err != nil && changed {
-			p.takeBack(ctx, target, f, err)
-		}
-		return err
-	})
-	if !changed || KindOf(err) == DialogOpen || errors.Is(err, errReplaced) {
-		return err
-	}
-	_, _ = ask[any](ctx, p, p.acted.world, "leave", arguments{"id": p.acted.id}) // Reading it back tells whether it is still there.
-	// The next field may depend on this one, as a town does on its country.
-	if _, unsettled := p.settle(ctx); err == nil && KindOf(unsettled) == DialogOpen {
-		return unsettled
-	}
-	return err
-}
-
-// takeBack undoes what it can of a failed attempt: a text that is not the one meant, or a list left open.
-func (p *Page) takeBack(ctx context.Context, target element, before field, failure error) {
-	now, err := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
-	if err != nil || now == nil {
-		return
-	}
-	if slices.Contains([]string{"text", "area", "rich"}, before.Kind) && KindOf(failure) != OutcomeUnknown {
-		_ = p.typeText(ctx, target, *now, "", false) // The failure that led here is the one to tell.
-	}
-	if now.Expanded {
-		_ = p.await(ctx, p.strike(namedKeys["escape"]), nil)
-	}
-	p.typed = nil
 }

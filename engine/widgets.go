@@ -65,6 +65,9 @@ func (p *Page) slide(ctx context.Context, target element, f field, value string)
 		return err
 	}
 	keys := [][2]string{{"arrowleft", "arrowright"}, {"arrowdown", "arrowup"}}
+	if f.Line.Role == "spinbutton" {
+		keys = keys[1:] // Left and right lead to the other parts of a date.
+	}
 	for n := 0; n < mostSliderSteps && len(keys) > 0 && math.Abs(f.Number-want) > 1e-9; n++ {
 		rising := want > f.Number
 		key := keys[0][0]
@@ -80,7 +83,7 @@ func (p *Page) slide(ctx context.Context, target element, f field, value string)
 		}
 		if after.Number == f.Number || after.Number > f.Number != rising {
 			keys = keys[1:]
-		} else if want > after.Number != rising {
+		} else if want > after.Number != rising && (f.Filled || f.Line.Role != "spinbutton") {
 			keys = nil // It has stepped over the value.
 		}
 		f = *after
@@ -94,12 +97,16 @@ func (p *Page) slide(ctx context.Context, target element, f field, value string)
 // choose picks options of a custom list by opening it and clicking them.
 func (p *Page) choose(ctx context.Context, widget element, f field, values []string) error {
 	w, subject := widget.world, p.subject
+	shows := func(option offered) func() (bool, error) {
+		return func() (bool, error) {
+			return ask[bool](ctx, p, w, "showsChoice", arguments{"id": widget.id, "option": option.Line.ID, "label": option.Line.Name})
+		}
+	}
+	var first offered
 	for i, value := range values {
 		open, err := ask[bool](ctx, p, w, "isOpen", arguments{"id": widget.id})
 		if err == nil && !open {
-			if err = p.click(ctx, widget, Click{}); err == nil {
-				_, err = p.settle(ctx)
-			}
+			err = p.openList(ctx, widget, f)
 		}
 		if err != nil && !p.sent {
 			return err
@@ -108,25 +115,55 @@ func (p *Page) choose(ctx context.Context, widget element, f field, values []str
 		if err == nil {
 			option, err = p.offer(ctx, widget, f, value)
 		}
-		if err == nil && i > 0 && !option.Multiple {
+		// Not every list says that it takes several. An empty one is simply tried.
+		if err == nil && i > 0 && !option.Multiple && !p.wholeOptions {
 			err = fail(BadRequest, "Give one value.", "%s takes one option; the first was chosen.", subject)
 		}
-		if err == nil && (!option.Chosen || !option.Multiple) {
+		if err == nil && (!option.Chosen || !option.Multiple || p.wholeOptions) {
 			err = p.click(ctx, element{w, option.Line.ID}, Click{})
 		}
 		if err != nil && (option.Line.ID == 0 || i < len(values)-1) {
 			return asFinal(err)
 		}
 		if err == nil {
-			err = p.confirm(ctx, func() (bool, error) {
-				return ask[bool](ctx, p, w, "showsChoice", arguments{"id": widget.id, "option": option.Line.ID, "label": option.Line.Name})
-			}, "The option was clicked, but %s does not show it as chosen.")
+			err = p.confirm(ctx, shows(option), "The option was clicked, but %s does not show it as chosen.")
+		}
+		if i == 0 {
+			first = option
+		} else if err == nil && !option.Multiple {
+			err = p.confirm(ctx, shows(first), "%s takes one option, and has kept only the last.")
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// openList clicks a list. One that has no room for a click beside what it draws opens by its key.
+func (p *Page) openList(ctx context.Context, widget element, f field) error {
+	err := p.click(ctx, widget, Click{})
+	if err == nil {
+		_, err = p.settle(ctx)
+	}
+	isShut := KindOf(err) == NotInteractable
+	if err == nil && f.Kind == "choice" && f.Lists {
+		isShut = p.current(ctx, widget).Collapsed
+	}
+	if isShut && f.Lists && p.focus(ctx, widget, nil) == nil {
+		return p.pressIn(ctx, widget, "arrowdown")
+	}
+	return err
+}
+
+// pressIn presses a key in the control that was just focused, and waits for what comes of it.
+func (p *Page) pressIn(ctx context.Context, target element, key string) error {
+	p.sent = true
+	err := p.judge(ctx, target.world, p.strike(namedKeys[key]))
+	if err == nil {
+		_, err = p.settle(ctx)
+	}
+	return err
 }
 
 type offered struct {

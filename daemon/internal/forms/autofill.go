@@ -36,6 +36,7 @@ type filling struct {
 	in      autofillInput
 	answers []*answer
 	advice  advice
+	earlier map[string]bool
 	result  autofillResult
 	// main is the form of the latest page that is to be sent.
 	main mainForm
@@ -46,7 +47,7 @@ func (f *Forms) autofill(ctx context.Context, call *action.Call, in autofillInpu
 	if err != nil {
 		return nil, err
 	}
-	job := &filling{Forms: f, call: call, in: in, answers: answers, result: autofillResult{Filled: []Filled{}, Left: []Left{}}}
+	job := &filling{Forms: f, call: call, in: in, answers: answers, earlier: map[string]bool{}, result: autofillResult{Filled: []Filled{}, Left: []Left{}}}
 	job.advice = advice{asked: map[string]bool{}, given: map[*answer]bool{}}
 	if len(answers) == 0 {
 		call.Note("There are no answers yet. The person adds them under Answers in Studio, or in %s.", f.Home.Path(answersFile))
@@ -135,7 +136,7 @@ func (f *filling) fillPages(ctx context.Context) error {
 func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.Forms, turned bool, err error) {
 	var tried, decisions []*decision
 	for round := 0; ; round++ {
-		decisions = decide(page, f.answers)
+		decisions = decide(page, f.answers, f.earlier)
 		if round == mostRounds {
 			break
 		}
@@ -152,6 +153,10 @@ func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.F
 		// A field that was drawn anew under the attempt is tried again.
 		tried = append(tried, slices.DeleteFunc(slices.Clone(due), func(d *decision) bool { return d.reason == redrawn })...)
 		if err != nil {
+			// Some fields may have been set before it broke off.
+			if now, unread := f.look(ctx); unread == nil {
+				decisions = decide(now, f.answers, f.earlier)
+			}
 			break
 		}
 		if slices.ContainsFunc(due, func(d *decision) bool { return d.Clicks && d.Type == "radio" && d.reason == "" }) {
@@ -187,6 +192,7 @@ const redrawn = "The page replaced it as it was being filled."
 // enter runs the steps for some decisions, and gives each one that failed its reason.
 func (f *filling) enter(ctx context.Context, due []*decision) error {
 	steps := stepsFor(due, false)
+	var respelled []*decision
 	for i, one := range steps {
 		reply := f.step(ctx, one.Action, one.Params)
 		var told struct{ Skipped []browse.Skipped }
@@ -195,6 +201,9 @@ func (f *filling) enter(ctx context.Context, due []*decision) error {
 			d := one.sets[skipped.Index]
 			if d.reason = strings.ReplaceAll(skipped.Reason, d.Ref+" ", "It "); skipped.Code == string(action.RefStale) {
 				d.reason = redrawn
+			} else if len(d.spare) > 0 && (skipped.Code == string(action.NotFound) || d.Type == "combobox" && skipped.Reason != engine.ErrFilled.Message) {
+				d.shown, d.reason, d.inputs[0].values, d.spare = d.spare[0], "", d.spare[:1], d.spare[1:]
+				respelled = append(respelled, d)
 			}
 		}
 		if reply.Error == nil || reply.Error.Code == action.ValueRejected && len(told.Skipped) > 0 {
@@ -211,6 +220,9 @@ func (f *filling) enter(ctx context.Context, due []*decision) error {
 			}
 		}
 		return reply.Error
+	}
+	if len(respelled) > 0 {
+		return f.enter(ctx, respelled)
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func TestWhichAnswerAFieldGets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Each is section > label [autocomplete] and its options, and then the value that it should get.
+	// Each is a field, and the value that it should get.
 	for asked, want := range map[string]string{
 		"Name": "Ada King", "Your full name:": "Ada King", "What's your surname?": "King", "3. Please enter your e-mail address (required)": "a@b.c", "Re-enter email": "a@b.c",
 		"Mobile number": "123", "Contact number": "123", "Contact phone": "123", "Name of company": "Engines", "Address line 1": "1 Lane", "Prénom": "Ada", "电话": "123",
@@ -45,26 +45,72 @@ func TestWhichAnswerAFieldGets(t *testing.T) {
 		"Reference 1 > Email": "", "Previous address > City": "", "Passenger 2 > Last name": "", "Transfer from checking to savings": "", "Phone (emergency)": "", "": "", "?": "",
 		"Country|Ukraine": "", "Blood group|A|A+": "", "Children|1-2|12": "", "IP address": "", "Guest name": "", "Their email [email]": "",
 	} {
-		parts := strings.Split(asked, "|")
-		field := engine.FormField{Type: "text", Label: parts[0]}
-		if section, label, found := strings.Cut(field.Label, " > "); found {
-			field.Section, field.Label = section, label
-		}
-		field.Label, field.Autocomplete, _ = strings.Cut(strings.TrimSuffix(field.Label, "]"), " [")
-		for _, label := range parts[1:] {
-			field.Type, field.Options = "select", append(field.Options, engine.FormOption{Label: label})
-		}
-		d := decide(engine.Forms{Forms: []engine.Form{{Fields: []engine.FormField{field}}}}, answers)[0]
+		d := decide(engine.Forms{Forms: []engine.Form{{Fields: []engine.FormField{fieldOf(asked)}}}}, answers, nil)[0]
 		if d.shown != want || (d.reason == "") != (want != "") {
 			t.Errorf("%s got %q (%s), want %q", asked, d.shown, d.reason, want)
 		}
 	}
-	var rows []string
-	for _, d := range decide(engine.Forms{Forms: []engine.Form{{Fields: []engine.FormField{{Label: "Name"}, {Label: "Surname"}, {Label: "Name"}}}}}, answers) {
-		rows = append(rows, d.shown)
+}
+
+// fieldOf reads "section > label [autocomplete]|option|option". After a # in the brackets comes the field's name.
+func fieldOf(asked string) engine.FormField {
+	parts := strings.Split(asked, "|")
+	field := engine.FormField{Type: "text", Label: parts[0]}
+	if at := strings.LastIndex(field.Label, " > "); at >= 0 {
+		field.Section, field.Label = field.Label[:at], field.Label[at+3:]
 	}
-	if !slices.Equal(rows, []string{"Ada", "King", ""}) {
-		t.Errorf("a list of people got %q", rows)
+	field.Label, field.Autocomplete, _ = strings.Cut(strings.TrimSuffix(field.Label, "]"), " [")
+	field.Autocomplete, field.Name, _ = strings.Cut(field.Autocomplete, "#")
+	for _, label := range parts[1:] {
+		field.Type, field.Options = "select", append(field.Options, engine.FormOption{Label: label})
+	}
+	return field
+}
+
+func TestWhoseAFieldIs(t *testing.T) {
+	answers, err := withAnswers(t, `{"First name": "Ada", "Last name": "King", "Email": "a@b.c", "Phone": "123", "Address": "1 Lane", "City": "Bath", "State": "CA", "Company": "Engines",
+		"Job title": "Analyst", "Date of birth": "1990-03-04", "Years of experience": 12, "Emergency contact phone": "999", "Gender": "F", "Country": "Germany", "Website": "a.example"}`).answers()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Each is a form. A field that should get a value has it after an equals sign.
+	for _, form := range []string{
+		"Name=Ada; Surname=King; Name",
+		"Senior Product Manager > Name=Ada King; Senior Product Manager > Email=a@b.c; Senior Product Manager > Current company=Engines",
+		"Emergency Room Nurse > Email=a@b.c", "Reference Librarian > Email=a@b.c", "Partner with us > Email=a@b.c", "Contact our team > Email=a@b.c", "Work with us > Phone=123",
+		"Event registration > Email=a@b.c", "Event details > Email", "Tell us about yourself > City=Bath", "Step 1: Personal information > City=Bath",
+		"Refer a friend > Your name=Ada King; Refer a friend > Friend's name; Refer a friend > Email",
+		"Winner > Name; Winner > Email; About you > Name=Ada King; About you > Email=a@b.c",
+		"Seller > Name; Purchaser > Name", "Name=Ada King; Proposer > Name; Proposer > Phone", "About the company > Email=a@b.c", "Guests > Email; Guests > Email", "Name; Your name=Ada King",
+		"Passenger 1 > First name=Ada; Passenger 2 > First name; Passenger 3 > Date of birth",
+		"Insured's details > Last name; Insured's details > Date of birth", "About the artist > Email", "Add a contact > First name",
+		"Name=Ada King; Referee > Address > City; Referee > Contact details > Email", "Name=Ada King; Your referee > Email", "Reference 1 > Phone", "Professional references > Email",
+		"Email=a@b.c; Emergency contact name; Relationship; Phone=999", "Manager's name; Email; Your phone=123", "Mother's maiden name; Email=a@b.c",
+		"Email=a@b.c; Who should we call if something happens to you? > Name; Who should we call if something happens to you? > Phone",
+		"Name=Ada King; Where should we send your gift? > Address", "Name=Ada King; Tell us about your child > First name; Tell us about your child > Gender",
+		"Email [#referee_email]; Phone [#emergencyContact[phone]]; City [#your-city]=Bath", "Email [#reference1_email]",
+		"Nominee email [email]; Host's mobile [tel]; Bride name [name]; Work email [email]; Landlord [name]",
+		"Email=a@b.c; Confirm email=a@b.c; Email confirmation=a@b.c; Phone=123; Mobile=123",
+		"Shipping address > City=Bath; Billing address > City=Bath; Previous address > City",
+		"Name=Ada King; Work experience > Company=Engines; Work experience > City; Education > Country; Previous employer > Company; Previous employer > Job title",
+		"Name=Ada King; Company details > Website; Company details > Company name=Engines; Company details > Name",
+		"Date of birth > Day=4; Date of birth > Month|February|March=March; Date of birth > YYYY=1990; Start date > Day", "Child > Date of birth > Day", "Birth year=1990; Month of birth|02|03=03",
+		"Name > First=Ada; Name > Last=King", "State|Colorado|California=California; Sex|Male|Female=Female; Land|Dänemark|Deutschland=Deutschland",
+		"How many years of experience do you have?=12; Years of experience with Go; Best email=a@b.c; Primary phone number (with country code)=123; Preferred name; Email (work)",
+		"Email address (we will never share it)=a@b.c; Which city do you live in?=Bath; Company size; Company website; Name of the event; Street name; Last name at birth",
+		"Email=a@b.c; Notfallkontakt > Telefon; 紧急联系人 > 姓名",
+	} {
+		var fields []engine.FormField
+		var want []string
+		for asked := range strings.SplitSeq(form, "; ") {
+			asked, value, _ := strings.Cut(asked, "=")
+			fields, want = append(fields, fieldOf(asked)), append(want, value)
+		}
+		for i, d := range decide(engine.Forms{Forms: []engine.Form{{Fields: fields}}}, answers, nil) {
+			if d.shown != want[i] {
+				t.Errorf("%s\n\t%q got %q (%s)", form, d.Label, d.shown, d.reason)
+			}
+		}
 	}
 }
 

@@ -4,65 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"architect-tool/engine"
 )
 
 // A wrong answer is far worse than none. So a label must say what an answer's label says, whole:
 // having it as a part is not enough.
 
-var (
-	// otherPeople are those whose details a form may ask for beside the person's, and other times and places.
-	otherPeople = pattern(`\b(emergency|kin|spouse|partner|wife|husband|mother|father|parents?|guardians?|child|children|dependa?e?nts?|siblings?|friends?|` +
-		`references?|referees?|recipients?|beneficiar(y|ies)|witness|doctor|physician|landlord|manager|supervisor|guarantor|co (applicant|signer)|companions?|pets?|plus one|` +
-		`(guest|passenger|travell?er|attendee|driver|person) #?[2-9]|their|his|her|previous|former|maiden|second|secondary|alternat(e|ive)|additional (contact|guest|person)s?|notfall\w*)\b|紧急`)
-	// otherThings have a name and an address of their own.
-	otherThings = pattern(`\b(company|employer|employment|business|organi[sz]ation|school|university|education|bank|venue|event|product|project|vehicle|property|work|office|fax)\b`)
-	// titles are headings of a whole form, such as "Parent survey", which say nothing of whose a field is.
-	titles      = pattern(`\b(form|survey|application|registration|register|questionnaire|sign up|feedback|rsvp|request)\b`)
-	addressKind = pattern(`\b(billing|shipping)\b`)
-	sectionTail = pattern(`( (details?|information|info|section|street-address))+$`)
-)
+var addressKind = pattern(`\b(billing|shipping)\b`)
 
 // standIns are what may answer for a thing that has no answer of its own.
 var standIns = map[string]string{"mobile": "tel", "tel": "mobile", "address-line1": "street-address", "street-address": "address-line1"}
-
-// question is a field, read for matching.
-type question struct {
-	engine.FormField
-	wording wording
-	// sections are the meanings of its heading and groups, from the nearest.
-	sections []string
-	// foreign is the section that makes it someone else's, or "".
-	foreign string
-}
-
-func questionOf(field engine.FormField) question {
-	q := question{FormField: field, wording: wordingOf(field.Label)}
-	for _, section := range slices.Backward(strings.Split(field.Section, " > ")) {
-		words := folded(section)
-		if words == "" || titles().MatchString(words) && !strings.Contains(words, "emergency") {
-			continue
-		}
-		meaning := wordingOf(section).meaning
-		q.sections = append(q.sections, meaning, sectionTail().ReplaceAllString(meaning, ""))
-		if q.foreign == "" && (otherPeople().MatchString(words) || otherThings().MatchString(words) && q.asksWhoOrWhere()) {
-			q.foreign = section
-		}
-	}
-	return q
-}
-
-// asksWhoOrWhere reports whether a company or a school would have an answer of its own to it.
-func (q question) asksWhoOrWhere() bool {
-	ownAnywhere := []string{"organization", "organization-title", "linkedin", "github", "resume", "given-name", "family-name"}
-	return !slices.Contains(ownAnywhere, q.wording.meaning)
-}
-
-// isAboutAnother reports whether its label or its section turns from the person to someone or something else.
-func (q question) isAboutAnother() bool {
-	return q.foreign != "" || otherPeople().MatchString(q.wording.exact)
-}
 
 // declared is what the page's autocomplete attribute says, unless the label says otherwise.
 func (q question) declared() (meanings []string) {
@@ -75,8 +25,13 @@ func (q question) declared() (meanings []string) {
 	whole, last := wordingOf(strings.Join(tokens, " ")).meaning, wordingOf(tokens[len(tokens)-1]).meaning
 	isOrganization := strings.HasPrefix(last, "organization")
 	saysAnother := q.wording.isKnown() && q.wording.meaning != last && q.wording.meaning != "name" && standIns[q.wording.meaning] != last
+	// "Nominee email" says more than "email", whatever the page declares.
+	says := strings.Fields(q.wording.meaning)
+	saysMore := len(says) > 1 && q.wording.meaning != whole && slices.ContainsFunc(says, func(word string) bool { return word == last || word == standIns[last] || word == "name" })
 	switch {
-	case saysAnother || otherThings().MatchString(q.wording.exact) && !isOrganization && last != "email":
+	case saysMore && !addressKind().MatchString(q.wording.meaning):
+		return nil
+	case saysAnother || otherThings().MatchString(q.wording.exact) && !isOrganization:
 		return nil
 	case slices.Contains(tokens, "work") || slices.Contains(tokens, "fax") || slices.Contains(tokens, "pager"):
 		return []string{whole}
@@ -112,8 +67,12 @@ func (q question) tests() []answerTest {
 	}
 	if q.foreign != "" {
 		// Wording such as "Relationship" is asked only of another, and "Phone" of anyone.
+		tests = append(tests, meaning(wordingOf(q.foreign).topic()+" "+q.wording.meaning)...)
 		if !q.wording.isKnown() || otherPeople().MatchString(q.wording.exact) {
 			tests = slices.Concat(tests, same, meaning(q.wording.meaning))
+		}
+		if !q.wording.isKnown() && !otherPeople().MatchString(folded(q.foreign)) {
+			tests = append(tests, byPattern(q.Label))
 		}
 		return append(tests, func(a *answer) bool { return byPattern(q.foreign+" "+q.Label)(a) && !byPattern(q.Label)(a) })
 	}
@@ -151,7 +110,7 @@ func (q question) answerFor(answers []*answer) (found *answer, doubt string) {
 		}
 	}
 	if q.foreign != "" {
-		return nil, fmt.Sprintf("It is under %q, and no answer is for that.", q.foreign)
+		return nil, fmt.Sprintf("It belongs with %q, and no answer is for that.", q.foreign)
 	}
 	return nil, ""
 }
@@ -169,26 +128,4 @@ func withFullName(answers []*answer) []*answer {
 		return answers
 	}
 	return append(slices.Clone(answers), &answer{Label: "First name and last name", Values: []string{first[0] + " " + last[0]}, wording: wording{meaning: "name"}})
-}
-
-// questionsOf reads a form's fields. Beside a last name, or with such an autocomplete name, "Name" is only a part.
-func questionsOf(form engine.Form) []question {
-	questions := make([]question, len(form.Fields))
-	for i, field := range form.Fields {
-		questions[i] = questionOf(field)
-	}
-	asWritten := slices.Clone(questions)
-	for i, q := range asWritten {
-		beside := func(name string) bool {
-			return slices.ContainsFunc(asWritten, func(other question) bool { return other.Section == q.Section && other.wording.meaning == name })
-		}
-		switch {
-		case q.wording.plain != "name":
-		case strings.HasSuffix(q.Autocomplete, "given-name"), beside("family-name") && !beside("given-name"):
-			questions[i].wording = wordingOf("first name")
-		case strings.HasSuffix(q.Autocomplete, "family-name"), beside("given-name") && !beside("family-name"):
-			questions[i].wording = wordingOf("last name")
-		}
-	}
-	return questions
 }

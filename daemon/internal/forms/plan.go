@@ -12,8 +12,8 @@ import (
 const (
 	noAnswer      = "There is no answer for it."
 	filledAlready = "It is filled already."
-	// mostAtOnce is how many controls one fill_form takes.
-	mostAtOnce = 200
+	// mostAtOnce is how many controls go into one fill_form.
+	mostAtOnce = 30
 )
 
 // Filled is a field that got an answer.
@@ -46,6 +46,8 @@ type decision struct {
 	// shown is the value as the reply tells it.
 	shown  string
 	inputs []input
+	// spare are further spellings to try on a list whose options cannot be seen.
+	spare []string
 	// reason is why it has no inputs. unmatched and noOption are the two reasons that a model could mend.
 	reason              string
 	unmatched, noOption bool
@@ -57,29 +59,31 @@ type input struct {
 	values        []string
 }
 
-// decide pairs the fields of a page with answers.
-func decide(page engine.Forms, answers []*answer) (decisions []*decision) {
+// decide pairs the fields of a page with answers. earlier has the rivalries of the form's earlier pages.
+func decide(page engine.Forms, answers []*answer, earlier map[string]bool) (decisions []*decision) {
 	answers = withFullName(answers)
 	seen := map[string]int{}
 	for i := range page.Forms {
 		form := &page.Forms[i]
-		// used holds the section in which each answer first met each label.
-		used := map[string]string{}
-		for _, q := range questionsOf(*form) {
+		questions := questionsOf(*form)
+		for at, q := range questions {
 			key := strings.Join([]string{form.Frame, form.Name, q.Section, q.Label, q.Type}, "\n")
 			seen[key]++
 			d := &decision{question: q, form: form, key: fmt.Sprint(key, seen[key])}
 			found, doubt := q.answerFor(answers)
-			repeats := found != nil && isRepeat(used, q, found)
+			date, part := q.partOfDate(answers)
+			repeats := q.Label != "" && (isOutdone(questions, at) || earlier[q.rival] && !q.isOwn)
 			switch {
 			case q.Filled:
 				d.reason = filledAlready
 			case q.Locked:
 				d.reason = "It is disabled or read-only."
-			case repeats:
+			case repeats && (found != nil || date != nil || q.wording.isKnown()):
 				d.reason = "The form asks this more than once, perhaps about someone else."
 			case found != nil:
 				d.use(found, found.Values)
+			case date != nil:
+				d.use(date, []string{part})
 			case doubt != "":
 				d.reason = doubt
 			default:
@@ -91,16 +95,6 @@ func decide(page engine.Forms, answers []*answer) (decisions []*decision) {
 	return decisions
 }
 
-// isRepeat spots a second passenger's name, or the next row of a list. A second address may well be the same.
-func isRepeat(used map[string]string, q question, found *answer) bool {
-	key := q.wording.exact + "\n" + found.Label
-	first, repeats := used[key]
-	if !repeats {
-		used[key] = q.Section
-	}
-	return repeats && !addressKind().MatchString(wordingOf(first+" "+q.Section+" "+q.Autocomplete).meaning)
-}
-
 // use works out the inputs that give the field some values of an answer, or else the reason why there are none.
 func (d *decision) use(found *answer, values []string) {
 	d.answer, d.inputs, d.reason = found, nil, ""
@@ -110,10 +104,15 @@ func (d *decision) use(found *answer, values []string) {
 	}
 	var err error
 	switch {
-	case d.Type == "file" || len(d.Options) == 0 && d.Type == "multiselect":
+	case d.Type == "file" || d.hidesOptions() && len(values) > 1:
 		d.shown, d.inputs = strings.Join(values, ", "), []input{{d.Ref, d.Selector, values}}
+	case d.hidesOptions() && !isDate(values[0]):
+		spellings := d.spellingsOf(values[0])
+		d.shown, d.spare = spellings[0], spellings[1:]
+		d.inputs = []input{{d.Ref, d.Selector, spellings[:1]}}
 	case len(d.Options) > 0 && isChoice(d.Type):
 		err = d.choose(values)
+	case d.Type == "combobox" && d.choose(values) == nil: // Its options may be mere suggestions.
 	default:
 		if d.shown, err = textFor(d.FormField, values); err == nil {
 			d.inputs = []input{{d.Ref, d.Selector, []string{d.shown}}}
@@ -127,12 +126,16 @@ func (d *decision) use(found *answer, values []string) {
 	}
 }
 
+func (q question) hidesOptions() bool {
+	return len(q.Options) == 0 && (isChoice(q.Type) || q.Type == "combobox")
+}
+
 func isChoice(kind string) bool {
 	return kind == "select" || kind == "multiselect" || kind == "radio" || kind == "checkboxes"
 }
 
 func (d *decision) choose(values []string) error {
-	options, err := optionsFor(d.FormField, values)
+	options, err := d.optionsFor(values)
 	var labels []string
 	for _, option := range options {
 		if labels = append(labels, option.Label); option.Ref != "" {
@@ -168,6 +171,11 @@ type step struct {
 	sets []*decision
 }
 
+// isFull keeps a step well within its time. A list that has to be opened may take seconds.
+func (s step) isFull() bool {
+	return len(s.sets) == mostAtOnce || s.sets[len(s.sets)-1].hidesOptions()
+}
+
 // stepsFor turns decisions into steps. Refs are exact, and selectors last, which a plan that is kept needs.
 func stepsFor(decisions []*decision, lasting bool) []step {
 	var forms, others []step
@@ -185,7 +193,7 @@ func stepsFor(decisions []*decision, lasting bool) []step {
 			case d.Clicks:
 				others = append(others, step{workflow.Step{Action: "click", Params: map[string]any{"selector": selector}}, []*decision{d}})
 			default:
-				if len(forms) == 0 || len(forms[len(forms)-1].sets) == mostAtOnce {
+				if len(forms) == 0 || forms[len(forms)-1].isFull() {
 					forms = append(forms, step{Step: workflow.Step{Action: "fill_form", Params: map[string]any{"only_empty": true, "fields": []any{}}}})
 				}
 				last, field := &forms[len(forms)-1], map[string]any{"selector": selector, "value": in.values}

@@ -77,8 +77,9 @@ func (f *filling) record(last, tried []*decision, stale bool) {
 	var open []*decision
 	for _, now := range last {
 		attempt := find(tried, now)
+		f.earlier[now.rival] = now.rival != ""
 		switch {
-		case attempt != nil && attempt.reason == "" && (stale || now.mayHoldAnswer()):
+		case attempt != nil && attempt.reason == "" && (stale || now.mayHoldAnswer()), attempt != nil && now.Filled && now.Value == attempt.shown:
 			attempt.Ref = now.Ref
 			f.result.Filled = append(f.result.Filled, attempt.filled())
 			weights[now.form] += len(last)

@@ -48,7 +48,7 @@ func (f *Forms) plan(_ context.Context, call *action.Call, in planInput) (*plann
 		return nil, err
 	}
 	result := &planned{Workflow: workflow.Workflow{Version: 1, Name: "Fill a form", Steps: []workflow.Step{}}, Left: []Left{}}
-	decisions, weights := decide(page, answers), map[*engine.Form]int{}
+	decisions, weights := decide(page, answers, nil), map[*engine.Form]int{}
 	var open []*decision
 	for _, d := range decisions {
 		if len(d.inputs) > 0 && d.isPrivateFrom(call.Caller) && !strings.HasPrefix(d.inputs[0].values[0], "{{secret.") {

@@ -1,11 +1,13 @@
 package forms
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf16"
 
@@ -14,30 +16,50 @@ import (
 
 var errNoOption = errors.New("is none of its options")
 
-// sameOptions are the spellings of an option that lists differ in.
-var sameOptions = [][]string{
-	{"true", "yes", "y", "on", "checked", "agree", "i agree", "ja", "oui", "si", "是"},
-	{"false", "no", "n", "off", "unchecked", "nein", "non", "否"},
-	{"united states", "united states of america", "usa", "us", "u s", "u s a"},
-	{"united kingdom", "uk", "u k", "gb", "great britain"},
-	{"female", "woman", "f"},
-	{"male", "man", "m"},
-}
+//go:embed options.txt
+var optionsFile string
 
-func usualSpelling(text string) string {
-	text = folded(text)
-	for _, spellings := range sameOptions {
-		if slices.Contains(spellings, text) {
+// sameOptions are the spellings of an option that lists differ in, the usual one first, by the meaning of the field.
+var sameOptions = sync.OnceValue(func() map[string][][]string {
+	all := map[string][][]string{}
+	for line := range strings.Lines(optionsFile) {
+		if asked, options, _ := strings.Cut(strings.TrimSpace(line), ": "); line[0] != '#' {
+			for option := range strings.SplitSeq(options, "; ") {
+				all[asked] = append(all[asked], strings.Split(option, ", "))
+			}
+		}
+	}
+	return all
+})
+
+func (q question) usualSpelling(text string) string {
+	words := folded(text)
+	known := slices.Concat(sameOptions()[q.wording.meaning], sameOptions()["any"])
+	for _, declared := range q.declared() {
+		known = slices.Concat(sameOptions()[declared], known)
+	}
+	for _, spellings := range known {
+		if slices.ContainsFunc(spellings, func(one string) bool { return strings.EqualFold(one, words) }) {
 			return spellings[0]
 		}
 	}
 	return text
 }
 
+// spellingsOf are those to try where the options cannot be seen, the likeliest first.
+func (q question) spellingsOf(text string) []string {
+	usual := q.usualSpelling(text)
+	if text == "true" || text == "false" || sameOptions()[q.wording.meaning] != nil {
+		return slices.Compact([]string{usual, text})
+	}
+	return slices.Compact([]string{text, usual})
+}
+
 var bracketed = pattern(`\s*\([^)]*\)\s*$`)
 
 // optionFor finds the one option that a text names, whole.
-func optionFor(options []engine.FormOption, text string) (engine.FormOption, bool) {
+func (q question) optionFor(text string) (engine.FormOption, bool) {
+	usual := folded(q.usualSpelling(text))
 	// A number is a label's, since values are often only positions. Its sign and its point count.
 	hasDigits := strings.ContainsAny(text, "0123456789")
 	compact := func(text string) string {
@@ -48,13 +70,13 @@ func optionFor(options []engine.FormOption, text string) (engine.FormOption, boo
 		func(o engine.FormOption) bool { return compact(o.Label) == compact(text) },
 		func(o engine.FormOption) bool { return !isNumber(text) && strings.EqualFold(o.Value, text) },
 		func(o engine.FormOption) bool {
-			return !hasDigits && folded(text) != "" && usualSpelling(o.Label) == usualSpelling(text) && !endsInSign(o.Label, text)
+			return !hasDigits && usual != "" && folded(q.usualSpelling(o.Label)) == usual && !endsInSign(o.Label, text)
 		},
 		func(o engine.FormOption) bool {
 			return compact(bracketed().ReplaceAllString(o.Label, "")) == compact(text)
 		},
 	} {
-		found := slices.DeleteFunc(slices.Clone(options), func(o engine.FormOption) bool { return !fits(o) })
+		found := slices.DeleteFunc(slices.Clone(q.Options), func(o engine.FormOption) bool { return !fits(o) })
 		// Lists often repeat their popular options at the top.
 		if len(found) > 0 {
 			return found[0], !slices.ContainsFunc(found, func(o engine.FormOption) bool { return o != found[0] })
@@ -74,16 +96,16 @@ func isNumber(text string) bool {
 }
 
 // optionsFor finds the options that an answer names. Where several may be chosen, one text can list them.
-func optionsFor(field engine.FormField, values []string) (chosen []engine.FormOption, err error) {
-	several := field.Type == "multiselect" || field.Type == "checkboxes"
-	if _, whole := optionFor(field.Options, values[0]); several && len(values) == 1 && !whole {
+func (q question) optionsFor(values []string) (chosen []engine.FormOption, err error) {
+	several := q.Type == "multiselect" || q.Type == "checkboxes"
+	if _, whole := q.optionFor(values[0]); several && len(values) == 1 && !whole {
 		values = strings.FieldsFunc(values[0], func(r rune) bool { return r == ',' || r == ';' || r == '\n' })
 	}
 	if len(values) > 1 && !several {
 		return nil, errors.New("is a list, and the field takes one option")
 	}
 	for _, value := range values {
-		option, found := optionFor(field.Options, strings.TrimSpace(value))
+		option, found := q.optionFor(strings.TrimSpace(value))
 		if !found {
 			return nil, errNoOption
 		}
@@ -113,6 +135,13 @@ func parseTime(text string, layouts []string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+func isDate(text string) bool {
+	_, is := parseTime(text, dateLayouts)
+	return is
+}
+
+var truths = map[string]string{"Yes": "true", "No": "false"}
+
 // textFor writes an answer as a field takes it. Its error completes "The answer …".
 func textFor(field engine.FormField, values []string) (string, error) {
 	text := strings.Join(values, ", ")
@@ -122,7 +151,7 @@ func textFor(field engine.FormField, values []string) (string, error) {
 	switch {
 	case strings.Contains(text, "{{secret."):
 	case field.Type == "checkbox":
-		if text = usualSpelling(text); text != "true" && text != "false" {
+		if text = truths[question{}.usualSpelling(text)]; text == "" {
 			return "", errors.New("is neither yes nor no")
 		}
 	case field.Type == "date" && isDay:

@@ -30,9 +30,9 @@ func pattern(source string) func() *regexp.Regexp {
 
 var (
 	// asides are what a label says beside its question: a number, an example, a format.
-	asides = pattern(`(?i)^\s*\d{1,2}\s*[.)→]\s*|\((optional|required|if any|if applicable|e\.?g\b[^)]*|for example[^)]*)\)|\b(dd|mm|yyyy)([-/. ](dd|mm|yyyy|yy)){2}\b|['’]s\b`)
+	asides = pattern(`(?i)^\s*\d{1,2}\s*[.)→]\s*|\((optional|required|if any|if applicable|e\.?g\b[^)]*|(for example|we|with|including|incl|as (it|on|shown|written)|max|pdf|used)\b[^)]*)\)|\b(dd|mm|yyyy)([-/. ](dd|mm|yyyy|yy)){2}\b|['’]s\b`)
 	// leads start a label without changing what it asks.
-	leads   = pattern(`^((please|kindly|enter|re enter|retype|repeat|confirm|provide|select|choose|pick|upload|attach|tell us|what|whats|which|is|are) )+`)
+	leads   = pattern(`^((please|kindly|enter|re enter|retype|repeat|confirm|provide|select|choose|pick|upload|attach|tell us|let us know|type|give|share|add|and|what|whats|which|is|are|how many|do you have|(can|could|may) (we|i) (have|get)) )+| do you (have|live in)$`)
 	fillers = []string{"your", "my", "the", "an", "please", "here", "again", "optional", "required", "ihr", "ihre", "votre"}
 )
 
@@ -77,6 +77,13 @@ const longestPhrase = 6
 // ownContacts are the person's own as a whole label, though not after "emergency".
 var ownContacts = map[string]string{"contact email": "email", "contact tel": "tel", "contact number": "tel", "contact mobile": "mobile"}
 
+var (
+	// qualifiers leave the things in qualified what they are.
+	qualifiers = pattern(`^((primary|main|personal|best|preferred|current|valid|daytime|full) )+| (confirmation|confirm)$`)
+	qualified  = []string{"email", "tel", "mobile", "street-address", "address-level2", "country", "postal-code", "password"}
+	topicEdges = pattern(`^about |( (details?|information|info|section|street-address|name))+$`)
+)
+
 func wordingOf(label string) wording {
 	words := plainWords(label)
 	w := wording{exact: folded(label), plain: strings.Join(words, " ")}
@@ -91,9 +98,15 @@ func wordingOf(label string) wording {
 		meanings, words = append(meanings, meaning), words[length:]
 	}
 	w.meaning = strings.Join(meanings, " ")
+	if bare := qualifiers().ReplaceAllString(w.meaning, ""); bare != w.meaning && slices.Contains(qualified, cmp.Or(ownContacts[bare], bare)) {
+		w.meaning = bare
+	}
 	w.meaning = cmp.Or(ownContacts[w.meaning], w.meaning)
 	return w
 }
+
+// topic is whom or what a heading is about.
+func (w wording) topic() string { return topicEdges().ReplaceAllString(w.meaning, "") }
 
 // isKnown reports whether it asks for one of the things that have synonyms.
 func (w wording) isKnown() bool { return w.meaning != "" && synonyms()[folded(w.meaning)] == w.meaning }

@@ -143,6 +143,9 @@ export function endAction(): void {
 /** Whether the page has set a timer of some seconds, which may yet bring what is awaited. */
 export const awaitsTimer = () => ask<boolean>('slow') ?? false;
 
+/** Whether a timer or a response that the action started is still to come. */
+export const isAwaiting = () => !!ask<Pending>('pending')?.timers;
+
 /** A document lists only its own, and not those in shadow roots. */
 export function animations(): Animation[] {
   for (const root of roots) if (!root.deref()) roots.delete(root);

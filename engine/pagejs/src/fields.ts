@@ -1,5 +1,5 @@
 // Readies each kind of control for its value, and reads the value back.
-import { since } from './activity';
+import { isAwaiting, since } from './activity';
 import { closest, contains, elementAt, focused, isFrame, nextFrame, nextTask, queryAll, quote } from './dom';
 import { isFilled } from './filled';
 import { arm } from './guard';
@@ -22,12 +22,12 @@ const FORMATS: Record<string, string> = {
 function kindOf(element: Element): Kind | undefined {
   if (element instanceof HTMLTextAreaElement) return 'area';
   if (element instanceof HTMLSelectElement) return 'select';
-  if (isEditor(element)) return 'rich';
   const role = roleOf(element);
+  if (isEditor(element) && role !== 'spinbutton') return 'rich';
   if (element instanceof HTMLInputElement) {
     if (element.type in FORMATS) return 'picker';
     if (element.type === 'file') return 'file';
-    if (element.readOnly && role === 'combobox') return 'choice';
+    if ((element.readOnly || element.ariaReadOnly === 'true') && role === 'combobox') return 'choice';
     if (/box$|spinbutton/.test(role) && role !== 'checkbox') return 'text';
   }
   if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || element.hasAttribute('aria-pressed')) return 'check';
@@ -58,6 +58,8 @@ interface Field {
   /** Whether that list is the page's own, and not the browser's. */
   lists: boolean;
   expanded: boolean;
+  /** Whether an input says that its list is shut. */
+  collapsed: boolean;
   filled: boolean;
   multiple: boolean;
   disabled: boolean;
@@ -78,8 +80,8 @@ function stateOfField(element: Element, line: Line): Field {
   return {
     line, kind: kindOf(element), value: valueOf(element), checked: isChecked(element), sensitive: isSensitive(element),
     number: Number(element.getAttribute('aria-valuenow')) || 0, suggests: roleOf(element) === 'combobox',
-    lists: roleOf(element) === 'combobox' && !(element as HTMLInputElement).list, expanded: element.getAttribute('aria-expanded') === 'true', filled: !!kindOf(element) && isFilled(element),
-    multiple: element.hasAttribute('multiple'), disabled: isDisabled(element),
+    lists: roleOf(element) === 'combobox' && !(element as HTMLInputElement).list && element.ariaHasPopup !== 'dialog', expanded: element.getAttribute('aria-expanded') === 'true', filled: !!kindOf(element) && isFilled(element),
+    collapsed: element.matches('input[aria-expanded=false]'), multiple: element.hasAttribute('multiple'), disabled: isDisabled(element),
     boxes: boxesFrom(element).length, spread: boxesFrom(element).map((box) => box.value).join(''), grew: since.added.size > 0,
   };
 }
@@ -139,9 +141,12 @@ export async function focus({ id, caret, box }: { id: number; caret?: 'all' | 'e
   arm('keyboard', element);
 }
 
-export function leave({ id }: { id: number }): void {
+/** Takes the focus from a field, and says whether the page has more to do about it. */
+export async function leave({ id }: { id: number }): Promise<boolean> {
   const element = focused();
   if (element instanceof HTMLElement && element === nodeOf(id)) element.blur();
+  await nextTask();
+  return isAwaiting();
 }
 
 export function conceal({ id }: { id: number }): void {

@@ -1,16 +1,18 @@
 // Whether a control has been given a value, as against showing a prompt or resting where it began.
-import { closest, parentOf, queryAll, referenced, tidy } from './dom';
+import { closest, contains, queryAll, referenced, tidy } from './dom';
+import { drawnChoices, innerSelect } from './drawn';
 import { givenName } from './questions';
 import { roleOf } from './roles';
 import { isChecked, valueOf } from './state';
 
-const PROMPT = /^[\W_]*$|^[\W_]*(please|select|choose|pick|bitte|auswählen|choisi|sélection|seleccion|elige|selecione|seleziona)|^请选择|^--/iu;
+const PROMPT = /^[\W_]*$|^[\W_]*(please|select|choose|pick|bitte|auswählen|choisi|sélection|seleccion|elige|selecione|seleziona)|^请选择|^--|^(no\w*|0) (\w+ )?selected$/iu;
 
 export const isPrompt = (text: string) => PROMPT.test(text) && !/^(?!请选择)\p{Lo}|^[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(text);
 
 export function isPromptOption(option: Element): boolean {
   if (option.getAttribute('value') === '' || option.getAttribute('data-value') === '') return true;
-  return !option.previousElementSibling && isPrompt(tidy(option.textContent));
+  const namesDatePart = (one: Element | null) => /^(day|month|year|dd|mm|yyyy)$/i.test(tidy(one?.textContent));
+  return !option.previousElementSibling && (isPrompt(tidy(option.textContent)) || (namesDatePart(option) && !namesDatePart(option.parentElement!.lastElementChild)));
 }
 
 /** The options of a custom list, as far as they exist while it is closed. */
@@ -29,12 +31,7 @@ function selectIsFilled(select: HTMLSelectElement): boolean {
 /** What a custom list shows as chosen, or ''. */
 export function choiceOf(widget: Element): string {
   const options = listedOptions(widget);
-  if (widget instanceof HTMLInputElement) {
-    // Many widgets draw the choice beside an input that stays empty.
-    const box = parentOf(parentOf(widget) ?? widget);
-    const drawn = box && queryAll('input', box).length === 1 && box.querySelector('[class*=single-value], [class*=singleValue], [class*=multiValue], [class*=selection-item]');
-    return widget.value || (drawn ? tidy(drawn.textContent) : '');
-  }
+  if (widget instanceof HTMLInputElement) return (widget.readOnly && isPrompt(widget.value) ? '' : widget.value) || drawnChoices(widget).filter((text) => !isPrompt(text)).join(', ');
   const chosen = options.filter((option) => option.getAttribute('aria-selected') === 'true' && !isPromptOption(option));
   if (chosen.length || roleOf(widget) === 'listbox') return chosen.map((option) => tidy(option.textContent)).join(', ');
   const shown = tidy(valueOf(widget).replace(/[▾▼⌄]/g, ''));
@@ -57,17 +54,20 @@ export function radiosWith(radio: Element): Element[] {
   }
   const RADIO = '[role=radio], input[type=radio]';
   const group = closest(radio, (outer) => outer.matches('[role=radiogroup]')) ?? closest(radio, (outer) => queryAll(RADIO, outer).length > 1);
-  return group ? queryAll(RADIO, group) : [radio];
+  // A component's group has its buttons in a slot, where no query finds them.
+  return group ? queryAll(RADIO, group.querySelector('slot') ? undefined : group).filter((other) => contains(group, other)) : [radio];
 }
 
 export function isFilled(element: Element): boolean {
   const role = roleOf(element);
   if (role === 'radio') return radiosWith(element).some(isChecked);
   if (role === 'checkbox' || role === 'switch') return isChecked(element);
-  if (element instanceof HTMLSelectElement) return selectIsFilled(element);
+  const select = element instanceof HTMLSelectElement ? element : innerSelect(element);
+  if (select) return selectIsFilled(select);
   if (role === 'combobox' || role === 'listbox' || element.matches('[aria-haspopup=listbox]')) return !!choiceOf(element);
   if (element instanceof HTMLInputElement) return inputIsFilled(element);
   if (role !== 'slider' && role !== 'spinbutton') return !!tidy(valueOf(element));
+  if (role === 'spinbutton') return element.hasAttribute('aria-valuenow');
   const [now, least, most] = ['now', 'min', 'max'].map((part) => Number(element.getAttribute('aria-value' + part)));
   return now !== least && now !== (least + most) / 2;
 }

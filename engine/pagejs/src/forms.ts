@@ -1,11 +1,13 @@
 // Lists a document's forms, with what each field asks and holds.
 import { matching } from './adapter';
 import { childrenOf, clip, closest, contains, isVisible, parentOf, queryAll, referenced, tidy, visibleLabel } from './dom';
-import { choiceOf, isFilled, isPromptOption, listedOptions, radiosWith } from './filled';
+import { innerSelect } from './drawn';
+import { choiceOf, isFilled, isPrompt, isPromptOption, listedOptions, radiosWith } from './filled';
 import { isReachable } from './locate';
-import { choiceLabel, CONTROL, givenName, GROUP, nearbyLabel, saysRequired, sectionFinder, textOf, withoutMarks } from './questions';
+import { choiceLabel, columnLabel, CONTROL, givenName, GROUP, labelAfter, nearbyLabel, saysRequired, textOf, withoutMarks } from './questions';
 import { identified, resolve } from './refs';
 import { isDisabled, isEditor, roleOf } from './roles';
+import { sectionsOf } from './sections';
 import { isSensitive } from './sensitive';
 import { isChecked, valueOf } from './state';
 
@@ -27,7 +29,7 @@ interface Option {
 interface Asked {
   controls: Element[];
   type: string;
-  /** The element that holds the choices and nothing else. */
+  /** The element that holds the choices and nothing else, or the widget that draws a select. */
   box?: Element;
 }
 
@@ -36,7 +38,10 @@ export const shownBy = (css: string | undefined, within?: Element) => (css ? mat
 /** A field that no person would notice is there to catch programs, or to collect what they give away. */
 function isDisguised(element: Element): boolean {
   const { width, height, right, bottom } = element.getBoundingClientRect();
-  if (width < 3 || height < 3 || !element.checkVisibility({ opacityProperty: true })) return true;
+  // A component may fade its input out until it has the focus.
+  const whole = (element.getRootNode() as ShadowRoot).host ?? element;
+  const isFaded = (part: Element) => !part.checkVisibility({ opacityProperty: true });
+  if (width < 3 || height < 3 || (isFaded(element) && isFaded(whole))) return true;
   if (right + scrollX < -500 || (bottom + scrollY < -500 && !closest(element, (outer) => outer.scrollTop > 0))) return true;
   return !!closest(element, (outer) => {
     const { clip, clipPath, overflow } = getComputedStyle(outer);
@@ -49,7 +54,9 @@ function isDisguised(element: Element): boolean {
 function isOffered(element: Element): boolean {
   if (element instanceof HTMLSelectElement && [...element.labels].some((label) => isVisible(label) && !isDisguised(label))) return true;
   if (!isReachable(element)) return false;
-  if (element.matches('[type=checkbox], [type=radio], [type=file], input[role=combobox]')) return !isDisguised(element) || !isDisguised(visibleLabel(element) ?? parentOf(element)!);
+  // Some keep an input beside what they draw, only for the form to send.
+  if (element.matches(':is([role=checkbox], [role=radio], [role=switch]) + input[aria-hidden=true]')) return false;
+  if (element.matches('[type=checkbox], [type=radio], [type=file], [type=range], input[role=combobox]')) return !isDisguised(element) || !isDisguised(visibleLabel(element) ?? parentOf(element)!);
   return !isDisguised(element) && !(element.getAttribute('tabindex') === '-1' && element.closest('[aria-hidden=true]'));
 }
 
@@ -58,7 +65,7 @@ function typeOf(element: Element): string {
   if (element instanceof HTMLSelectElement) return element.multiple ? 'multiselect' : 'select';
   if (role === 'checkbox' || role === 'switch') return 'checkbox';
   if (role === 'radio') return 'radio';
-  if (element instanceof HTMLInputElement) return role !== 'combobox' || element.list ? element.type : element.readOnly ? 'select' : 'combobox';
+  if (element instanceof HTMLInputElement) return role !== 'combobox' || element.list ? element.type : element.matches('[readonly], [aria-readonly=true]') ? 'select' : 'combobox';
   if (element instanceof HTMLTextAreaElement) return 'textarea';
   if (role === 'slider' || role === 'spinbutton') return role === 'slider' ? 'range' : 'number';
   if (isEditor(element) || role.endsWith('textbox')) return 'richtext';
@@ -70,6 +77,8 @@ function controlsIn(scope: Element, also?: string): Element[] {
   const found: Element[] = [];
   const css = also ? `${CONTROL}, ${also}` : CONTROL;
   const visit = (element: Element): void => {
+    const drawn = innerSelect(element);
+    if (drawn && isOffered(element)) return void found.push(drawn);
     const isWrapper = element.matches('[role=combobox]:has(input:not([type=hidden]))') || (!!also && element.matches('[role=listbox]') && !!element.querySelector(also));
     if (element.matches(css) && !isWrapper && isOffered(element)) return void found.push(element);
     for (const child of childrenOf(element)) if (child instanceof Element) visit(child);
@@ -98,12 +107,15 @@ function gather(controls: Element[], layout: Layout): Asked[] {
   return controls.flatMap((control): Asked[] => {
     if (taken.has(control)) return [];
     const question = layout.question ? control.closest(layout.question) : null;
+    const widget = control instanceof HTMLSelectElement && closest(control, (outer) => innerSelect(outer) === control);
+    if (widget) return [{ controls: [control], type: typeOf(control), box: widget }];
     let [type, together] = [typeOf(control), [control]];
     if (isChoice(control)) {
       together = controls.filter((other) => isChoice(other) && (!question || question.contains(other)));
       type = type === 'checkbox' || control.closest('[aria-multiselectable=true]') ? 'checkboxes' : 'radio';
     } else if (type === 'radio') {
-      together = radiosWith(control).filter((radio) => controls.includes(radio));
+      const radios = radiosWith(control);
+      together = controls.filter((other) => other === control || radios.includes(other));
     } else if (type === 'checkbox') {
       together = checkboxesWith(control, controls, question);
       if (together.length > 1) type = 'checkboxes';
@@ -149,8 +161,11 @@ function labelOf({ controls, type, box }: Asked): string {
   const spelledName = () => (first.getAttribute('name') || first.id).replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' ');
   if (type === 'radio' || type === 'checkboxes') return (box && givenName(box)) || nearbyLabel(controls) || spelledName();
   if (type === 'checkbox') return choiceLabel(first) || nearbyLabel(controls) || spelledName();
-  const prompt = first instanceof HTMLSelectElement && first.options[0]?.value === '' ? first.options[0].label : '';
-  return givenName(first) || nearbyLabel(controls, !!placeholder) || placeholder || spelledName() || prompt;
+  const prompt = first instanceof HTMLSelectElement && first.length && isPromptOption(first.options[0]) ? first.options[0].label : '';
+  const inside = placeholder || (isPrompt(prompt) ? '' : prompt);
+  const around = () => [columnLabel(first), nearbyLabel(controls, !!inside)].filter(Boolean).join(': ');
+  const isAlone = first.parentElement?.querySelectorAll(CONTROL).length === 1;
+  return givenName(first) || around() || inside || (isAlone && labelAfter(first)) || spelledName() || prompt;
 }
 
 function heldBy({ controls: [first], type }: Asked, options?: Option[]): string {
@@ -163,10 +178,9 @@ function heldBy({ controls: [first], type }: Asked, options?: Option[]): string 
 
 export const formOf = (control: Element) => (control as HTMLInputElement).form ?? closest(control, (outer) => outer.matches('form, [role=form], [role=search]'));
 
-function describer(all: Asked[], layout: Layout) {
-  const sectionOf = sectionFinder(layout.question);
+function described(all: Asked[], layout: Layout) {
   const questionOf = ({ controls }: Asked) => (layout.question ? controls[0].closest(layout.question) : null);
-  return (asked: Asked) => {
+  const describe = (asked: Asked) => {
     const { controls, type, box } = asked;
     const [first] = controls;
     const question = questionOf(asked);
@@ -181,14 +195,18 @@ function describer(all: Asked[], layout: Layout) {
     const attribute = (name: string) => first.getAttribute(name) || undefined;
     return {
       id: identified(box ?? first).id, selector: lastingSelector(first), label: withoutMarks(label), type, options, value: heldBy(asked, options),
-      required: isMarked || saysRequired(label) || [box, ...controls].some((one) => one?.matches('[required], [aria-required=true]')),
+      required: isMarked || [label, ...[...((first as HTMLInputElement).labels ?? [])].map(textOf)].some(saysRequired) || [box, ...controls].some((one) => one?.matches('[required], [aria-required=true]')),
       filled: controls.length > 1 ? options!.some((option) => option.selected) : isFilled(first),
-      section: sectionOf(first, box) || undefined, name: attribute('name'), autocomplete: attribute('autocomplete'), placeholder: attribute('placeholder'),
+      name: attribute('name'), autocomplete: attribute('autocomplete'), placeholder: attribute('placeholder'),
       max_length: Number(attribute('maxlength')) || undefined, sensitive: isSensitive(first),
       locked: controls.every(isDisabled) || (type !== 'select' && first.matches('[readonly], [aria-readonly=true]')),
       clicks: !!layout.choice && !!(first.matches(layout.choice) || first.querySelector(layout.choice)),
     };
   };
+  const fields = all.map(describe);
+  const labels = new Set(fields.flatMap(({ label, options }) => [label, ...(options ?? []).map((option) => option.label)]));
+  const sections = sectionsOf(all.flatMap(({ controls }) => controls), labels, new Set(all.flatMap((asked) => [asked.box, questionOf(asked)])));
+  return all.map(({ controls: [first] }, index) => ({ form: formOf(first), field: { ...fields[index], section: sections.get(first) || undefined } }));
 }
 
 /** The controls that a person could use now. With site data, only those of its questions. */
@@ -212,11 +230,10 @@ export function siteButton(css: string | undefined, layout: Layout): Element | u
 export function forms({ layout, id }: { layout: Layout | null; id?: number }) {
   const site = layout ?? {};
   const all = gather(offeredControls(site, id ? resolve(id).element : document.body), site);
-  const describe = describer(all, site);
-  const byForm = Map.groupBy(all.slice(0, MOST_FIELDS), ({ controls }) => (layout ? null : formOf(controls[0])));
+  const byForm = Map.groupBy(described(all.slice(0, MOST_FIELDS), site), ({ form }) => (layout ? null : form));
   const found = [...byForm].map(([form, asked]) => ({
     id: form && identified(form).id, selector: form ? lastingSelector(form) : undefined,
-    name: form ? tidy(form.getAttribute('aria-label') ?? form.getAttribute('name') ?? form.getAttribute('id')) : '', fields: asked.map(describe),
+    name: form ? tidy(form.getAttribute('aria-label') ?? form.getAttribute('name') ?? form.getAttribute('id')) : '', fields: asked.map(({ field }) => field),
   }));
   const [start, next, submit] = [site.start, site.next, site.submit].map((css) => siteButton(css, site));
   const onward = found.length ? next : (start ?? next);

@@ -1,5 +1,6 @@
 // Chooses among the options of a select, a list box or a radio group.
 import { isVisible, queryAll, quote, referenced, tidy } from './dom';
+import { drawnChoices } from './drawn';
 import { announce, approach } from './fields';
 import { lineOf } from './items';
 import { isReachable } from './locate';
@@ -66,7 +67,9 @@ function optionsOf(widget: Element): Element[] {
   if (widget.matches(OPTION)) return queryAll(OPTION, widget.closest('[role=radiogroup]') ?? widget);
   const lists = [widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
   const own = lists.flatMap((owner) => queryAll(OPTION, owner));
-  if (own.length || widget.getAttribute('aria-expanded') === 'false') return own.filter(isReachable);
+  // Some keep their options for screen readers alone, and draw others.
+  const expanded = widget.getAttribute('aria-expanded');
+  if (own.some(isReachable) || (own.length && expanded !== 'true') || expanded === 'false') return own.filter(isReachable);
   const host = (widget.getRootNode() as ShadowRoot).host;
   const slotted = host ? queryAll(OPTION, host) : [];
   if (slotted.length) return slotted.filter(isReachable);
@@ -103,6 +106,7 @@ export function option({ id, value, whole }: { id: number; value: string; whole?
 export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
   const [widget, picked] = [nodeOf(id), nodeOf(option)];
   if (picked?.isConnected && isChosen(picked)) return true;
+  if (widget && drawnChoices(widget).some((text) => fold(text) === fold(label))) return true;
   // While the list is still open, a text box may hold no more than what was typed to search it.
   const listOpen = !!picked && isVisible(picked);
   if (!widget || widget.matches(OPTION) || (listOpen && (widget.contains(picked) || widget instanceof HTMLInputElement))) return false;

@@ -1,23 +1,26 @@
-// What a form's control asks: its label, and the part of the form that it is in.
+// What a form's control asks: its label.
 import { clip, closest, contains, isVisible, parentOf, queryAll, referenced, tidy } from './dom';
+import { drawnBox } from './drawn';
 import { nameOf } from './names';
 
 export const CONTROL =
-  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, [contenteditable]:not([contenteditable=false]), [aria-haspopup=listbox], ' +
+  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, [contenteditable]:not([contenteditable=false]), [aria-haspopup=listbox]:not([tabindex="-1"]), ' +
   ['textbox', 'searchbox', 'combobox', 'listbox', 'checkbox', 'switch', 'radio', 'slider', 'spinbutton'].map((role) => `[role=${role}]`).join(', ');
 export const GROUP = 'fieldset, [role=group], [role=radiogroup]';
-const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+export const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const BOUNDARY = 'form, body, main, dialog';
 const LONGEST = 300;
 
 export const textOf = (node: Node): string => tidy(node instanceof HTMLElement ? node.innerText : node.textContent);
 
-export const saysRequired = (label: string) => /^\*|\*[\s:]*$|\(required\)/i.test(label);
+export const saysRequired = (label: string) => /^[*✱]|[*✱][\s:]*$|\(required\)/i.test(label);
 
-export const withoutMarks = (label: string) => clip(tidy(label.replace(/^\*|(\s*(\*|\(required\)|required question|this question is required\.?|:))+\s*$/gi, '')), LONGEST);
+export const withoutMarks = (label: string) => clip(tidy(label.replace(/^[*✱]|(\s*([*✱]|\(required\)|required question|this question is required\.?|:))+\s*$/gi, '')), LONGEST);
 
 /** The name that the page has tied to a control, which a placeholder is not. */
 export function givenName(element: Element): string {
+  // A part of a date says which it is, and its group says the rest.
+  if (element.matches('[role=spinbutton][aria-label]:not(input)')) return tidy(element.ariaLabel).replace(/,$/, '');
   // A custom list is often named by its label and by itself, which is its value.
   const labels = referenced(element, 'aria-labelledby').filter((label) => !contains(element, label) || element.matches(GROUP));
   const labelled = tidy(labels.map((label) => textOf(label) || label.textContent).join(' '));
@@ -25,28 +28,52 @@ export function givenName(element: Element): string {
   const isTied = element.hasAttribute('aria-label') || (element as HTMLInputElement).labels?.length || element.matches('fieldset, [role=checkbox], [role=radio], [role=switch]');
   if (isTied) return nameOf(element);
   const host = (element.getRootNode() as ShadowRoot).host;
-  return host && queryAll(CONTROL, host).length === 1 ? tidy(host.getAttribute('label') ?? host.getAttribute('aria-label')) : '';
+  if (!host || queryAll(CONTROL, host).length > 1) return '';
+  const label = host.closest('label') ?? (host.id && (host.getRootNode() as ParentNode).querySelector(`label[for="${CSS.escape(host.id)}"]`));
+  return tidy(host.getAttribute('label') ?? host.getAttribute('aria-label')) || (label ? textOf(label) : '');
 }
 
 /** The nearest text to one side of a node, unless another control or its label comes first. */
 function beside(from: Node, side: 'previousSibling' | 'nextSibling'): Node | undefined {
   for (let node = from[side]; node; node = node[side]) {
     if (node instanceof Element) {
-      if (!isVisible(node)) continue;
+      if (!isVisible(node) || node.matches('[aria-live]')) continue;
       if (node.matches(`${CONTROL}, button`) || queryAll(CONTROL, node).length || (node as HTMLLabelElement).control) return undefined;
     }
     if (!(node instanceof Comment) && /[\p{L}\p{N}]/u.test(textOf(node))) return node;
   }
 }
 
+/** Whether the fields that lie loose beside a control have their labels after them. */
+function labelsFollow(control: Element): boolean {
+  const row = [...(control.parentElement?.children ?? [])].filter((other) => other.matches(CONTROL) && !other.matches('[type=radio], [type=checkbox]') && isVisible(other));
+  if (row.length < 2 || !row.includes(control)) return false;
+  const before = beside(row[0], 'previousSibling');
+  return (!before || (before instanceof Element && before.matches(`${HEADING}, legend`))) && row.every((one) => !givenName(one) && beside(one, 'nextSibling'));
+}
+
+/** In a table of fields, the heading of a control's column. */
+export function columnLabel(control: Element): string {
+  const cell = control.closest('td');
+  const top = cell?.closest('table')?.rows[0];
+  const isHeader = top && top.cells.length === (cell!.parentElement as HTMLTableRowElement).cells.length && top.querySelector('th') && !top.querySelector(CONTROL);
+  return isHeader ? textOf(top.cells[cell!.cellIndex]) : '';
+}
+
+export function labelAfter(control: Element): string {
+  const after = beside(control, 'nextSibling');
+  return after ? textOf(after) : '';
+}
+
 /** The text that a person would take for the label of some controls, though nothing ties it to them. */
 export function nearbyLabel(controls: Element[], hasPlaceholder = false): string {
-  let around: Element | null = closest(controls[0], (outer) => controls.every((control) => contains(outer, control)));
+  if (controls.length === 1 && labelsFollow(controls[0])) return hasPlaceholder ? '' : labelAfter(controls[0]);
+  let around: Element | null = drawnBox(controls[0]) ?? closest(controls[0], (outer) => controls.every((control) => contains(outer, control)));
   // Choices that lie loose among other fields are asked by whatever comes before the first.
   if (around && controls.length > 1) around = closest(controls[0], (outer) => parentOf(outer) === around);
   for (let step = 0; around && step < 6 && !around.matches(BOUNDARY); step++) {
     const parent = parentOf(around);
-    const isOwn = !!parent && !parent.matches(BOUNDARY) && queryAll(CONTROL, parent).every((control) => controls.includes(control) || !isVisible(control));
+    const isOwn = !!parent && !parent.matches(BOUNDARY) && queryAll(CONTROL, parent).every((control) => controls.includes(control) || control.ariaHidden === 'true' || !isVisible(control));
     const found = beside(around, 'previousSibling');
     if (found) {
       const isLabel = found instanceof Element && found.matches('label, th, td, dt');
@@ -60,24 +87,4 @@ export function nearbyLabel(controls: Element[], hasPlaceholder = false): string
 }
 
 /** A checkbox or a radio button has its text after it. */
-export function choiceLabel(choice: Element): string {
-  const after = () => beside(choice, 'nextSibling');
-  return givenName(choice) || (after() ? textOf(after()!) : '');
-}
-
-const precedes = (a: Element, b: Element) => !!(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
-
-/** Makes the function that names the groups around a control, and the heading that it comes under. */
-export function sectionFinder(questionTitle?: string): (control: Element, own?: Element) => string {
-  const headings = [...document.querySelectorAll(HEADING)].filter((heading) => heading.localName !== 'h1' && isVisible(heading) && !(questionTitle && heading.closest(questionTitle)));
-  // A heading reaches as far as the nearest box around it that has any control.
-  const reach = new Map(headings.map((heading) => [heading, closest(parentOf(heading), (outer) => queryAll(CONTROL, outer).length)]));
-  return (control, own) => {
-    const names: string[] = [];
-    for (let outer = parentOf(control); outer; outer = parentOf(outer)) if (outer !== own && outer.matches(GROUP)) names.unshift(givenName(outer));
-    const inDocument = closest(control, (outer) => outer.getRootNode() === document)!;
-    const heading = headings.findLast((one) => precedes(one, inDocument) && reach.get(one)?.contains(inDocument) && !own?.contains(one));
-    if (heading) names.unshift(textOf(heading));
-    return clip([...new Set(names.map(withoutMarks))].filter(Boolean).join(' > '), LONGEST);
-  };
-}
+export const choiceLabel = (choice: Element) => givenName(choice) || labelAfter(choice);

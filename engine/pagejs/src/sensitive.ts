@@ -15,7 +15,9 @@ export function isSensitive(element: Element): boolean {
   if (remembered.has(element)) return true;
   if (element.localName !== 'input') return false;
   const input = element as HTMLInputElement;
-  const looksIt = input.type === 'password' || (TYPED.has(input.type) && (AUTOCOMPLETE.test(input.autocomplete) || NAMED.test(`${input.name} ${input.id}`)));
+  // Lists call themselves a new password only to keep the browser's suggestions away.
+  const isTyped = TYPED.has(input.type) && input.role !== 'combobox';
+  const looksIt = input.type === 'password' || (isTyped && (AUTOCOMPLETE.test(input.autocomplete) || NAMED.test(`${input.name} ${input.id}`)));
   if (looksIt) remembered.add(input);
   return looksIt;
 }

@@ -17,7 +17,7 @@ export function valueOf(element: Element): string {
 }
 
 export function isChecked(element: Element): boolean {
-  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked;
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked || element.matches('[role=switch][aria-checked=true]');
   return element.getAttribute('aria-checked') === 'true' || element.getAttribute('aria-pressed') === 'true';
 }
 

@@ -128,10 +128,9 @@ func (f *filling) ask(ctx context.Context, open []*decision, offered []*answer) 
 		return nil, err
 	}
 	// Models put their JSON in fences, or after a sentence.
-	for ; strings.Contains(text, "{"); text = text[1:] {
-		text = text[strings.Index(text, "{"):]
+	for at, r := range text {
 		var reply struct{ Pairs []pair }
-		if json.NewDecoder(strings.NewReader(text)).Decode(&reply) == nil && reply.Pairs != nil {
+		if r == '{' && json.NewDecoder(strings.NewReader(text[at:])).Decode(&reply) == nil && reply.Pairs != nil {
 			return reply.Pairs, nil
 		}
 	}

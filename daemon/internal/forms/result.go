@@ -34,11 +34,12 @@ func (r *autofillResult) Text() string {
 	}
 	var left []string
 	for _, one := range r.Left {
-		if one.Reason == filledAlready {
+		switch {
+		case one.Reason == filledAlready:
 			had = append(had, fmt.Sprintf("%.60q", one.Label))
-		} else if one.Required {
+		case one.Required:
 			left = append(left, fmt.Sprintf("%s %.120q required: %s", one.Ref, one.Label, one.Reason))
-		} else {
+		default:
 			left = append(left, fmt.Sprintf("%s %.120q: %s", one.Ref, one.Label, one.Reason))
 		}
 	}

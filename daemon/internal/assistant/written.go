@@ -12,7 +12,7 @@ import (
 // write [[click|@e3]], [[type|selector=@e1|text=Hello]], [[tabs]] or [[action|click|…]].
 
 var (
-	opening     = regexp.MustCompile(`^\[\[\s*([\w-]{1,64})\s*(\||\]\])`)
+	opening     = regexp.MustCompile(`^\[\[\s*([A-Za-z][\w-]{0,63})\s*(\||\]\])`)
 	halfOpening = regexp.MustCompile(`^\[(\[\s*[\w-]{0,64}\s*\]?)?$`)
 	anyOpening  = regexp.MustCompile(`\[(\[\s*[A-Za-z][\w-]*\s*(?:\||\]\]))`)
 )

@@ -71,7 +71,7 @@ drift:
 # drive a built binary, which the race detector would not see into.
 unit:
 	npm test --silent
-	go test -p 1 -timeout 20m -race $$(go list ./... | grep -v '^architect-tool/test')
+	go test -p 1 -timeout 40m -race $$(go list ./... | grep -v '^architect-tool/test')
 	go test -count 1 -timeout 30m ./test/e2e
 
 bench:

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -139,7 +140,7 @@ func TestTheAllowlistStopsEveryRouteBeforeItIsSent(t *testing.T) {
 			return strings.Contains(told, "localhost is not among")
 		})
 		// Through the extension a popup's first request is out before it can be held.
-		if extensionDisplay != "" && strings.Contains("blank popup hop late", id) {
+		if extensionDisplay != "" && slices.Contains([]string{"blank", "popup", "hop", "late"}, id) {
 			escaped += site.Hits("/out") - before
 		}
 	}

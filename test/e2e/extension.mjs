@@ -1,4 +1,5 @@
 // Sets the extension up from Studio, and uses its popup and tab groups as the person would.
+/* global chrome */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';

@@ -37,7 +37,9 @@ type Options struct {
 	Relayed bool
 	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
 	TabsChanged func()
-	Log         *slog.Logger
+	// Scratch starts another browser for one use, if this one cannot keep a tab off the network.
+	Scratch func(context.Context) (browser *Browser, stop func(), err error)
+	Log     *slog.Logger
 }
 
 // Owner is whoever a tab works for. Its methods are called as events arrive, and must not wait for
@@ -184,6 +186,14 @@ func (b *Browser) Others() []TargetInfo {
 	}
 	slices.SortFunc(others, func(a, b TargetInfo) int { return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Target, b.Target)) })
 	return others
+}
+
+// CloseOther closes a tab that no owner has, if it is still there.
+func (b *Browser) CloseOther(ctx context.Context, targetID string) {
+	if slices.ContainsFunc(b.Others(), func(other TargetInfo) bool { return other.Target == targetID }) {
+		_, _ = cdp.Call(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(targetID)}) // It may just have gone.
+		b.update(func() { delete(b.targets, target.ID(targetID)) })
+	}
 }
 
 // Show opens an address, or the start page, for the person, in front, in a tab that no owner has.

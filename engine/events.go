@@ -120,6 +120,10 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	if opener == nil {
 		return
 	}
+	if opener.isPersonsNow() {
+		b.letGo(info.TargetID)
+		return
+	}
 	popup := b.newTab(info.TargetID, b.options.NextTab(), opener.owner)
 	b.tabs[info.TargetID], popup.opener, opener.popupDue = popup, opener, time.Time{}
 	popup.openedBy, b.openerUntil = cmp.Or(b.frames[info.OpenerFrameID], opener.main).site(), time.Time{}

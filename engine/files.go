@@ -133,7 +133,7 @@ func (t *Tab) hasDownloaded() bool { return t.downloadEpoch == t.epoch }
 
 func (b *Browser) onDownloadBegun(e browser.EventDownloadWillBegin) {
 	f := b.frames[e.FrameID]
-	if f == nil {
+	if f == nil || f.tab.isPersonsNow() {
 		return
 	}
 	t := f.tab
@@ -165,6 +165,8 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 			if err != nil {
 				b.options.Log.Warn("a download stays where the browser put it", "error", err)
 				path = e.FilePath
+			} else {
+				b.forgetDownload(e.GUID)
 			}
 			told = Consequence{Type: Downloaded, Name: file.name, Path: path, URL: clip(file.url, mostURL), Text: fmt.Sprintf("downloaded %s (%.0f bytes) to %s", quote(file.name), e.ReceivedBytes, path)}
 		}

@@ -58,6 +58,14 @@ func (p *Page) Process(ctx context.Context, code string, hide func(string) strin
 }
 
 func (b *Browser) process(ctx context.Context, copied, code string) (json.RawMessage, error) {
+	if b.options.Scratch != nil {
+		other, stop, err := b.options.Scratch(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+		return other.process(ctx, copied, code)
+	}
 	until := within(ctx, processCap)
 	ctx, cancel := context.WithDeadline(ctx, until)
 	defer cancel()

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/chromedp/cdproto/target"
+
 // The extension speaks the protocol as a browser does, and has these few commands and events more.
 
 const (
@@ -30,4 +32,18 @@ func (b *Browser) SetLimits(limits Limits) { b.root.Send("Architect.setLimits", 
 // SetGroups says how all the groups should stand.
 func (b *Browser) SetGroups(groups []Group) {
 	b.root.Send("Architect.setGroups", map[string]any{"groups": groups})
+}
+
+// letGo has the extension detach from a popup, to each of which it attaches at once.
+func (b *Browser) letGo(id target.ID) {
+	if b.options.Relayed {
+		b.root.Send("Architect.letGo", map[string]any{"targetId": id})
+	}
+}
+
+// forgetDownload takes a file that has been moved off the person's list of downloads.
+func (b *Browser) forgetDownload(guid string) {
+	if b.options.Relayed {
+		b.root.Send("Architect.forgetDownload", map[string]any{"guid": guid})
+	}
 }

@@ -50,6 +50,8 @@ type Tab struct {
 	popups      []string
 	uncached    bool
 	confinement func(url string, framed bool) error
+	// borrowed marks one of the person's own, in which they may go on working.
+	borrowed bool
 	// recording is set while a demonstration is followed here.
 	recording *Recording
 	// openedBy is the site of the frame that opened it, as it was then.
@@ -164,7 +166,7 @@ func (t *Tab) end(fate Fate) {
 			delete(b.sessions, id)
 		}
 	}
-	if fate == Crashed {
+	if fate == Crashed && !t.borrowed {
 		delete(b.targets, t.target)
 		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
 	}
@@ -272,6 +274,11 @@ func (t *Tab) Close(ctx context.Context) error {
 	})
 	return nil
 }
+
+// Borrow marks the tab as the person's: what it opens or downloads outside any action stays theirs.
+func (t *Tab) Borrow() { t.browser.update(func() { t.borrowed = true }) }
+
+func (t *Tab) isPersonsNow() bool { return t.borrowed && !t.acting && t.recording == nil }
 
 // Release lets go of the tab, and leaves it open.
 func (t *Tab) Release() {

@@ -13,7 +13,7 @@ export interface Asks {
   fill(tab: { id: string; session?: string; offered: boolean }): unknown;
   connect(): void;
   disconnect(): void;
-  /** Stops at once, without waiting for the daemon. */
+  /** Stops at once, and tells the daemon until it has heard. */
   halt(): void;
   /** The debugger's id for a tab. */
   target(tabId: number): string | undefined;

@@ -70,7 +70,7 @@ function Connected() {
   const { value: state, error, refresh } = useLive(async () => call('extension_state', { target: await frontTarget() }), { on: ['sessions', 'policy', 'action'], every: 2000 });
   const attempt = useAttempt();
   const run = (work: () => Promise<unknown>) => attempt.run(work).then(refresh);
-  const stop = () => run(() => Promise.all([ask('halt'), call('emergency_stop', {})]));
+  const stop = () => run(() => ask('halt'));
   return (
     <>
       {state?.policy.stopped ? (

@@ -88,10 +88,20 @@ await sees('It is yours. No AI app can see it.');
 await shoot('popup-filled');
 await press('Share this tab');
 await eventually('the offer', async () => (await first.use('tabs')).includes('Still mine'));
+await mine.goto(`${site.replace('127.0.0.1', 'localhost')}/mine`);
+await eventually('the offer end with the site', async () => !/mine/i.test(await first.use('tabs')));
+await mine.goto(`${site}/mine`);
+await eventually('the offer again', async () => (await first.use('tabs')).includes(`${site}/mine`));
 await first.use('tabs', { op: 'select', tab: own });
 assert.match(await first.use('read_page'), /Shoe size/);
 await sees('first has it.');
 await awaitGroups('first coloured open');
+const [theirs] = await Promise.all([mine.waitForEvent('popup'), mine.evaluate(() => void window.open('/?theirs'))]);
+await eventually("the person's popup", async () => (await owner('sessions')).persons_tabs.some(({ url }) => url.endsWith('?theirs')));
+assert.doesNotMatch(await first.use('tabs'), /theirs/);
+await theirs.close();
+await mine.bringToFront();
+await popup.bringToFront();
 await press('Stop sharing');
 await sees('It is yours. No AI app can see it.');
 await refused(first, 'read_page', { tab: own }, /FORBIDDEN/);
@@ -113,9 +123,15 @@ await refused(first, 'read_page', {}, /stop/i);
 await press('Resume');
 await awaitPolicy((policy) => !policy.stopped);
 
-// The extension refuses on its own, here for a Stop of which the daemon has not heard.
-await popup.evaluate(() => chrome.runtime.sendMessage({ name: 'halt', given: [] }));
-await refused(first, 'navigate', { url: `${site}/?halted` }, /extension refused/);
+// A Stop that a hung daemon never heard reaches the next one.
+const { pid } = JSON.parse(fs.readFileSync(`${HOME}/.architect-tool/daemon.json`));
+await sees('Stop');
+process.kill(pid, 'SIGSTOP');
+await press('Stop');
+process.kill(pid, 'SIGKILL');
+await press('Resume');
+await awaitPolicy((policy) => !policy.stopped);
+await eventually('the tab again', async () => !(await first.attempt('read_page')).isError);
 await press('Remove 127.0.0.1');
 await awaitPolicy((policy) => !policy.allowlist.length);
 

@@ -191,8 +191,26 @@ func TestTheExtensionComesBackByItself(t *testing.T) {
 	})
 	goesOn()
 
+	other.Go(site.URL + "/?other")
 	e.Run(0, words("daemon stop"))
 	goesOn()
+	tabs := func() (sessions, persons int) {
+		seen := kit.Result[struct {
+			Sessions []struct{ Tabs []any }
+			Persons  []any `json:"persons_tabs"`
+		}](e.owner.Do("sessions", nil))
+		for _, session := range seen.Sessions {
+			sessions += len(session.Tabs)
+		}
+		return sessions, len(seen.Persons)
+	}
+	if sessions, persons := tabs(); sessions != 2 || persons != 1 {
+		t.Errorf("the sessions have %d tabs, and the person %d", sessions, persons)
+	}
+	other.Do("tabs", P{"op": "close"})
+	if sessions, persons := tabs(); sessions != 1 || persons != 1 {
+		t.Errorf("after closing one, the sessions have %d tabs, and the person %d", sessions, persons)
+	}
 
 	kit.End(e.browser)
 	kit.Eventually(t, "the link end", func() bool {

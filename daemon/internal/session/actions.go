@@ -114,7 +114,7 @@ func (m *Manager) Overview(ctx context.Context, caller action.Caller) *Overview 
 			}
 		}
 		if caller.Role == action.Owner {
-			others := personsTabs(browser)
+			others := m.personsTabs(browser)
 			place(others)
 			overview.Persons = append(overview.Persons, others...)
 		}

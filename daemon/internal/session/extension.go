@@ -58,6 +58,10 @@ func (m *Manager) admit(w http.ResponseWriter, r *http.Request, id string) *engi
 	}
 	transport, err := cdp.AcceptWebSocket(w, r)
 	if err == nil {
+		if in.stop(); len(chosen) > 0 && chosen[0] != id {
+			// Their tabs must not be reopened under another profile's logins.
+			m.closeSessions(func([]*Session) []*Session { return m.inExtension() })
+		}
 		err = cmp.Or(m.adopt(in, transport, isPaired(id)), m.Store.Put(chosenKey, id))
 	}
 	if err != nil {
@@ -68,11 +72,10 @@ func (m *Manager) admit(w http.ResponseWriter, r *http.Request, id string) *engi
 }
 
 func (m *Manager) adopt(in *instance, transport cdp.Transport, elsewhere bool) error {
-	in.stop()
 	ctx, cancel := context.WithTimeout(m.life, extensionWait)
 	defer cancel()
 	options := m.engineOptions(nil, false)
-	options.Relayed, options.TabsChanged = true, m.announce
+	options.Relayed, options.TabsChanged, options.Scratch = true, m.announce, m.scratchBrowser
 	options.Elsewhere = elsewhere
 	browser, err := engine.Connect(ctx, transport, options)
 	if err != nil {

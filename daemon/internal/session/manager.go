@@ -51,8 +51,8 @@ type Manager struct {
 	mu        sync.Mutex
 	sessions  map[string]*Session
 	instances map[string]*instance
-	// offered are the targets of the person's tabs that any agent may take.
-	offered map[string]bool
+	// offered are the targets of the person's tabs that any agent may take, each with the site that it was on.
+	offered map[string]string
 	relay   relay
 	// saving keeps writes of a session in order.
 	saving sync.Mutex
@@ -65,7 +65,7 @@ type Manager struct {
 func Open(parts Parts) *Manager {
 	m := &Manager{
 		Parts: parts, refs: parts.Store.Counter("ref", 200), tabs: parts.Store.Counter("tab", 5),
-		sessions: map[string]*Session{}, instances: map[string]*instance{}, offered: map[string]bool{},
+		sessions: map[string]*Session{}, instances: map[string]*instance{}, offered: map[string]string{},
 	}
 	m.life, m.end = context.WithCancel(context.Background())
 	saved, err := store.All[savedSession](m.Store, savedPrefix)

@@ -54,12 +54,12 @@ func (m *Manager) popupState(_ context.Context, _ *action.Call, in popupInput) (
 	state := &popupState{Connected: browser != nil, Selected: settings.Browser == extensionMode, Policy: m.Policy.State(), Sessions: []popupSession{}}
 	var others []engine.TargetInfo
 	if browser != nil {
-		others = browser.Others()
+		others = m.others(browser)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if i := slices.IndexFunc(others, func(tab engine.TargetInfo) bool { return tab.Target == in.Target }); i >= 0 {
-		state.Tab = &popupTab{ID: personsID(others[i]), Persons: true, Offered: m.offered[in.Target] || state.Policy.ShareTabs}
+		state.Tab = &popupTab{ID: personsID(others[i]), Persons: true, Offered: m.isOffered(in.Target, others[i].URL) || state.Policy.ShareTabs}
 	}
 	for _, s := range m.inExtension() {
 		shown := popupSession{s.name, s.title(), "waiting", len(s.slots)}

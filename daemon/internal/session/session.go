@@ -136,6 +136,12 @@ func (slot *slot) reopen(ctx context.Context, browser *engine.Browser, load bool
 	open := slices.ContainsFunc(browser.Others(), func(other engine.TargetInfo) bool { return other.Target == target })
 	if open {
 		tab, err = browser.Attach(ctx, target, slot.id, s)
+	} else if borrowed {
+		m.mu.Lock()
+		s.remove(slot)
+		m.mu.Unlock()
+		go s.save()
+		return errClosed(slot.id)
 	}
 	// A tab that cannot be had must not keep its session from going elsewhere.
 	if !open || err != nil && !load && !borrowed {
@@ -146,9 +152,11 @@ func (slot *slot) reopen(ctx context.Context, browser *engine.Browser, load bool
 	if err != nil {
 		return unavailable(err)
 	}
+	if borrowed {
+		tab.Borrow()
+	}
 	m.mu.Lock()
 	slot.tab, slot.survived = tab, tab.Info().Target == target
-	slot.borrowed = slot.borrowed && slot.survived
 	m.mu.Unlock()
 	s.Changed(tab)
 	return nil
@@ -157,9 +165,14 @@ func (slot *slot) reopen(ctx context.Context, browser *engine.Browser, load bool
 func (slot *slot) close(ctx context.Context) error {
 	m := slot.session.manager
 	m.mu.Lock()
-	tab, borrowed := slot.tab, slot.borrowed
+	tab, borrowed, target, in := slot.tab, slot.borrowed, slot.target, m.instances[keyOf(slot.session.choice)]
 	m.mu.Unlock()
 	switch {
+	case tab == nil && !borrowed && in != nil:
+		// A browser that we do not end keeps the tab when the link to it breaks.
+		if browser := in.running(); browser != nil {
+			browser.CloseOther(ctx, target)
+		}
 	case tab == nil:
 	case borrowed:
 		tab.Release()

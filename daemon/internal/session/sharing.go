@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/policy"
 	"architect-tool/engine"
 )
 
@@ -39,7 +40,7 @@ func (m *Manager) personsTab(id string) (*instance, *engine.Browser, engine.Targ
 		if browser == nil {
 			continue
 		}
-		others := browser.Others()
+		others := m.others(browser)
 		if i := slices.IndexFunc(others, func(tab engine.TargetInfo) bool { return personsID(tab) == id }); i >= 0 {
 			return in, browser, others[i], nil
 		}
@@ -57,7 +58,7 @@ func (m *Manager) share(ctx context.Context, call *action.Call, in shareInput) (
 	}
 	call.Tab, call.URL = in.Tab, tab.URL
 	if in.Session == "" {
-		m.offer(tab.Target, true)
+		m.offer(tab, true)
 		return &action.Done{Message: fmt.Sprintf("Any agent may now select tab %s.", in.Tab)}, nil
 	}
 	m.mu.Lock()
@@ -81,13 +82,19 @@ func (m *Manager) share(ctx context.Context, call *action.Call, in shareInput) (
 	return &action.Done{Message: fmt.Sprintf("Tab %s is now the current tab of %s.", in.Tab, in.Session)}, nil
 }
 
-func (m *Manager) offer(target string, offered bool) {
+func (m *Manager) offer(tab engine.TargetInfo, offered bool) {
 	defer m.announce()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.offered[target] = true; !offered {
-		delete(m.offered, target)
+	if m.offered[tab.Target] = policy.Domain(tab.URL); !offered {
+		delete(m.offered, tab.Target)
 	}
+}
+
+// isOffered is false once the person has taken the tab to another site. The caller holds the lock.
+func (m *Manager) isOffered(target, url string) bool {
+	site, offered := m.offered[target]
+	return offered && site == policy.Domain(url)
 }
 
 func (m *Manager) unshare(ctx context.Context, call *action.Call, in sharedTab) (*action.Done, error) {
@@ -106,17 +113,17 @@ func (m *Manager) unshare(ctx context.Context, call *action.Call, in sharedTab) 
 	} else if _, _, tab, err := m.personsTab(in.Tab); err != nil {
 		return nil, err
 	} else {
-		m.offer(tab.Target, false)
+		m.offer(tab, false)
 	}
 	call.Tab = in.Tab
 	return &action.Done{Message: fmt.Sprintf("Tab %s is the person's alone.", in.Tab)}, nil
 }
 
 // mayUse reports whether the caller may list and take one of the person's tabs.
-func (t *Turn) mayUse(target string) bool {
+func (t *Turn) mayUse(target, url string) bool {
 	m := t.Session.manager
 	m.mu.Lock()
-	offered := m.offered[target]
+	offered := m.isOffered(target, url)
 	m.mu.Unlock()
 	return offered || t.seesPersonsTabs()
 }

@@ -52,8 +52,22 @@ func (s *Session) describe() []TabInfo {
 	return tabs
 }
 
-func personsTabs(browser *engine.Browser) (tabs []TabInfo) {
-	for _, other := range browser.Others() {
+// others lists the tabs that no session has, or had when the link to the browser broke.
+func (m *Manager) others(browser *engine.Browser) []engine.TargetInfo {
+	others := browser.Others()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	taken := map[string]bool{}
+	for _, s := range m.sessions {
+		for _, slot := range s.slots {
+			taken[slot.target] = true
+		}
+	}
+	return slices.DeleteFunc(others, func(other engine.TargetInfo) bool { return taken[other.Target] })
+}
+
+func (m *Manager) personsTabs(browser *engine.Browser) (tabs []TabInfo) {
+	for _, other := range m.others(browser) {
 		tabs = append(tabs, TabInfo{ID: personsID(other), URL: other.URL, Title: other.Title, Persons: true, target: other.Target})
 	}
 	return tabs
@@ -112,9 +126,9 @@ func (m *Manager) manageTabs(ctx context.Context, call *action.Call, in tabsInpu
 	m.mu.Unlock()
 	if browser != nil {
 		isOff := func(tab TabInfo) bool {
-			return !turn.mayUse(tab.target) || m.Policy.WithinSites(call.Caller.Sites, tab.URL) != nil
+			return !turn.mayUse(tab.target, tab.URL) || m.Policy.WithinSites(call.Caller.Sites, tab.URL) != nil
 		}
-		result.Tabs = append(result.Tabs, slices.DeleteFunc(personsTabs(browser), isOff)...)
+		result.Tabs = append(result.Tabs, slices.DeleteFunc(m.personsTabs(browser), isOff)...)
 	}
 	return result, nil
 }

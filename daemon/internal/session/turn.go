@@ -282,11 +282,11 @@ func (t *Turn) named(ctx context.Context, browser *engine.Browser, id string) (*
 		return nil, action.Errorf(action.Forbidden, "Tab %s belongs to another session.", id).WithHint("tabs lists your own.")
 	}
 	if browser != nil {
-		for _, other := range browser.Others() {
+		for _, other := range m.others(browser) {
 			if personsID(other) != id {
 				continue
 			}
-			if !t.mayUse(other.Target) {
+			if !t.mayUse(other.Target, other.URL) {
 				return nil, action.Errorf(action.Forbidden, "That tab is the person's own.").WithHint("Ask them to share it, in Studio or the extension.")
 			}
 			return s.borrow(ctx, browser, other, t.call.Caller)

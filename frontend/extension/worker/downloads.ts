@@ -1,7 +1,7 @@
 // Tells the engine of the downloads that its tabs start. The browser saves them as it saves the
 // person's own, which nothing here touches.
 import { lookAtTabs, targetOf } from './tabs';
-import { emit, ignore, wire } from './wire';
+import { emit } from './wire';
 
 type Item = chrome.downloads.DownloadItem;
 
@@ -17,6 +17,7 @@ const FILE_WAIT = 1500;
 /** The debugger hears of a download just before extensions do, but only they learn where the file is. */
 const announced = new Map<string, string>();
 const followed = new Map<number, string>();
+const ended = new Map<string, number>();
 /** The popups that have shown no page yet. One whose address is a file starts it before the debugger is there. */
 const popups = new Map<number, { url: string; opener: number }>();
 
@@ -28,9 +29,14 @@ async function settle(id: number): Promise<void> {
   const guid = followed.get(id);
   if (item?.state === 'in_progress' || !guid) return;
   followed.delete(id);
+  ended.set(guid, id);
+  setTimeout(() => ended.delete(guid), POPUP_WAIT);
   tellEnd(guid, item);
-  // The daemon moves the file, and the person's list would be left with a dead entry. One elsewhere, which knows no pid, does not.
-  if (item?.state === 'complete' && wire.now?.browserPid) chrome.downloads.erase({ id }).catch(ignore);
+}
+
+export async function forgetDownload(guid: string): Promise<void> {
+  const id = ended.get(guid);
+  if (id !== undefined) await chrome.downloads.erase({ id });
 }
 
 function follow(id: number, guid: string): void {

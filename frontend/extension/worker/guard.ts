@@ -24,8 +24,12 @@ export function setLimits(next: Limits): void {
   limits = next;
 }
 
-export function halt(): void {
-  limits = { ...limits, stopped: true };
+let halts = 0;
+
+/** Refuses everything until `told` has made sure that the daemon does. */
+export async function haltUntil(told: () => Promise<void>): Promise<void> {
+  halts++;
+  await told().finally(() => halts--);
 }
 
 function allows(address: string): boolean {
@@ -35,7 +39,7 @@ function allows(address: string): boolean {
 }
 
 export function checkAddress(address: string): void {
-  if (limits.stopped) throw new Error('The extension refused: the emergency stop is on');
+  if (limits.stopped || halts) throw new Error('The extension refused: the emergency stop is on');
   if (!allows(address)) throw new Error('The extension refused: that site is not among those that the person allows');
 }
 

@@ -22,7 +22,7 @@ interface Kept {
   off?: boolean;
   /** Tells this browser profile from the person's others. */
   browser?: string;
-  /** Set once a daemon has taken this profile for its own. */
+  /** Set once a daemon has taken or refused this profile. From then on only Connect moves a daemon here. */
   known?: boolean;
 }
 
@@ -59,8 +59,8 @@ function receive(from: chrome.runtime.Port, { link, cdp, answer, reload }: FromH
   if (reload) chrome.runtime.reload();
   if (!link) return;
   show({ state: link.state, reason: link.reason });
+  if (link.state === 'connected' || link.state === 'elsewhere') chrome.storage.local.set<Kept>({ known: true });
   if (link.state !== 'connected') return stopRelaying();
-  chrome.storage.local.set<Kept>({ known: true });
   startRelaying({ send: (message) => from.postMessage({ cdp: message, link: link.number }), browserPid: link.browser_pid, cancelled: disconnect });
 }
 

@@ -1,6 +1,6 @@
 // The extension's worker. The browser may stop it at any time, and each listener here starts it again.
 import type { Asks } from '../messages';
-import { halt } from './guard';
+import { haltUntil } from './guard';
 import { connect, disconnect, keepConnected, request } from './link';
 import './panel';
 import { lookAtTabs, targetOf } from './tabs';
@@ -14,6 +14,11 @@ async function fill(...[{ id, session, offered }]: Parameters<Asks['fill']>): Pr
   if (!session && offered) await execute('share_tab', id);
   return answer;
 }
+
+const halt = () =>
+  haltUntil(async () => {
+    while (!(await request({ path: '/execute', body: { action: 'emergency_stop' } }))) await new Promise((resolve) => setTimeout(resolve, 1000));
+  });
 
 const answers: { [Name in keyof Asks]: (...given: Parameters<Asks[Name]>) => unknown } = {
   request,

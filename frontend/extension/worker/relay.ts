@@ -1,5 +1,6 @@
 // Answers the engine's commands: those for a tab through chrome.debugger, and those for the
 // browser as a whole, which chrome.debugger refuses, from the extension's other APIs.
+import { forgetDownload } from './downloads';
 import { arrangeGroups, restGroups, type Group } from './groups';
 import { checked, checkAddress, setLimits, type Limits } from './guard';
 import { attach, detach, detachAll, sendTo } from './sessions';
@@ -37,6 +38,8 @@ const browser: Record<string, (params: never) => unknown> = {
     await chrome.windows.update(given.windowId, { state: given.bounds.windowState });
   },
   'SystemInfo.getProcessInfo': () => ({ processInfo: [{ type: 'browser', id: wire.now?.browserPid, cpuTime: 0 }] }),
+  'Architect.letGo': async ({ targetId }: Target) => detach(await attach(tabOf(targetId))),
+  'Architect.forgetDownload': ({ guid }: { guid: string }) => forgetDownload(guid),
   'Architect.setLimits': (limits: Limits) => setLimits(limits),
   'Architect.setGroups': ({ groups }: { groups: Group[] }) => arrangeGroups(groups),
 };

@@ -28,7 +28,7 @@ type Tool struct{ Name, Description, Schema, Origin string }
 // inPage calls the WebMCP script in a document's own world.
 func inPage[T any](ctx context.Context, w *world, method string, argument arguments) (value T, err error) {
 	encoded, _ := json.Marshal(argument) // It holds only texts and flags.
-	answer, err := w.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: pagejs.WebMCP(method), Arguments: []*runtime.CallArgument{{Value: encoded}}})
+	answer, err := w.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: pagejs.WebMCP(method), Arguments: []*runtime.CallArgument{asText(encoded)}})
 	if err != nil {
 		return value, err
 	}

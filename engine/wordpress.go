@@ -22,7 +22,7 @@ func (p *Page) WordPress(ctx context.Context, method string, argument, result an
 	if own.unique == "" {
 		return fail(NotInteractable, "Try again.", "The page runs no scripts just now.")
 	}
-	answer, err := own.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: pagejs.WordPress(method), Arguments: []*runtime.CallArgument{{Value: encoded}}})
+	answer, err := own.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: pagejs.WordPress(method), Arguments: []*runtime.CallArgument{asText(encoded)}})
 	if err != nil {
 		return p.explain(err)
 	}

@@ -162,6 +162,12 @@ type pageFailure struct {
 	Transient     bool
 }
 
+// asText is how JSON is passed too: the extension's API would drop an object's nulls.
+func asText(text []byte) *runtime.CallArgument {
+	quoted, _ := json.Marshal(string(text)) // Strings always encode.
+	return &runtime.CallArgument{Value: quoted}
+}
+
 // ask calls one of the script's methods.
 func ask[T any](ctx context.Context, p *Page, w *world, method string, argument arguments) (T, error) {
 	var reply struct {
@@ -175,8 +181,8 @@ func ask[T any](ctx context.Context, p *Page, w *world, method string, argument 
 		return reply.Value, err
 	}
 	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "(method, argument) => architect(method, argument ?? {})",
-		Arguments:           []*runtime.CallArgument{{Value: []byte(`"` + method + `"`)}, {Value: encoded}},
+		FunctionDeclaration: "(method, argument) => architect(method, JSON.parse(argument) ?? {})",
+		Arguments:           []*runtime.CallArgument{asText([]byte(method)), asText(encoded)},
 	}
 	for range mostReveals {
 		answer, err := w.run(ctx, params)

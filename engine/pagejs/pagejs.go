@@ -44,7 +44,7 @@ func WebMCP(method string) string { return exposed(webmcp, method) }
 func WordPress(method string) string { return exposed(wordpress, method) }
 
 func exposed(script, method string) string {
-	return "(argument) => { let methods; const expose = (given) => { methods = given };" + script + "return methods." + method + "(argument) }"
+	return "(argument) => { let methods; const expose = (given) => { methods = given };" + script + "return methods." + method + "(JSON.parse(argument)) }"
 }
 
 func withChannel(script, channel string) string {

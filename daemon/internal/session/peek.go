@@ -20,7 +20,7 @@ func (m *Manager) TabsOf(agent action.Caller) (tabs []TabInfo) {
 		return tabs
 	}
 	if browser := in.running(); browser != nil {
-		tabs = append(tabs, slices.DeleteFunc(personsTabs(browser), func(tab TabInfo) bool { return m.Policy.MayOpen(tab.URL) != nil })...)
+		tabs = append(tabs, slices.DeleteFunc(m.personsTabs(browser), func(tab TabInfo) bool { return m.Policy.MayOpen(tab.URL) != nil })...)
 	}
 	return tabs
 }

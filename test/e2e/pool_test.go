@@ -20,7 +20,10 @@ import (
 
 // grid gives each of its browsers a path on one host, as a Selenium Grid does, and can lose one.
 type grid struct {
+	// addresses are the browsers'. At url it also gives out the last one for a WebDriver session.
 	addresses []string
+	url       string
+	sessions  atomic.Int32
 	// cut ends a browser's connections, and down keeps new ones out.
 	cut  []chan struct{}
 	down []atomic.Bool
@@ -56,6 +59,17 @@ func newGrid(t *testing.T, size int) *grid {
 			(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL, r.Out.Host = browser, "" }}).ServeHTTP(w, r.WithContext(ctx))
 		})
 	}
+	g.url = server.URL + "/wd/hub"
+	routes.HandleFunc("GET /wd/hub/status", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"value": {"ready": true, "nodes": []}}`) })
+	routes.HandleFunc("POST /wd/hub/session", func(w http.ResponseWriter, _ *http.Request) {
+		if !g.sessions.CompareAndSwap(0, 1) {
+			http.Error(w, `{"value": {"error": "session not created", "message": "No slot is free.\nBuild info"}}`, http.StatusInternalServerError)
+			return
+		}
+		// The host is one that only the Grid could reach.
+		fmt.Fprintf(w, `{"value": {"sessionId": "s1", "capabilities": {"se:cdp": "ws://node.invalid:4444/session/key-of-%d/se/cdp"}}}`, size-1)
+	})
+	routes.HandleFunc("DELETE /wd/hub/session/s1", func(http.ResponseWriter, *http.Request) { g.sessions.Store(0) })
 	return g
 }
 
@@ -145,5 +159,20 @@ func TestAPoolOfBrowsers(t *testing.T) {
 
 	t.Log("from the command line, with one that is down from the start")
 	d.Run(0, []string{"dispatch", "enter", d.rows(4), "--pool", strings.Join(g.addresses, ",")}, "4 of 4")
+
+	t.Log("a Grid is asked for a browser, and gets it back")
+	d.Run(0, []string{"dispatch", "enter", d.rows(4), "--pool", g.url, "--pool", g.url}, "4 of 4", "gave no browser. No slot is free.")
+	kit.Eventually(t, "the Grid's session end", func() bool { return g.sessions.Load() == 0 })
+
+	t.Log("the path that a browser names for a download is not touched")
+	d.site.HandleFunc("/notes.txt", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Disposition", "attachment")
+		fmt.Fprint(w, "notes")
+	})
+	steps := []P{{"action": "navigate", "params": P{"url": d.site.URL + "/form"}}, {"action": "navigate", "params": P{"url": d.site.URL + "/notes.txt"}}}
+	d.c.Do("run_tasks", P{"tasks": []P{{"steps": steps}}, "pool": g.addresses[1:], "wait": 120})
+	if moved, _ := os.ReadDir(d.Home.Path("downloads")); len(moved) > 0 || d.site.Hits("/notes.txt") == 0 {
+		t.Fatalf("%v was taken from the browser's machine", moved)
+	}
 	d.c.Do("get_action_log", P{"limit": 500}).Lacks("key-of")
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -36,4 +37,22 @@ func TestTheExtensionPairsWithADaemonElsewhere(t *testing.T) {
 	address := in.ServeHTTP()
 	in.Env = append(in.Env, kit.Display(t))
 	node(in, "pairing.mjs", strings.TrimSuffix(address, "/mcp"))
+}
+
+func TestTheRealClaudeConnectsOverHTTP(t *testing.T) {
+	in := install(t)
+	in.Env = append(in.Env, "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	claude := func(args ...string) string {
+		out, _ := in.Command(filepath.Join(kit.Root(), "test", "e2e", "realapps", "node_modules", ".bin", "claude"), args...).CombinedOutput()
+		return string(out)
+	}
+	token := strings.TrimSpace(in.Run(0, words("tokens issue --label claude")))
+	added := claude("mcp", "add", "--transport", "http", "--scope", "user", "architect", in.ServeHTTP(), "--header", "Authorization: Bearer "+token)
+	if listed := claude("mcp", "list"); !strings.Contains(listed, "Connected") {
+		t.Fatal(added, listed)
+	}
+	in.Run(0, words("tokens revoke claude"))
+	if listed := claude("mcp", "list"); strings.Contains(listed, "Connected") {
+		t.Fatal(listed)
+	}
 }

@@ -94,9 +94,11 @@ func (b *bulk) launch() {
 		scope := b.scope()
 		defer scope.release()
 		var all sync.WaitGroup
+		needed, enough := context.WithCancel(ctx)
+		defer enough()
 		for _, at := range places {
 			for range tabs {
-				all.Go((&lane{bulk: b, place: at, scope: scope}).worker(ctx))
+				all.Go((&lane{bulk: b, place: at, scope: scope}).worker(ctx, needed, enough))
 			}
 		}
 		all.Wait()

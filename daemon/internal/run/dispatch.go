@@ -29,7 +29,7 @@ type pace struct {
 	Retries     *int     `json:"retries,omitempty" doc:"How often an item that failed before it sent anything is tried again."`
 	Output      string   `json:"output,omitempty" doc:"A new .csv or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
 	DryRun      bool     `json:"dry_run,omitempty" doc:"Check everything, and touch nothing."`
-	Pool        []string `json:"pool,omitempty" doc:"The CDP addresses of browsers to spread the items over, with concurrency tabs in each. Only the person can give them." is:"secret"`
+	Pool        []string `json:"pool,omitempty" doc:"The CDP addresses of browsers, or those of Selenium Grids, to spread the items over, with concurrency tabs in each. Only the person can give them." is:"secret"`
 }
 
 type source struct {

@@ -28,11 +28,13 @@ type lane struct {
 	strayed atomic.Pointer[action.Error]
 }
 
-func (l *lane) worker(ctx context.Context) func() {
+// worker takes items until none is left. It then ends needed, so that nobody waits on for a browser.
+func (l *lane) worker(ctx, needed context.Context, enough func()) func() {
 	return func() {
-		for l.connect(ctx) {
+		for l.connect(needed) {
 			index, it, ok := l.next(ctx)
 			if !ok {
+				enough()
 				return
 			}
 			result, unspent, halt := l.see(ctx, index, it)

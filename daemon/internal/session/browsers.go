@@ -155,7 +155,7 @@ func (in *instance) ensure(ctx context.Context, choice action.BrowserChoice) (*e
 	in.mu.Unlock()
 
 	var consent <-chan time.Time
-	if deadline, ok := ctx.Deadline(); ok && choice.Mode == "attach" && choice.Pool == "" {
+	if deadline, ok := ctx.Deadline(); ok && mayAskConsent(choice) {
 		consent = time.After(min(time.Until(deadline)*3/4, 20*time.Second))
 	}
 	select {
@@ -189,9 +189,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 		last.Stop(0) // What is left of a browser that broke off would keep the profile locked.
 	}
 	options, limit := m.launchOptions(choice), startWait
-	if choice.Pool != "" {
-		limit = poolWait
-	} else if choice.Mode == "attach" {
+	if mayAskConsent(choice) {
 		limit = consentWait
 	}
 	ctx, cancel := context.WithTimeout(m.life, limit)
@@ -201,6 +199,8 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 	var browser *engine.Browser
 	var err error
 	switch {
+	case choice.Pool != "":
+		transport, err = launch.AttachPooled(ctx, choice.Address)
 	case choice.Address != "":
 		transport, err = launch.Attach(ctx, choice.Address)
 	case choice.Mode == "attach":

@@ -2,14 +2,13 @@ package session
 
 import (
 	"context"
-	"time"
 
 	"architect-tool/action"
 	"architect-tool/engine"
 )
 
-// poolWait is how long a browser of a pool may take to connect. Nobody there is asked for consent.
-const poolWait = 30 * time.Second
+// mayAskConsent reports whether connecting may have to wait for the person. Nobody sits at a pool.
+func mayAskConsent(c action.BrowserChoice) bool { return c.Mode == "attach" && c.Pool == "" }
 
 // Reach connects to a browser of a pool, unless it is connected.
 func (m *Manager) Reach(ctx context.Context, choice action.BrowserChoice) (*engine.Browser, error) {

@@ -88,6 +88,8 @@ func (l *lane) connect(ctx context.Context) bool {
 	}
 	if err != nil && ctx.Err() == nil {
 		l.lose(err)
+	} else if err != nil && l.breaks > 0 {
+		l.lose(unsure("It broke off, and had not come back by the end."))
 	}
 	return err == nil
 }

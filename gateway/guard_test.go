@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -27,7 +28,9 @@ func TestEveryRouteRefusesWhatIsNotAGoodToken(t *testing.T) {
 	good, revoked, expired := first.issue("good", P{"allow_browser": true}), first.issue("revoked", nil), first.issue("expired", P{"expires": "10ms"})
 	first.connect(revoked)
 	first.person.Do("tokens_revoke", P{"id": "revoked"})
-	kit.Eventually(t, "the token expire", func() bool { return strings.Contains(string(first.person.Do("tokens_list", nil).Result), `"expired":true`) })
+	kit.Eventually(t, "the token expire", func() bool {
+		return strings.Contains(string(first.person.Do("tokens_list", nil).Result), `"expired":true`)
+	})
 	own, _ := shared.ReadDaemon()
 	bad := []headers{nil, bearer(""), bearer(good + "x"), bearer(revoked), bearer(expired), {"Authorization": "Basic " + good}}
 	foreign := []headers{{"Host": "rebound.example"}, {"Origin": "https://other.example"}, {"Origin": "null"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "chrome-extension://other"}}
@@ -187,13 +190,28 @@ func TestRevokingEndsStreamsAndCalls(t *testing.T) {
 	kit.Eventually(t, "both streams end", func() bool { return len(ended) == 2 })
 }
 
+func TestRevokingStopsARun(t *testing.T) {
+	d, site := open(t, gateway.Options{}), kit.NewSite(t, map[string]string{"/next": "Next"})
+	arrived, release := site.Hold("/slow", "")
+	defer release()
+	visit := func(path string) P { return P{"action": "navigate", "params": P{"url": site.URL + path}} }
+	started := d.expect(200, "POST /execute", encode(P{"action": "run_tasks", "params": P{"tasks": []P{visit("/slow"), visit("/next")}, "wait": 0}}), bearer(d.issue("runner", nil)))
+	<-arrived
+	d.person.Do("tokens_revoke", P{"id": "runner"})
+	release()
+	id := regexp.MustCompile(`"run_id":"(\w+)"`).FindStringSubmatch(started.body)[1]
+	if d.person.Fail(action.Stopped, "run_status", P{"run_id": id}).Has("revoked"); site.Hits("/next") > 0 {
+		t.Fatal("the run went on")
+	}
+}
+
 func TestNobodyGetsInWithoutTheDatabase(t *testing.T) {
 	d := open(t, gateway.Options{})
 	token := d.issue("local", nil)
 	// A server that is no database stands in for one that is down.
 	down := strings.TrimPrefix(kit.NewSite(t, nil).URL, "http://")
 	t.Cleanup(func() { _ = os.Remove(shared.Path(config.FileName)) })
-	for _, auth := range []string{`{"database": "postgres://team:hunter22@` + down + `/tokens"}`, `{"database": "redis://` + down + `"}`, `{"datbase": "x"}`, `{"database": "${UNSET}"}`} {
+	for _, auth := range []string{`{"database": "postgres://team:hunter22@` + down + `/tokens"}`, `{"database": "redis://` + down + `"}`, `{"server": "x"}`, `{"database": "${UNSET}"}`} {
 		if err := os.WriteFile(shared.Path(config.FileName), []byte(`{"auth": `+auth+`}`), 0o600); err != nil {
 			t.Fatal(err)
 		}

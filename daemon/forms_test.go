@@ -90,6 +90,7 @@ func TestAutofillTellsPeopleApartWithLittleMarkup(t *testing.T) {
 		`<table><tr><td colspan=2><b>Applicant</b><tr><td>Name:<td><input name=a><tr><td>Date of birth<td><select name=d><option>Day<option>10</select><select name=m><option>Month<option>Dec</select>
 			<tr><td colspan=2>Proposer<tr><td>Name:<td><input name=x><tr><td>Telephone:<td><input name=y></table>`: "a=Ada+King&d=10&m=Dec&x=&y=",
 		`Email <input name=a> (not shared with partners)<br>City <input name=b><br>In an emergency, whom do we tell?<br>Phone <input name=x>`:                                                        "a=a%40b.c&b=Bath&x=",
+		`<label>Email <small>We'll never share it</small><input name=a></label><label>Phone <small>of your landlord</small><input name=x></label>`:                                                   "a=a%40b.c&x=",
 		`<input name=a><label>City</label><input name=b><label>Postal code</label>`:                                                                                                                  "a=Bath&b=B1",
 		`<label>City <input name=a></label><div><div class=card-header>Referee</div><div><h4>Contact details</h4><label>Email <input name=x></label></div></div><label>Phone <input name=b></label>`: "a=Bath&x=&b=123",
 		`<label>City <input name=a></label><details open><summary>Spouse</summary><label>Email <input name=x></label></details>`:                                                                     "a=Bath&x=",

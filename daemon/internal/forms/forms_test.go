@@ -81,7 +81,7 @@ func TestWhoseAFieldIs(t *testing.T) {
 		"Event registration > Email=a@b.c", "Event details > Email", "Tell us about yourself > City=Bath", "Step 1: Personal information > City=Bath",
 		"Refer a friend > Your name=Ada King; Refer a friend > Friend's name; Refer a friend > Email",
 		"Winner > Name; Winner > Email; About you > Name=Ada King; About you > Email=a@b.c",
-		"Seller > Name; Purchaser > Name", "Name=Ada King; Proposer > Name; Proposer > Phone", "About the company > Email=a@b.c", "Guests > Email; Guests > Email", "Name; Your name=Ada King",
+		"Seller > Name; Purchaser > Name", "Name=Ada King; Proposer > Name; Proposer > Phone", "About the company > Email=a@b.c", "Guests > Email; Guests > Email", "Email or mobile number [email]=a@b.c", "Name; Your name=Ada King",
 		"Passenger 1 > First name=Ada; Passenger 2 > First name; Passenger 3 > Date of birth",
 		"Insured's details > Last name; Insured's details > Date of birth", "About the artist > Email", "Add a contact > First name",
 		"Name=Ada King; Referee > Address > City; Referee > Contact details > Email", "Name=Ada King; Your referee > Email", "Reference 1 > Phone", "Professional references > Email",

@@ -27,7 +27,7 @@ func (q question) declared() (meanings []string) {
 	saysAnother := q.wording.isKnown() && q.wording.meaning != last && q.wording.meaning != "name" && standIns[q.wording.meaning] != last
 	// "Nominee email" says more than "email", whatever the page declares.
 	says := strings.Fields(q.wording.meaning)
-	saysMore := len(says) > 1 && q.wording.meaning != whole && slices.ContainsFunc(says, func(word string) bool { return word == last || word == standIns[last] || word == "name" })
+	saysMore := len(says) > 1 && !slices.Contains(says, "or") && q.wording.meaning != whole && slices.ContainsFunc(says, func(word string) bool { return word == last || word == standIns[last] || word == "name" })
 	switch {
 	case saysMore && !addressKind().MatchString(q.wording.meaning):
 		return nil

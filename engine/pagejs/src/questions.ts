@@ -8,6 +8,7 @@ export const CONTROL =
   ['textbox', 'searchbox', 'combobox', 'listbox', 'checkbox', 'switch', 'radio', 'slider', 'spinbutton'].map((role) => `[role=${role}]`).join(', ');
 export const GROUP = 'fieldset, [role=group], [role=radiogroup]';
 export const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+export const HINT = 'small, [class*=hint i], [class*=help i], [class*=error i], [class*=muted i], [class*=form-text]';
 const BOUNDARY = 'form, body, main, dialog';
 const LONGEST = 300;
 
@@ -16,6 +17,13 @@ export const textOf = (node: Node): string => tidy(node instanceof HTMLElement ?
 export const saysRequired = (label: string) => /^[*✱]|[*✱][\s:]*$|\(required\)/i.test(label);
 
 export const withoutMarks = (label: string) => clip(tidy(label.replace(/^[*✱]|(\s*([*✱]|\(required\)|required question|this question is required\.?|:))+\s*$/gi, '')), LONGEST);
+
+/** Puts the small print at the end of a label in brackets. */
+function withHintApart(name: string, control: Element): string {
+  const hint = tidy((control as HTMLInputElement).labels?.[0]?.querySelector(`${HINT}, :is(input:not([type=checkbox], [type=radio]), textarea, select) + span`)?.textContent);
+  const asked = name.slice(0, -hint.length).trim();
+  return /^\p{L}/u.test(hint) && asked && name.endsWith(hint) ? `${asked} (${hint})` : name;
+}
 
 /** The name that the page has tied to a control, which a placeholder is not. */
 export function givenName(element: Element): string {
@@ -26,7 +34,7 @@ export function givenName(element: Element): string {
   const labelled = tidy(labels.map((label) => textOf(label) || label.textContent).join(' '));
   if (labelled) return labelled;
   const isTied = element.hasAttribute('aria-label') || (element as HTMLInputElement).labels?.length || element.matches('fieldset, [role=checkbox], [role=radio], [role=switch]');
-  if (isTied) return nameOf(element);
+  if (isTied) return withHintApart(nameOf(element), element);
   const host = (element.getRootNode() as ShadowRoot).host;
   if (!host || queryAll(CONTROL, host).length > 1) return '';
   const label = host.closest('label') ?? (host.id && (host.getRootNode() as ParentNode).querySelector(`label[for="${CSS.escape(host.id)}"]`));

@@ -1,14 +1,13 @@
 // The headings and groups that each control comes under. They tell a person's own email from a referee's.
 import { childrenOf, clip, isVisible, parentOf, queryAll } from './dom';
 import { drawnBox } from './drawn';
-import { givenName, GROUP, HEADING, textOf, withoutMarks } from './questions';
+import { givenName, GROUP, HEADING, HINT, textOf, withoutMarks } from './questions';
 
 /** A caption ends those of its own rank and of higher ones. Real headings have their level, from 1 to 6. */
 const RANK = { group: 0, styled: 7, plain: 8 };
 const LONGEST = 160;
 const NO_CAPTION = 'label[for], legend, nav, aside, footer, a, select, :is(button, [role=button]):not([aria-expanded=true]), [role=listbox], [role=alert], [role=tablist], [aria-hidden=true], [aria-live]';
 const NAMED_AS_TITLE = /title|head|divider|legend|caption/i;
-const HINT = 'small, [class*=hint i], [class*=help i], [class*=error i], [class*=muted i], [class*=form-text]';
 const EXAMPLE = /^(\(|for example|e\.g\.)/i;
 const INTRODUCES = /[^.!。]$|\b(details|information|contact|about)\b/i;
 

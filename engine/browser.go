@@ -35,6 +35,8 @@ type Options struct {
 	Headless bool
 	// Relayed says that the browser is reached through the extension.
 	Relayed bool
+	// Spare starts a browser with an empty profile, for work that this one cannot keep apart. end removes it.
+	Spare func(context.Context) (transport cdp.Transport, end func(), err error)
 	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
 	TabsChanged func()
 	// Scratch starts another browser for one use, if this one cannot keep a tab off the network.

@@ -69,7 +69,7 @@ func (b *Browser) process(ctx context.Context, copied, code string) (json.RawMes
 	until := within(ctx, processCap)
 	ctx, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
-	scratch, discard, err := b.scratchTab(ctx)
+	scratch, discard, err := b.sealedTab(ctx)
 	defer discard()
 	var answer runtime.EvaluateResult
 	if err == nil {
@@ -97,38 +97,58 @@ func (b *Browser) process(ctx context.Context, copied, code string) (json.RawMes
 	return json.RawMessage(outcome.JSON), nil
 }
 
-// scratchTab opens a blank tab that no owner has. Where the browser can, it is unseen and in a profile of
+// sealedTab is a scratch tab in this browser or, since an extension cannot make a profile, in a spare one.
+func (b *Browser) sealedTab(ctx context.Context) (session cdp.Session, discard func(), err error) {
+	if session, discard, err = scratchTab(ctx, b.conn); err == nil || ctx.Err() != nil || b.options.Spare == nil {
+		return session, discard, err
+	}
+	discard()
+	transport, end, err := b.options.Spare(ctx)
+	if err != nil {
+		return session, func() {}, fail(Unavailable, "Use query or find.", "The script needs a browser of its own, which did not start: %v", err)
+	}
+	conn := cdp.NewConn(transport, func(cdp.Event) {})
+	session, _, err = scratchTab(ctx, conn)
+	return session, func() { _ = conn.Close(); end() }, err
+}
+
+// scratchTab opens a blank tab that no owner has. It is in a profile of
 // its own whose proxy is no address, which also stops the early connections that no content policy does.
-func (b *Browser) scratchTab(ctx context.Context) (session cdp.Session, discard func(), err error) {
+func scratchTab(ctx context.Context, conn *cdp.Conn) (session cdp.Session, discard func(), err error) {
+	root := conn.Session("")
 	var made target.CreateTargetResult
-	apart, _ := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true), ProxyServer: "127.0.0.1:0", ProxyBypassList: "<-loopback>"})
+	apart, err := cdp.Call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true), ProxyServer: "127.0.0.1:0", ProxyBypassList: "<-loopback>"})
 	discard = func() {
 		if made.TargetID != "" {
-			send(b.root, target.CloseTarget, target.CloseTargetParams(made))
+			send(root, target.CloseTarget, target.CloseTargetParams(made))
 		}
 		if apart.BrowserContextID != "" {
-			send(b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams(apart))
+			send(root, target.DisposeBrowserContext, target.DisposeBrowserContextParams(apart))
 		}
 	}
-	if apart.BrowserContextID != "" {
-		made, _ = cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: apart.BrowserContextID, Background: new(true), Hidden: new(true)})
+	if err != nil {
+		return session, discard, err
 	}
-	if made.TargetID == "" {
-		made, err = cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(true)})
+	blank := target.CreateTargetParams{URL: "about:blank", BrowserContextID: apart.BrowserContextID, Background: new(true), Hidden: new(true)}
+	if made, err = cdp.Call(ctx, root, target.CreateTarget, blank); err != nil {
+		blank.Hidden = nil // Older browsers have no hidden tabs.
+		made, err = cdp.Call(ctx, root, target.CreateTarget, blank)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return session, discard, err
 	}
-	joined, err := cdp.Call(ctx, b.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: made.TargetID, Flatten: new(true)})
-	return b.conn.Session(string(joined.SessionID)), discard, err
+	joined, err := cdp.Call(ctx, root, target.AttachToTarget, target.AttachToTargetParams{TargetID: made.TargetID, Flatten: new(true)})
+	return conn.Session(string(joined.SessionID)), discard, err
 }
 
-// Edit is a change to an element. A nil attribute is taken away.
+// Edit is a change to an element.
 type Edit struct {
-	Text       *string            `json:"text,omitempty"`
-	HTML       *string            `json:"html,omitempty"`
-	Attributes map[string]*string `json:"attributes,omitempty"`
-	Remove     bool               `json:"remove,omitempty"`
+	Text       *string           `json:"text,omitempty"`
+	HTML       *string           `json:"html,omitempty"`
+	Attributes map[string]string `json:"attributes,omitempty"`
+	// Without names the attributes to take away. The extension's relay would drop a null.
+	Without []string `json:"without,omitempty"`
+	Remove  bool     `json:"remove,omitempty"`
 }
 
 // Edit changes an element, which takes the right to run scripts in its frame.

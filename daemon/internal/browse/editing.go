@@ -44,15 +44,15 @@ func (b *Browse) editing() []action.Action {
 
 func editPage(ctx context.Context, v *visit, in editInput) (*engine.Report, error) {
 	const hint = "Give text or html, attributes, or remove: true."
-	change := engine.Edit{Text: in.Text, HTML: in.HTML, Remove: in.Remove, Attributes: map[string]*string{}}
+	change := engine.Edit{Text: in.Text, HTML: in.HTML, Remove: in.Remove, Attributes: map[string]string{}}
 	for name, value := range in.Attributes {
 		switch value.(type) {
 		case nil:
-			change.Attributes[name] = nil
+			change.Without = append(change.Without, name)
 		case map[string]any, []any:
 			return nil, action.Errorf(action.BadRequest, "The attribute %.60q needs a text.", name).WithHint("Give null to take it away.")
 		default:
-			change.Attributes[name] = new(fmt.Sprint(value))
+			change.Attributes[name] = fmt.Sprint(value)
 		}
 	}
 	changes := in.Text != nil || in.HTML != nil || len(in.Attributes) > 0

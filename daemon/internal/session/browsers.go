@@ -239,7 +239,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 
 func (m *Manager) engineOptions(process *launch.Process, headless bool) engine.Options {
 	options := engine.Options{
-		NextRef: m.refs.Next, NextTab: m.nextTab, DownloadDir: m.Home.Path("downloads"), Launched: process != nil, Log: m.Log,
+		NextRef: m.refs.Next, NextTab: m.nextTab, DownloadDir: m.Home.Path("downloads"), Launched: process != nil, Spare: m.startSpare, Log: m.Log,
 	}
 	if process != nil {
 		options.SharedDir, options.Headless = process.SharedDir, headless

@@ -8,20 +8,18 @@ import { Failure, type Line, type Selector } from './types';
 interface Edit {
   text?: string;
   html?: string;
-  /** null takes an attribute away. */
-  attributes?: Record<string, string | null>;
+  attributes?: Record<string, string>;
+  without?: string[];
   remove?: boolean;
 }
 
-function apply(element: Element, { text, html, attributes = {}, remove }: Edit): void {
+function apply(element: Element, { text, html, attributes = {}, without = [], remove }: Edit): void {
   for (const name of Object.keys(attributes)) document.createAttribute(name); // A bad name fails before anything has changed.
   if (html !== undefined) element.innerHTML = html;
   if (text !== undefined && (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) element.value = text;
   else if (text !== undefined) element.textContent = text;
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value === null) element.removeAttribute(name);
-    else element.setAttribute(name, value);
-  }
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const name of without) element.removeAttribute(name);
   if (remove) element.remove();
 }
 

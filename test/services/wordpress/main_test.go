@@ -6,6 +6,7 @@ package wordpress
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"net"
@@ -62,7 +63,6 @@ func start(dir string, servers *[]*exec.Cmd) error {
 	blog = site{root.url + "/blog", filepath.Join(root.folder, "blog")}
 	_ = os.Setenv("WORDPRESS_ORIGIN", root.url)
 	_ = os.Setenv("WORDPRESS_SOCKET", socket)
-	_ = os.Setenv("ARCHITECT_TOOL_TIMEOUT", "3m") // The block editor loads slowly on a busy machine.
 	_ = os.Setenv("PHP_CLI_SERVER_WORKERS", "4")
 	serve := func(name string, args ...string) error {
 		server := exec.Command(name, args...)
@@ -190,6 +190,10 @@ type person struct {
 
 func newPerson(t *testing.T) person {
 	in := kit.NewInstall(t, program)
+	// The block editor loads slowly on a busy machine.
+	if err := errors.Join(os.MkdirAll(string(in.Home), 0o700), os.WriteFile(in.Home.Path("config.jsonc"), []byte(`{"timeout": "3m"}`), 0o600)); err != nil {
+		t.Fatal(err)
+	}
 	return person{in, in.Caller(action.Owner, "cli")}
 }
 

@@ -39,9 +39,7 @@ type Options struct {
 	Spare func(context.Context) (transport cdp.Transport, end func(), err error)
 	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
 	TabsChanged func()
-	// Scratch starts another browser for one use, if this one cannot keep a tab off the network.
-	Scratch func(context.Context) (browser *Browser, stop func(), err error)
-	Log     *slog.Logger
+	Log         *slog.Logger
 }
 
 // Owner is whoever a tab works for. Its methods are called as events arrive, and must not wait for

@@ -58,14 +58,6 @@ func (p *Page) Process(ctx context.Context, code string, hide func(string) strin
 }
 
 func (b *Browser) process(ctx context.Context, copied, code string) (json.RawMessage, error) {
-	if b.options.Scratch != nil {
-		other, stop, err := b.options.Scratch(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer stop()
-		return other.process(ctx, copied, code)
-	}
 	until := within(ctx, processCap)
 	ctx, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
@@ -146,7 +138,7 @@ type Edit struct {
 	Text       *string           `json:"text,omitempty"`
 	HTML       *string           `json:"html,omitempty"`
 	Attributes map[string]string `json:"attributes,omitempty"`
-	// Without names the attributes to take away. The extension's relay would drop a null.
+	// Without names the attributes to take away.
 	Without []string `json:"without,omitempty"`
 	Remove  bool     `json:"remove,omitempty"`
 }

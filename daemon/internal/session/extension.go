@@ -75,7 +75,7 @@ func (m *Manager) adopt(in *instance, transport cdp.Transport, elsewhere bool) e
 	ctx, cancel := context.WithTimeout(m.life, extensionWait)
 	defer cancel()
 	options := m.engineOptions(nil, false)
-	options.Relayed, options.TabsChanged, options.Scratch = true, m.announce, m.scratchBrowser
+	options.Relayed, options.TabsChanged = true, m.announce
 	options.Elsewhere = elsewhere
 	browser, err := engine.Connect(ctx, transport, options)
 	if err != nil {

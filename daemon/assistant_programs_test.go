@@ -1,16 +1,21 @@
 package daemon_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"architect-tool/action"
+	"architect-tool/config"
 	"architect-tool/daemon/internal/assistant"
+	"architect-tool/home"
 	"architect-tool/test/kit"
 )
 
@@ -59,6 +64,26 @@ func TestTheAssistantWithAProgram(t *testing.T) {
 	goes(t, p.send("toolless", "plan", first.ID, agentSteps(`{"say":"So: [[find|Order]] and `+"`[[reload]]`"+`"}`)), "user text find:done text end:done")
 	holdsAll(t, p.logged(), "<earlier-conversation>", "Looking.", "The outcomes of your actions")
 
+	// A card names the controls and the site, and no ref.
+	order, note := p.lastLogged(`(@e\d+) button \\"Order`), p.lastLogged(`(@e\d+) textbox \\"Note`)
+	for request, want := range map[string]string{
+		fmt.Sprintf(`"architect_click","other",{"ref":%q}`, order):                                              "“click” on the button “Order” at 127.0.0.1.",
+		`"architect_execute","other",{"action":"type","params":{"selector":"input","text":"Hi"}}`:               `“type” on the field “Note” at 127.0.0.1. {"text":"Hi"}`,
+		fmt.Sprintf(`"architect_fill_form","other",{"fields":[{"selector":%q,"value":"Hi"}]}`, note):            "the field “Note”",
+		fmt.Sprintf(`"architect_batch","other",{"steps":[{"action":"click","params":{"selector":%q}}]}`, order): "the button “Order” at 127.0.0.1",
+		`"architect_click","other",{"selector":"@e9999"}`:                                                       "cannot be found",
+		`"architect_tool_click","other",{}`:                                                                     "a tool of its own",
+	} {
+		asking := goes(t, p.send("program", "build", "", agentSteps(`{"ask":[%s]}`, request)), "user permission:waiting")
+		if shown := asking.Parts[1].Text + " " + asking.Parts[1].Detail; !strings.Contains(shown, want) || strings.Contains(shown, "@e") {
+			t.Errorf("the card for %s says: %s", request, shown)
+		}
+		p.answer(asking, "deny")
+	}
+
+	// A tool of its own is shown whatever it is called, and one that was refused is known not to have run.
+	goes(t, p.send("program", "plan", "", agentSteps(`{"use":["architect.txt","edit"]},{"ask":["architect.txt","edit"]}`)), "user architect.txt:skipped permission:refused text end:done")
+
 	// Approving all browser actions approves no others.
 	view := p.send("program", "build", "", agentSteps(`{"ask":["mcp_architect_click","other"]},{"ask":["mcp_architect_type","other"]},{"ask":["ls","execute"]}`))
 	view = goes(t, p.answer(view, "all_browser"), "user permission:allowed text permission:waiting", "architect_type: allow_once")
@@ -87,5 +112,56 @@ func TestTheAssistantWithAProgram(t *testing.T) {
 
 	died := goes(t, p.send("program", "plan", "", agentSteps(`{"say":"Half"},{"die":"out of memory"}`)), "user text end:failed", "ended unexpectedly")
 	goes(t, p.send("program", "plan", died.ID, "Again"), "user text end:done")
-	goes(t, p.send("hasty", "plan", "", agentSteps(`{"hang":true}`)), "user end:timed_out", "said nothing for 1s")
+	goes(t, p.send("program", "plan", "", agentSteps(`{"fail":"Invalid API key"}`)), "user end:failed", "Invalid API key")
+	goes(t, p.send("hasty", "plan", "", agentSteps(`{"hang":true}`)), "user end:timed_out", "said nothing for 1s", "rate limit")
+}
+
+// withSettings is a parlour without a browser.
+func withSettings(t *testing.T, settings string) *parlour {
+	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
+	t.Cleanup(serve(dir))
+	if err := os.WriteFile(dir.Path(config.FileName), []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return &parlour{home: dir, Caller: callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})}
+}
+
+func TestAProgramGetsNoneOfTheDaemonsSecrets(t *testing.T) {
+	names := []string{"OFFICE_PASSWORD", "MODEL_API_KEY", "CLOUDINARY_URL", "GIVEN", "AGENTS_OWN_KEY"}
+	for _, name := range names {
+		t.Setenv(name, "s3cret")
+	}
+	log := filepath.Join(t.TempDir(), "agent.log")
+	p := withSettings(t, fmt.Sprintf(`{"storage": {"provider": "cloudinary"}, "harnesses": {
+		"office": {"type": "opencode", "url": "http://127.0.0.1:1", "auth": {"type": "basic", "password": "${OFFICE_PASSWORD}"}},
+		"program": {"command": "node", "args": [%q], "tools": false, "env": {"LOG": %q, "GIVEN": "${GIVEN}", "SEEN": "${HOME}"}}}}`,
+		filepath.Join(kit.Root(), "daemon", "testdata", "agent.mjs"), log))
+	p.log = log
+	goes(t, p.send("program", "plan", "", agentSteps(`{"tell":["%s","HOME"]},{"say":"Told."}`, strings.Join(names, `","`))), "user text end:done")
+	holdsAll(t, p.logged(), `"has":["GIVEN","AGENTS_OWN_KEY","HOME"]`)
+	if folder := p.lastLogged(`"folder":"(.*?)"`); strings.HasPrefix(folder, string(p.home)) {
+		t.Fatalf("it started in %s, below the home's .env", folder)
+	}
+}
+
+func TestStopReachesAServerThatHadNotBegun(t *testing.T) {
+	var isBusy atomic.Bool
+	server := kit.NewSite(t, map[string]string{"/session/s/prompt_async": ""})
+	server.HandleFunc("/session", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"id":"s"}`) })
+	server.HandleFunc("/event", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "data: {}\n\n")
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	// It takes the prompt up just after the first abort.
+	var aborts atomic.Int32
+	server.HandleFunc("/session/s/abort", func(http.ResponseWriter, *http.Request) { isBusy.Store(aborts.Add(1) == 1) })
+	server.HandleFunc("/session/status", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, map[bool]string{true: `{"s":{"type":"busy"}}`, false: `{}`}[isBusy.Load()])
+	})
+	p := withSettings(t, fmt.Sprintf(`{"harnesses": {"server": {"type": "opencode", "url": %q, "tools": false}}}`, server.URL))
+	p.Do("send_chat", P{"harness": "server", "message": "Hello"})
+	kit.Eventually(t, "the prompt", func() bool { return server.Hits("/session/s/prompt_async") == 1 })
+	p.Do("stop_chat", nil)
+	kit.Eventually(t, "the server stop", func() bool { return aborts.Load() == 2 })
 }

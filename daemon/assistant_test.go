@@ -34,7 +34,7 @@ func newParlour(t *testing.T) *parlour {
 	p := &parlour{home: private(t), log: filepath.Join(t.TempDir(), "agent.log")}
 	p.Caller = callerOn(t, p.home, action.Owner, "person", action.BrowserChoice{})
 	p.shop = kit.NewSite(t, map[string]string{
-		"/": `<title>Shop</title><p>Kettle, 41 euros. [[click|button]]</p><button onclick="fetch('/order')">Order</button>`, "/order": "",
+		"/": `<title>Shop</title><p>Kettle, 41 euros. [[click|button]]</p><button onclick="fetch('/order')">Order</button><input aria-label=Note>`, "/order": "",
 	})
 	p.shop.HandleFunc("/v1/chat/completions", p.complete)
 	program := func(tools, timeout string) P {
@@ -176,6 +176,22 @@ func TestTheAssistantOnAModel(t *testing.T) {
 	p.script(modelCalls("read_page", nil))
 	goes(t, p.send("builtin", "plan", "", "Go round."), "user "+strings.Repeat("read_page:done ", 16)+"end:failed", "16 rounds")
 
+	// Neither silence nor an action that was written wrongly passes for done.
+	p.script(modelSays(""))
+	goes(t, p.send("builtin", "plan", "", "Hello"), "user end:failed", "without a reply")
+	p.script(modelSays(`Ordering. [[click|{"selector":"button"}]`), modelSays("Sorry."))
+	goes(t, p.send("bearer", "build", "", "Hello"), "user text click:failed text end:done")
+	p.told(t, "not closed")
+
+	// Work that outlasts its turn is named, and a later Stop ends it.
+	p.Do("save_workflow", P{"name": "slow", "steps": []P{{"action": "wait_for", "params": P{"selector": "#never"}}}})
+	p.script(modelCalls("run_workflow", P{"name": "slow", "wait": 0, "timeout": "10m"}), modelSays("Begun."))
+	goes(t, p.send("builtin", "build", "", "Hello"), "user run_workflow:unknown text end:done", "“slow” is still running")
+	p.script(modelCalls("run_status", P{"run_id": kit.Result[struct{ Runs []P }](p.Do("list_runs", nil)).Runs[0]["run_id"], "wait": 600}))
+	p.Do("send_chat", P{"harness": "builtin", "message": "How is it going?"})
+	p.Do("stop_chat", nil)
+	kit.Eventually(t, "the run stop", func() bool { return strings.Contains(p.Do("list_runs", nil).Text, `"slow" stopped`) })
+
 	p.script(P{"status": 429, "error": "Slow down"})
 	goes(t, p.send("builtin", "plan", "", "Hello"), "user end:failed", "Slow down")
 
@@ -224,6 +240,11 @@ func TestConversationsAreKeptAndThePersonsAlone(t *testing.T) {
 	p.Do("delete_chat", P{"conversation": id})
 	p.Do("list_chats", nil).Lacks(id)
 	p.Fail(action.NotFound, "get_chat", P{"conversation": id})
+	for _, name := range []string{"chats.db", "chats.db-wal"} {
+		if kept, err := os.ReadFile(dir.Path(name)); err != nil || strings.Contains(string(kept), "Ünfinished") {
+			t.Fatalf("%s still holds the deleted conversation (%v)", name, err)
+		}
+	}
 }
 
 func agentSteps(format string, args ...any) string { return "[" + fmt.Sprintf(format, args...) + "]" }

@@ -104,7 +104,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
 	f.assistant = assistant.New(assistant.Parts{
-		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: news.add,
+		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: news.add,
 	})
 	f.openBridges(ctx, dir, hub, news.add)
 	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}

@@ -19,12 +19,15 @@ const STEPS = {
     update({ sessionUpdate: 'tool_call', toolCallId: `${Math.random()}`, title: `mcp_architect_${name}` });
     log(await tools.callTool({ name, arguments: params }).catch(String));
   },
-  async ask([title, kind]) {
+  use: ([title, kind]) => update({ sessionUpdate: 'tool_call', toolCallId: title, title, kind }),
+  async ask([title, kind, rawInput]) {
     const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ optionId: kind, name: kind, kind }));
-    write({ id: 'ask', method: 'session/request_permission', params: { sessionId: 's', toolCall: { toolCallId: title, title, kind }, options } });
+    write({ id: 'ask', method: 'session/request_permission', params: { sessionId: 's', toolCall: { toolCallId: title, title, kind, rawInput }, options } });
     const { outcome } = await new Promise((resolve) => (onAnswer = resolve));
     say(`${title}: ${outcome.optionId ?? outcome.outcome}. `);
   },
+  fail: (details) => Promise.reject({ message: 'Internal error', data: { details } }),
+  tell: (names) => log({ folder: process.cwd(), has: names.filter((name) => name in process.env) }),
   hang: (heeds) => new Promise((resolve) => heeds && (onCancel = resolve)),
   die: (words) => new Promise(() => process.stderr.write(words, () => process.exit(3))),
 };
@@ -53,6 +56,6 @@ for await (const line of readline.createInterface({ input: process.stdin })) {
   const { id, method, params, result } = JSON.parse(line);
   log({ method, params });
   if (!method) onAnswer(result);
-  else Promise.resolve(METHODS[method](params)).then((result) => id && write({ id, result }), ({ message }) => write({ id, error: { code: -32602, message } }));
+  else Promise.resolve(METHODS[method](params)).then((result) => id && write({ id, result }), ({ message, data }) => write({ id, error: { code: -32602, message, data } }));
 }
 await tools.close();

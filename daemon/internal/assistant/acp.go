@@ -138,7 +138,7 @@ func (a *acpAgent) close() {
 func (t *turn) explain(p *process, err error) error {
 	name := t.harness.Name
 	if refusal, ok := errors.AsType[*rpcError](err); ok && refusal.Code == codeAuthRequired {
-		return action.Errorf(action.NeedsHuman, "%s says: %s", name, t.masked(refusal.Message)).WithHint("Sign in to it in its own program first.")
+		return action.Errorf(action.NeedsHuman, "%s says: %s", name, t.masked(refusal.Error())).WithHint("Sign in to it in its own program first.")
 	}
 	if errors.Is(err, errEnded) {
 		p.stop()
@@ -156,6 +156,9 @@ func (t *turn) masked(words string) string {
 	secrets := []string{t.harness.Auth.Secret}
 	for _, value := range t.harness.Env {
 		secrets = append(secrets, fmt.Sprint(value))
+	}
+	for _, values := range t.harness.Header() {
+		secrets = append(secrets, values[0][strings.LastIndex(values[0], " ")+1:]) // Without its scheme.
 	}
 	for _, secret := range secrets {
 		if len(secret) >= 6 {
@@ -214,7 +217,7 @@ type permissionOption struct{ OptionID, Kind string }
 // decide prefers the answers that hold once, so that nothing is approved behind the cards' back.
 func (a *acpAgent) decide(got message, wanted toolCall, options []permissionOption) {
 	asked, verdict := a.own.request(wanted), "reject"
-	if asked.isOurRule = a.child.isOpenCode(); a.permit(asked) {
+	if asked.isOurRule = a.child.isOpenCode(); a.own.permit(asked) {
 		verdict = "allow"
 	}
 	of := func(kind string) int {

@@ -84,6 +84,8 @@ func (t *turn) useTool(ctx context.Context, asked call) action.Reply {
 
 // act runs an action with the turn's rights, and shows it on a badge. ctx bounds the wait for the person.
 func (t *turn) act(ctx context.Context, asked call, badge *Part) action.Reply {
+	t.acting.RLock()
+	defer t.acting.RUnlock()
 	if t.ctx.Err() != nil {
 		return action.Failure(nil, errOver)
 	}

@@ -37,6 +37,10 @@ func (a *archive) do(work func(*sql.Tx) error) error {
 		a.store = opened
 	}
 	return a.store.Do(func(db *sql.DB) error {
+		// SQLite would otherwise leave the text of a deleted conversation in the file.
+		if _, err := db.Exec("PRAGMA secure_delete = ON"); err != nil {
+			return err
+		}
 		tx, err := db.Begin()
 		if err != nil {
 			return err
@@ -127,11 +131,18 @@ func (a *archive) list() (headings []Heading, err error) {
 }
 
 func (a *archive) delete(id string) error {
-	return a.do(func(tx *sql.Tx) error {
+	err := a.do(func(tx *sql.Tx) error {
 		_, err := tx.Exec("DELETE FROM parts WHERE conversation = ?", id)
 		if err == nil {
 			_, err = tx.Exec("DELETE FROM conversations WHERE id = ?", id)
 		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return a.store.Do(func(db *sql.DB) error {
+		_, err := db.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // The log holds its earlier states.
 		return err
 	})
 }

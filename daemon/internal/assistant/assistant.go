@@ -4,14 +4,18 @@ package assistant
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/browse"
 	"architect-tool/daemon/internal/model"
 	"architect-tool/daemon/internal/policy"
 	"architect-tool/daemon/internal/run"
@@ -29,6 +33,7 @@ type Parts struct {
 	Store      *store.Store
 	Policy     *policy.Policy
 	Sessions   *session.Manager
+	Browse     *browse.Browse
 	Runner     *run.Runner
 	Models     *model.Models
 	Dispatcher *action.Dispatcher
@@ -45,6 +50,8 @@ type Assistant struct {
 	previews *lru.Cache[string, engine.Preview]
 	// resting holds an agent's program that has been kept for the next turn.
 	resting resting
+	// lending is held while the person's tabs change hands.
+	lending sync.Mutex
 
 	// mu guards latest, and all that changes in a turn and its conversation.
 	mu     sync.Mutex
@@ -69,6 +76,9 @@ func (a *Assistant) Close() {
 	}
 	a.resting.put(nil)
 	a.archive.close()
+	if folder, err := a.workPath(); err == nil && latest != nil {
+		_ = os.Remove(folder) // It stays if an agent has put something in it.
+	}
 }
 
 // live is the turn that is going on, or nil. The caller holds the lock.
@@ -96,9 +106,18 @@ func (a *Assistant) find(id string) (*conversation, error) {
 	return talk, err
 }
 
-// workFolder is where agents are started. It is empty, so that they find no project's settings in it.
+// workPath is where agents are started. It is empty, so that they find no project's settings in it, and
+// outside the home, since they also look in the folders above for such files as .env.
+func (a *Assistant) workPath() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, fmt.Sprintf("architect-assistant-%.4x", sha256.Sum256([]byte(a.Home)))), err
+}
+
 func (a *Assistant) workFolder() (string, error) {
-	folder := a.Home.Path("assistant")
+	folder, err := a.workPath()
+	if err != nil {
+		return "", err
+	}
 	return folder, os.MkdirAll(folder, 0o700)
 }
 

@@ -1,11 +1,8 @@
 package assistant
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,42 +97,6 @@ func (t *turn) dropCardsAnsweredElsewhere() {
 		}
 		t.answer(c, status)
 	}
-}
-
-// request is an agent's wish to use a tool.
-type request struct {
-	// title names the tool, and kind is its class in the Agent Client Protocol.
-	title, kind string
-	input       json.RawMessage
-	// isOurRule says that it is asked only because we told the agent to ask.
-	isOurRule bool
-}
-
-// ourTool is how agents name a tool of ours.
-var ourTool = regexp.MustCompile(`^(?:mcp[_.:]+)?` + serverName + `[_.:/]+(\w+)$|^(\w+) \(` + serverName + ` MCP Server\)$`)
-
-// permit has the person decide on an agent's request.
-func (t *turn) permit(asked request) bool {
-	part := Part{
-		Text:    fmt.Sprintf("%s wants to use a tool of its own, outside the browser: “%s”.", t.harness.Name, clip(asked.title, 300)),
-		Detail:  clip(string(asked.input), 2000),
-		Choices: []Choice{{ID: "allow", Label: "Allow"}, {ID: "deny", Label: "Don't allow", Refuses: true}},
-	}
-	alters := slices.Contains([]string{"execute", "edit", "delete", "move"}, asked.kind)
-	name := ourTool.FindStringSubmatch(asked.title)
-	isBrowser := name != nil && !alters
-	switch {
-	case isBrowser && (t.options().ApproveBrowser || asked.isOurRule && t.caller.ReadOnly): // Plan mode refuses it anyway.
-		return true
-	case isBrowser:
-		meant, _ := callOf(cmp.Or(name[1], name[2]), asked.input).meant(t.Dispatcher.Specs())
-		part.Text = fmt.Sprintf("%s wants to use “%s” in the browser.", t.harness.Name, strings.ReplaceAll(clip(meant.name, 64), "_", " "))
-		part.Choices = slices.Insert(part.Choices, 1, Choice{ID: allBrowser, Label: "Allow all browser actions"})
-	case alters && t.caller.ReadOnly:
-		t.add(Part{Kind: kindPermission, Status: refused, Text: part.Text + " Plan mode does not allow that."})
-		return false
-	}
-	return t.ask(t.ctx, card{isBrowser: isBrowser}, part) == allowed && t.ctx.Err() == nil
 }
 
 type answerInput struct {

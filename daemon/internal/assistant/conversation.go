@@ -40,7 +40,7 @@ const mostHistory = 40_000
 type Part struct {
 	Index int    `json:"index"`
 	Kind  string `json:"kind" enum:"user,thought,text,action,permission,end"`
-	Text  string `json:"text,omitempty" doc:"For an action or an end, why it failed."`
+	Text  string `json:"text,omitempty" doc:"For an action or an end, why it failed, or what is still going on."`
 	// Status belongs to actions, permissions and ends.
 	Status  string   `json:"status,omitempty" enum:"waiting,running,allowed,refused,skipped,unknown,done,failed,timed_out,stopped"`
 	Mode    string   `json:"mode,omitempty" enum:"plan,build"`
@@ -128,6 +128,15 @@ func (c *conversation) end(status, reason string) {
 		c.touch(part)
 	}
 	c.add(Part{Kind: kindEnd, Status: status, Text: reason})
+}
+
+// isUnanswered reports whether nothing but thoughts has followed the person's last message.
+func (c *conversation) isUnanswered() bool {
+	last := len(c.parts) - 1
+	for c.parts[last].Kind == kindThought {
+		last--
+	}
+	return c.parts[last].Kind == kindUser
 }
 
 // history is the latest turns, for an agent that has not seen them.

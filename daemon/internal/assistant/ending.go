@@ -9,7 +9,6 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/config"
-	"architect-tool/daemon/internal/run"
 )
 
 // watch tells front ends of changes, and is the only one to end the turn, so that happens once.
@@ -32,7 +31,7 @@ func (t *turn) watch() {
 			t.heard = time.Now()
 		}
 		if time.Since(t.heard) > patience && t.harness.Type != config.HarnessBuiltin { // A model has a patience of its own.
-			t.cancel(action.Errorf(action.Timeout, "%s said nothing for %s.", t.harness.Name, patience).WithHint("Try again."))
+			t.cancel(action.Errorf(action.Timeout, "%s said nothing for %s.", t.harness.Name, patience).WithHint("It may be waiting for its model, as after a rate limit. Try again."))
 		} else if time.Since(t.started) > longestTurn {
 			t.cancel(action.Errorf(action.Timeout, "This has taken an hour.").WithHint("Ask it to go on, if it is on the right track."))
 		}
@@ -64,10 +63,9 @@ func (t *turn) save() {
 
 func (t *turn) finish(cause error) {
 	status, reason := t.endingOf(cause)
-	unfinished := t.Runner.Runs(func(r run.Run) bool {
-		return r.Session == t.caller.Session && r.Time.After(t.started) && r.Ended.IsZero()
-	})
-	t.leavesWork = status == done && len(unfinished) > 0
+	if status == done {
+		reason = t.workLeft()
+	}
 	t.mu.Lock()
 	t.write(kindText, t.scanner.flush())
 	t.isOver = true
@@ -76,11 +74,8 @@ func (t *turn) finish(cause error) {
 	t.Events.Publish("chat", "", news{t.talk.ID, t.talk.Turns, status})
 	t.mu.Unlock()
 	close(t.ended)
-	if status == done {
-		return
-	}
-	for _, own := range unfinished { // Long work would otherwise go on without the turn that began it.
-		go t.Dispatcher.Execute(t.Life, t.caller, action.Request{Action: "stop_run", Params: object{"run_id": own.ID}})
+	if status != done {
+		t.stopWork(status)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/model"
@@ -31,11 +32,12 @@ func (t *turn) openCodeRules(hasTools bool) []rule {
 	if !hasTools {
 		return rules
 	}
-	rules = append(rules, rule{serverName + "_*", "*", "ask"})
-	for _, spec := range t.tools() {
+	for _, spec := range t.tools() { // By name, since architect_* would also fit a server called architect_tool.
+		verdict := "ask"
 		if spec.Effect == action.Reads || spec.Effect == action.Navigates {
-			rules = append(rules, rule{serverName + "_" + spec.Name, "*", "allow"})
+			verdict = "allow"
 		}
+		rules = append(rules, rule{serverName + "_" + spec.Name, "*", verdict})
 	}
 	return rules
 }
@@ -44,13 +46,14 @@ func (t *turn) openCodeRules(hasTools bool) []rule {
 type openCodeServer struct {
 	*turn
 	// query names our own folder, so that the person's projects keep their MCP servers.
-	query, session  string
-	given           equipment
-	preface         string
-	isWorking       bool
-	own             *ownTools
-	roles           map[string]string
-	kinds, streamed map[string]string
+	query, session string
+	given          equipment
+	preface        string
+	// isWorking is set once it has been prompted, and hasBegun once it has taken that up.
+	isWorking, hasBegun bool
+	own                 *ownTools
+	roles               map[string]string
+	kinds, streamed     map[string]string
 }
 
 func (t *turn) openOpenCode() (agent, error) {
@@ -149,14 +152,14 @@ func (s *openCodeServer) prompt(ctx context.Context, text string) error {
 	if provider, name, found := strings.Cut(s.harness.Model, "/"); found {
 		body["model"] = object{"providerID": provider, "modelID": name}
 	}
-	isSent, hasBegun := false, false
+	isSent := false
 	err = sse.Read(stream, func(data []byte) error {
 		if !isSent { // The first event says that it is listening.
-			isSent, s.isWorking, s.preface = true, true, ""
+			isSent, s.isWorking, s.hasBegun, s.preface = true, true, false, ""
 			s.remember("")
 			return s.request(ctx, http.MethodPost, "/session/"+url.PathEscape(s.session)+"/prompt_async", body, nil)
 		}
-		return s.receive(data, &hasBegun)
+		return s.receive(data)
 	})
 	if errors.Is(err, errIdle) {
 		s.isWorking = false
@@ -174,10 +177,30 @@ func (s *openCodeServer) close() {
 	defer cancel()
 	// A server that cannot be reached has nothing to stop.
 	if s.isWorking {
-		_ = s.request(ctx, http.MethodPost, "/session/"+url.PathEscape(s.session)+"/abort", object{}, nil)
+		s.abort(ctx)
+	}
+	if s.isWorking && !s.hasBegun {
+		go s.abortOnceBegun()
 	}
 	if s.given == withTools {
 		_ = s.request(ctx, http.MethodPost, "/mcp/"+serverName+"/disconnect", object{}, nil)
+	}
+}
+
+func (s *openCodeServer) abort(ctx context.Context) {
+	_ = s.request(ctx, http.MethodPost, "/session/"+url.PathEscape(s.session)+"/abort", object{}, nil)
+}
+
+// abortOnceBegun is for a prompt that OpenCode had accepted and not yet taken up, which an abort misses.
+// No later turn uses that session.
+func (s *openCodeServer) abortOnceBegun() {
+	ctx, cancel := context.WithTimeout(s.Life, time.Minute)
+	defer cancel()
+	for busy := (object{}); s.request(ctx, http.MethodGet, "/session/status", nil, &busy) == nil; time.Sleep(time.Second / 4) {
+		if busy[s.session] != nil {
+			s.abort(ctx)
+			return
+		}
 	}
 }
 
@@ -203,7 +226,7 @@ type openCodeEvent struct {
 }
 
 // receive takes an event. An idle session counts only once it has begun on this prompt.
-func (s *openCodeServer) receive(data []byte, hasBegun *bool) error {
+func (s *openCodeServer) receive(data []byte) error {
 	var event openCodeEvent
 	_ = json.Unmarshal(data, &event) // The members that fit are all that is needed.
 	p := event.Properties
@@ -213,7 +236,7 @@ func (s *openCodeServer) receive(data []byte, hasBegun *bool) error {
 	switch event.Type {
 	case "message.updated":
 		s.roles[p.Info.ID] = p.Info.Role
-		*hasBegun = *hasBegun || p.Info.Role == model.Assistant
+		s.hasBegun = s.hasBegun || p.Info.Role == model.Assistant
 	case "message.part.updated":
 		if s.roles[p.Part.MessageID] != model.Assistant {
 			break
@@ -233,9 +256,9 @@ func (s *openCodeServer) receive(data []byte, hasBegun *bool) error {
 		return action.Errorf(action.RunHalted, "%s failed: %s", s.harness.Name, s.masked(cmp.Or(p.Error.Data.Message, p.Error.Name)))
 	case "session.status", "session.idle":
 		if p.Status.Type == "retry" { // It would go on trying, while the person saw nothing.
-			return action.Errorf(action.RunHalted, "%s cannot use its model: %s", s.harness.Name, s.masked(p.Status.Message)).WithHint("Try again in a moment.")
+			return action.Errorf(action.RunHalted, "%s cannot use its model, which says “%s”.", s.harness.Name, s.masked(p.Status.Message)).WithHint("Try again in a moment.")
 		}
-		if *hasBegun = *hasBegun || p.Status.Type == "busy"; *hasBegun && p.Status.Type != "busy" {
+		if s.hasBegun = s.hasBegun || p.Status.Type == "busy"; s.hasBegun && p.Status.Type != "busy" {
 			return errIdle
 		}
 	}
@@ -258,7 +281,7 @@ func (s *openCodeServer) decide(id string, wanted toolCall) {
 	asked := s.own.request(wanted)
 	asked.isOurRule = true
 	answer := object{"reply": "reject", "message": "The person said no. Do not try it another way."}
-	if s.permit(asked) {
+	if s.own.permit(asked) {
 		answer = object{"reply": "once"}
 	}
 	if err := s.request(s.ctx, http.MethodPost, "/permission/"+url.PathEscape(id)+"/reply", answer, nil); err != nil {

@@ -10,7 +10,7 @@ import (
 // ownTools follows the calls that an agent's program tells of. Ours get their badges when they arrive.
 type ownTools struct {
 	*turn
-	// calls is written under the assistant's lock, by the one goroutine that may read it without.
+	// calls and badges are written under the assistant's lock, by the one goroutine that may read them without.
 	calls  map[string]toolCall
 	badges map[string]*Part
 	// ours holds the calls of our tools that have been told of, and are not over.
@@ -40,9 +40,21 @@ func (o *ownTools) request(asked toolCall) request {
 		whole, status := o.merged(asked), o.calls[asked.ToolCallID].Status
 		o.mu.Unlock()
 		if len(whole.RawInput) > len("{}") || status != "pending" || time.Now().After(until) {
-			return request{title: whole.Title, kind: whole.Kind, input: whole.RawInput}
+			return request{toolCall: whole}
 		}
 	}
+}
+
+// permit decides on a request. An agent need not tell of a call that it drops after a no.
+func (o *ownTools) permit(asked request) bool {
+	isAllowed := o.allows(asked)
+	o.change(func() {
+		if badge := o.badges[asked.ToolCallID]; badge != nil && !isAllowed && badge.Status == running {
+			badge.Status, badge.Text = skipped, "It was not allowed."
+			o.talk.touch(badge)
+		}
+	})
+	return isAllowed
 }
 
 // note takes news of a call, and of why it failed if it did.
@@ -50,7 +62,7 @@ func (o *ownTools) note(news toolCall, reason string) {
 	id := news.ToolCallID
 	known, isKnown := o.calls[id]
 	o.change(func() { o.calls[id] = o.merged(news) })
-	if !isKnown && strings.Contains(strings.ToLower(news.Title), serverName) {
+	if !isKnown && o.actionOf(news) != "" {
 		o.ours[id] = true
 		o.announces.Store(true)
 		select {
@@ -58,7 +70,9 @@ func (o *ownTools) note(news toolCall, reason string) {
 		default:
 		}
 	} else if !isKnown {
-		o.badges[id] = o.add(Part{Kind: kindAction, Action: clip(cmp.Or(news.Title, "a tool of its own"), 64), Status: running})
+		o.change(func() {
+			o.badges[id] = o.talk.add(Part{Kind: kindAction, Action: clip(cmp.Or(news.Title, "a tool of its own"), 64), Status: running})
+		})
 	}
 	if slices.Contains([]string{"completed", "failed", "error"}, news.Status) {
 		delete(o.ours, id)

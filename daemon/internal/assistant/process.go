@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/config"
 	"architect-tool/version"
 )
 
@@ -98,12 +100,24 @@ func (t *turn) process(folder string) (*process, error) {
 	return p, nil
 }
 
-// environment is the daemon's, where the agent finds its keys, with OpenCode's own tools denied.
+// common are the variables that a program needs or may call its own, even if our settings read them too.
+// Without its provider's key an agent might turn to another provider.
+var common = regexp.MustCompile(`(?i)^(HOME|USER\w*|SHELL|LANG|TE?MP(DIR)?|\w*(APPDATA|DISPLAY|_PROXY)|(XDG|PROGRAM|SYSTEM)\w+|(OPENAI|OPENROUTER|ANTHROPIC)_API_KEY)$`)
+
+// inherited is the daemon's environment, where an agent finds its keys, without what is the daemon's own.
+func (t *turn) inherited() []string {
+	ours := config.VariablesInUse(t.Home)
+	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return strings.HasPrefix(name, "ARCHITECT_") || slices.Contains(ours, name) && !common.MatchString(name)
+	})
+}
+
+// environment is a program's, with OpenCode's own tools denied.
 // Any program gets that, since a script may start OpenCode under another name.
 func (t *turn) environment() []string {
 	const variable = "OPENCODE_CONFIG_CONTENT"
-	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "ARCHITECT_TOOL_") })
-	env = append(env, "PATH="+strings.Join(programFolders(), string(os.PathListSeparator)))
+	env := append(t.inherited(), "PATH="+strings.Join(programFolders(), string(os.PathListSeparator)))
 	content := os.Getenv(variable)
 	for name, value := range t.harness.Env {
 		if env = append(env, fmt.Sprint(name, "=", value)); name == variable {

@@ -37,9 +37,22 @@ type message struct {
 type rpcError struct {
 	Code    int    `json:"code"`
 	Message string `json:"message"`
+	Data    any    `json:"data,omitempty"`
 }
 
-func (e *rpcError) Error() string { return e.Message }
+// Error adds the cause, such as a wrong key, which the protocol's libraries put behind "Internal error".
+func (e *rpcError) Error() string {
+	cause := e.Data
+	if members, isObject := cause.(object); isObject {
+		if cause = members["details"]; cause == nil {
+			cause = members["message"]
+		}
+	}
+	if words, _ := cause.(string); !strings.Contains(e.Message, words) {
+		return e.Message + ": " + words
+	}
+	return e.Message
+}
 
 // program is a child that speaks JSON-RPC, one message a line.
 type program struct {
@@ -149,7 +162,7 @@ func (p *program) reply(to message, result object) {
 // decline answers a request for something that we do not offer, such as files or a terminal.
 func (p *program) decline(request message) {
 	if request.ID != nil {
-		p.post(message{Version: "2.0", ID: request.ID, Error: &rpcError{-32601, "Method not found"}})
+		p.post(message{Version: "2.0", ID: request.ID, Error: &rpcError{Code: -32601, Message: "Method not found"}})
 	}
 }
 

@@ -66,8 +66,8 @@ type turn struct {
 	announced chan struct{}
 	announces atomic.Bool
 	capturing sync.WaitGroup
-	// leavesWork is set, before ended is closed, if long work goes on after the turn.
-	leavesWork bool
+	// acting is held for reading by each action in hand.
+	acting sync.RWMutex
 
 	// The assistant's lock guards the rest.
 	isOver        bool
@@ -134,12 +134,17 @@ func (t *turn) say(piece string) {
 			return
 		}
 		for _, found := range t.scanner.feed(piece, t.Dispatcher.Specs()) {
-			if t.write(kindText, found.text); found.call != nil {
-				found.call.badge = t.talk.add(Part{Kind: kindAction, Action: clip(found.call.name, 64), Status: waiting})
-				t.written = append(t.written, *found.call)
-			}
+			t.found(found)
 		}
 	})
+}
+
+// found shows what the scanner has found. The caller holds the lock.
+func (t *turn) found(found finding) {
+	if t.write(kindText, found.text); found.call != nil {
+		found.call.badge = t.talk.add(Part{Kind: kindAction, Action: clip(found.call.name, 64), Status: waiting})
+		t.written = append(t.written, *found.call)
+	}
 }
 
 // writesActions notes that the agent has no tools in this turn, whatever it had before.
@@ -163,7 +168,8 @@ func (t *turn) countRound() (rounds int) {
 func (t *turn) run(message string, before *turn) {
 	defer close(t.tidied)
 	defer t.Sessions.Hold(t.caller.Session)()
-	go t.watch()
+	var watching sync.WaitGroup
+	watching.Go(t.watch)
 	if before != nil {
 		<-before.tidied
 	}
@@ -172,7 +178,7 @@ func (t *turn) run(message string, before *turn) {
 		defer handBack()
 		t.converse(problem, message)
 	}
-	<-t.ended
+	watching.Wait()
 }
 
 func (t *turn) converse(problem, message string) {
@@ -191,10 +197,14 @@ func (t *turn) exchange(partner agent, text string) error {
 			return err
 		}
 		var written []writtenCall
+		var isMute bool
 		t.change(func() {
-			t.write(kindText, t.scanner.flush())
-			written, t.written = t.written, nil
+			t.found(t.scanner.end(t.Dispatcher.Specs()))
+			written, t.written, isMute = t.written, nil, t.talk.isUnanswered()
 		})
+		if isMute { // Some agents end like this when their model refuses them.
+			return action.Errorf(action.RunHalted, "%s ended without a reply.", t.harness.Name).WithHint("Try again, and if it stays so, check its model and key.")
+		}
 		if len(written) == 0 {
 			return nil
 		}

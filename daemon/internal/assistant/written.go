@@ -48,6 +48,21 @@ func (s *scanner) flush() string {
 	return held
 }
 
+// end gives up what was held back when a reply is complete. An action that was never closed fails, so
+// that the agent hears of it and nobody takes it for done.
+func (s *scanner) end(specs []action.Spec) finding {
+	isInCall := s.isInCall
+	held := s.flush()
+	if start := opening.FindStringSubmatch(held); isInCall && start != nil {
+		name := strings.TrimPrefix(start[1], serverName+"_")
+		if _, err := action.Lookup(specs, name); err == nil || name == "action" {
+			fault := action.Errorf(action.BadRequest, "This action was not closed with ]], so it was not run, nor any after it.").WithHint("Write it again, with its quotes and brackets in pairs.")
+			return finding{call: &writtenCall{call: call{name: name, fault: fault}}}
+		}
+	}
+	return finding{text: held}
+}
+
 func (s *scanner) feed(piece string, specs []action.Spec) (found []finding) {
 	if s.held += piece; s.isInCall && !strings.Contains(piece, "]") {
 		return nil

@@ -87,7 +87,8 @@ func (a *answer) takeAnthropic(data []byte) error {
 		}
 	}
 	reason := event.StopReason + event.Delta.StopReason
-	a.finished, a.cut = a.finished || reason != "", a.cut || reason == "max_tokens"
+	a.finished, a.cut = a.finished || reason != "", a.cut || reason == "max_tokens" || reason == "model_context_window_exceeded"
+	a.withheld = a.withheld || reason == "refusal"
 	switch event.Type {
 	case "error":
 		return &refusal{said: complaintIn(data)}

@@ -43,8 +43,8 @@ type answer struct {
 	text  strings.Builder
 	calls []ToolCall
 	// slots maps the server's numbers for tool calls to places in calls.
-	slots         map[int]int
-	finished, cut bool
+	slots                   map[int]int
+	finished, cut, withheld bool
 }
 
 func (a *answer) say(text, thought string) {
@@ -74,6 +74,8 @@ func (c *Client) Complete(ctx context.Context, request Request) (Message, error)
 	case err != nil:
 	case !got.finished:
 		err = action.Errorf(action.OutcomeUnknown, "The model's answer broke off.").WithHint("Try again.")
+	case got.withheld:
+		err = action.Errorf(action.Forbidden, "The model's provider cut the answer off, because of what it was about.").WithHint("Put it another way, or choose another model.")
 	case got.cut:
 		err = action.Errorf(action.TooLarge, "The model reached its length limit before it had finished.").WithHint("Ask for less at a time.")
 	}

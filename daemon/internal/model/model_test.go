@@ -106,7 +106,11 @@ func TestFailuresAreExplainedWithoutARetry(t *testing.T) {
 		"not answer like":        refuse(200, `<html>`),
 		"Overloaded":             func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"error":{"message":"Overloaded"}}`) },
 		"broke off":              func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"delta":{"content":"Hal"}}]}`) },
-		"length limit":           func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"finish_reason":"length"}]}`) },
+		"cut the answer off": func(w http.ResponseWriter, _ *http.Request) {
+			stream(w, `{"choices":[{"finish_reason":"content_filter"}]}`)
+		},
+		"in trouble":   func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"finish_reason":"error"}]}`) },
+		"length limit": func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"finish_reason":"length"}]}`) },
 	} {
 		asked := 0
 		_, err := served(t, "openai", "", func(w http.ResponseWriter, r *http.Request) { asked++; handle(w, r) }).Ask(t.Context(), "", "Hi")

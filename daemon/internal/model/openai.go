@@ -103,6 +103,10 @@ func (a *answer) takeOpenAI(data []byte) error {
 		current := &a.calls[a.slots[call.Index]]
 		current.Name, current.Arguments = cmp.Or(current.Name, call.Function.Name), current.Arguments+arguments
 	}
+	if choice.FinishReason == "error" {
+		return &refusal{}
+	}
+	a.withheld = a.withheld || choice.FinishReason == "content_filter"
 	a.finished = a.finished || choice.FinishReason != "" || choice.Message != nil
 	a.cut = a.cut || choice.FinishReason == "length"
 	return nil

@@ -11,10 +11,19 @@ import { Markdown } from './Markdown';
 const ANSWERS: Record<string, string> = { allowed: 'Allowed', refused: 'Not allowed', skipped: 'Not answered' };
 const ENDS: Record<string, string> = { failed: 'Failed.', timed_out: 'Timed out.' };
 
-/** A request's parameters, one a line. */
+/** A value's members, one a line, each under what it belongs to. */
+function linesOf(value: object): string[] {
+  return Object.entries(value).flatMap(([key, member]: [string, unknown]) => {
+    const name = Array.isArray(value) ? `${Number(key) + 1}.` : `${key}:`;
+    return member && typeof member === 'object' ? [name, ...linesOf(member).map((line) => `  ${line}`)] : `${name} ${member}`;
+  });
+}
+
+/** A request's parameters. */
 function readable(detail: string): string {
   try {
-    return Object.entries(JSON.parse(detail)).map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`).join('\n');
+    const value: unknown = JSON.parse(detail);
+    return value && typeof value === 'object' ? linesOf(value).join('\n') : detail;
   } catch {
     return detail; // It was cut short.
   }
@@ -38,7 +47,7 @@ function Card({ conversation, part: { index, text, detail, status = 'skipped', c
 }
 
 function End({ part: { status = 'done', text } }: { part: Part }) {
-  if (!ENDS[status]) return <p class={status === 'done' ? 'unseen' : 'note'} data-end={status}>{text ?? 'Done.'}</p>;
+  if (!ENDS[status]) return <p class={text ? 'note' : 'unseen'} data-end={status}>{text ?? 'Done.'}</p>;
   return (
     <p class="problem" data-end={status}>
       <Icon name="warn" />

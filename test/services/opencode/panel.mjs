@@ -53,6 +53,7 @@ assert.equal(await worker.evaluate("chrome.runtime.getContexts({ contextTypes: [
 await panel.getByLabel('Message').waitFor();
 shoot('empty');
 
+const isLent = async () => !!(await execute('extension_state', { target: targetInfo.targetId })).result.tab.session;
 const told = (request) => JSON.stringify(request.messages);
 const lastOutcome = (request) => JSON.stringify(request.messages.at(-1));
 
@@ -74,7 +75,7 @@ async function readsTwoTabsAndWrites(agent) {
   assert.match(told(model.requests[0]), /Current tab: \S+ \\"Blue kettle/);
   assert.deepEqual(model.requests[0].tools.map((tool) => tool.function.name).filter((name) => !name.startsWith('architect_')), []);
   assert.equal(pagesAt('/teapot').length, 1, 'an open tab was opened again');
-  await eventually('the tab handed back', async () => !(await execute('extension_state', { target: targetInfo.targetId })).result.tab.session);
+  await eventually('the tab handed back', async () => !(await isLent()));
 
   for (const [place, title] of [[1, 'Red teapot'], [0, 'Blue kettle']]) {
     const badge = panel.locator('[data-action=get_page_text] button').nth(place);
@@ -100,6 +101,8 @@ async function planModeRefuses() {
   shoot('plan');
 
   await chat.send('Build', 'Now order it.', steps());
+  await panel.getByText('wants to use “click” on the button “Order” at 127.0.0.1.').waitFor();
+  shoot('click-card');
   await chat.button("Don't allow").click();
   await chat.ending();
   assert.equal(orders, before);
@@ -149,15 +152,15 @@ for (const [agent, pid] of [['OpenCode', daemonsOpenCode], ['Server', () => serv
 }
 
 // The floating button reopens the panel, where the conversation is as it was.
+// No protocol reaches the browser's question about access to all sites. It is not asked once its own settings page has given that.
+const settings = await context.newPage();
+await settings.goto('chrome://extensions');
+for (const sites of ['http://*/*', 'https://*/*']) await settings.evaluate(`chrome.developerPrivate.addHostPermission('${new URL(worker.url()).host}', '${sites}')`);
+await settings.close();
+await kettle.bringToFront();
 await chat.button('Chat options').click();
-await panel.getByRole('switch', { name: 'Floating button' }).click();
-const [middle, top] = await kettle.evaluate('[screenX + outerWidth / 2, screenY]');
-let tries = 0;
-await eventually('Allow pressed in the browser’s own question', () => {
-  // No protocol reaches that dialog. The button's height on the screen depends on the fonts.
-  execFileSync('xdotool', ['mousemove', Math.round(middle) + 170, top + 230 + (tries++ % 4) * 20, 'click', 1, 'sleep', 0.6]);
-  return panel.getByRole('switch', { name: 'Floating button' }).isChecked();
-});
+await panel.getByRole('switch', { name: 'Floating button', checked: false }).click();
+await panel.getByRole('switch', { name: 'Floating button', checked: true }).waitFor();
 const outline = await chat.outline();
 await panel.evaluate('setTimeout(close)');
 await eventually('the panel close', () => panel.isClosed());
@@ -188,6 +191,13 @@ await chat.button('I’m done').waitFor();
 shoot('handover');
 await chat.button('I’m done').click();
 assert.equal(await chat.ending(), 'done: Done.');
+
+// A tab stays lent for work that outlasts the turn, and no longer.
+await chat.send('Plan', 'Ask, and do not wait.', [{ call: ['ask_human', { message: 'Please sign in.', wait: 0 }] }, { say: 'Over to you.' }]);
+assert.equal(await chat.ending(), 'done: Done.');
+assert.equal(await isLent(), true);
+await chat.button('I’m done').click();
+await eventually('the tab handed back at last', async () => !(await isLent()));
 
 await chat.button('Chat options').click();
 await panel.getByRole('switch', { name: 'Floating button', checked: true }).click();

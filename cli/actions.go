@@ -20,22 +20,17 @@ import (
 	"architect-tool/controlapi/client"
 )
 
-var groupTitles = map[string]string{
-	"forms": "Forms:", "documents": "Documents:",
-	"browse": "Using pages:", "inspect": "Inspecting pages:", "sessions": "Sessions and profiles:", "policy": "Guards:",
-	"secrets": "Secrets:", "workflows": "Teaching and replaying:", "bulk": "Scripts, and many items at once:", "runs": "Long work:", "daemon": "The log and the catalogue:", "studio": "What Studio uses:",
-	"sites": "Rules, adapters and WebMCP:", "bridges": "Memory, chats, WordPress and MCP servers:",
-	"tasks": "Verified tasks:", "learning": "Learning:", "tokens": "Agents elsewhere:",
-}
-
 func pathOf(spec action.Spec) []string {
 	return strings.Fields(cmp.Or(spec.Command, dashed(spec.Name)))
 }
 
 func (p *program) addActions(root *cobra.Command) {
+	for _, group := range groups {
+		root.AddGroup(&group)
+	}
 	for _, spec := range action.Catalogue() {
 		if !root.ContainsGroup(spec.Group) {
-			root.AddGroup(&cobra.Group{ID: spec.Group, Title: cmp.Or(groupTitles[spec.Group], spec.Group+":")})
+			root.AddGroup(&cobra.Group{ID: spec.Group, Title: spec.Group + ":"})
 		}
 		path, command := pathOf(spec), p.actionCommand(spec)
 		// An action that lives under another command also answers to its own name.
@@ -52,11 +47,8 @@ func (p *program) addActions(root *cobra.Command) {
 		}
 		parent, _, _ := root.Find(path[:1])
 		if parent == root {
-			parent = &cobra.Command{Use: path[0], GroupID: spec.Group, Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+			parent = &cobra.Command{Use: path[0], Short: families[path[0]], GroupID: spec.Group, Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 			root.AddCommand(parent)
-		}
-		if parent.Long == "" { // One that is an action itself has its own summary.
-			parent.Short = strings.TrimPrefix(parent.Short+", "+path[1], ", ")
 		}
 		parent.AddCommand(command)
 	}
@@ -117,6 +109,8 @@ func declare(command *cobra.Command, name string, field action.Field) *pflag.Fla
 		flags.String(name, "", "all values as a JSON object")
 	case field.Type == "array" || field.Type == "object":
 		flags.String(name, "", strings.TrimSpace(usage+" (JSON)"))
+	case field.Type == "integer" || field.Type == "number":
+		flags.Var(new(number), name, usage)
 	default:
 		flags.String(name, "", usage)
 	}

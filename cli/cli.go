@@ -104,12 +104,15 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
+	unknown := action.Errorf(action.UnknownAction, "There is no command %.64q.", args[0])
+	if hint, guessed := guesses[args[0]]; guessed && !cmd.HasParent() {
+		return unknown.WithHint("%s", hint)
+	}
 	var names []string
 	for _, command := range cmd.Commands() {
 		names = append(names, command.Name())
 	}
-	return action.Errorf(action.UnknownAction, "There is no command %.64q.", args[0]).
-		WithHint("The nearest is %s; `%s --help` lists them all.", action.Nearest(args[0], names), cmd.CommandPath())
+	return unknown.WithHint("The nearest is %s; `%s --help` lists them all.", action.Nearest(args[0], names), cmd.CommandPath())
 }
 
 // dashed is a name as the command line spells it.

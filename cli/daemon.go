@@ -27,7 +27,7 @@ func command(use, short string, run func(*cobra.Command, []string) error) *cobra
 
 func (p *program) daemonCommands() []*cobra.Command {
 	var tools []string
-	const toolsUsage = "list more tools: all, or groups such as inspect,sessions"
+	const toolsUsage = "list more tools: all, or groups such as forms,inspect"
 	var remote gateway.Options
 	mcp := command("mcp", "Serve MCP for an AI app: on stdio, or with --http [address] to holders of a token.", func(cmd *cobra.Command, args []string) error {
 		o := mcpproxy.Options{Client: p.options("", action.Agent, action.WindowPreferred), Tools: tools, Timeout: p.timeout, Log: p.stderr}

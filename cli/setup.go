@@ -27,10 +27,13 @@ func (p *program) setupCommands() []*cobra.Command {
 	})
 	connect.Flags().BoolVar(&ifFound, "if-found", false, "do nothing if the app is not on this computer")
 	disconnect := command("disconnect <app>", "Disconnect an AI app.", func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return action.Errorf(action.BadRequest, "Name the app to disconnect.").WithHint("`architect-tool connect` lists them.")
+		}
 		return p.changeApp(args, onboarding.Machine.Disconnect)
 	})
 	connect.Args, connect.ValidArgs, connect.Long = cobra.MaximumNArgs(1), onboarding.IDs(), connect.Short+"\nThe apps: "+strings.Join(onboarding.IDs(), ", ")+"."
-	disconnect.Args, disconnect.ValidArgs = cobra.ExactArgs(1), onboarding.IDs()
+	disconnect.Args, disconnect.ValidArgs = cobra.MaximumNArgs(1), onboarding.IDs()
 	return []*cobra.Command{
 		connect, disconnect,
 		command("doctor", "Check everything that the program needs, and say how to mend it.", p.doctor),

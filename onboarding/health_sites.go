@@ -2,13 +2,15 @@ package onboarding
 
 import (
 	"fmt"
+	"slices"
 
 	"architect-tool/config"
 	"architect-tool/home"
 	"architect-tool/sitedata"
 )
 
-// additionChecks name what the person has added and cannot be used: site data and MCP servers.
+// additionChecks name what the person has added and cannot be used: site data, MCP servers, and
+// the settings that are read only when their feature is.
 func additionChecks(dir home.Dir, settingsLoad bool) (checks []Check) {
 	warn := func(id, title, message, fix string) {
 		checks = append(checks, Check{ID: fmt.Sprint(id, ":", len(checks)+1), Title: title, Level: Warning, Message: message, Fix: fix})
@@ -26,5 +28,22 @@ func additionChecks(dir home.Dir, settingsLoad bool) (checks []Check) {
 			warn("mcp", "MCP servers", server.Problem.Error(), "Correct or remove that entry. The change counts at once.")
 		}
 	}
+	if settingsLoad {
+		for _, fault := range sectionFaults(dir) {
+			warn("section", "Settings", fault.Error(), "Correct or remove that entry. The change counts at once.")
+		}
+	}
 	return checks
+}
+
+func sectionFaults(dir home.Dir) []error {
+	_, badModel := config.ReadModel(dir)
+	_, badAuth := config.ReadAuth(dir)
+	_, badStorage := config.ReadStorage(dir)
+	harnesses, badHarnesses := config.Harnesses(dir)
+	faults := []error{badModel, badAuth, badStorage, badHarnesses}
+	for _, harness := range harnesses {
+		faults = append(faults, harness.Problem)
+	}
+	return slices.DeleteFunc(faults, func(fault error) bool { return fault == nil })
 }

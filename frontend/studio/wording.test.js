@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import catalogue from '../../action/catalogue.json';
 import { durationOf, outcomeOf, sentenceOf } from './wording';
 
 const click = { client: 'claude-ai', role: 'agent', action: 'click', target: 'button "Save"', site: 'example.com', status: 'ok' };
@@ -9,6 +10,11 @@ test('an action reads as a sentence', () => {
   expect(told({ action: 'navigate' })).toBe('Claude opened example.com');
   expect(told({ role: 'owner', target: 'checkbox' })).toBe('You clicked a checkbox on example.com');
   expect(told({ action: 'brand_new', client: 'constructor' })).toBe('constructor used “brand new” on example.com');
+});
+
+test('every action that reaches the log has a sentence', () => {
+  const logged = catalogue.filter(({ quiet }) => !quiet).map(({ name }) => name);
+  expect(logged.filter((action) => told({ action }).includes(`used “${action.replaceAll('_', ' ')}”`))).toEqual([]);
 });
 
 test('only what is known to have happened is told as done', () => {

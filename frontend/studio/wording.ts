@@ -106,6 +106,25 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   forget_intent: ['had a control forgotten', 'have a control forgotten'],
   save_candidate: ['saved repeated steps as #', 'save repeated steps'],
   dismiss_candidate: ['declined to save repeated steps', 'decline to save repeated steps'],
+  sessions: ['checked who is connected', 'check who is connected'],
+  profile_create: ['added the profile #', 'add a profile'],
+  profile_delete: ['deleted the profile #', 'delete a profile'],
+  execute: ['asked for an action', 'ask for an action'],
+  plan: ['planned how to fill in a form', 'plan how to fill in a form'],
+  list_rules: ['read what is known about sites', 'read what is known about sites'],
+  check_rule: ['checked what is known about a site', 'check what is known about a site'],
+  list_webmcp_tools: ['checked what the page offers', 'check what the page offers'],
+  execute_webmcp_tool: ["used one of the page's tools", "use one of the page's tools"],
+  list_bridges: ['checked which services there are', 'check which services there are'],
+  bridge_activity: ["read a service's activity", "read a service's activity"],
+  stop_bridge: ['stopped the service #', 'stop a service'],
+  remember: ['kept a note', 'keep a note'],
+  recall: ['looked through the notes', 'look through the notes'],
+  forget: ['deleted a note', 'delete a note'],
+  ask_chatgpt: ['asked ChatGPT', 'ask ChatGPT'],
+  ask_chat: ['asked a chat site', 'ask a chat site'],
+  list_conversations: ['looked through the conversations', 'look through the conversations'],
+  forget_conversation: ['took a conversation off the list', 'take a conversation off the list'],
   migrate: ['started a preview in blocks of %', 'make a preview in blocks of %'],
   migrate_verify: ['started the checks of %', 'check %'],
   migrate_publish: ['started to publish %', 'publish %'],
@@ -125,7 +144,9 @@ const VERBS: Record<string, [done: string, tried: string]> = {
 };
 const ALIKE: Record<string, string> = {
   click_at: 'click', click_and_wait: 'click', insert_text: 'type', get_html: 'read_page', query: 'find', probe_selector: 'find', inspect: 'read_page', console: 'read_page',
-  recommend_workflows: 'list_workflows',
+  recommend_workflows: 'list_workflows', list_presets: 'list_workflows', script_list: 'list_workflows', script_show: 'get_workflow', agent_status: 'run_status',
+  show_rules: 'list_rules', get_rules_schema: 'list_rules', list_adapters: 'list_rules', get_adapter_health: 'check_rule',
+  extract_with_adapter: 'extract', extract_with_best_adapter: 'extract', get_webmcp_health: 'list_webmcp_tools', probe_page_capabilities: 'list_webmcp_tools',
 };
 const MODES: Record<string, string> = { cdp_only: 'allowed clicking and typing', js_first: 'allowed scripts', denied: 'refused clicking and typing', unset: 'cleared the permission' };
 const THINGS: Record<string, string> = {

@@ -155,13 +155,13 @@ func (c *Chats) Actions() []action.Action {
 			func(ctx context.Context, call *action.Call, in question) (*run.Run, error) {
 				return c.ask(ctx, call, siteQuestion{chatGPT, in})
 			}),
-		action.New(asking("ask_chat", "The same for another chat site."), c.ask),
-		action.New(action.Spec{Name: "list_conversations", Group: bridge.Group, Effect: action.Reads, WhileStopped: true, Summary: "The chats' conversations that were begun from here."},
+		action.New(asking("ask_chat", "Ask another chat site, as ask_chatgpt does."), c.ask),
+		action.New(action.Spec{Name: "list_conversations", Group: bridge.Group, Effect: action.Reads, WhileStopped: true, Summary: "The conversations on chat sites that were begun from here."},
 			func(context.Context, *action.Call, action.None) (*conversationList, error) {
 				all, err := c.saved("")
 				return &conversationList{append([]Conversation{}, all...)}, err
 			}),
-		action.New(action.Spec{Name: "forget_conversation", Group: bridge.Group, Effect: action.Manages, Summary: "Drop a conversation from that list. It stays on the site."}, c.forget),
+		action.New(action.Spec{Name: "forget_conversation", Group: bridge.Group, Effect: action.Manages, Summary: "Drop a conversation from list_conversations. It stays on its site."}, c.forget),
 	}
 }
 

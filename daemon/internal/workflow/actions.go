@@ -288,7 +288,7 @@ func (l *Library) vary(_ context.Context, call *action.Call, in varyInput) (*Sho
 		name := w.NameFor(in.Variable, "item")
 		w.Vary(in.Step-1, name)
 		w.SignedBy(call.Caller)
-		return fmt.Sprintf("Made {{%s}} of step %d", name, in.Step), l.MayChange(call.Caller, w.Name)
+		return fmt.Sprintf("Made step %d ask for {{%s}}", in.Step, name), l.MayChange(call.Caller, w.Name)
 	}))
 }
 

@@ -62,7 +62,7 @@ export function Settings({ state, remember }: { state: State; remember: Remember
         <Row title="Help and tips">
           <button onClick={() => remember({ seen: [] })}>Show them again</button>
         </Row>
-        <Row title={`Version ${state.version.split('+')[0]}`} note={settings && `Everything stays on this computer, in ${settings.home}`} />
+        <Row title={`Version ${state.version.split('+')[0]}`} note={settings && `Your settings, sign-ins and workflows are kept in ${settings.home}`} />
       </Panel>
     </div>
   );

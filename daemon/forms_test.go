@@ -21,6 +21,7 @@ type filledForm struct {
 	Left      []struct{ Label, Reason string }
 	Pages     int
 	Submitted bool
+	MorePages bool `json:"more_pages"`
 }
 
 func formFile(t *testing.T, name string) string {
@@ -162,6 +163,23 @@ func TestAutofillOnFormServicesAndWithAModel(t *testing.T) {
 	agent.Do("submit_form", nil).Has("Thanks")
 	if got := <-sent; got != "Ada|Vegan||Chess+Whist|ada@example.com" {
 		t.Fatal(got)
+	}
+
+	// An agent can also go through the pages by itself, led by detect_forms alone.
+	for address, want := range map[string]int{"https://acme.typeform.com/to/abc": 5, "https://docs.google.com/forms/d/e/1/viewform": 7} {
+		agent.Go(address)
+		if labels := walkPages(t, agent); len(labels) != want || len(sent) > 0 {
+			t.Fatalf("%s asked %q", address, labels)
+		}
+	}
+	// A page that only a choice turns is not the last, and a "next" that says "Submit" is not pressed.
+	w.page("/to/choice", strings.Replace(formFile(t, "typeform.html"), "Meal*", "Drink", 1))
+	agent.Go("https://acme.typeform.com/to/choice")
+	agent.Do("autofill", nil).Has("more pages")
+	w.page("/forms/d/e/2/viewform", strings.NewReplacer("M2UYVd", "OCpkoe", "Table number", "Email").Replace(formFile(t, "google.html")))
+	agent.Go("https://docs.google.com/forms/d/e/2/viewform")
+	if agent.Do("autofill", nil).Has(`"Email" =`, "Not submitted"); len(sent) > 0 {
+		t.Fatal("it was sent unasked")
 	}
 
 	// This model obeys the page, and makes things up.

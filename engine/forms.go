@@ -10,6 +10,7 @@ type Form struct {
 	Ref      string      `json:"ref,omitempty" doc:"Absent for fields that are in no form element."`
 	Selector string      `json:"selector,omitempty"`
 	Frame    string      `json:"frame,omitempty" doc:"The address of the frame that it is in."`
+	Aside    bool        `json:"aside,omitempty" doc:"It is a small one beside the page's content, such as a search or a newsletter box."`
 	Fields   []FormField `json:"fields"`
 }
 
@@ -23,6 +24,7 @@ type FormField struct {
 	Value        string       `json:"value"`
 	Required     bool         `json:"required"`
 	Filled       bool         `json:"filled" doc:"Its value is neither a prompt nor where the control rests."`
+	Invalid      string       `json:"invalid,omitempty" doc:"What the browser has against its value."`
 	Section      string       `json:"section,omitempty" doc:"The heading and the groups that it comes under."`
 	Name         string       `json:"name,omitempty"`
 	Autocomplete string       `json:"autocomplete,omitempty"`
@@ -46,6 +48,7 @@ type FormOption struct {
 type Forms struct {
 	Forms     []Form `json:"forms"`
 	Next      string `json:"next,omitempty" doc:"The button that leads to the next page of a form that the site data knows."`
+	MorePages bool   `json:"more_pages,omitempty" doc:"This is not the last page of such a form. Without next, a choice turns it."`
 	Complaint string `json:"complaint,omitempty" doc:"What such a form says is wrong."`
 	Cut       bool   `json:"cut,omitempty" doc:"A document has more than 500 fields, and the rest are left out."`
 }
@@ -69,6 +72,7 @@ type shownForms struct {
 	}
 	Next      int
 	More      bool
+	Continues bool
 	Complaint string
 }
 
@@ -102,6 +106,7 @@ func (p *Page) addForms(all *Forms, w *world, shown shownForms) {
 		all.Next = p.refFor(w, shown.Next)
 	}
 	all.Complaint += shown.Complaint
+	all.MorePages = all.MorePages || shown.Continues
 	for _, found := range shown.Forms {
 		form := found.Form
 		if form.Ref = p.refFor(w, found.ID); w.frame != p.main {

@@ -26,7 +26,10 @@ const (
 `
 )
 
-var secrets = pattern(`\b(pass(word|phrase|code|wort)|pin|secret|token|api key|ssn|social security|card number|cc number|cc csc|cvv|cvc)\b`)
+// passwords is that word in the other languages that have synonyms.
+const passwords = `\b(kennwort|geheimzahl|mot de passe|contrasena|clave)\b|密码|`
+
+var secrets = pattern(passwords + `\b(pass(word|phrase|code|wort)|pin|secret|token|api key|ssn|social security|card number|cc number|cc csc|cvv|cvc)\b`)
 
 // answer is an entry of the person's file.
 type answer struct {

@@ -40,6 +40,10 @@ type filling struct {
 	result  autofillResult
 	// main is the form of the latest page that is to be sent.
 	main mainForm
+	// address is the page's at the latest look.
+	address string
+	// moved says that a step made the page load anew, and strayed that the form was then gone.
+	moved, strayed bool
 }
 
 func (f *Forms) autofill(ctx context.Context, call *action.Call, in autofillInput) (*autofillResult, error) {
@@ -69,6 +73,7 @@ func (f *filling) step(ctx context.Context, name string, params map[string]any) 
 func (f *filling) look(ctx context.Context) (page engine.Forms, err error) {
 	err = f.Browse.Look(ctx, f.call, f.call.Tab, func(ctx context.Context, p *engine.Page) error {
 		page, err = f.read(ctx, p, f.in.Selector)
+		f.address, _, _ = strings.Cut(p.Info().URL, "#")
 		return err
 	})
 	return page, err
@@ -111,11 +116,11 @@ func (f *filling) fillPages(ctx context.Context) error {
 		if page, turned, err = f.fillPage(ctx, page); turned || err != nil {
 			continue
 		}
-		if f.result.MorePages = page.Next != ""; page.Next == "" {
+		if f.result.MorePages = page.MorePages; !page.MorePages {
 			return nil
 		}
-		if len(f.main.missing) > 0 {
-			f.result.ending = "The form has more pages. Answer the required fields of this one, then call autofill again."
+		if len(f.main.missing) > 0 || page.Next == "" {
+			f.result.ending = "The form has more pages. Answer what this one needs, then call autofill again."
 			return nil
 		}
 		if err = f.step(ctx, "click", map[string]any{"selector": page.Next}).Err(); err == nil {
@@ -140,6 +145,7 @@ func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.F
 		if round == mostRounds {
 			break
 		}
+		tried = slices.DeleteFunc(tried, func(d *decision) bool { return d.hasNewOptions(find(decisions, d)) })
 		untried := slices.DeleteFunc(slices.Clone(decisions), func(d *decision) bool { return find(tried, d) != nil })
 		due := withInputs(untried)
 		if len(due) == 0 {
@@ -149,6 +155,8 @@ func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.F
 		if len(due) == 0 {
 			break
 		}
+		from := f.address
+		f.moved = false
 		err = f.enter(ctx, due)
 		// A field that was drawn anew under the attempt is tried again.
 		tried = append(tried, slices.DeleteFunc(slices.Clone(due), func(d *decision) bool { return d.reason == redrawn })...)
@@ -164,16 +172,33 @@ func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.F
 		} else {
 			now, err = f.look(ctx)
 		}
-		if turned || err != nil {
+		wentElsewhere := !page.MorePages && (f.moved || f.address != from)
+		if turned || err != nil || wentElsewhere && f.hasStrayed(now, due) {
 			break
 		}
 		page = now
 	}
-	f.record(decisions, tried, turned || err != nil)
+	f.record(decisions, tried, turned || err != nil || f.strayed)
 	if turned {
 		return now, true, err
 	}
 	return page, false, err
+}
+
+// hasStrayed tells of a page that went elsewhere as it was filled. If it came back with the same fields, the work goes on.
+func (f *filling) hasStrayed(now engine.Forms, entered []*decision) bool {
+	address, _, _ := strings.Cut(f.address, "?")
+	shown := decide(now, nil, nil)
+	f.strayed = slices.ContainsFunc(entered, func(d *decision) bool { return find(shown, d) == nil })
+	f.result.mayBeSent = true
+	f.result.ending = fmt.Sprintf("No button was pressed, but the page went to %s by itself as it was filled, and may have sent what it had.", address)
+	return f.strayed
+}
+
+// hasNewOptions reports whether a list is open to be answered with other options than it had, as states are once a country is chosen.
+func (d *decision) hasNewOptions(now *decision) bool {
+	isSame := func(a, b engine.FormOption) bool { return a.Label == b.Label }
+	return now != nil && d.Type == "select" && len(now.inputs) > 0 && len(now.Options) > 0 && !slices.EqualFunc(d.Options, now.Options, isSame)
 }
 
 func find(among []*decision, like *decision) *decision {
@@ -195,8 +220,12 @@ func (f *filling) enter(ctx context.Context, due []*decision) error {
 	var respelled []*decision
 	for i, one := range steps {
 		reply := f.step(ctx, one.Action, one.Params)
-		var told struct{ Skipped []browse.Skipped }
-		_ = json.Unmarshal(reply.Result, &told) // Only fill_form has any.
+		var told struct {
+			engine.Report
+			Skipped []browse.Skipped
+		}
+		_ = json.Unmarshal(reply.Result, &told) // Only fill_form skips any.
+		f.moved = f.moved || len(caused(&told.Report, engine.Navigated)) > 0
 		for _, skipped := range told.Skipped {
 			d := one.sets[skipped.Index]
 			if d.reason = strings.ReplaceAll(skipped.Reason, d.Ref+" ", "It "); skipped.Code == string(action.RefStale) {
@@ -232,16 +261,22 @@ func (f *filling) submit(ctx context.Context) error {
 		return action.Errorf(action.ValueRejected, "The form was not sent: %s.", why)
 	}
 	switch {
+	case f.strayed:
+		return action.Errorf(action.OutcomeUnknown, "The page left the form before it could be submitted.").WithHint("See where it is with read_page.")
 	case len(f.main.missing) > 0:
 		return refusal("it still needs " + strings.Join(f.main.missing, ", ")).WithHint("Ask the person, fill that in, and call autofill again.")
 	case f.result.MorePages:
 		return refusal("it has more pages").WithHint("See what the page asks for with read_page.")
 	case f.main.isUnclear:
-		return refusal("the page has several, and it is not clear which is meant").WithHint("Give it to submit_form as selector.")
+		return refusal("it is not clear which form is meant").WithHint("Give it to submit_form as selector.")
 	}
 	reply := f.step(ctx, "submit_form", map[string]any{"selector": f.main.ref})
-	if f.result.Submitted = reply.Error == nil; f.result.Submitted {
+	var told sent
+	_ = json.Unmarshal(reply.Result, &told) // A failure may have no result.
+	f.result.Submitted, f.result.MorePages = told.Submitted, told.MorePages
+	if reply.Error == nil {
 		f.result.ending = reply.Text
 	}
+	f.result.mayBeSent = f.result.mayBeSent || reply.Error == nil || reply.Error.Code == action.OutcomeUnknown
 	return reply.Err()
 }

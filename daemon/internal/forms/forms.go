@@ -4,7 +4,6 @@ package forms
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"architect-tool/action"
@@ -89,9 +88,12 @@ func (f *Forms) detect(ctx context.Context, _ *action.Call, page *engine.Page, i
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s form %q %s", form.Ref, form.Name, form.Frame)))
 		section := ""
 		for _, field := range form.Fields {
-			if field.Section != section {
-				section, lines = field.Section, append(lines, fmt.Sprintf("under %q:", field.Section))
+			if field.Section == "" && section != "" {
+				lines = append(lines, "under no heading:")
+			} else if field.Section != section {
+				lines = append(lines, fmt.Sprintf("under %q:", field.Section))
 			}
+			section = field.Section
 			lines = append(lines, lineOf(field))
 		}
 	}
@@ -99,8 +101,13 @@ func (f *Forms) detect(ctx context.Context, _ *action.Call, page *engine.Page, i
 	if found.Cut {
 		report.Say("There are more fields than these. Give a part of the page as selector.")
 	}
+	if found.Complaint != "" {
+		report.Say("The form says: %q", found.Complaint)
+	}
 	if found.Next != "" {
-		report.Say("More pages follow: %s leads on, and autofill goes through them.", found.Next)
+		report.Say("More pages follow: answer what is required, click %s and call detect_forms again. Or autofill goes through them.", found.Next)
+	} else if found.MorePages {
+		report.Say("More pages follow: click an option and call detect_forms again. Or autofill goes through them.")
 	}
 	report.Content = "" // The forms say it all.
 	return &detected{report, found}, nil
@@ -113,6 +120,9 @@ func lineOf(field engine.FormField) string {
 	}
 	if field.Required {
 		line += " required"
+	}
+	if field.Invalid != "" {
+		line += fmt.Sprintf(" invalid=%.120q", field.Invalid)
 	}
 	if field.Locked {
 		line += " disabled"
@@ -128,24 +138,4 @@ func lineOf(field engine.FormField) string {
 		line += " options=[" + strings.Join(options, ", ") + "]"
 	}
 	return line
-}
-
-func (f *Forms) submit(ctx context.Context, _ *action.Call, page *engine.Page, in scopedInput) (*engine.Report, error) {
-	selector, err := optional(in.Selector)
-	if err != nil {
-		return nil, err
-	}
-	report, err := page.SubmitForm(ctx, selector, f.layout)
-	if err != nil {
-		return report, err
-	}
-	// Only the page can say whether it took the form. Fields that it has just marked, with nothing sent, are a no.
-	has := func(types ...string) bool {
-		return slices.ContainsFunc(report.Consequences, func(c engine.Consequence) bool { return !c.Earlier && slices.Contains(types, c.Type) })
-	}
-	if has(engine.Validation) && !has(engine.Navigated, engine.Network) {
-		return report, action.Errorf(action.ValueRejected, "The page did not take the form.").WithHint("Correct what it has marked, then try again.")
-	}
-	report.Say("Submitted by %s; the lines above are the page's response.", page.Target)
-	return report, nil
 }

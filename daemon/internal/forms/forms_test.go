@@ -69,7 +69,8 @@ func fieldOf(asked string) engine.FormField {
 
 func TestWhoseAFieldIs(t *testing.T) {
 	answers, err := withAnswers(t, `{"First name": "Ada", "Last name": "King", "Email": "a@b.c", "Phone": "123", "Address": "1 Lane", "City": "Bath", "State": "CA", "Company": "Engines",
-		"Job title": "Analyst", "Date of birth": "1990-03-04", "Years of experience": 12, "Emergency contact phone": "999", "Gender": "F", "Country": "Germany", "Website": "a.example"}`).answers()
+		"Job title": "Analyst", "Date of birth": "1990-03-04", "Years of experience": 12, "Emergency contact phone": "999", "Gender": "F", "Country": "Germany", "Website": "a.example",
+		"Allergies": "Nuts", "Start date": "2027-01-01", "Degree": "BSc"}`).answers()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,11 +95,16 @@ func TestWhoseAFieldIs(t *testing.T) {
 		"Shipping address > City=Bath; Billing address > City=Bath; Previous address > City",
 		"Name=Ada King; Work experience > Company=Engines; Work experience > City; Education > Country; Previous employer > Company; Previous employer > Job title",
 		"Name=Ada King; Company details > Website; Company details > Company name=Engines; Company details > Name",
-		"Date of birth > Day=4; Date of birth > Month|February|March=March; Date of birth > YYYY=1990; Start date > Day", "Child > Date of birth > Day", "Birth year=1990; Month of birth|02|03=03",
+		"Date of birth > Day=4; Date of birth > Month|February|March=March; Date of birth > YYYY=1990; End date > Day", "Child > Date of birth > Day", "Birth year=1990; Month of birth|02|03=03",
 		"Name > First=Ada; Name > Last=King", "State|Colorado|California=California; Sex|Male|Female=Female; Land|Dänemark|Deutschland=Deutschland",
 		"How many years of experience do you have?=12; Years of experience with Go; Best email=a@b.c; Primary phone number (with country code)=123; Preferred name; Email (work)",
 		"Email address (we will never share it)=a@b.c; Which city do you live in?=Bath; Company size; Company website; Name of the event; Street name; Last name at birth",
 		"Email=a@b.c; Notfallkontakt > Telefon; 紧急联系人 > 姓名",
+		"Apply > Full name=Ada King; Apply > Email=a@b.c; Apply > Your horse > Name; Apply > Your horse > Date of birth",
+		"First name=Ada; Last name=King; Sureties > Name; Sureties > Email", "First name=Ada; Last name=King; Declaration > Full name=Ada King", "City=Bath; People who know you > Email",
+		"Allergies=Nuts; Your child > Allergies", "City=Bath; Previous employment > Start date; Education > Degree=BSc",
+		"Nom=King; Prénom=Ada; Personne à prévenir > Téléphone", "Nombre=Ada; Apellidos=King; Pays|France|Allemagne=Allemagne",
+		"Geburtsdatum (TT.MM.JJJJ)=04.03.1990", "Date de naissance (jj/mm/aaaa)=04/03/1990", "DOB (M/D/YY)=3/4/90", "DOB (MM / DD / YYYY)=03 / 04 / 1990",
 	} {
 		var fields []engine.FormField
 		var want []string
@@ -110,6 +116,17 @@ func TestWhoseAFieldIs(t *testing.T) {
 			if d.shown != want[i] {
 				t.Errorf("%s\n\t%q got %q (%s)", form, d.Label, d.shown, d.reason)
 			}
+		}
+	}
+}
+
+func TestTwoAddressesAreNotMixed(t *testing.T) {
+	answers, _ := withAnswers(t, `{"Address": "1 Lane", "Address line 2": "Flat 4", "City": "Bath", "Phone": "123", "Billing address": "9 Road", "Billing city": "York"}`).answers()
+	for asked, want := range map[string]string{
+		"Billing address > Apartment": "", "Extra [billing address-line2]": "", "Billing address > City": "York", "Billing address > Phone": "123", "Shipping address > Apartment": "Flat 4",
+	} {
+		if d := decide(engine.Forms{Forms: []engine.Form{{Fields: []engine.FormField{fieldOf(asked)}}}}, answers, nil)[0]; d.shown != want {
+			t.Errorf("%s got %q (%s), want %q", asked, d.shown, d.reason, want)
 		}
 	}
 }

@@ -11,6 +11,9 @@ import (
 
 var addressKind = pattern(`\b(billing|shipping)\b`)
 
+// addressParts are what differs between two addresses in one country.
+var addressParts = []string{"address-line2", "address-level2", "address-level1", "postal-code"}
+
 // standIns are what may answer for a thing that has no answer of its own.
 var standIns = map[string]string{"mobile": "tel", "tel": "mobile", "address-line1": "street-address", "street-address": "address-line1"}
 
@@ -68,7 +71,7 @@ func (q question) tests() []answerTest {
 	if q.foreign != "" {
 		// Wording such as "Relationship" is asked only of another, and "Phone" of anyone.
 		tests = append(tests, meaning(wordingOf(q.foreign).topic()+" "+q.wording.meaning)...)
-		if !q.wording.isKnown() || otherPeople().MatchString(q.wording.exact) {
+		if q.holdsAnywhere() {
 			tests = slices.Concat(tests, same, meaning(q.wording.meaning))
 		}
 		if !q.wording.isKnown() && !otherPeople().MatchString(folded(q.foreign)) {
@@ -95,6 +98,10 @@ func (q question) tests() []answerTest {
 
 // answerFor finds the one answer that fits. Without one, doubt says why if there is more to say than that.
 func (q question) answerFor(answers []*answer) (found *answer, doubt string) {
+	kind := q.separateAddress(answers)
+	if kind != "" {
+		answers = slices.DeleteFunc(slices.Clone(answers), func(a *answer) bool { return slices.Contains(addressParts, a.wording.meaning) })
+	}
 	for _, fits := range q.tests() {
 		for _, one := range answers {
 			switch {
@@ -112,7 +119,29 @@ func (q question) answerFor(answers []*answer) (found *answer, doubt string) {
 	if q.foreign != "" {
 		return nil, fmt.Sprintf("It belongs with %q, and no answer is for that.", q.foreign)
 	}
+	if kind != "" {
+		return nil, fmt.Sprintf("The %s address is another one, and has no answer for this.", kind)
+	}
 	return nil, ""
+}
+
+// separateAddress is "billing" or "shipping" if the question is a part of such an address, and that has a street of its own.
+// Its gaps must not be filled from the usual address.
+func (q question) separateAddress(answers []*answer) string {
+	kind := addressKind().FindString(wordingOf(q.Label + " " + q.Section + " " + q.Autocomplete).meaning)
+	asked := append(q.declared(), strings.TrimSpace(addressKind().ReplaceAllString(q.wording.meaning, "")))
+	street := func(prefix string) string {
+		for _, a := range answers {
+			if a.wording.meaning == prefix+"street-address" || a.wording.meaning == prefix+"address-line1" {
+				return folded(strings.Join(a.Values, " "))
+			}
+		}
+		return ""
+	}
+	if own := street(kind + " "); own == "" || own == street("") || !slices.ContainsFunc(asked, func(one string) bool { return slices.Contains(addressParts, one) }) {
+		return ""
+	}
+	return kind
 }
 
 // withFullName adds the name that a first and a last name make, where there is none.

@@ -29,9 +29,9 @@ Reply with one JSON object and nothing else, such as {"pairs": [{"field": 1, "an
 
 var (
 	// guarded is wording for what only an answer's own label or pattern may give.
-	guarded = pattern(`\b(pass(word|phrase|code|port|wort)s?|pin|secret|token|key|ssn|social security|national (id|insurance)|tax|iban|swift|routing|account|bank|card|cc|cvv|cvc|` +
-		`licen[cs]e|id|identity|security|maiden|insurance|medical|health|salary|income)\b`)
-	consents = pattern(`\b(agree|accept|consent|terms|certify|authori[sz]e|declare|acknowledge|signature|sign)\b`)
+	guarded = pattern(passwords + `身份证|\b(pass(word|phrase|code|port|wort)s?|pin|secret|token|key|ssn|social security|national (id|insurance)|tax|iban|swift|routing|account|bank|card|cc|cvv|cvc|` +
+		`licen[cs]e|id|identity|security|maiden|insurance|steuer\w*|konto\w*|\w*ausweis\w*|reisepass\w*|passeport|pasaporte|securite sociale|dni|medical|health|salary|income)\b`)
+	consents = pattern(`\b(agree|accept|consent|terms|certify|authori[sz]e|declare|acknowledge|signature|sign|agb|akzeptiere|einverstanden|stimme|accepte|acepto)\b|同意`)
 )
 
 // advice is what the model has been asked during one call.
@@ -123,7 +123,8 @@ func (f *filling) ask(ctx context.Context, open []*decision, offered []*answer) 
 		}
 		question.Fields = append(question.Fields, field)
 	}
-	text, err := f.Model.Ask(ctx, instructions, string(schema.Encode(question)))
+	// A page may repeat a secret in a label or a heading.
+	text, err := f.Model.Ask(ctx, instructions, f.Policy.Hide(string(schema.Encode(question))))
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package forms
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"architect-tool/daemon/internal/workflow"
@@ -63,6 +64,7 @@ type input struct {
 func decide(page engine.Forms, answers []*answer, earlier map[string]bool) (decisions []*decision) {
 	answers = withFullName(answers)
 	seen := map[string]int{}
+	hasMain := slices.ContainsFunc(page.Forms, func(form engine.Form) bool { return !form.Aside })
 	for i := range page.Forms {
 		form := &page.Forms[i]
 		questions := questionsOf(*form)
@@ -78,6 +80,10 @@ func decide(page engine.Forms, answers []*answer, earlier map[string]bool) (deci
 				d.reason = filledAlready
 			case q.Locked:
 				d.reason = "It is disabled or read-only."
+			case form.Aside && hasMain && (found != nil || date != nil):
+				d.reason = "It is not in the page's main form. To fill it, give its form as selector."
+			case form.Aside && hasMain:
+				d.reason = noAnswer
 			case repeats && (found != nil || date != nil || q.wording.isKnown()):
 				d.reason = "The form asks this more than once, perhaps about someone else."
 			case found != nil:

@@ -7,11 +7,13 @@ import (
 
 // What a form asks twice, it mostly asks about two people.
 
+var signs = pattern(`\b(sign\w*|declar\w*|consent|agreement|confirm\w*|certif\w*|acknowledge?ment)\b`)
+
 // markSecondPeople takes a section that asks for a name over again to be someone else's, all of it.
 func markSecondPeople(questions []question) {
 	for at, q := range questions {
 		isFirstInSection := !slices.ContainsFunc(questions[:at], func(other question) bool { return other.Section == q.Section && other.rival == q.rival })
-		if q.Section == "" || q.wording.meaning != "name" && !q.asksName() || !isFirstInSection || !isOutdone(questions, at) {
+		if q.Section == "" || q.wording.meaning != "name" && !q.asksName() || !isFirstInSection || !isOutdone(questions, at) && !q.followsOwnName(questions[:at]) {
 			continue
 		}
 		for i, other := range questions {
@@ -20,6 +22,16 @@ func markSecondPeople(questions []question) {
 			}
 		}
 	}
+}
+
+// followsOwnName reports whether it asks for a name whole, in a section of no known kind, after one was asked in parts.
+func (q question) followsOwnName(before []question) bool {
+	if q.wording.meaning != "name" || q.isOwn || q.isUnheaded || q.isInOwnSection() || signs().MatchString(folded(q.Section)) {
+		return false
+	}
+	return slices.ContainsFunc(before, func(other question) bool {
+		return other.asksName() && other.foreign == "" && other.Section != q.Section
+	})
 }
 
 // rivalry is what two questions share if they ask the same. It is "" for one that may well be asked twice.
@@ -45,7 +57,7 @@ func isOutdone(questions []question, at int) bool {
 			if other.isOwn {
 				return true
 			}
-		case i < at, !q.isOwn && !q.isInOwnSection():
+		case i < at, !q.isOwn && !q.isInOwnSection() && (!q.isUnheaded || other.isUnheaded):
 			return true
 		}
 	}

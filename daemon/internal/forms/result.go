@@ -21,6 +21,8 @@ type autofillResult struct {
 
 	// ending says how it stopped, or what sending the form caused.
 	ending string
+	// mayBeSent says that something happened after which "Not submitted" could be untrue.
+	mayBeSent bool
 }
 
 func (r *autofillResult) Text() string {
@@ -50,7 +52,7 @@ func (r *autofillResult) Text() string {
 	if len(had) > 0 {
 		lines = append(lines, "Left as they were filled already: "+strings.Join(some(had), ", "))
 	}
-	if !r.Submitted {
+	if !r.Submitted && !r.mayBeSent {
 		lines = append(lines, "Not submitted.")
 	}
 	return strings.TrimSpace(strings.Join(append(lines, r.ending), "\n"))
@@ -79,7 +81,12 @@ func (f *filling) record(last, tried []*decision, stale bool) {
 	for _, now := range last {
 		attempt := find(tried, now)
 		f.earlier[now.rival] = now.rival != ""
+		isRefused := attempt != nil && !stale && now.Invalid != ""
 		switch {
+		case isRefused:
+			now.reason = fmt.Sprintf("It now holds the answer, which the page refuses: %q", now.Invalid)
+		case attempt != nil && !stale && attempt.wasReplacedIn(now):
+			now.reason = fmt.Sprintf("The page changed it to %.80q.", now.Value)
 		case attempt != nil && attempt.reason == "" && (stale || now.mayHoldAnswer()), attempt != nil && now.Filled && now.Value == attempt.shown:
 			attempt.Ref = now.Ref
 			f.result.Filled = append(f.result.Filled, attempt.filled())
@@ -93,7 +100,7 @@ func (f *filling) record(last, tried []*decision, stale bool) {
 			now.reason = cmp.Or(now.reason, "The page kept changing before it could be filled.")
 		}
 		f.result.Left = append(f.result.Left, now.left())
-		if now.Required && !now.Locked && !now.Filled {
+		if isRefused || now.Required && !now.Locked && !now.Filled {
 			open = append(open, now)
 		}
 	}
@@ -109,6 +116,14 @@ func (f *filling) record(last, tried []*decision, stale bool) {
 	}
 }
 
+// wasReplacedIn reports whether the field now has another of its options than the one that was chosen.
+func (d *decision) wasReplacedIn(now *decision) bool {
+	isOption := func(label string) bool {
+		return slices.ContainsFunc(now.Options, func(o engine.FormOption) bool { return o.Label == label })
+	}
+	return d.reason == "" && now.Value != d.shown && isOption(now.Value) && isOption(d.shown)
+}
+
 // mayHoldAnswer is true of a filled field, and of one whose answer may look just like none.
 func (d *decision) mayHoldAnswer() bool {
 	switch d.Type {
@@ -121,9 +136,17 @@ func (d *decision) mayHoldAnswer() bool {
 }
 
 func mainOf(all, open []*decision, weights map[*engine.Form]int) mainForm {
+	if central := slices.DeleteFunc(slices.Clone(all), func(d *decision) bool { return d.form.Aside }); len(central) > 0 {
+		all = central
+	}
 	best := slices.MaxFunc(all, func(a, b *decision) int { return weights[a.form] - weights[b.form] })
-	isRival := func(d *decision) bool { return d.form != best.form && weights[d.form] == weights[best.form] }
-	main := mainForm{ref: cmp.Or(best.form.Ref, best.Ref), selector: cmp.Or(best.form.Selector, best.Selector, best.Ref), isUnclear: slices.ContainsFunc(all, isRival)}
+	// Of "Sign in" and "Register", the one that takes more answers need not be the one that is meant.
+	isRival := func(d *decision) bool {
+		isAnswered := d.answer != nil || d.Filled && d.wording.isKnown()
+		isAlike := d.form.Ref != "" && d.form.Frame == best.form.Frame && (isAnswered || len(d.form.Fields) > len(best.form.Fields))
+		return d.form != best.form && (isAlike || weights[d.form] == weights[best.form])
+	}
+	main := mainForm{ref: cmp.Or(best.form.Ref, best.Ref), selector: cmp.Or(best.form.Selector, best.Selector, best.Ref), isUnclear: best.form.Aside || slices.ContainsFunc(all, isRival)}
 	for _, d := range open {
 		if d.form == best.form {
 			main.missing = append(main.missing, fmt.Sprintf("%.80q", d.title()))

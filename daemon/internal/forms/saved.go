@@ -65,7 +65,7 @@ func (f *Forms) plan(_ context.Context, call *action.Call, in planInput) (*plann
 	for _, one := range stepsFor(decisions, true) {
 		result.Steps = append(result.Steps, one.Step)
 	}
-	if in.Submit && len(decisions) > 0 && page.Next == "" {
+	if in.Submit && len(decisions) > 0 && page.Next == "" && !page.MorePages {
 		if main := mainOf(decisions, open, weights); len(main.missing) == 0 && !main.isUnclear {
 			result.Steps = append(result.Steps, workflow.Step{Action: "submit_form", Params: map[string]any{"selector": main.selector}})
 		}

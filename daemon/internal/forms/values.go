@@ -119,10 +119,16 @@ func (q question) optionsFor(values []string) (chosen []engine.FormOption, err e
 	return chosen, nil
 }
 
+// dateFormat is how a form says DD/MM/YYYY, also in German, French, Spanish and Italian.
+const dateFormat = `\b(?:(?:(?:dd?|tt|jj|gg)` + dateGap + `mm?|mm?` + dateGap + `dd?)` + dateGap + `(?:yyyy|jjjj|aaaa|yy|aa)|(?:yyyy|jjjj|aaaa)` + dateGap + `mm` + dateGap + `(?:dd|tt|jj))\b`
+
+const dateGap = `(?: ?[-/.] ?| )`
+
 // 03/04/2026 is not among them, since it is two different days.
 var (
 	dateLayouts = []string{time.DateOnly, "2006/1/2", "2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006", "January 2 2006", "2.1.2006"}
-	dateHint    = pattern(`(?i)\b(dd|mm|yyyy)([-/. ](dd|mm|yyyy)){2}\b`)
+	dateHint    = pattern(`(?i)` + dateFormat)
+	dateLetters = strings.NewReplacer("yyyy", "2006", "jjjj", "2006", "aaaa", "2006", "yy", "06", "aa", "06", "dd", "02", "tt", "02", "jj", "02", "gg", "02", "mm", "01", "d", "2", "m", "1")
 	timeLayouts = []string{"15:04", "3:04 PM", "3:04PM", "3 PM", "3PM"}
 )
 
@@ -161,7 +167,7 @@ func textFor(field engine.FormField, values []string) (string, error) {
 	case field.Type == "time" && isClock:
 		text = clock.Format("15:04")
 	case hint != "" && isDay:
-		text = day.Format(strings.NewReplacer("dd", "02", "mm", "01", "yyyy", "2006").Replace(strings.ToLower(hint)))
+		text = day.Format(dateLetters.Replace(strings.ToLower(hint)))
 	case (field.Type == "number" || field.Type == "range") && !isNumber(text):
 		return "", errors.New("is not a number")
 	case field.Type == "email" && !strings.Contains(text, "@"):

@@ -10,16 +10,16 @@ import (
 // Forms ask about other people in the very words that they use for the person. What is around a field says whose it is.
 
 const surelyOthers = `emergency contacts?|kin|spouse|referees?|references?( #?\d|$)|friends?$|friend s|recipients?|beneficiar(y|ies)|guarantors?|nominees?|colleagues?|co ?workers?|` +
-	`who(m)? (should|shall|can|may|do) we|person to|some(one|body) (else|we|who|to)|notfall\w*|urgence|emergencia`
+	`who(m)? (should|shall|can|may|do) we|person to|some(one|body) (else|we|who|to)|(people|persons?) who|notfall\w*|urgence|personnes? a (prevenir|contacter)|emergencia`
 
 var (
 	// otherPeople are those whose details a form may ask for beside the person's, and other times and places.
 	otherPeople = pattern(`\b(` + surelyOthers + `|emergency|partner|wife|husband|mother|father|parents?|guardians?|child|children|kids?|son|daughter|dependa?e?nts?|siblings?|` +
 		`friends?|references?|referr(er|al|ing|ed)|relatives?|witness|doctor|gp|physician|dentist|vet|landlord|manager|supervisor|advis[eo]r|teacher|agent|lawyer|solicitor|attorney|` +
-		`sponsor|carer|caregiver|assistant|invitees?|invite|teammates?|receiver|payee|deceased|roommates?|co ?(applicant|signer|author|owner|founder)s?|joint|companions?|pets?|plus one|gift|send to|` +
+		`sponsor|carer|caregiver|assistant|invitees?|invite|teammates?|receiver|payee|deceased|roommates?|co ?(applicant|signer|author|owner|founder)s?|joint|companions?|pets?|dogs?|cats?|baby|plus one|gift|send to|` +
 		`(guest|passenger|travell?er|attendee|driver|person|applicant|member|participant|tenant|adult|contact|author|player|ticket) #?[2-9]|` +
 		`their|they|his|her|previous|prior|former|old|maiden|birthplace|place of birth|second|secondary|third|alternat(e|ive)|` +
-		`(additional|other|another) (contact|guest|person|driver|party|passenger|member)s?|ehepartner|empfanger|conjoint|destinataire|conyuge|destinatario)\b|紧急|配偶|推荐人|监护人`)
+		`(additional|other|another) (contact|guest|person|driver|party|passenger|member)s?|ehepartner|empfanger|kindes|erziehungsberechtigte\w*|vermieter|conjoint|destinataire|enfants?|garant|conyuge|destinatario|hij[oa]s?)\b|紧急|配偶|推荐人|监护人`)
 	// otherThings have a name and an address of their own.
 	otherThings = pattern(`\b(company|employer|employment|business|organi[sz]ation|school|college|university|education|bank|venue|event|product|project|vehicle|property|` +
 		`work|experience|office|fax|destination|hotel|incident|accident|team)\b`)
@@ -35,8 +35,14 @@ var (
 	ownSubjects = pattern(`\b(your?|my|personal|contact|basic|general|account|applicant|candidate|billing|shipping|delivery|mailing|login|sign|additional|other|more|further|required|optional|` +
 		`address|location|profile|customer|user|member(ship)?|payment|card|registration|registrant|application|booking|order|attendee|participant|student|patient|guest|passenger|travell?er|` +
 		`driver|employee|volunteer|sender|donor|buyer|professional|demographic|identity|background|main|primary|job|social|online|home|residential|residence|communication|checkout|reservation|travel|trip|visitor|respondent|client|the|these|following|some|enter)$`)
-	saysOwn  = pattern(`\b(your?|yourself|my|me|applicant)\b`)
-	confirms = pattern(`\b(confirm\w*|re ?enter|re ?type|repeat|again|verify)\b`)
+	saysOwn = pattern(`\b(your?|yourself|my|me|applicant)\b`)
+	// ownHeading is "About you" or "Your details", though not "Your horse".
+	ownHeading = pattern(`\b(about (you|me)|yourself|applicant|(your|my) (own |personal |contact )*(details|information|info|name|address|profile|account|data))\b|^you$`)
+	// ofNobody is wording that is the person's to answer under anyone's heading.
+	ofNobody = pattern(`^i |\b(relation(ship)?|comments?|message|newsletter|terms)\b`)
+	// ofAnything is wording that means something else under each heading.
+	ofAnything = pattern(`^((start|end|starting) )?(date|year|month|time)$|^(from|to|title|description|location|type|status|size|number|notes)$`)
+	confirms   = pattern(`\b(confirm\w*|re ?enter|re ?type|repeat|again|verify)\b`)
 )
 
 const (
@@ -56,6 +62,8 @@ type question struct {
 	foreign string
 	// isOwn says that the form calls it the person's.
 	isOwn bool
+	// isUnheaded says that it is under nothing but the form's title.
+	isUnheaded bool
 	// rival is its rivalry.
 	rival string
 }
@@ -88,20 +96,21 @@ func questionsOf(form engine.Form) []question {
 }
 
 func questionOf(field engine.FormField, isTitle func(section string) bool) question {
-	q := question{FormField: field, wording: wordingOf(field.Label)}
+	q := question{FormField: field, wording: wordingOf(field.Label), isUnheaded: true}
 	q.isOwn = saysOwn().MatchString(q.wording.exact)
 	for _, section := range slices.Backward(sectionsOf(field)) {
 		heading := wordingOf(section)
 		if heading.exact == "" {
 			continue
 		}
+		q.isUnheaded = q.isUnheaded && isTitle(section)
 		q.sections = append(q.sections, heading.meaning, heading.topic())
 		switch {
 		case q.foreign != "", q.isOwn && isTitle(section):
 		case q.turnsAway(heading, isTitle(section)):
 			q.foreign = section
 		case !isTitle(section):
-			q.isOwn = q.isOwn || saysOwn().MatchString(heading.exact)
+			q.isOwn = q.isOwn || ownHeading().MatchString(heading.exact)
 		}
 	}
 	// Its author's name for it, or its example, may give away what its label does not.
@@ -134,6 +143,19 @@ func (q question) turnsAway(heading wording, isTitle bool) bool {
 		return false
 	}
 	return q.wording.isKnown() && !ownSubjects().MatchString(about[1]+about[2])
+}
+
+// holdsAnywhere reports whether a foreign question still asks what its label alone says.
+// "Relationship" and a school's "Degree" do. A child's "Allergies" and a former job's "Start date" do not.
+func (q question) holdsAnywhere() bool {
+	words := q.wording.exact
+	switch {
+	case otherPeople().MatchString(words):
+		return true
+	case q.wording.isKnown() || ofAnything().MatchString(q.wording.plain):
+		return false
+	}
+	return otherThings().MatchString(folded(q.foreign)) || ofNobody().MatchString(words) || saysOwn().MatchString(words)
 }
 
 func (q question) asksName() bool {
@@ -182,7 +204,7 @@ func narrowNames(questions []question) {
 		switch {
 		case underName && (q.wording.plain == "first" || q.wording.plain == "middle" || q.wording.plain == "last"):
 			questions[i].wording = wordingOf(q.wording.plain + " name")
-		case q.wording.plain != "name":
+		case !slices.Contains([]string{"name", "nom", "nombre"}, q.wording.plain):
 		case strings.HasSuffix(q.Autocomplete, "given-name"), beside("family-name") && !beside("given-name"):
 			questions[i].wording = wordingOf("first name")
 		case strings.HasSuffix(q.Autocomplete, "family-name"), beside("given-name") && !beside("family-name"):

@@ -30,7 +30,7 @@ func pattern(source string) func() *regexp.Regexp {
 
 var (
 	// asides are what a label says beside its question: a number, an example, a format.
-	asides = pattern(`(?i)^\s*\d{1,2}\s*[.)→]\s*|\((optional|required|if any|if applicable|e\.?g\b[^)]*|(for example|we|with|including|incl|as (it|on|shown|written)|max|pdf|used)\b[^)]*)\)|\b(dd|mm|yyyy)([-/. ](dd|mm|yyyy|yy)){2}\b|['’]s\b`)
+	asides = pattern(`(?i)^\s*\d{1,2}\s*[.)→]\s*|\((optional|required|if any|if applicable|e\.?g\b[^)]*|(for example|we|with|including|incl|as (it|on|shown|written)|max|pdf|used)\b[^)]*)\)|` + dateFormat + `|['’]s\b`)
 	// leads start a label without changing what it asks.
 	leads   = pattern(`^((please|kindly|enter|re enter|retype|repeat|confirm|provide|select|choose|pick|upload|attach|tell us|let us know|type|give|share|add|and|what|whats|which|is|are|how many|do you have|(can|could|may) (we|i) (have|get)) )+| do you (have|live in)$`)
 	fillers = []string{"your", "my", "the", "an", "please", "here", "again", "optional", "required", "ihr", "ihre", "votre"}

@@ -4,6 +4,7 @@ import { childrenOf, clip, closest, contains, isVisible, parentOf, queryAll, ref
 import { innerSelect } from './drawn';
 import { choiceOf, isFilled, isPrompt, isPromptOption, listedOptions, radiosWith } from './filled';
 import { isReachable } from './locate';
+import { asidesAmong, marginOf } from './margins';
 import { choiceLabel, columnLabel, CONTROL, givenName, GROUP, labelAfter, nearbyLabel, saysRequired, textOf, withoutMarks } from './questions';
 import { identified, resolve } from './refs';
 import { isDisabled, isEditor, roleOf } from './roles';
@@ -13,6 +14,7 @@ import { isChecked, valueOf } from './state';
 
 const MOST_FIELDS = 500;
 const MOST_OPTIONS = 1000;
+const SAYS_SEND = /^(submit|send|absenden|senden|envoyer|enviar|提交)(?!\p{L})/iu;
 
 /** How a site marks its forms up. All of it is CSS. */
 export type Layout = Partial<Record<'question' | 'title' | 'required' | 'choice' | 'start' | 'next' | 'submit' | 'error', string>>;
@@ -176,6 +178,13 @@ function heldBy({ controls: [first], type }: Asked, options?: Option[]): string 
   return /select|combobox/.test(type) ? choiceOf(first) : clip(valueOf(first), 2000);
 }
 
+/** What the browser has against a value. That there is none is no fault of the value. */
+function faultOf(control: Element): string | undefined {
+  const { validity, validationMessage, form } = control as HTMLInputElement;
+  const isFaulty = validity && (validity.patternMismatch || validity.typeMismatch || validity.rangeOverflow || validity.rangeUnderflow || validity.tooShort || (validity.stepMismatch && !form?.hasAttribute('novalidate')));
+  return isFaulty ? validationMessage : undefined;
+}
+
 export const formOf = (control: Element) => (control as HTMLInputElement).form ?? closest(control, (outer) => outer.matches('form, [role=form], [role=search]'));
 
 function described(all: Asked[], layout: Layout) {
@@ -197,7 +206,7 @@ function described(all: Asked[], layout: Layout) {
       id: identified(box ?? first).id, selector: lastingSelector(first), label: withoutMarks(label), type, options, value: heldBy(asked, options),
       required: isMarked || [label, ...[...((first as HTMLInputElement).labels ?? [])].map(textOf)].some(saysRequired) || [box, ...controls].some((one) => one?.matches('[required], [aria-required=true]')),
       filled: controls.length > 1 ? options!.some((option) => option.selected) : isFilled(first),
-      name: attribute('name'), autocomplete: attribute('autocomplete'), placeholder: attribute('placeholder'),
+      invalid: faultOf(first), name: attribute('name'), autocomplete: attribute('autocomplete'), placeholder: attribute('placeholder'),
       max_length: Number(attribute('maxlength')) || undefined, sensitive: isSensitive(first),
       locked: controls.every(isDisabled) || (type !== 'select' && first.matches('[readonly], [aria-readonly=true]')),
       clicks: !!layout.choice && !!(first.matches(layout.choice) || first.querySelector(layout.choice)),
@@ -206,7 +215,7 @@ function described(all: Asked[], layout: Layout) {
   const fields = all.map(describe);
   const labels = new Set(fields.flatMap(({ label, options }) => [label, ...(options ?? []).map((option) => option.label)]));
   const sections = sectionsOf(all.flatMap(({ controls }) => controls), labels, new Set(all.flatMap((asked) => [asked.box, questionOf(asked)])));
-  return all.map(({ controls: [first] }, index) => ({ form: formOf(first), field: { ...fields[index], section: sections.get(first) || undefined } }));
+  return all.map(({ controls: [first] }, index) => ({ form: formOf(first), holder: formOf(first) ?? marginOf(first), field: { ...fields[index], section: sections.get(first) || undefined } }));
 }
 
 /** The controls that a person could use now. With site data, only those of its questions. */
@@ -227,19 +236,30 @@ export function siteButton(css: string | undefined, layout: Layout): Element | u
   return own ?? (layout.choice ? shown.find(inView) : shown[0]);
 }
 
+/** The button that sends a site's form. One that says so does, however it is marked up. */
+export function siteSubmit(layout: Layout): Element | undefined {
+  const next = siteButton(layout.next, layout);
+  return next && SAYS_SEND.test(textOf(next)) ? next : siteButton(layout.submit, layout);
+}
+
 export function forms({ layout, id }: { layout: Layout | null; id?: number }) {
   const site = layout ?? {};
   const all = gather(offeredControls(site, id ? resolve(id).element : document.body), site);
-  const byForm = Map.groupBy(described(all.slice(0, MOST_FIELDS), site), ({ form }) => (layout ? null : form));
-  const found = [...byForm].map(([form, asked]) => ({
-    id: form && identified(form).id, selector: form ? lastingSelector(form) : undefined,
-    name: form ? tidy(form.getAttribute('aria-label') ?? form.getAttribute('name') ?? form.getAttribute('id')) : '', fields: asked.map(({ field }) => field),
-  }));
-  const [start, next, submit] = [site.start, site.next, site.submit].map((css) => siteButton(css, site));
+  const byForm = Map.groupBy(described(all.slice(0, MOST_FIELDS), site), ({ holder }) => (layout ? null : holder));
+  const asides = id ? [] : asidesAmong(new Map([...byForm].map(([holder, asked]) => [holder, asked.length])));
+  const found = [...byForm].map(([holder, asked]) => {
+    const form = holder && asked[0].form;
+    return {
+      id: form && identified(form).id, selector: form ? lastingSelector(form) : undefined, aside: !!holder && asides.includes(holder),
+      name: form ? tidy(form.getAttribute('aria-label') ?? form.getAttribute('name') ?? form.getAttribute('id')) : '', fields: asked.map(({ field }) => field),
+    };
+  });
+  const [start, next, submit] = [siteButton(site.start, site), siteButton(site.next, site), siteSubmit(site)];
   const onward = found.length ? next : (start ?? next);
   const isLast = !!submit && (!onward || contains(submit, onward) || contains(onward, submit) || !site.question || !onward.closest(site.question) || !!submit.closest(site.question));
   return {
     forms: found, more: all.length > MOST_FIELDS, next: onward && !isLast ? identified(onward).id : 0,
+    continues: onward ? !isLast : !!site.submit && !submit && found.length > 0,
     complaint: clip(shownBy(site.error).map(textOf).filter(Boolean).join(' '), 300),
   };
 }

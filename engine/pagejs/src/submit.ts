@@ -1,6 +1,6 @@
 // Finds what sends a form.
 import { closest, contains, focused, isVisible, queryAll, quote } from './dom';
-import { formOf, offeredControls, siteButton, type Layout } from './forms';
+import { formOf, offeredControls, siteSubmit, type Layout } from './forms';
 import { lineOf } from './items';
 import { refuseBlocked } from './locate';
 import { nameOf } from './names';
@@ -17,7 +17,7 @@ const isSubmit = (button: Element) => /^(submit|image)$/.test((button as HTMLBut
 
 /** The forms that could be meant. One without a form element is stood for by its first field. */
 export function sendable({ layout }: { layout: Layout | null }): { line: Line; focused: boolean }[] {
-  const ofSite = layout && siteButton(layout.submit, layout);
+  const ofSite = layout && siteSubmit(layout);
   if (layout) return ofSite ? [{ line: lines([ofSite])[0], focused: true }] : [];
   const byForm = Map.groupBy(offeredControls({}), formOf);
   for (const button of queryAll(BUTTON).filter((one) => isSubmit(one) && isVisible(one))) if (!byForm.has(formOf(button))) byForm.set(formOf(button), []);
@@ -50,7 +50,7 @@ export function sender({ id, layout }: { id: number; layout: Layout | null }): {
   const inner = queryAll('form', element);
   const form = formOf(element) ?? (inner.length === 1 ? inner[0] : null);
   const isButton = element.matches(BUTTON) && !element.matches('[aria-haspopup], [role=combobox], [role=checkbox], [role=switch], [role=radio]');
-  const button = isButton ? element : layout ? siteButton(layout.submit, layout) : buttonFor(element, form);
+  const button = isButton ? element : layout ? siteSubmit(layout) : buttonFor(element, form);
   if (!button && (layout || !(form instanceof HTMLFormElement))) throw new Failure('NOT_FOUND', 'No button that sends this form was found.', 'If it has further pages, fill those first. Otherwise use click.');
   if (!button || isSubmit(button)) refuseInvalid(form, button);
   return { id: button && identified(button).id };

@@ -207,6 +207,11 @@ func TestAutofillOnFormServicesAndWithAModel(t *testing.T) {
 	writeIn(t, w.home, "config.jsonc", `{"model": {"base_url": "`+model.URL+`/none", "name": "scripted"}}`)
 	w.owner.Go("https://example.com/diet")
 	w.owner.Do("autofill", nil).Has("The model gave no help", `"Surname" = "King"`)
+
+	w.owner.Do("set_policy", P{"blocked_selectors": []string{"[name=f]"}})
+	defer w.owner.Do("set_policy", P{"blocked_selectors": []string{}})
+	w.owner.Go("https://example.com/diet")
+	w.owner.Do("autofill", nil).Has("blocked input to this element: @e").Lacks("King")
 }
 
 func TestSubmitForm(t *testing.T) {

@@ -214,6 +214,15 @@ func withInputs(decisions []*decision) []*decision {
 
 const redrawn = "The page replaced it as it was being filled."
 
+// reasonFrom puts a failure in one line that does not start with the field's ref.
+func (d *decision) reasonFrom(skipped browse.Skipped) string {
+	reason := strings.ReplaceAll(skipped.Reason, "\n", " ")
+	if rest, isNamed := strings.CutPrefix(reason, d.Ref+" "); isNamed {
+		return "It " + rest
+	}
+	return reason
+}
+
 // enter runs the steps for some decisions, and gives each one that failed its reason.
 func (f *filling) enter(ctx context.Context, due []*decision) error {
 	steps := stepsFor(due, false)
@@ -228,7 +237,7 @@ func (f *filling) enter(ctx context.Context, due []*decision) error {
 		f.moved = f.moved || len(caused(&told.Report, engine.Navigated)) > 0
 		for _, skipped := range told.Skipped {
 			d := one.sets[skipped.Index]
-			if d.reason = strings.ReplaceAll(skipped.Reason, d.Ref+" ", "It "); skipped.Code == string(action.RefStale) {
+			if d.reason = d.reasonFrom(skipped); skipped.Code == string(action.RefStale) {
 				d.reason = redrawn
 			} else if len(d.spare) > 0 && (skipped.Code == string(action.NotFound) || d.Type == "combobox" && skipped.Reason != engine.ErrFilled.Message) {
 				d.shown, d.reason, d.inputs[0].values, d.spare = d.spare[0], "", d.spare[:1], d.spare[1:]

@@ -54,18 +54,24 @@ type Dispatcher struct {
 
 	actions map[string]Action
 	specs   []Spec
+	// taken are the folded names and aliases. [Lookup] would seek a near name for each, at every start.
+	taken map[string]bool
 }
 
 // Register adds actions. Two that answer to one name are a programming error.
 func (d *Dispatcher) Register(actions ...Action) {
 	if d.actions == nil {
-		d.actions = map[string]Action{}
+		d.actions, d.taken = map[string]Action{}, map[string]bool{}
 	}
 	for _, added := range actions {
-		for _, name := range append([]string{added.Name}, added.Aliases...) {
-			if _, err := Lookup(d.specs, name); err == nil {
+		names := append([]string{added.Name}, added.Aliases...)
+		for _, name := range names {
+			if folded := Fold(name); d.taken[folded] || d.taken[withoutBrowser(folded)] {
 				panic("action: two actions answer to " + name)
 			}
+		}
+		for _, name := range names {
+			d.taken[Fold(name)] = true
 		}
 		d.actions[added.Name] = added
 		d.specs = append(d.specs, added.Spec)

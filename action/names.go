@@ -10,6 +10,8 @@ var separators = strings.NewReplacer("_", "", "-", "")
 // Fold is the form in which names are compared: whatever their case, `_` and `-`.
 func Fold(name string) string { return strings.ToLower(separators.Replace(name)) }
 
+func withoutBrowser(folded string) string { return strings.TrimPrefix(folded, "browser") }
+
 func answersTo(given, name string, aliases []string) bool {
 	return Fold(name) == given || slices.ContainsFunc(aliases, func(alias string) bool { return Fold(alias) == given })
 }
@@ -17,7 +19,7 @@ func answersTo(given, name string, aliases []string) bool {
 // Lookup finds the spec that a caller means by name. A leading `browser_` is ignored.
 func Lookup(specs []Spec, name string) (*Spec, error) {
 	folded := Fold(name)
-	short := strings.TrimPrefix(folded, "browser")
+	short := withoutBrowser(folded)
 	for _, given := range []string{folded, short} {
 		for i := range specs {
 			if answersTo(given, specs[i].Name, specs[i].Aliases) {

@@ -51,9 +51,12 @@ type Storage struct {
 	PathStyle    *bool  `json:"path_style,omitempty" alias:"force_path_style"`
 	// PublicURL is where anyone can read the bucket. Without it, links are signed.
 	PublicURL string `json:"public_url,omitempty" alias:"public_base_url"`
-	// CredentialsFile is a Google service account's key.
+	// CredentialsFile is a Google service account's key: its path, or else its JSON.
 	CredentialsFile string `json:"credentials_file,omitempty" alias:"key_file,credentials"`
 }
+
+// HoldsKey reports whether CredentialsFile is a key itself, which no error may then quote.
+func (s *Storage) HoldsKey() bool { return strings.Contains(s.CredentialsFile, `"private_key"`) }
 
 // ReadStorage reads the storage section. It is nil when there is none.
 func ReadStorage(dir home.Dir) (*Storage, error) {
@@ -61,7 +64,7 @@ func ReadStorage(dir home.Dir) (*Storage, error) {
 	if !present || err != nil || storage == (Storage{}) {
 		return nil, err
 	}
-	if storage.takeUsualVariables(variables(dir)); storage.CredentialsFile != "" {
+	if storage.takeUsualVariables(variables(dir)); storage.CredentialsFile != "" && !storage.HoldsKey() {
 		storage.CredentialsFile, err = (&setting{kind: folder}).check(storage.CredentialsFile, dir)
 	}
 	return &storage, err

@@ -50,17 +50,20 @@ func openGCS(s config.Storage) (Host, error) {
 	if s.Key != "" {
 		return openBucket(s, hmacSigner(s), require("secret", s.Secret))
 	}
-	email, key, err := readServiceAccount(s.CredentialsFile)
+	email, key, err := readServiceAccount(s)
 	return openBucket(s, rsaSigner(email, key, s.Region), err)
 }
 
-func readServiceAccount(path string) (email string, key *rsa.PrivateKey, err error) {
-	if err := require("credentials_file", path); err != nil {
+// readServiceAccount never quotes the setting, which may be a key that was pasted in place of a path.
+func readServiceAccount(s config.Storage) (email string, key *rsa.PrivateKey, err error) {
+	if err := require("credentials_file", s.CredentialsFile); err != nil {
 		return "", nil, err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", nil, err
+	data := []byte(s.CredentialsFile)
+	if !s.HoldsKey() {
+		if data, err = os.ReadFile(s.CredentialsFile); err != nil {
+			return "", nil, fmt.Errorf("storage.credentials_file cannot be read (%w)", errors.Unwrap(err))
+		}
 	}
 	var account struct {
 		Email string `json:"client_email"`
@@ -72,7 +75,7 @@ func readServiceAccount(path string) (email string, key *rsa.PrivateKey, err err
 		key, _ = parsed.(*rsa.PrivateKey)
 	}
 	if key == nil || account.Email == "" {
-		return "", nil, fmt.Errorf("%s is not a service account's JSON key", path)
+		return "", nil, errors.New("storage.credentials_file is not a service account's JSON key")
 	}
 	return account.Email, key, nil
 }
@@ -133,6 +136,10 @@ func (b bucket) do(ctx context.Context, method, name string, page []byte) (statu
 	}
 	request.Header.Set("Content-Type", "text/html; charset=utf-8")
 	request.Header.Set("Cache-Control", "no-cache") // An update must show at the same link.
-	status, _, err = send(request)
+	status, answer, err := send(request)
+	// A bucket answers with no body. A console or a proxy's login may answer 200 with a page.
+	if err == nil && bytes.HasPrefix(bytes.TrimSpace(answer), []byte("<")) {
+		err = fmt.Errorf("%s answered with %.200q, which is not how a bucket takes a request", request.URL.Host, cmp.Or(reasonIn(answer), "a web page"))
+	}
 	return status, err
 }

@@ -24,6 +24,9 @@ import (
 type cloudinary struct{ config.Storage }
 
 func openCloudinary(s config.Storage) (Host, error) {
+	if s.Bucket != "" && s.CloudName == "" {
+		return nil, errors.New("storage.provider must be s3 or gcs where there is a bucket")
+	}
 	if s.URL != "" {
 		all, err := url.Parse(s.URL)
 		if err != nil || all.Scheme != "cloudinary" {

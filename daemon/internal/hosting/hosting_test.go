@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -20,7 +22,16 @@ import (
 	"architect-tool/config"
 )
 
-// Nothing here is sent anywhere. test/services/s3 and daemon/publishing_test.go upload.
+// test/services/s3 and daemon/publishing_test.go make the uploads that work.
+
+func TestAPageInAnswerIsNoUpload(t *testing.T) {
+	console := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "\n<!doctype html><h1>Sign in</h1>") }))
+	defer console.Close()
+	host, _ := Open(config.Storage{Provider: "s3", Endpoint: console.URL, Bucket: "b", Key: "k", Secret: "s"})
+	if link, err := host.Put(t.Context(), "a.html", []byte("a")); link != "" || err == nil || !strings.Contains(err.Error(), "a web page") {
+		t.Fatal(link, err)
+	}
+}
 
 func TestAmazonsWorkedExample(t *testing.T) {
 	host, err := Open(config.Storage{
@@ -60,6 +71,9 @@ func TestAServiceAccountSigns(t *testing.T) {
 	account, _ := json.Marshal(map[string]string{"client_email": "writer@example.com", "private_key": string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}))})
 	file := filepath.Join(t.TempDir(), "key.json")
 	_ = os.WriteFile(file, append([]byte("\uFEFF"), account...), 0o600)
+	if _, err := Open(config.Storage{Provider: "gcs", Bucket: "docs", CredentialsFile: string(account)}); err != nil {
+		t.Error("the key itself:", err)
+	}
 	host, err := Open(config.Storage{Provider: "gcs", Bucket: "docs", CredentialsFile: file})
 	if err != nil {
 		t.Fatal(err)
@@ -87,6 +101,9 @@ func TestFaultySettingsAreNamed(t *testing.T) {
 	for want, s := range map[string]config.Storage{
 		"storage.provider":          {Provider: "ftp"},
 		"storage.api_secret":        {Provider: "cloudinary", CloudName: "c", Key: "k"},
+		"must be s3 or gcs":         {Provider: "cloudinary", Bucket: "b"},
+		"cannot be read":            {Provider: "gcs", Bucket: "b", CredentialsFile: "-----BEGIN PRIVATE KEY-----hunter22"},
+		"account's JSON key":        {Provider: "gcs", Bucket: "b", CredentialsFile: `{"private_key": "hunter22"}`},
 		"storage.url":               {Provider: "cloudinary", URL: "k:hunter22@c"},
 		"storage.bucket is not":     {Provider: "s3"},
 		"storage.bucket must":       {Provider: "s3", Bucket: "other.example/", Key: "k", Secret: "hunter22"},

@@ -1,6 +1,9 @@
 package action
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // TokenPrefix starts every token that the person has issued, and none of the daemon's own.
 const TokenPrefix = "atk_"
@@ -10,6 +13,8 @@ type Identity struct {
 	Caller
 	// Audience is the address that a token from OAuth was given for.
 	Audience string `json:"audience,omitempty"`
+	// RenewBy is when such a token lapses. The grant, and so its runs, go on.
+	RenewBy time.Time `json:"renew_by,omitzero"`
 	// BringsBrowser lets an extension pair with the token.
 	BringsBrowser bool `json:"brings_browser,omitempty"`
 }

@@ -70,3 +70,16 @@ func TestACallersSitesStopEveryRouteBeforeItIsSent(t *testing.T) {
 	}
 	agent.Go(site.Other).Has("localhost")
 }
+
+func TestACallersSitesBoundWhatIsRememberedAndOtherServers(t *testing.T) {
+	site := kit.NewSite(t, map[string]string{"/": `<button>Pay the rent</button>`})
+	dir, person, _ := guarded(t)
+	declareServers(t, dir, P{"other": P{"command": "no-such-program"}})
+	limited := kit.NewCaller(t, client.Options{Home: dir, Session: "limited", Sites: []string{"example.com"}})
+	person.Go(site.URL)
+	person.Do("click", P{"selector": "button", "intent": "settle up"})
+	limited.Do("get_selector_cache", nil).Lacks("settle up")
+	limited.Fail(action.NotFound, "forget_intent", P{"host": "127.0.0.1", "intent": "settle up"})
+	person.Do("get_selector_cache", nil).Has("settle up")
+	limited.Fail(action.Forbidden, "other_tool", nil).Has("limited to some sites")
+}

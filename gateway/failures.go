@@ -23,8 +23,9 @@ const (
 type failures struct {
 	mu    sync.Mutex
 	peers *lru.Cache[string, *record]
-	// good are the hashes of tokens that held when they were last seen. They are never slowed.
-	good *lru.Cache[[sha256.Size]byte, struct{}]
+	// good are the hashes of tokens that have held, or were given out here, and whether they still
+	// did when last seen. Those are never slowed.
+	good *lru.Cache[[sha256.Size]byte, bool]
 	// journal keeps many peers together from pushing all else out of the action log.
 	journal *rate.Limiter
 }
@@ -34,7 +35,7 @@ type record struct{ failures, tries, notices *rate.Limiter }
 func newFailures() *failures {
 	f := &failures{journal: rate.NewLimiter(rate.Every(10*time.Second), 200)}
 	f.peers, _ = lru.New[string, *record](4096) // Only a size below one is refused.
-	f.good, _ = lru.New[[sha256.Size]byte, struct{}](4096)
+	f.good, _ = lru.New[[sha256.Size]byte, bool](4096)
 	return f
 }
 
@@ -52,7 +53,7 @@ func (f *failures) of(peer string) *record {
 // mayTry reports whether a peer's token may be looked up, after a wait if it has failed too often.
 func (f *failures) mayTry(ctx context.Context, peer, token string) bool {
 	known := f.of(peer)
-	if known.failures.Tokens() >= 1 || f.good.Contains(sha256.Sum256([]byte(token))) {
+	if holds, _ := f.good.Get(sha256.Sum256([]byte(token))); holds || known.failures.Tokens() >= 1 {
 		return true
 	}
 	ctx, cancel := context.WithTimeout(ctx, slowWait)
@@ -60,13 +61,15 @@ func (f *failures) mayTry(ctx context.Context, peer, token string) bool {
 	return known.tries.Wait(ctx) == nil
 }
 
-func (f *failures) remember(token string, good bool) {
-	if key := sha256.Sum256([]byte(token)); good {
-		f.good.Add(key, struct{}{})
-	} else {
-		f.good.Remove(key)
+func (f *failures) remember(token string) { f.good.Add(sha256.Sum256([]byte(token)), true) }
+
+func (f *failures) lapse(token string) {
+	if f.wasGood(token) {
+		f.good.Add(sha256.Sum256([]byte(token)), false)
 	}
 }
+
+func (f *failures) wasGood(token string) bool { return f.good.Contains(sha256.Sum256([]byte(token))) }
 
 // add counts a failure. Past the limit, only one a minute is to be journaled.
 func (f *failures) add(peer string) (within, journaled bool) {

@@ -98,27 +98,3 @@ func (g *gateway) routes() http.Handler {
 	})
 	return g.guarded(routes)
 }
-
-// oauthRoutes are spelled out, since they reach the daemon with the owner's rights.
-var oauthRoutes = []string{
-	"GET /.well-known/oauth-protected-resource", "GET /.well-known/oauth-protected-resource/mcp",
-	"GET /.well-known/oauth-authorization-server", "GET /.well-known/oauth-authorization-server/mcp",
-	"POST /oauth/register", "GET /oauth/authorize", "GET /oauth/wait", "POST /oauth/token", "POST /oauth/revoke",
-}
-
-func (g *gateway) oauth(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path == "/oauth/token" && !g.failures.mayTry(r.Context(), g.peerOf(r), "") {
-		g.refuse(w, r, errTooMany())
-		return
-	}
-	// A stranger may not keep a request open by sending it slowly, nor have its headers dropped on the way.
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(30 * time.Second))
-	r.Header.Del("Connection")
-	r.Header.Set(client.IssuerHeader, g.issuerFor(r))
-	g.daemon.Pass(w, r, "/public"+r.URL.Path, "", func(answer *http.Response) error {
-		if answer.StatusCode == http.StatusBadRequest || answer.StatusCode == http.StatusTooManyRequests {
-			g.count(r, action.Errorf(action.Unauthorized, "An OAuth request was not valid."))
-		}
-		return nil
-	})
-}

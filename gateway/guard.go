@@ -49,6 +49,9 @@ func (g *gateway) withToken(serve func(http.ResponseWriter, *http.Request, actio
 			g.refuse(w, r, action.AsError(err))
 			return
 		}
+		if r.Method == http.MethodGet && !who.RenewBy.IsZero() {
+			defer time.AfterFunc(time.Until(who.RenewBy), cancel).Stop()
+		}
 		go func() {
 			if <-ended; r.Method == http.MethodPost && ctx.Err() == nil {
 				time.Sleep(replyGrace)
@@ -79,7 +82,11 @@ func (g *gateway) identify(r *http.Request) (who action.Identity, ended <-chan s
 	case who.Audience != "" && !g.isOwnOrigin(who.Audience, r):
 		err = action.Errorf(action.Unauthorized, "The token was given for another address.").WithHint("Connect again.")
 	}
-	g.failures.remember(token, err == nil)
+	if err == nil {
+		g.failures.remember(token)
+	} else if action.AsError(err).Code == action.Unauthorized {
+		g.failures.lapse(token)
+	}
 	return who, ended, err
 }
 
@@ -105,15 +112,18 @@ func (g *gateway) count(r *http.Request, failure *action.Error) (within bool) {
 }
 
 func (g *gateway) refuse(w http.ResponseWriter, r *http.Request, failure *action.Error) {
-	// OAuth begins with a request that has no token, so that one always gets its challenge.
-	if within := g.count(r, failure); !within && failure.Code == action.Unauthorized && bearerOf(r) != "" {
+	// OAuth begins with a request that has no token, and renews when a good one is refused, so those
+	// always get their challenge.
+	token := bearerOf(r)
+	isGuess := token != "" && !g.failures.wasGood(token)
+	if within := g.count(r, failure); !within && failure.Code == action.Unauthorized && isGuess {
 		failure = errTooMany()
 	}
 	status := http.StatusServiceUnavailable
 	switch failure.Code {
 	case action.Unauthorized:
 		challenge := fmt.Sprintf(`Bearer resource_metadata="%s/.well-known/oauth-protected-resource/mcp"`, g.issuerFor(r))
-		if status = http.StatusUnauthorized; bearerOf(r) != "" {
+		if status = http.StatusUnauthorized; token != "" {
 			challenge += `, error="invalid_token"`
 		}
 		w.Header().Set("WWW-Authenticate", challenge)

@@ -3,14 +3,18 @@ package gateway_test
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
+	"io"
 	"maps"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/gateway"
 	"architect-tool/test/kit"
+	"architect-tool/tokenstore"
 )
 
 const (
@@ -41,13 +45,13 @@ func form(usual, changes fields) string {
 	return values.Encode()
 }
 
-func (a app) authorize(status int, changes fields) answer {
+func (a app) authorize(status int, changes fields, more ...headers) answer {
 	a.t.Helper()
 	sum := sha256.Sum256([]byte(verifier))
 	return a.expect(status, "GET /oauth/authorize?"+form(fields{
 		"response_type": "code", "client_id": a.id, "redirect_uri": callback, "state": "a b&c", "resource": public + "/mcp",
 		"code_challenge": base64.RawURLEncoding.EncodeToString(sum[:]), "code_challenge_method": "S256",
-	}, changes), "")
+	}, changes), "", more...)
 }
 
 func sentBack(redirect answer) url.Values {
@@ -76,6 +80,30 @@ func (a app) trade(status int, changes fields) answer {
 	a.t.Helper()
 	usual := fields{"grant_type": "authorization_code", "client_id": a.id, "redirect_uri": callback, "code_verifier": verifier, "resource": public + "/mcp"}
 	return a.expect(status, "POST /oauth/token", form(usual, changes), headers{"Content-Type": "application/x-www-form-urlencoded"})
+}
+
+func renewal(of answer) fields {
+	return fields{"grant_type": "refresh_token", "refresh_token": of.field("refresh_token")}
+}
+
+// age leaves a grant's access token so long to live.
+func (a app) age(grant answer, left time.Duration) {
+	a.t.Helper()
+	store, err := tokenstore.Open(a.t.Context(), shared.Path("tokens.db"))
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	defer store.Close()
+	token, _ := store.Find(a.t.Context(), tokenstore.Hash, fmt.Sprintf("%x", sha256.Sum256([]byte(grant.field("access_token")))))
+	token.RenewBy = time.Now().Add(left)
+	if err := store.Replace(a.t.Context(), token.Hash, token); err != nil {
+		a.t.Fatal(err)
+	}
+}
+
+func (a app) granted() answer {
+	a.t.Helper()
+	return a.trade(200, fields{"code": a.ask("tokens_approve", nil).Get("code")})
 }
 
 func TestDiscoveryNamesTheTunnel(t *testing.T) {
@@ -126,9 +154,6 @@ func TestACodeWorksOnceAndOnlyForItsApp(t *testing.T) {
 
 func TestRenewingReplacesBothTokens(t *testing.T) {
 	a, site := register(t, "Renewer"), kit.NewSite(t, map[string]string{"/": "<h1>Kept</h1>"})
-	renewal := func(of answer) fields {
-		return fields{"grant_type": "refresh_token", "refresh_token": of.field("refresh_token")}
-	}
 	first := a.trade(200, fields{"code": a.ask("tokens_approve", nil).Get("code")})
 	a.connect(first.field("access_token")).use("navigate", P{"url": site.URL}, "Kept")
 	second := a.trade(200, renewal(first))
@@ -141,4 +166,68 @@ func TestRenewingReplacesBothTokens(t *testing.T) {
 	a.person.Do("tokens_revoke", P{"id": a.person.Do("tokens_list", nil).Find(`(\w+)  Renewer`)})
 	a.trade(400, renewal(second))
 	a.expect(401, "POST /mcp", initialize, bearer(second.field("access_token")))
+}
+
+func TestAReplayedRefreshTokenEndsItsGrant(t *testing.T) {
+	a := register(t, "Robbed")
+	first := a.granted()
+	latest := a.trade(200, renewal(a.trade(200, renewal(first))))
+	a.age(latest, 30*time.Minute)
+	id := a.person.Do("tokens_list", nil).Find(`(\w+)  Robbed`)
+	a.trade(400, fields{"grant_type": "refresh_token", "refresh_token": "atr_" + id + "_made.up"})
+	a.connect(latest.field("access_token"))
+	a.trade(400, renewal(first))
+	a.expect(401, "POST /mcp", initialize, bearer(latest.field("access_token")))
+	a.trade(400, renewal(latest))
+}
+
+func TestAStreamEndsWithItsAccessToken(t *testing.T) {
+	a := register(t, "Listener")
+	grant, ended := a.granted(), make(chan struct{}, 1)
+	// On a busy machine the token may lapse before the stream is open.
+	for left := time.Second; ; left *= 2 {
+		a.age(grant, left)
+		stream := a.begin("GET /events", "", bearer(grant.field("access_token")), headers{"Accept": "text/event-stream"}) //nolint:bodyclose // Its reader does.
+		if stream.StatusCode != 401 {
+			go func() {
+				defer stream.Body.Close()
+				_, _ = io.Copy(io.Discard, stream.Body)
+				ended <- struct{}{}
+			}()
+			break
+		}
+		stream.Body.Close()
+	}
+	kit.Eventually(t, "the stream end", func() bool { return len(ended) == 1 })
+	a.expect(401, "GET /events", "", bearer(grant.field("access_token")))
+	a.connect(a.trade(200, renewal(grant)).field("access_token"))
+}
+
+func TestAnAppRenewsFromAnAddressThatIsPastTheLimit(t *testing.T) {
+	a := register(t, "Neighbour")
+	grant := a.granted()
+	a.age(grant, -time.Second)
+	kit.Eventually(t, "the limit", func() bool { return a.try("POST /mcp", initialize, bearer("guess")).status == 429 })
+	for range 3 {
+		a.expect(401, "POST /mcp", initialize, bearer(grant.field("access_token")))
+	}
+	a.connect(a.trade(200, renewal(grant)).field("access_token"))
+}
+
+func TestAStrangerCannotFillTheQueue(t *testing.T) {
+	a, stranger := register(t, "Queuer"), headers{"X-Forwarded-For": "192.0.2.7"}
+	for range 10 {
+		a.authorize(200, nil, stranger)
+	}
+	page := a.authorize(200, nil, headers{"X-Forwarded-For": "192.0.2.8"})
+	a.authorize(429, nil, stranger, headers{"Architect-Peer": "192.0.2.9"})
+	waiting, shown := strings.Split(a.person.Do("tokens_pending", nil).Text, "\n"), false
+	for _, line := range waiting {
+		code := strings.Fields(line)[0]
+		shown = shown || strings.Contains(page.body, code)
+		a.person.Do("tokens_deny", P{"code": code})
+	}
+	if len(waiting) != 10 || !shown {
+		t.Fatal(waiting)
+	}
 }

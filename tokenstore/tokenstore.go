@@ -39,6 +39,8 @@ type Token struct {
 	// RefreshHash is that of the token with which an OAuth client replaces this one, by RenewBy.
 	RefreshHash string    `json:"refresh_hash,omitempty"`
 	RenewBy     time.Time `json:"renew_by,omitzero"`
+	// LineHash is that of the part which all the refresh tokens of a grant share.
+	LineHash string `json:"line_hash,omitempty"`
 	// Client is the OAuth client's id.
 	Client  string `json:"client,omitempty"`
 	Version int    `json:"version"`

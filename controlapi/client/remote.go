@@ -13,8 +13,8 @@ import (
 
 // What `mcp --http` needs of the daemon, to serve callers from elsewhere.
 
-// IssuerHeader tells the daemon's OAuth routes under which address they were reached.
-const IssuerHeader = "Architect-Issuer"
+// IssuerHeader tells the daemon's OAuth routes under which address they were reached, and PeerHeader from where.
+const IssuerHeader, PeerHeader = "Architect-Issuer", "Architect-Peer"
 
 // Identify asks who holds an issued token. ended closes when the token no longer holds, or when the
 // daemon or ctx ends.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -157,16 +158,22 @@ func (c *Chats) Actions() []action.Action {
 			}),
 		action.New(asking("ask_chat", "Ask another chat site, as ask_chatgpt does."), c.ask),
 		action.New(action.Spec{Name: "list_conversations", Group: bridge.Group, Effect: action.Reads, WhileStopped: true, Summary: "The conversations on chat sites that were begun from here."},
-			func(context.Context, *action.Call, action.None) (*conversationList, error) {
-				all, err := c.saved("")
+			func(_ context.Context, call *action.Call, _ action.None) (*conversationList, error) {
+				all, err := c.savedFor(call.Caller)
 				return &conversationList{append([]Conversation{}, all...)}, err
 			}),
 		action.New(action.Spec{Name: "forget_conversation", Group: bridge.Group, Effect: action.Manages, Summary: "Drop a conversation from list_conversations. It stays on its site."}, c.forget),
 	}
 }
 
-func (c *Chats) forget(_ context.Context, _ *action.Call, in conversationName) (*action.Done, error) {
+// savedFor leaves out the conversations that are not on a caller's sites.
+func (c *Chats) savedFor(caller action.Caller) ([]Conversation, error) {
 	all, err := c.saved("")
+	return slices.DeleteFunc(all, func(one Conversation) bool { return !action.Covers(caller.Sites, policy.Domain(one.URL)) }), err
+}
+
+func (c *Chats) forget(_ context.Context, call *action.Call, in conversationName) (*action.Done, error) {
+	all, err := c.savedFor(call.Caller)
 	one := named(all, in.Name)
 	if err == nil && (one == nil || in.Name == "") {
 		err = action.Errorf(action.NotFound, "There is no conversation %.100q.", in.Name).WithHint("list_conversations lists them.")

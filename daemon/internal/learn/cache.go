@@ -35,7 +35,7 @@ func (c *cache) Text() string {
 	return cmp.Or(strings.Join(lines, "\n"), "No intent is remembered. Give click or type an intent with a selector.")
 }
 
-func (l *Learner) listIntents(_ context.Context, _ *action.Call, in cacheQuery) (_ *cache, err error) {
+func (l *Learner) listIntents(_ context.Context, call *action.Call, in cacheQuery) (_ *cache, err error) {
 	if in.Host != "" {
 		if in.Host, err = policy.ParseDomain(in.Host); err != nil {
 			return nil, err
@@ -45,7 +45,7 @@ func (l *Learner) listIntents(_ context.Context, _ *action.Call, in cacheQuery) 
 	defer l.mu.Unlock()
 	entries := []Intent{}
 	for _, known := range l.intents {
-		if in.Host == "" || known.Host == in.Host {
+		if (in.Host == "" || known.Host == in.Host) && action.Covers(call.Caller.Sites, known.Host) {
 			entries = append(entries, known.Intent)
 		}
 	}
@@ -58,7 +58,7 @@ type forgetting struct {
 	Intent string `json:"intent" is:"positional"`
 }
 
-func (l *Learner) forgetIntent(_ context.Context, _ *action.Call, in forgetting) (*action.Done, error) {
+func (l *Learner) forgetIntent(_ context.Context, call *action.Call, in forgetting) (*action.Done, error) {
 	host, err := policy.ParseDomain(in.Host)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func (l *Learner) forgetIntent(_ context.Context, _ *action.Call, in forgetting)
 	defer l.mu.Unlock()
 	before := len(l.intents)
 	for key, known := range l.intents {
-		if known.Host == host && match.Fold(known.Intent.Intent) == match.Fold(in.Intent) {
+		if known.Host == host && action.Covers(call.Caller.Sites, host) && match.Fold(known.Intent.Intent) == match.Fold(in.Intent) {
 			l.drop(key)
 		}
 	}

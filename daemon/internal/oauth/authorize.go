@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"architect-tool/controlapi/client"
 )
 
 const (
@@ -32,7 +34,7 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	}
 	asked := &request{
 		client: query.Get("client_id"), redirect: redirect, state: query.Get("state"), challenge: query.Get("code_challenge"), issuer: issuerOf(r),
-		ticket: rand.Text(), ends: time.Now().Add(consentWait), Pending: pendingOf(app.Name, redirect, query.Get("scope")),
+		peer: r.Header.Get(client.PeerHeader), ticket: rand.Text(), ends: time.Now().Add(consentWait), Pending: pendingOf(app.Name, redirect, query.Get("scope")),
 	}
 	if problem := checkQuery(query, asked.issuer); problem != nil {
 		asked.answer(w, r, url.Values{"error": {problem.Code}, "error_description": {problem.Description}})

@@ -26,7 +26,7 @@ type Pending struct {
 // request is one attempt to connect, from its start until its code has lapsed.
 type request struct {
 	Pending
-	client, redirect, state, challenge, issuer string
+	client, redirect, state, challenge, issuer, peer string
 	// ticket is the waiting browser's.
 	ticket string
 	ends   time.Time
@@ -62,12 +62,31 @@ func (s *Server) edit(fits func(*request) bool, change func(*request)) bool {
 func (s *Server) add(asked *request) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.waiting()) >= mostWaiting {
+	if len(s.waiting()) >= mostWaiting && !s.makeRoomFor(asked.peer) {
 		return false
 	}
 	s.requests = append(s.requests, asked)
 	s.announce()
 	time.AfterFunc(consentWait+time.Second, s.announce)
+	return true
+}
+
+// makeRoomFor drops the oldest request of the peer that has the most waiting, if that is more than its
+// share. A stranger then cannot keep the person's app out by filling the queue. The caller holds the lock.
+func (s *Server) makeRoomFor(peer string) bool {
+	counts, greediest := map[string]int{}, peer
+	for _, r := range s.requests {
+		if r.isWaiting() {
+			if counts[r.peer]++; counts[r.peer] > counts[greediest] {
+				greediest = r.peer
+			}
+		}
+	}
+	if counts[greediest] <= counts[peer]+1 {
+		return false
+	}
+	oldest := slices.IndexFunc(s.requests, func(r *request) bool { return r.isWaiting() && r.peer == greediest })
+	s.requests = slices.Delete(s.requests, oldest, oldest+1)
 	return true
 }
 

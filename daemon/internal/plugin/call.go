@@ -57,6 +57,9 @@ func (s *server) call(ctx context.Context, call *action.Call) (*answer, error) {
 	if err := policy.MayStore(call.Caller); err != nil {
 		return nil, err
 	}
+	if len(call.Caller.Sites) > 0 {
+		return nil, action.Errorf(action.Forbidden, "This connection is limited to some sites, and another MCP server cannot be kept to them.").WithHint("Only the person can allow more.")
+	}
 	p, err := s.running(ctx)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,10 @@ func (p *Policy) File(caller action.Caller, path string) (string, error) {
 	roots := p.State().FileRoots
 	path, err := home.ExpandTilde(path)
 	if err == nil && !filepath.IsAbs(path) {
-		path = p.within(roots, path)
+		relative := path
+		if path = p.within(roots, relative); p.isAnothers(caller, path, roots) {
+			path = filepath.Join(p.MediaOf(caller), relative)
+		}
 	}
 	if err == nil {
 		path, err = realPath(path)
@@ -35,7 +38,36 @@ func (p *Policy) File(caller action.Caller, path string) (string, error) {
 		return "", action.Errorf(action.Forbidden, "Agents read and write files only under: %s.", strings.Join(roots, ", ")).
 			WithHint("Use a path there, or ask the person to add a folder to file_roots.")
 	}
+	if p.isAnothers(caller, path, roots) {
+		return "", action.Errorf(action.Forbidden, "That folder is not this connection's.").WithHint("Use a path under %s.", p.MediaOf(caller))
+	}
 	return path, nil
+}
+
+// MediaOf is the folder in which a caller may make folders of its own.
+func (p *Policy) MediaOf(caller action.Caller) string {
+	if caller.Token == "" {
+		return p.home.Path("media")
+	}
+	return p.home.Path("media", caller.Own("files"))
+}
+
+// isAnothers keeps an issued token out of the folders in media, which hold the documents, results
+// and pictures of other sessions. Its own start with its id, and the person may open one as a root.
+func (p *Policy) isAnothers(caller action.Caller, path string, roots []string) bool {
+	if caller.Token == "" {
+		return false
+	}
+	media, _ := realPath(p.home.Path("media")) // What cannot be followed is under no root.
+	path, _ = realPath(path)
+	inside, isInMedia := strings.CutPrefix(path, media+string(filepath.Separator))
+	if !isInMedia || filepath.Dir(inside) == "." || strings.HasPrefix(inside, caller.Token) {
+		return false
+	}
+	return !slices.ContainsFunc(roots, func(root string) bool {
+		real, err := realPath(root)
+		return err == nil && under(real, media) && under(path, root)
+	})
 }
 
 // ExistingFile is File for one that must be there.

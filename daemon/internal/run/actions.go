@@ -162,6 +162,16 @@ func (r *Runner) stop(ctx context.Context, call *action.Call, in runID) (*Run, e
 	return &run, nil
 }
 
+// StopAllOf ends every run that a caller reaches, paused ones too.
+func (r *Runner) StopAllOf(ctx context.Context, caller action.Caller, reason string) {
+	r.mu.Lock()
+	live := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.isOver() || !caller.Reaches(j.Session) })
+	r.mu.Unlock()
+	for _, j := range live {
+		r.halt(ctx, j, reason)
+	}
+}
+
 // halt ends a run, once its replay has let go of the page.
 func (r *Runner) halt(ctx context.Context, j *job, reason string) {
 	r.mu.Lock()

@@ -199,7 +199,7 @@ func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, 
 	}
 	j := r.add(call, Run{Workflow: name, Tally: tally})
 	k.plan.ID, k.plan.Pace = j.ID, p
-	k.plan.Pace.Output = cmp.Or(p.Output, r.Home.Path("media", "results", j.ID+".csv"))
+	k.plan.Pace.Output = cmp.Or(p.Output, filepath.Join(r.Policy.MediaOf(call.Caller), "results", j.ID+".csv"))
 	if err := r.saveBulk(k.plan, k.lines.Bytes()); err != nil {
 		_ = r.update(j, func() { j.end(failed, action.Internal, "It could not be saved.") })
 		return nil, err

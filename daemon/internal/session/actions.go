@@ -164,6 +164,13 @@ func (m *Manager) cleanUp(_ context.Context, call *action.Call, in cleanUpInput)
 	return result, nil
 }
 
+// CloseAllOf closes every session that a caller reaches, in use or not.
+func (m *Manager) CloseAllOf(caller action.Caller) {
+	m.closeSessions(func(all []*Session) []*Session {
+		return slices.DeleteFunc(all, func(s *Session) bool { return !caller.Reaches(s.name) })
+	})
+}
+
 func errNoSession(name string) error {
 	return action.Errorf(action.NotFound, "There is no session %.80q.", name).WithHint("sessions lists them.")
 }

@@ -26,6 +26,8 @@ const databaseWait = 5 * time.Second
 type Tokens struct {
 	Home   home.Dir
 	Events *events.Hub
+	// Revoked clears away what the holder of the token with an id has left behind.
+	Revoked func(ctx context.Context, id string)
 
 	opening sync.Mutex
 	store   tokenstore.Store
@@ -145,7 +147,7 @@ func (t *Tokens) Identify(ctx context.Context, secret string) (action.Identity, 
 	}
 	caller := action.Caller{Role: action.Agent, Client: token.Label, Token: token.ID, ReadOnly: token.ReadOnly, Sites: token.Sites}
 	caller.Session = caller.Own("default")
-	return action.Identity{Caller: caller, Audience: token.Audience, BringsBrowser: token.Browser}, nil
+	return action.Identity{Caller: caller, Audience: token.Audience, BringsBrowser: token.Browser, RenewBy: token.RenewBy}, nil
 }
 
 // Revoke ends a token, and what is being done with it.
@@ -153,6 +155,7 @@ func (t *Tokens) Revoke(ctx context.Context, id string) error {
 	err := t.change(ctx, func(ctx context.Context, s tokenstore.Store) error { return s.Delete(ctx, id) })
 	if err == nil {
 		t.watches.end(id, nil, errEnded("has been revoked"))
+		t.Revoked(context.WithoutCancel(ctx), id)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"architect-tool/action"
+	"architect-tool/controlapi/client"
 	"architect-tool/test/kit"
 )
 
@@ -55,6 +56,7 @@ func TestChatGPTInBothLayouts(t *testing.T) {
 			tag := ask(c, 1, P{"message": first, "system_context": "Be brief."})
 			c.Do("read_page", nil).Has("The agent's own page")
 			c.Do("list_conversations", nil).Has(tag, "sourdough")
+			kit.NewCaller(t, client.Options{Home: w.home, Sites: []string{"other.test"}}).Do("list_conversations", nil).Lacks(tag)
 
 			// The same words twice, with the page already at its limit of turns.
 			again := P{"message": "Go on.", "session": tag, "system_context": "Be brief."}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"architect-tool/home"
 )
 
 // entryName has no underscore, which Gemini CLI would misread.
@@ -157,8 +159,8 @@ func (m Machine) repairs(a app, entry map[string]any) []repair {
 			add(elsewhere, m.Env[name], envKey, name)
 		}
 	}
-	if home := lookup(entry, envKey, homeVariable); home != nil && m.Env[homeVariable] == "" && home != m.defaultProgramHome() {
-		add(elsewhere, nil, envKey, homeVariable)
+	if set := lookup(entry, envKey, home.Variable); set != nil && m.Env[home.Variable] == "" && set != m.defaultProgramHome() {
+		add(elsewhere, nil, envKey, home.Variable)
 	}
 	return list
 }

@@ -10,12 +10,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"architect-tool/home"
 )
 
-const (
-	programName  = "architect-tool"
-	homeVariable = "ARCHITECT_TOOL_HOME"
-)
+const programName = "architect-tool"
 
 // Machine is all that the package knows about a computer, so that any system
 // can be tested on any other. A nil function finds nothing.
@@ -33,25 +32,25 @@ type Machine struct {
 
 // ThisMachine describes the computer that the program runs on.
 func ThisMachine(backupDir string) (Machine, error) {
-	home, err := os.UserHomeDir()
+	user, err := os.UserHomeDir()
 	if err != nil {
-		return Machine{}, fmt.Errorf("finding your home folder: %w", err)
+		return Machine{}, fmt.Errorf("finding your user folder: %w", err)
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return Machine{}, fmt.Errorf("finding this program's file: %w", err)
 	}
 	m := Machine{
-		OS: runtime.GOOS, Home: home, Root: "/", BackupDir: backupDir,
+		OS: runtime.GOOS, Home: user, Root: "/", BackupDir: backupDir,
 		Getenv: os.Getenv, LookPath: exec.LookPath, Processes: runningPrograms,
 	}
 	m.Program = m.programFor(self)
-	if custom := os.Getenv(homeVariable); custom != "" {
+	if custom := os.Getenv(home.Variable); custom != "" {
 		if custom, err = filepath.Abs(custom); err != nil {
-			return Machine{}, fmt.Errorf("reading %s: %w", homeVariable, err)
+			return Machine{}, fmt.Errorf("reading %s: %w", home.Variable, err)
 		}
 		if custom != m.defaultProgramHome() {
-			m.Env = map[string]string{homeVariable: custom}
+			m.Env = map[string]string{home.Variable: custom}
 		}
 	}
 	return m, nil

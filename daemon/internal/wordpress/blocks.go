@@ -136,6 +136,7 @@ func (p *plan) address(f *field) []block {
 		return []block{paragraph(p.anchor(f, address, address))}
 	case f.Type == "oembed":
 		p.expect(f.path, anEmbed, address)
+		p.expectWritten(f.path, aText, address)
 		return []block{{Name: "core/embed", Attributes: object{"url": address}}}
 	}
 	title := cmp.Or(strings.TrimSpace(f.value.at("title").text()), address)
@@ -171,6 +172,7 @@ func (p *plan) media(f *field) (blocks []block) {
 		made := block{Name: "core/image", Attributes: object{"url": one.url, "alt": one.alt, "caption": one.caption, "linkDestination": "none"}}
 		if one.isImage {
 			p.Expected = append(p.Expected, expectation{Field: f.path, Kind: anImage, Value: one.url, Alt: one.alt})
+			p.expectWritten(f.path, anImage, one.url)
 			p.expectMarkup(f.path, one.caption)
 		} else {
 			p.expect(f.path, aLink, one.url)

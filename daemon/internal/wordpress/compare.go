@@ -39,13 +39,19 @@ var (
 	// WordPress replaces these when it shows a text: smilies, and (tm).
 	replaced = regexp.MustCompile(`(?:^|\s)(?::[a-z!?]+:|[:;8]-?[()|DOPoxX?])|\(tm\)`)
 	// It also replaces these in markup: shortcodes, with what some enclose, and an address on a line of its own.
-	expanded   = regexp.MustCompile(`(?m)\[embed[^\]]*\].*?\[/embed\]|\[/?[a-zA-Z][\w-]*(\s[^\]]*)?\]|^\s*https?://\S+\s*$`)
-	imageSize  = regexp.MustCompile(`(-\d+x\d+|-scaled)*(\.\w+)+$`)
+	expanded  = regexp.MustCompile(`(?m)\[embed[^\]]*\].*?\[/embed\]|\[/?[a-zA-Z][\w-]*(\s[^\]]*)?\]|^\s*https?://\S+\s*$`)
+	imageSize = regexp.MustCompile(`(?i)(-\d+x\d+|-scaled)*(\.(jpe?g|png|gif|webp|avif|heic))+$`)
+	// The editor turns this shortcode into an image's caption.
+	caption    = regexp.MustCompile(`^\[/?caption\b`)
 	background = regexp.MustCompile(`url\(['"]?([^'")]+)`)
 )
 
 func (p *plan) expect(field, kind, value string) {
 	p.Expected = append(p.Expected, expectation{Field: field, Kind: kind, Value: value})
+}
+
+func (p *plan) expectWritten(field, kind, value string) {
+	p.Written = append(p.Written, expectation{Field: field, Kind: kind, Value: value})
 }
 
 func (p *plan) expectText(field, text string) {
@@ -63,8 +69,16 @@ func (p *plan) expectMarkup(field, markup string) {
 			for _, piece := range expanded.Split(one.Value, -1) {
 				p.expectText(field, piece)
 			}
+			for _, code := range expanded.FindAllString(one.Value, -1) {
+				if !caption.MatchString(code) {
+					p.expectWritten(field, aText, strings.TrimSpace(code))
+				}
+			}
+		case aLink:
+			p.Expected = append(p.Expected, one)
 		default:
 			p.Expected = append(p.Expected, one)
+			p.expectWritten(field, one.Kind, one.Value)
 		}
 	}
 }
@@ -97,7 +111,7 @@ func thingsIn(markup string) (things []expectation) {
 			add(aText, attribute("alt"), "")
 		case token.Data == "img":
 			add(anImage, source, attribute("alt"))
-		case slices.Contains([]string{"iframe", "video", "audio"}, token.Data):
+		case slices.Contains([]string{"iframe", "video", "audio", "source"}, token.Data):
 			add(anEmbed, source, "")
 		}
 		if found := background.FindStringSubmatch(attribute("style")); found != nil {
@@ -142,6 +156,8 @@ type rendering struct {
 	text string
 	// marks are the other things, by their places in the text.
 	marks []mark
+	// isWritten says that it is the stored markup, where no address has been replaced yet.
+	isWritten bool
 }
 
 type mark struct {
@@ -165,6 +181,17 @@ func render(markup string) (r rendering) {
 	return r
 }
 
+func written(markup string) rendering {
+	r := render(markup)
+	r.isWritten = true
+	return r
+}
+
+// inFull is an address but for an image's size. Files in two folders can have one name.
+func inFull(address string) string {
+	return imageSize.ReplaceAllString(expectation{Value: address}.identity(), "")
+}
+
 // find looks for something from a place on, and gives the place after it.
 func (r rendering) find(e expectation, from place) (place, bool) {
 	wanted := e.identity()
@@ -175,8 +202,12 @@ func (r rendering) find(e expectation, from place) (place, bool) {
 	for i := from.marks; i < len(r.marks); i++ {
 		m := r.marks[i]
 		isSame := m.Kind == e.Kind && m.identity() == wanted && (e.Alt == "" || fold(m.Alt) == fold(e.Alt))
-		// An embed has its provider's address, or is a link where the provider does not answer.
-		if m.at >= from.text && (isSame || e.Kind == anEmbed && (m.Kind == anEmbed || m.identity() == wanted)) {
+		if r.isWritten {
+			isSame = isSame && inFull(m.Value) == inFull(e.Value)
+		} else if e.Kind == anEmbed { // It has its provider's address, or is a link where the provider does not answer.
+			isSame = m.Kind == anEmbed || m.identity() == wanted
+		}
+		if m.at >= from.text && isSame {
 			return place{m.at, i + 1}, true
 		}
 	}

@@ -27,6 +27,28 @@ func TestAPageIsComparedWithItsSource(t *testing.T) {
 	}
 }
 
+func TestWhatAPageReplacesIsCheckedInTheMarkup(t *testing.T) {
+	const source = `<p>He wrote it [sic] so. [form id="7"]</p><p>https://example.com/film</p><iframe src="https://example.com/map"></iframe>` +
+		`<video><source src="/a.mp4"></video><img src="/2023/photo.jpg"><img src="/shot-10.15.32.png">`
+	var p plan
+	p.expectMarkup("body", source)
+	for name, c := range map[string]struct{ from, to, fault string }{
+		"another size":                   {"photo.jpg", "photo-300x200.jpg", ""},
+		"lost words in brackets":         {"[sic]", "", `"[sic]" is missing`},
+		"another shortcode":              {`"7"`, `"8"`, "[form"},
+		"a lost address on its line":     {"https://example.com/film", "", "/film"},
+		"another frame":                  {"/map", "/advert", "/map"},
+		"another video":                  {"a.mp4", "b.mp4", "a.mp4"},
+		"an image of the same name":      {"2023", "2024", "2023/photo.jpg"},
+		"an image with dots in its name": {"15.32", "15.40", "15.32"},
+	} {
+		got := strings.Join(written(strings.Replace(source, c.from, c.to, 1)).faults(p.Written), "\n")
+		if !strings.Contains(got, c.fault) || c.fault == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", name, got, c.fault)
+		}
+	}
+}
+
 func TestAnAnswerIsReadPastWhatAPluginPrints(t *testing.T) {
 	for _, noise := range []string{"", "\uFEFF", "<br />\n<b>Warning</b>: Undefined array key [0] in <b>x.php</b><br />\n", "debug: "} {
 		if got := (answer{Body: noise + `{"code":"gone"}`}).fault().Code; got != "gone" {

@@ -48,6 +48,8 @@ type preview struct {
 type job struct {
 	admit  func(*migration, context.Context) error
 	stages []stage
+	// restarts says that after a pause it begins again, since its first stage guards the others.
+	restarts bool
 }
 
 type stage struct {
@@ -68,10 +70,15 @@ type migration struct {
 	progress *run.Progress
 	next     int
 	// source is the post as it was gathered, with its fields, and draft what is to become of them.
-	source         snapshot
-	fields         []*field
-	draft          *plan
-	hasUnsavedWork bool
+	source snapshot
+	fields []*field
+	draft  *plan
+	// screen is the post's edit screen as it was last read, and editor the one that had the block editor.
+	screen editScreen
+	editor string
+	// judged is the markup that the block editor last saw, with what it said.
+	judged    string
+	judgments []judgment
 	// verified is the markup that was last checked, and verifiedFrom the fingerprint of its source.
 	verified, verifiedFrom string
 	report                 report
@@ -123,6 +130,9 @@ func (m *migration) runStages(ctx context.Context) error {
 	// Another run may have moved it on during a pause.
 	if err := m.load(); err != nil {
 		return err
+	}
+	if m.job.restarts {
+		m.next = 0
 	}
 	for ; m.next < len(m.job.stages); m.next++ {
 		m.progress.Step(m.next+1, m.job.stages[m.next].sentence)

@@ -41,6 +41,8 @@ type plan struct {
 	Notes   []string `json:"notes,omitempty"`
 	// Expected is what the page must then show, in order.
 	Expected []expectation `json:"expected"`
+	// Written is what the stored markup must hold, in order, since a page shows it in a form of its own.
+	Written []expectation `json:"written,omitempty"`
 
 	blocks  []block
 	mapping mapping
@@ -91,6 +93,8 @@ func (p *plan) place(f *field, level int) (blocks []block) {
 		p.leaveOut(f, "the mapping file skips it")
 	case r.Block != "" && !slices.Contains(textBlocks, r.Block):
 		return p.placeMapped(f, r)
+	case f.Type == "row" && f.Name != "" && !slices.ContainsFunc(leaves(f), (*field).hasValue):
+		p.Homes = append(p.Homes, Home{Field: f.path, Type: "layout", Value: f.Name, Reason: "it holds no values; if it shows something by itself, map it to an ACF block"})
 	case f.isContainer():
 		blocks = p.placeAll(f.children, level)
 		if len(blocks) > 1 && (f.Type == "row" || f.Type == "group") {
@@ -126,8 +130,9 @@ func (p *plan) placeMapped(f *field, r *rule) []block {
 	if !slices.ContainsFunc(leaves(f), (*field).hasValue) && f.Type != "row" {
 		return nil
 	}
-	from := len(p.Expected)
+	from, written := len(p.Expected), p.Written
 	p.holdIn(r.Block, f)
+	p.Written = written // It holds its values as data.
 	// The block's own template decides the order within it.
 	for i := range p.Expected[from:] {
 		p.Expected[from+i].Within = f.path

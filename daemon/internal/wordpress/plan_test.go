@@ -94,6 +94,13 @@ func TestEveryValueIsPlacedOrReported(t *testing.T) {
 	})
 }
 
+func TestALayoutWithoutValuesIsReported(t *testing.T) {
+	p := organise("", fieldsFrom(object{"rows": []object{{layoutKey: "latest_news"}}}), nil, nil)
+	if got := p.homeless(); len(got) != 1 || got[0].Field != "rows[1]" || got[0].Value != "latest_news" {
+		t.Errorf("no home: %+v", got)
+	}
+}
+
 func TestAMappingFileInAnyEncoding(t *testing.T) {
 	const text = "{\r\n// Ours.\r\n\"version\": 1, \"layouts\": {\"héro\": {\"block\": \"acf/hero\"},}}"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

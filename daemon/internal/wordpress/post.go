@@ -36,6 +36,8 @@ type post struct {
 type text struct {
 	Raw      string `json:"raw"`
 	Rendered string `json:"rendered,omitempty"`
+	// Protected says that the post has a password.
+	Protected bool `json:"protected,omitempty"`
 }
 
 // editScreen is what was read from a post's edit screen.
@@ -159,11 +161,14 @@ func (s *site) snapshot(ctx context.Context, route string, id int) (snapshot, ed
 	}
 	p.Title.Rendered, p.Excerpt.Rendered, p.Content.Rendered = "", "", ""
 	var autosaves []post
-	got, err := s.rest(ctx, http.MethodGet, fmt.Sprintf("%s/%d/autosaves&context=edit&_fields=modified_gmt", route, id), nil)
+	got, err := s.rest(ctx, http.MethodGet, fmt.Sprintf("%s/%d/autosaves&context=edit&_fields=modified_gmt,title,excerpt,content", route, id), nil)
 	if err != nil {
 		return snapshot{}, editScreen{}, err
 	}
 	_ = got.decode(&autosaves) // Not every type has them.
+	if err := s.spareAutosave(ctx, p, autosaves); err != nil {
+		return snapshot{}, editScreen{}, err
+	}
 	// The block editor's screen deletes an autosave that is no newer than the post, and that of its boxes alone does not.
 	blank := ""
 	if slices.ContainsFunc(autosaves, func(a post) bool { return a.Modified <= p.Modified }) {
@@ -175,6 +180,23 @@ func (s *site) snapshot(ctx context.Context, route string, id int) (snapshot, ed
 		err = answer{Status: screen.Status}.failure("open the edit screen")
 	}
 	return snapshot{p, screen.Fields}, screen, err
+}
+
+// spareAutosave refuses where the classic editor's screen would delete an autosave. It takes a newer
+// one with the post's own text for empty, though that is how a preview keeps unsaved ACF values.
+func (s *site) spareAutosave(ctx context.Context, p post, autosaves []post) error {
+	words := func(p post) []string { return strings.Fields(p.Title.Raw + " " + p.Excerpt.Raw + " " + p.Content.Raw) }
+	if !slices.ContainsFunc(autosaves, func(a post) bool {
+		return a.Modified > p.Modified && a.Content != nil && slices.Equal(words(a), words(p))
+	}) {
+		return nil
+	}
+	blank, err := s.fetch(ctx, http.MethodGet, s.blankURL(p.Type), nil)
+	if err != nil || strings.Contains(blank.Body, "meta-box-loader-nonce") {
+		return err
+	}
+	return action.Errorf(action.BadRequest, "Post %d has an autosave that may hold unsaved field values, and reading its edit screen would make WordPress delete it. Nothing was changed.", p.ID).
+		WithHint("Save the post where it is open, or open its editor once to let the autosave go. Then repeat this.")
 }
 
 // schemaOf describes the fields that the REST API has. They can be read without it, so a site may refuse.

@@ -32,16 +32,13 @@ func (m *migration) gather(ctx context.Context) error {
 	if err := m.refuseTwice(source.Post); err != nil {
 		return err
 	}
-	if screen.Classic {
-		return errNoEditor()
-	}
 	for _, one := range source.Boxed {
 		if one.Partial && source.Post.ACF.at(one.Shape.Name) == nil {
 			return action.Errorf(action.BadRequest, "The edit screen shows only the first page of the repeater %.60q, and the REST API does not have it. Nothing was changed.", one.Shape.Name).WithHint(showInREST)
 		}
 	}
 	schema, err := m.schemaOf(ctx, m.route, m.id)
-	m.source, m.fields, m.hasUnsavedWork = source, gather(source, schema), screen.hasUnsavedWork
+	m.source, m.fields, m.screen = source, gather(source, schema), screen
 	switch count := len(leaves(m.fields...)); {
 	case err != nil:
 		return err
@@ -60,11 +57,6 @@ func (m *migration) refuseTwice(now post) error {
 		return action.Errorf(action.BadRequest, "Post %d has been migrated and published already. Nothing was changed.", m.id).WithHint("To do it again, use migrate rollback first.")
 	}
 	return nil
-}
-
-func errNoEditor() error {
-	return action.Errorf(action.BadRequest, "The block editor does not open for this post, so no blocks can be made or checked.").
-		WithHint("Switch it on for this post type: the Classic Editor plugin or the theme may have it off.")
 }
 
 // organise makes a first plan, without the media library.
@@ -102,8 +94,8 @@ func (m *migration) caveats() (notes []string) {
 	if unused := m.mapping.unused(); len(unused) > 0 {
 		notes = append(notes, fmt.Sprintf("These rules of the mapping file fit nothing in this post: %.300s.", strings.Join(unused, ", ")))
 	}
-	if m.hasUnsavedWork {
-		notes = append(notes, "The post has an autosave with unsaved work, which is not in the blocks. After publishing, the editor no longer offers it.")
+	if m.screen.Classic {
+		notes = append(notes, "The post opens in the classic editor, so the blocks were made and checked in another screen's block editor. Switch that on for the post before you edit them.")
 	}
 	if len(m.source.Boxed) == 0 {
 		notes = append(notes, "The edit screen shows no ACF boxes. The fields' types were worked out from the REST API, and a group that it leaves out was not seen.")
@@ -131,6 +123,10 @@ func (m *migration) writePreview(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var markup string
+	if err := m.inEditor(ctx, now.Type, "serialize", object{"planned": m.draft.blocks}, &markup); err != nil {
+		return err
+	}
 	m.record = record{Before: m.source, Plan: m.draft, Template: m.source.Post.Template, Preview: m.Preview}
 	if m.template != "" {
 		m.Template = m.template
@@ -141,14 +137,8 @@ func (m *migration) writePreview(ctx context.Context) error {
 	if err := m.openPreview(ctx); err != nil {
 		return err
 	}
-	var markup *string
-	if err := m.inEditor(ctx, m.editURL(m.Preview.ID), "serialize", object{"planned": m.draft.blocks}, &markup); err != nil {
-		return err
-	} else if markup == nil {
-		return errNoEditor()
-	}
 	body := m.likeSource()
-	body["content"] = *markup
+	body["content"] = markup
 	if err := m.write(ctx, "the preview of "+m.name(), http.MethodPost, m.routeOf(m.Preview.ID), body); err != nil {
 		return err
 	}
@@ -209,18 +199,4 @@ func (m *migration) findPreview(ctx context.Context) (*post, error) {
 		return &drafts[at], nil
 	}
 	return nil, err
-}
-
-// inEditor calls the script with a block editor open. Its result is null where there is none.
-func (m *migration) inEditor(ctx context.Context, editor, method string, argument, result any) error {
-	if m.whereabouts(ctx) != editor {
-		if err := m.visit(ctx, editor); err != nil {
-			return err
-		}
-	}
-	// A login page would otherwise pass for a site without the editor.
-	if err := m.signIn(ctx); err != nil {
-		return err
-	}
-	return m.script(ctx, method, argument, result)
 }

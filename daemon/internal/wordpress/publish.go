@@ -19,11 +19,11 @@ func (m *migration) admitPublishing(ctx context.Context) error {
 	if err := m.needsPreview(ctx); err != nil {
 		return err
 	}
-	now, _, err := m.snapshot(ctx, m.route, m.id)
+	now, screen, err := m.snapshot(ctx, m.route, m.id)
 	if err != nil {
 		return err
 	}
-	if m.isLive(now.Post) {
+	if m.screen = screen; m.isLive(now.Post) {
 		return action.Errorf(action.BadRequest, "Post %d has been published with its blocks already. Nothing was changed.", m.id).WithHint("migrate verify checks it, and migrate rollback puts it back.")
 	}
 	if err := m.refuseChanged(now); err != nil {
@@ -47,6 +47,12 @@ func (m *migration) deedOfPublishing(blocks string) deed {
 	text := fmt.Sprintf("May your AI app put the new blocks into “%.80s” (post %d) on %s? They are in the draft of that name that ends in “(migration preview)”.", m.Before.Post.Title.Raw, m.id, m.home)
 	if count := len(m.Plan.homeless()); count > 0 {
 		text += fmt.Sprintf(" Fields that are not in them: %d.", count)
+	}
+	if m.Template != m.Before.Post.Template {
+		text += fmt.Sprintf(" Its template becomes “%.80s”.", cmp.Or(m.Template, "default"))
+	}
+	if m.screen.hasUnsavedWork {
+		text += " " + unsavedWork
 	}
 	return deed{"Publish", text, digest([]string{"publish", m.Before.fingerprint(), m.Template, blocks})}
 }

@@ -21,6 +21,8 @@ import (
 // mostLines bounds each list in a reply's text. The result and the report's page have all of it.
 const mostLines = 20
 
+const unsavedWork = "The post has an autosave with unsaved work, which is not in the blocks. After publishing, the editor no longer offers it."
+
 //go:embed report.html
 var reportPage string
 
@@ -49,6 +51,9 @@ type report struct {
 
 func (m *migration) beginReport() {
 	m.report = report{Post: m.id, Site: m.home, Checked: map[string]int{}, Homeless: m.Plan.homeless(), Layouts: m.Plan.Layouts, Notes: slices.Clone(m.Plan.Notes)}
+	if m.screen.hasUnsavedWork {
+		m.report.Notes = append(m.report.Notes, unsavedWork)
+	}
 }
 
 func (m *migration) folder() string {

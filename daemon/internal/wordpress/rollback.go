@@ -12,7 +12,7 @@ import (
 	"architect-tool/action"
 )
 
-var rollingBack = job{admit: (*migration).admitRollback, stages: []stage{
+var rollingBack = job{admit: (*migration).admitRollback, restarts: true, stages: []stage{
 	{"Keep what was edited since", (*migration).keepEdits},
 	{"Restore the fields", (*migration).restoreFields},
 	{"Restore the content", (*migration).restoreContent},
@@ -24,7 +24,7 @@ func (m *migration) admitRollback(ctx context.Context) error {
 	return err
 }
 
-// current is the post that is to be put back, if the caller may. Undoing the migration alone needs no approval.
+// current is the post that is to be put back, if the caller may.
 func (m *migration) current(ctx context.Context) (snapshot, error) {
 	now, _, err := m.snapshot(ctx, m.route, m.id)
 	if err != nil {
@@ -34,16 +34,23 @@ func (m *migration) current(ctx context.Context) (snapshot, error) {
 		return now, action.Errorf(action.NotFound, "No migration of post %d on %s is published, so there is nothing to roll back. Nothing was changed.", m.id, m.home).
 			WithHint("A preview is only a draft, which can be deleted in WordPress.")
 	}
-	if !m.wasEdited(now) {
-		return now, nil
+	question := fmt.Sprintf("May your AI app put “%.80s” (post %d) on %s back as it was before its migration?", now.Post.Title.Raw, m.id, m.home)
+	if m.wasEdited(now) {
+		question += " It has been edited since, and those edits would be undone too."
 	}
-	question := fmt.Sprintf("May your AI app put “%.80s” (post %d) on %s back as it was before its migration? It has been edited since, and those edits would be undone too.", now.Post.Title.Raw, m.id, m.home)
 	return now, m.needsApproval(deed{"Roll back", question, digest([]string{"rollback", now.fingerprint()})})
 }
 
+// wasEdited reports whether a rollback would replace more than the migration wrote.
 func (m *migration) wasEdited(now snapshot) bool {
-	was, is := m.Before.Post, now.Post
-	return is.Content.Raw != m.Blocks && is.Content.Raw != was.Content.Raw || is.Title != was.Title || is.Excerpt != was.Excerpt || len(m.changedFields(now)) > 0
+	differences := m.differences(now.Post)
+	if now.Post.Content.Raw == m.Blocks {
+		delete(differences, "content")
+	}
+	if now.Post.Template == m.Template {
+		delete(differences, "template")
+	}
+	return len(differences) > 0 || len(m.changedFields(now)) > 0
 }
 
 // changedFields are the top fields that differ from the snapshot's. One that no longer exists cannot be put back.
@@ -62,10 +69,15 @@ func (m *migration) keepEdits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m.report = report{Post: m.id, Site: m.home, Restored: m.changedFields(now)}
+	r := &m.report
+	r.Post, r.Site, r.Restored = m.id, m.home, slices.Compact(slices.Sorted(slices.Values(append(r.Restored, m.changedFields(now)...))))
 	if m.wasEdited(now) {
-		copied := object{"version": formatVersion, "title": now.Post.Title.Raw, "excerpt": now.Post.Excerpt.Raw, "content": now.Post.Content.Raw, "acf": now.values()}
-		m.report.Replaced, err = m.keep("replaced-"+time.Now().Format("20060102-150405.000")+".json", encode(copied))
+		if r.Replaced != "" {
+			r.Notes = append(r.Notes, "What had been edited before the pause is saved in "+r.Replaced)
+		}
+		p := now.Post
+		copied := object{"version": formatVersion, "title": p.Title.Raw, "excerpt": p.Excerpt.Raw, "content": p.Content.Raw, "template": p.Template, "acf": now.values()}
+		r.Replaced, err = m.keep("replaced-"+time.Now().Format("20060102-150405.000")+".json", encode(copied))
 	}
 	return err
 }
@@ -74,10 +86,10 @@ func (m *migration) keepEdits(ctx context.Context) error {
 func (m *migration) restoreFields(ctx context.Context) error {
 	for _, restore := range []func(context.Context, snapshot, []string) error{m.restoreByREST, m.restoreBackslashes, m.restoreByForm} {
 		now, _, err := m.snapshot(ctx, m.route, m.id)
-		if names := m.changedFields(now); err == nil && len(names) > 0 {
-			err = restore(ctx, now, names)
+		if err != nil || len(m.changedFields(now)) == 0 {
+			return err
 		}
-		if err != nil && action.AsError(err).Code != action.ValueRejected {
+		if err := restore(ctx, now, m.changedFields(now)); err != nil && action.AsError(err).Code != action.ValueRejected {
 			return err
 		}
 	}
@@ -186,7 +198,8 @@ func (m *migration) differences(now post) object {
 	return body
 }
 
-// restoreContent writes the revision from the snapshot. WordPress may have pruned its own, or never made one.
+// restoreContent writes what WordPress's Restore button would, from the snapshot. The button needs a
+// revision that may have been pruned, and makes ACF copy that revision's stale values over the post's.
 func (m *migration) restoreContent(ctx context.Context) error {
 	now, err := m.readPost(ctx, m.route, m.id)
 	if err != nil || len(m.differences(now)) == 0 {

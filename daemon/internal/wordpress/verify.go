@@ -55,10 +55,11 @@ func (m *migration) verify(ctx context.Context) error {
 	if err := m.needsPreview(ctx); err != nil {
 		return err
 	}
-	now, _, err := m.snapshot(ctx, m.route, m.id)
+	now, screen, err := m.snapshot(ctx, m.route, m.id)
 	if err != nil {
 		return err
 	}
+	m.screen = screen
 	m.beginReport()
 	subject := now.Post
 	if m.report.Published = m.isLive(now.Post); m.report.Published {
@@ -92,9 +93,16 @@ func (m *migration) check(ctx context.Context, subject post) error {
 	// The content is checked by itself too, or the theme's menu could stand in for a text that was lost.
 	content, shown := render(subject.Content.Rendered), render(after.HTML)
 	lost, unseen := content.faults(expected), shown.faults(expected)
+	for _, fault := range written(subject.Content.Raw).faults(m.Plan.Written) {
+		if !slices.Contains(lost, fault) {
+			lost = append(lost, fault)
+		}
+	}
 	switch {
 	case len(lost) > 0:
 		r.Faults = append(r.Faults, lost...)
+	case subject.Content.Protected:
+		r.Notes = append(r.Notes, "The post has a password, so its content was checked, but not its page.")
 	case after.Status >= http.StatusBadRequest:
 		r.Faults = append(r.Faults, fmt.Sprintf("the blocks are right, but the page %.200s answers with the error %d", subject.Link, after.Status))
 	case len(unseen) > len(expected)/2:
@@ -121,23 +129,22 @@ func (m *migration) check(ctx context.Context, subject post) error {
 	return m.compareWithPost(ctx, shown)
 }
 
+// judgment is the block editor's of one block.
+type judgment struct {
+	Name         string
+	Known, Valid bool
+}
+
 func (m *migration) checkBlocks(ctx context.Context, subject post) error {
-	var verdicts *[]struct {
-		Name         string
-		Known, Valid bool
+	if markup := subject.Content.Raw; markup != m.judged {
+		var judgments []judgment
+		if err := m.inEditor(ctx, subject.Type, "judge", object{"markup": markup}, &judgments); err != nil {
+			return err
+		}
+		m.judged, m.judgments = markup, judgments
 	}
-	// The post's own editor is never opened, since its scripts could save.
-	editor := m.editURL(subject.ID)
-	if subject.ID == m.id {
-		editor = m.blankURL(subject.Type)
-	}
-	if err := m.inEditor(ctx, editor, "judge", object{"markup": subject.Content.Raw}, &verdicts); err != nil {
-		return err
-	} else if verdicts == nil {
-		return errNoEditor()
-	}
-	m.report.Checked["block"] = len(*verdicts)
-	for i, verdict := range *verdicts {
+	m.report.Checked["block"] = len(m.judgments)
+	for i, verdict := range m.judgments {
 		if !verdict.Known {
 			m.report.Faults = append(m.report.Faults, fmt.Sprintf("block %d, %s, is not registered in this site's block editor", i+1, verdict.Name))
 		} else if !verdict.Valid {

@@ -56,7 +56,7 @@ func New(hub *bridge.Hub, parts Parts) *WordPress {
 
 // Rules say how to use it.
 func (w *WordPress) Rules() []string {
-	return []string{"Show the person the preview and the fields that have no home.", "Only they can approve migrate_publish."}
+	return []string{"Show the person the preview and the fields that have no home.", "Only they can approve migrate_publish and migrate_rollback."}
 }
 
 // Specs are its actions'.
@@ -122,7 +122,7 @@ func (w *WordPress) Actions() []action.Action {
 		action.New(spec("migrate_publish", action.ChangesPage, "Check the preview again, and put its blocks into the post.",
 			"It refuses if the post has changed since migrate. An agent needs the person's own approval. The post keeps its status and its ACF values."), with(publishing)),
 		action.New(spec("migrate_rollback", action.ChangesPage, "Put back a migrated post's content and ACF values.",
-			"What was edited since publishing is replaced too, and saved to a file. For that an agent needs the person's own approval."), with(rollingBack)),
+			"What was edited since publishing is replaced too, and saved to a file. An agent needs the person's own approval."), with(rollingBack)),
 		action.New(spec("migrate_approve", action.OwnerOnly, "Answer an agent's request to publish or roll back a migration.", "It holds once, and only for what the agent asked about."), w.approve),
 	}
 }

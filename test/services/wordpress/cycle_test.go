@@ -101,6 +101,7 @@ func TestTheWholeCycleFromTheCommandLine(t *testing.T) {
 	root.php(t, edits+"; update_field('footnote', 'Edited too', %[1]s)", id)
 	out = outputsOf(p.Do("migrate_rollback", root.on(id)).Has("as it was", "footnote", "sections"))
 	same(t, "the content after the rollback", root.content(t, id), original)
+	same(t, "the newest revision", root.php(t, "return current(wp_get_post_revisions(%s))->post_content", id), `"`+strings.ReplaceAll(original, "\n", `\n`)+`"`)
 	same(t, "the fields after the rollback", root.values(t, id), values)
 	replaced, _ := os.ReadFile(out.Replaced)
 	inOrder(t, string(replaced), "Edited too")
@@ -111,6 +112,11 @@ func checkReport(t *testing.T, out outputs) {
 	t.Helper()
 	page, _ := os.ReadFile(out.Report)
 	inOrder(t, string(page), "passes every check", "sections[3].picture", `src="before.png"`, `src="after.png"`, "sections.faq.items.sources", "core/gallery")
+	checkPictures(t, out)
+}
+
+func checkPictures(t *testing.T, out outputs) {
+	t.Helper()
 	var heights []int
 	for _, path := range []string{out.Before, out.After} {
 		file, _ := os.Open(path)
@@ -130,8 +136,41 @@ func checkReport(t *testing.T, out outputs) {
 	}
 }
 
-func TestOtherKindsOfPost(t *testing.T) {
-	p := newPerson(t).signIn(blog, "admin")
+func TestPostsWithoutTheBlockEditor(t *testing.T) {
+	p := newPerson(t).signIn(root, "admin")
+
+	t.Run("a page with a password, on a site that hides the pages' editor", func(t *testing.T) {
+		p.Caller.T = t
+		root.option(t, "pages_hide_editor", "1")
+		id := root.post(t, "'post_type' => 'page', 'post_password' => 'sesame'", simpleFields)
+		p.Do("migrate", root.on(id)).Has("passes every check", "opens in the classic editor")
+		p.Do("migrate_publish", root.on(id)).Has("passes every check", "has a password")
+		inOrder(t, root.content(t, id), "<!-- wp:heading", "A simple heading")
+	})
+
+	t.Run("a site with the classic editor for every type, and no field in the REST API", func(t *testing.T) {
+		p.Caller.T = t
+		root.option(t, "classic_editor", "1")
+		id := root.post(t, "'post_type' => 'book', 'post_date' => '2020-01-01 00:00:00'", hardFields)
+		root.php(t, `_wp_put_post_revision(['post_modified' => current_time('mysql'), 'post_modified_gmt' => current_time('mysql', true)] + get_post(%s, ARRAY_A), true)`, id)
+		before, values := root.state(t, id), root.values(t, id)
+		p.Fail(action.BadRequest, "migrate", root.on(id)).Has("would make WordPress delete it")
+		same(t, "the post and its autosave", root.state(t, id), before)
+
+		root.php(t, "wp_update_post(['ID' => wp_get_post_autosave(%s)->ID, 'post_content' => 'Unsaved work'])", id)
+		before = root.state(t, id)
+		hasHardBlocks(t, root.content(t, outputsOf(p.Do("migrate", root.on(id)).Has("classic editor", "autosave with unsaved work")).PreviewID))
+		same(t, "the post and its autosave", root.state(t, id), before)
+		p.Do("migrate_publish", root.on(id)).Has("autosave with unsaved work")
+		root.php(t, edits, id)
+		p.Do("migrate_rollback", root.on(id))
+		same(t, "the fields", root.values(t, id), strings.Replace(values, `"picture":"99999",`, "", 1))
+		same(t, "the row", root.php(t, "$p = get_post(%s); return [$p->post_title, $p->post_content, $p->post_status, $p->post_date]", id), `["A post","","publish","2020-01-01 00:00:00"]`)
+	})
+}
+
+func TestOtherKindsOfPostThroughTheExtension(t *testing.T) {
+	p := newPerson(t).inOwnBrowser().signIn(blog, "admin")
 
 	t.Run("a draft of a custom type, with no field in the REST API, in a folder with plain permalinks", func(t *testing.T) {
 		p.Caller.T = t
@@ -140,6 +179,7 @@ func TestOtherKindsOfPost(t *testing.T) {
 		p.Go(blog.url + "/?p=1")
 		first := outputsOf(p.Do("migrate", P{"post": id, "wait": 300}).Has("shows both alike: sections[3].picture"))
 		hasHardBlocks(t, blog.content(t, first.PreviewID))
+		checkPictures(t, first)
 		same(t, "the draft", blog.state(t, id), before)
 
 		p.Do("migrate_publish", blog.on(id)).Has(`still "draft"`)

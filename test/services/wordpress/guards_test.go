@@ -1,6 +1,7 @@
 package wordpress
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 func TestPlainErrorsChangeNothing(t *testing.T) {
 	p := newPerson(t)
 	id, empty, ledger := root.post(t, "", simpleFields), root.post(t, "", "[]"), root.post(t, "'post_type' => 'ledger'", simpleFields)
-	bare := blog.post(t, "", "[]")
+	bare, authors := blog.post(t, "", "[]"), root.post(t, "'post_author' => 2", simpleFields)
 	before, count := root.state(t, id), root.postCount(t)
 	other := kit.NewSite(t, map[string]string{"/": "<h1>Not WordPress</h1>"})
 
@@ -22,6 +23,10 @@ func TestPlainErrorsChangeNothing(t *testing.T) {
 	for _, user := range []string{"subscriber", "author"} {
 		p.signIn(root, user).Fail(action.Forbidden, "migrate", root.on(id)).Has("lacks the rights to edit post " + id)
 	}
+	// An author may not open the site editor either.
+	unset := root.option(t, "classic_editor", "1")
+	p.Fail(action.BadRequest, "migrate", root.on(authors)).Has("No screen of this site opens the block editor")
+	unset()
 	p.signIn(root, "admin")
 	p.Fail(action.NeedsHuman, "migrate", blog.on(bare)).Has("not signed in to " + blog.url)
 	p.Fail(action.NotFound, "migrate", root.on("987654")).Has("no post or page 987654")
@@ -31,9 +36,6 @@ func TestPlainErrorsChangeNothing(t *testing.T) {
 		p.Fail(action.NotFound, name, root.on(id))
 	}
 	p.Fail(action.ValueRejected, "migrate", root.on(id, "template", "gone.php")).Has("no such template")
-	unset := root.option(t, "classic_editor", "1")
-	p.Fail(action.BadRequest, "migrate", root.on(id)).Has("block editor does not open")
-	unset()
 	root.php(t, "wp_destroy_all_sessions()")
 	p.Fail(action.NeedsHuman, "migrate", root.on(id)).Has("expired")
 
@@ -44,7 +46,8 @@ func TestPlainErrorsChangeNothing(t *testing.T) {
 func TestTheChecksCanFail(t *testing.T) {
 	p := newPerson(t).signIn(root, "admin")
 	id := root.post(t, "", `['sections' => [['acf_fc_layout' => 'hero', 'heading' => 'Test site', 'text' => "The first of the texts\n\nThe second of the texts",
-		'picture' => attachment('checked.png', 'Alt'), 'action' => ['title' => 'Go', 'url' => 'https://example.com/go', 'target' => '']]]]`)
+		'picture' => attachment('checked.png', 'Alt'), 'action' => ['title' => 'Go', 'url' => 'https://example.com/go', 'target' => '']]],
+		'video' => 'https://example.com/film', 'intro' => 'It says [sic] so.']`)
 	before := root.state(t, id)
 	draft := outputsOf(p.Do("migrate", root.on(id)).Has("The theme prints ACF fields")).PreviewID
 	root.php(t, "update_option('good', get_post(%d)->post_content)", draft)
@@ -56,6 +59,8 @@ func TestTheChecksCanFail(t *testing.T) {
 	spoil(`['Test site' => 'Other', 'first of' => 'second of', 'second of' => 'first of', '/go' => '/gone', 'alt="Alt"' => 'alt=""', '<p>' => '<p><span></p><p>']`)
 	p.Fail(action.ValueRejected, "migrate_publish", root.on(id)).
 		Has(`"Test site" is missing`, "missing from its place in the order", `link "https://example.com/go" is missing`, "lost its alt text", "does not accept block")
+	spoil("['[sic]' => '']")
+	p.Fail(action.ValueRejected, "migrate_verify", root.on(id)).Has(`"[sic]" is missing`)
 	spoil("[]")
 	unset := root.option(t, "template_omits_content", "1")
 	p.Fail(action.ValueRejected, "migrate_verify", root.on(id)).Has("the_content()")
@@ -101,7 +106,11 @@ func TestAPausedRunGoesOn(t *testing.T) {
 
 	p.Run(0, []string{"daemon", "stop"})
 	p.Caller = p.Install.Caller(action.Owner, "cli")
-	p.signIn(root, "author").Do("migrate_rollback", root.on(id))
+	root.option(t, "trouble", "['^POST /wp/v2/posts/"+id+"$', 'lose']")
+	run = onward(p.signIn(root, "author").Fail(action.OutcomeUnknown, "migrate_rollback", root.on(id)))
+	root.php(t, "wp_update_post(['ID' => %s, 'post_content' => 'Written during the pause'])", id)
+	replaced, _ := os.ReadFile(outputsOf(p.Do("resume_run", run)).Replaced)
+	inOrder(t, string(replaced), "Written during the pause")
 	same(t, "the content", root.content(t, id), "")
 }
 
@@ -157,9 +166,11 @@ func TestAnAgentIsHeldByThePolicyAndNeedsApproval(t *testing.T) {
 	inOrder(t, root.content(t, id), "A simple heading", "More")
 	agent.Do("get_action_log", nil).Has("wordpress_write")
 
+	agent.Fail(action.ConfirmationRequired, "migrate_rollback", root.on(id))
+	p.Run(0, strings.Fields("migrate approve --post "+id), "Approved")
 	root.php(t, "update_field('title_text', 'Later work', %s)", id)
 	agent.Fail(action.ConfirmationRequired, "migrate_rollback", root.on(id))
-	root.php(t, "update_field('title_text', '', %s)", id)
+	p.Run(0, strings.Fields("migrate approve --post "+id), "those edits would be undone")
 	agent.Do("migrate_rollback", root.on(id))
 	same(t, "the content", root.content(t, id), "")
 	if left := cards(); len(left) != 0 {

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/controlapi/client"
 	"architect-tool/test/kit"
 )
 
@@ -27,6 +28,8 @@ type P = kit.P
 
 var (
 	program string
+	// compiled is where PHP keeps WordPress compiled between the tests' statements.
+	compiled string
 	// root has pretty permalinks. blog is in a folder of it, and has plain ones.
 	root, blog site
 )
@@ -81,6 +84,7 @@ func start(dir string, servers *[]*exec.Cmd) error {
 		"--innodb-flush-log-at-trx-commit=0", "--innodb-log-file-size=8M"); err != nil {
 		return fmt.Errorf("%w; `make test-services SERVICES=wordpress` installs what is needed", err)
 	}
+	compiled = dir
 	program = filepath.Join(dir, "bin", "architect-tool")
 	if err := kit.Build(program); err != nil {
 		return err
@@ -96,7 +100,7 @@ func start(dir string, servers *[]*exec.Cmd) error {
 		}
 	}
 	_ = listener.Close()
-	if err := serve("php", "-d", "opcache.enable_cli=1", "-S", address, "-t", root.folder); err != nil {
+	if err := serve("php", "-d", "opcache.enable_cli=1", "-S", address, "-t", root.folder, "testdata/router.php"); err != nil {
 		return err
 	}
 	return soon(func() error {
@@ -144,7 +148,7 @@ func soon(try func() error) (err error) {
 // php runs statements inside the site, as its administrator, and gives what they return as JSON.
 func (s site) php(t *testing.T, format string, args ...any) string {
 	t.Helper()
-	cmd := exec.Command("php", "-d", "error_reporting=1")
+	cmd := exec.Command("php", "-d", "error_reporting=1", "-d", "opcache.enable_cli=1", "-d", "opcache.file_cache_only=1", "-d", "opcache.file_cache="+compiled)
 	cmd.Stdin = strings.NewReader(fmt.Sprintf(`<?php require '%s/wp-load.php'; wp_set_current_user(1);
 		echo json_encode((function () { %s; })(), JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES);`, s.folder, fmt.Sprintf(format, args...)))
 	out, err := cmd.CombinedOutput()
@@ -195,6 +199,20 @@ func newPerson(t *testing.T) person {
 		t.Fatal(err)
 	}
 	return person{in, in.Caller(action.Owner, "cli")}
+}
+
+// inOwnBrowser has the person work through the extension, in a browser that they started.
+func (p person) inOwnBrowser() person {
+	t, data := p.Caller.T, filepath.Join(p.User, "own")
+	extension := strings.TrimSpace(p.Run(0, []string{"extension", "install", "--user-data-dir", data}))
+	browser := kit.OwnBrowser(kit.Display(t), data, extension, "about:blank")
+	browser.Env = append(browser.Env, "HOME="+p.User)
+	p.Caller = kit.NewCaller(t, client.Options{Home: p.Home, Program: program, Role: action.Owner, Session: "cli", Browser: action.BrowserChoice{Mode: "extension"}})
+	kit.Background(t, browser)
+	kit.Eventually(t, "the extension connect", func() bool {
+		return strings.Contains(string(p.Do("extension_state", nil).Result), `"connected":true`)
+	})
+	return p
 }
 
 func (p person) signIn(s site, user string) person {

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154 # build/setup.sh sources this, and sets tools.
-apt_install php-cli php-mysql php-xml php-mbstring php-gd mariadb-server-core mariadb-client-core fonts-dejavu-core
+apt_install php-cli php-mysql php-xml php-mbstring php-gd mariadb-server-core mariadb-client-core fonts-dejavu-core xvfb xdotool openbox
 
 # WordPress is unpacked and not installed, which would start a web server on the machine.
 if [ ! -f "$tools/wordpress/unpacked" ]; then

@@ -29,9 +29,14 @@ interface Planned {
 
 const page = window as { wp?: Editor; _wpLoadBlockEditor?: Promise<unknown> };
 
-async function editor(): Promise<Editor | null> {
+export async function hasEditor() {
   await page._wpLoadBlockEditor;
-  return page.wp?.blocks?.getBlockType('core/paragraph') ? page.wp : null;
+  return Boolean(page.wp?.blocks?.getBlockType('core/paragraph'));
+}
+
+function editor(): Editor {
+  if (!page.wp) throw new Error('The block editor has closed.');
+  return page.wp;
 }
 
 /** The words, links and images of some markup, in order. */
@@ -65,9 +70,8 @@ function convert(wp: Editor, source: string): Block[] {
   return faithfully(wp, html) ?? partsOf(html).flatMap((part) => faithfully(wp, part) ?? [wp.blocks.createBlock('core/html', { content: part })]);
 }
 
-export async function serialize({ planned }: { planned: Planned[] }) {
-  const wp = await editor();
-  if (!wp) return null;
+export function serialize({ planned }: { planned: Planned[] }) {
+  const wp = editor();
   // The editor would rewrite markup that it was given, so a token holds its place.
   const token = `kept-${Math.random().toString(36).slice(2)}-`;
   const kept: string[] = [];
@@ -83,10 +87,8 @@ export async function serialize({ planned }: { planned: Planned[] }) {
   return markup.replace(placeholder, (_, index: string) => kept[Number(index)]);
 }
 
-export async function judge({ markup }: { markup: string }) {
-  const wp = await editor();
-  if (!wp) return null;
-  return flatten(wp.blocks.parse(markup)).map(({ name, isValid, attributes }) => ({
+export function judge({ markup }: { markup: string }) {
+  return flatten(editor().blocks.parse(markup)).map(({ name, isValid, attributes }) => ({
     name: attributes.originalName ?? name,
     known: name !== 'core/missing',
     valid: isValid !== false,

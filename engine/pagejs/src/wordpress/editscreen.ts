@@ -123,11 +123,11 @@ export async function readEditScreen({ url, blank }: { url: string; blank?: stri
   };
 }
 
-/** Saves some fields as the block editor saves its boxes. Whether they were taken is for the caller to read back. */
+/** Saves some fields through the form of either editor. Whether they were taken is for the caller to read back. */
 export async function saveEditScreen({ url, entries }: { url: string; entries: string[][] }) {
   const { screen } = await open(url);
   const body = new URLSearchParams();
-  const base = screen.querySelectorAll<HTMLInputElement>('form.metabox-base-form input[type=hidden], #acf-form-data input');
+  const base = screen.querySelectorAll<HTMLInputElement>(':is(form.metabox-base-form, form#post) > input[type=hidden], #acf-form-data input');
   for (const [name, value] of [...[...base].map((input) => [input.name, input.value]), ...entries]) body.append(name, value);
   return (await request({ url, method: 'POST', body })).status;
 }

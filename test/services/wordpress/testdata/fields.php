@@ -190,11 +190,14 @@ add_action('add_meta_boxes', function ($type, $post) {
 	}
 }, 10, 2);
 
-add_action('block_editor_meta_box_hidden_fields', function () {
+function show_form_data() {
 	echo '<div id="acf-form-data">';
 	show_input('_acf_nonce', wp_create_nonce('post'));
 	echo '</div>';
-});
+}
+
+add_action('block_editor_meta_box_hidden_fields', 'show_form_data');
+add_action('edit_form_after_title', 'show_form_data');
 
 add_action('save_post', function ($id, $post) {
 	if (wp_verify_nonce($_POST['_acf_nonce'] ?? '', 'post')) {

@@ -106,7 +106,7 @@ func (s *site) signIn(ctx context.Context) error {
 	if got.Status == 0 || got.Status >= http.StatusInternalServerError {
 		return got.failure("confirm the login")
 	}
-	return action.Errorf(action.NeedsHuman, "The browser is not signed in to %s, or the login has expired.", s.home).
+	return action.Errorf(action.NeedsHuman, "The browser is not signed in to %s, or the login has expired.", cmp.Or(s.home, s.base)).
 		WithHint("Nothing was changed. Sign in at %s in this browser (Sites in Studio, or `architect-tool navigate --visible`), then repeat this.", s.loginURL())
 }
 

@@ -68,6 +68,7 @@ const edits = `update_field('title_text', 'Edited', %[1]s); update_field('relate
 	update_field('sections', [['acf_fc_layout' => 'faq', 'heading' => 'Only', 'items' => [['question' => 'New?', 'answer' => 'New.'], ['question' => 'b', 'answer' => 'c']]]], %[1]s)`
 
 func TestTheWholeCycleFromTheCommandLine(t *testing.T) {
+	t.Parallel()
 	p := newPerson(t).signIn(root, "admin")
 	const original = "Old content.\n\nIts second paragraph."
 	id := root.post(t, `'post_type' => 'page', 'post_content' => "`+original+`"`, hardFields+` + ['footnote' => 'Not in the REST API', 'door_code' => 'hunter2-secret']`)
@@ -137,39 +138,49 @@ func checkPictures(t *testing.T, out outputs) {
 }
 
 func TestPostsWithoutTheBlockEditor(t *testing.T) {
-	p := newPerson(t).signIn(root, "admin")
+	s := newSite(t, "classic", pretty)
+	p := newPerson(t).signIn(s, "admin")
 
 	t.Run("a page with a password, on a site that hides the pages' editor", func(t *testing.T) {
 		p.Caller.T = t
-		root.option(t, "pages_hide_editor", "1")
-		id := root.post(t, "'post_type' => 'page', 'post_password' => 'sesame'", simpleFields)
-		p.Do("migrate", root.on(id)).Has("passes every check", "opens in the classic editor")
-		p.Do("migrate_publish", root.on(id)).Has("passes every check", "has a password")
-		inOrder(t, root.content(t, id), "<!-- wp:heading", "A simple heading")
+		s.option(t, "pages_hide_editor", "1")
+		id := s.post(t, "'post_type' => 'page', 'post_password' => 'sesame'", simpleFields)
+		p.Do("migrate", s.on(id)).Has("passes every check", "opens in the classic editor")
+		p.Do("migrate_publish", s.on(id)).Has("passes every check", "has a password")
+		inOrder(t, s.content(t, id), "<!-- wp:heading", "A simple heading")
 	})
 
 	t.Run("a site with the classic editor for every type, and no field in the REST API", func(t *testing.T) {
 		p.Caller.T = t
-		root.option(t, "classic_editor", "1")
-		id := root.post(t, "'post_type' => 'book', 'post_date' => '2020-01-01 00:00:00'", hardFields)
-		root.php(t, `_wp_put_post_revision(['post_modified' => current_time('mysql'), 'post_modified_gmt' => current_time('mysql', true)] + get_post(%s, ARRAY_A), true)`, id)
-		before, values := root.state(t, id), root.values(t, id)
-		p.Fail(action.BadRequest, "migrate", root.on(id)).Has("would make WordPress delete it")
-		same(t, "the post and its autosave", root.state(t, id), before)
+		s.option(t, "classic_editor", "1")
+		id := s.post(t, "'post_type' => 'book', 'post_date' => '2020-01-01 00:00:00'", hardFields)
+		s.php(t, `_wp_put_post_revision(['post_modified' => current_time('mysql'), 'post_modified_gmt' => current_time('mysql', true)] + get_post(%s, ARRAY_A), true)`, id)
+		before, values := s.state(t, id), s.values(t, id)
+		p.Fail(action.BadRequest, "migrate", s.on(id)).Has("would make WordPress delete it")
+		same(t, "the post and its autosave", s.state(t, id), before)
 
-		root.php(t, "wp_update_post(['ID' => wp_get_post_autosave(%s)->ID, 'post_content' => 'Unsaved work'])", id)
-		before = root.state(t, id)
-		hasHardBlocks(t, root.content(t, outputsOf(p.Do("migrate", root.on(id)).Has("classic editor", "autosave with unsaved work")).PreviewID))
-		same(t, "the post and its autosave", root.state(t, id), before)
-		p.Do("migrate_publish", root.on(id)).Has("autosave with unsaved work")
-		root.php(t, edits, id)
-		p.Do("migrate_rollback", root.on(id))
-		same(t, "the fields", root.values(t, id), strings.Replace(values, `"picture":"99999",`, "", 1))
-		same(t, "the row", root.php(t, "$p = get_post(%s); return [$p->post_title, $p->post_content, $p->post_status, $p->post_date]", id), `["A post","","publish","2020-01-01 00:00:00"]`)
+		s.php(t, "wp_update_post(['ID' => wp_get_post_autosave(%s)->ID, 'post_content' => 'Unsaved work'])", id)
+		before = s.state(t, id)
+		hasHardBlocks(t, s.content(t, outputsOf(p.Do("migrate", s.on(id)).Has("classic editor", "autosave with unsaved work")).PreviewID))
+		same(t, "the post and its autosave", s.state(t, id), before)
+		p.Do("migrate_publish", s.on(id)).Has("autosave with unsaved work")
+		s.php(t, edits, id)
+		p.Do("migrate_rollback", s.on(id))
+		same(t, "the fields", s.values(t, id), strings.Replace(values, `"picture":"99999",`, "", 1))
+		same(t, "the row", s.php(t, "$p = get_post(%s); return [$p->post_title, $p->post_content, $p->post_status, $p->post_date]", id), `["A post","","publish","2020-01-01 00:00:00"]`)
+	})
+
+	t.Run("the same with a theme that has no site editor", func(t *testing.T) {
+		p.Caller.T = t
+		s.option(t, "classic_editor", "1")
+		s.php(t, "switch_theme('classic')")
+		id := s.post(t, "", hardFields)
+		hasHardBlocks(t, s.content(t, outputsOf(p.Do("migrate", s.on(id))).PreviewID))
 	})
 }
 
 func TestOtherKindsOfPostThroughTheExtension(t *testing.T) {
+	blog := newSite(t, "blog", plain)
 	p := newPerson(t).inOwnBrowser().signIn(blog, "admin")
 
 	t.Run("a draft of a custom type, with no field in the REST API, in a folder with plain permalinks", func(t *testing.T) {

@@ -30,9 +30,12 @@ var (
 	program string
 	// compiled is where PHP keeps WordPress compiled between the tests' statements.
 	compiled string
-	// root has pretty permalinks. blog is in a folder of it, and has plain ones.
-	root, blog site
+	// root has pretty permalinks. The other sites are in folders of it.
+	root site
 )
+
+// The kinds of permalink.
+const pretty, plain = "/%postname%/", ""
 
 type site struct{ url, folder string }
 
@@ -63,7 +66,6 @@ func start(dir string, servers *[]*exec.Cmd) error {
 	}
 	address, socket := listener.Addr().String(), filepath.Join(dir, "db.sock")
 	root = site{"http://" + address, filepath.Join(dir, "www")}
-	blog = site{root.url + "/blog", filepath.Join(root.folder, "blog")}
 	_ = os.Setenv("WORDPRESS_ORIGIN", root.url)
 	_ = os.Setenv("WORDPRESS_SOCKET", socket)
 	_ = os.Setenv("PHP_CLI_SERVER_WORKERS", "4")
@@ -94,13 +96,11 @@ func start(dir string, servers *[]*exec.Cmd) error {
 	}); err != nil {
 		return err
 	}
-	for i, one := range []site{root, blog} {
-		if err := one.install([]string{"/%postname%/", ""}[i]); err != nil {
-			return err
-		}
+	if err := root.install(pretty); err != nil {
+		return err
 	}
 	_ = listener.Close()
-	if err := serve("php", "-d", "opcache.enable_cli=1", "-S", address, "-t", root.folder, "testdata/router.php"); err != nil {
+	if err := serve("php", "-d", "opcache.enable_cli=1", "-d", "opcache.memory_consumption=512", "-S", address, "-t", root.folder, "testdata/router.php"); err != nil {
 		return err
 	}
 	return soon(func() error {
@@ -112,14 +112,29 @@ func start(dir string, servers *[]*exec.Cmd) error {
 	})
 }
 
+// newSite gives a test a site whose options and logins are its own, so that it can run beside the others.
+func newSite(t *testing.T, name, permalinks string) site {
+	t.Parallel()
+	folder, err := os.MkdirTemp(root.folder, name)
+	s := site{root.url + "/" + filepath.Base(folder), folder}
+	if err == nil {
+		err = s.install(permalinks)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
 func (s site) install(permalinks string) error {
 	plugins := filepath.Join(s.folder, "wp-content", "mu-plugins")
 	for _, step := range [][]string{
-		{"cp", "-rL", filepath.Join(kit.Root(), ".tools/wordpress/usr/share/wordpress"), s.folder},
+		{"cp", "-rLT", filepath.Join(kit.Root(), ".tools/wordpress/usr/share/wordpress"), s.folder},
 		{"mkdir", "-p", filepath.Join(plugins, "stand-in")},
 		{"cp", "testdata/wp-config.php", s.folder},
 		{"cp", "testdata/site.php", plugins},
 		{"cp", "testdata/fields.php", filepath.Join(plugins, "stand-in")},
+		{"cp", "-r", "testdata/classic", filepath.Join(s.folder, "wp-content", "themes")},
 		{"php", "testdata/install.php", s.folder, permalinks},
 	} {
 		if err := command(step[0], step[1:]...); err != nil {

@@ -89,7 +89,7 @@ add_filter('the_content', function ($content) {
 
 add_filter('use_block_editor_for_post_type', fn($use) => $use && !get_option('classic_editor'));
 add_action('init', fn() => get_option('pages_hide_editor') && remove_post_type_support('page', 'editor'));
-add_filter('rest_authentication_errors', fn($error) => $error ?: (get_option('private_api') && !is_user_logged_in() ? new WP_Error('rest_not_logged_in', 'Sign in.', ['status' => 401]) : $error), 200);
+add_filter('rest_authentication_errors', fn($result) => get_option('private_api') && !is_user_logged_in() ? new WP_Error('rest_not_logged_in', 'Sign in.', ['status' => 401]) : $result, 200);
 
 add_action('do_meta_boxes', function ($type) {
 	if (get_option('no_boxes')) {

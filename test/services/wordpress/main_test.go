@@ -196,9 +196,10 @@ func (s site) content(t *testing.T, id any) (content string) {
 	return content
 }
 
+// postCount leaves out what WordPress makes for itself when an editor opens.
 func (s site) postCount(t *testing.T) string {
 	t.Helper()
-	return s.php(t, `return $GLOBALS['wpdb']->get_var("SELECT COUNT(*) FROM {$GLOBALS['wpdb']->posts} WHERE post_status != 'auto-draft'")`)
+	return s.php(t, `return $GLOBALS['wpdb']->get_var("SELECT COUNT(*) FROM {$GLOBALS['wpdb']->posts} WHERE post_status != 'auto-draft' AND post_type != 'wp_global_styles'")`)
 }
 
 // person has the program, and a browser.

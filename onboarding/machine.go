@@ -34,7 +34,7 @@ type Machine struct {
 func ThisMachine(backupDir string) (Machine, error) {
 	user, err := os.UserHomeDir()
 	if err != nil {
-		return Machine{}, fmt.Errorf("finding your user folder: %w", err)
+		return Machine{}, fmt.Errorf("finding your home folder: %w", err)
 	}
 	self, err := os.Executable()
 	if err != nil {

@@ -43,7 +43,7 @@ func TestAutofillKeepsToTheMainForm(t *testing.T) {
 	})
 	for _, path := range []string{"/footer", "/loose", "/inline"} {
 		c.Go(site.URL + path)
-		c.Do("autofill", P{"submit": true}).Has("Filled 0:", "not in the page's main form", "Thanks")
+		c.Do("autofill", P{"submit": true}).Has("Filled nothing.", "not in the page's main form", "Thanks")
 	}
 	c.Fail(action.ValueRejected, "autofill", P{"submit": true}).Has("not clear which")
 	c.Go(site.URL + "/two")

@@ -47,7 +47,7 @@ func TestAutofillSetsEveryKindOfControlInOneCall(t *testing.T) {
 	if result := kit.Result[filledForm](reply); len(result.Left) != 1 || site.Hits("/sent") > 0 {
 		t.Fatal(reply.Text)
 	}
-	c.Do("autofill", P{"submit": true}).Has("Filled 0:", "filled already", "Thank you")
+	c.Do("autofill", P{"submit": true}).Has("Filled nothing.", "filled already", "Thank you")
 
 	// A plan does nothing by itself, and its steps still work once the page has been loaded again.
 	c.Go(site.URL)

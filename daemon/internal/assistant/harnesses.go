@@ -79,7 +79,7 @@ func (a *Assistant) harnessNamed(name string) (config.Harness, error) {
 		}
 	}
 	if name == "" || action.Fold(name) == config.HarnessBuiltin {
-		return config.Harness{}, action.Errorf(action.NotFound, "No AI model is set up.").WithHint("Choose one under Settings in Studio.")
+		return config.Harness{}, action.Errorf(action.NotFound, "No AI model is set up.").WithHint("Choose one under Settings in Studio, or set model in config.jsonc.")
 	}
 	return config.Harness{}, action.Errorf(action.NotFound, "There is no agent %.40q.", name).WithHint("Choose another one.")
 }

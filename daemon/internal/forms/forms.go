@@ -97,7 +97,11 @@ func (f *Forms) detect(ctx context.Context, _ *action.Call, page *engine.Page, i
 			lines = append(lines, lineOf(field))
 		}
 	}
-	report := page.Tell(fmt.Sprintf("%d forms", len(found.Forms)), strings.Join(lines, "\n"), false)
+	heading := fmt.Sprintf("%d forms", len(found.Forms))
+	if len(found.Forms) == 1 {
+		heading = "1 form"
+	}
+	report := page.Tell(heading, strings.Join(lines, "\n"), false)
 	if found.Cut {
 		report.Say("There are more fields than these. Give a part of the page as selector.")
 	}

@@ -46,6 +46,9 @@ func (r *autofillResult) Text() string {
 		}
 	}
 	lines := slices.Concat([]string{fmt.Sprintf("Filled %d:", len(filled))}, some(filled))
+	if len(filled) == 0 {
+		lines = []string{"Filled nothing."}
+	}
 	if len(left) > 0 {
 		lines = slices.Concat(lines, []string{fmt.Sprintf("Left %d:", len(left))}, some(left))
 	}

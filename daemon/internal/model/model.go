@@ -91,7 +91,7 @@ func (m *Models) Client() (*Client, error) {
 		return nil, action.Errorf(action.BadRequest, "%v", err).WithHint("Mend the file, or set the model up again under Settings in Studio.")
 	}
 	if chosen == nil {
-		return nil, action.Errorf(action.NotFound, "No AI model is set up.").WithHint("Choose one under Settings in Studio.")
+		return nil, action.Errorf(action.NotFound, "No AI model is set up.").WithHint("Choose one under Settings in Studio, or set model in config.jsonc.")
 	}
 	return m.clientOf(*chosen)
 }

@@ -40,8 +40,8 @@ func ownBrowser(in *kit.Install, more ...string) (port, dir string) {
 	return port, dir
 }
 
-// The prompt stays open while the other tests run: this one starts early, and t.Parallel puts off its end.
 func TestConsentIsAskedForOnce(t *testing.T) {
+	t.Parallel() // It waits for the clock.
 	const hold = 90 * time.Second
 	in, site := install(t), kit.NewSite(t, counter)
 	var attempts atomic.Int32
@@ -64,7 +64,6 @@ func TestConsentIsAskedForOnce(t *testing.T) {
 	}
 
 	var clients sync.WaitGroup
-	t.Cleanup(clients.Wait)
 	for _, session := range words("a b c") {
 		clients.Go(func() {
 			var since time.Time // The first refusal, by when the handshake has begun.
@@ -81,7 +80,6 @@ func TestConsentIsAskedForOnce(t *testing.T) {
 			}
 		})
 	}
-	t.Parallel()
 	clients.Wait()
 
 	port, dir := ownBrowser(in)

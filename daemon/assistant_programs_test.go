@@ -106,7 +106,8 @@ func TestTheAssistantWithAProgram(t *testing.T) {
 	deaf := p.begin(agentSteps(`{"say":"Wait."},{"hang":false}`))
 	pid, _ := strconv.Atoi(p.lastLogged(`"pid":(\d+)`))
 	p.Do("stop_chat", P{"conversation": deaf})
-	kit.Eventually(t, "the program end", func() bool { return syscall.Kill(pid, 0) != nil })
+	program, _ := os.FindProcess(pid)
+	kit.Eventually(t, "the program end", func() bool { return program.Signal(syscall.Signal(0)) != nil })
 	goes(t, p.view(id), "user text end:stopped")
 	goes(t, p.view(deaf), "user text end:stopped")
 

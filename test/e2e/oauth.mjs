@@ -43,7 +43,7 @@ const card = page.getByRole('group', { name: `Request ${code}` });
 await card.getByText('“Planner <b>” asks to use your browser from 127.0.0.1').waitFor();
 await check('oauth-card');
 await card.getByRole('button', { name: 'Allow' }).click();
-await consent.waitForURL(/callback/);
+await consent.waitForURL(({ pathname }) => pathname === '/callback');
 await first.finishAuth(new URL(consent.url()).searchParams.get('code'));
 
 const client = newClient();

@@ -1,3 +1,5 @@
+//go:build unix
+
 // Package databases runs the token store against real PostgreSQL and MongoDB servers.
 package databases
 

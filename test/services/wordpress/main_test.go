@@ -1,3 +1,5 @@
+//go:build unix
+
 // Package wordpress migrates posts in real WordPress, from Debian's package, on MariaDB and PHP.
 //
 // The fields come from a stand-in for ACF, testdata/fields.php. WORDPRESS_ACF names the main file of

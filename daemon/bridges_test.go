@@ -131,7 +131,7 @@ func TestARealMCPServer(t *testing.T) {
 	person.Do("set_policy", P{"read_only": false})
 
 	pid := starts(1)[0]
-	_ = syscall.Kill(pid, syscall.SIGKILL)
+	kit.Kill(pid)
 	awaitEnd(t, pid)
 	c.Do("every_echo", P{"message": "again"}).Has("Echo: again")
 
@@ -143,7 +143,7 @@ func TestARealMCPServer(t *testing.T) {
 		interrupt()
 		return (<-reply).Error
 	}
-	if failure := during(func() { _ = syscall.Kill(starts(2)[1], syscall.SIGKILL) }); failure == nil || failure.Code != action.OutcomeUnknown {
+	if failure := during(func() { kit.Kill(starts(2)[1]) }); failure == nil || failure.Code != action.OutcomeUnknown {
 		t.Fatalf("a death in a call gave %v", failure)
 	}
 	if failure := during(func() {

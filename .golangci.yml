@@ -40,6 +40,12 @@ linters:
     # Imports run downwards only. In each rule the longest matching prefix decides.
     depguard:
       rules:
+        lean:
+          files: ["$all", "!$test", "!${base-path}/build/**"]
+          list-mode: lax
+          deny:
+            - { pkg: html/template, desc: "its reflection has the linker keep every method, and every process grows" }
+            - { pkg: text/template, desc: "its reflection has the linker keep every method, and every process grows" }
         action:
           files: ["${base-path}/action/**", "!$test"]
           deny:

@@ -1,11 +1,8 @@
 package wordpress
 
 import (
-	"bytes"
-	_ "embed"
 	"encoding/json"
 	"fmt"
-	"html/template"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +19,6 @@ import (
 const mostLines = 20
 
 const unsavedWork = "The post has an autosave with unsaved work, which is not in the blocks. After publishing, the editor no longer offers it."
-
-//go:embed report.html
-var reportPage string
 
 // report is a run's outputs.
 type report struct {
@@ -82,12 +76,8 @@ func (m *migration) kept(name string) string {
 }
 
 // finish writes the report's page, and gives the run its outcome.
-func (m *migration) finish() error {
-	var page bytes.Buffer
-	err := template.Must(template.New("").Parse(reportPage)).Execute(&page, object{"R": m.report, "Title": m.Before.Post.Title.Raw, "Homes": m.Plan.Homes})
-	if err == nil {
-		m.report.Page, err = m.keep("report.html", page.Bytes())
-	}
+func (m *migration) finish() (err error) {
+	m.report.Page, err = m.keep("report.html", m.report.page(m.Before.Post.Title.Raw, m.Plan.Homes))
 	m.progress.Finish(m.report.outcome())
 	return err
 }
@@ -98,10 +88,14 @@ func (r report) outcome() run.Outcome {
 	return outcome
 }
 
+func (r report) counts() string {
+	return fmt.Sprintf("Checked: texts %d, links %d, images %d, blocks %d.", r.Checked[aText], r.Checked[aLink], r.Checked[anImage], r.Checked["block"])
+}
+
 func (r report) text() string {
 	lines := []string{r.Summary}
 	if r.Checked != nil {
-		lines = append(lines, fmt.Sprintf("Checked: texts %d, links %d, images %d, blocks %d.", r.Checked[aText], r.Checked[aLink], r.Checked[anImage], r.Checked["block"]))
+		lines = append(lines, r.counts())
 	}
 	var homeless []string
 	for _, h := range r.Homeless {

@@ -135,7 +135,9 @@ func (b bucket) do(ctx context.Context, method, name string, page []byte) (statu
 		return 0, errEndpoint
 	}
 	request.Header.Set("Content-Type", "text/html; charset=utf-8")
-	request.Header.Set("Cache-Control", "no-cache") // An update must show at the same link.
+	// An update must show at the same link. With no-cache a browser would ask whether its copy is
+	// current, and some servers go by the date, which misses an update in the same second.
+	request.Header.Set("Cache-Control", "no-store")
 	status, answer, err := send(request)
 	// A bucket answers with no body. A console or a proxy's login may answer 200 with a page.
 	if err == nil && bytes.HasPrefix(bytes.TrimSpace(answer), []byte("<")) {

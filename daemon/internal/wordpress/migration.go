@@ -32,6 +32,8 @@ type record struct {
 	Preview  preview `json:"preview"`
 	// Blocks is the content that was published.
 	Blocks string `json:"blocks,omitempty"`
+	// Revision is WordPress's of the post before that, if it keeps one.
+	Revision int `json:"revision,omitempty"`
 }
 
 // preview is the draft that holds the blocks.

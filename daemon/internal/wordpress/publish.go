@@ -85,6 +85,7 @@ func (m *migration) send(ctx context.Context, now snapshot) error {
 		return err
 	}
 	m.Blocks = m.verified
+	m.keepRevision(ctx)
 	if err := m.save(writing); err != nil {
 		return err
 	}

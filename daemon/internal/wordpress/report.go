@@ -35,7 +35,8 @@ type report struct {
 	Homeless   []Home         `json:"no_home,omitempty"`
 	Layouts    []Layout       `json:"layouts,omitempty"`
 	Notes      []string       `json:"notes,omitempty"`
-	// Restored are the fields that a rollback put back, and Replaced the file with what it replaced.
+	// Revision and Restored are the revision and the fields that a rollback put back, and Replaced the file with what it replaced.
+	Revision int      `json:"revision,omitempty"`
 	Restored []string `json:"restored_fields,omitempty"`
 	Replaced string   `json:"replaced,omitempty"`
 	Page     string   `json:"report,omitempty"`

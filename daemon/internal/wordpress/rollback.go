@@ -15,7 +15,7 @@ import (
 var rollingBack = job{admit: (*migration).admitRollback, restarts: true, stages: []stage{
 	{"Keep what was edited since", (*migration).keepEdits},
 	{"Restore the fields", (*migration).restoreFields},
-	{"Restore the content", (*migration).restoreContent},
+	{"Restore the revision", (*migration).restoreRevision},
 	{"Read the post back", (*migration).confirmRollback},
 }}
 
@@ -43,7 +43,7 @@ func (m *migration) current(ctx context.Context) (snapshot, error) {
 
 // wasEdited reports whether a rollback would replace more than the migration wrote.
 func (m *migration) wasEdited(now snapshot) bool {
-	differences := m.differences(now.Post)
+	differences := m.differences(m.Before.Post, now.Post)
 	if now.Post.Content.Raw == m.Blocks {
 		delete(differences, "content")
 	}
@@ -182,30 +182,13 @@ func (m *migration) restoreByForm(ctx context.Context, now snapshot, names []str
 	})
 }
 
-// differences are the parts of a revision, and the template, that are not as they were.
-func (m *migration) differences(now post) object {
-	was, body := m.Before.Post, object{}
-	for name, pair := range map[string][2]string{
-		"content": {was.Content.Raw, now.Content.Raw}, "title": {was.Title.Raw, now.Title.Raw}, "excerpt": {was.Excerpt.Raw, now.Excerpt.Raw},
-	} {
-		if pair[0] != pair[1] {
-			body[name] = pair[0]
-		}
-	}
-	if m.Template != was.Template && now.Template != was.Template {
-		body["template"] = was.Template
+// differences are the parts of a revision, and the template, that the post does not have now.
+func (m *migration) differences(revision, now post) object {
+	body := lostParts(revision, now)
+	if was := m.Before.Post.Template; m.Template != was && now.Template != was {
+		body["template"] = was
 	}
 	return body
-}
-
-// restoreContent writes what WordPress's Restore button would, from the snapshot. The button needs a
-// revision that may have been pruned, and makes ACF copy that revision's stale values over the post's.
-func (m *migration) restoreContent(ctx context.Context) error {
-	now, err := m.readPost(ctx, m.route, m.id)
-	if err != nil || len(m.differences(now)) == 0 {
-		return err
-	}
-	return m.writeLive(ctx, m.differences(now))
 }
 
 func (m *migration) confirmRollback(ctx context.Context) error {
@@ -215,7 +198,7 @@ func (m *migration) confirmRollback(ctx context.Context) error {
 	}
 	_ = m.progress.Sent(false)
 	m.spendApproval()
-	if left := append(slices.Sorted(maps.Keys(m.differences(now.Post))), m.changedFields(now)...); len(left) > 0 {
+	if left := append(slices.Sorted(maps.Keys(m.differences(m.Before.Post, now.Post))), m.changedFields(now)...); len(left) > 0 {
 		path, err := m.keep("snapshot.json", encode(object{"version": formatVersion, "content": m.Before.Post.Content.Raw, "acf": m.Before.values()}))
 		if err != nil {
 			return err
@@ -223,7 +206,11 @@ func (m *migration) confirmRollback(ctx context.Context) error {
 		return action.Errorf(action.ValueRejected, "Post %d is put back only in part. WordPress did not take: %.300q.", m.id, strings.Join(left, ", ")).
 			WithHint("Their earlier values are in %s. Enter them in the editor, or repeat this as an administrator.", path)
 	}
-	m.report.Summary = fmt.Sprintf("Post %d is as it was before its migration: its content and its ACF values were read back.", m.id)
+	source := fmt.Sprintf("Its content is from revision %d, and its ACF values from the snapshot", m.report.Revision)
+	if m.report.Revision == 0 {
+		source = "WordPress has no revision from then, so its content and its ACF values are from the snapshot"
+	}
+	m.report.Summary = fmt.Sprintf("Post %d is as it was before its migration. %s. Both were read back.", m.id, source)
 	m.progress.Finish(m.report.outcome())
 	return m.save(rolledBack)
 }

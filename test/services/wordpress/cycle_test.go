@@ -95,6 +95,9 @@ func TestTheWholeCycleFromTheCommandLine(t *testing.T) {
 
 	run(0, "migrate publish", "has its blocks, and passes every check")
 	same(t, "the published content", root.content(t, id), blocks)
+	// The post had no revision, and WordPress would have kept only the new one.
+	revision := root.php(t, "return array_keys(wp_get_post_revisions(%s, ['orderby' => 'ID']))[1]", id)
+	same(t, "the revision before the blocks", root.content(t, revision), original)
 	same(t, "the fields after publishing", root.values(t, id), values)
 	same(t, "the preview", root.php(t, "return get_post_status(%d)", out.PreviewID), `"trash"`)
 	run(0, "migrate verify", "has its blocks")
@@ -102,7 +105,7 @@ func TestTheWholeCycleFromTheCommandLine(t *testing.T) {
 	run(1, "migrate publish", "already")
 
 	root.php(t, edits+"; update_field('footnote', 'Edited too', %[1]s)", id)
-	out = outputsOf(p.Do("migrate_rollback", root.on(id)).Has("as it was", "footnote", "sections"))
+	out = outputsOf(p.Do("migrate_rollback", root.on(id)).Has("as it was", "from revision "+revision+",", "footnote", "sections"))
 	same(t, "the content after the rollback", root.content(t, id), original)
 	same(t, "the newest revision", root.php(t, "return current(wp_get_post_revisions(%s))->post_content", id), `"`+strings.ReplaceAll(original, "\n", `\n`)+`"`)
 	same(t, "the fields after the rollback", root.values(t, id), values)
@@ -213,8 +216,9 @@ func TestOtherKindsOfPostThroughTheExtension(t *testing.T) {
 		inOrder(t, blog.content(t, out.PreviewID), "<!-- wp:paragraph --><p>Kept  as it is</p><!-- /wp:paragraph -->",
 			"He said", "<strong>rich</strong>", "東京", "Kyōto", "<!-- wp:button ", "example.com/2", "<!-- wp:gallery", "mailto:", "<!-- wp:file")
 		p.Do("migrate_publish", blog.on(id))
-		blog.php(t, edits, id)
-		p.Do("migrate_rollback", blog.on(id))
+		blog.php(t, edits+"; array_map('wp_delete_post_revision', wp_get_post_revisions(%[1]s))", id)
+		p.Do("migrate_rollback", blog.on(id)).Has("no revision from then")
+		same(t, "the content", blog.content(t, id), "<!-- wp:paragraph --><p>Kept  as it is</p><!-- /wp:paragraph -->")
 		same(t, "the fields", blog.values(t, id), values)
 	})
 

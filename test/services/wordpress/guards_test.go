@@ -89,6 +89,7 @@ func TestAPausedRunGoesOn(t *testing.T) {
 	s := newSite(t, "paused", plain)
 	p := newPerson(t).signIn(s, "author")
 	id := s.post(t, "'post_author' => 2", hardFields)
+	s.php(t, "wp_save_post_revision(%s)", id) // So that the first write to it is that of the blocks.
 	drafts := func() string {
 		return s.php(t, `return count(get_posts(['author' => 2, 'post_status' => 'draft']))`)
 	}

@@ -123,7 +123,8 @@ func TestAFaultyRequestNeverReachesThePerson(t *testing.T) {
 	a.authorize(400, fields{"redirect_uri": callback + "/other"})
 	a.authorize(400, fields{"client_id": "unknown"})
 	for _, changes := range []fields{{"code_challenge": ""}, {"code_challenge_method": "plain"}, {"response_type": "token"}, {"resource": "https://other.example/mcp"}} {
-		if got := sentBack(a.authorize(302, changes)); got.Get("error") == "" || got.Has("code") {
+		// It is no open redirect: the way back is a link.
+		if got := a.authorize(400, changes); got.header.Get("Location") != "" || !strings.Contains(got.body, `href="`+callback+"?error=") || strings.Contains(got.body, "code=") {
 			t.Errorf("%v gave %v", changes, got)
 		}
 	}

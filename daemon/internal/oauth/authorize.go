@@ -37,7 +37,10 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 		peer: r.Header.Get(client.PeerHeader), ticket: rand.Text(), ends: time.Now().Add(consentWait), Pending: pendingOf(app.Name, redirect, query.Get("scope")),
 	}
 	if problem := checkQuery(query, asked.issuer); problem != nil {
-		asked.answer(w, r, url.Values{"error": {problem.Code}, "error_description": {problem.Description}})
+		// Anyone can register an address, so without the person's click this link would lead wherever its maker liked.
+		back := asked.returnAddress(url.Values{"error": {problem.Code}, "error_description": {problem.Description}})
+		showEnd(w, http.StatusBadRequest, "This app's request is not valid", fmt.Sprintf(`%s <a href="%s">Go back to %s</a>`,
+			html.EscapeString(problem.Description), html.EscapeString(back), html.EscapeString(asked.ReturnsTo)))
 	} else if !s.add(asked) {
 		showEnd(w, http.StatusTooManyRequests, "Too many apps are waiting", "Answer their requests in Architect Tool, or try again in ten minutes.")
 	} else {
@@ -98,6 +101,10 @@ func (s *Server) wait(w http.ResponseWriter, r *http.Request) {
 
 // answer sends the browser back to the app.
 func (asked *request) answer(w http.ResponseWriter, r *http.Request, values url.Values) {
+	http.Redirect(w, r, asked.returnAddress(values), http.StatusFound)
+}
+
+func (asked *request) returnAddress(values url.Values) string {
 	if values.Set("iss", asked.issuer); asked.state != "" {
 		values.Set("state", asked.state)
 	}
@@ -105,7 +112,7 @@ func (asked *request) answer(w http.ResponseWriter, r *http.Request, values url.
 	if strings.Contains(asked.redirect, "?") {
 		joint = "&"
 	}
-	http.Redirect(w, r, asked.redirect+joint+values.Encode(), http.StatusFound)
+	return asked.redirect + joint + values.Encode()
 }
 
 //go:embed page.html

@@ -99,13 +99,17 @@ func (p *program) doctor(cmd *cobra.Command, _ []string) error {
 	}
 	defer daemon.Close()
 	situation := onboarding.Situation{Home: p.home, ChromePath: p.chromePath}
-	var state struct{ Stopped bool }
-	if reply := daemon.Execute(cmd.Context(), action.Request{Action: "get_policy"}); reply.Error != nil {
+	// The list is made here, since it is this terminal's screen and apps that matter, and the daemon may be down.
+	var state struct {
+		Stopped bool
+		Faults  []string
+	}
+	if reply := daemon.Execute(cmd.Context(), action.Request{Action: "check_health"}); reply.Error != nil {
 		situation.Daemon = errors.New(reply.Error.Message)
 	} else {
 		situation.Daemon = json.Unmarshal(reply.Result, &state)
 	}
-	situation.Stopped = state.Stopped
+	situation.Stopped, situation.Faults = state.Stopped, state.Faults
 	checks := onboarding.Health(situation)
 	if p.json {
 		p.printJSON(map[string]any{"checks": checks})

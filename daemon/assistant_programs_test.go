@@ -51,7 +51,7 @@ func (p *parlour) knock(token string) int {
 
 func TestTheAssistantWithAProgram(t *testing.T) {
 	p := newParlour(t)
-	p.Do("list_harnesses", nil).Has("cannot be switched off", `in the harness \"broken\"`)
+	p.Do("list_harnesses", nil).Has("cannot be switched off", `in the harness "broken"`)
 	p.Fail(action.BadRequest, "send_chat", P{"harness": "broken", "message": "Hello"})
 	goes(t, p.send("absent", "plan", "", "Hello"), "user end:failed", "no-such-agent")
 

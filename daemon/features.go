@@ -101,6 +101,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.browse.Memory = f.learner
 	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
 	f.setup.Pages = f.openPages(ctx, dir)
+	f.setup.Checks = []func() error{f.forms.Check, f.documents.Check}
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
 	f.assistant = assistant.New(assistant.Parts{

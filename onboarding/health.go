@@ -43,6 +43,8 @@ type Situation struct {
 	// Daemon is why the daemon cannot be reached, or nil.
 	Daemon  error
 	Stopped bool
+	// Faults are what the daemon's features find wrong with the person's files.
+	Faults []string
 }
 
 // MachineOf describes this computer, with its backups in a home.
@@ -61,7 +63,7 @@ func Health(s Situation) []Check {
 			Fix: "Delete it once you are sure that you do not need it.",
 		})
 	}
-	checks = append(checks, additionChecks(s.Home, badSettings == nil)...)
+	checks = append(checks, additionChecks(s, badSettings == nil)...)
 	return append(checks, appChecks(s.Home)...)
 }
 

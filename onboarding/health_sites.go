@@ -11,7 +11,8 @@ import (
 
 // additionChecks name what the person has added and cannot be used: site data, MCP servers, and
 // the settings that are read only when their feature is.
-func additionChecks(dir home.Dir, settingsLoad bool) (checks []Check) {
+func additionChecks(s Situation, settingsLoad bool) (checks []Check) {
+	dir := s.Home
 	warn := func(id, title, message, fix string) {
 		checks = append(checks, Check{ID: fmt.Sprint(id, ":", len(checks)+1), Title: title, Level: Warning, Message: message, Fix: fix})
 	}
@@ -32,6 +33,9 @@ func additionChecks(dir home.Dir, settingsLoad bool) (checks []Check) {
 		for _, fault := range sectionFaults(dir) {
 			warn("section", "Settings", fault.Error(), "Correct or remove that entry. The change counts at once.")
 		}
+	}
+	for _, fault := range s.Faults {
+		warn("section", "Settings", fault, "Correct or remove that entry. The change counts at once.")
 	}
 	return checks
 }

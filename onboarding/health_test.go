@@ -21,7 +21,7 @@ func TestHealthNamesASectionThatCannotBeUsed(t *testing.T) {
 		if err := os.WriteFile(dir.Path(config.FileName), []byte(settings), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		checks := additionChecks(dir, true)
+		checks := additionChecks(Situation{Home: dir}, true)
 		if named == "" && len(checks) > 0 {
 			t.Errorf("%s is sound, but gives %v", settings, checks)
 		}

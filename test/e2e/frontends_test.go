@@ -49,6 +49,13 @@ func TestCommandLine(t *testing.T) {
 
 	in.Run(0, words("init"), "Wrote")
 	in.Run(0, words("doctor"), "warning  Screen", "warning  AI apps")
+	in.Run(0, words("set-answer City Lyon"))
+	in.Run(0, words("set-answer Password sesame"))
+	in.Run(0, words("list-answers"), "City: Lyon", "Password: (hidden)")
+	in.Run(0, words("get-model"), "No AI model is set up.")
+	_ = os.WriteFile(in.Home.Path("answers.jsonc"), []byte("{\n  \"/(/\": 1\n}"), 0o600)
+	_ = os.WriteFile(in.Home.Path("config.jsonc"), []byte(`{"storage": {"provider": "s3"}}`), 0o600)
+	in.Run(0, words("doctor"), "answers.jsonc, line 2", "storage.bucket is not set")
 	_ = os.WriteFile(in.Home.Path("config.jsonc"), []byte("{\n  // mine\n  \"profil\": 1\n}"), 0o600)
 	in.Run(0, words("init"), "left as it is")
 	in.Run(1, words("doctor"), "line 3", `"profile"`)

@@ -27,7 +27,7 @@ func (a *Assistant) Actions() []action.Action {
 		action.New(spec("get_chat", "A conversation, or what has changed in it."), a.get),
 		action.New(spec("stop_chat", "End the turn that is going on, in the agent too."), a.stop),
 		action.New(spec("answer_chat", "Answer a permission card."), a.answerCard),
-		action.New(spec("list_chats", "The conversations, latest first."), a.list),
+		action.New(spec("list_chats", "The conversations with the assistant, latest first."), a.list),
 		action.New(spec("delete_chat", "Delete a conversation."), a.delete),
 		action.New(spec("set_chat_options", "Approve agents' browser actions in advance, or take that back."),
 			func(_ context.Context, _ *action.Call, in options) (*options, error) {
@@ -199,6 +199,18 @@ func (a *Assistant) stop(_ context.Context, _ *action.Call, in stopInput) (*acti
 type headings struct {
 	Conversations []Heading `json:"conversations"`
 	Running       string    `json:"running,omitempty" doc:"The one whose turn is going on."`
+}
+
+func (h *headings) Text() string {
+	var lines []string
+	for _, talk := range h.Conversations {
+		line := fmt.Sprintf("%s  %s  %q with %s", talk.ID, talk.Updated.Local().Format("2006-01-02 15:04"), talk.Title, talk.Harness)
+		if talk.ID == h.Running {
+			line += " (working)"
+		}
+		lines = append(lines, line)
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "There are no conversations with the assistant yet.")
 }
 
 func (a *Assistant) list(context.Context, *action.Call, action.None) (list *headings, err error) {

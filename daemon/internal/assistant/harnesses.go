@@ -3,6 +3,7 @@ package assistant
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -123,6 +124,14 @@ type offered struct {
 type harnessList struct {
 	Harnesses []offered `json:"harnesses"`
 	options
+}
+
+func (l *harnessList) Text() string {
+	var lines []string
+	for _, h := range l.Harnesses {
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s (%s)  %s", h.Name, h.Type, cmp.Or(h.Problem, h.Warning))))
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "There is no agent to chat with. Set up a model, or name one under harnesses in config.jsonc.")
 }
 
 func (a *Assistant) listHarnesses(context.Context, *action.Call, action.None) (*harnessList, error) {

@@ -21,6 +21,14 @@ func (d *Documents) hostedName(doc document) string {
 	return fmt.Sprintf("%s/%.60s.html", d.signature(doc), cmp.Or(strings.Trim(notPlain.ReplaceAllString(doc.stem, "-"), "-"), "document"))
 }
 
+// Check says what the storage lacks, where its settings can be read at all.
+func (d *Documents) Check() (err error) {
+	if storage, unread := config.ReadStorage(d.home); storage != nil && unread == nil {
+		_, err = hosting.Open(*storage)
+	}
+	return err
+}
+
 // atHost does work at the host that the config names, if it names one. It has as long as a step has.
 func (d *Documents) atHost(ctx context.Context, call *action.Call, work func(context.Context, hosting.Host) error) error {
 	storage, err := config.ReadStorage(d.home)

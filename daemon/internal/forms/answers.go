@@ -2,6 +2,7 @@ package forms
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,6 +66,12 @@ func (f *Forms) answers() ([]*answer, error) {
 	return all, nil
 }
 
+// Check says why the answers cannot be read, if they cannot.
+func (f *Forms) Check() error {
+	_, err := f.answers()
+	return err
+}
+
 // readAnswers reads one entry. An object's entries are answers whose labels start with its own.
 func readAnswers(label string, value any) (found []*answer, err error) {
 	if version, isNumber := value.(json.Number); label == "version" && isNumber {
@@ -122,6 +129,18 @@ func patternOf(label string) (*regexp.Regexp, error) {
 type answerList struct {
 	Answers []*answer `json:"answers"`
 	Path    string    `json:"path"`
+}
+
+func (l *answerList) Text() string {
+	var lines []string
+	for _, one := range l.Answers {
+		value := cmp.Or(strings.Join(one.Values, ", "), "(never filled)")
+		if one.Hidden && len(one.Values) > 0 {
+			value = "(hidden)"
+		}
+		lines = append(lines, one.Label+": "+value)
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "There are no answers yet. Add one with set_answer, or in "+l.Path+".")
 }
 
 type answerChange struct {

@@ -34,8 +34,20 @@ type status struct {
 	Problem  string `json:"problem,omitempty"`
 }
 
+func (s *status) Text() string {
+	text := "No AI model is set up."
+	if s.Provider != "none" {
+		text = fmt.Sprintf("Provider: %s\nModel: %s\nAddress: %s\nKey: %s", s.Provider, s.Name, s.BaseURL, cmp.Or(s.KeyFrom, "none"))
+	}
+	return strings.TrimSpace(text + "\n" + s.Problem)
+}
+
 type offered struct {
 	Models []string `json:"models"`
+}
+
+func (o *offered) Text() string {
+	return cmp.Or(strings.Join(o.Models, "\n"), "The provider lists no models.")
 }
 
 type trial struct{}

@@ -58,6 +58,18 @@ type studioView struct {
 	Secrets map[string]string `json:"secrets" doc:"For each secret variable that has a kept secret, the site of that."`
 }
 
+// Text says how the workflow can be started.
+func (s *Standing) Text() string {
+	tool, schedule := "is not a tool of its own", "has no schedule"
+	if s.Pinned {
+		tool = "is a tool of its own in AI apps"
+	}
+	if s.Schedule != nil {
+		schedule = fmt.Sprintf("runs every %s, next at %s", s.Schedule.Every, s.Schedule.Next.Local().Format("2006-01-02 15:04"))
+	}
+	return fmt.Sprintf("%q %s, and %s.", s.Name, tool, schedule)
+}
+
 func (r *Runner) standings() []Standing {
 	all, err := store.All[Standing](r.Store, standingPrefix)
 	if err != nil {

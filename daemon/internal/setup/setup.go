@@ -39,6 +39,8 @@ type Setup struct {
 	// Connecting are the apps that ask to connect from elsewhere.
 	Connecting func() []oauth.Pending
 	Pages      *pageport.Server
+	// Checks are those of the files and settings that only their feature can judge.
+	Checks []func() error
 }
 
 // Start begins to announce cards.
@@ -139,10 +141,18 @@ func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*s
 }
 
 type health struct {
-	Checks []onboarding.Check `json:"checks"`
+	Checks  []onboarding.Check `json:"checks"`
+	Stopped bool               `json:"stopped"`
+	Faults  []string           `json:"faults,omitempty" doc:"What the daemon's features find wrong with their files. It is among the checks too."`
 }
 
 func (s *Setup) health(_ context.Context, call *action.Call, _ action.None) (*health, error) {
 	asked := call.Caller.Browser
-	return &health{onboarding.Health(onboarding.Situation{Home: s.Home, ChromePath: asked.ChromePath, Display: asked.Display, Stopped: s.Policy.State().Stopped})}, nil
+	situation := onboarding.Situation{Home: s.Home, ChromePath: asked.ChromePath, Display: asked.Display, Stopped: s.Policy.State().Stopped}
+	for _, check := range s.Checks {
+		if err := check(); err != nil {
+			situation.Faults = append(situation.Faults, action.AsError(err).Message)
+		}
+	}
+	return &health{onboarding.Health(situation), situation.Stopped, situation.Faults}, nil
 }

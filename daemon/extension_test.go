@@ -22,7 +22,7 @@ var extensionDisplay = os.Getenv("TEST_EXTENSION_ON")
 // engineTests hold the tests of the engine and its guards.
 var engineTests = strings.Fields("fields pointer reading settling policy sessions focus webmcp parts editing")
 
-// notThroughTheExtension are about a browser that the daemon launches. docs/extension.md lists them.
+// notThroughTheExtension are about a browser that the daemon launches. docs/tested.md lists them.
 var notThroughTheExtension = []string{"TestSigningInWithNoDebugging", "TestProfilesKeepTheirOwnLogins"}
 
 func TestTheEngineThroughTheExtension(t *testing.T) {

@@ -45,6 +45,8 @@ type Reply struct {
 	Text   string  `json:"text"`
 	Images []Image `json:"images,omitempty"`
 	Error  *Error  `json:"error,omitempty"`
+	// Target is [Call.Target], for callers inside the daemon. It has not been redacted.
+	Target string `json:"-"`
 }
 
 // The values of [Reply.Status].

@@ -181,8 +181,10 @@ func (t *turn) show(badge *Part, asked call, spec *action.Spec, reply action.Rep
 	} else if place.Status == running {
 		status, reason = unknown, "It was begun, and had not finished when it answered."
 	}
+	target := clip(t.Policy.Hide(reply.Target), 300)
 	t.change(func() {
-		badge.Tab, badge.URL, badge.Title, badge.Status, badge.Text = page.Tab, page.URL, page.Title, status, reason
+		badge.Tab, badge.URL, badge.Title = page.Tab, page.URL, page.Title
+		badge.Target, badge.Status, badge.Text = target, status, reason
 		t.talk.touch(badge)
 		if page.Tab != "" && !t.previews.Contains(page.URL) {
 			t.capturing.Go(func() { t.capture(page.Tab, page.URL) }) // The tab may be elsewhere by the time the person looks.

@@ -46,6 +46,7 @@ type Part struct {
 	Mode    string   `json:"mode,omitempty" enum:"plan,build"`
 	Harness string   `json:"harness,omitempty"`
 	Action  string   `json:"action,omitempty"`
+	Target  string   `json:"target,omitempty" doc:"What it acted on, as the action log names it."`
 	Tab     string   `json:"tab,omitempty"`
 	URL     string   `json:"url,omitempty"`
 	Title   string   `json:"title,omitempty"`

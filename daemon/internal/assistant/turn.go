@@ -167,7 +167,7 @@ func (t *turn) countRound() (rounds int) {
 // run sees the turn through. The one before it may still be letting its agent go.
 func (t *turn) run(message string, before *turn) {
 	defer close(t.tidied)
-	defer t.Sessions.Hold(t.caller.Session)()
+	defer t.Sessions.Hold(t.caller.Session, t.caller.Client)()
 	var watching sync.WaitGroup
 	watching.Go(t.watch)
 	if before != nil {

@@ -168,7 +168,7 @@ func (o *Observer) start(ctx context.Context, call *action.Call, in startInput) 
 	}); err != nil {
 		return nil, err
 	}
-	l.release = o.Sessions.Hold(call.Session)
+	l.release = o.Sessions.Hold(call.Session, call.Caller.Client)
 	if earlier, replaced := o.lessons.Swap(call.Session, l); replaced {
 		earlier.(*lesson).release()
 	}
@@ -267,7 +267,7 @@ func (o *Observer) stop(ctx context.Context, call *action.Call, in stopInput) (*
 	if err != nil {
 		return nil, action.Errorf(action.Internal, "The demonstration could not be written: %v.", err).WithHint("Free some space, then use observe_stop again.")
 	}
-	if err := o.Library.Save(w, fmt.Sprintf("Taught (run %d)", t.Run)); err != nil {
+	if err := o.Library.Save(w, fmt.Sprintf("Taught (demonstration %d)", t.Run)); err != nil {
 		return nil, err
 	}
 	if o.forget(l, doneReceived); l.totalRuns > 1 && t.Run%l.totalRuns != 0 {

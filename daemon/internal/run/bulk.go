@@ -349,7 +349,7 @@ func (r *Runner) reopen(j *job) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if j.isOver() {
-		j.Status, j.Ended, j.release = paused, time.Time{}, r.Sessions.Hold(j.Session)
+		j.Status, j.Ended, j.release = paused, time.Time{}, r.Sessions.Hold(j.Session, j.Client)
 	}
 }
 

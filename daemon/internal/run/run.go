@@ -224,7 +224,7 @@ func (r *Runner) Start(ctx context.Context) {
 	for _, one := range saved {
 		j := newJob(one)
 		if r.jobs = append(r.jobs, j); !j.isOver() {
-			j.release = r.Sessions.Hold(j.Session)
+			j.release = r.Sessions.Hold(j.Session, j.Client)
 			r.recover(j)
 		}
 	}
@@ -270,7 +270,7 @@ func (r *Runner) recover(j *job) {
 func (r *Runner) add(call *action.Call, run Run) *job {
 	run.ID, run.Status, run.Time, run.Client, run.Session = "r"+strings.ToLower(rand.Text()[:8]), running, time.Now(), call.Caller.Client, call.Session
 	j := newJob(progress{Run: run})
-	j.release = r.Sessions.Hold(call.Session)
+	j.release = r.Sessions.Hold(call.Session, call.Caller.Client)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if oldest := slices.IndexFunc(r.jobs, (*job).isOver); len(r.jobs) >= mostKept && oldest >= 0 {

@@ -172,5 +172,8 @@ func (s *Session) title() string {
 	if id, name := onboarding.AppOfClient(s.client); id != "" {
 		return name + " · " + s.name
 	}
+	if s.client == "assistant" {
+		return "The assistant"
+	}
 	return s.name
 }

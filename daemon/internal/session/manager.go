@@ -129,9 +129,11 @@ func (m *Manager) announce() {
 // named returns a session, making it if it is new. The caller holds the lock.
 func (m *Manager) named(name string, caller action.Caller) *Session {
 	if m.sessions[name] == nil {
-		m.sessions[name] = &Session{manager: m, name: name, client: caller.Client, used: time.Now(), opening: make(chan struct{}, 1)}
+		m.sessions[name] = &Session{manager: m, name: name, used: time.Now(), opening: make(chan struct{}, 1)}
 	}
-	return m.sessions[name]
+	s := m.sessions[name]
+	s.client = cmp.Or(s.client, caller.Client) // It may have been made for a client that had not called yet.
+	return s
 }
 
 // Join notes a front end that stays connected, and returns its session. With distinct, that is
@@ -177,10 +179,10 @@ func (m *Manager) InUse() bool {
 }
 
 // Hold keeps a session from being closed, until the function that it returns is called.
-func (m *Manager) Hold(session string) (release func()) {
+func (m *Manager) Hold(session, client string) (release func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s := m.named(session, action.Caller{})
+	s := m.named(session, action.Caller{Client: client})
 	s.holds++
 	return sync.OnceFunc(func() {
 		s.manager.mu.Lock()

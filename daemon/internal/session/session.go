@@ -76,6 +76,9 @@ func (s *Session) remove(gone *slot) {
 	if s.current == gone {
 		s.current, s.closed = nil, gone.id
 	}
+	if s.last == gone {
+		s.last = nil
+	}
 }
 
 // Opened adds a popup to the session.

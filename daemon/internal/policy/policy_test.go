@@ -7,7 +7,7 @@ func TestDomainsAreReadAsABrowserWould(t *testing.T) {
 		"Example.com:8080/x": "example.com", "https://a.example@b.example/": "b.example", `https://a.example\@b.example/`: "a.example", "HTTPS:a.example./%zz": "a.example",
 		"bücher.example": "xn--bcher-kva.example", "http://[::1]:3/": "::1", "blob:https://a.example/1": "a.example", "https://a.example#@b.example": "a.example", "about:blank": "",
 	} {
-		if got := Domain(complete(address)); got != want {
+		if got := Domain(Complete(address)); got != want {
 			t.Errorf("%s is on %q, want %q", address, got, want)
 		}
 	}

@@ -23,8 +23,8 @@ var (
 	asBrowsersRead = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 )
 
-// complete adds the scheme that a person would leave out.
-func complete(address string) string {
+// Complete adds the scheme that a person would leave out.
+func Complete(address string) string {
 	address = asBrowsersRead.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
 	if schemePattern.MatchString(address) && (!hostPortPattern.MatchString(address) || strings.HasPrefix(strings.ToLower(address), "javascript:")) {
 		return address
@@ -71,7 +71,7 @@ func ParseDomain(text string) (string, error) {
 	if ip, err := netip.ParseAddr(text); err == nil {
 		return ip.String(), nil
 	}
-	domain := Domain(complete(text))
+	domain := Domain(Complete(text))
 	if _, notIP := netip.ParseAddr(domain); notIP != nil && (!domainPattern.MatchString(domain) || len(domain) > 253) {
 		return "", action.Errorf(action.BadRequest, "%.80q is not a site's name.", text).WithHint("Give one such as example.com.")
 	}
@@ -83,7 +83,7 @@ func (p *Policy) Address(caller action.Caller, address string) (string, error) {
 	if strings.TrimSpace(address) == "" {
 		return "", action.Errorf(action.BadRequest, "The address is empty.").WithHint("Give one such as https://example.com.")
 	}
-	address = complete(address)
+	address = Complete(address)
 	parsed, err := authority(address)
 	isWeb := err != nil || parsed.Scheme == "http" || parsed.Scheme == "https"
 	if err != nil || isWeb && parsed.Hostname() == "" {

@@ -93,7 +93,7 @@ func (k *intake) know(name string, flow *workflow.Workflow) error {
 	}
 	k.plan.Flows[name] = flow
 	if k.in.Origin != "" {
-		return flow.MoveTo(k.in.Origin)
+		return flow.MoveTo(policy.Complete(k.in.Origin))
 	}
 	return nil
 }

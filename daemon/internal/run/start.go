@@ -79,7 +79,7 @@ func (r *Runner) prepare(call *action.Call, in startInput) (p plan, err error) {
 		return p, err
 	}
 	if in.Origin != "" {
-		if err = p.Flow.MoveTo(in.Origin); err != nil {
+		if err = p.Flow.MoveTo(policy.Complete(in.Origin)); err != nil {
 			return p, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/run"
 	"architect-tool/daemon/internal/workflow"
 	"architect-tool/home"
 )
@@ -17,6 +18,10 @@ import (
 type attachment struct {
 	Name string `json:"name" doc:"The file's name, with no folder."`
 	Data string `json:"data" doc:"Its bytes, in base64." is:"secret"`
+}
+
+type namedRun struct {
+	ID string `json:"run_id" is:"positional"`
 }
 
 type written struct {
@@ -27,6 +32,7 @@ type written struct {
 func (s *Setup) fileActions() []action.Action {
 	return []action.Action{
 		action.New(owners("export_workflow", "Save a workflow as a new file in Downloads.", false), s.export),
+		action.New(owners("export_results", "Save the results of a run over many items as a new file in Downloads.", false), s.exportResults),
 		action.New(owners("keep_attachment", "Keep a copy of a file for a workflow to attach, and give its path.", true), s.keep),
 	}
 }
@@ -37,13 +43,32 @@ func (s *Setup) export(_ context.Context, call *action.Call, in workflow.Named) 
 		return nil, err
 	}
 	call.Target = w.Name
-	user, _ := os.UserHomeDir()
-	stem := filepath.Join(user, "Downloads", w.Name)
-	path := stem + ".json"
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s (%d).json", stem, n)
+	return download(w.Name, ".json", w.Encode())
+}
+
+func (s *Setup) exportResults(_ context.Context, call *action.Call, in namedRun) (*written, error) {
+	found := s.Runner.Runs(func(one run.Run) bool { return one.ID == in.ID })
+	if len(found) == 0 || found[0].ResultsFile == "" {
+		return nil, action.Errorf(action.NotFound, "That run has no results.").WithHint("A run over many rows has them once it has paused or ended.")
 	}
-	return write(path, w.Encode())
+	call.Target = found[0].Workflow
+	data, err := os.ReadFile(found[0].ResultsFile)
+	if err != nil {
+		return nil, action.Errorf(action.NotFound, "The results cannot be read: %v.", err).WithHint("Their file may have been moved or deleted.")
+	}
+	// A script's name can be a path.
+	return download(filepath.Base(found[0].Workflow)+" results", filepath.Ext(found[0].ResultsFile), data)
+}
+
+// download writes a file in Downloads, under a name that no other there has.
+func download(name, extension string, data []byte) (*written, error) {
+	user, _ := os.UserHomeDir()
+	stem := filepath.Join(user, "Downloads", name)
+	path := stem + extension
+	for n := 2; exists(path); n++ {
+		path = fmt.Sprintf("%s (%d)%s", stem, n, extension)
+	}
+	return write(path, data)
 }
 
 func (s *Setup) keep(_ context.Context, _ *action.Call, in attachment) (*written, error) {

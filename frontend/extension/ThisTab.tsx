@@ -7,15 +7,20 @@ import { ask } from './messages';
 
 type Tab = NonNullable<Result<'extension_state'>['tab']>;
 
+function summaryOf(count: number): string {
+  if (!count) return 'Nothing was filled. It fills empty fields from what you write down under Answers in Architect Tool.';
+  return `Filled ${count === 1 ? '1 field' : `${count} fields`}. Check the form, and send it yourself.`;
+}
+
 function Filled({ filled, left }: Result<'autofill'>) {
   return (
     <div role="status">
-      <p>{`Filled ${filled.length === 1 ? '1 field' : `${filled.length} fields`}. Check the form, and send it yourself.`}</p>
+      <p>{summaryOf(filled.length)}</p>
       {left.length > 0 && (
         <details>
           <summary>{`${left.length} left for you`}</summary>
           {left.map(({ ref, label, reason }) => <p key={ref} class="note">{`${label}: ${reason}`}</p>)}
-          <p class="note">Your answers are kept in Architect Tool.</p>
+          {filled.length > 0 && <p class="note">You can add to your answers under Answers in Architect Tool.</p>}
         </details>
       )}
     </div>

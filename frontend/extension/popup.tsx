@@ -19,7 +19,7 @@ const LINKS: Record<Link['state'], [badge: string, tone: string, note: string]> 
   off: ['Disconnected', '', 'No AI app can use this browser until you press Connect.'],
   waiting: ['Not running', 'warn', 'Architect Tool is not running. Connect starts it.'],
   elsewhere: ['Not in use', 'warn', 'Architect Tool uses another browser or profile. Connect moves it to this one.'],
-  missing: ['Not set up', 'bad', 'Open Architect Tool, and under “Sign in” choose to use your own browser.'],
+  missing: ['Not set up', 'bad', 'Open Architect Tool, and under Sites choose to use your own browser.'],
   failed: ['Not connected', 'bad', 'Architect Tool could not be reached. Open it, and look at Health.'],
 };
 
@@ -46,7 +46,7 @@ function Limits({ policy: { allowlist, read_only } }: State) {
   const allow = (sites: string[]) => run(() => call('set_policy', { allowlist: sites }));
   return (
     <section class="panel" aria-label="Limits">
-      <Row title="Read-only" note="Nothing can be clicked or typed.">
+      <Row title="Read-only" note={read_only ? 'Nothing can be clicked or typed.' : 'Switch it on, and AI apps can only look.'}>
         <Switch label="Read-only" on={read_only} onChange={(on) => run(() => call('set_policy', { read_only: on }))} />
       </Row>
       <Row title="Allowed sites" note={allowlist.length ? 'AI apps can open no other site.' : 'The list is empty, so AI apps can open any site.'} />

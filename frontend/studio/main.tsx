@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, shutDown, signIn, type Refusal } from '../common/api';
+import { followFocus } from './front';
 import { follow, useLive, type State } from './live';
 import { PlaceProvider } from './place';
 import { FirstRun } from './screens/FirstRun';
@@ -46,6 +47,7 @@ function Studio() {
   return progress.finished ? <Main state={now} remember={remember} onQuit={() => shutDown().then(() => setQuit(true))} /> : <FirstRun state={now} remember={remember} />;
 }
 
+followFocus();
 // A code that fails leaves no token, which the first call then reports.
 signIn()
   .catch(() => undefined)

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import catalogue from '../../action/catalogue.json';
-import { durationOf, outcomeOf, sentenceOf } from './wording';
+import { durationOf, outcomeOf, phraseOf, sentenceOf, toThePerson } from './wording';
 
 const click = { client: 'claude-ai', role: 'agent', action: 'click', target: 'button "Save"', site: 'example.com', status: 'ok' };
 const told = (changes) => sentenceOf({ ...click, ...changes }, { 'claude-ai': 'Claude' });
@@ -22,6 +22,27 @@ test('only what is known to have happened is told as done', () => {
   expect(told({ status: 'error', code: 'OUTCOME_UNKNOWN' })).toBe('Claude tried to click “Save” on example.com');
   expect(outcomeOf({ ...click, status: 'running' }).label).toBe('Working');
 });
+
+test('what waits for a yes is not told as a failure', () => {
+  expect(told({ status: 'error', code: 'CONFIRMATION_REQUIRED', target: '' })).toBe('Claude asked for permission to click on example.com');
+  expect(told({ status: 'error', code: 'CONFIRMATION_REQUIRED', target: '', action: 'type' })).toBe('Claude asked for permission to type on example.com');
+});
+
+test('a badge names the control, where that is known', () => {
+  expect(phraseOf('click', 'done', 'button "50% $& #1"')).toBe('Clicked “50% $& #1”');
+  expect(phraseOf('type', 'waiting')).toBe('Wants to type');
+  expect(phraseOf('navigate', 'done', 'example.com')).toBe('Opened');
+});
+
+test.each([
+  ['Ask the person to unlock it.', 'Please unlock it.'],
+  ['The person said no.', 'You said no.'],
+  ['The person has refused input on a.example. It can still be read.', 'You have refused clicking and typing on a.example. You can change that under Sites in Studio.'],
+  ["The person's browser is closed, or its extension is disconnected.", 'Your browser is closed, or its extension is disconnected.'],
+  ['a.example is not among the sites that the person allows.', 'a.example is not among the sites that you allow.'],
+  [`The last change to "the person" was the person's, so only they can take it back.`, 'The last change to "the person" was yours, so only you can take it back.'],
+  ['The page says “The person has no account”.', 'The page says “The person has no account”.'],
+])('the person is spoken to: %s', (written, read) => expect(toThePerson(written)).toBe(read));
 
 test("a page's text is not taken for a placeholder", () => {
   expect(told({ target: 'link "50% off @home $& \\"now\\""' })).toBe('Claude clicked “50% off @home $& "now"” on example.com');

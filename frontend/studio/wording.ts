@@ -74,6 +74,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   rename_workflow: ['renamed #', 'rename #'],
   delete_workflow: ['deleted the workflow #', 'delete the workflow #'],
   export_workflow: ['exported #', 'export #'],
+  export_results: ['saved the results of #', 'save the results of #'],
   pin_workflow: ['set whether # is a tool', 'set whether # is a tool'],
   schedule_workflow: ['changed the schedule of #', 'change the schedule of #'],
   run_workflow: ['started #', 'run #'],
@@ -185,23 +186,53 @@ function verbsOf(action: string): [done: string, tried: string] {
 
 const LEADS: Record<string, string> = { failed: 'Could not', unknown: 'Tried to', skipped: 'Did not', waiting: 'Wants to', running: 'Trying to' };
 
-/** What a badge in the chat says. The page follows it, so the thing acted on is left out. */
-export function phraseOf(action: string, status: string): string {
+/** An action that was refused before it looked for its element has none to name. */
+const withoutThing = (phrase: string) => phrase.replace(/( in| at| of| on| about)? %/, '');
+
+/** What a badge in the chat says. The page follows it, so the site is left out. */
+export function phraseOf(action: string, status: string, target?: string): string {
   const [done, tried] = verbsOf(action);
-  const phrase = (status === 'done' ? done : `${LEADS[status]} ${tried}`).replace('the document #', 'a document').replace(/( in| at)? %|( of| as| for)? #| @/, '');
+  const bare = (status === 'done' ? done : `${LEADS[status]} ${tried}`).replace('the document #', 'a document').replace(/( of| as| for)? #| @/, '');
+  const phrase = target ? bare.replace('%', () => thingIn(target)) : withoutThing(bare);
   return phrase[0].toUpperCase() + phrase.slice(1);
+}
+
+/** Only what is known to have happened is told as done, and what waits for a yes has not failed. */
+function leadOf({ status, code }: Entry, who: string): string {
+  if (status === 'running') return `${who === 'You' ? 'are' : 'is'} trying to`;
+  if (code === 'CONFIRMATION_REQUIRED') return 'asked for permission to';
+  return code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
 }
 
 export function sentenceOf(entry: Entry, names: Record<string, unknown>): string {
   const [done, tried] = verbsOf(entry.action);
   const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
   const who = entry.parent && entry.client === 'studio' ? 'Your workflow' : whoIs(entry.client, entry.role, names);
-  // Only what is known to have happened is told as done.
-  const lead = entry.status === 'running' ? `${who === 'You' ? 'are' : 'is'} trying to` : entry.code === 'OUTCOME_UNKNOWN' ? 'tried to' : 'could not';
-  const phrase = entry.status === 'ok' ? finished : `${lead} ${tried}`;
+  const phrase = entry.status === 'ok' ? finished : `${leadOf(entry, who)} ${entry.target ? tried : withoutThing(tried)}`;
   const where = entry.site && !phrase.includes('@') ? ` on ${entry.site}` : '';
   const fills: Record<string, string> = { '%': thingIn(entry.target), '#': entry.target ? `“${entry.target}”` : 'a task', '@': entry.site || 'a page' };
   return `${who} ${phrase.replace(/[%#@]/, (mark) => fills[mark])}${where}`;
+}
+
+const ADDRESSED: [RegExp, string][] = [
+  [/\bAsk (them|the person) to\b/, 'Please'],
+  [/^(The person has refused input on \S+) It can still be read\./, '$1 You can change that under Sites in Studio.'],
+  [/(refused|allowed) input on/, '$1 clicking and typing on'],
+  [/\bThe person has\b/, 'You have'],
+  [/\bThe person is\b/, 'You are'],
+  [/\bThe person's/, 'Your'],
+  [/\bThe person\b/, 'You'],
+  [/\bthe person allows\b/, 'you allow'],
+  [/\bthe person's(?=[,.]| to )/, 'yours'],
+  [/\bthe person's/, 'your'],
+  [/\bthe person\b/, 'you'],
+  [/\b([Oo]nly) they\b/, '$1 you'],
+];
+
+/** A refusal is written for an agent, and speaks of "the person". This is how they read it themselves. What it quotes stays. */
+export function toThePerson(message: string): string {
+  const reword = (words: string) => ADDRESSED.reduce((text, [theirs, yours]) => text.replace(theirs, yours), words);
+  return message.split(/("(?:\\.|[^"\\])*"|“[^”]*”)/).map((piece, at) => (at % 2 ? piece : reword(piece))).join('');
 }
 
 export function outcomeOf(entry: Entry): { label: string; tone: 'good' | 'warn' | 'bad' | 'busy' } {

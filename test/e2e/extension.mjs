@@ -76,10 +76,12 @@ const own = (await ownTab()).id;
 await refused(first, 'read_page', { tab: own }, /FORBIDDEN/);
 await mine.evaluate(() => (document.title = 'Still mine'));
 await eventually('the new title', async () => (await ownTab()).title === 'Still mine');
-fs.writeFileSync(`${HOME}/.architect-tool/answers.jsonc`, '{"Email": "ada@example.com"}');
 await mine.bringToFront();
 await popup.bringToFront();
 await sees('It is yours. No AI app can see it.');
+await press('Fill this form');
+await sees(/^Nothing was filled.*under Answers/);
+fs.writeFileSync(`${HOME}/.architect-tool/answers.jsonc`, '{"Email": "ada@example.com"}');
 await press('Fill this form');
 await sees('Filled 1 field. Check the form, and send it yourself.');
 await popup.getByText('1 left for you').click();
@@ -105,6 +107,7 @@ await popup.bringToFront();
 await press('Stop sharing');
 await sees('It is yours. No AI app can see it.');
 await refused(first, 'read_page', { tab: own }, /FORBIDDEN/);
+assert.notEqual((await owner('glimpse')).tab, own, 'the live view stays on a tab that was taken back');
 
 // The popup's guards are the daemon's.
 const awaitPolicy = (holds) => eventually(String(holds), async () => holds(await owner('get_policy')));

@@ -72,7 +72,7 @@ await connections.getByText('Planner').waitFor({ state: 'detached' });
 await assert.rejects(client.listTools(), /revoked/);
 await plain.listTools();
 await button('Revoke Laptop').click();
-await connections.waitFor({ state: 'detached' });
+await connections.getByText('No app on another computer has been let in.').waitFor();
 await assert.rejects(plain.listTools(), /revoked/);
 
 assert.deepEqual(faults, []);

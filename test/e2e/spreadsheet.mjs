@@ -1,6 +1,7 @@
 // Drops a spreadsheet on a workflow in Studio, matches its columns, tries a row, runs the rest and retries the failures.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import { execute } from '../support/index.mjs';
 import { siteWith } from '../support/stage.mjs';
 import { openStudio } from '../support/studio.mjs';
@@ -45,5 +46,9 @@ plants.push('Palm');
 await button('Retry 1 failed row').click();
 await page.getByRole('status').getByText('3 of 4 rows done, 1 failed').waitFor();
 assert.deepEqual(site.posts.map((post) => /\d+/.exec(post)[0]).sort(), ['007', '010', '013', '020']);
+await button('Save the results').click();
+await sees('Order plants results.csv');
+assert.match(fs.readFileSync(`${process.env.HOME}/Downloads/Order plants results.csv`, 'utf8'), /done.*007.*done.*010.*failed.*013.*done.*020/s);
+assert.equal((await execute('export_results', { run_id: 'none' })).error.code, 'NOT_FOUND');
 assert.deepEqual(faults, []);
 await browser.close();

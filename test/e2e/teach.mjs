@@ -30,7 +30,7 @@ async function ordered(order) {
 }
 async function teach(name, path) {
   await field('Name of the task').fill(name);
-  await field('Address where it begins').fill(site + path);
+  await field('Address where it begins').fill(site.replace('http://', '') + path);
   await page.keyboard.press('Enter');
   await sees(`Ready to record “${name}”`);
   return tabAt(site + path);
@@ -217,7 +217,7 @@ await choose('Import', `${HOME}/Downloads/Send flowers.json`);
 await page.getByRole('heading', { name: 'Send flowers (2)' }).waitFor();
 assert.deepEqual(await sentences('Send flowers (2)'), await sentences('Send flowers'));
 await page.getByText('Advanced').click();
-await run({ 'Card text': 'Imported', 'Run it on another site': site.replace('127.0.0.1', 'localhost') });
+await run({ 'Card text': 'Imported', 'Run it on another site': site.replace('http://127.0.0.1', 'localhost') });
 await sees('A workflow asks for permission');
 await check('t11-permission');
 await button('Allow').click();

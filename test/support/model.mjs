@@ -5,11 +5,13 @@ import { json } from 'node:stream/consumers';
 /**
  * Each step answers one request, and is `{think, say, call: [name, params], hang}` or a function
  * from that request to one. `hanging` counts the replies that are still being waited for.
+ * With `key` set, it refuses any other.
  */
 export async function scriptedModel() {
   const model = { steps: [], requests: [], hanging: 0 };
   const server = http.createServer(async (request, response) => {
     const body = await json(request);
+    if (model.key && request.headers.authorization !== `Bearer ${model.key}`) return response.writeHead(401).end('{"error": {"message": "Wrong key."}}');
     const send = (delta, finish_reason = null) => response.write(`data: ${JSON.stringify({ id: 'c', choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
     // OpenCode also asks for a title, and gives no tools then.
     const next = body.tools ? (model.requests.push(body), model.steps.shift()) : { say: 'A title' };

@@ -46,6 +46,7 @@ export async function openStudio(program) {
         assert.ok(stop.y >= 0 && stop.y + stop.height <= height && stop.x + stop.width <= width, `Stop is out of view on ${name}`);
         assert.ok(await page.evaluate(() => [...document.querySelectorAll('html, main, dialog')].every((box) => box.scrollWidth <= box.clientWidth)), `${name} scrolls sideways`);
         assert.ok(await page.evaluate(() => [...document.querySelectorAll('nav')].every((menu) => menu.scrollHeight <= menu.clientHeight)), `the menu overflows on ${name}`);
+        assert.ok(await page.evaluate(() => [...document.querySelectorAll('dialog .foot')].every((foot) => foot.getBoundingClientRect().bottom <= foot.closest('dialog').getBoundingClientRect().bottom + 1)), `a dialog's buttons are out of view on ${name}`);
         if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${name}-${colorScheme}-${width}.png` });
       }
     }

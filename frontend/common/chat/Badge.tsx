@@ -3,7 +3,7 @@ import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import { useAttempt } from '../../studio/live';
 import { Problem } from '../../studio/parts/basics';
 import { Icon } from '../../studio/parts/Icon';
-import { phraseOf, siteOf } from '../../studio/wording';
+import { phraseOf, siteOf, toThePerson } from '../../studio/wording';
 import { call, type Result } from '../api';
 import type { Part } from './conversation';
 
@@ -31,7 +31,7 @@ function Preview({ part: { tab = '', url, title }, id, above }: { part: Part; id
 }
 
 export function Badge({ part }: { part: Part }) {
-  const { action = '', status = 'running', tab, url, title, text } = part;
+  const { action = '', status = 'running', target, tab, url, title, text } = part;
   const [side, setSide] = useState<'above' | 'below'>();
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const { run, error } = useAttempt();
@@ -46,7 +46,7 @@ export function Badge({ part }: { part: Part }) {
     <>
       {icon ? <span class="tone"><Icon name={icon} /></span> : <span class="pulse" />}
       <span class="clip">
-        {phraseOf(action, status)} {url && <span class="note">{title || siteOf(url)}</span>}
+        {phraseOf(action, status, target)} {url && <span class="note">{action !== 'navigate' && '· '}{title || siteOf(url)}</span>}
       </span>
     </>
   );
@@ -59,7 +59,7 @@ export function Badge({ part }: { part: Part }) {
         <span class="pill" {...hover}>{label}</span>
       )}
       {side && <Preview part={part} id={id} above={side === 'above'} />}
-      {text && <p class="reason">{text}</p>}
+      {text && <p class="reason">{toThePerson(text)}</p>}
       <Problem error={error} />
     </div>
   );

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { useAttempt, useLive } from '../../studio/live';
 import { Choice, Dialog, Empty, Problem, Row, Switch } from '../../studio/parts/basics';
 import { Icon } from '../../studio/parts/Icon';
-import { ModelPanel } from '../../studio/parts/ModelPanel';
+import { ModelDialog, ModelPanel } from '../../studio/parts/ModelPanel';
 import type { Actions } from '../actions';
 import { call, type Result } from '../api';
 import { Composer, type Mode } from './Composer';
@@ -53,7 +53,7 @@ export function Chat({ where, aside, options }: Props) {
   // "latest" is for a window that has kept nothing, and "" a new conversation.
   const [kept, keep] = useKept<string>('conversation', 'latest');
   const [wanted, want] = useKept<string>('agent', '');
-  const [open, setOpen] = useState<'history' | 'options'>();
+  const [open, setOpen] = useState<'history' | 'options' | 'model'>();
   const { conversations = [], running } = chats.value ?? {};
   const heading = conversations.find(({ conversation }) => kept === 'latest' || conversation === kept);
   const id = heading?.conversation ?? '';
@@ -84,12 +84,10 @@ export function Chat({ where, aside, options }: Props) {
       {agent || id ? (
         <Showing key={id} id={id} />
       ) : (
-        <div class="transcript">
-          <Empty icon="chat" title="The assistant needs a model">
-            <p>Set one up below. If you install OpenCode, OpenClaw or Hermes, it appears here by itself.</p>
-          </Empty>
-          <ModelPanel onChange={agents.reload} />
-        </div>
+        <Empty icon="chat" title="The assistant needs a model">
+          <p>Nothing is sent to one until you set it up. If you install OpenCode, OpenClaw or Hermes, it appears here by itself.</p>
+          <button class="primary" onClick={() => setOpen('model')}>Set up a model</button>
+        </Empty>
       )}
       {running && running !== id && (
         <p class="card calm">
@@ -99,6 +97,7 @@ export function Chat({ where, aside, options }: Props) {
       )}
       {(agent || id) && <Composer isRunning={!!running} onSend={send}>{aside}</Composer>}
       {open === 'history' && <History chats={chats.value} onOpen={keep} onClose={() => setOpen(undefined)} />}
+      {open === 'model' && <ModelDialog onClose={() => (setOpen(undefined), agents.reload())} />}
       {open === 'options' && <Options agents={agents.value} onChange={agents.reload} onClose={() => setOpen(undefined)}>{options}</Options>}
     </section>
   );

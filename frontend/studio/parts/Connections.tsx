@@ -1,10 +1,12 @@
 // Apps on other computers: their requests to connect, and the connections that they hold.
 import { call, type Result } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
-import { Panel, Problem, Row } from './basics';
+import { CopyButton, Panel, Problem, Row } from './basics';
 import { Icon } from './Icon';
 
 type Token = Result<'tokens_list'>['tokens'][number];
+
+const COMMANDS = 'architect-tool tokens issue --label laptop\narchitect-tool mcp --http';
 
 export function ConnectCard({ asked: { app, code, returns_to, read_only } }: { asked: State['connecting'][number] }) {
   const { run, error } = useAttempt();
@@ -39,13 +41,11 @@ function termsOf({ created, expires, expired, read_only, sites, allow_browser }:
   ].filter(Boolean).join(' ');
 }
 
-/** It is not there for a person who has let nothing in. */
 export function Connections() {
   const { value: tokens, error, refresh } = useLive(async () => (await call('tokens_list', {})).tokens, { on: ['tokens'], every: 15_000 });
   const attempt = useAttempt();
-  if (!tokens?.length && !error) return null;
   return (
-    <Panel title="From other computers" note="Revoking one ends its work at once, and it cannot come back without asking you.">
+    <Panel title="From other computers" note={tokens?.length ? 'Revoking one ends its work at once, and it cannot come back without asking you.' : tokens && 'No app on another computer has been let in.'}>
       <Problem error={attempt.error ?? error} />
       {tokens?.map((token) => (
         <Row key={token.id} title={token.label} note={termsOf(token)}>
@@ -54,6 +54,15 @@ export function Connections() {
           </button>
         </Row>
       ))}
+      <details>
+        <summary>Let one in (for experts)</summary>
+        <p class="note">In a terminal, the first command makes a token for the app, and the second listens for it until you end it. An app that signs in by itself, as ChatGPT does, needs no token: it asks you here.</p>
+        <div class="bar top">
+          <pre class="grow">{COMMANDS}</pre>
+          <CopyButton text={COMMANDS} what="the commands" />
+        </div>
+        <p class="note">Another computer reaches it only through a tunnel or over TLS. The manual has both, under “Beyond this machine”.</p>
+      </details>
     </Panel>
   );
 }

@@ -2,7 +2,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call, type Refusal } from '../../common/api';
 import { RESYNC, useEvents, type Entry, type State } from '../live';
-import { durationOf, outcomeOf, sentenceOf, timeOf, whoIs } from '../wording';
+import { durationOf, outcomeOf, sentenceOf, timeOf, toThePerson, whoIs } from '../wording';
 import { Dialog, Empty, Problem } from './basics';
 
 export interface Filter {
@@ -58,7 +58,7 @@ function useEntries(filter: Filter) {
 
 function Detail({ entry, names, onClose }: { entry: Entry; names: State['names']; onClose(): void }) {
   const facts = {
-    Outcome: outcomeOf(entry).label, Why: entry.message, When: new Date(entry.time).toLocaleString(), Took: durationOf(entry.duration_ms),
+    Outcome: outcomeOf(entry).label, Why: toThePerson(entry.message ?? ''), When: new Date(entry.time).toLocaleString(), Took: durationOf(entry.duration_ms),
     Who: whoIs(entry.client, entry.role, names), Site: entry.site, Element: entry.target,
     'For experts': [`#${entry.id}`, entry.action, entry.code, entry.tab && `tab ${entry.tab}`, `session ${entry.session}`].filter(Boolean).join(' · '),
   };

@@ -1,7 +1,7 @@
 // Sets up the AI model that fills in forms and answers in the chat.
 import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
-import { call, type Result } from '../../common/api';
+import { call, type Refusal, type Result } from '../../common/api';
 import { useAttempt, useLive } from '../live';
 import { Choice, Panel, Problem, Row } from './basics';
 import { Field, FormDialog } from './forms';
@@ -14,7 +14,22 @@ const PROVIDERS: Record<Provider, string> = {
 };
 const isLocal = (provider: Provider) => PROVIDERS[provider].endsWith('this computer');
 
-function ModelDialog({ now, onSaved, onClose }: { now: Result<'get_model'>; onSaved(): void; onClose(): void }) {
+const WAITING = 'Waiting for the model…';
+
+/** The daemon's advice sends the person to these very settings. */
+function fromHere(error: Refusal): never {
+  throw Object.assign(error, { hint: error.hint.replace(' under Settings in Studio', '') });
+}
+
+interface DialogProps {
+  /** The model has answered. */
+  onWorks?(verdict: string): void;
+  /** A model that failed its test has been saved too. */
+  onClose(): void;
+}
+
+/** It stays open until the model has answered, so that a wrong key is mended where it was typed. */
+function ModelForm({ now, onWorks, onClose }: DialogProps & { now: Result<'get_model'> }) {
   const blank = { name: '', base_url: '', api_key: '' };
   const [draft, setDraft] = useState({ ...blank, provider: (now.provider === 'none' ? 'openai' : now.provider) as Provider, name: now.name, base_url: now.base_url });
   const [offered, setOffered] = useState<string[]>();
@@ -23,15 +38,21 @@ function ModelDialog({ now, onSaved, onClose }: { now: Result<'get_model'>; onSa
   const edit = (changes: Partial<typeof draft>) => setDraft({ ...draft, ...changes });
   const address = <Field label="Address" value={base_url} placeholder="https://example.com/v1" required={provider === 'openai-compatible'} onChange={(base_url) => edit({ base_url })} />;
   const keyNote = now.key_from && provider === now.provider ? 'Leave it empty to go on with the one that is kept.' : 'You get one on the service’s website, under “API keys”. It is kept safely on this computer.';
+  const saveAndTest = async () => {
+    await call('set_model', draft);
+    const { message } = await call('test_model', {}).catch(fromHere);
+    onWorks?.(message);
+  };
   return (
-    <FormDialog title="Set up an AI model" button="Save and test" onSubmit={() => call('set_model', draft).then(onSaved)} onClose={onClose}>
+    <FormDialog title="Set up an AI model" button="Save and test" waiting={WAITING} onSubmit={saveAndTest} onClose={onClose}>
+      {now.problem && <p class="note">{now.problem}</p>}
       <Row title="Service">
         <Choice<Provider> label="Service" value={provider} options={PROVIDERS} onChange={(provider) => (edit({ ...blank, provider }), setOffered(undefined))} />
       </Row>
       {provider === 'openai-compatible' && address}
       {!isLocal(provider) && <Field label="Key" type="password" value={api_key} note={keyNote} onChange={(api_key) => edit({ api_key })} />}
       <Field label="Model" value={name} required onChange={(name) => edit({ name })}>
-        <button type="button" aria-disabled={listing.busy} onClick={() => listing.run(async () => setOffered((await call('list_models', { provider, base_url, api_key })).models))}>Show the choices</button>
+        <button type="button" aria-disabled={listing.busy} onClick={() => listing.run(async () => setOffered((await call('list_models', { provider, base_url, api_key }).catch(fromHere)).models))}>Show the choices</button>
       </Field>
       {offered && <Choice label="Models on offer" value={offered.includes(name) ? name : ''} options={{ '': offered.length ? 'Choose a model' : 'It has no models yet', ...Object.fromEntries(offered.map((one) => [one, one])) }} onChange={(name) => edit({ name })} />}
       <Problem error={listing.error} />
@@ -41,6 +62,11 @@ function ModelDialog({ now, onSaved, onClose }: { now: Result<'get_model'>; onSa
   );
 }
 
+export function ModelDialog(props: DialogProps) {
+  const { value: now, error } = useLive(() => call('get_model', {}));
+  return now ? <ModelForm now={now} {...props} /> : <Problem error={error} />;
+}
+
 export function ModelPanel({ onChange }: { onChange?(): void }) {
   const { value: now, error, refresh } = useLive(() => call('get_model', {}));
   const [editing, setEditing] = useState(false);
@@ -48,8 +74,9 @@ export function ModelPanel({ onChange }: { onChange?(): void }) {
   const attempt = useAttempt();
   const after = (work: () => Promise<string>) => (setVerdict(''), attempt.run(async () => setVerdict(await work())));
   const changed = () => refresh().then(onChange);
-  const test = () => after(async () => (await call('test_model', {})).message);
+  const test = () => after(async () => (await call('test_model', {}).catch(fromHere)).message);
   const remove = () => after(() => call('set_model', { provider: 'none' }).then(changed).then(() => ''));
+  const edit = () => (after(async () => ''), setEditing(true)); // The last verdict is not about what is entered next.
   const isSet = now && now.provider !== 'none';
   return (
     <Panel title="AI model" note="It answers in the chat, and helps with questions in forms. Nothing is sent to a model until you set one up.">
@@ -57,12 +84,12 @@ export function ModelPanel({ onChange }: { onChange?(): void }) {
         <Row title={isSet ? now.name : 'None'} note={now.problem || (isSet && PROVIDERS[now.provider as Provider])}>
           {isSet && <button aria-disabled={attempt.busy} onClick={test}>Test</button>}
           {isSet && <button onClick={remove}>Remove</button>}
-          <button class={isSet ? '' : 'primary'} onClick={() => setEditing(true)}>{isSet ? 'Change' : 'Set up a model'}</button>
+          <button class={isSet ? '' : 'primary'} onClick={edit}>{isSet ? 'Change' : 'Set up a model'}</button>
         </Row>
       )}
-      {(attempt.busy || verdict) && <p class="note" role="status">{verdict || 'Waiting for the model…'}</p>}
+      {(attempt.busy || verdict) && <p class="note" role="status">{verdict || WAITING}</p>}
       <Problem error={attempt.error ?? error} />
-      {editing && now && <ModelDialog now={now} onSaved={() => changed().then(test)} onClose={() => setEditing(false)} />}
+      {editing && <ModelDialog onWorks={setVerdict} onClose={() => (setEditing(false), changed())} />}
     </Panel>
   );
 }

@@ -6,7 +6,9 @@ import { CopyButton, Dialog, Problem } from './basics';
 import { Icon } from './Icon';
 
 const EXTENSIONS = 'chrome://extensions';
-const PASTE = /Mac/.test(navigator.platform) ? 'press ⌘⇧G and paste' : /Win/.test(navigator.platform) ? 'paste' : 'press Ctrl+L and paste';
+// On Linux, Enter cancels the browser's dialog.
+const CHOOSERS = { Mac: ['press ⌘⇧G and paste', 'Select'], Win: ['paste', 'Select Folder'], Linux: ['press Ctrl+L and paste', 'Open'] };
+const [PASTE, CONFIRM] = CHOOSERS[(['Mac', 'Win'] as const).find((system) => navigator.platform.includes(system)) ?? 'Linux'];
 
 export const useExtension = () => useLive(() => call('extension_state', {}), { on: ['sessions', 'action'], every: 3000 });
 
@@ -33,7 +35,7 @@ export function OwnBrowserGuide({ onClose }: { onClose(): void }) {
           </li>
           <li>
             <p class="grow">
-              When it asks for a folder, {PASTE} this one.
+              When it asks for a folder, {PASTE} this one. Then click <strong>{CONFIRM}</strong>.
               <span class="note">{installed.folder}</span>
             </p>
             <CopyButton text={installed.folder} what="the folder" />
@@ -50,6 +52,7 @@ export function OwnBrowserGuide({ onClose }: { onClose(): void }) {
           {ready && <button class="primary" onClick={onClose}>Done</button>}
         </div>
       )}
+      {ready && <p class="note">To share a tab, fill a form or chat beside a page, press the puzzle piece in the browser’s toolbar, and then Architect Tool. The pin there keeps it in view.</p>}
     </Dialog>
   );
 }

@@ -33,6 +33,11 @@ export function LiveView({ tab }: { tab?: string }) {
 
 const STATES = { connected: 'Connected', active: 'Working', idle: 'Away' };
 
+function Standing({ of, stopped }: { of: keyof typeof STATES; stopped: boolean }) {
+  if (stopped && of === 'active') return <span class="badge">Stopped</span>;
+  return <span class={`badge ${of === 'idle' ? '' : 'good'}`}>{STATES[of]}</span>;
+}
+
 export function Watch({ state }: { state: State }) {
   const [chosen, setChosen] = useState<string>();
   const { run, error } = useAttempt();
@@ -51,7 +56,7 @@ export function Watch({ state }: { state: State }) {
           <div key={session.id} class="session">
             <div class="bar">
               <strong class="grow clip">{workflowIn(session.id) ?? nameOf(session.client)}</strong>
-              {workflowIn(session.id) ? <span class="badge">Workflow</span> : <span class={`badge ${session.state === 'idle' ? '' : 'good'}`}>{STATES[session.state]}</span>}
+              {workflowIn(session.id) ? <span class="badge">Workflow</span> : <Standing of={session.state} stopped={state.policy.stopped} />}
             </div>
             {session.tabs.map(({ id, title, url }) => (
               <button key={id} class="tab" aria-pressed={id === watched} title="Watch this tab" onClick={() => setChosen(id === watched ? undefined : id)}>

@@ -1,15 +1,16 @@
 // Small pieces that every screen uses.
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, Ref } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Refusal } from '../../common/api';
+import { toThePerson } from '../wording';
 import { Icon, type IconName } from './Icon';
 
 type Children = { children?: ComponentChildren };
 
-export function Panel({ title, note, action, children }: Children & { title: string; note?: string; action?: ComponentChildren }) {
+export function Panel({ title, note, action, box, children }: Children & { title: string; note?: string; action?: ComponentChildren; box?: Ref<HTMLElement> }) {
   const id = useId();
   return (
-    <section class="panel" aria-labelledby={id}>
+    <section ref={box} class="panel" aria-labelledby={id}>
       <h2 id={id}>{title}</h2>
       {action && <div class="corner">{action}</div>}
       {note && <p class="note">{note}</p>}
@@ -35,7 +36,7 @@ export function Problem({ error }: { error?: Refusal }) {
     <p class="problem" role="alert">
       <Icon name="warn" />
       <span>
-        {error.message} {/--|`|_/.test(error.hint) ? '' : error.hint}
+        {toThePerson(error.message)} {/--|`|_/.test(error.hint) ? '' : toThePerson(error.hint)}
       </span>
     </p>
   );
@@ -88,8 +89,7 @@ export function AddForm({ label, placeholder, button, onAdd }: { label: string; 
 
 function copy(text: string): Promise<unknown> {
   // The app's own window is no secure context, so it has a clipboard of its own.
-  const { runtime } = window as { runtime?: { ClipboardSetText(text: string): Promise<boolean> } };
-  return runtime ? runtime.ClipboardSetText(text) : navigator.clipboard.writeText(text);
+  return window.runtime ? window.runtime.ClipboardSetText(text) : navigator.clipboard.writeText(text);
 }
 
 export function CopyButton({ text, what, compact }: { text: string; what: string; compact?: boolean }) {

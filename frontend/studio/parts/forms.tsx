@@ -56,8 +56,18 @@ export function FileButton({ label, accept, onFile, children }: { label?: string
   );
 }
 
+interface FormDialogProps {
+  title: string;
+  button?: string;
+  /** What it says meanwhile, if submitting can take long. */
+  waiting?: string;
+  onSubmit(): Promise<unknown>;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
 /** It closes once what was entered has been taken, and otherwise says why not. */
-export function FormDialog({ title, button = 'Save', onSubmit, onClose, children }: { title: string; button?: string; onSubmit(): Promise<unknown>; onClose(): void; children: ComponentChildren }) {
+export function FormDialog({ title, button = 'Save', waiting, onSubmit, onClose, children }: FormDialogProps) {
   const { run, busy, error } = useAttempt();
   const form = useRef<HTMLFormElement>(null);
   // Closing it by the browser's own way gives the focus back.
@@ -70,10 +80,13 @@ export function FormDialog({ title, button = 'Save', onSubmit, onClose, children
     <Dialog title={title} onClose={onClose}>
       <form ref={form} class="stack" onSubmit={submit}>
         {children}
-        <Problem error={error} />
-        <div class="bar end">
-          <button type="button" onClick={close}>Cancel</button>
-          <button class="primary" aria-disabled={busy}>{button}</button>
+        <div class="stack foot">
+          <Problem error={error} />
+          <div class="bar end">
+            {busy && waiting && <span class="note grow" role="status">{waiting}</span>}
+            <button type="button" onClick={close}>Cancel</button>
+            <button class="primary" aria-disabled={busy}>{button}</button>
+          </div>
         </div>
       </form>
     </Dialog>

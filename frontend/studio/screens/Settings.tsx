@@ -33,20 +33,24 @@ export function Settings({ state, remember }: { state: State; remember: Remember
             <Choice<Browser> label="Which browser" value={guiding ? 'extension' : settings.browser} options={BROWSERS} onChange={(browser) => (browser === 'extension' ? setGuiding(true) : set({ browser }))} />
           </Row>
           {guiding && <OwnBrowserGuide onClose={() => (setGuiding(false), reload())} />}
-          <Row title="Show it while it works" note="From the next time that it opens. It always shows when it needs you.">
-            <Switch label="Show it while it works" on={settings.window !== 'headless'} onChange={(on) => set({ window: on ? '' : 'headless' })} />
-          </Row>
-          <Row title="Profile" note="Each profile has its own sign-ins, say one for work and one for home.">
-            <Choice label="Profile" value={settings.profile} options={Object.fromEntries((profiles.value ?? []).map(({ name }) => [name, name]))} onChange={(profile) => set({ profile })} />
-          </Row>
-          <AddForm label="Name of a new profile" placeholder="work" button="Add a profile" onAdd={addProfile} />
-          <details open={!!settings.chrome_path}>
-            <summary>Use a particular browser program</summary>
-            <Row title="Location" note={settings.chrome_path || 'Chrome, Brave, Edge or Chromium is found by itself.'}>
-              {settings.chrome_path && <button onClick={() => set({ chrome_path: '' })}>Find it for me</button>}
-            </Row>
-            <AddForm label="Location of the browser" placeholder="Where the program is" button="Use it" onAdd={(chrome_path) => set({ chrome_path })} />
-          </details>
+          {settings.browser === 'managed' && (
+            <>
+              <Row title="Show it while it works" note="From the next time that it opens. It always shows when it needs you.">
+                <Switch label="Show it while it works" on={settings.window !== 'headless'} onChange={(on) => set({ window: on ? '' : 'headless' })} />
+              </Row>
+              <Row title="Profile" note="Each profile has its own sign-ins, say one for work and one for home.">
+                <Choice label="Profile" value={settings.profile} options={Object.fromEntries((profiles.value ?? []).map(({ name }) => [name, name]))} onChange={(profile) => set({ profile })} />
+              </Row>
+              <AddForm label="Name of a new profile" placeholder="work" button="Add a profile" onAdd={addProfile} />
+              <details open={!!settings.chrome_path}>
+                <summary>Use a particular browser program</summary>
+                <Row title="Location" note={settings.chrome_path || 'Chrome, Brave, Edge or Chromium is found by itself.'}>
+                  {settings.chrome_path && <button onClick={() => set({ chrome_path: '' })}>Find it for me</button>}
+                </Row>
+                <AddForm label="Location of the browser" placeholder="Where the program is" button="Use it" onAdd={(chrome_path) => set({ chrome_path })} />
+              </details>
+            </>
+          )}
         </Panel>
       )}
       <ModelPanel />

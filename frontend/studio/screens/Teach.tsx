@@ -23,7 +23,7 @@ function Begin({ practice }: { practice: string }) {
   const begin = (task: string, url: string, instruction?: string) => busy || run(() => (go({ screen: 'teach' }), beginLesson(task, url, instruction)));
   const submit = (event: Event) => {
     event.preventDefault();
-    begin(name.trim(), address.trim().replace(/^(?!\w+:\/\/)/, 'https://'));
+    begin(name.trim(), address.trim());
   };
   return (
     <div class="column">

@@ -6,6 +6,7 @@ import { Dialog, Panel, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 import { durationOf, whoIs } from '../wording';
 import type { Run, Shown } from './model';
+import { SaveResults } from './Rows';
 import { Outputs, RunPicture, Whereabouts } from './RunResult';
 import { Sentence } from './Sentence';
 import { momentOf, progressOf, STATUSES } from './words';
@@ -42,6 +43,7 @@ export function Runs({ shown, names }: { shown: Shown; names: State['names'] }) 
           {opened.status === 'running' && <button onClick={() => stopping.run(() => call('stop_run', { run_id: openedID }))}>Stop this run</button>}
           <Problem error={stopping.error} />
           <Outputs run={opened} />
+          <SaveResults run={opened} />
           {opened.screenshot && <RunPicture run={opened} />}
         </Dialog>
       )}

@@ -1,6 +1,7 @@
 // A demonstration while it is given, and its saving.
 import { useEffect, useRef } from 'preact/hooks';
 import { call, type Refusal } from '../../common/api';
+import { comeForward } from '../front';
 import { useAttempt, type State } from '../live';
 import { Empty, Panel, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
@@ -24,6 +25,7 @@ function useSave() {
   const { go } = usePlace();
   return ({ session }: Lesson) => {
     saving.add(session);
+    comeForward(); // Done is pressed in the browser, and what comes of it shows here.
     return call('observe_stop', {}, session).then(
       ({ name, gaps }) => go({ screen: 'workflows', workflow: name, gaps }),
       (failure: Refusal) => go({ screen: 'teach', failure }),

@@ -1,4 +1,5 @@
 // How a run over many rows stands, and what can be done about those that failed.
+import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
 import { useAttempt, useLive } from '../live';
@@ -23,10 +24,24 @@ function Failures({ run, resume }: { run: Run; resume(params: Partial<Actions['r
             {sent && resting && <button class="plain" aria-label={`Do it again: row ${row ?? item}`} onClick={() => resume({ items: [item] })}>Do it again</button>}
           </li>
         ))}
-        {failures.length > MOST_LISTED && <li class="note">The results file has the rest.</li>}
+        {failures.length > MOST_LISTED && <li class="note">The results have the rest.</li>}
       </ul>
       {safe > 0 && resting && <button onClick={() => resume({ retry: true })}>Retry {count(safe, 'failed row')}</button>}
     </>
+  );
+}
+
+/** The results are kept in a hidden folder, so the person gets a copy where they will find it. */
+export function SaveResults({ run: { run_id, status, results_file } }: { run: Run }) {
+  const { run, busy, error } = useAttempt();
+  const [saved, setSaved] = useState('');
+  if (!results_file || status === 'running') return null;
+  return (
+    <div class="stack">
+      <button aria-disabled={busy} onClick={() => busy || run(async () => setSaved((await call('export_results', { run_id })).path))}>Save the results</button>
+      <p class="note saved" role="status">{saved && `Saved as ${saved}`}</p>
+      <Problem error={error} />
+    </div>
   );
 }
 
@@ -39,7 +54,7 @@ export function Rows({ run }: { run: Run }) {
       <p role="status"><strong>{progressOf(run)}</strong></p>
       <progress aria-label="Rows that have been tried" max={total} value={total - pending} />
       {failed + unknown > 0 && <Failures key={run_id} run={run} resume={resume} />}
-      {run.results_file && status !== 'running' && <p class="note saved">The results are in {run.results_file}</p>}
+      <SaveResults key={run_id + status} run={run} />
       <Problem error={error} />
       {status === 'running' && <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>}
       {status === 'stopped' && pending > 0 && <button onClick={() => resume({})}>Run the other {count(pending, 'row')}</button>}

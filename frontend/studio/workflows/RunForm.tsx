@@ -41,8 +41,7 @@ export function RunForm({ shown, site }: { shown: Shown; site: string }) {
   const waits = busy || !!live;
   const start = async () => {
     setStarted('');
-    const elsewhere = origin.trim().replace(/^(?!$|\w+:\/\/)/, 'https://') || undefined;
-    setStarted((await call('run_workflow', { name, vars: await values.take(), origin: elsewhere, wait: 0 }, sessionOf(name)).catch(explain)).run_id);
+    setStarted((await call('run_workflow', { name, vars: await values.take(), origin: origin.trim() || undefined, wait: 0 }, sessionOf(name)).catch(explain)).run_id);
     values.forgetSecrets();
   };
   return (

@@ -1,5 +1,5 @@
 // Runs a workflow once for each row of a spreadsheet.
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, type Result } from '../../common/api';
 import { useAttempt } from '../live';
 import { Panel, Problem } from '../parts/basics';
@@ -63,6 +63,9 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
       setSheet({ ...(await call('preview_items', { script: name, items_file: path })), name: file.name, path });
     });
   const over = useDrop((file) => variables.length > 0 && !isLive && take(file));
+  // A file can be dropped anywhere, and what comes of it may be out of view.
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => void ((sheet || error) && panel.current?.scrollIntoView({ block: 'nearest' })), [sheet?.path, error]);
   const start = (event: SubmitEvent) => {
     event.preventDefault();
     const limit = (event.submitter as HTMLButtonElement | null)?.value === 'all' ? undefined : 1;
@@ -74,7 +77,7 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
   };
   if (!variables.length) return null;
   return (
-    <Panel title="Run it for many rows">
+    <Panel title="Run it for many rows" box={panel}>
       {last && !sheet && <Rows run={last} />}
       {sheet && (
         <form class="stack" onSubmit={start}>

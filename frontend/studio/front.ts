@@ -1,4 +1,6 @@
 // Brings Studio's own window back when the browser has covered it.
+import { useEffect, useRef } from 'preact/hooks';
+import type { State } from './live';
 
 declare global {
   interface Window {
@@ -29,6 +31,17 @@ function takeFocusBack(): void {
 export function stayInFront(): void {
   launchedAt = Date.now();
   takeFocusBack();
+}
+
+/** Keeps a chat or a run that the person is looking at in view, when its first step starts the browser. */
+export function useStayInFront({ browser, sessions, runs }: State, screen: string): void {
+  const last = useRef(browser);
+  useEffect(() => {
+    const isChatting = screen === 'chat' && sessions.some(({ client, state }) => client === 'assistant' && state === 'active');
+    const isRunning = screen === 'workflows' && runs.some(({ client, status }) => client === 'studio' && status === 'running');
+    if (last.current === 'closed' && browser === 'visible' && (isChatting || isRunning)) stayInFront();
+    last.current = browser;
+  }, [browser]);
 }
 
 export function followFocus(): void {

@@ -1,5 +1,7 @@
 // The main window: its menu, its header with Stop, and the screen that is showing.
 import { useState } from 'preact/hooks';
+import { Chat } from '../../common/chat/Chat';
+import { useStayInFront } from '../front';
 import { useHealth, type State } from '../live';
 import { Dialog, Title } from '../parts/basics';
 import { Cards, StopButton } from '../parts/Cards';
@@ -9,7 +11,6 @@ import { LessonCards } from '../workflows/Lesson';
 import { Activity } from './Activity';
 import { Answers } from './Answers';
 import { Apps } from './Apps';
-import { Assistant } from './Assistant';
 import { Health } from './Health';
 import { Settings, type Remember } from './Settings';
 import { Sites } from './Sites';
@@ -19,7 +20,7 @@ import { Workflows } from './Workflows';
 /** A new screen is a new entry. `help` shows the first time that it is opened. */
 const SCREENS = [
   { icon: 'activity', title: 'Activity', View: Activity, help: 'Each step that an AI app takes appears here as it happens. Click one for its details. Stop halts everything at once.' },
-  { icon: 'chat', title: 'Assistant', View: Assistant, help: 'Say what you want done in the browser. In Plan mode the assistant only reads; in Build mode it may act.' },
+  { icon: 'chat', title: 'Assistant', View: () => <Chat />, help: 'Say what you want done in the browser. In Plan mode the assistant only reads; in Build mode it may act.' },
   { icon: 'teach', title: 'Teach a task', View: Teach, help: 'Do a task once in the browser. It becomes a workflow that you, a schedule or an AI app can repeat.' },
   { icon: 'workflows', title: 'Workflows', View: Workflows, help: 'A workflow checks each step as it goes. When it is unsure, it pauses and asks you.' },
   { icon: 'answers', title: 'Answers', View: Answers, help: 'Write down once what forms keep asking. Then choose “Fill this form” in the browser extension, or ask your AI app to fill one.' },
@@ -71,6 +72,7 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
   const screen = SCREENS.find(({ icon }) => icon === place.screen) ?? SCREENS[0];
   const [quitting, setQuitting] = useState(false);
   const unwell = useHealth().value?.some(({ level, repair }) => level === 'failed' || repair);
+  useStayInFront(state, screen.icon);
   const { seen } = state.progress;
   const dismiss = (what: string) => remember({ seen: [...seen, what] });
   return (

@@ -26,6 +26,8 @@ function ReactForm() {
   const [ticks, setTicks] = useState(0);
   useEffect(() => void setInterval(() => setTicks((n) => n + 1), 40), []);
   useEffect(() => {
+    // As on a busy machine, a tick and the hint fall due together, and React renders them as one.
+    setTimeout(() => { for (const until = performance.now() + 60; performance.now() < until; ); }, 299);
     const timer = setTimeout(() => setHint(name && `Looked up ${name}`), 300);
     return () => clearTimeout(timer);
   }, [name]);

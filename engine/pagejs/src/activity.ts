@@ -51,6 +51,8 @@ function ask<T>(question: Question): T | undefined {
   return typeof answer === 'string' ? (JSON.parse(answer) as T) : undefined;
 }
 
+const isRecent = (tick?: Tick | null) => !!tick && performance.now() - tick.at < 1200;
+
 function noteTick(element: Element): void {
   if (element.childElementCount > 8) return;
   const text = element.textContent ?? '';
@@ -63,7 +65,7 @@ function noteTick(element: Element): void {
 function onMutations(records: MutationRecord[]): void {
   const source = ask<Source>('source') ?? (acting ? 'action' : 'other');
   since.dirty = true;
-  since.caused ||= acting && source === 'action';
+  since.caused ||= acting && (source === 'action' || source === 'both');
   for (const record of records.slice(0, 2000)) {
     const element = record.target instanceof Element ? record.target : parentOf(record.target);
     if (!element) continue;
@@ -72,7 +74,7 @@ function onMutations(records: MutationRecord[]): void {
       if (record.attributeName === 'hidden' || record.attributeName === 'open' || /display: ?none/.test(record.oldValue ?? '')) noteAdded(element);
       continue;
     }
-    if (source === 'clock' || !acting) noteTick(element);
+    if (source === 'clock' || !acting || (source === 'both' && isRecent(ticks.get(element)))) noteTick(element);
     else {
       ticks.set(element, null);
       touched.add(element);
@@ -113,7 +115,7 @@ export function isTicking(element: Element, before: string, after: string): bool
     const tick = part && ticks.get(part);
     if (!tick || tick.text !== part.textContent) return false;
     if (onlyDigits && /\d:\d\d/.test(after)) return true;
-    return tick.longest >= (onlyDigits ? 2 : 3) && performance.now() - tick.at < 1200;
+    return tick.longest >= (onlyDigits ? 2 : 3) && isRecent(tick);
   };
   return changed.some(ticksAlone) && !changed.some((part) => part && touched.has(part));
 }

@@ -11,8 +11,8 @@ export interface Pending {
   background: string[];
 }
 
-/** What is running right now: the action's work, something that repeats, or anything else. */
-export type Source = 'action' | 'clock' | 'other';
+/** What is running right now: the action's work, something that repeats, one render for both, or anything else. */
+export type Source = 'action' | 'clock' | 'both' | 'other';
 
 declare const CHANNEL: string;
 export const questions = CHANNEL;

@@ -9,6 +9,8 @@ interface Cause {
   /** Milliseconds of timers along the chain. */
   waited: number;
   repeats: number;
+  /** Whether a clock ticked while this work was queued, so that a framework renders the two as one. */
+  hasTick?: boolean;
 }
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -46,6 +48,8 @@ function isCaused(cause: Cause): boolean {
   return action !== 0 && cause.action === action && cause.waited <= (action === 1 ? LOAD_BUDGET : ACTION_BUDGET);
 }
 
+const isClock = (cause?: Cause) => !!cause && cause.repeats > 1;
+
 function enter(cause: Cause): void {
   running = cause;
   let left = LINGER;
@@ -72,6 +76,7 @@ function followTimer(start: string, cancel: string, kind: 'once' | 'interval' | 
     const fire = function (this: unknown, ...args: unknown[]) {
       waiting.delete(key(id));
       slow.delete(key(id));
+      if (posted && isClock(cause)) posted = { ...posted, hasTick: true };
       enter(cause);
       cause = { ...cause, action: 0 }; // Later ticks of an interval are a clock's.
       return Reflect.apply(callback, this, args);
@@ -147,8 +152,8 @@ function answer(question: unknown): Pending | Source | boolean | null {
   if (question === 'slow') return slow.size > 0;
   if (question === 'pending') return { timers: waiting.size, later, background };
   if (question === 'source') {
-    if (isCaused(current())) return 'action';
-    return running && running.repeats > 1 ? 'clock' : 'other';
+    if (!isCaused(current())) return isClock(running) ? 'clock' : 'other';
+    return running?.hasTick || isClock(posted) ? 'both' : 'action';
   }
   action = question === 'begin' ? ++actions : 0;
   background = [];

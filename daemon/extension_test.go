@@ -23,7 +23,7 @@ var extensionDisplay = os.Getenv("TEST_EXTENSION_ON")
 var engineTests = strings.Fields("fields pointer reading settling policy sessions focus webmcp parts editing")
 
 // notThroughTheExtension are about a browser that the daemon launches. docs/tested.md lists them.
-var notThroughTheExtension = []string{"TestSigningInWithNoDebugging", "TestProfilesKeepTheirOwnLogins"}
+var notThroughTheExtension = []string{"TestSigningInWithNoDebugging", "TestProfilesKeepTheirOwnLogins", "TestAPictureHasTheImagesThatWereNotYetDrawn"}
 
 func TestTheEngineThroughTheExtension(t *testing.T) {
 	var names []string

@@ -156,6 +156,15 @@ func TestPicturesAreBounded(t *testing.T) {
 	}
 }
 
+func TestAPictureHasTheImagesThatWereNotYetDrawn(t *testing.T) {
+	c, _ := open(t, `<body style=margin:0><div style=height:4000px></div><img id=end decoding=async width=600 height=400 style=display:block><script>
+		const canvas = Object.assign(document.createElement('canvas'), {width: 2400, height: 1600}), pen = canvas.getContext('2d');
+		pen.fillStyle = 'red'; pen.fillRect(0, 0, 2400, 1600); end.src = canvas.toDataURL()</script>`)
+	if whole := picture(t, c.Do("screenshot", P{"full_page": true})); !isRed(whole, 20, whole.Bounds().Dy()-20) {
+		t.Error("the image is blank")
+	}
+}
+
 func TestEvaluate(t *testing.T) {
 	c, _ := open(t, say+`<script>window.runs = 0</script>`)
 	for expression, want := range map[string]string{

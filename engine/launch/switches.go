@@ -42,6 +42,8 @@ func drivenSwitches(headless bool) []string {
 		"--disable-features=BackForwardCache",
 		// The browser would spend its first second of processor time on drawing these in advance.
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
+		// An image that is decoded in the background would be blank in a picture of the whole page.
+		"--disable-checker-imaging",
 		"--enable-features=CDPScreenshotNewSurface",
 		"--enable-features=WebMCP",
 	}

@@ -30,7 +30,8 @@ export async function shown() {
   document.getElementById('wpadminbar')?.remove();
   document.documentElement.style.setProperty('margin-top', '0', 'important');
   const images = [...document.images];
-  for (const image of images) image.loading = 'eager';
+  // WordPress lets images wait until they are in view, which would leave blanks in the picture.
+  for (const image of images) Object.assign(image, { loading: 'eager', decoding: 'sync' });
   await Promise.race([Promise.allSettled(images.map((image) => image.decode())), new Promise((resolve) => setTimeout(resolve, IMAGE_WAIT))]);
   return {
     ...arrival(),

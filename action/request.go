@@ -3,6 +3,7 @@ package action
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"errors"
 	"maps"
 	"slices"
@@ -151,6 +152,14 @@ func ParseTimeout(text string) (time.Duration, error) {
 		return 0, Errorf(BadRequest, "timeout must be a duration of at most an hour.").WithHint(`Write it like "30s" or "500ms".`)
 	}
 	return timeout, nil
+}
+
+// Count words a number of things, such as "1 step" and "2 steps".
+func Count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
 }
 
 func joinLines(parts ...string) string {

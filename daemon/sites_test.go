@@ -78,7 +78,7 @@ func TestEachSearchPresetAndItsAdapter(t *testing.T) {
 	c.Do("recommend_workflows", nil).Has("preset-wechat-search").Lacks("baidu")
 
 	writeIn(t, w.home, "scripts/preset-baidu-search.json", `{"steps": [{"action": "navigate", "params": {"url": "about:blank"}}]}`)
-	c.Do("run_workflow", P{"name": "preset-baidu-search"}).Has("all 1 steps")
+	c.Do("run_workflow", P{"name": "preset-baidu-search"}).Has("the one step")
 	c.Fail(action.BadRequest, "delete_workflow", P{"name": "preset-google-search"})
 }
 
@@ -103,7 +103,7 @@ func TestArticlesAndTheGenericSummary(t *testing.T) {
 	writeIn(t, w.home, "rules/faulty.json", `{"domains": "github.com", "adapter": {"fields": [{"name": "x", "selector": "a[');alert(1)//"}]}}`)
 	w.page("github.com/ada/engine/issues", `<p class=issue>First<p class=issue>Second`)
 	c.Go("https://github.com/ada/engine/issues")
-	c.Do("extract_with_best_adapter", P{"limit": 1}).Has("Adapter issues, 1 items", "has more", "First").Lacks("Second", "Tried")
+	c.Do("extract_with_best_adapter", P{"limit": 1}).Has("Adapter issues, 1 item of", "has more", "First").Lacks("Second", "Tried")
 
 	w.page("github.com/ada/other/issues", `<title>Prices</title><nav><ul><li>Menu</ul></nav><h1>Teas</h1><table><tr><th>Tea<th>Price<tr><td>Sencha<td>4</table><ol><li>Boil<li>Pour</ol>
 		<script type=application/ld+json>{"@type": "Product", "name": "Sencha"}</script><script type=application/ld+json>{broken</script>`)

@@ -62,7 +62,7 @@ func ReadRulebook(dir home.Dir) (book Rulebook, problems []string) {
 			continue
 		}
 		for _, fault := range book.amend(given) {
-			problems = append(problems, path+": "+fault)
+			problems = append(problems, "in "+path+", "+fault)
 		}
 	}
 	return book, problems

@@ -82,7 +82,7 @@ func (a *Assistant) harnessNamed(name string) (config.Harness, error) {
 	if name == "" || action.Fold(name) == config.HarnessBuiltin {
 		return config.Harness{}, action.Errorf(action.NotFound, "No AI model is set up.").WithHint("Choose one under Settings in Studio, or set model in config.jsonc.")
 	}
-	return config.Harness{}, action.Errorf(action.NotFound, "There is no agent %.40q.", name).WithHint("Choose another one.")
+	return config.Harness{}, action.Errorf(action.NotFound, "There is no agent %.40q.", name).WithHint("Choose another one, or set up a model for the built-in one.")
 }
 
 // runs reports whether a harness's command line names a program.

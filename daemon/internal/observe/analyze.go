@@ -39,7 +39,7 @@ func (t tuple) String() string {
 }
 
 func (a *analysis) Text() string {
-	lines := []string{fmt.Sprintf("%s: %d runs, of %v steps.", a.Task, a.Runs, a.StepCounts)}
+	lines := []string{fmt.Sprintf("%s: %s, of %v steps.", a.Task, action.Count(a.Runs, "run"), a.StepCounts)}
 	for _, t := range slices.Concat(a.Common, a.Others) {
 		lines = append(lines, fmt.Sprintf("%s, in %d of %d", t, t.SeenInRuns, a.Runs))
 	}

@@ -77,7 +77,7 @@ func (s *Status) Text() string {
 		doneReceived: "observe_stop saves it.",
 		cancelled:    "Nothing was kept.",
 	}[s.Status]
-	return strings.Join(append([]string{fmt.Sprintf("%s, %d events. %s", s.Status, s.EventCount, next)}, prefixed("Gap: ", s.Gaps)...), "\n")
+	return strings.Join(append([]string{fmt.Sprintf("%s, %s. %s", s.Status, action.Count(s.EventCount, "event"), next)}, prefixed("Gap: ", s.Gaps)...), "\n")
 }
 
 func prefixed(prefix string, lines []string) (all []string) {

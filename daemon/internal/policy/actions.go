@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"architect-tool/action"
 	"architect-tool/home"
@@ -76,6 +77,12 @@ func (p *Policy) confirm(_ context.Context, call *action.Call, in modeChoice) (*
 }
 
 func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, error) {
+	// Commas alone, as unset shell variables leave, stay to be refused: an empty list means any site.
+	if in.Allowlist != nil {
+		if joined := strings.Join(*in.Allowlist, ","); strings.Trim(joined, ",") != "" {
+			*in.Allowlist = strings.Split(joined, ",")
+		}
+	}
 	err := tidy(in.Allowlist, ParseDomain)
 	if err == nil {
 		err = tidy(in.FileRoots, parseFolder)

@@ -66,11 +66,15 @@ func (p *Policy) Check(call *action.Call) error {
 
 // MayChange refuses a change while the policy or the caller is read-only.
 func (p *Policy) MayChange(caller action.Caller) error {
-	if p.State().ReadOnly {
-		return action.Errorf(action.Forbidden, "The person has made the browser read-only: pages can be opened and read, but not changed.").
-			WithHint("Ask them to switch that off in Studio if the task needs it.")
+	if !p.State().ReadOnly {
+		return MayStore(caller)
 	}
-	return MayStore(caller)
+	if caller.Role == action.Owner {
+		return action.Errorf(action.Forbidden, "The browser is read-only: pages can be opened and read, but not changed.").
+			WithHint("Switch that off in Studio, or with `architect-tool set-policy --read-only=false`.")
+	}
+	return action.Errorf(action.Forbidden, "The person has made the browser read-only: pages can be opened and read, but not changed.").
+		WithHint("Ask them to switch that off in Studio if the task needs it.")
 }
 
 // Blocked are the elements that get no input.

@@ -199,7 +199,7 @@ func (j *job) end(status string, code action.Code, reason string) {
 		reason += " This step had been sent, and may have taken effect."
 	}
 	j.Status, j.Code, j.Reason, j.Candidates = status, code, reason, nil
-	j.Hint = fmt.Sprintf("The %d steps before it were done. Look at the page before you run it again.", max(j.Step-1, 0))
+	j.Hint = fmt.Sprintf("%s had been done before it. Look at the page before you run it again.", action.Count(max(j.Step-1, 0), "step"))
 	if j.Total > 0 {
 		j.Hint = fmt.Sprintf(`resume_run {"run_id":%q} does what is left; with "retry":true also the failures that sent nothing. Check the others on the site, and name those to do again in "items".`, j.ID)
 	}

@@ -188,7 +188,7 @@ func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, 
 	}
 	tally := Tally{Total: k.count, Pending: k.count}
 	if p.DryRun {
-		report := fmt.Sprintf("Checked, and nothing was run: %d items, of %d steps in all, on %.500s.", k.count, k.steps, cmp.Or(strings.Join(k.plan.Origins, ", "), "no site"))
+		report := fmt.Sprintf("Checked, and nothing was run: %s, of %s in all, on %.500s.", action.Count(k.count, "item"), action.Count(k.steps, "step"), cmp.Or(strings.Join(k.plan.Origins, ", "), "no site"))
 		if len(unconfirmed) > 0 {
 			report += " The person will be asked about " + strings.Join(unconfirmed, ", ") + "."
 		}

@@ -111,6 +111,9 @@ func (r *Run) Text() string {
 		return r.Report
 	case r.Status == done:
 		lines = []string{fmt.Sprintf("Done: all %d steps of %q.", r.Steps, r.Workflow)}
+		if r.Steps == 1 {
+			lines[0] = fmt.Sprintf("Done: the one step of %q.", r.Workflow)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Outputs)) {
 		value := string(schema.Encode(r.Outputs[name]))

@@ -224,7 +224,7 @@ func extracted(page *engine.Page, d *sitedata.Definition, data engine.Adapted, f
 	}
 	heading := failures(failed) + "Adapter " + d.ID
 	if len(data.Items) > 0 {
-		heading += fmt.Sprintf(", %d items of [%s]", len(data.Items), strings.Join(columns, ", "))
+		heading += fmt.Sprintf(", %s of [%s]", action.Count(len(data.Items), "item"), strings.Join(columns, ", "))
 	}
 	if data.More {
 		heading += " (the page has more; raise limit)"

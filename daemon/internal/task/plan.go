@@ -71,7 +71,7 @@ func (w *work) setPlan(given []planStep) error {
 		plan[i] = planned{fmt.Sprintf("%.300s", w.redact(given[i].Objective)), w.storable(step), true}
 	}
 	w.adopt(plan, steps, w.call.Caller.Role != action.Owner)
-	w.reply.say("The plan has %d steps.", len(plan))
+	w.reply.say("The plan has %s.", action.Count(len(plan), "step"))
 	return nil
 }
 

@@ -46,7 +46,7 @@ func (r *Reply) include(step action.Reply) {
 }
 
 func (s State) line() string {
-	line := fmt.Sprintf("%s %q is %s after %d steps. %s", s.ID, s.Goal, s.Status, s.Steps, s.Reason)
+	line := fmt.Sprintf("%s %q is %s after %s. %s", s.ID, s.Goal, s.Status, action.Count(s.Steps, "step"), s.Reason)
 	if s.Planned > 0 {
 		line = fmt.Sprintf("%s Plan: %d of %d passed.", strings.TrimSpace(line), s.Passed, s.Planned)
 	}

@@ -66,7 +66,7 @@ func (l *Library) summarise(names []string) []Summary {
 			continue
 		}
 		site := policy.Domain(w.Start())
-		line := strings.TrimSpace(fmt.Sprintf("%s: %d steps on %s. %.200s", w.Signature(), len(w.Steps), cmp.Or(site, "any site"), w.Description))
+		line := strings.TrimSpace(fmt.Sprintf("%s: %s on %s. %.200s", w.Signature(), action.Count(len(w.Steps), "step"), cmp.Or(site, "any site"), w.Description))
 		all = append(all, Summary{name, w.Description, site, w.Author, append([]Variable{}, w.Variables...), len(w.Steps), "", line, w.Start()})
 	}
 	return all

@@ -175,6 +175,9 @@ func (w *Workflow) validateStep(step Step) (err error) {
 		if check.Value == "" && !slices.Contains([]string{"confirmation", "page_reacts", "request_succeeds", "no_request_fails"}, check.Kind) {
 			return fmt.Errorf("has a check %s with no value", check.Kind)
 		}
+		if strings.HasPrefix(check.Kind, "locator_") && strings.HasPrefix(check.Value, "@") {
+			return fmt.Errorf("checks the ref %.20s, which means nothing on a later page; use a selector", check.Value)
+		}
 	}
 	declared := func(key, text string) string {
 		for _, name := range placeholdersIn(text) {

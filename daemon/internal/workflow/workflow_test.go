@@ -61,3 +61,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestACheckOfARefIsRefused(t *testing.T) {
+	_, err := Parse([]byte(`{"name": "a", "steps": [{"action": "reload", "expect": [{"kind": "locator_hidden", "value": "@e1"}]}]}`))
+	if err == nil || !strings.Contains(err.Error(), "checks the ref @e1") {
+		t.Fatal(err)
+	}
+}

@@ -47,7 +47,8 @@ type editScreen struct {
 	Classic bool
 	Fields  []boxed
 
-	hasUnsavedWork bool
+	// unsaved are the autosaves that are newer than the post.
+	unsaved []post
 }
 
 // boxed is a field in one of ACF's boxes there.
@@ -175,7 +176,7 @@ func (s *site) snapshot(ctx context.Context, route string, id int) (snapshot, ed
 		blank = s.blankURL(p.Type)
 	}
 	screen, err := s.readEditScreen(ctx, id, blank)
-	screen.hasUnsavedWork = slices.ContainsFunc(autosaves, func(a post) bool { return a.Modified > p.Modified })
+	screen.unsaved = slices.DeleteFunc(autosaves, func(a post) bool { return a.Modified <= p.Modified })
 	if err == nil && (screen.Status == 0 || screen.Status >= http.StatusInternalServerError) {
 		err = answer{Status: screen.Status}.failure("open the edit screen")
 	}

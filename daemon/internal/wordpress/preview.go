@@ -56,7 +56,7 @@ func (m *migration) refuseTwice(now post) error {
 	if m.isLive(now) && now.Content.Raw != m.Before.Post.Content.Raw {
 		return action.Errorf(action.BadRequest, "Post %d has been migrated and published already. Nothing was changed.", m.id).WithHint("To do it again, use migrate rollback first.")
 	}
-	return nil
+	return m.refuseUnknown(now)
 }
 
 // organise makes a first plan, without the media library.

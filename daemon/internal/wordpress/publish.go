@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"architect-tool/action"
 )
@@ -40,7 +41,19 @@ func (m *migration) refuseChanged(now snapshot) error {
 	if now.fingerprint() == m.Before.fingerprint() {
 		return nil
 	}
+	if err := m.refuseUnknown(now.Post); err != nil {
+		return err
+	}
 	return action.Errorf(action.ValueRejected, "Post %d has changed since its preview was made, so nothing was published.", m.id).WithHint("Run migrate again, and look at the new preview.")
+}
+
+// refuseUnknown keeps the way back where the write of the blocks got no answer, and the post has been edited since.
+func (m *migration) refuseUnknown(now post) error {
+	if m.State != writing || now.Content.Raw == m.Before.Post.Content.Raw {
+		return nil
+	}
+	return action.Errorf(action.ValueRejected, "The blocks were sent to post %d with no answer, and its content has changed since, so it may have them.", m.id).
+		WithHint("Look at the post. migrate rollback puts it back, and saves what it has now to a file.")
 }
 
 func (m *migration) deedOfPublishing(blocks string) deed {
@@ -51,7 +64,7 @@ func (m *migration) deedOfPublishing(blocks string) deed {
 	if m.Template != m.Before.Post.Template {
 		text += fmt.Sprintf(" Its template becomes “%.80s”.", cmp.Or(m.Template, "default"))
 	}
-	if m.screen.hasUnsavedWork {
+	if len(m.screen.unsaved) > 0 {
 		text += " " + unsavedWork
 	}
 	return deed{"Publish", text, digest([]string{"publish", m.Before.fingerprint(), m.Template, blocks})}
@@ -59,11 +72,13 @@ func (m *migration) deedOfPublishing(blocks string) deed {
 
 // publish writes what was verified, and nothing else of the preview. After a pause it looks before it writes.
 func (m *migration) publish(ctx context.Context) error {
+	revision := m.findRevision(ctx) // First, so that no request lies between the last look and the write.
 	now, _, err := m.snapshot(ctx, m.route, m.id)
 	if err != nil {
 		return err
 	}
 	if !m.isLive(now.Post) {
+		m.Revision = revision
 		if err := m.send(ctx, now); err != nil {
 			return err
 		}
@@ -85,7 +100,6 @@ func (m *migration) send(ctx context.Context, now snapshot) error {
 		return err
 	}
 	m.Blocks = m.verified
-	m.keepRevision(ctx)
 	if err := m.save(writing); err != nil {
 		return err
 	}
@@ -93,16 +107,29 @@ func (m *migration) send(ctx context.Context, now snapshot) error {
 	if m.Template != now.Post.Template {
 		body["template"] = m.Template
 	}
-	return m.writeLive(ctx, body)
+	err := m.writeLive(ctx, body)
+	if !isRefused(err) {
+		return err
+	}
+	// A plugin can refuse after the content is stored, so only the post itself shows that there is nothing to roll back.
+	if after, unread := m.readPost(ctx, m.route, m.id); unread == nil && after.Content.Raw == now.Post.Content.Raw {
+		return cmp.Or(m.save(previewed), err)
+	}
+	return err
 }
 
-// writeLive changes the post itself. Only a refusal shows that nothing happened.
+// isRefused reports whether an error shows that a write did not happen.
+func isRefused(err error) bool {
+	return err != nil && slices.Contains([]action.Code{action.Forbidden, action.ValueRejected, action.NeedsHuman}, action.AsError(err).Code)
+}
+
+// writeLive changes the post itself.
 func (m *migration) writeLive(ctx context.Context, body object) error {
 	if err := m.progress.Sent(true); err != nil {
 		return err
 	}
 	err := m.write(ctx, m.name(), http.MethodPost, m.routeOf(m.id), body)
-	if failure := action.AsError(err); failure != nil && (failure.Code == action.Forbidden || failure.Code == action.ValueRejected || failure.Code == action.NeedsHuman) {
+	if isRefused(err) {
 		_ = m.progress.Sent(false)
 	}
 	return err

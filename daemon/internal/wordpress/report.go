@@ -46,7 +46,7 @@ type report struct {
 
 func (m *migration) beginReport() {
 	m.report = report{Post: m.id, Site: m.home, Checked: map[string]int{}, Homeless: m.Plan.homeless(), Layouts: m.Plan.Layouts, Notes: slices.Clone(m.Plan.Notes)}
-	if m.screen.hasUnsavedWork {
+	if len(m.screen.unsaved) > 0 {
 		m.report.Notes = append(m.report.Notes, unsavedWork)
 	}
 }

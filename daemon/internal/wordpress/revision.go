@@ -18,46 +18,28 @@ func (p post) revised() map[string]string {
 	return parts
 }
 
-// keepRevision notes the revision that has the post as it is. WordPress keeps only what a save leaves,
-// so a post that was imported or written by code has none, and is saved once as it is to get one.
-// Publishing does not depend on it: a site may keep no revisions, and the snapshot has the same text.
-func (m *migration) keepRevision(ctx context.Context) {
-	var hasRevisions bool
-	if m.Revision, hasRevisions = m.findRevision(ctx); m.Revision != 0 || !hasRevisions {
-		return
-	}
-	_ = m.write(ctx, "a revision of "+m.name(), http.MethodPost, m.routeOf(m.id), object{})
-	m.Revision, _ = m.findRevision(ctx)
-	// That save must not pass for someone's change, should the run pause before the next.
-	if now, err := m.readPost(ctx, m.route, m.id); err == nil {
-		m.Before.Post.Modified = now.Modified
-		m.verifiedFrom = m.Before.fingerprint()
-	}
-}
-
-// findRevision looks among the newest, where only autosaves can be ahead of the one that is wanted.
-func (m *migration) findRevision(ctx context.Context) (id int, hasRevisions bool) {
-	var revisions []post
-	if m.get(ctx, "list its revisions", m.routeOf(m.id)+"/revisions&per_page=5"+revisionFields, &revisions) != nil {
-		return 0, false
-	}
-	for _, revision := range revisions {
-		if !strings.Contains(revision.Slug, "-autosave") && len(lostParts(m.Before.Post, revision)) == 0 {
-			return revision.ID, true
-		}
-	}
-	return 0, true
-}
-
 // lostParts are those revised parts of was that now does not have.
 func lostParts(was, now post) object {
-	changed, current := object{}, now.revised()
+	lost, current := object{}, now.revised()
 	for name, text := range was.revised() {
 		if current[name] != text {
-			changed[name] = text
+			lost[name] = text
 		}
 	}
-	return changed
+	return lost
+}
+
+// findRevision gives the revision that has the post as it was gathered, or 0. Only autosaves can be newer.
+// An imported post has none. Saving it to get one would let WordPress filter its markup, so the snapshot stands in.
+func (m *migration) findRevision(ctx context.Context) int {
+	var revisions []post
+	_ = m.get(ctx, "list its revisions", m.routeOf(m.id)+"/revisions&per_page=5"+revisionFields, &revisions) // Not every type has them.
+	for _, revision := range revisions {
+		if !strings.Contains(revision.Slug, "-autosave") && len(lostParts(m.Before.Post, revision)) == 0 {
+			return revision.ID
+		}
+	}
+	return 0
 }
 
 // restoreRevision goes through the REST API. WordPress's Restore button would make ACF copy whatever

@@ -26,10 +26,11 @@ func (m *migration) admitRollback(ctx context.Context) error {
 
 // current is the post that is to be put back, if the caller may.
 func (m *migration) current(ctx context.Context) (snapshot, error) {
-	now, _, err := m.snapshot(ctx, m.route, m.id)
+	now, screen, err := m.snapshot(ctx, m.route, m.id)
 	if err != nil {
 		return now, err
 	}
+	m.screen = screen
 	if m.State != published && (m.State != writing || now.fingerprint() == m.Before.fingerprint()) {
 		return now, action.Errorf(action.NotFound, "No migration of post %d on %s is published, so there is nothing to roll back. Nothing was changed.", m.id, m.home).
 			WithHint("A preview is only a draft, which can be deleted in WordPress.")
@@ -41,7 +42,7 @@ func (m *migration) current(ctx context.Context) (snapshot, error) {
 	return now, m.needsApproval(deed{"Roll back", question, digest([]string{"rollback", now.fingerprint()})})
 }
 
-// wasEdited reports whether a rollback would replace more than the migration wrote.
+// wasEdited reports whether a rollback would replace more than the migration wrote. A write outdates an autosave too.
 func (m *migration) wasEdited(now snapshot) bool {
 	differences := m.differences(m.Before.Post, now.Post)
 	if now.Post.Content.Raw == m.Blocks {
@@ -50,7 +51,7 @@ func (m *migration) wasEdited(now snapshot) bool {
 	if now.Post.Template == m.Template {
 		delete(differences, "template")
 	}
-	return len(differences) > 0 || len(m.changedFields(now)) > 0
+	return len(differences) > 0 || len(m.changedFields(now)) > 0 || len(m.screen.unsaved) > 0
 }
 
 // changedFields are the top fields that differ from the snapshot's. One that no longer exists cannot be put back.
@@ -77,6 +78,9 @@ func (m *migration) keepEdits(ctx context.Context) error {
 		}
 		p := now.Post
 		copied := object{"version": formatVersion, "title": p.Title.Raw, "excerpt": p.Excerpt.Raw, "content": p.Content.Raw, "template": p.Template, "acf": now.values()}
+		for i, autosave := range m.screen.unsaved {
+			copied[fmt.Sprint("autosave_", i+1)] = autosave.revised()
+		}
 		r.Replaced, err = m.keep("replaced-"+time.Now().Format("20060102-150405.000")+".json", encode(copied))
 	}
 	return err
@@ -208,7 +212,7 @@ func (m *migration) confirmRollback(ctx context.Context) error {
 	}
 	source := fmt.Sprintf("Its content is from revision %d, and its ACF values from the snapshot", m.report.Revision)
 	if m.report.Revision == 0 {
-		source = "WordPress has no revision from then, so its content and its ACF values are from the snapshot"
+		source = "No revision from then was found, so its content and its ACF values are from the snapshot"
 	}
 	m.report.Summary = fmt.Sprintf("Post %d is as it was before its migration. %s. Both were read back.", m.id, source)
 	m.progress.Finish(m.report.outcome())

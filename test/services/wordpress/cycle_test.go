@@ -74,6 +74,7 @@ func TestTheWholeCycleFromTheCommandLine(t *testing.T) {
 	p := newPerson(t).signIn(root, "admin")
 	const original = "Old content.\n\nIts second paragraph."
 	id := root.post(t, `'post_type' => 'page', 'post_content' => "`+original+`"`, hardFields+` + ['footnote' => 'Not in the REST API', 'door_code' => 'hunter2-secret']`)
+	revision := root.php(t, "return wp_save_post_revision(%s)", id)
 	root.php(t, `_wp_put_post_revision(['ID' => %s, 'post_type' => 'page', 'post_content' => 'Unsaved work'], true)`, id)
 	before, values := root.state(t, id), root.values(t, id)
 	run := func(status int, command string, wanted ...string) string {
@@ -95,9 +96,6 @@ func TestTheWholeCycleFromTheCommandLine(t *testing.T) {
 
 	run(0, "migrate publish", "has its blocks, and passes every check")
 	same(t, "the published content", root.content(t, id), blocks)
-	// The post had no revision, and WordPress would have kept only the new one.
-	revision := root.php(t, "return array_keys(wp_get_post_revisions(%s, ['orderby' => 'ID']))[1]", id)
-	same(t, "the revision before the blocks", root.content(t, revision), original)
 	same(t, "the fields after publishing", root.values(t, id), values)
 	same(t, "the preview", root.php(t, "return get_post_status(%d)", out.PreviewID), `"trash"`)
 	run(0, "migrate verify", "has its blocks")
@@ -215,9 +213,10 @@ func TestOtherKindsOfPostThroughTheExtension(t *testing.T) {
 		out := outputsOf(p.Do("migrate", blog.on(id)).Has("related (reference)", "99999 is missing", "shows no ACF boxes"))
 		inOrder(t, blog.content(t, out.PreviewID), "<!-- wp:paragraph --><p>Kept  as it is</p><!-- /wp:paragraph -->",
 			"He said", "<strong>rich</strong>", "東京", "Kyōto", "<!-- wp:button ", "example.com/2", "<!-- wp:gallery", "mailto:", "<!-- wp:file")
+		blog.php(t, "wp_save_post_revision(%s)", id)
 		p.Do("migrate_publish", blog.on(id))
 		blog.php(t, edits+"; array_map('wp_delete_post_revision', wp_get_post_revisions(%[1]s))", id)
-		p.Do("migrate_rollback", blog.on(id)).Has("no revision from then")
+		p.Do("migrate_rollback", blog.on(id)).Has("No revision from then")
 		same(t, "the content", blog.content(t, id), "<!-- wp:paragraph --><p>Kept  as it is</p><!-- /wp:paragraph -->")
 		same(t, "the fields", blog.values(t, id), values)
 	})

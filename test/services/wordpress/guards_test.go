@@ -89,7 +89,6 @@ func TestAPausedRunGoesOn(t *testing.T) {
 	s := newSite(t, "paused", plain)
 	p := newPerson(t).signIn(s, "author")
 	id := s.post(t, "'post_author' => 2", hardFields)
-	s.php(t, "wp_save_post_revision(%s)", id) // So that the first write to it is that of the blocks.
 	drafts := func() string {
 		return s.php(t, `return count(get_posts(['author' => 2, 'post_status' => 'draft']))`)
 	}
@@ -120,6 +119,25 @@ func TestAPausedRunGoesOn(t *testing.T) {
 	replaced, _ := os.ReadFile(outputsOf(p.Do("resume_run", run)).Replaced)
 	inOrder(t, string(replaced), "Written during the pause")
 	same(t, "the content", s.content(t, id), "")
+}
+
+func TestAnEditAfterALostAnswerKeepsTheWayBack(t *testing.T) {
+	s := newSite(t, "lost", plain)
+	p := newPerson(t).signIn(s, "admin")
+	id := s.post(t, "'post_content' => 'As it was'", simpleFields)
+	p.Do("migrate", s.on(id))
+	s.option(t, "trouble", "['^POST /wp/v2/posts/"+id+"$', 'lose']")
+	p.Fail(action.OutcomeUnknown, "migrate_publish", s.on(id))
+	s.php(t, `wp_update_post(wp_slash(['ID' => %[1]s, 'post_content' => get_post(%[1]s)->post_content . 'A later edit']));
+		$autosave = _wp_put_post_revision(['ID' => %[1]s, 'post_type' => 'post', 'post_content' => 'Not yet saved'], true);
+		$GLOBALS['wpdb']->update($GLOBALS['wpdb']->posts, ['post_modified_gmt' => gmdate('Y-m-d H:i:s', time() + 60)], ['ID' => $autosave])`, id)
+
+	for _, name := range []string{"migrate_publish", "migrate"} {
+		p.Fail(action.ValueRejected, name, s.on(id)).Has("may have them")
+	}
+	replaced, _ := os.ReadFile(outputsOf(p.Do("migrate_rollback", s.on(id))).Replaced)
+	inOrder(t, string(replaced), "Not yet saved", "A later edit")
+	same(t, "the content", s.content(t, id), "As it was")
 }
 
 func TestAnAgentIsHeldByThePolicyAndNeedsApproval(t *testing.T) {

@@ -3,8 +3,8 @@ package action
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"

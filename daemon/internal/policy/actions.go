@@ -77,11 +77,8 @@ func (p *Policy) confirm(_ context.Context, call *action.Call, in modeChoice) (*
 }
 
 func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, error) {
-	// Commas alone, as unset shell variables leave, stay to be refused: an empty list means any site.
 	if in.Allowlist != nil {
-		if joined := strings.Join(*in.Allowlist, ","); strings.Trim(joined, ",") != "" {
-			*in.Allowlist = strings.Split(joined, ",")
-		}
+		*in.Allowlist = splitSites(*in.Allowlist)
 	}
 	err := tidy(in.Allowlist, ParseDomain)
 	if err == nil {
@@ -134,6 +131,19 @@ func tidy(list *[]string, parse func(string) (string, error)) error {
 	}
 	*list = parsed
 	return nil
+}
+
+// splitSites takes "a.com,b.com" as two. The commas of a pasted address are its own. Commas alone, as
+// unset shell variables leave, stay to be refused, since an empty list means any site.
+func splitSites(given []string) (sites []string) {
+	for _, text := range given {
+		if strings.Contains(text, "/") || strings.Trim(text, ",") == "" {
+			sites = append(sites, text)
+		} else {
+			sites = append(sites, strings.Split(text, ",")...)
+		}
+	}
+	return sites
 }
 
 func parseFolder(text string) (string, error) {

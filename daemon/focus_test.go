@@ -63,6 +63,7 @@ func (d desk) shown() string {
 
 func TestWhatAnAgentOpensLeavesThePersonInFront(t *testing.T) {
 	d := newDesk(t)
+	defer func() { t.Logf("%q is in front, and %q shown", d.front(), d.shown()) }()
 	opener := tabsOf(d.agent)[0].ID
 	openEach := func(front, shown string) {
 		t.Helper()

@@ -42,6 +42,13 @@ async function openedBy(tabId: number): Promise<Partial<TargetInfo>> {
   return { openerId: targetOf(opener as number), openerFrameId: (asked as { targetInfo?: TargetInfo })?.targetInfo?.openerFrameId };
 }
 
+function notePage({ id = 0, url, title = '' }: chrome.tabs.Tab): void {
+  const targetInfo = known.get(id);
+  if (!targetInfo || !url || (url === targetInfo.url && title === targetInfo.title)) return;
+  emit('Target.targetInfoChanged', { targetInfo: Object.assign(targetInfo, { url, title }) });
+  tellOfChange();
+}
+
 async function look(): Promise<void> {
   const asker = wire.now;
   const [targets, tabs] = await Promise.all([chrome.debugger.getTargets(), chrome.tabs.query({})]);
@@ -59,6 +66,8 @@ async function look(): Promise<void> {
     if (asker !== wire.now) return;
     known.set(id, targetInfo);
     emit('Target.targetCreated', { targetInfo });
+    // What it loaded while it was not yet known was told to nobody.
+    await chrome.tabs.get(id).then(notePage, ignore);
   }
 }
 
@@ -122,12 +131,8 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId
   onPopup(url, tabId, sourceTabId);
 });
 
-chrome.tabs.onUpdated.addListener((tabId, change, { url, title = '' }) => {
-  const targetInfo = known.get(tabId);
-  if (targetInfo && url && (url !== targetInfo.url || title !== targetInfo.title)) {
-    emit('Target.targetInfoChanged', { targetInfo: Object.assign(targetInfo, { url, title }) });
-    tellOfChange();
-  }
+chrome.tabs.onUpdated.addListener((tabId, change, tab) => {
+  notePage(tab);
   // A tab that is discarded, or shows a page that was rendered in advance, becomes another target.
   if (!isAttached(tabId) && (change.url || 'discarded' in change)) onTabsChanged();
 });

@@ -3,8 +3,9 @@ import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { call, type Result } from '../common/api';
 import { follow, useAttempt, useLive } from '../studio/live';
-import { AddForm, Panel, Problem, Row, Switch } from '../studio/parts/basics';
+import { Panel, Problem, Row } from '../studio/parts/basics';
 import { Icon } from '../studio/parts/Icon';
+import { Allowlist, ReadOnly, type SetPolicy } from '../studio/parts/limits';
 import { followTheme, frontTarget, useLink } from './daemon';
 import { Elsewhere, usePairing } from './Elsewhere';
 import { ask, type Link } from './messages';
@@ -43,24 +44,11 @@ function Sessions({ sessions }: State) {
 
 function Limits({ policy: { allowlist, read_only } }: State) {
   const { run, error } = useAttempt();
-  const allow = (sites: string[]) => run(() => call('set_policy', { allowlist: sites }));
+  const set: SetPolicy = (changes) => run(() => call('set_policy', changes));
   return (
     <section class="panel" aria-label="Limits">
-      <Row title="Read-only" note={read_only ? 'Nothing can be clicked or typed.' : 'Switch it on, and AI apps can only look.'}>
-        <Switch label="Read-only" on={read_only} onChange={(on) => run(() => call('set_policy', { read_only: on }))} />
-      </Row>
-      <Row title="Allowed sites" note={allowlist.length ? 'AI apps can open no other site.' : 'The list is empty, so AI apps can open any site.'} />
-      <ul class="chips">
-        {allowlist.map((site) => (
-          <li key={site}>
-            {site}
-            <button class="plain" aria-label={`Remove ${site}`} onClick={() => allow(allowlist.filter((other) => other !== site))}>
-              <Icon name="close" />
-            </button>
-          </li>
-        ))}
-      </ul>
-      <AddForm label="Site to add to the allowlist" placeholder="example.com" button="Add" onAdd={(site) => allow([...allowlist, site])} />
+      <ReadOnly on={read_only} set={set} />
+      <Allowlist sites={allowlist} set={set} />
       <Problem error={error} />
     </section>
   );

@@ -105,7 +105,7 @@ await button('Resume').click();
 
 let glimpses = 0;
 await button('Sites').click();
-await page.getByRole('switch', { name: 'Look, but don’t touch' }).click();
+await page.getByRole('switch', { name: 'Read-only' }).click();
 page.on('request', (request) => (glimpses += Number(request.postData()?.includes('"glimpse"') ?? 0)));
 await page.getByLabel('Site to add to the list').fill('https://Example.com/path');
 await button('Add to the list').click();

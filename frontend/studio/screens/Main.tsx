@@ -33,7 +33,7 @@ const SCREENS = [
 const TIPS = [
   'You can close this window. Your AI apps keep working until you choose Quit.',
   'If a site asks for a password or a puzzle, your AI app hands the tab to you.',
-  'Trying something new? “Look, but don’t touch” under Sites makes it safe to watch.',
+  'Trying something new? “Read-only” under Sites makes it safe to watch.',
   'Name the site in your request, and your AI app gets there in fewer steps.',
   'What is typed into pages is never kept in the activity.',
 ];

@@ -3,7 +3,7 @@ import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
 import { AddForm, Choice, Dialog, Panel, Problem, Row, Switch } from '../parts/basics';
-import { Icon } from '../parts/Icon';
+import { Allowlist, ReadOnly, type SetPolicy } from '../parts/limits';
 import { SignIn } from '../parts/SignIn';
 
 type Mode = Actions['confirm_interaction_mode']['params']['mode'];
@@ -40,31 +40,17 @@ function Permissions({ modes }: { modes: State['policy']['modes'] }) {
 
 function Limits({ policy }: { policy: State['policy'] }) {
   const { run, error } = useAttempt();
-  const set = (changes: Actions['set_policy']['params']) => run(() => call('set_policy', changes));
-  const { allowlist } = policy;
+  const set: SetPolicy = (changes) => run(() => call('set_policy', changes));
   return (
     <Panel title="Limits">
-      <Row title="Look, but don’t touch" note="Pages can be opened and read. Nothing can be clicked or typed, on any site.">
-        <Switch label="Look, but don’t touch" on={policy.read_only} onChange={(read_only) => set({ read_only })} />
-      </Row>
+      <ReadOnly on={policy.read_only} set={set} />
       <Row title="Always ask me directly" note="Otherwise an AI app may pass on the yes that you gave it in your chat.">
         <Switch label="Always ask me directly" on={policy.approvals === 'owner'} onChange={(on) => set({ approvals: on ? 'owner' : 'agent' })} />
       </Row>
       <Row title="Let AI apps use my tabs" note="Otherwise they use only tabs that they opened, or that you share.">
         <Switch label="Let AI apps use my tabs" on={policy.share_tabs} onChange={(share_tabs) => set({ share_tabs })} />
       </Row>
-      <Row title="Only these sites" note={allowlist.length ? 'No other site can be opened.' : 'The list is empty, so any site can be opened. Add one to allow only those listed.'} />
-      <ul class="chips">
-        {allowlist.map((site) => (
-          <li key={site}>
-            {site}
-            <button class="plain" aria-label={`Remove ${site}`} onClick={() => set({ allowlist: allowlist.filter((other) => other !== site) })}>
-              <Icon name="close" />
-            </button>
-          </li>
-        ))}
-      </ul>
-      <AddForm label="Site to add to the list" placeholder="example.com" button="Add to the list" onAdd={(site) => set({ allowlist: [...allowlist, site] })} />
+      <Allowlist sites={policy.allowlist} set={set} />
       <Problem error={error} />
     </Panel>
   );

@@ -105,26 +105,29 @@ func (f *filling) consult(ctx context.Context, open []*decision) {
 }
 
 func (f *filling) ask(ctx context.Context, open []*decision, offered []*answer) ([]pair, error) {
-	cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), longestAsked)], "") }
+	// A page may repeat a secret in a label or a heading, and one that is cut short would not be known.
+	offer := func(text string) string {
+		text = f.Policy.Hide(text)
+		return strings.ToValidUTF8(text[:min(len(text), longestAsked)], "")
+	}
 	var question struct {
 		Answers []string     `json:"answers"`
 		Fields  []askedField `json:"fields"`
 	}
 	for _, a := range offered {
-		question.Answers = append(question.Answers, a.Label)
+		question.Answers = append(question.Answers, f.Policy.Hide(a.Label))
 	}
 	for i, d := range open {
-		field := askedField{Field: i + 1, Label: d.Label, Section: cut(d.Section), Type: d.Type}
+		field := askedField{Field: i + 1, Label: offer(d.Label), Section: offer(d.Section), Type: d.Type}
 		for _, option := range d.Options[:min(len(d.Options), mostOptionsAsked)] {
-			field.Options = append(field.Options, cut(option.Label))
+			field.Options = append(field.Options, offer(option.Label))
 		}
 		if d.noOption {
-			field.Saved = cut(d.answer.Values[0])
+			field.Saved = offer(d.answer.Values[0])
 		}
 		question.Fields = append(question.Fields, field)
 	}
-	// A page may repeat a secret in a label or a heading.
-	text, err := f.Model.Ask(ctx, instructions, f.Policy.Hide(string(schema.Encode(question))))
+	text, err := f.Model.Ask(ctx, instructions, string(schema.Encode(question)))
 	if err != nil {
 		return nil, err
 	}

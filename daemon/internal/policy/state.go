@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -46,6 +49,24 @@ type State struct {
 	ShareTabs        bool            `json:"share_tabs"`
 	Stopped          bool            `json:"stopped"`
 	Modes            map[string]Mode `json:"modes" doc:"Each site's interaction mode."`
+}
+
+// Text has a line for each guard, under the name that set_policy takes, and then one for each site.
+func (s *State) Text() string {
+	list := func(items []string, empty string) string { return cmp.Or(strings.Join(items, ", "), empty) }
+	lines := []string{
+		"allowlist: " + list(s.Allowlist, "any site"),
+		"blocked_selectors: " + list(s.BlockedSelectors, "none"),
+		fmt.Sprint("read_only: ", s.ReadOnly),
+		"approvals: " + s.Approvals,
+		"file_roots: " + list(s.FileRoots, "none"),
+		fmt.Sprint("share_tabs: ", s.ShareTabs),
+		fmt.Sprint("stopped: ", s.Stopped),
+	}
+	for _, domain := range slices.Sorted(maps.Keys(s.Modes)) {
+		lines = append(lines, (&modeChoice{domain, s.Modes[domain]}).Text())
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Policy implements [action.Policy].

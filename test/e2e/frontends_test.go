@@ -40,9 +40,9 @@ func TestCommandLine(t *testing.T) {
 	in.Run(0, words("screenshot --output shot.png"), filepath.Join(in.User, "shot.png"))
 	in.Run(0, words("screenshot"), in.Home.Path("media"))
 	in.Run(0, []string{"batch", `[{"action":"click","params":{"selector":"button"}}]`}, "Add++")
-	in.Run(0, words("set-policy --allowlist https://a.example/?x=1,d.example --allowlist b.example,c.example --read-only"), `["a.example","b.example","c.example"]`, `"read_only":true`)
+	in.Run(0, words("set-policy --allowlist https://a.example/?x=1,d.example --allowlist b.example,c.example --read-only"), "allowlist: a.example, b.example, c.example\n", "read_only: true\n")
 	in.Run(1, words("set-policy --allowlist ,"))
-	in.Run(0, words("set-policy --allowlist= --read-only=false"), `"allowlist":[]`)
+	in.Run(0, words("set-policy --allowlist= --read-only=false"), "allowlist: any site\n", "read_only: false\n")
 	if _, stderr, status := in.Try("piped in\n", words("secret set PW --domain example.com")...); status != 0 {
 		t.Fatal(stderr)
 	}

@@ -23,6 +23,8 @@ type field struct {
 	Spread string
 	// Grew says that the page has added something since the action began.
 	Grew bool
+	// Catches says that it cannot be seen, and hears the keys for something that draws its own text.
+	Catches bool
 }
 
 // took reports whether the field holds a value. Only what a person can check may be reformatted.

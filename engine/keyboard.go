@@ -86,7 +86,7 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 			return err
 		}
 		p.sent = true
-		if err := p.await(ctx, p.insert(text, before.Kind == "rich"), nil); err != nil {
+		if err := p.insertAtCaret(ctx, text, before); err != nil {
 			return err
 		}
 		after, err := ask[*field](ctx, p, w, "readBack", arguments{"id": before.Line.ID})
@@ -99,6 +99,18 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 		}
 		return p.rejected(*after)
 	})
+}
+
+// insertAtCaret begins with a real key where that is what a spreadsheet opens its cell for. A code
+// editor would close a bracket or a quote, so those are never struck.
+func (p *Page) insertAtCaret(ctx context.Context, text string, into field) error {
+	if first, size := utf8.DecodeRuneInString(text); into.Catches && text != "" && unicode.IsPrint(first) && !strings.ContainsRune("([{<'\"` ", first) {
+		if err := p.await(ctx, p.strike(keyFor(first)), nil); err != nil || size == len(text) {
+			return err
+		}
+		text = text[size:]
+	}
+	return p.await(ctx, p.insert(text, into.Kind == "rich"), nil)
 }
 
 // resolve is the text to type. A field that gets a stored secret is sensitive from then on.

@@ -15,6 +15,8 @@ type Sight struct {
 	Name string `json:"name,omitempty"`
 	// Group is the label of the radio group or list in which it is an option.
 	Group string `json:"group,omitempty"`
+	// Column is the heading of the column in which it shows one of a row's values.
+	Column string `json:"column,omitempty"`
 	// Levels are the repeated things around it, and Captions the titles above it, both nearest first.
 	Levels   []Level  `json:"levels,omitempty"`
 	Captions []string `json:"captions,omitempty"`
@@ -75,12 +77,17 @@ type Encounter struct {
 	Rivals []Sight `json:"rivals,omitempty"`
 	// Wall is "login" or "challenge" if the page showed one.
 	Wall string `json:"wall,omitempty"`
+	// Dropdown is the one that it is a part of.
+	Dropdown *Encounter `json:"dropdown,omitempty"`
 }
 
 func (e *Encounter) inFrame(name string) {
 	e.Sight.Frame = name
 	for i := range e.Rivals {
 		e.Rivals[i].Frame = name
+	}
+	if e.Dropdown != nil {
+		e.Dropdown.inFrame(name)
 	}
 }
 
@@ -90,6 +97,8 @@ type Wanted struct {
 	Name   string   `json:"name"`
 	Words  []string `json:"words"`
 	Around []string `json:"around"`
+	// Dropdown asks for the page's own dropdowns too, whatever its markup makes of them.
+	Dropdown bool `json:"dropdown"`
 }
 
 // Survey is how a page stands, through its visible frames.

@@ -1,29 +1,9 @@
 // A person shows tasks through a connection of their own. What was recorded is judged by replaying it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { after, test } from 'node:test';
 import { eventually } from '../support/index.mjs';
-import { banner, contentsOf, fill, openStage, siteWith, varsFor } from '../support/stage.mjs';
-
-const stage = await openStage(process.argv[2]);
-after(() => stage.close());
-const texts = ({ sentences }) => sentences.slice(1).map(({ text }) => text);
-const post = (what) => `fetch('/did', { method: 'POST', body: ${what} })`;
-
-function scene(name, body) {
-  test(name, async () => {
-    const me = stage.caller(name);
-    await body(me).finally(() => me.attempt('observe_stop', { discard: true }));
-    await me.use('cleanup_sessions', { session_id: name });
-  });
-}
-
-/** Replays with other values, and gives what the site was sent. */
-async function replay(me, site, { name, variables }, replacing = {}, more = {}) {
-  site.posts.length = 0;
-  assert.equal((await me.use('run_workflow', { name, vars: { ...varsFor(variables, replacing), ...more } })).status, 'done');
-  return site.posts;
-}
+import { post, replay, scene, stage, texts } from '../support/scenes.mjs';
+import { banner, contentsOf, fill, siteWith, varsFor } from '../support/stage.mjs';
 
 scene('the banner waits for the person, and keeps out of their way', async (me) => {
   const site = await siteWith({ '/': `<button style="position:fixed;right:0;bottom:0;width:500px;height:140px" onclick="this.append('!')">Corner</button>` });
@@ -332,36 +312,6 @@ for (const [name, [shown, trap, twin]] of Object.entries(CHANGES)) {
     assert.deepEqual(site.posts.filter((sent) => sent !== '/did act'), []);
   });
 }
-
-scene('a dropdown that shows its value is known by its label', async (me) => {
-  const page = (value) => `<style>li::after { content: 'Press to select' }</style><label>Country</label><select hidden></select>
-    <span role=combobox tabindex=0 onclick="list.hidden = false"><span role=textbox id=shown>${value}</span></span>
-    <ul id=list hidden onclick="this.hidden = true; ${post('shown.textContent = event.target.textContent')}">${['Austria', 'Denmark', 'Norway'].map((name) => `<li role=option>${name}</li>`).join('')}</ul>`;
-  const site = await siteWith({ '/': page('Austria') });
-  const taught = await me.teach('country', site.url, async (tab) => {
-    await tab.locator('#shown').click();
-    await tab.getByText('Denmark').click();
-  });
-  assert.deepEqual(taught.variables.map(({ name, example }) => [name, example]), [['country', 'Denmark']]);
-  site.pages['/'] = page('Denmark');
-  assert.deepEqual(await replay(me, site, taught, { Denmark: 'Norway' }), ['/did Norway']);
-});
-
-scene('typing into an editor that draws its own text is replayed at the caret', async (me) => {
-  const site = await siteWith({ '/': `<div style="height:0;overflow:hidden"><textarea id=keys></textarea></div>
-    <pre id=code class=editor style="height:60px;cursor:pointer" onclick="keys.focus()"></pre><button onclick="${post('code.textContent')}">Run</button><script>
-      keys.oninput = () => { code.append(keys.value); keys.value = '' };
-      keys.onkeydown = ({ key }) => { if (key === 'Backspace') code.textContent = code.textContent.slice(0, -1) };
-    </script>` });
-  const taught = await me.teach('code', site.url, async (page) => {
-    await page.locator('#code').click();
-    await page.keyboard.type('select onx');
-    await page.keyboard.press('Backspace');
-    await page.keyboard.type('e');
-    await page.getByText('Run', { exact: true }).click();
-  });
-  assert.deepEqual(await replay(me, site, taught, { 'select one': 'select two' }), ['/did select two']);
-});
 
 scene('a drag must leave the thing on the side that was shown', async (me) => {
   const list = (drop) => `<div id=list>${['Plan', 'Build', 'Check'].map((name) => `<div style="padding:12px;user-select:none">${name}</div>`).join('')}</div><script>

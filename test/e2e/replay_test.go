@@ -4,4 +4,6 @@ import "testing"
 
 func TestRecordingADemonstration(t *testing.T) { node(install(t), "record.mjs") }
 
+func TestRecordingOnDrawnControls(t *testing.T) { node(install(t), "widgets.mjs") }
+
 func TestReplayingAWorkflow(t *testing.T) { node(install(t), "replay.mjs") }

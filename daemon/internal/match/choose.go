@@ -108,11 +108,18 @@ func (t Target) borneOut(j judged) bool {
 	case j.meaning == same || t.nameVaries:
 		return true
 	case j.meaning == contains && t.Kind == "press":
-		return hooked || marked && len(t.Looks.Marks) > 0 && t.Looks.Icon != "" && t.Looks.Icon == j.Looks.Icon
+		return hooked || marked && len(t.Looks.Marks) > 0 && t.Looks.Icon != "" && t.Looks.Icon == j.Looks.Icon || t.isSameArrow(j.Sight)
 	case j.meaning == contains:
 		return hooked || isNameless(t.Name) && t.Looks.Label == ""
 	}
 	return hooked || marked || company >= 0.5 || len(t.Row) > 0 || t.underCaption(j.Sight) >= contains || len(t.Looks.Fellows)+len(j.Looks.Fellows) == 0 || overlap(t.Looks.Near, j.Looks.Near) >= 0.5 || t.Looks.Text != "" || j.Looks.Text != ""
+}
+
+// isSameArrow allows "Next" to become "Next month", while the author's word for both is only "next".
+func (t Target) isSameArrow(s engine.Sight) bool {
+	way := meaning(t.Name)
+	isArrow := func(l engine.Looks) bool { return l.Icon != "" && slices.Equal(signsOf("", l), way) }
+	return len(way) == 1 && (way[0] == "next" || way[0] == "back") && isArrow(t.Looks) && isArrow(s.Looks) && overlap(without(meaning(s.Name), way), s.Looks.Marks) == 0
 }
 
 // resemblance weighs looks and place. The weights start from those tuned for Similo (Nass et al.).

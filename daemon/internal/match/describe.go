@@ -33,10 +33,21 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 		t.Looks.Label = ""
 	}
 	twins := t.noteRivals(met)
+	// With no name of its own, a field is sought by its label.
+	if alike := slices.DeleteFunc(slices.Clone(twins), func(twin engine.Sight) bool { return twin.Looks.Label != s.Looks.Label }); s.Name == "" && s.Looks.Label != "" && len(alike) > 0 {
+		twins = alike
+	}
 	if len(twins) > 0 {
 		t.setApart(s, twins)
 	}
 	return t
+}
+
+// DescribeCell remembers a table's cell by its row and column. What it shows is data, and will change.
+func DescribeCell(s engine.Sight, values []Value) Target {
+	s.Kind, s.Role, s.Name = "value", "", s.Column
+	s.Looks = engine.Looks{Tag: s.Looks.Tag, Path: s.Looks.Path, At: s.Looks.At}
+	return Describe(engine.Encounter{Sight: s}, values, false)
 }
 
 // Continue ties a control that has just come up, such as the Yes of a question, to the record of the
@@ -96,6 +107,12 @@ func ownRow(s engine.Sight) int {
 	return slices.IndexFunc(s.Levels, func(level engine.Level) bool { return level.Declared || level.Twin })
 }
 
+// isFormItem reports whether what seems a dropdown's row is only its label.
+func isFormItem(s engine.Sight) bool {
+	own := ownRow(s)
+	return s.Looks.Opens && own >= 0 && shows(s.Levels[own].Runs[:1], s.Name, "")
+}
+
 func isNameless(name string) bool { return len(Words(name)) == 0 || Fold(name) == "x" }
 
 func leadsNowhere(href string) bool {
@@ -105,9 +122,13 @@ func leadsNowhere(href string) bool {
 // isName reports whether a run could name a record.
 func isName(run string) bool { return hasLetter(run) && !isVolatile(run) }
 
+func isLineCommand(run string) bool {
+	return len(without(meaning(run), strings.Fields("delete add copy edit move up down row line item"))) == 0
+}
+
 // describeRow notes the record that the element belongs to, where that matters.
 func (t *Target) describeRow(s engine.Sight, values []Value) {
-	acts := s.Kind == "press" || s.Kind == "check"
+	acts := s.Kind == "press" && !t.isDropdown() || s.Kind == "check"
 	isGrave := len(meaning(t.Name)) == 1 && grave[meaning(t.Name)[0]]
 	onRecord := acts && (isGrave || isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
 	own := ownRow(s)
@@ -126,6 +147,10 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		return
 	}
 	level := s.Levels[own]
+	// The buttons of a blank line in a form come and go with the lines around it.
+	if !acts {
+		level.Runs = slices.DeleteFunc(slices.Clone(level.Runs), isLineCommand)
+	}
 	// A link that leads nowhere is a button, in whatever language.
 	isCommand := s.Role == "button" || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
 	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || isCommand) && !IsOption(s) {

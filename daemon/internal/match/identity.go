@@ -48,6 +48,10 @@ func (t Target) means(s engine.Sight, sole bool) agreement {
 	if t.Kind == "press" && t.Role != "generic" && s.Role == "generic" && (t.Role != "clickable" || s.Looks.Tag != t.Looks.Tag) && !t.hooked(s) {
 		return differs
 	}
+	// A dropdown's label has its wording, and so may the box around both.
+	if t.isDropdown() && !s.Looks.Opens && !t.hooked(s) {
+		return differs
+	}
 	if t.Kind == "text" && (t.Looks.Type == "password") != (s.Looks.Type == "password") && !t.hooked(s) && t.Wall == "" {
 		return differs
 	}
@@ -247,6 +251,8 @@ func (t Target) underCaption(s engine.Sight) (best agreement) {
 	return best
 }
 
+func inTable(l engine.Looks) bool { return slices.Contains(strings.Split(l.Path, "/"), "td") }
+
 // misplaced says why a sight is in the wrong part of the page, or "". words are the page's.
 func (t Target) misplaced(s engine.Sight, words []string) string {
 	host := func(frame string) string { return strings.SplitN(frame, "/", 2)[0] }
@@ -262,8 +268,10 @@ func (t Target) misplaced(s engine.Sight, words []string) string {
 		return "is under another heading"
 	case t.Apart == "label" && compare(t.Looks.Label, s.Looks.Label, nil) < reworded && compare(t.Looks.Label, s.Name, nil) < reworded, t.Apart == "attribute" && !hooked:
 		return "is one of the others that look the same"
-	case len(t.Row) == 0 && !t.nameVaries && t.Apart == "" && t.Kind == "press" && !hooked && ownRow(s) >= 0 && s.Levels[ownRow(s)].Twin && company == 0:
+	case len(t.Row) == 0 && !t.nameVaries && t.Apart == "" && t.Kind == "press" && !hooked && ownRow(s) >= 0 && s.Levels[ownRow(s)].Twin && company == 0 && !isFormItem(s):
 		return "belongs to a row of a list"
+	case t.InMenu && t.nameVaries && !IsOption(s) && inTable(s.Looks) && !inTable(t.Looks):
+		return "is in a table, and not in the list that was opened"
 	case captioned >= contains:
 		return ""
 	case t.Within != "" && len(s.Captions) == 0:

@@ -80,6 +80,8 @@ func TestIdentity(t *testing.T) {
 		"a command that many share":     {button("Save", command("a")), page(button("Cancel", command("a")), button("Save", command("a"))), 1},
 		"its word in a link's class":    {button("Insert link", marked("link")), page(button("Insert link"), button("Upgrade", link, marked("link"))), 0},
 		"an icon that lost some marks":  {button("", icon("old"), marked("calendar", "next", "month"), near("March"), fellows("Year")), page(button("", icon("y"), marked("next"), fellows("Month"))), 0},
+		"an arrow that says more":       {button("next", icon("a"), marked("next")), page(button("Next month", icon("b"), marked("next"))), 0},
+		"another arrow":                 {button("next", icon("a"), marked("next")), page(button("Next year", icon("b"), marked("next", "year"))), none},
 		"a toggle as it was":            {button("Follow", pressed("false")), page(button("Follow", pressed("false"))), 0},
 		"a toggle that is on already":   {button("Follow", pressed("false")), page(button("Follow", pressed("true"))), none},
 		"a button that became a toggle": {button("Follow"), page(button("Follow", pressed("false"))), 0},

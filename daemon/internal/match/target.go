@@ -35,7 +35,7 @@ type Target struct {
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	Wall      string   `json:"wall,omitempty" enum:"login,challenge" doc:"It is on a page that asks for a login."`
 	Scrolled  bool     `json:"scrolled,omitempty" doc:"It appears only after scrolling."`
-	InMenu    bool     `json:"in_menu,omitempty" doc:"The step before brought it up from its row, so it may be drawn outside that."`
+	InMenu    bool     `json:"in_menu,omitempty" doc:"The step before brought it up in a menu or a list, which may be drawn outside its row."`
 	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
 	Looks engine.Looks `json:"looks,omitzero"`
@@ -166,9 +166,11 @@ func (t *Target) Vary(name string) {
 	}
 }
 
+func (t Target) isDropdown() bool { return t.Kind == "press" && t.Role == "combobox" }
+
 // Wanted tells the page which of its elements are worth describing.
 func (t Target) Wanted() *engine.Wanted {
-	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}}
+	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.isDropdown()}
 	for _, meant := range meaning(t.Name) {
 		for synonym, group := range meanings {
 			if group == meant && len(synonym) > 2 {

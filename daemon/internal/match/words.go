@@ -67,7 +67,7 @@ var meanings = func() map[string]string {
 }()
 
 var (
-	filler = set("the a an your my our this please now here changes button click to enter type choose select new")
+	filler = set("the a an your my our this please now here changes button icon click to enter type choose select new")
 	// A word from these makes another command of a wording: "Delete all", "Save and send", "Do not save".
 	qualifiers = set("all and & not no don dont never without as only later other others selected every everything permanently forever draft copy account old un undo cancel test " +
 		"alle alles und nicht ohne tout tous toutes et pas sans todos todas y sin tutti tutto senza sem niet zonder")

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +12,9 @@ import (
 )
 
 const mostSigns = 4
+
+// Some icon fonts draw a picture in place of its name, such as check_box.
+var iconPattern = regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`)
 
 func sightOf(d *deed) engine.Sight {
 	if d.Encounter == nil {
@@ -39,6 +43,10 @@ func (w *draft) checksOf(i int) []workflow.Check {
 			return !strings.Contains(line, name) && !strings.Contains(line, next.Sight.Name)
 		}))
 	}
+	// Which options a list offers, and so takes away again, differs from day to day.
+	if w.isChoice(i) {
+		d.hovered = slices.Concat(d.hovered, w.deeds[i-1].added)
+	}
 	checks := w.dataChecks(i)
 	signs, confirms := signsOf(d, w.values)
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
@@ -46,7 +54,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
-	case next.Fresh && d.writes == 0 && !d.moved() && next.Type != "hover":
+	case (next.Fresh || next.Encounter != nil && sightOf(d).Role == "combobox" && w.isChoice(i+1)) && d.writes == 0 && !d.moved() && next.Type != "hover":
 		// The next step's target is the proof.
 	case len(signs) > 0 && (d.writes == 0 || signs[0].Kind != "text_disappears"):
 		// That words went is no proof of a write: a form goes away when it is dropped too.
@@ -69,11 +77,14 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 	growth := func(text string) int {
 		return match.Count(added, workflow.Gist(text)) - match.Count(removed, workflow.Gist(text))
 	}
-	stays := samePage(d.URL, d.arrived) && !w.isChoice(i)
+	stays := samePage(d.URL, d.arrived) && !w.isChoice(i) && !w.takesSuggestion(i)
 	var shown []workflow.Check
 	for _, v := range w.values {
 		// A short number is on many a page, and a longer one is often printed another way.
-		if len(v.Text) < 3 || !strings.ContainsFunc(v.Text, unicode.IsLetter) || w.deeds[w.entered[v.Name]].kind() != "text" && w.deeds[w.entered[v.Name]].Type != "dialog" {
+		// But what is typed at a cell cannot be read back, so nothing else shows that it was taken.
+		entry := w.deeds[w.entered[v.Name]]
+		isTelling := len(v.Text) >= 3 && strings.ContainsFunc(v.Text, unicode.IsLetter) || entry.Caret && w.opensCell(w.entered[v.Name]-1)
+		if !isTelling || entry.kind() != "text" && entry.Type != "dialog" {
 			continue
 		}
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
@@ -97,6 +108,12 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		}
 	}
 	return checks
+}
+
+// takesSuggestion reports whether a step picks what typing offered. Whether that then shows as text is up to the field.
+func (w *draft) takesSuggestion(i int) bool {
+	typed, target := w.deeds[i-1], w.Steps[i].Target
+	return typed.Type == "fill" && !typed.submit && w.deeds[i].writes == 0 && target != nil && len(target.Row) == 0 && target.Varies()
 }
 
 // wasListed reports whether a value became part of the page through a step, and not by being typed into an editor.
@@ -125,7 +142,7 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 				return len(v.Text) >= 3 && strings.Contains(match.Fold(line), match.Fold(v.Text))
 			})
 			return isData || len(line) > 80 || len(line) < 3 || strings.ContainsFunc(line, unicode.IsDigit) || !strings.ContainsFunc(line, unicode.IsLetter) ||
-				match.Generalise(line, values) != line || strings.Contains(line, "{{") || strings.Contains(line, "[hidden]") || workflow.IsPassing(line) || slices.Contains(d.hovered, line)
+				match.Generalise(line, values) != line || strings.Contains(line, "{{") || strings.Contains(line, "[hidden]") || iconPattern.MatchString(line) || workflow.IsPassing(line) || slices.Contains(d.hovered, line)
 		})
 	}
 	added, removed := workflow.Difference(d.removed, d.added)

@@ -36,8 +36,11 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	step := workflow.Step{Action: "click", Params: map[string]any{}}
 	if d.Encounter != nil {
 		step.Target = new(match.Describe(*d.Encounter, w.values, d.Fresh))
+		if w.opensCell(i) && !strings.Contains(step.Target.Name, "{{") {
+			step.Target = new(match.DescribeCell(d.Sight, w.values))
+		}
 		step.Target.Scrolled = d.Scrolled
-		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() {
+		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() && !w.isChoice(i-1) {
 			step.Target.Continue(d.Sight, *before, w.values, d.Fresh)
 		}
 	}
@@ -74,6 +77,13 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	return step
 }
 
+// opensCell reports whether a press was on a table's cell, to type another value into it.
+func (w *draft) opensCell(i int) bool {
+	d, later := w.deeds[i], w.deeds[i+1:]
+	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "key" })
+	return d.Type == "click" && d.Sight.Column != "" && d.writes == 0 && at >= 0 && later[at].Type == "fill" && (later[at].Caret || later[at].Fresh && sightOf(later[at]).Looks.Label == d.Sight.Column)
+}
+
 func labelOf(d *deed, target *match.Target) string {
 	s := d.Sight
 	name := s.Name
@@ -95,6 +105,9 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	// The search box in a dropdown is the dropdown's.
 	if opener := sightOf(w.deeds[i-1]); label == "" && opener.Looks.Opens {
 		label = cmp.Or(opener.Looks.Label, opener.Name)
+	}
+	if d.Caret && w.opensCell(i-1) {
+		label = w.deeds[i-1].Sight.Column
 	}
 	var values []any
 	for _, value := range d.Values {
@@ -156,10 +169,15 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 	step.Optional = isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved() && !placesCaret(w.deeds[i+1:])
 	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
 		label := d.Sight.Group
-		if opener := w.deeds[i-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
+		first := i
+		for d.kind() != "radio" && w.isChoice(first-1) {
+			first-- // Several may be picked from one list.
+		}
+		if opener := w.deeds[first-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
 			label = cmp.Or(opener.Sight.Looks.Label, label, opener.Sight.Name)
 		}
 		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name}), nil
+		target.InMenu = d.kind() != "radio"
 	}
 }
 
@@ -170,7 +188,7 @@ func (w *draft) isChoice(i int) bool {
 		return d.Encounter != nil
 	}
 	isItem := d.Type == "click" && slices.Contains([]string{"treeitem", "clickable", "generic"}, d.Sight.Role)
-	return isItem && sightOf(opener).Role == "combobox" && opener.isPress() && slices.Contains(opener.added, d.Sight.Name)
+	return isItem && sightOf(opener).Role == "combobox" && opener.isPress() && opener.broughtUp(d)
 }
 
 func (w *draft) point(d *deed, step *workflow.Step) {

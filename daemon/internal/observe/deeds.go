@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -88,7 +89,14 @@ func (t *trace) deeds() []*deed {
 	}
 	var kept []*deed
 	for i, d := range all {
+		if opensDropdown(d, all[i+1:]) {
+			d.Encounter = d.Dropdown
+		}
 		if i > 0 && isNoise(d, kept[len(kept)-1], all[i+1:]) {
+			// What a field brings up when it is entered is no effect of the step before.
+			if d.kind() == "text" && d.Type == "click" && kept[len(kept)-1].isPress() {
+				d.hovered = slices.Concat(d.added, d.removed)
+			}
 			kept[len(kept)-1].absorb(d)
 		} else {
 			kept = append(kept, d)
@@ -171,6 +179,20 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return false
 	}
 	return !d.hadEffect() && (!d.reacted() || isBackground(d))
+}
+
+// opensDropdown reports whether a press on a part of a dropdown brought up what is used next.
+func opensDropdown(d *deed, later []*deed) bool {
+	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "hover" })
+	if d.Type != "click" || d.Encounter == nil || d.Dropdown == nil || d.Dropdown.Sight.Name == "" || d.writes > 0 || at < 0 || later[at].Encounter == nil {
+		return false
+	}
+	next := later[at]
+	return next.Type == "click" && (match.IsOption(next.Sight) || d.broughtUp(next)) || next.Type == "fill" && d.kind() == "press" && d.changedText()
+}
+
+func (d *deed) broughtUp(item *deed) bool {
+	return slices.Contains(d.added, cmp.Or(item.Sight.Looks.Text, item.Sight.Name)) || slices.Contains(d.added, item.Sight.Name)
 }
 
 // placesCaret reports whether the deeds after a press type where it left the caret.

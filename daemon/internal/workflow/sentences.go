@@ -62,7 +62,7 @@ func phrase(t *match.Target, selector any) string {
 	} else if len(t.Looks.Marks) > 0 && t.Kind == "press" {
 		text = "the " + quoted(strings.Join(t.Looks.Marks[:min(2, len(t.Looks.Marks))], " ")) + " button"
 	}
-	if len(t.Row) > 0 {
+	if len(t.Row) > 0 && text != quoted(t.Row[0]) {
 		text += " in the row of " + quoted(t.Row[0])
 	} else if t.Apart == "caption" && t.Within != "" {
 		text += " under " + quoted(t.Within)

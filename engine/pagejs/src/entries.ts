@@ -1,7 +1,7 @@
 // Follows what a person puts into fields. Only the final value counts, however it got there.
-import { isVisible, queryAll } from './dom';
+import { queryAll } from './dom';
 import { nameOf } from './names';
-import { isEditor } from './roles';
+import { isEditor, onlyHearsKeys } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
 import { kindOf } from './sight';
 import { valueOf } from './state';
@@ -18,10 +18,10 @@ interface Entry {
 let entry: Entry | undefined;
 const entered = new WeakSet<Element>();
 
-/** A code editor draws its own text, and hears the keys through a box that cannot be seen and holds only scraps of it. */
-export const isKeyCatcher = (element: Element) =>
-  element instanceof HTMLTextAreaElement && element.matches(':focus') && !element.matches('[role$=searchbox], [role=combobox]') &&
-  (!isVisible(element) || element.offsetWidth < 4 || getComputedStyle(element).opacity === '0');
+/** A spreadsheet shows its catcher once the first key has come, and only that key could make it do so again. */
+let catcher: Element | undefined;
+export const catchKeys = (element: Element) => (catcher = element);
+export const isKeyCatcher = (element: Element) => element.matches(':focus') && (element === catcher || onlyHearsKeys(element));
 
 export const takesValue = (element: Element) => /^(text|choice)$/.test(kindOf(element)) && !isKeyCatcher(element);
 export const isMultiline = (element: Element) => element instanceof HTMLTextAreaElement || isEditor(element);
@@ -53,10 +53,10 @@ export function tellValue(typed = false): void {
 let caught: { note: Record<string, unknown>; text: string } | undefined;
 
 /** Adds text to that, or with null takes a character back. It says whether it could. */
-export function catchText(catcher: Element, text: string | null): boolean {
+export function catchText(box: Element, text: string | null): boolean {
   if (text === null && !caught?.text) return false;
   const teller = caught ? tell : tellDeed;
-  caught ??= { note: noted(catcher), text: '' };
+  caught ??= { note: noted(box), text: '' };
   caught.text = text === null ? [...caught.text].slice(0, -1).join('') : caught.text + text;
   teller({ type: 'fill', ...caught.note, append: true, caret: true, values: [caught.text] });
   return true;
@@ -64,7 +64,7 @@ export function catchText(catcher: Element, text: string | null): boolean {
 
 export function leave(): void {
   tellValue();
-  caught = undefined;
+  caught = catcher = undefined;
   entry = undefined;
 }
 

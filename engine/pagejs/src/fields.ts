@@ -7,7 +7,7 @@ import { lineOf } from './items';
 import { isReachable, refuseBlocked } from './locate';
 import { coveredFailure, disabledFailure, hiddenFailure, layerOf, scrollTo, unusable } from './pointer';
 import { identified, nodeOf, resolve } from './refs';
-import { isDisabled, isEditor, roleOf } from './roles';
+import { isDisabled, isEditor, onlyHearsKeys, roleOf } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
 import { isChecked, valueOf } from './state';
 import { Failure, type Line, type Selector } from './types';
@@ -154,7 +154,7 @@ export function conceal({ id }: { id: number }): void {
 }
 
 /** Says where keys would go now. `frame` is set if that is in a frame inside this one. */
-export function focusedField({ blocked, submits }: { blocked: Blocked; submits: boolean }): Field & { frame: boolean } {
+export function focusedField({ blocked, submits }: { blocked: Blocked; submits: boolean }): Field & { frame: boolean; catches: boolean } {
   const element = focused() ?? document.documentElement;
   refuseBlocked(element, blocked);
   // Enter in a field presses its form's first submit button.
@@ -162,7 +162,7 @@ export function focusedField({ blocked, submits }: { blocked: Blocked; submits: 
   const button = form && [...form.elements].find((one) => /^(submit|image)$/.test((one as HTMLButtonElement).type));
   if (button) refuseBlocked(button, blocked);
   const line = element === document.body || element === document.documentElement ? { name: '' } : lineOf(identified(element));
-  return { ...stateOfField(element, line), value: kindOf(element) ? valueOf(element) : '', frame: isFrame(element) };
+  return { ...stateOfField(element, line), value: kindOf(element) ? valueOf(element) : '', frame: isFrame(element), catches: onlyHearsKeys(element) };
 }
 
 export function announce(element: Element): void {

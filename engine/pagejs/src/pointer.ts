@@ -51,7 +51,9 @@ function probe(target: Element, surface: Element): { point?: Point; cover?: Elem
   const inner = surface.querySelectorAll('a[href], button, input, select, textarea, [role]').length;
   // A closed list shows one of its options, and a press on that opens it.
   const isClosedList = surface.matches('[role=listbox][aria-expanded=false]');
-  return nested && (inner <= 1 || isClosedList) ? { point: nested } : { cover: cover ?? (nested && elementAt(nested.x, nested.y)) ?? undefined };
+  // So does a press on a dropdown's own text box.
+  const isDropdown = !!nested && surface.matches('[role=combobox], [aria-haspopup=listbox]') && elementAt(nested.x, nested.y)?.localName === 'input';
+  return nested && (inner <= 1 || isClosedList || isDropdown) ? { point: nested } : { cover: cover ?? (nested && elementAt(nested.x, nested.y)) ?? undefined };
 }
 
 async function holdStill(element: Element): Promise<void> {

@@ -1,7 +1,7 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
-import { catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
+import { catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
 import { identified } from './refs';
@@ -154,6 +154,7 @@ function onKey(event: KeyboardEvent): void {
   if (!key || NO_KEY.test(key) || event.isComposing) return;
   const [field, catches] = [takesValue(element), isKeyCatcher(element)];
   if (catches) {
+    catchKeys(element);
     if (chord ? /^v$/i.test(key) : key.length === 1 || (key === 'Backspace' && catchText(element, null))) return;
   } else if (field) {
     enter(element);

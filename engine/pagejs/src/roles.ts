@@ -1,5 +1,5 @@
 // ARIA roles, as Chrome computes them.
-import { closest, parentOf } from './dom';
+import { closest, isVisible, parentOf } from './dom';
 
 const words = (list: string) => new Set(list.split(' '));
 
@@ -30,6 +30,10 @@ const BY_INPUT_TYPE: Record<string, string> = {
 export function isEditor(element: Element): boolean {
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
+
+/** A code editor or a spreadsheet draws its own text, and hears the keys through a box that cannot be seen and holds only scraps of it. */
+export const onlyHearsKeys = (element: Element) =>
+  element instanceof HTMLTextAreaElement && !element.matches('[role$=searchbox], [role=combobox]') && (!isVisible(element) || element.offsetWidth < 4 || getComputedStyle(element).opacity === '0');
 
 function nativeRole(element: Element): string {
   if (element instanceof HTMLInputElement) {

@@ -1,10 +1,11 @@
 // Describes an element by every signal that could find it again. The engine's Sight mirrors this.
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
+import { dropdownAround } from './dropdowns';
 import { isReachable } from './locate';
 import { nameOf, spokenText } from './names';
 import { isControl, isEditor, roleOf, seemsClickable } from './roles';
 import { isRow } from './rows';
-import { besideOf, captionsOf, fellowsOf, groupOf, isDialog, levelsOf, nearOf, runsOf, type Level } from './surroundings';
+import { besideOf, captionsOf, dataColumnOf, fellowsOf, groupOf, isDialog, itemLabelOf, levelsOf, nearOf, runsOf, type Level } from './surroundings';
 
 /** What can be done with an element. A value and a list are only read. */
 export type Kind = 'press' | 'text' | 'choice' | 'check' | 'radio' | 'file' | 'value' | 'list';
@@ -22,6 +23,8 @@ export interface Sight {
   guarded: boolean;
   /** The label of the radio group or list in which it is an option. */
   group: string;
+  /** The column of a table of which it shows a value. */
+  column: string;
 }
 
 const COMMON = /^(btn|button|icon|icons|ico|fa|fas|far|glyphicon|material|svg|img|png|gif|js|ui|is|has|ng|sm|md|lg|xs|small|large|primary|secondary|default|active|hover|focus|focused|selected|disabled|enabled|outline|outlined|assets|images|scope|binding|valid|pristine|dirty|touched|untouched|form|control|input)$/;
@@ -40,7 +43,8 @@ export function kindOf(element: Element): Kind {
 export function wrapperOf(control: Element): Element | undefined {
   const outer = parentOf(control);
   // What shows a dropdown's value may call itself a text box.
-  if (outer?.matches('[role=combobox]') && control.matches('[role=textbox]') && kindOf(control) === 'press') return outer;
+  const whole = /box$/.test(roleOf(control)) && kindOf(control) === 'press' ? dropdownAround(control) : undefined;
+  if (whole?.sure && whole.surface !== control) return whole.surface;
   return control.localName === 'button' && outer?.matches('[role=button], [role^=menuitem], [role=tab]') && outer.querySelectorAll('button').length === 1 ? outer : undefined;
 }
 
@@ -74,7 +78,7 @@ function iconOf(element: Element): string {
 
 /** The words in which the page's author named an element and its icon. */
 function authorsWords(element: Element): string[] {
-  const named = partsOf(element).flatMap((part) => [...part.attributes].filter(({ name }) => /^(class|id|name|data-(action|icon|command|cmd|event|test-?id))$/.test(name) || (part.localName === 'use' && name.endsWith('href'))));
+  const named = partsOf(element).flatMap((part) => [...part.attributes].filter(({ name }) => /^(class|id|name|data-(action|icon|command|cmd|event|test-?id))$/.test(name) || (part.localName === 'use' && name.endsWith('href')) || (part.localName === 'button' && name === 'value')));
   const pictures = partsOf(element).flatMap((part) => (part instanceof HTMLImageElement ? fileOf(part.src) : []));
   const words = [...named.map(({ value }) => value), ...pictures].join(' ').replace(/([a-z])([A-Z][a-z])/g, '$1 $2').toLowerCase().split(/[^a-z\d]+/);
   return [...new Set(words.filter((word) => /^[a-z]{2,}$/.test(word) && !COMMON.test(word)))];
@@ -89,7 +93,7 @@ function pathOf(element: Element): string {
 function groupNameOf(element: Element, role: string): string {
   if (!/radio$|^option$/.test(role)) return '';
   const group = closest(element, (outer) => outer.matches('fieldset, [role=radiogroup], [role=listbox], [role=menu]'));
-  return (group && (nameOf(group) || besideOf(group))) || (element.getAttribute('name') ?? '');
+  return (group && (nameOf(group) || besideOf(group))) || (role === 'radio' && itemLabelOf(element)) || (element.getAttribute('name') ?? '');
 }
 
 /** What a value is called: the words before its colon, or the text beside it. */
@@ -108,8 +112,6 @@ function signOn(element: Element): string {
 function wordingOf(element: Element, role: string, text: string): string {
   const [name, content] = [nameOf(element, role), tidy(element.textContent)];
   if (!isControl(element)) return text || name || signOn(element);
-  // A dropdown that is named by its value would have another name after each choice.
-  if (role === 'combobox' && kindOf(element) === 'press' && (!name || name === content)) return besideOf(element) || name;
   // A hint that a style sheet adds to an option is no part of its value.
   if (role === 'option' && content && name.startsWith(content) && !element.hasAttribute('aria-label')) return content;
   // Some icon fonts draw with plain letters. The words are then in a tooltip that is not showing.
@@ -120,22 +122,27 @@ function wordingOf(element: Element, role: string, text: string): string {
 export function sightOf(element: Element, kind: Kind = kindOf(element), withPeers = false): Sight {
   const attribute = (name: string) => clip(tidy(element.getAttribute(name)), 200);
   const read = kind === 'value' || kind === 'list';
-  const role = roleOf(element);
+  const dropdown = kind === 'press' || kind === 'text' ? dropdownAround(element) : undefined;
+  const opens = kind === 'press' && dropdown?.surface === element;
+  const role = opens ? 'combobox' : roleOf(element);
+  // A dropdown that is named by its value would have another name after each choice, and so would its search box.
+  const asks = dropdown && (opens || kind === 'text') ? dropdown.label : '';
   const shows = kind === 'press' && role !== 'combobox' && !(element instanceof HTMLInputElement);
   // Only a row's first words say which row it is.
   const text = shows ? clip(runsOf(element).slice(0, isRow(element) && !isControl(element) ? 1 : 8).join(' '), 300) : '';
-  const name = read ? attribute('aria-label') || titleOf(element) : wordingOf(element, role, text);
+  const name = read ? attribute('aria-label') || titleOf(element) : (opens && asks) || wordingOf(element, role, text);
   const fellows = read ? [] : fellowsOf(element);
   const theirs = fellows.filter((fellow) => fellow.getAttribute('class') !== element.getAttribute('class') || !element.getAttribute('class')).flatMap(authorsWords);
   const box = element.getBoundingClientRect();
   const group = groupOf(element);
   return {
-    kind, name: clip(name, 300), role: isControl(element) || read ? role : isClickable(element) ? 'clickable' : 'generic',
-    levels: kind === 'list' ? [] : levelsOf(element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
+    kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) ? 'clickable' : 'generic',
+    levels: kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
+    column: kind === 'press' && !isControl(element) ? dataColumnOf(element) : '',
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,
-      label: shows || read ? '' : besideOf(element, kind === 'check' || kind === 'radio'),
+      label: shows || read ? '' : asks || besideOf(element, kind === 'check' || kind === 'radio') || (kind === 'radio' ? '' : itemLabelOf(element)),
       placeholder: attribute('placeholder'), title: attribute('title') || attribute('data-original-title') || attribute('data-tooltip'),
       id: attribute('id'), field: attribute('name'), test_id: attribute('data-testid') || attribute('data-test') || attribute('data-cy') || attribute('data-qa'),
       command: attribute('data-action') || attribute('data-command') || attribute('data-cmd'),

@@ -173,8 +173,15 @@ function columnOf(element: Element): string {
   return head && head !== cell.parentElement && !head.querySelector('td') ? tidy(head.cells[cell.cellIndex]?.textContent) : '';
 }
 
+/** The column of the cell that an element is in, unless that cell is the one that names its row. */
+export function dataColumnOf(element: Element): string {
+  let cell = element.closest('td, [role=gridcell], [role=cell]');
+  while ((cell = cell?.previousElementSibling ?? null)) if (/\p{L}/u.test(cell.textContent)) return columnOf(element);
+  return '';
+}
+
 /** A widget keeps the field that it replaces, out of sight, between itself and their label. */
-const isReplaced = (element: Element) => element.matches(FIELD) && (!isRendered(element) || element.getAttribute('aria-hidden') === 'true');
+const isReplaced = (element: Element) => element.matches(FIELD) && (!isRendered(element) || element.matches('[aria-hidden=true], select[tabindex^="-"]') || (element.localName === 'select' && element.clientWidth < 3));
 
 /** The text that a person would take for the label of a field or a value, whatever the markup says. */
 export function besideOf(element: Element, after = false): string {
@@ -185,11 +192,24 @@ export function besideOf(element: Element, after = false): string {
     const next = (node: Node) => (after ? node.nextSibling : node.previousSibling);
     for (let node = next(from); node; node = next(node)) {
       if (node instanceof Element && isReplaced(node)) continue;
-      if (node instanceof Element && (node.matches(`${CONTROL}, h1`) || node.querySelector(CONTROL))) return '';
+      if (node instanceof Element && (node.matches(`${CONTROL}, h1`) || [...node.querySelectorAll(CONTROL)].some(isRendered))) return '';
       const text = node instanceof Element ? (isRendered(node) ? runsOf(node).join(' ') : '') : node instanceof Text ? tidy(node.data) : '';
       if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? '' : text;
     }
     if ([...(from.parentElement?.querySelectorAll(FIELD) ?? [])].slice(0, 8).filter((field) => !isReplaced(field)).length > 1) break;
+  }
+  return '';
+}
+
+/** The label of the form item that a control has to itself, however deep a toolkit has wrapped it. */
+export function itemLabelOf(control: Element): string {
+  const isOther = (field: Element) => !contains(control, field) && !isReplaced(field) && !(field.matches('[type=radio]') && control.matches('[type=radio]'));
+  let item: Element | null = control;
+  for (let step = 0; item && step < 12 && !isBoundary(item) && !isRow(item); step++, item = parentOf(item)) {
+    if (item.childElementCount > 12 || [...item.querySelectorAll(FIELD)].some(isOther)) break;
+    const labels = [...item.querySelectorAll('label')].filter((label) => isRendered(label) && !label.querySelector(FIELD) && label.control?.getAttribute('type') !== 'radio');
+    const texts = new Set(labels.map((label) => tidy(label.textContent)).filter(Boolean));
+    if (texts.size) return texts.size === 1 && labels.every((label) => !label.control || contains(item!, label.control)) ? clip([...texts][0], 80) : '';
   }
   return '';
 }

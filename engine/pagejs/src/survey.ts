@@ -1,6 +1,7 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
+import { dropdownAround, dropdownsAmong } from './dropdowns';
 import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
 import { isRow } from './rows';
@@ -20,12 +21,14 @@ export interface Wanted {
   name: string;
   words: string[];
   around: string[];
+  /** It is a dropdown, whatever the markup now makes of one. */
+  dropdown?: boolean;
 }
 
 const ownText = (element: Element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
 
 function fits(element: Element, kind: Kind): boolean {
-  if (kind === 'value') return ownText(element) || element.matches('input, textarea, output') || (element.childElementCount < 4 && element.hasAttribute('id'));
+  if (kind === 'value') return ownText(element) || element.matches('input, textarea, output, :is(td, [role=gridcell]):empty') || (element.childElementCount < 4 && element.hasAttribute('id'));
   if (kind === 'list') return element.matches(LIST) || (element.localName !== 'tbody' && element.childElementCount > 0 && (element.hasAttribute('id') || peersOf(element.lastElementChild!).length > 0));
   if (kind === 'choice') return element.matches('select, [role=combobox], [role=listbox], [aria-haspopup=listbox]');
   if (kind === 'press') return element.matches(CONTROL) ? kindOf(element) === 'press' && !wrapperOf(element) : !element.matches('svg *, option');
@@ -59,21 +62,22 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
 
 export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const all = document.body ? [...queryAll('*', document.body), ...(isEditor(document.body) ? [document.body] : [])] : [];
+  const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);
   const ranked = all
-    .filter((element) => !/^(script|style)$/.test(element.localName) && fits(element, wanted.kind))
-    .map((element) => ({ element, worth: promise(element, wanted) + (element.matches(CONTROL) ? 0.2 : 0) + (element.checkVisibility() ? 0.25 : 0) }))
+    .filter((element) => !/^(script|style)$/.test(element.localName) && (dropdowns.has(element) || fits(element, wanted.kind)))
+    .map((element) => ({ element, worth: promise(element, wanted) + (dropdowns.has(element) ? 1 : 0) + (element.matches(CONTROL) ? 0.2 : 0) + (element.checkVisibility() ? 0.25 : 0) }))
     .sort((a, b) => b.worth - a.worth);
   const picked: Element[] = [];
   for (const { element } of ranked.slice(0, 600)) {
-    if (wanted.kind === 'press' && !element.matches(CONTROL) && !standsAlone(element, wanted)) continue;
+    if (wanted.kind === 'press' && !element.matches(CONTROL) && !dropdowns.has(element) && !standsAlone(element, wanted)) continue;
     if (picked.push(element) >= most) break;
   }
   if (wanted.kind !== 'press') return picked;
-  const wraps = (outer: Element, inner: Element) => outer !== inner && contains(outer, inner) && tidy(outer.textContent) === tidy(inner.textContent);
-  // Words inside something clickable are that thing's, and an item that holds only a link is that link.
+  const wraps = (outer: Element, inner: Element) => outer !== inner && contains(outer, inner) && String(runsOf(outer)) === String(runsOf(inner));
+  // Words inside something clickable are that thing's. An item that holds only a link is that link, and a box that holds only something clickable is that.
   const isWording = (inner: Element) => !isControl(inner) && !isClickable(inner) && picked.some((outer) => wraps(outer, inner));
-  const isHolder = (outer: Element) => isRow(outer) && picked.some((inner) => inner.matches('a[href]') && wraps(outer, inner));
-  return picked.filter((element) => !isWording(element) && !isHolder(element));
+  const isHolder = (outer: Element) => picked.some((inner) => wraps(outer, inner) && ((isRow(outer) && inner.matches('a[href]')) || (!isControl(outer) && isClickable(inner) && runsOf(inner).length > 0)));
+  return picked.filter((element) => dropdowns.has(element) || (!isWording(element) && !isHolder(element)));
 }
 
 /** The page's text as a person sees it, a line for each block. */
@@ -128,11 +132,25 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
   };
 }
 
+interface Encounter {
+  sight: Sight;
+  rivals: Sight[];
+  wall: string;
+  /** The dropdown that it is a part of. Only what follows a press tells whether that was meant. */
+  dropdown?: Encounter;
+}
+
 /** An element and its rivals, as a demonstration notes them. */
-export function encounter(element: Element, kind: Kind = kindOf(element)): { sight: Sight; rivals: Sight[]; wall: string } {
+export function encounter(element: Element, kind: Kind = kindOf(element)): Encounter {
+  const whole = kind === 'press' || kind === 'text' ? dropdownAround(element)?.surface : undefined;
+  const dropdown = whole && (whole !== element || kind === 'text') ? metAs(whole, 'press') : undefined;
+  return { ...metAs(element, kind), dropdown };
+}
+
+function metAs(element: Element, kind: Kind): Encounter {
   const sight = sightOf(element, kind, true);
   const name = sight.name.toLowerCase();
-  const others = likely({ kind, name, words: [...name.split(/[^\p{L}\p{N}]+/u), ...(sight.looks.marks as string[])].filter(Boolean), around: [] }, 16)
+  const others = likely({ kind, name, words: [...name.split(/[^\p{L}\p{N}]+/u), ...(sight.looks.marks as string[])].filter(Boolean), around: [], dropdown: sight.role === 'combobox' && kind === 'press' }, 16)
     .filter((other) => isRendered(other) && !contains(other, element) && !contains(element, other));
   return { sight, rivals: others.map((other) => sightOf(other, kind)), wall: wallOf() };
 }

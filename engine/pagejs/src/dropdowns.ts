@@ -1,0 +1,60 @@
+// Dropdowns that a page draws itself. Toolkits mark up one part, several or none, and another in each release,
+// so one element is made to stand for the whole, and is known by its label.
+import { closest, contains, isRendered, parentOf, tidy } from './dom';
+import { drawnBox } from './drawn';
+import { givenName, withoutMarks } from './questions';
+import { besideOf, itemLabelOf } from './surroundings';
+
+const MARKED = '[role=combobox]:not(select), [aria-haspopup=listbox], input[readonly]:is([type=text], [type=search], :not([type]))';
+const CLASSED = /(^|[\s_-])(select|dropdown|cascader)([_-]picker)?($|\s)/i;
+const TALLEST = 100;
+
+export interface Dropdown {
+  /** What to press. */
+  surface: Element;
+  label: string;
+  /** Its markup says what it is. Of another that is only a guess, until a press has opened it. */
+  sure: boolean;
+}
+
+/** A button that opens a menu is a dropdown only where a form gives it a label. */
+const isMarked = (element: Element) => element.matches(MARKED) || (element.matches('[aria-haspopup=true]') && !!itemLabelOf(element));
+const isClassed = (element: Element) => CLASSED.test(element.getAttribute('class') ?? '') && element.localName !== 'select' && element.clientHeight < TALLEST;
+
+function outermost(element: Element, is: (outer: Element) => boolean): Element | undefined {
+  const nearest = closest(element, is);
+  return nearest ? ((parentOf(nearest) && outermost(parentOf(nearest)!, is)) ?? nearest) : undefined;
+}
+
+function markedAs(marked: Element): Dropdown {
+  const field = marked.querySelector('select, input');
+  const label = itemLabelOf(marked) || givenName(marked) || (field ? givenName(field) : '') || besideOf(marked);
+  return { surface: drawnBox(marked) ?? marked, label: withoutMarks(label), sure: true };
+}
+
+/** The dropdown whose markup an element is a part of. That may include its list. */
+function dropdownOf(element: Element): Dropdown | undefined {
+  const marked = outermost(element, isMarked);
+  if (marked) return markedAs(marked);
+  const classed = outermost(element, isClassed);
+  const [inner] = [...(classed?.querySelectorAll(MARKED) ?? [])].filter(isRendered);
+  if (inner) return { ...markedAs(inner), sure: false };
+  const label = classed && (itemLabelOf(classed) || tidy(classed.querySelector('[class*=label]')?.textContent));
+  const front = [...(classed?.querySelectorAll('button, input') ?? [])].find((part) => part.clientWidth > classed!.clientWidth / 2);
+  return label ? { surface: front ?? classed, label: withoutMarks(label), sure: false } : undefined;
+}
+
+function liesWithin(element: Element, outer: Element): boolean {
+  const [box, frame] = [element, outer].map((one) => one.getBoundingClientRect());
+  return box.top + box.height / 2 < frame.bottom + 8 && box.top + box.height / 2 > frame.top - 8;
+}
+
+/** The dropdown that an element stands for, or is a part of when it is closed. */
+export function dropdownAround(element: Element): Dropdown | undefined {
+  const framed = element.clientHeight < TALLEST ? element.querySelector('input[role=combobox]') : null;
+  const dropdown = framed && drawnBox(framed) === element && !closest(element, isMarked) ? markedAs(framed) : dropdownOf(element);
+  return dropdown && (element.localName === 'input' || contains(element, dropdown.surface) || liesWithin(element, dropdown.surface)) ? dropdown : undefined;
+}
+
+/** The elements that stand for the dropdowns among some. */
+export const dropdownsAmong = (elements: Element[]) => new Set(elements.filter((element) => isMarked(element) || isClassed(element)).flatMap((element) => dropdownOf(element)?.surface ?? []));

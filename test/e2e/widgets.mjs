@@ -81,6 +81,58 @@ scene('what is only called a select, and opens nothing, is no dropdown', async (
   assert.deepEqual(await replay(me, site, taught), ['/did Small']);
 });
 
+for (const [kind, part] of Object.entries({ words: (name) => `class=${name}>${name}`, swatches: (name) => `class=swatch title=${name}>` })) {
+  scene(`one of several ${kind} is no dropdown, though a press on it brings up more`, async (me) => {
+    const sizes = ['Small', 'Medium', 'Large'].map((size) => `<span style="flex:1;height:20px;cursor:pointer" onclick="size = '${size}'; add.hidden = false" ${part(size)}</span>`);
+    const site = await siteWith({ '/': `<div><label>Size</label><div class=size-select style="display:flex">${sizes.join('')}</div></div>
+      <div id=add hidden style="cursor:pointer" onclick="${post('size')}">Add to cart</div>` });
+    const taught = await me.teach(kind, site.url, async (page) => {
+      await page.locator('span').first().click();
+      await page.getByText('Add to cart').click();
+    });
+    assert.deepEqual(await replay(me, site, taught), ['/did Small']);
+  });
+}
+
+const options = (names, picked) => `<ul id=list hidden onclick="this.hidden = true; ${post(picked)}">${names.map((name) => `<li role=option>${name}</li>`).join('')}</ul>`;
+
+scene('taking a value out of a dropdown is not opening it', async (me) => {
+  const site = await siteWith({ '/': `<div><label>Colours</label><div role=combobox ${FRAME} onclick="list.hidden = false">
+    <span id=chip>Red <button aria-label="Remove Red" onclick="chip.hidden = true">×</button></span> and more</div></div>
+    ${options(['Green', 'Blue'], "[chip.hidden, event.target.textContent]")}` });
+  const taught = await me.teach('chips', site.url, async (page) => {
+    await page.getByLabel('Remove Red').click();
+    await page.getByText('Blue').click();
+  });
+  assert.deepEqual(await replay(me, site, taught), ['/did true,Blue']);
+});
+
+scene('a dropdown in a table belongs to its row', async (me) => {
+  const page = (...rows) => `<table><tr><th>Name<th>Role${rows.map(([name, role]) => `<tr><td>${name}<td><button aria-haspopup=listbox onclick="whose = '${name}'; list.hidden = false">${role}</button>`).join('')}</table>
+    ${options(['Owner', 'Admin'], '[whose, event.target.textContent]')}`;
+  const site = await siteWith({ '/': page(['Oak Farm', 'Viewer']) });
+  const taught = await me.teach('role', site.url, async (tab) => {
+    await tab.getByText('Viewer').click();
+    await tab.getByText('Admin').click();
+  });
+  site.pages['/'] = page(['Yew Forge', 'Viewer'], ['Oak Farm', 'Editor']);
+  assert.deepEqual(await replay(me, site, taught), ['/did Oak Farm,Admin']);
+  site.pages['/'] = page(['Yew Forge', 'Viewer']);
+  await halts(me, site, taught);
+});
+
+scene('dropdowns under one label keep their own names', async (me) => {
+  const page = (...labels) => `<div><label>Route</label>${labels.map((label, at) => `<div role=combobox aria-label=${label} onclick="asks = '${label}'; list.hidden = false">${['Leeds', 'Perth'][at]}</div>`).join('')}</div>
+    ${options(['York', 'Bath'], '[asks, event.target.textContent]')}`;
+  const site = await siteWith({ '/': page('From', 'To') });
+  const taught = await me.teach('route', site.url, async (tab) => {
+    await tab.getByText('Perth').click();
+    await tab.getByText('Bath').click();
+  });
+  site.pages['/'] = page('To', 'From');
+  assert.deepEqual(await replay(me, site, taught), ['/did To,Bath']);
+});
+
 const CREDITS = [['Oak Farm', 10, 100], ['Elm Bakery', 20, 121], ['Yew Forge', 30, 121]];
 const ledger = (script, rows = CREDITS, columns = ['Name', 'Debt', 'Credit']) => `<table><tr>${columns.map((name) => `<th>${name}`).join('')}
   ${rows.map((cells) => `<tr>${cells.map((cell) => `<td style="padding:8px">${cell}</td>`).join('')}`).join('')}</table>
@@ -105,6 +157,31 @@ scene('a cell that is edited is known by its row and column, whatever it holds',
   assert.deepEqual(await replay(me, site, taught, { 250: '975' }), ['/did Elm Bakery,Credit,975']);
   site.pages['/'] = ledger(editing, CREDITS, ['Name', 'Debt', 'Paid']);
   await halts(me, site, taught);
+});
+
+scene('an icon in a cell is not the cell', async (me) => {
+  const editing = `document.querySelector('i').onclick = ({ target: { parentElement: cell } }) => {
+    cell.innerHTML = '<input>';
+    cell.firstChild.focus();
+    cell.onchange = () => keep(cell, cell.firstChild.value);
+  }`;
+  const site = await siteWith({ '/': ledger(editing, [['Oak Farm', '<a href=/bank>Northern</a> <i class=pencil style="cursor:pointer;padding:6px"></i>']], ['Name', 'Bank']) });
+  const taught = await me.teach('pencil', site.url, async (page) => {
+    await page.locator('i').click();
+    await page.keyboard.type('Southern\n');
+  });
+  assert.deepEqual(await replay(me, site, taught, { Southern: 'Western' }), ['/did Oak Farm,Bank,Western']);
+});
+
+scene('a row may have the name of an icon', async (me) => {
+  const stock = (pens, rulers) => ledger('document.onchange = ({ target }) => keep(target.parentElement, target.value)', [['Pen', pens, '<input>'], ['Ruler', rulers, '<input>']], ['Item', 'Stock', 'Order']);
+  const site = await siteWith({ '/': stock(120, 300) });
+  const taught = await me.teach('stock', site.url, async (page) => {
+    await page.locator('input').first().click();
+    await page.keyboard.type('25\n');
+  });
+  site.pages['/'] = stock(90, 120);
+  assert.deepEqual(await replay(me, site, taught), ['/did Pen,Order,25']);
 });
 
 scene('typing at a cell of a spreadsheet opens it, and must show in it', async (me) => {

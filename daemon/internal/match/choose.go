@@ -119,7 +119,8 @@ func (t Target) borneOut(j judged) bool {
 func (t Target) isSameArrow(s engine.Sight) bool {
 	way := meaning(t.Name)
 	isArrow := func(l engine.Looks) bool { return l.Icon != "" && slices.Equal(signsOf("", l), way) }
-	return len(way) == 1 && (way[0] == "next" || way[0] == "back") && isArrow(t.Looks) && isArrow(s.Looks) && overlap(without(meaning(s.Name), way), s.Looks.Marks) == 0
+	return len(way) == 1 && (way[0] == "next" || way[0] == "back") && isArrow(t.Looks) && isArrow(s.Looks) &&
+		slices.Equal(without(meaning(s.Name), way), []string{"month"}) && !slices.Contains(s.Looks.Marks, "month")
 }
 
 // resemblance weighs looks and place. The weights start from those tuned for Similo (Nass et al.).

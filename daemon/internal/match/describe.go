@@ -68,6 +68,13 @@ func IsOption(s engine.Sight) bool {
 	return s.Role == "option" || s.Role == "radio" || s.Role == "menuitemradio"
 }
 
+// Removes reports whether a press on a sight takes something away, as the cross on a chosen value does.
+func Removes(s engine.Sight) bool {
+	return slices.ContainsFunc(slices.Concat(meaning(s.Name), signsOf(s.Name, s.Looks), s.Looks.Marks), func(word string) bool {
+		return word == "delete" || word == "close" || word == "clear"
+	})
+}
+
 // followName says whether the element's own wording is a value that was entered before.
 func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bool {
 	s := met.Sight
@@ -123,7 +130,8 @@ func leadsNowhere(href string) bool {
 func isName(run string) bool { return hasLetter(run) && !isVolatile(run) }
 
 func isLineCommand(run string) bool {
-	return len(without(meaning(run), strings.Fields("delete add copy edit move up down row line item"))) == 0
+	verbs := without(Words(run), strings.Fields("up down row line item"))
+	return len(verbs) == 1 && slices.Contains(strings.Fields("delete remove add copy duplicate edit move"), verbs[0])
 }
 
 // describeRow notes the record that the element belongs to, where that matters.
@@ -152,7 +160,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		level.Runs = slices.DeleteFunc(slices.Clone(level.Runs), isLineCommand)
 	}
 	// A link that leads nowhere is a button, in whatever language.
-	isCommand := s.Role == "button" || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
+	isCommand := s.Role == "button" || t.isDropdown() || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
 	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || isCommand) && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
 	}

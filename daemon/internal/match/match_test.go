@@ -82,6 +82,7 @@ func TestIdentity(t *testing.T) {
 		"an icon that lost some marks":  {button("", icon("old"), marked("calendar", "next", "month"), near("March"), fellows("Year")), page(button("", icon("y"), marked("next"), fellows("Month"))), 0},
 		"an arrow that says more":       {button("next", icon("a"), marked("next")), page(button("Next month", icon("b"), marked("next"))), 0},
 		"another arrow":                 {button("next", icon("a"), marked("next")), page(button("Next year", icon("b"), marked("next", "year"))), none},
+		"an arrow to another record":    {button("next", icon("a"), marked("next")), page(button("Next customer", icon("b"), marked("next"))), none},
 		"a toggle as it was":            {button("Follow", pressed("false")), page(button("Follow", pressed("false"))), 0},
 		"a toggle that is on already":   {button("Follow", pressed("false")), page(button("Follow", pressed("true"))), none},
 		"a button that became a toggle": {button("Follow"), page(button("Follow", pressed("false"))), 0},

@@ -187,8 +187,7 @@ func (w *draft) isChoice(i int) bool {
 	if d.Encounter == nil || match.IsOption(d.Sight) {
 		return d.Encounter != nil
 	}
-	isItem := d.Type == "click" && slices.Contains([]string{"treeitem", "clickable", "generic"}, d.Sight.Role)
-	return isItem && sightOf(opener).Role == "combobox" && opener.isPress() && opener.broughtUp(d)
+	return sightOf(opener).Role == "combobox" && opener.isPress() && opener.offered(d)
 }
 
 func (w *draft) point(d *deed, step *workflow.Step) {

@@ -184,15 +184,18 @@ func isNoise(d, before *deed, later []*deed) bool {
 // opensDropdown reports whether a press on a part of a dropdown brought up what is used next.
 func opensDropdown(d *deed, later []*deed) bool {
 	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "hover" })
-	if d.Type != "click" || d.Encounter == nil || d.Dropdown == nil || d.Dropdown.Sight.Name == "" || d.writes > 0 || at < 0 || later[at].Encounter == nil {
+	if d.Type != "click" || d.Encounter == nil || d.Dropdown == nil || d.Dropdown.Sight.Name == "" || d.writes > 0 || match.Removes(d.Sight) || at < 0 || later[at].Encounter == nil {
 		return false
 	}
 	next := later[at]
-	return next.Type == "click" && (match.IsOption(next.Sight) || d.broughtUp(next)) || next.Type == "fill" && d.kind() == "press" && d.changedText()
+	return next.Type == "click" && (match.IsOption(next.Sight) && next.kind() != "radio" || d.offered(next)) || next.Type == "fill" && d.kind() == "press" && d.changedText()
 }
 
-func (d *deed) broughtUp(item *deed) bool {
-	return slices.Contains(d.added, cmp.Or(item.Sight.Looks.Text, item.Sight.Name)) || slices.Contains(d.added, item.Sight.Name)
+// offered reports whether a press brought up an item of a list, which the markup does not call an option.
+func (d *deed) offered(item *deed) bool {
+	s := item.Sight
+	return item.Type == "click" && slices.Contains([]string{"treeitem", "clickable", "generic"}, s.Role) &&
+		(slices.Contains(d.added, cmp.Or(s.Looks.Text, s.Name)) || slices.Contains(d.added, s.Name))
 }
 
 // placesCaret reports whether the deeds after a press type where it left the caret.

@@ -3,7 +3,7 @@
 import { closest, contains, isRendered, parentOf, tidy } from './dom';
 import { drawnBox } from './drawn';
 import { givenName, withoutMarks } from './questions';
-import { besideOf, itemLabelOf } from './surroundings';
+import { besideOf, itemLabelOf, peersOf, runsOf } from './surroundings';
 
 const MARKED = '[role=combobox]:not(select), [aria-haspopup=listbox], input[readonly]:is([type=text], [type=search], :not([type]))';
 const CLASSED = /(^|[\s_-])(select|dropdown|cascader)([_-]picker)?($|\s)/i;
@@ -54,6 +54,15 @@ export function dropdownAround(element: Element): Dropdown | undefined {
   const framed = element.clientHeight < TALLEST ? element.querySelector('input[role=combobox]') : null;
   const dropdown = framed && drawnBox(framed) === element && !closest(element, isMarked) ? markedAs(framed) : dropdownOf(element);
   return dropdown && (element.localName === 'input' || contains(element, dropdown.surface) || liesWithin(element, dropdown.surface)) ? dropdown : undefined;
+}
+
+/** The dropdown that a press on an element may have been meant for. Things side by side may each be a choice of their own. */
+export function dropdownPressedAt(element: Element): Element | undefined {
+  const dropdown = dropdownAround(element);
+  if (!dropdown || dropdown.sure) return dropdown?.surface;
+  const { surface, label } = dropdown;
+  const isOneOfSeveral = closest(element, (part) => part !== surface && contains(surface, part) && peersOf(part).length > 0);
+  return isOneOfSeveral || runsOf(surface).filter((run) => withoutMarks(run) !== label).length > 1 ? undefined : surface;
 }
 
 /** The elements that stand for the dropdowns among some. */

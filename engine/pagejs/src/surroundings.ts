@@ -173,9 +173,12 @@ function columnOf(element: Element): string {
   return head && head !== cell.parentElement && !head.querySelector('td') ? tidy(head.cells[cell.cellIndex]?.textContent) : '';
 }
 
-/** The column of the cell that an element is in, unless that cell is the one that names its row. */
+/** The column of the cell whose whole value an element shows, unless that cell is the one that names its row. */
 export function dataColumnOf(element: Element): string {
   let cell = element.closest('td, [role=gridcell], [role=cell]');
+  if (!cell) return '';
+  const shown = String(runsOf(element));
+  if (shown !== String(runsOf(cell)) || (!shown && element.clientWidth < cell.clientWidth / 2)) return '';
   while ((cell = cell?.previousElementSibling ?? null)) if (/\p{L}/u.test(cell.textContent)) return columnOf(element);
   return '';
 }
@@ -204,9 +207,11 @@ export function besideOf(element: Element, after = false): string {
 /** The label of the form item that a control has to itself, however deep a toolkit has wrapped it. */
 export function itemLabelOf(control: Element): string {
   const isOther = (field: Element) => !contains(control, field) && !isReplaced(field) && !(field.matches('[type=radio]') && control.matches('[type=radio]'));
+  const isOtherDropdown = (other: Element) => !contains(control, other) && !contains(other, control) && isRendered(other) && !!tidy(other.textContent);
   let item: Element | null = control;
   for (let step = 0; item && step < 12 && !isBoundary(item) && !isRow(item); step++, item = parentOf(item)) {
     if (item.childElementCount > 12 || [...item.querySelectorAll(FIELD)].some(isOther)) break;
+    if ([...item.querySelectorAll('[role=combobox], [aria-haspopup=listbox]')].some(isOtherDropdown)) break;
     const labels = [...item.querySelectorAll('label')].filter((label) => isRendered(label) && !label.querySelector(FIELD) && label.control?.getAttribute('type') !== 'radio');
     const texts = new Set(labels.map((label) => tidy(label.textContent)).filter(Boolean));
     if (texts.size) return texts.size === 1 && labels.every((label) => !label.control || contains(item!, label.control)) ? clip([...texts][0], 80) : '';

@@ -1,7 +1,7 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
-import { dropdownAround, dropdownsAmong } from './dropdowns';
+import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
 import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
 import { isRow } from './rows';
@@ -142,7 +142,7 @@ interface Encounter {
 
 /** An element and its rivals, as a demonstration notes them. */
 export function encounter(element: Element, kind: Kind = kindOf(element)): Encounter {
-  const whole = kind === 'press' || kind === 'text' ? dropdownAround(element)?.surface : undefined;
+  const whole = kind === 'press' || kind === 'text' ? dropdownPressedAt(element) : undefined;
   const dropdown = whole && (whole !== element || kind === 'text') ? metAs(whole, 'press') : undefined;
   return { ...metAs(element, kind), dropdown };
 }

@@ -188,7 +188,17 @@ func (r *Runner) halt(ctx context.Context, j *job, reason string) {
 	if b != nil {
 		b.closeTabs(ctx)
 	}
-	_ = r.update(j, func() { j.end(stopped, action.Stopped, reason) })
+	relaunched := false
+	_ = r.update(j, func() {
+		// Its start, or a resumption, may have set it going during the wait.
+		j.interrupt()
+		if relaunched = j.idle != idle && ctx.Err() == nil; !relaunched {
+			j.end(stopped, action.Stopped, reason)
+		}
+	})
+	if relaunched {
+		r.halt(ctx, j, reason)
+	}
 }
 
 // end closes a run that did not get through. The caller holds the lock.

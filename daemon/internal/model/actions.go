@@ -24,6 +24,14 @@ type server struct {
 type choice struct {
 	server
 	Name string `json:"name,omitempty" alias:"model" is:"positional"`
+	Test bool   `json:"test,omitempty" doc:"Ask it for one word first, and change nothing if that fails."`
+}
+
+func (c choice) Waits() time.Duration {
+	if c.Test {
+		return defaultPatience
+	}
+	return 0
 }
 
 type status struct {
@@ -92,7 +100,7 @@ func (s server) checked(name string) (config.Model, error) {
 	return chosen, nil
 }
 
-func (m *Models) set(_ context.Context, call *action.Call, in choice) (*status, error) {
+func (m *Models) set(ctx context.Context, call *action.Call, in choice) (*status, error) {
 	old, _ := config.ReadModel(m.Home) // A setting that cannot be read is replaced.
 	if in.Provider == "none" {
 		if err := m.save(nil); err != nil || old == nil {
@@ -107,6 +115,15 @@ func (m *Models) set(_ context.Context, call *action.Call, in choice) (*status, 
 	}
 	if old != nil && addressOf(*old) == addressOf(chosen) {
 		chosen.Timeout, chosen.MaxTokens, chosen.APIKey = old.Timeout, old.MaxTokens, cmp.Or(chosen.APIKey, old.APIKey)
+	}
+	if in.Test {
+		client, err := m.clientOf(chosen)
+		if err == nil {
+			err = prove(ctx, client)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	if chosen.APIKey != "" {
 		if err := m.Vault.SetKey(addressOf(chosen), chosen.APIKey); err != nil {
@@ -146,12 +163,20 @@ func (m *Models) list(ctx context.Context, _ *action.Call, in server) (*offered,
 }
 
 func (m *Models) test(ctx context.Context, call *action.Call, _ trial) (*action.Done, error) {
-	answer, err := m.Ask(ctx, "", "Reply with the one word: ready")
+	client, err := m.Client()
+	if err == nil {
+		err = prove(ctx, client)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if answer == "" {
-		return nil, action.Errorf(action.NeedsHuman, "The model answered, but said nothing.").WithHint("Choose one that is made for chat.")
-	}
 	return &action.Done{Message: fmt.Sprintf("It works. The model answered in %.1f s.", time.Since(call.Started).Seconds())}, nil
+}
+
+func prove(ctx context.Context, client *Client) error {
+	answer, err := client.ask(ctx, "", "Reply with the one word: ready")
+	if err == nil && answer == "" {
+		return action.Errorf(action.NeedsHuman, "The model answered, but said nothing.").WithHint("Choose one that is made for chat.")
+	}
+	return err
 }

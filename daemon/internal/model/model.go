@@ -80,7 +80,11 @@ func (m *Models) Ask(ctx context.Context, system, question string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	reply, err := client.Complete(ctx, Request{System: system, Messages: []Message{{Role: User, Text: question}}})
+	return client.ask(ctx, system, question)
+}
+
+func (c *Client) ask(ctx context.Context, system, question string) (string, error) {
+	reply, err := c.Complete(ctx, Request{System: system, Messages: []Message{{Role: User, Text: question}}})
 	return strings.TrimSpace(reply.Text), err
 }
 

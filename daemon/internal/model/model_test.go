@@ -134,7 +134,7 @@ func TestAKeyIsKeptOutOfTheConfigAndGoesOnlyToItsServer(t *testing.T) {
 	})
 	address := models.status().BaseURL
 	for _, step := range []struct{ address, key, want string }{{address, " sk-typed\n", "Bearer sk-typed."}, {address, "", "Bearer sk-typed."}, {address + "/other", "", "."}} {
-		_, err := models.set(t.Context(), &action.Call{}, choice{server{"openai-compatible", step.address, step.key}, "m"})
+		_, err := models.set(t.Context(), &action.Call{}, choice{server: server{"openai-compatible", step.address, step.key}, Name: "m"})
 		answer, failure := models.Ask(t.Context(), "", "Hi")
 		written, _ := os.ReadFile(models.Home.Path(config.FileName))
 		if err != nil || answer != step.want || strings.Contains(string(written), "sk-") {
@@ -143,6 +143,26 @@ func TestAKeyIsKeptOutOfTheConfigAndGoesOnlyToItsServer(t *testing.T) {
 	}
 	if _, err := models.set(t.Context(), &action.Call{}, choice{server: server{Provider: "none"}}); err != nil || models.Ready() {
 		t.Fatalf("a model is still set (%v)", err)
+	}
+}
+
+func TestAModelThatFailsItsTestLeavesTheWorkingOne(t *testing.T) {
+	models := served(t, "openai", "", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "Bearer sk-mistyped" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":"%s"}}]}`, r.Header.Get("Authorization"))
+	})
+	address := models.status().BaseURL
+	for _, step := range []struct{ name, key, keptName, keptKey string }{
+		{"first", "sk-right", "first", "sk-right"}, {"second", "sk-mistyped", "first", "sk-right"}, {"third", "", "third", "sk-right"},
+	} {
+		_, err := models.set(t.Context(), &action.Call{}, choice{server{"openai", address, step.key}, step.name, true})
+		answer, _ := models.Ask(t.Context(), "", "Hi")
+		if name := models.status().Name; (err == nil) != (step.name == step.keptName) || name != step.keptName || answer != "Bearer "+step.keptKey {
+			t.Errorf("%+v: %v, and then %s answered %q", step, err, name, answer)
+		}
 	}
 }
 

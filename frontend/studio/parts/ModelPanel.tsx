@@ -24,7 +24,6 @@ function fromHere(error: Refusal): never {
 interface DialogProps {
   /** The model has answered. */
   onWorks?(verdict: string): void;
-  /** A model that failed its test has been saved too. */
   onClose(): void;
 }
 
@@ -38,13 +37,12 @@ function ModelForm({ now, onWorks, onClose }: DialogProps & { now: Result<'get_m
   const edit = (changes: Partial<typeof draft>) => setDraft({ ...draft, ...changes });
   const address = <Field label="Address" value={base_url} placeholder="https://example.com/v1" required={provider === 'openai-compatible'} onChange={(base_url) => edit({ base_url })} />;
   const keyNote = now.key_from && provider === now.provider ? 'Leave it empty to go on with the one that is kept.' : 'You get one on the service’s website, under “API keys”. It is kept safely on this computer.';
-  const saveAndTest = async () => {
-    await call('set_model', draft);
-    const { message } = await call('test_model', {}).catch(fromHere);
-    onWorks?.(message);
+  const testAndSave = async () => {
+    await call('set_model', { ...draft, test: true }).catch(fromHere);
+    onWorks?.('It works.');
   };
   return (
-    <FormDialog title="Set up an AI model" button="Save and test" waiting={WAITING} onSubmit={saveAndTest} onClose={onClose}>
+    <FormDialog title="Set up an AI model" button="Test and save" waiting={WAITING} onSubmit={testAndSave} onClose={onClose}>
       {now.problem && <p class="note">{now.problem}</p>}
       <Row title="Service">
         <Choice<Provider> label="Service" value={provider} options={PROVIDERS} onChange={(provider) => (edit({ ...blank, provider }), setOffered(undefined))} />

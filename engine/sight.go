@@ -15,7 +15,7 @@ type Sight struct {
 	Name string `json:"name,omitempty"`
 	// Group is the label of the radio group or list in which it is an option.
 	Group string `json:"group,omitempty"`
-	// Column is the heading of the column in which it shows one of a row's values.
+	// Column is the heading of the column in which it shows one of a row's values, with no control in the way.
 	Column string `json:"column,omitempty"`
 	// Levels are the repeated things around it, and Captions the titles above it, both nearest first.
 	Levels   []Level  `json:"levels,omitempty"`

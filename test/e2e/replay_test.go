@@ -6,4 +6,6 @@ func TestRecordingADemonstration(t *testing.T) { node(install(t), "record.mjs") 
 
 func TestRecordingOnDrawnControls(t *testing.T) { node(install(t), "widgets.mjs") }
 
+func TestRecordingInTables(t *testing.T) { node(install(t), "cells.mjs") }
+
 func TestReplayingAWorkflow(t *testing.T) { node(install(t), "replay.mjs") }

@@ -1,13 +1,7 @@
-// Tasks that are shown on controls which a page draws itself: dropdowns, editors and tables of values.
+// Tasks that are shown on controls which a page draws itself: dropdowns and editors.
 import assert from 'node:assert/strict';
-import { post, replay, scene, texts } from '../support/scenes.mjs';
-import { fill, siteWith, varsFor } from '../support/stage.mjs';
-
-async function halts(me, site, { name, variables }, replacing = {}) {
-  site.posts.length = 0;
-  assert.equal((await me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' })).error?.code, 'RUN_HALTED');
-  assert.deepEqual(site.posts, []);
-}
+import { halts, post, replay, scene, texts } from '../support/scenes.mjs';
+import { siteWith } from '../support/stage.mjs';
 
 scene('a dropdown that shows its value is known by its label', async (me) => {
   const page = (value) => `<style>li::after { content: 'Press to select' }</style><label>Country</label><select hidden></select>
@@ -96,15 +90,49 @@ for (const [kind, part] of Object.entries({ words: (name) => `class=${name}>${na
 
 const options = (names, picked) => `<ul id=list hidden onclick="this.hidden = true; ${post(picked)}">${names.map((name) => `<li role=option>${name}</li>`).join('')}</ul>`;
 
-scene('taking a value out of a dropdown is not opening it', async (me) => {
-  const site = await siteWith({ '/': `<div><label>Colours</label><div role=combobox ${FRAME} onclick="list.hidden = false">
-    <span id=chip>Red <button aria-label="Remove Red" onclick="chip.hidden = true">×</button></span> and more</div></div>
-    ${options(['Green', 'Blue'], "[chip.hidden, event.target.textContent]")}` });
-  const taught = await me.teach('chips', site.url, async (page) => {
-    await page.getByLabel('Remove Red').click();
-    await page.getByText('Blue').click();
+for (const cross of ['Remove Red', 'Rot entfernen']) {
+  scene(`taking a value out of a dropdown with ${cross} is not opening it`, async (me) => {
+    const site = await siteWith({ '/': `<div><label>Colours</label><div role=combobox ${FRAME} onclick="list.hidden = false">
+      <span id=chip>Red <button aria-label="${cross}" onclick="chip.hidden = true">×</button></span> and more</div></div>
+      ${options(['Green', 'Blue'], '[chip.hidden, event.target.textContent]')}` });
+    const taught = await me.teach(cross, site.url, async (page) => {
+      await page.getByLabel(cross).click();
+      await page.getByText('Blue').click();
+    });
+    assert.deepEqual(await replay(me, site, taught), ['/did true,Blue']);
   });
-  assert.deepEqual(await replay(me, site, taught), ['/did true,Blue']);
+}
+
+scene('an arrow belongs to the dropdown beside it', async (me) => {
+  const one = (label) => `<div class=kit-select onclick="asks = '${label}'; list.hidden = false"><input readonly aria-label=${label}><i style="cursor:pointer;padding:0 8px">▾</i></div>`;
+  const site = await siteWith({ '/': `<div class=route-select style="display:flex">${one('From')}${one('To')}</div>${options(['York', 'Bath'], '[asks, event.target.textContent]')}` });
+  const taught = await me.teach('arrow', site.url, async (page) => {
+    await page.locator('i').last().click();
+    await page.getByText('Bath').click();
+  });
+  assert.deepEqual(await replay(me, site, taught), ['/did To,Bath']);
+});
+
+scene('a button beside a dropdown is not the dropdown', async (me) => {
+  const site = await siteWith({ '/': `<div class=customer-select><input readonly aria-label=Customer><button onclick="adding.hidden = false; adding.control.focus()">New customer</button></div>
+    <label id=adding hidden>Company <input onchange="${post('this.value')}"></label>` });
+  const taught = await me.teach('beside', site.url, async (page) => {
+    await page.getByText('New customer').click();
+    await page.keyboard.type('Oak Farm\n');
+  });
+  assert.equal(texts(taught)[0], 'Click “New customer”');
+});
+
+scene('a choice that the list lacks is not taken from elsewhere on the page', async (me) => {
+  const item = (town) => `<div style="cursor:pointer">${town}</div>`;
+  const site = await siteWith({ '/': `<div onclick="${post("'recent'")}">Recent: ${item('Bath')}</div><div><label>Town</label><div id=shown role=combobox onclick="list.hidden = false">Leeds</div></div>
+    <div id=list hidden onclick="this.hidden = true; ${post('event.target.textContent')}">${['Leeds', 'Perth', 'York'].map(item).join('')}</div>` });
+  const taught = await me.teach('town', site.url, async (page) => {
+    await page.locator('#shown').click();
+    await page.getByText('Perth').click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { Perth: 'York' }), ['/did York']);
+  await halts(me, site, taught, { Perth: 'Bath' });
 });
 
 scene('a dropdown in a table belongs to its row', async (me) => {
@@ -122,102 +150,15 @@ scene('a dropdown in a table belongs to its row', async (me) => {
 });
 
 scene('dropdowns under one label keep their own names', async (me) => {
-  const page = (...labels) => `<div><label>Route</label>${labels.map((label, at) => `<div role=combobox aria-label=${label} onclick="asks = '${label}'; list.hidden = false">${['Leeds', 'Perth'][at]}</div>`).join('')}</div>
+  const page = (shown) => `<div><label>Route</label>${Object.entries(shown).map(([label, town]) => `<div role=combobox aria-label=${label} style="height:24px" onclick="asks = '${label}'; list.hidden = false">${town}</div>`).join('')}</div>
     ${options(['York', 'Bath'], '[asks, event.target.textContent]')}`;
-  const site = await siteWith({ '/': page('From', 'To') });
-  const taught = await me.teach('route', site.url, async (tab) => {
-    await tab.getByText('Perth').click();
-    await tab.getByText('Bath').click();
-  });
-  site.pages['/'] = page('To', 'From');
-  assert.deepEqual(await replay(me, site, taught), ['/did To,Bath']);
-});
-
-const CREDITS = [['Oak Farm', 10, 100], ['Elm Bakery', 20, 121], ['Yew Forge', 30, 121]];
-const ledger = (script, rows = CREDITS, columns = ['Name', 'Debt', 'Credit']) => `<table><tr>${columns.map((name) => `<th>${name}`).join('')}
-  ${rows.map((cells) => `<tr>${cells.map((cell) => `<td style="padding:8px">${cell}</td>`).join('')}`).join('')}</table>
-  <textarea id=keys style="position:fixed;right:0;opacity:0"></textarea><script>
-    const keep = (cell, value) => ${post("[cell.parentElement.cells[0].textContent, cell.closest('table').rows[0].cells[cell.cellIndex].textContent.trim(), cell.textContent = value]")};
-    ${script}
-  </script>`;
-
-scene('a cell that is edited is known by its row and column, whatever it holds', async (me) => {
-  const editing = `document.ondblclick = ({ target }) => {
-    target.innerHTML = '<input>';
-    target.firstChild.focus();
-    target.onchange = () => keep(target, target.firstChild.value);
-  }`;
-  const site = await siteWith({ '/': ledger(editing) });
-  const taught = await me.teach('cell', site.url, async (page) => {
-    await page.getByText('121').first().dblclick();
-    await page.keyboard.type('250\n');
-  });
-  assert.equal(texts(taught)[0], 'Double-click “Credit” in the row of “Elm Bakery”');
-  site.pages['/'] = ledger(editing, [['Yew Forge', 121, 30], ['Elm Bakery', '', 121]], ['Name', 'Credit', 'Debt']);
-  assert.deepEqual(await replay(me, site, taught, { 250: '975' }), ['/did Elm Bakery,Credit,975']);
-  site.pages['/'] = ledger(editing, CREDITS, ['Name', 'Debt', 'Paid']);
-  await halts(me, site, taught);
-});
-
-scene('an icon in a cell is not the cell', async (me) => {
-  const editing = `document.querySelector('i').onclick = ({ target: { parentElement: cell } }) => {
-    cell.innerHTML = '<input>';
-    cell.firstChild.focus();
-    cell.onchange = () => keep(cell, cell.firstChild.value);
-  }`;
-  const site = await siteWith({ '/': ledger(editing, [['Oak Farm', '<a href=/bank>Northern</a> <i class=pencil style="cursor:pointer;padding:6px"></i>']], ['Name', 'Bank']) });
-  const taught = await me.teach('pencil', site.url, async (page) => {
-    await page.locator('i').click();
-    await page.keyboard.type('Southern\n');
-  });
-  assert.deepEqual(await replay(me, site, taught, { Southern: 'Western' }), ['/did Oak Farm,Bank,Western']);
-});
-
-scene('a row may have the name of an icon', async (me) => {
-  const stock = (pens, rulers) => ledger('document.onchange = ({ target }) => keep(target.parentElement, target.value)', [['Pen', pens, '<input>'], ['Ruler', rulers, '<input>']], ['Item', 'Stock', 'Order']);
-  const site = await siteWith({ '/': stock(120, 300) });
-  const taught = await me.teach('stock', site.url, async (page) => {
-    await page.locator('input').first().click();
-    await page.keyboard.type('25\n');
-  });
-  site.pages['/'] = stock(90, 120);
-  assert.deepEqual(await replay(me, site, taught), ['/did Pen,Order,25']);
-});
-
-scene('typing at a cell of a spreadsheet opens it, and must show in it', async (me) => {
-  const sheet = (opens) => `let cell;
-    document.onclick = ({ target }) => { cell = target; keys.focus() };
-    keys.onkeydown = (event) => {
-      if (event.key !== 'Enter') return void (keys.style.opacity = ${opens});
-      event.preventDefault();
-      if (keys.style.opacity === '1') keep(cell, keys.value);
-      [keys.value, keys.style.opacity] = ['', 0];
-    }`;
-  const site = await siteWith({ '/': ledger(sheet(1)) });
-  const taught = await me.teach('sheet', site.url, async (page) => {
-    await page.getByText('100').click();
-    await page.keyboard.type('250\n');
-  });
-  assert.deepEqual(await replay(me, site, taught, { 250: '975' }), ['/did Oak Farm,Credit,975']);
-  site.pages['/'] = ledger(sheet(0));
-  await halts(me, site, taught, { 250: '975' });
-});
-
-scene('a blank line of a form is not known by its buttons', async (me) => {
-  const site = await siteWith({ '/': `<table><thead><tr><th>Item<th>Count<th></thead><tbody id=lines></table><button id=add>Add line</button>
-    <button onclick="${post("[...document.querySelectorAll('input')].map((field) => field.value)")}">Order</button><script>
-      add.onclick = () => {
-        lines.insertRow().innerHTML = '<td><input><td><input><td>';
-        for (const row of lines.rows) row.cells[2].innerHTML = '<button>Delete</button>' + (row.sectionRowIndex ? '<button>Move up</button>' : '');
-      };
-    </script>` });
-  const taught = await me.teach('lines', site.url, async (page) => {
-    for (const [at, item] of ['Nails', 'Glue'].entries()) {
-      await page.getByText('Add line').click();
-      await fill(page.locator('input').nth(at * 2), item);
-    }
-    await page.getByText('Order').click();
-  });
-  assert.deepEqual(taught.variables.map(({ name }) => name), ['item', 'item_2']);
-  assert.deepEqual(await replay(me, site, taught, { Nails: 'Bolts', Glue: 'Tape' }), ['/did Bolts,,Tape,']);
+  for (const [from, later] of [['Leeds', { To: 'Leeds', From: 'Perth' }], ['', { From: 'Leeds', To: '' }]]) {
+    const site = await siteWith({ '/': page({ From: from, To: 'Perth' }) });
+    const taught = await me.teach(`route from ${from || 'nowhere'}`, site.url, async (tab) => {
+      await tab.getByText('Perth').click();
+      await tab.getByText('Bath').click();
+    });
+    site.pages['/'] = page(later);
+    assert.deepEqual(await replay(me, site, taught), ['/did To,Bath']);
+  }
 });

@@ -22,3 +22,10 @@ export async function replay(me, site, { name, variables }, replacing = {}, more
   assert.equal((await me.use('run_workflow', { name, vars: { ...varsFor(variables, replacing), ...more } })).status, 'done');
   return site.posts;
 }
+
+/** Replays, and expects a pause before the site is sent anything. */
+export async function halts(me, site, { name, variables }, replacing = {}) {
+  site.posts.length = 0;
+  assert.equal((await me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' })).error?.code, 'RUN_HALTED');
+  assert.deepEqual(site.posts, []);
+}

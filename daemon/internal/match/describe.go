@@ -47,7 +47,9 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 func DescribeCell(s engine.Sight, values []Value) Target {
 	s.Kind, s.Role, s.Name = "value", "", s.Column
 	s.Looks = engine.Looks{Tag: s.Looks.Tag, Path: s.Looks.Path, At: s.Looks.At}
-	return Describe(engine.Encounter{Sight: s}, values, false)
+	t := Describe(engine.Encounter{Sight: s}, values, false)
+	t.Cell = true
+	return t
 }
 
 // Continue ties a control that has just come up, such as the Yes of a question, to the record of the

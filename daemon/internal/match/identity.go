@@ -55,6 +55,12 @@ func (t Target) means(s engine.Sight, sole bool) agreement {
 	if t.Kind == "text" && (t.Looks.Type == "password") != (s.Looks.Type == "password") && !t.hooked(s) && t.Wall == "" {
 		return differs
 	}
+	if t.Cell {
+		if s.Column == "" {
+			return differs
+		}
+		s.Name = s.Column
+	}
 	ours, theirs := wordings(t.Name, t.Looks), wordings(s.Name, s.Looks)
 	switch {
 	case t.nameVaries:
@@ -272,6 +278,8 @@ func (t Target) misplaced(s engine.Sight, words []string) string {
 		return "belongs to a row of a list"
 	case t.InMenu && t.nameVaries && !IsOption(s) && inTable(s.Looks) && !inTable(t.Looks):
 		return "is in a table, and not in the list that was opened"
+	case t.InMenu && t.nameVaries && s.Role != t.Role && (s.Role == "button" || s.Role == "link" && !leadsNowhere(s.Looks.Href)):
+		return "is no item of the list that was opened"
 	case captioned >= contains:
 		return ""
 	case t.Within != "" && len(s.Captions) == 0:

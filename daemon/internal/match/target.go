@@ -36,6 +36,7 @@ type Target struct {
 	Wall      string   `json:"wall,omitempty" enum:"login,challenge" doc:"It is on a page that asks for a login."`
 	Scrolled  bool     `json:"scrolled,omitempty" doc:"It appears only after scrolling."`
 	InMenu    bool     `json:"in_menu,omitempty" doc:"The step before brought it up in a menu or a list, which may be drawn outside its row."`
+	Cell      bool     `json:"cell,omitempty" doc:"It is the cell of a table, and its name is that of its column."`
 	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
 	Looks engine.Looks `json:"looks,omitzero"`

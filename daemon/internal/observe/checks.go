@@ -75,20 +75,20 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 	d := w.deeds[i]
 	added, removed := match.Words(strings.Join(d.added, "\n")), match.Words(strings.Join(d.removed, "\n"))
 	growth := func(text string) int {
-		return match.Count(added, workflow.Gist(text)) - match.Count(removed, workflow.Gist(text))
+		return workflow.Occurrences(added, text) - workflow.Occurrences(removed, text)
 	}
 	stays := samePage(d.URL, d.arrived) && !w.isChoice(i) && !w.takesSuggestion(i)
 	var shown []workflow.Check
 	for _, v := range w.values {
 		// A short number is on many a page, and a longer one is often printed another way.
-		// But what is typed at a cell cannot be read back, so nothing else shows that it was taken.
+		// But what is typed at the caret cannot be read back, so nothing else shows that it was taken.
 		entry := w.deeds[w.entered[v.Name]]
-		isTelling := len(v.Text) >= 3 && strings.ContainsFunc(v.Text, unicode.IsLetter) || entry.Caret && w.opensCell(w.entered[v.Name]-1)
+		isTelling := len(v.Text) >= 3 && strings.ContainsFunc(v.Text, unicode.IsLetter) || entry.Caret
 		if !isTelling || entry.kind() != "text" && entry.Type != "dialog" {
 			continue
 		}
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
-		if n := growth(v.Text); n < 0 && stays && w.wasListed(v, i) {
+		if n := growth(v.Text); n < 0 && stays && w.wasListed(v, i) && !w.writesCell(i) {
 			checks = append(checks, workflow.Check{Kind: "text_disappears", Value: check.Value, By: -n})
 		} else if n > 0 {
 			if stays && !slices.ContainsFunc(w.deeds[w.entered[v.Name]:i], func(d *deed) bool { return d.submit || d.Type == "click" && d.kind() == "press" && d.hadEffect() }) {

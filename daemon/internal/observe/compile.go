@@ -36,7 +36,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	step := workflow.Step{Action: "click", Params: map[string]any{}}
 	if d.Encounter != nil {
 		step.Target = new(match.Describe(*d.Encounter, w.values, d.Fresh))
-		if w.opensCell(i) && !strings.Contains(step.Target.Name, "{{") {
+		if w.opensCell(i) && !w.wasSought(step.Target.Name) {
 			step.Target = new(match.DescribeCell(d.Sight, w.values))
 		}
 		step.Target.Scrolled = d.Scrolled
@@ -77,13 +77,6 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	return step
 }
 
-// opensCell reports whether a press was on a table's cell, to type another value into it.
-func (w *draft) opensCell(i int) bool {
-	d, later := w.deeds[i], w.deeds[i+1:]
-	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "key" })
-	return d.Type == "click" && d.Sight.Column != "" && d.writes == 0 && at >= 0 && later[at].Type == "fill" && (later[at].Caret || later[at].Fresh && sightOf(later[at]).Looks.Label == d.Sight.Column)
-}
-
 func labelOf(d *deed, target *match.Target) string {
 	s := d.Sight
 	name := s.Name
@@ -106,8 +99,8 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	if opener := sightOf(w.deeds[i-1]); label == "" && opener.Looks.Opens {
 		label = cmp.Or(opener.Looks.Label, opener.Name)
 	}
-	if d.Caret && w.opensCell(i-1) {
-		label = w.deeds[i-1].Sight.Column
+	if d.Caret {
+		label = cmp.Or(w.columnTypedAt(i), label)
 	}
 	var values []any
 	for _, value := range d.Values {
@@ -178,6 +171,10 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 		}
 		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name}), nil
 		target.InMenu = d.kind() != "radio"
+		// Nothing in its markup sets such an item apart from the same words elsewhere on the page.
+		if !match.IsOption(d.Sight) && !d.Scrolled {
+			w.Steps[i-1].Expect = append(w.Steps[i-1].Expect, workflow.Check{Kind: "text_appears", Value: target.Name})
+		}
 	}
 }
 

@@ -184,11 +184,17 @@ func isNoise(d, before *deed, later []*deed) bool {
 // opensDropdown reports whether a press on a part of a dropdown brought up what is used next.
 func opensDropdown(d *deed, later []*deed) bool {
 	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "hover" })
-	if d.Type != "click" || d.Encounter == nil || d.Dropdown == nil || d.Dropdown.Sight.Name == "" || d.writes > 0 || match.Removes(d.Sight) || at < 0 || later[at].Encounter == nil {
+	if d.Type != "click" || d.Encounter == nil || d.Dropdown == nil || d.Dropdown.Sight.Name == "" || d.writes > 0 || d.takesValueOut() || at < 0 || later[at].Encounter == nil {
 		return false
 	}
 	next := later[at]
 	return next.Type == "click" && (match.IsOption(next.Sight) && next.kind() != "radio" || d.offered(next)) || next.Type == "fill" && d.kind() == "press" && d.changedText()
+}
+
+// takesValueOut reports whether a press was on the cross of a chosen value, in whatever language that is named.
+func (d *deed) takesValueOut() bool {
+	_, removed := workflow.Difference(d.removed, d.added)
+	return match.Removes(d.Sight) || (d.Sight.Role == "button" || d.Sight.Role == "link") && len(removed) > 0
 }
 
 // offered reports whether a press brought up an item of a list, which the markup does not call an option.

@@ -35,15 +35,16 @@ type evidence struct {
 }
 
 func count(page engine.Survey, text string) int {
-	gist := workflow.Gist(text)
-	if len(gist) == 0 {
+	if len(workflow.Gist(text)) == 0 {
 		return strings.Count(page.Text, text)
 	}
 	// Cutting a long page into words is slow, and most pages do not have the text at all.
-	if folded := match.Fold(page.Text); slices.ContainsFunc(gist, func(word string) bool { return !strings.Contains(folded, word) }) {
+	folded := match.Fold(page.Text)
+	isMissing := func(word string) bool { return !strings.Contains(folded, word) }
+	if !slices.ContainsFunc(workflow.Spellings(text), func(gist []string) bool { return !slices.ContainsFunc(gist, isMissing) }) {
 		return 0
 	}
-	return max(match.Count(match.Words(page.Text), gist), match.Count(match.Words(workflow.Unglued(page.Text)), gist))
+	return max(workflow.Occurrences(match.Words(page.Text), text), workflow.Occurrences(match.Words(workflow.Unglued(page.Text)), text))
 }
 
 func (e *evidence) accepted() bool {

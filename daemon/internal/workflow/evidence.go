@@ -63,6 +63,34 @@ func Gist(text string) []string {
 	return words[:min(len(words), 8)]
 }
 
+var amountPattern = regexp.MustCompile(`^(-?)(\d+)(?:[.,](\d+))?$`)
+
+// Spellings are the gists by which a text may show. A page may group a number's digits, and fill up its cents.
+func Spellings(text string) [][]string {
+	spellings := [][]string{Gist(text)}
+	parts := amountPattern.FindStringSubmatch(text)
+	if parts == nil {
+		return spellings
+	}
+	sign, grouped, cents := parts[1], parts[2], parts[3]
+	for at := len(grouped) - 3; at > 0; at -= 3 {
+		grouped = grouped[:at] + " " + grouped[at:]
+	}
+	spellings = append(spellings, Gist(sign+grouped+" "+cents))
+	if len(cents) == 1 {
+		spellings = append(spellings, Gist(text+"0"), Gist(sign+grouped+" "+cents+"0"))
+	}
+	return spellings
+}
+
+// Occurrences is how often a text shows among a page's words.
+func Occurrences(words []string, text string) (most int) {
+	for _, gist := range Spellings(text) {
+		most = max(most, match.Count(words, gist))
+	}
+	return most
+}
+
 // IsWrite reports whether a request changes something on the site of a page.
 func IsWrite(method, address, page string) bool {
 	return method != "GET" && method != "HEAD" && method != "OPTIONS" && IsSameSite(address, page)

@@ -3,7 +3,7 @@
 import { closest, contains, isRendered, parentOf, tidy } from './dom';
 import { drawnBox } from './drawn';
 import { givenName, withoutMarks } from './questions';
-import { besideOf, itemLabelOf, peersOf, runsOf } from './surroundings';
+import { besideOf, itemLabelOf, peersOf, runsOf, sharedWidth } from './surroundings';
 
 const MARKED = '[role=combobox]:not(select), [aria-haspopup=listbox], input[readonly]:is([type=text], [type=search], :not([type]))';
 const CLASSED = /(^|[\s_-])(select|dropdown|cascader)([_-]picker)?($|\s)/i;
@@ -32,12 +32,17 @@ function markedAs(marked: Element): Dropdown {
   return { surface: drawnBox(marked) ?? marked, label: withoutMarks(label), sure: true };
 }
 
+function markedIn(outer: Element): Element[] {
+  const all = [...outer.querySelectorAll(MARKED)].filter(isRendered);
+  return all.filter((marked) => !all.some((other) => other !== marked && other.contains(marked)));
+}
+
 /** The dropdown whose markup an element is a part of. That may include its list. */
 function dropdownOf(element: Element): Dropdown | undefined {
   const marked = outermost(element, isMarked);
   if (marked) return markedAs(marked);
-  const classed = outermost(element, isClassed);
-  const [inner] = [...(classed?.querySelectorAll(MARKED) ?? [])].filter(isRendered);
+  const classed = outermost(element, (outer) => isClassed(outer) && markedIn(outer).length < 2);
+  const [inner] = classed ? markedIn(classed) : [];
   if (inner) return { ...markedAs(inner), sure: false };
   const label = classed && (itemLabelOf(classed) || tidy(classed.querySelector('[class*=label]')?.textContent));
   const front = [...(classed?.querySelectorAll('button, input') ?? [])].find((part) => part.clientWidth > classed!.clientWidth / 2);
@@ -61,6 +66,8 @@ export function dropdownPressedAt(element: Element): Element | undefined {
   const dropdown = dropdownAround(element);
   if (!dropdown || dropdown.sure) return dropdown?.surface;
   const { surface, label } = dropdown;
+  // Something beside it that has words of its own is another command.
+  if (!sharedWidth(element, surface) && runsOf(element).length) return undefined;
   const isOneOfSeveral = closest(element, (part) => part !== surface && contains(surface, part) && peersOf(part).length > 0);
   return isOneOfSeveral || runsOf(surface).filter((run) => withoutMarks(run) !== label).length > 1 ? undefined : surface;
 }

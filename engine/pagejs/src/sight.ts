@@ -138,7 +138,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   return {
     kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) ? 'clickable' : 'generic',
     levels: kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
-    column: kind === 'press' && !isControl(element) ? dataColumnOf(element) : '',
+    column: (kind === 'press' || kind === 'value') && !isControl(element) ? dataColumnOf(element) : '',
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,

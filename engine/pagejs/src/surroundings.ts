@@ -8,6 +8,7 @@ const FIELD = 'input:not([type=hidden], [type=submit], [type=button]), select, t
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption';
 const MOST_RUNS = 14;
 const MOST_PEERS = 60;
+const WIDEST_ARROW = 50;
 
 export interface Level {
   runs: string[];
@@ -162,21 +163,44 @@ export function nearOf(control: Element): string[] {
   return [];
 }
 
+/** How much of the width of one element has the other straight above or below it. */
+export function sharedWidth(element: Element, other: Element): number {
+  const [a, b] = [element, other].map((one) => one.getBoundingClientRect());
+  return Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) / (a.width || 1);
+}
+
+/** Merged cells and pinned columns upset the count, so `at` decides only where the headings do not stand over their cells. */
+function headingOver(cell: Element, headings: Element[], at: number): string {
+  const over = headings.filter((heading) => sharedWidth(cell, heading) > 0.5);
+  const isAligned = over.length > 0 && new Set(over.map((heading) => heading.parentElement)).size === over.length;
+  return tidy((isAligned ? over : [headings[at]]).map((heading) => heading?.textContent).join(' '));
+}
+
 function columnOf(element: Element): string {
   const gridCell = element.closest('[role=gridcell]:not(td), [role=cell]:not(td)');
   if (gridCell) {
     const at = [...gridCell.parentElement!.children].filter((one) => one.matches('[role$=cell], [role=rowheader]')).indexOf(gridCell);
-    return tidy(gridCell.closest('[role$=grid], [role=table]')?.querySelectorAll('[role=columnheader]')[at]?.textContent);
+    return headingOver(gridCell, [...(gridCell.closest('[role$=grid], [role=table]')?.querySelectorAll('[role=columnheader]') ?? [])], at);
   }
   const cell = element.closest<HTMLTableCellElement>('td');
-  const head = cell?.closest('table')?.rows[0];
-  return head && head !== cell.parentElement && !head.querySelector('td') ? tidy(head.cells[cell.cellIndex]?.textContent) : '';
+  const headings: Element[] = [];
+  for (const row of cell?.closest('table')?.rows ?? []) {
+    if (row.querySelector('td')) break;
+    headings.push(...row.cells);
+  }
+  return cell ? headingOver(cell, headings, cell.cellIndex) : '';
+}
+
+/** Whether a press on the middle of an element would go to a control. */
+function wouldPress(element: Element, control: Element): boolean {
+  const [own, its] = [element, control].map((one) => one.getBoundingClientRect());
+  return contains(control, element) || Math.abs(own.x + own.width / 2 - its.x - its.width / 2) < its.width / 2;
 }
 
 /** The column of the cell whose whole value an element shows, unless that cell is the one that names its row. */
 export function dataColumnOf(element: Element): string {
   let cell = element.closest('td, [role=gridcell], [role=cell]');
-  if (!cell) return '';
+  if (!cell || [...cell.querySelectorAll(CONTROL)].some((control) => wouldPress(element, control))) return '';
   const shown = String(runsOf(element));
   if (shown !== String(runsOf(cell)) || (!shown && element.clientWidth < cell.clientWidth / 2)) return '';
   while ((cell = cell?.previousElementSibling ?? null)) if (/\p{L}/u.test(cell.textContent)) return columnOf(element);
@@ -207,7 +231,8 @@ export function besideOf(element: Element, after = false): string {
 /** The label of the form item that a control has to itself, however deep a toolkit has wrapped it. */
 export function itemLabelOf(control: Element): string {
   const isOther = (field: Element) => !contains(control, field) && !isReplaced(field) && !(field.matches('[type=radio]') && control.matches('[type=radio]'));
-  const isOtherDropdown = (other: Element) => !contains(control, other) && !contains(other, control) && isRendered(other) && !!tidy(other.textContent);
+  // A narrow one with no text is the control's own arrow.
+  const isOtherDropdown = (other: Element) => !contains(control, other) && !contains(other, control) && isRendered(other) && (!!tidy(other.textContent) || other.clientWidth > WIDEST_ARROW);
   let item: Element | null = control;
   for (let step = 0; item && step < 12 && !isBoundary(item) && !isRow(item); step++, item = parentOf(item)) {
     if (item.childElementCount > 12 || [...item.querySelectorAll(FIELD)].some(isOther)) break;

@@ -26,9 +26,10 @@ export interface Wanted {
 }
 
 const ownText = (element: Element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+const isBlankCell = (element: Element) => element.matches('td, [role=gridcell]') && !tidy(element.textContent) && !element.querySelector(`${CONTROL}, output, img, svg`);
 
 function fits(element: Element, kind: Kind): boolean {
-  if (kind === 'value') return ownText(element) || element.matches('input, textarea, output, :is(td, [role=gridcell]):empty') || (element.childElementCount < 4 && element.hasAttribute('id'));
+  if (kind === 'value') return ownText(element) || element.matches('input, textarea, output') || isBlankCell(element) || (element.childElementCount < 4 && element.hasAttribute('id'));
   if (kind === 'list') return element.matches(LIST) || (element.localName !== 'tbody' && element.childElementCount > 0 && (element.hasAttribute('id') || peersOf(element.lastElementChild!).length > 0));
   if (kind === 'choice') return element.matches('select, [role=combobox], [role=listbox], [aria-haspopup=listbox]');
   if (kind === 'press') return element.matches(CONTROL) ? kindOf(element) === 'press' && !wrapperOf(element) : !element.matches('svg *, option');

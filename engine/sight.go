@@ -38,6 +38,13 @@ type Level struct {
 	Declared bool       `json:"declared,omitempty"`
 	Twin     bool       `json:"twin,omitempty"`
 	Peers    [][]string `json:"peers,omitempty"`
+	Cells    []Cell     `json:"cells,omitempty"`
+}
+
+// Cell is what a table's row shows under one heading.
+type Cell struct {
+	Heading string   `json:"heading"`
+	Runs    []string `json:"runs"`
 }
 
 // Looks are the signals that a redesign may change.

@@ -45,7 +45,7 @@ scene('a cell that is edited is known by its row and column, whatever it holds',
 });
 
 scene('a merged cell does not shift the columns', async (me) => {
-  const page = (...names) => `<table><tr><th rowspan=2>Region<th rowspan=2>Name<th colspan=2>Balance<tr><th>Debt<th>Credit
+  const page = (...names) => `<table><tr><th colspan=4>From ${names[0]} on<tr><th rowspan=2>Region<th rowspan=2>Name<th colspan=2>Balance<tr><th>Debt<th>Credit
     ${names.map((name, at) => `<tr>${at ? '' : '<td rowspan=2>North'}<td>${name}<td data-of="${name} debt">1${name.length}.00<td data-of="${name} credit">2${name.length}.00`).join('')}</table>
     <script>const keep = (cell, value) => ${post('[cell.dataset.of, cell.textContent = value]')}; ${editing}</script>`;
   const site = await siteWith({ '/': page('Oak Farm', 'Elm Bakery') });

@@ -8,4 +8,6 @@ func TestRecordingOnDrawnControls(t *testing.T) { node(install(t), "widgets.mjs"
 
 func TestRecordingInTables(t *testing.T) { node(install(t), "cells.mjs") }
 
+func TestValuesThatAgreeByChance(t *testing.T) { node(install(t), "chance.mjs") }
+
 func TestReplayingAWorkflow(t *testing.T) { node(install(t), "replay.mjs") }

@@ -126,7 +126,7 @@ scene('a button beside a dropdown is not the dropdown', async (me) => {
 scene('a choice that the list lacks is not taken from elsewhere on the page', async (me) => {
   const item = (town) => `<div style="cursor:pointer">${town}</div>`;
   const site = await siteWith({ '/': `<div onclick="${post("'recent'")}">Recent: ${item('Bath')}</div><div><label>Town</label><div id=shown role=combobox onclick="list.hidden = false">Leeds</div></div>
-    <div id=list hidden onclick="this.hidden = true; ${post('event.target.textContent')}">${['Leeds', 'Perth', 'York'].map(item).join('')}</div>` });
+    <div id=list hidden onclick="this.hidden = true; ${post('event.target.textContent')}">${['Failed', 'Perth', 'York'].map(item).join('')}</div>` });
   const taught = await me.teach('town', site.url, async (page) => {
     await page.locator('#shown').click();
     await page.getByText('Perth').click();
@@ -161,4 +161,25 @@ scene('dropdowns under one label keep their own names', async (me) => {
     site.pages['/'] = page(later);
     assert.deepEqual(await replay(me, site, taught), ['/did To,Bath']);
   }
+});
+
+scene('a dropdown whose button is narrower than its box is pressed on the button', async (me) => {
+  const page = (value) => `<div><label>Priority</label><div class=dropdown><button onclick="list.hidden = false; this.lastChild.textContent = ' ▴'">${value}<span> ▾</span></button></div></div>
+    ${options(['Medium', 'High'], 'event.target.textContent')}`;
+  const site = await siteWith({ '/': page('Low') });
+  const taught = await me.teach('priority', site.url, async (tab) => {
+    await tab.getByText('Low').click();
+    await tab.getByText('High').click();
+  });
+  site.pages['/'] = page('None');
+  assert.deepEqual(await replay(me, site, taught), ['/did High']);
+});
+
+scene('a switch that only its class shows to be on is not switched off', async (me) => {
+  const page = (state) => `<button class="switch ${state}" aria-label=Alerts style="width:40px;height:20px" onclick="${post("this.classList.toggle('on')")}"></button>`;
+  const site = await siteWith({ '/': page('') });
+  const taught = await me.teach('switch', site.url, (tab) => tab.getByLabel('Alerts').click());
+  assert.deepEqual(await replay(me, site, taught), ['/did true']);
+  site.pages['/'] = page('on');
+  await halts(me, site, taught);
 });

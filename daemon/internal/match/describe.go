@@ -90,6 +90,10 @@ func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bo
 		t.Name = ""
 		return false
 	}
+	// A command that every row has is no record's name.
+	if own := ownRow(s); s.Kind == "press" && own >= 0 && s.Levels[own].Twin && slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name == s.Name }) {
+		return false
+	}
 	value := Target{Name: pattern}.Fill(func(text string) string { return fillIn(text, values) }).Name
 	shared := slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name != s.Name && fits(rival.Name, value, fit) })
 	commands := slices.ContainsFunc(without(meaning(s.Name), meaning(value)), func(word string) bool { return deeds[word] })
@@ -116,6 +120,16 @@ func ownRow(s engine.Sight) int {
 	return slices.IndexFunc(s.Levels, func(level engine.Level) bool { return level.Declared || level.Twin })
 }
 
+// RecordName is the first text of an element's row that could name it, or "".
+func RecordName(s engine.Sight) string {
+	if own := ownRow(s); own >= 0 {
+		if at := slices.IndexFunc(s.Levels[own].Runs, isName); at >= 0 {
+			return s.Levels[own].Runs[at]
+		}
+	}
+	return ""
+}
+
 // isFormItem reports whether what seems a dropdown's row is only its label.
 func isFormItem(s engine.Sight) bool {
 	own := ownRow(s)
@@ -138,7 +152,7 @@ func isLineCommand(run string) bool {
 
 // describeRow notes the record that the element belongs to, where that matters.
 func (t *Target) describeRow(s engine.Sight, values []Value) {
-	acts := s.Kind == "press" && !t.isDropdown() || s.Kind == "check"
+	acts := s.Kind == "press" && !t.IsDropdown() || s.Kind == "check"
 	isGrave := len(meaning(t.Name)) == 1 && grave[meaning(t.Name)[0]]
 	onRecord := acts && (isGrave || isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
 	own := ownRow(s)
@@ -162,7 +176,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		level.Runs = slices.DeleteFunc(slices.Clone(level.Runs), isLineCommand)
 	}
 	// A link that leads nowhere is a button, in whatever language.
-	isCommand := s.Role == "button" || t.isDropdown() || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
+	isCommand := s.Role == "button" || t.IsDropdown() || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
 	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || isCommand) && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
 	}
@@ -170,9 +184,17 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 	if len(t.Row) > 0 && !acts && s.Kind != "value" && s.Name != s.Looks.Placeholder && shows(t.Row[:1], cmp.Or(s.Name, s.Looks.Label), "") {
 		t.Row, t.Details = nil, nil
 	}
+	if len(t.Row) > 0 {
+		key := fillIn(t.Row[0], values)
+		if at := slices.IndexFunc(level.Cells, func(cell engine.Cell) bool { return shows(cell.Runs, key, t.Fit) }); at >= 0 {
+			t.Under = level.Cells[at].Heading
+		}
+	}
 	// "Delete Alice" in one release is "Delete" in the next, and the row says whose it is.
 	if t.Name != "" && len(t.Row) > 0 {
-		t.Name = Generalise(t.Name, values)
+		t.Name = Generalise(t.Name, slices.DeleteFunc(slices.Clone(values), func(v Value) bool {
+			return Fold(v.Text) == Fold(t.Name) && level.Twin && s.Kind == "press" || deeds[strings.Join(meaning(v.Text), " ")]
+		}))
 	}
 	for _, outer := range s.Levels[own+1:] {
 		if keys, _ := followRow(outer, values); outer.Twin && len(t.Row) > 0 && (keys != nil || outer.Declared) {

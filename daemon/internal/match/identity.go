@@ -49,7 +49,7 @@ func (t Target) means(s engine.Sight, sole bool) agreement {
 		return differs
 	}
 	// A dropdown's label has its wording, and so may the box around both.
-	if t.isDropdown() && !s.Looks.Opens && !t.hooked(s) {
+	if t.IsDropdown() && !s.Looks.Opens && !t.hooked(s) {
 		return differs
 	}
 	if t.Kind == "text" && (t.Looks.Type == "password") != (s.Looks.Type == "password") && !t.hooked(s) && t.Wall == "" {
@@ -214,7 +214,7 @@ func (t Target) inRecord(s engine.Sight) agreement {
 		return !slices.ContainsFunc(keys, func(key string) bool { return !shows(runs, key, fit) })
 	}
 	switch {
-	case !all(t.Outer, slices.Concat(outer, s.Captions), "words"):
+	case !all(t.Outer, slices.Concat(outer, s.Captions), "words"), own >= 0 && t.isInOtherColumn(s.Levels[own].Cells):
 		return differs
 	case all(t.Row, runs, ""):
 		return when(t.rowVaries || !t.contradicted(runs), same)
@@ -227,6 +227,14 @@ func (t Target) inRecord(s engine.Sight) agreement {
 		return all(t.Row, []string{run}, "words") && len(without(Words(run), known)) == 0
 	})
 	return when(merged && len(t.Details) > 0 && !t.contradicted(runs), reworded)
+}
+
+// isInOtherColumn reports whether the column that names the target's record names another in this row.
+func (t Target) isInOtherColumn(cells []engine.Cell) bool {
+	cells = slices.DeleteFunc(slices.Clone(cells), func(cell engine.Cell) bool { return Fold(cell.Heading) != Fold(t.Under) })
+	return len(cells) > 0 && !slices.ContainsFunc(cells, func(cell engine.Cell) bool {
+		return len(cell.Runs) == 0 || shows(cell.Runs, t.Row[0], "") || shows(cell.Runs, t.Row[0], cmp.Or(t.Fit, "words"))
+	})
 }
 
 // contradicted reports whether a row with the right name has another's details: a namesake.

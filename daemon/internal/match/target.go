@@ -23,6 +23,7 @@ type Target struct {
 	Row     []string `json:"row,omitempty" doc:"The texts that say which row or record it is in."`
 	Outer   []string `json:"outer,omitempty" doc:"The same for the rows around that one."`
 	Details []string `json:"details,omitempty"`
+	Under   string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
 	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
 	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`
 	Dialog  bool     `json:"dialog,omitempty"`
@@ -49,6 +50,15 @@ type Target struct {
 type Value struct{ Name, Text string }
 
 func (v Value) placeholder() string { return "{{" + v.Name + "}}" }
+
+// IsIn reports whether a text shows the value plainly enough to follow it.
+func (v Value) IsIn(text string) bool {
+	if !strings.Contains(Fold(text), Fold(v.Text)) && !fits(text, v.Text, "words") {
+		return false
+	}
+	_, _, follows := follow(text, []Value{v})
+	return follows
+}
 
 // Generalise puts placeholders where a text has the values as whole words. The latest value wins.
 func Generalise(text string, values []Value) string {
@@ -167,11 +177,12 @@ func (t *Target) Vary(name string) {
 	}
 }
 
-func (t Target) isDropdown() bool { return t.Kind == "press" && t.Role == "combobox" }
+// IsDropdown reports whether a press on the target opens a list of choices.
+func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combobox" }
 
 // Wanted tells the page which of its elements are worth describing.
 func (t Target) Wanted() *engine.Wanted {
-	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.isDropdown()}
+	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.IsDropdown()}
 	for _, meant := range meaning(t.Name) {
 		for synonym, group := range meanings {
 			if group == meant && len(synonym) > 2 {

@@ -47,14 +47,19 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	if w.isChoice(i) {
 		d.hovered = slices.Concat(d.hovered, w.deeds[i-1].added)
 	}
-	checks := w.dataChecks(i)
+	var checks []workflow.Check
+	opensList := next.Encounter != nil && sightOf(d).Role == "combobox" && w.isChoice(i+1)
+	// That a list offers what was typed elsewhere is chance.
+	if !opensList || !d.isPress() || d.writes > 0 {
+		checks = w.dataChecks(i)
+	}
 	signs, confirms := signsOf(d, w.values)
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
 	switch {
 	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
-	case (next.Fresh || next.Encounter != nil && sightOf(d).Role == "combobox" && w.isChoice(i+1)) && d.writes == 0 && !d.moved() && next.Type != "hover":
+	case (next.Fresh || opensList) && d.writes == 0 && !d.moved() && next.Type != "hover":
 		// The next step's target is the proof.
 	case len(signs) > 0 && (d.writes == 0 || signs[0].Kind != "text_disappears"):
 		// That words went is no proof of a write: a form goes away when it is dropped too.

@@ -13,7 +13,8 @@ import (
 // draft is a workflow as it is made from one demonstration, a step for each deed.
 type draft struct {
 	workflow.Workflow
-	deeds []*deed
+	deeds  []*deed
+	events []event
 	// values are what the variables held, and entered the deed at which each was last entered.
 	values  []match.Value
 	entered map[string]int
@@ -22,7 +23,7 @@ type draft struct {
 }
 
 func draftOf(t *trace, constant map[int]bool) *draft {
-	w := &draft{Workflow: workflow.Workflow{Name: t.Task, Description: t.Instruction}, deeds: t.deeds(), entered: map[string]int{}, constant: constant}
+	w := &draft{Workflow: workflow.Workflow{Name: t.Task, Description: t.Instruction}, deeds: t.deeds(), events: t.events, entered: map[string]int{}, constant: constant}
 	for i, d := range w.deeds {
 		step := w.stepOf(i, d)
 		step.Tab = d.Tab
@@ -35,9 +36,10 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	step := workflow.Step{Action: "click", Params: map[string]any{}}
 	if d.Encounter != nil {
-		step.Target = new(match.Describe(*d.Encounter, w.values, d.Fresh))
+		values := w.valuesBehind(i, d.Sight)
+		step.Target = new(match.Describe(*d.Encounter, values, d.Fresh))
 		if w.opensCell(i) && !w.wasSought(step.Target.Name) {
-			step.Target = new(match.DescribeCell(d.Sight, w.values))
+			step.Target = new(match.DescribeCell(d.Sight, values))
 		}
 		step.Target.Scrolled = d.Scrolled
 		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() && !w.isChoice(i-1) {
@@ -62,7 +64,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	case "hover":
 		step.Action, step.Optional = "hover", true
 	case "drag":
-		step.Action, step.To = "drag", new(match.Describe(*d.To, w.values, false))
+		step.Action, step.To = "drag", new(match.Describe(*d.To, w.valuesBehind(i, d.To.Sight), false))
 		step.To.Lands = d.lands
 	case "point":
 		w.point(d, &step)
@@ -127,17 +129,17 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	}
 }
 
-var repeatPattern = regexp.MustCompile(`(?i)confirm|repeat|again|re-?enter|re-?type|verify`)
+var repeatPattern = regexp.MustCompile(`(?i)confirm|repeat|again\b|re-?enter|re-?type|verify`)
 
 // variable declares a value as a variable and gives its placeholder, unless it is a constant.
 func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
 	if !v.Secret && (v.Example == "" || w.constant[i] && !v.File) {
 		return v.Example
 	}
-	// The same value again is the same variable where it confirms the first, or looks it up in another form.
+	// The same value again is the same variable where it confirms the first, or looks it up later.
 	for _, earlier := range slices.Backward(w.Variables) {
 		sent := slices.ContainsFunc(w.deeds[w.entered[earlier.Name]:i], func(d *deed) bool { return d.submit || d.writes > 0 || d.moved() })
-		again := repeatPattern.MatchString(v.Label) || sent && len(v.Example) >= 4 && earlier.Label != v.Label && d.kind() == "text"
+		again := repeatPattern.MatchString(v.Label) || sent && len(v.Example) >= 4 && earlier.Label != v.Label && d.kind() == "text" && isSearchBox(d.Sight)
 		if earlier.Example == v.Example && earlier.Secret == v.Secret && again && (!v.Secret || d.Repeats) {
 			return "{{" + earlier.Name + "}}"
 		}

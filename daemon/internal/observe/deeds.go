@@ -18,6 +18,8 @@ const causeWindow = 1200 * time.Millisecond
 // deed is one thing that the person did, with what came of it before the next.
 type deed struct {
 	event
+	// position is its index among the trace's events.
+	position               int
 	submit, double, picker bool
 	// lands is the side of its goal on which a drag left the thing.
 	lands string
@@ -110,7 +112,7 @@ func (t *trace) gather() []*deed {
 	start := &deed{}
 	start.Type, start.URL, start.Time = "navigate", t.StartURL, t.Started
 	all := []*deed{start}
-	for _, e := range t.events {
+	for position, e := range t.events {
 		last := all[len(all)-1]
 		switch {
 		case e.Type == "page":
@@ -138,12 +140,12 @@ func (t *trace) gather() []*deed {
 			last.Type, last.Values = "upload", e.Values
 		case e.Type == "key" && e.Key == "Enter" && last.takesEnter(e):
 			// What typing alone brought up is not what Enter is checked by.
-			*last = deed{event: last.event, submit: true}
+			*last = deed{event: last.event, position: last.position, submit: true}
 			last.Time = e.Time
 		case e.Type == "navigate" && last.Type == "navigate" && e.Tab == last.Tab:
 			last.URL = e.URL
 		case e.Type == "navigate", e.Type == "dialog", e.Type == "key", e.Encounter != nil:
-			all = append(all, &deed{event: e})
+			all = append(all, &deed{event: e, position: position})
 		}
 	}
 	return all
@@ -193,7 +195,7 @@ func opensDropdown(d *deed, later []*deed) bool {
 
 // takesValueOut reports whether a press was on the cross of a chosen value, in whatever language that is named.
 func (d *deed) takesValueOut() bool {
-	_, removed := workflow.Difference(d.removed, d.added)
+	_, removed := workflow.Difference(match.Words(strings.Join(d.removed, "\n")), match.Words(strings.Join(d.added, "\n")))
 	return match.Removes(d.Sight) || (d.Sight.Role == "button" || d.Sight.Role == "link") && len(removed) > 0
 }
 

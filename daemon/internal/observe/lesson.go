@@ -100,7 +100,7 @@ func (l *lesson) begin(url string) {
 	l.status, l.trace.StartURL, l.trace.Started = observing, withoutCredentials(url), time.Now()
 	l.noteCut(url)
 	for _, page := range l.pages {
-		l.add(event{Observed: engine.Observed{Type: "page", Time: l.trace.Started, URL: l.trace.StartURL, Frame: page.Frame, HTML: page.HTML}})
+		l.add(event{Observed: engine.Observed{Type: "page", Time: l.trace.Started, URL: l.trace.StartURL, Frame: page.Frame, HTML: page.HTML}, Added: page.Added})
 	}
 }
 

@@ -32,6 +32,8 @@ type evidence struct {
 	news []string
 	// values are the run's own, which are no words of the page's.
 	values []match.Value
+	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
+	opensList bool
 }
 
 func count(page engine.Survey, text string) int {
@@ -126,7 +128,7 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
 	}
 	for _, line := range e.news {
-		isNotice := slices.Contains(e.now.Alerts, line) || e.before.URL == e.now.URL && len(e.news) <= 4
+		isNotice := slices.Contains(e.now.Alerts, line) || e.before.URL == e.now.URL && len(e.news) <= 4 && !e.opensList
 		if isNotice && workflow.IsTrouble(e.own(line)) && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) }) {
 			return fmt.Sprintf("The page says %q.", line)
 		}
@@ -174,7 +176,7 @@ const controls = "a[href], button, input, select, textarea, [role=button], [role
 
 // verify waits until a step's checks hold.
 func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
-	e := &evidence{before: p.before.Survey, counts: map[string]int{}}
+	e := &evidence{before: p.before.Survey, counts: map[string]int{}, opensList: step.Target != nil && step.Target.IsDropdown() && step.Action == "click"}
 	e.report, _ = decode[engine.Report](reply) // Not every action has one.
 	blocked := ""
 	for _, caused := range e.report.Consequences {

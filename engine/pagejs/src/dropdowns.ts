@@ -1,9 +1,10 @@
 // Dropdowns that a page draws itself. Toolkits mark up one part, several or none, and another in each release,
 // so one element is made to stand for the whole, and is known by its label.
+import { sharedWidth } from './columns';
 import { closest, contains, isRendered, parentOf, tidy } from './dom';
 import { drawnBox } from './drawn';
 import { givenName, withoutMarks } from './questions';
-import { besideOf, itemLabelOf, peersOf, runsOf, sharedWidth } from './surroundings';
+import { besideOf, itemLabelOf, peersOf, runsOf } from './surroundings';
 
 const MARKED = '[role=combobox]:not(select), [aria-haspopup=listbox], input[readonly]:is([type=text], [type=search], :not([type]))';
 const CLASSED = /(^|[\s_-])(select|dropdown|cascader)([_-]picker)?($|\s)/i;
@@ -45,7 +46,8 @@ function dropdownOf(element: Element): Dropdown | undefined {
   const [inner] = classed ? markedIn(classed) : [];
   if (inner) return { ...markedAs(inner), sure: false };
   const label = classed && (itemLabelOf(classed) || tidy(classed.querySelector('[class*=label]')?.textContent));
-  const front = [...(classed?.querySelectorAll('button, input') ?? [])].find((part) => part.clientWidth > classed!.clientWidth / 2);
+  const showsAll = (part: Element) => runsOf(part).length > 0 && !runsOf(classed!, (inner) => inner === part || inner.localName === 'label').length;
+  const front = [...(classed?.querySelectorAll('button, input, a') ?? [])].find((part) => showsAll(part) || (part.localName !== 'a' && part.clientWidth > classed!.clientWidth / 2));
   return label ? { surface: front ?? classed, label: withoutMarks(label), sure: false } : undefined;
 }
 

@@ -119,6 +119,13 @@ function wordingOf(element: Element, role: string, text: string): string {
   return name || text;
 }
 
+/** Whether a switch that only its class calls one is on, as aria-pressed would say it. */
+function switchStateOf(element: Element): string {
+  const classes = element.getAttribute('class') ?? '';
+  if (!/(^|[\s_-])(switch|toggle)($|[\s_-])/i.test(classes) || element.matches('[aria-haspopup], [aria-expanded], [class*=dropdown]')) return '';
+  return String(/(^|[\s_-])(on|active|checked)($|\s)/i.test(`${classes} ${element.getAttribute('data-state')}`));
+}
+
 export function sightOf(element: Element, kind: Kind = kindOf(element), withPeers = false): Sight {
   const attribute = (name: string) => clip(tidy(element.getAttribute(name)), 200);
   const read = kind === 'value' || kind === 'list';
@@ -151,7 +158,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
       near: kind === 'list' ? [...element.querySelectorAll('th')].slice(0, 6).map((cell) => tidy(cell.textContent)) : nearOf(element).map((run) => clip(run, 120)),
       fellows: fellows.map((fellow) => clip(nameOf(fellow), 40)).filter(Boolean),
       path: pathOf(element), at: [Math.round(box.x + scrollX), Math.round(box.y + scrollY)],
-      pressed: kind === 'press' && !/^(tab|option)$/.test(role) ? attribute('aria-pressed') : '',
+      pressed: kind === 'press' && !/^(tab|option)$/.test(role) ? attribute('aria-pressed') || switchStateOf(element) : '',
       opens: role === 'combobox' || element.hasAttribute('aria-haspopup'), follows: !!group && contains(group, focused()),
     },
   };

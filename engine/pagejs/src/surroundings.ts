@@ -1,4 +1,5 @@
 // What stands around an element and says which of its like it is: rows, captions and neighbours.
+import { columnOf, headedCellsOf } from './columns';
 import { childrenOf, clip, closest, contains, isRendered, parentOf, referenced, tidy } from './dom';
 import { isRow as isCalledRow } from './rows';
 import { isSensitive } from './sensitive';
@@ -18,6 +19,7 @@ export interface Level {
   twin: boolean;
   /** The other rows' runs, while recording. */
   peers?: string[][];
+  cells?: { heading: string; runs: string[] }[];
 }
 
 /** Neither the link that names a tree's row nor a table that only lays out a cell is a row of its own. */
@@ -146,7 +148,8 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
       continue;
     }
     if (!runs.length) continue;
-    levels.push({ runs, declared, twin, peers: withPeers ? peers.map((peer) => runsOf(peer, (part) => !layout && isRow(part))) : undefined });
+    const cells = headedCellsOf(element).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
+    levels.push({ runs, declared, twin, cells, peers: withPeers ? peers.map((peer) => runsOf(peer, (part) => !layout && isRow(part))) : undefined });
     for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
   }
   return levels;
@@ -161,34 +164,6 @@ export function nearOf(control: Element): string[] {
     if (isBoundary(element)) break;
   }
   return [];
-}
-
-/** How much of the width of one element has the other straight above or below it. */
-export function sharedWidth(element: Element, other: Element): number {
-  const [a, b] = [element, other].map((one) => one.getBoundingClientRect());
-  return Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) / (a.width || 1);
-}
-
-/** Merged cells and pinned columns upset the count, so `at` decides only where the headings do not stand over their cells. */
-function headingOver(cell: Element, headings: Element[], at: number): string {
-  const over = headings.filter((heading) => sharedWidth(cell, heading) > 0.5);
-  const isAligned = over.length > 0 && new Set(over.map((heading) => heading.parentElement)).size === over.length;
-  return tidy((isAligned ? over : [headings[at]]).map((heading) => heading?.textContent).join(' '));
-}
-
-function columnOf(element: Element): string {
-  const gridCell = element.closest('[role=gridcell]:not(td), [role=cell]:not(td)');
-  if (gridCell) {
-    const at = [...gridCell.parentElement!.children].filter((one) => one.matches('[role$=cell], [role=rowheader]')).indexOf(gridCell);
-    return headingOver(gridCell, [...(gridCell.closest('[role$=grid], [role=table]')?.querySelectorAll('[role=columnheader]') ?? [])], at);
-  }
-  const cell = element.closest<HTMLTableCellElement>('td');
-  const headings: Element[] = [];
-  for (const row of cell?.closest('table')?.rows ?? []) {
-    if (row.querySelector('td')) break;
-    headings.push(...row.cells);
-  }
-  return cell ? headingOver(cell, headings, cell.cellIndex) : '';
 }
 
 /** Whether a press on the middle of an element would go to a control. */

@@ -115,6 +115,8 @@ type Survey struct {
 	// Text is all that can be read, and Alerts what is marked as an alert or an error.
 	Text   string
 	Alerts []string
+	// Complaints are what the markup calls an error of a form, in whatever language.
+	Complaints []string
 	// Wall is "login" or "challenge" if the page shows one.
 	Wall string
 	// Busy says that more may be coming, and Exposed that a password can be read on the screen.
@@ -152,6 +154,7 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 			all.Sights = append(all.Sights, seen.Sight)
 		}
 		texts, all.Alerts = append(texts, one.value.Text), append(all.Alerts, one.value.Alerts...)
+		all.Complaints = append(all.Complaints, one.value.Complaints...)
 		all.Wall, all.Busy, all.Exposed = cmp.Or(all.Wall, one.value.Wall), all.Busy || one.value.Busy, all.Exposed || one.value.Exposed
 	}
 	info := p.Info()

@@ -82,6 +82,56 @@ scene('a row follows the choice that made it, and the one that narrowed its list
   }
 });
 
+scene('a row follows its own name, though it was there before that was typed', async (me) => {
+  const site = await siteWith({ '/': form('<label>Customer <input name=paid></label>') + table(['Name', ''], ['Bob Ray', 'Cy Dunn'].map((name) => [name, command('Settle', name)])) });
+  const taught = await me.teach('settle', site.url, async (page) => {
+    await fill(page.getByLabel('Customer'), 'Bob Ray');
+    await save(page);
+    await page.getByText('Settle').first().click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { 'Bob Ray': 'Cy Dunn' }), ['/did paid=Cy+Dunn', '/did Settle Cy Dunn']);
+});
+
+scene('a checkbox follows the choice that brought it up', async (me) => {
+  const site = await siteWith({ '/': `<label>Member <select id=who><option><option>Bob Ray<option>Cy Dunn</select></label><button onclick="add(who.value)">Add</button>
+    <div id=members onchange="${post('event.target.value')}"></div><script>
+      const add = (name) => members.insertAdjacentHTML('beforeend', '<div><label><input type=checkbox value="' + name + '">' + name + '</label></div>');
+      add('Ann Lee');
+    </script>` });
+  const taught = await me.teach('member', site.url, async (page) => {
+    await choose(page, 'Member', 'B');
+    await page.getByText('Add').click();
+    await page.getByRole('checkbox').last().click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { 'Bob Ray': 'Cy Dunn' }), ['/did Cy Dunn']);
+});
+
+scene('a row follows a part of its name that a form of several fields looked up', async (me) => {
+  const looksUp = `${post("'list'")}; for (const row of rows.children) row.hidden = !row.textContent.includes(who.value)`;
+  const site = await siteWith({ '/': `<label>Kunde <input id=who></label><label>Jahr <input></label><button onclick="${looksUp}">Los</button>
+    ${table(['Name', ''], ['Ann Lee', 'Bob Ray', 'Cy Dunn'].map((name) => [name, command('Mahnen', name)]))}` });
+  const taught = await me.teach('lookup', site.url, async (page) => {
+    await fill(page.getByLabel('Kunde'), 'Ray');
+    await fill(page.getByLabel('Jahr'), '2024');
+    await page.getByText('Los').click();
+    await page.getByRole('button', { name: 'Mahnen' }).click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { Ray: 'Dunn' }), ['/did list', '/did Mahnen Cy Dunn']);
+});
+
+scene('an option follows the record that was made for it', async (me) => {
+  const site = await siteWith({ '/': `<label>Customer <input id=who></label><button onclick="${post("'made'")}; list.insertAdjacentHTML('beforeend', '<li role=option>' + who.value + ' (York)')">Create</button>
+    ${dropdown('Payer')}${list(['Ann Lee (Leeds)'])}<button onclick="${post('Payer.textContent')}">Save</button>` });
+  const taught = await me.teach('payer', site.url, async (page) => {
+    await fill(page.getByLabel('Customer'), 'Bob Ray');
+    await page.getByText('Create').click();
+    await page.locator('#Payer').click();
+    await page.getByRole('option').last().click();
+    await save(page);
+  });
+  assert.deepEqual(await replay(me, site, taught, { 'Bob Ray': 'Cy Dunn' }), ['/did made', '/did Cy Dunn (York)']);
+});
+
 for (const [kind, field, keys] of [['chosen', '<select><option>All<option>Open<option>Archive</select>', 'O'], ['typed', '<input type=search>', 'Open']]) {
   scene(`a command does not follow a filter of its name that was ${kind}`, async (me) => {
     const site = await siteWith({ '/': `<label>Status ${field}</label>${table(['Subject', ''], ['Printer jam', 'Network down'].map((name) => [name, command('Open', name) + command('Archive', name)]))}` });

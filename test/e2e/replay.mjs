@@ -174,3 +174,18 @@ scene('the tool list stays small, and a long replay can be followed and stopped'
   await me.use('clear_emergency_stop');
   await app.client.close();
 });
+
+for (const [how, mark, message] of [['message', '', '<p class=field-error>Der Betrag ist zu hoch</p>'], ['field', 'aria-invalid=true', '']]) {
+  scene(`a form that comes back with its ${how} marked as an error was not accepted`, async (me) => {
+    const page = (field = '', after = '') => `<form method=post action=/konto><label>Betrag <input name=betrag ${field}></label>${after}<button>Speichern</button></form>`;
+    const site = await siteWith({ '/': page(), '/konto': page() });
+    const taught = await me.teach(`refused ${how}`, site.url, async (tab) => {
+      await fill(tab.getByLabel('Betrag'), '50');
+      await tab.getByText('Speichern').click();
+    });
+    assert.equal((await me.use('run_workflow', { name: taught.name, vars: { betrag: '60' } })).status, 'done');
+    site.pages['/konto'] = page(`value=900 ${mark}`, message);
+    const { error } = await me.attempt('run_workflow', { name: taught.name, vars: { betrag: '900' } });
+    assert.match(error.message, /The page says "(Der )?Betrag is/);
+  });
+}

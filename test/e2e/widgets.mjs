@@ -183,3 +183,21 @@ scene('a switch that only its class shows to be on is not switched off', async (
   site.pages['/'] = page('on');
   await halts(me, site, taught);
 });
+
+for (const [markup, item, mark] of [['options', '<li role=option>', "ariaSelected = 'true'"], ['a plain list', '<li>', "className = 'item-active'"]]) {
+  scene(`a suggestion in ${markup} that the keys reached is picked by its words`, async (me) => {
+    const site = await siteWith({ '/': `<label>City <input id=city></label><ul id=list style="padding:0;cursor:pointer"></ul><button onclick="${post('city.value')}">Save</button><script>
+      const pick = (item) => { city.value = item.textContent; list.innerHTML = '' };
+      city.oninput = () => list.innerHTML = ['Leeds', 'New York', 'York'].filter((name) => name.includes(city.value)).map((name) => '${item}' + name).join('');
+      city.onkeydown = ({ key }) => { if (key === 'ArrowDown') list.firstChild.${mark}; else if (key === 'Enter') pick(list.firstChild) };
+      list.onclick = ({ target }) => pick(target);
+    </script>` });
+    const taught = await me.teach(markup, site.url, async (page) => {
+      await page.getByLabel('City').pressSequentially('Leeds');
+      await page.keyboard.press('ArrowDown');
+      await page.keyboard.press('Enter');
+      await page.getByText('Save').click();
+    });
+    assert.deepEqual(await replay(me, site, taught, { Leeds: 'York' }), ['/did York']);
+  });
+}

@@ -29,7 +29,7 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 		t.Within = cmp.Or(append(slices.Clone(s.Captions[1:]), "")...)
 	}
 	// The text beside a row's checkbox is the row's, and says nothing of the checkbox.
-	if own := ownRow(s); own >= 0 && len(t.Row) > 0 && (t.Kind == "check" || t.Kind == "value") && shows(s.Levels[own].Runs, s.Looks.Label, "words") {
+	if own := max(ownRow(s), 0); own < len(s.Levels) && len(t.Row) > 0 && (t.Kind == "check" || t.Kind == "value") && shows(s.Levels[own].Runs, s.Looks.Label, "words") {
 		t.Looks.Label = ""
 	}
 	twins := t.noteRivals(met)
@@ -120,15 +120,27 @@ func ownRow(s engine.Sight) int {
 	return slices.IndexFunc(s.Levels, func(level engine.Level) bool { return level.Declared || level.Twin })
 }
 
-// RecordName is the first text of an element's row that could name it, or "".
-func RecordName(s engine.Sight) string {
-	if own := ownRow(s); own >= 0 {
-		if at := slices.IndexFunc(s.Levels[own].Runs, isName); at >= 0 {
-			return s.Levels[own].Runs[at]
-		}
+// Names reports whether the value is the whole name of the record that an element is, or is in.
+func (v Value) Names(s engine.Sight) bool {
+	isIt := func(text string) bool { return Fold(text) == Fold(v.Text) }
+	canName := func(run string) bool { return isName(run) || isKey(run) && len(run) > 3 }
+	if !canName(v.Text) || v.IsCommand() {
+		return false
 	}
-	return ""
+	if s.Kind == "press" && len(s.Levels) > 0 && isIt(s.Name) {
+		return true
+	}
+	own := ownRow(s)
+	// One checkbox of a group, with only its label, is no record.
+	if own < 0 || !s.Levels[own].Declared && len(s.Levels[own].Runs) == 1 && isIt(s.Name) {
+		return false
+	}
+	at := slices.IndexFunc(s.Levels[own].Runs, canName)
+	return at >= 0 && isIt(s.Levels[own].Runs[at])
 }
+
+// IsCommand reports whether the value is a word that a row's button may have too.
+func (v Value) IsCommand() bool { return deeds[strings.Join(meaning(v.Text), " ")] }
 
 // isFormItem reports whether what seems a dropdown's row is only its label.
 func isFormItem(s engine.Sight) bool {
@@ -193,7 +205,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 	// "Delete Alice" in one release is "Delete" in the next, and the row says whose it is.
 	if t.Name != "" && len(t.Row) > 0 {
 		t.Name = Generalise(t.Name, slices.DeleteFunc(slices.Clone(values), func(v Value) bool {
-			return Fold(v.Text) == Fold(t.Name) && level.Twin && s.Kind == "press" || deeds[strings.Join(meaning(v.Text), " ")]
+			return Fold(v.Text) == Fold(t.Name) && level.Twin && s.Kind == "press" || v.IsCommand()
 		}))
 	}
 	for _, outer := range s.Levels[own+1:] {

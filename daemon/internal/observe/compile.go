@@ -138,7 +138,7 @@ func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
 	}
 	// The same value again is the same variable where it confirms the first, or looks it up later.
 	for _, earlier := range slices.Backward(w.Variables) {
-		sent := slices.ContainsFunc(w.deeds[w.entered[earlier.Name]:i], func(d *deed) bool { return d.submit || d.writes > 0 || d.moved() })
+		sent := slices.ContainsFunc(w.deeds[w.entered[earlier.Name]:i], (*deed).sent)
 		again := repeatPattern.MatchString(v.Label) || sent && len(v.Example) >= 4 && earlier.Label != v.Label && d.kind() == "text" && isSearchBox(d.Sight)
 		if earlier.Example == v.Example && earlier.Secret == v.Secret && again && (!v.Secret || d.Repeats) {
 			return "{{" + earlier.Name + "}}"

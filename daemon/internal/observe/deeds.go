@@ -55,6 +55,8 @@ func (d *deed) changedText() bool {
 	return len(added)+len(removed) > 0
 }
 
+func (d *deed) sent() bool { return d.submit || d.writes > 0 || d.moved() }
+
 func (d *deed) hadEffect() bool { return d.changedText() || d.moved() || d.writes > 0 }
 
 // reacted reports whether the page stirred, unless it does so all the time.

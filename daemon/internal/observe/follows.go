@@ -26,14 +26,19 @@ func (w *draft) leadsTo(v match.Value, i int, s engine.Sight, texts []string) bo
 	at := w.entered[v.Name]
 	wasChosen, isName := w.deeds[at].kind() == "choice" || w.deeds[at].isPress(), match.Fold(s.Name) == match.Fold(v.Text)
 	isAnswer := w.isChoice(i) && v.IsIn(s.Name)
+	between := w.deeds[at+1 : i]
 	switch {
-	case wasChosen && (isAnswer || isName && (s.Role == "button" || s.Kind == "check")):
-		return false // Two questions may have the same answer, and a command the name of one.
-	case wasChosen && v.IsIn(match.RecordName(s)), w.searched(at, i):
+	case wasChosen && isAnswer:
+		return false // Two questions may have the same answer.
+	case v.Names(s) && !isAnswer:
 		return true
-	case isAnswer && s.Kind != "radio" && !slices.ContainsFunc(w.deeds[at+1:i], func(d *deed) bool { return d.isPress() || d.Type == "fill" }):
+	case wasChosen && isName && (s.Role == "button" || s.Kind == "check"):
+		return len(s.Levels) > 0 && !s.Dialog && !v.IsCommand() && !w.stoodBefore(v, i, texts)
+	case w.searched(at, i):
+		return true
+	case isAnswer && s.Kind != "radio" && !slices.ContainsFunc(between, func(d *deed) bool { return d.isPress() || d.Type == "fill" }):
 		return true // Typing offered it.
-	case isAnswer && !isName:
+	case isAnswer && !isName && !slices.ContainsFunc(w.deeds[at:i], (*deed).sent):
 		return false
 	}
 	return !w.stoodBefore(v, i, texts)
@@ -51,15 +56,17 @@ func (w *draft) searched(entry, later int) bool {
 	if isSearchBox(s) {
 		return true
 	}
-	if s.Dialog != sightOf(w.deeds[later]).Dialog || target != nil && len(target.Row) > 0 {
-		return false
-	}
+	// A search may have more fields, and then the button that starts it.
 	end := entry + 1
-	if next := w.deeds[end]; end < later && next.Type != "fill" && next.writes == 0 {
-		end++ // The button that starts the search.
+	for end < later && !w.deeds[end-1].submit && (end-1 == entry || !w.deeds[end-1].isPress() || w.isChoice(end-1) || w.isChoice(end)) {
+		end++
+	}
+	wrote := slices.ContainsFunc(w.deeds[entry:end], func(d *deed) bool { return d.writes > 0 })
+	if s.Dialog != sightOf(w.deeds[later]).Dialog || wrote && target != nil && len(target.Row) > 0 {
+		return false // That edited a record.
 	}
 	added, removed := workflow.Difference(w.linesBefore(w.startOf(entry)), w.linesBefore(end))
-	return len(removed) > len(added) && w.deeds[entry].writes == 0
+	return len(removed) > len(added) && (!wrote || len(removed) > 2*len(added))
 }
 
 // startOf is the deed with which an entry began: for a choice, the press that opened its list.
@@ -93,6 +100,10 @@ func (w *draft) stoodBefore(v match.Value, i int, texts []string) bool {
 	}
 	before := w.linesBefore(from)
 	added, _ := workflow.Difference(before, w.linesBefore(i))
+	// A select's text has its options.
+	if at := slices.Index(before, v.Text); at >= 0 && w.deeds[from].kind() == "choice" {
+		before = slices.Delete(before, at, at+1)
+	}
 	return slices.ContainsFunc(before, isElements) && !slices.ContainsFunc(added, isElements)
 }
 

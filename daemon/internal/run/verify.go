@@ -127,9 +127,18 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 	if request := e.refused(); request != nil && slices.ContainsFunc(checks, func(c workflow.Check) bool { return strings.Contains(c.Kind, "request") }) {
 		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
 	}
+	wasShown := func(line string) bool {
+		return slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) })
+	}
+	// Many a site answers a refused form with status 200, and the same page again.
+	for _, line := range e.now.Complaints {
+		if len(e.writes) > 0 && len(e.news) <= 8 && !slices.Contains(e.before.Complaints, line) && !wasShown(line) && !e.confirms(line) {
+			return fmt.Sprintf("The page says %q.", line)
+		}
+	}
 	for _, line := range e.news {
 		isNotice := slices.Contains(e.now.Alerts, line) || e.before.URL == e.now.URL && len(e.news) <= 4 && !e.opensList
-		if isNotice && workflow.IsTrouble(e.own(line)) && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) }) {
+		if isNotice && workflow.IsTrouble(e.own(line)) && !wasShown(line) {
 			return fmt.Sprintf("The page says %q.", line)
 		}
 	}

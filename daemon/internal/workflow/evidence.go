@@ -14,7 +14,7 @@ import (
 
 var (
 	successPattern = regexp.MustCompile(`(?i)\b(saved|success(ful|fully)?|thanks?|added|created|updated|sent|placed|confirmed|submitted|received|deleted|removed|stored|published|booked|uploaded|welcome|signed in|logged in|archived|approved|recorded)\b|✓|✔|成功|gespeichert|erfolgreich|enregistré|succès|guardado|éxito`)
-	troublePattern = regexp.MustCompile(`(?i)\b(error|failed|failure|invalid|unable|denied|forbidden|rejected|went wrong|try again|sorry|oops|is required|already (exists|taken|in use)|out of stock|(could|can|was|were|is|has|did) ?n[o'’]t|cannot|not (been )?(saved|sent|allowed|found|valid))\b|失败|错误|失敗|エラー|できません|fehler|fehlgeschlagen|erreur|échec|échoué|ошибка`)
+	troublePattern = regexp.MustCompile(`(?i)\b(error|failed|failure|invalid|unable|denied|forbidden|rejected|went wrong|try again|sorry|oops|is required|already (exists|taken|in use)|out of stock|no such|(could|can|was|were|is|has|did) ?n[o'’]t|cannot|not (been )?(saved|sent|allowed|found|valid))\b|失败|错误|失敗|エラー|できません|fehler|fehlgeschlagen|erreur|échec|échoué|ошибка`)
 	passingPattern = regexp.MustCompile(`(?i)(…|\.\.\.)$|^(loading|saving|sending|please wait)\b`)
 	negatedPattern = regexp.MustCompile(`(?i)\b(no|not|nothing|never|will|be|once|when|if|nicht|nichts|keine?|pas|non|aucune?|não|niet|nie)\b|[未不没]|ません|(^|\s)не\s`)
 	gluedPattern   = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})`)

@@ -1,13 +1,14 @@
 // Dropdowns that a page draws itself. Toolkits mark up one part, several or none, and another in each release,
 // so one element is made to stand for the whole, and is known by its label.
 import { sharedWidth } from './columns';
-import { closest, contains, isRendered, parentOf, tidy } from './dom';
+import { closest, contains, isRendered, isVisible, parentOf, queryAll, tidy } from './dom';
 import { drawnBox } from './drawn';
 import { givenName, withoutMarks } from './questions';
 import { besideOf, itemLabelOf, peersOf, runsOf } from './surroundings';
 
 const MARKED = '[role=combobox]:not(select), [aria-haspopup=listbox], input[readonly]:is([type=text], [type=search], :not([type]))';
 const CLASSED = /(^|[\s_-])(select|dropdown|cascader)([_-]picker)?($|\s)/i;
+const HIGHLIGHTED = ':is([role=option], li):is([aria-selected=true], [data-highlighted], [class*=highlight], [class*=active], [class*=focus], [class*=selected], :has(> [class*=active]))';
 const TALLEST = 100;
 
 export interface Dropdown {
@@ -76,3 +77,11 @@ export function dropdownPressedAt(element: Element): Element | undefined {
 
 /** The elements that stand for the dropdowns among some. */
 export const dropdownsAmong = (elements: Element[]) => new Set(elements.filter((element) => isMarked(element) || isClassed(element)).flatMap((element) => dropdownOf(element)?.surface ?? []));
+
+/** The suggestion that the arrow keys have reached under a field, if only one is marked so. */
+export function highlightedUnder(field: Element): Element[] {
+  const typed = tidy((field as HTMLInputElement).value).toLowerCase();
+  const isUnder = (item: Element) => sharedWidth(field, item) > 0.3 && Math.abs(item.parentElement!.getBoundingClientRect().top - field.getBoundingClientRect().bottom) < 40;
+  const marked = queryAll(HIGHLIGHTED).filter((item) => isVisible(item) && isUnder(item) && tidy(item.textContent).toLowerCase().includes(typed));
+  return marked.length === 1 ? marked : [];
+}

@@ -1,6 +1,7 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
+import { highlightedUnder } from './dropdowns';
 import { catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
@@ -27,6 +28,7 @@ let dragged: { texts: string[]; side: string } | undefined;
 let swallowing = false;
 let lastInput = -Infinity;
 let lastSubmit = -Infinity;
+let lastKey = '';
 /** Enter in a box of several lines starts a line or sends the text. Only what follows tells which. */
 let sending: Element | undefined;
 let recorded: Document | undefined;
@@ -152,6 +154,8 @@ function onKey(event: KeyboardEvent): void {
   const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph');
   const { key } = event;
   if (!key || NO_KEY.test(key) || event.isComposing) return;
+  const followsArrow = /^Arrow(Up|Down)$/.test(lastKey);
+  lastKey = key;
   const [field, catches] = [takesValue(element), isKeyCatcher(element)];
   if (catches) {
     catchKeys(element);
@@ -173,7 +177,7 @@ function onKey(event: KeyboardEvent): void {
     return;
   }
   leave();
-  const [option] = key === 'Enter' ? referenced(element, 'aria-activedescendant') : [];
+  const [option] = key === 'Enter' ? [...referenced(element, 'aria-activedescendant'), ...(field && followsArrow ? highlightedUnder(element) : [])] : [];
   if (option) return tellPress(option, 'click');
   if (key === 'Enter') tellPrefilled(element);
   const held = [(event.ctrlKey || event.metaKey) && (field || catches ? 'ControlOrMeta' : event.ctrlKey ? 'Control' : 'Meta'), event.altKey && 'Alt', event.shiftKey && (chord || key.length > 1) && 'Shift'];

@@ -2,6 +2,7 @@
 import { animations, awaitsTimer } from './activity';
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
+import { nameOf } from './names';
 import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
 import { isRow } from './rows';
@@ -101,11 +102,21 @@ function isBusy(text: string): boolean {
   return spins || awaitsTimer() || /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text) || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
 }
 
+function complaints(): string[] {
+  const messages = queryAll(':is([class*=error i], [class*=invalid i]):is([role=alert], form *), form .alert-danger')
+    .filter((message) => !message.matches(`${CONTROL}, label`) && !message.querySelector(CONTROL) && isVisible(message))
+    .map((message) => tidy((message as HTMLElement).innerText).slice(0, 200));
+  // A form that was sent and emptied may call its required fields invalid.
+  const refused = queryAll(':is(input, textarea, select)[aria-invalid=true]').filter((field) => isVisible(field) && valueOf(field));
+  return [...messages.filter((text) => /\p{L}/u.test(text)), ...refused.map((field) => `${nameOf(field) || 'A field'} is not valid`)].slice(0, 20);
+}
+
 interface Survey {
   /** `id` is the element's, and `host` that of what to point at or scroll so that it shows. */
   sights: (Sight & { id?: number; host?: number })[];
   text: string;
   alerts: string[];
+  complaints: string[];
   wall: string;
   busy: boolean;
   /** A password is on show, so no picture should be kept. */
@@ -127,7 +138,7 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
     return { ...sight, id: identified(element).id, host: sight.hidden ? hostOf(element) : pane ? identified(pane).id : undefined };
   });
   return {
-    sights, text, wall: wallOf(), busy: isBusy(text),
+    sights, text, wall: wallOf(), busy: isBusy(text), complaints: complaints(),
     alerts: queryAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
     exposed: queryAll('input').some((input) => isSensitive(input) && (input as HTMLInputElement).type !== 'password' && !!valueOf(input)),
   };

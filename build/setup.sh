@@ -12,7 +12,7 @@ POWERSHELL_VERSION=7.6.6
 NODE_VERSION=22.21.1
 WEBVIEW_PACKAGES="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
 TEST_PACKAGES="chromium chromium-l10n xvfb xauth xdotool imagemagick openbox python3-doc curl fonts-dejavu-core"
-INSTALL_TEST_PACKAGES="chromium curl wget git 7zip unzip desktop-file-utils libglib2.0-bin icnsutils openssl osslsigncode"
+INSTALL_TEST_PACKAGES="chromium xvfb xauth xdotool curl wget git 7zip unzip desktop-file-utils libglib2.0-bin icnsutils openssl osslsigncode"
 
 tools=$PWD/.tools
 PATH=$tools/bin:$PATH

@@ -59,7 +59,7 @@ linters:
             - { pkg: database/sql, desc: the engine stores nothing }
             - { pkg: github.com/go-chi, desc: the engine serves no HTTP }
         front-ends:
-          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/extension/**", "${base-path}/gateway/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
+          files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/internal/extension/**", "${base-path}/gateway/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
           list-mode: lax
           allow: [architect-tool/controlapi/client, architect-tool/controlapi/events, architect-tool/engine/launch]
           deny:
@@ -74,7 +74,7 @@ linters:
             - { pkg: architect-tool/gateway, desc: nothing but main and cli imports a front end }
             - { pkg: architect-tool/mcpproxy, desc: nothing but main and cli imports a front end }
         below-daemon:
-          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/config/**", "${base-path}/home/**", "${base-path}/sitedata/**", "${base-path}/tokenstore/**", "!$test"]
+          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/internal/config/**", "${base-path}/internal/home/**", "${base-path}/internal/sitedata/**", "${base-path}/internal/tokenstore/**", "!$test"]
           deny:
             - { pkg: architect-tool/daemon, desc: the daemon imports these packages }
             - { pkg: architect-tool/engine, desc: only the daemon drives a browser }

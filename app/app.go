@@ -11,10 +11,10 @@ import (
 
 	"github.com/pkg/browser"
 
-	"architect-tool/config"
 	"architect-tool/controlapi/client"
 	"architect-tool/engine/launch"
 	"architect-tool/installer"
+	"architect-tool/internal/config"
 )
 
 // runWindow is set in the build that has a window of its own.

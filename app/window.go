@@ -20,7 +20,7 @@ import (
 
 	"architect-tool/controlapi/client"
 	"architect-tool/frontend"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 const leastWidth, leastHeight = 720, 520

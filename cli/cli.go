@@ -18,7 +18,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
-	"architect-tool/version"
+	"architect-tool/internal/version"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"architect-tool/app"
 	"architect-tool/controlapi/client"
 	"architect-tool/gateway"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/mcpproxy"
 	"architect-tool/schema"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"architect-tool/action"
-	"architect-tool/extension"
+	"architect-tool/internal/extension"
 )
 
 const loadingSteps = `Registered with %s. In the browser:

@@ -13,7 +13,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
 	"architect-tool/engine/launch"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/onboarding"
 )
 

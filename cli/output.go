@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"architect-tool/action"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 func (p *program) print(reply action.Reply) {

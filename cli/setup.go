@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"architect-tool/action"
-	"architect-tool/config"
 	"architect-tool/controlapi/client"
+	"architect-tool/internal/config"
 	"architect-tool/onboarding"
 )
 

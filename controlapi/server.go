@@ -14,8 +14,8 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
+	"architect-tool/internal/version"
 	"architect-tool/schema"
-	"architect-tool/version"
 )
 
 // Daemon is what the API serves.

@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/config"
-	"architect-tool/daemon/internal/assistant"
-	"architect-tool/home"
+	"architect-tool/daemon/internal/assistant/chat"
+	"architect-tool/internal/config"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 
@@ -32,7 +32,7 @@ func (p *parlour) lastLogged(pattern string) string {
 
 // begin sends a message, and returns once the agent has written something.
 func (p *parlour) begin(message string) string {
-	id := kit.Result[assistant.View](p.Do("send_chat", P{"harness": "program", "message": message})).ID
+	id := kit.Result[chat.View](p.Do("send_chat", P{"harness": "program", "message": message})).ID
 	kit.Eventually(p.T, "the agent write", func() bool { return len(p.view(id).Parts) > 1 })
 	return id
 }

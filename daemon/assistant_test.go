@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/config"
-	"architect-tool/daemon/internal/assistant"
-	"architect-tool/home"
+	"architect-tool/daemon/internal/assistant/chat"
+	"architect-tool/internal/config"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 
@@ -98,16 +98,16 @@ func holdsAll(t *testing.T, text string, parts ...string) {
 }
 
 // send returns at the turn's end, or at a card.
-func (p *parlour) send(harness, mode, conversation, message string) assistant.View {
-	return kit.Result[assistant.View](p.Do("send_chat", P{"harness": harness, "mode": mode, "conversation": conversation, "message": message, "wait": 120}))
+func (p *parlour) send(harness, mode, conversation, message string) chat.View {
+	return kit.Result[chat.View](p.Do("send_chat", P{"harness": harness, "mode": mode, "conversation": conversation, "message": message, "wait": 120}))
 }
 
-func (p *parlour) view(id string) assistant.View {
-	return kit.Result[assistant.View](p.Do("get_chat", P{"conversation": id}))
+func (p *parlour) view(id string) chat.View {
+	return kit.Result[chat.View](p.Do("get_chat", P{"conversation": id}))
 }
 
 // answer answers the open card, and returns at the turn's end or the next card.
-func (p *parlour) answer(view assistant.View, choice string) assistant.View {
+func (p *parlour) answer(view chat.View, choice string) chat.View {
 	p.Do("answer_chat", P{"conversation": view.ID, "part": view.Parts[len(view.Parts)-1].Index, "choice": choice})
 	kit.Eventually(p.T, "the end or a card", func() bool {
 		view = p.view(view.ID)
@@ -116,7 +116,7 @@ func (p *parlour) answer(view assistant.View, choice string) assistant.View {
 	return view
 }
 
-func outlineOf(view assistant.View) string {
+func outlineOf(view chat.View) string {
 	var words []string
 	for _, part := range view.Parts {
 		word := part.Kind
@@ -129,7 +129,7 @@ func outlineOf(view assistant.View) string {
 }
 
 // goes checks the order of a conversation's parts, and some of their words.
-func goes(t *testing.T, view assistant.View, outline string, words ...string) assistant.View {
+func goes(t *testing.T, view chat.View, outline string, words ...string) chat.View {
 	t.Helper()
 	if got := outlineOf(view); got != outline {
 		t.Fatalf("got %s, want %s:\n%s", got, outline, view.Text())
@@ -224,7 +224,7 @@ func TestConversationsAreKeptAndThePersonsAlone(t *testing.T) {
 	model := kit.NewSite(t, nil)
 	arrived, _ := model.Hold("/v1/chat/completions", "")
 	p.Do("set_model", P{"provider": "openai-compatible", "base_url": model.URL, "name": "m"})
-	id := kit.Result[assistant.View](p.Do("send_chat", P{"message": "Ünfinished <b>work</b>", "harness": "builtin"})).ID
+	id := kit.Result[chat.View](p.Do("send_chat", P{"message": "Ünfinished <b>work</b>", "harness": "builtin"})).ID
 	<-arrived
 	stop()
 	defer serve(dir)()

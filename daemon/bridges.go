@@ -6,37 +6,37 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
-	"architect-tool/daemon/internal/bridge"
-	"architect-tool/daemon/internal/chat"
-	"architect-tool/daemon/internal/memory"
-	"architect-tool/daemon/internal/plugin"
-	"architect-tool/daemon/internal/wordpress"
-	"architect-tool/home"
+	"architect-tool/daemon/internal/bridges/chatsite"
+	"architect-tool/daemon/internal/bridges/hub"
+	"architect-tool/daemon/internal/bridges/mcp"
+	"architect-tool/daemon/internal/bridges/memory"
+	"architect-tool/daemon/internal/bridges/wordpress"
+	"architect-tool/internal/home"
 )
 
 // bridges are the features that reach beyond the page. A new built-in one is added in openBridges and in actions.
 type bridges struct {
-	hub     *bridge.Hub
+	hub     *hub.Hub
 	memory  *memory.Memory
-	chats   *chat.Chats
-	plugins *plugin.Plugins
+	chats   *chatsite.Chats
+	plugins *mcp.Plugins
 
 	wordpress *wordpress.WordPress
 }
 
 // openBridges starts and reads nothing: each bridge does so at its first call.
-func (f *features) openBridges(ctx context.Context, dir home.Dir, hub *events.Hub, tell func(notice string)) {
+func (f *features) openBridges(ctx context.Context, dir home.Dir, feed *events.Hub, tell func(notice string)) {
 	b := &f.bridges
-	b.hub = &bridge.Hub{Events: hub}
+	b.hub = &hub.Hub{Events: feed}
 	b.memory = memory.New(b.hub, dir, f.policy, tell)
-	b.chats = chat.New(b.hub, chat.Parts{Store: f.store, Policy: f.policy, Browse: f.browse, Runner: f.runner, Sites: f.policy.Sites})
-	b.plugins = &plugin.Plugins{Life: ctx, Home: dir, Hub: b.hub, Policy: f.policy, Events: hub, Log: rotated(dir, "mcp.log")}
+	b.chats = chatsite.New(b.hub, chatsite.Parts{Store: f.store, Policy: f.policy, Browse: f.browse, Runner: f.runner, Sites: f.policy.Sites})
+	b.plugins = &mcp.Plugins{Life: ctx, Home: dir, Hub: b.hub, Policy: f.policy, Events: feed, Log: rotated(dir, "mcp.log")}
 	b.wordpress = wordpress.New(b.hub, wordpress.Parts{Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner})
-	builtin := []*bridge.Bridge{b.memory.Bridge, b.chats.Bridge, b.wordpress.Bridge}
+	builtin := []*hub.Bridge{b.memory.Bridge, b.chats.Bridge, b.wordpress.Bridge}
 	for _, one := range builtin {
 		b.plugins.Taken = append(b.plugins.Taken, one.Name)
 	}
-	b.hub.Bridges = func() ([]*bridge.Bridge, error) {
+	b.hub.Bridges = func() ([]*hub.Bridge, error) {
 		declared, err := b.plugins.Bridges()
 		return slices.Concat(builtin, declared), err
 	}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/schema"
 	"architect-tool/test/kit"
 )

@@ -18,13 +18,13 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"architect-tool/action"
-	"architect-tool/config"
 	"architect-tool/controlapi"
 	"architect-tool/controlapi/client"
 	"architect-tool/controlapi/events"
 	"architect-tool/frontend"
-	"architect-tool/home"
-	"architect-tool/version"
+	"architect-tool/internal/config"
+	"architect-tool/internal/home"
+	"architect-tool/internal/version"
 )
 
 // daemon implements [controlapi.Daemon].

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"architect-tool/config"
-	"architect-tool/extension"
-	"architect-tool/home"
+	"architect-tool/internal/config"
+	"architect-tool/internal/extension"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 

@@ -8,25 +8,25 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
-	"architect-tool/daemon/internal/assistant"
-	"architect-tool/daemon/internal/browse"
-	"architect-tool/daemon/internal/documents"
-	"architect-tool/daemon/internal/forms"
-	"architect-tool/daemon/internal/journal"
-	"architect-tool/daemon/internal/learn"
-	"architect-tool/daemon/internal/meta"
-	"architect-tool/daemon/internal/model"
-	"architect-tool/daemon/internal/observe"
-	"architect-tool/daemon/internal/policy"
-	"architect-tool/daemon/internal/run"
-	"architect-tool/daemon/internal/secret"
-	"architect-tool/daemon/internal/session"
-	"architect-tool/daemon/internal/setup"
-	"architect-tool/daemon/internal/sites"
-	"architect-tool/daemon/internal/store"
-	"architect-tool/daemon/internal/task"
-	"architect-tool/daemon/internal/workflow"
-	"architect-tool/home"
+	"architect-tool/daemon/internal/assistant/chat"
+	"architect-tool/daemon/internal/assistant/model"
+	"architect-tool/daemon/internal/core/journal"
+	"architect-tool/daemon/internal/core/meta"
+	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/secret"
+	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/core/store"
+	"architect-tool/daemon/internal/pages/browse"
+	"architect-tool/daemon/internal/pages/documents"
+	"architect-tool/daemon/internal/pages/forms"
+	"architect-tool/daemon/internal/pages/sites"
+	"architect-tool/daemon/internal/studio"
+	"architect-tool/daemon/internal/workflows/learn"
+	"architect-tool/daemon/internal/workflows/observe"
+	"architect-tool/daemon/internal/workflows/task"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/internal/home"
 )
 
 // features are the daemon's parts. A new one is opened here, and its actions are listed in register.
@@ -37,14 +37,14 @@ type features struct {
 	sessions   *session.Manager
 	vault      *secret.Vault
 	models     *model.Models
-	assistant  *assistant.Assistant
+	assistant  *chat.Assistant
 	browse     *browse.Browse
 	documents  *documents.Documents
 	forms      forms.Forms
 	library    *workflow.Library
 	observer   *observe.Observer
 	runner     *run.Runner
-	setup      *setup.Setup
+	setup      *studio.Setup
 	tasks      *task.Tasks
 	learner    *learn.Learner
 	sites      sites.Sites
@@ -96,7 +96,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
 	}
 	f.library.Deleted, f.library.Arranged = f.runner.Forget, f.runner.Arranged
-	f.setup = &setup.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
+	f.setup = &studio.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
 	f.learner = learn.Open(f.store, f.policy, f.library, of("learning"))
 	f.browse.Memory = f.learner
 	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
@@ -104,7 +104,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.setup.Checks = []func() error{f.forms.Check, f.documents.Check}
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
-	f.assistant = assistant.New(assistant.Parts{
+	f.assistant = chat.New(chat.Parts{
 		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: news.add,
 	})
 	f.openBridges(ctx, dir, hub, news.add)

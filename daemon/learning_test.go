@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 

@@ -12,7 +12,7 @@ import (
 	"architect-tool/cli"
 	"architect-tool/controlapi/client"
 	"architect-tool/daemon"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 

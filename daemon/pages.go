@@ -4,10 +4,10 @@ import (
 	"context"
 	"net/http"
 
-	"architect-tool/daemon/internal/documents"
-	"architect-tool/daemon/internal/pageport"
+	"architect-tool/daemon/internal/pages/documents"
+	"architect-tool/daemon/internal/pages/pageport"
 	"architect-tool/frontend"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 // openPages puts the practice site and the documents on the port that has no API.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"architect-tool/action"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/config"
+	"architect-tool/internal/config"
 	"architect-tool/test/kit"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
-	"architect-tool/daemon/internal/journal"
-	"architect-tool/daemon/internal/oauth"
-	"architect-tool/daemon/internal/tokens"
-	"architect-tool/home"
+	"architect-tool/daemon/internal/core/journal"
+	"architect-tool/daemon/internal/remote/oauth"
+	"architect-tool/daemon/internal/remote/tokens"
+	"architect-tool/internal/home"
 )
 
 // remote are the features that let in agents from elsewhere. None opens or listens on anything by itself.

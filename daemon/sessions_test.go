@@ -11,7 +11,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/extension"
+	"architect-tool/internal/extension"
 )
 
 const (

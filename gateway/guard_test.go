@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/config"
-	"architect-tool/extension"
 	"architect-tool/gateway"
+	"architect-tool/internal/config"
+	"architect-tool/internal/extension"
 	"architect-tool/test/kit"
 )
 

@@ -16,7 +16,7 @@ import (
 	"architect-tool/controlapi/client"
 	"architect-tool/daemon"
 	"architect-tool/gateway"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/gateway"
+	"architect-tool/internal/tokenstore"
 	"architect-tool/test/kit"
-	"architect-tool/tokenstore"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"architect-tool/controlapi/client"
-	"architect-tool/version"
+	"architect-tool/internal/version"
 )
 
 // A Report says what was done, also when a later step failed.

@@ -13,8 +13,8 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
 	"architect-tool/engine/launch"
-	"architect-tool/extension"
-	"architect-tool/home"
+	"architect-tool/internal/extension"
+	"architect-tool/internal/home"
 	"architect-tool/onboarding"
 )
 

@@ -22,9 +22,9 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
+	"architect-tool/internal/sitedata"
+	"architect-tool/internal/version"
 	"architect-tool/schema"
-	"architect-tool/sitedata"
-	"architect-tool/version"
 )
 
 const instructions = `These tools drive the person's own browser, where they are signed in. ` +

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 // entryName has no underscore, which Gemini CLI would misread.

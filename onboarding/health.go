@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"architect-tool/config"
 	"architect-tool/engine/launch"
-	"architect-tool/extension"
-	"architect-tool/home"
+	"architect-tool/internal/config"
+	"architect-tool/internal/extension"
+	"architect-tool/internal/home"
 )
 
 // Level says how a check came out.

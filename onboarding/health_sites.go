@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"architect-tool/config"
-	"architect-tool/home"
-	"architect-tool/sitedata"
+	"architect-tool/internal/config"
+	"architect-tool/internal/home"
+	"architect-tool/internal/sitedata"
 )
 
 // additionChecks name what the person has added and cannot be used: site data, MCP servers, and

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"architect-tool/config"
-	"architect-tool/home"
+	"architect-tool/internal/config"
+	"architect-tool/internal/home"
 )
 
 func TestHealthNamesASectionThatCannotBeUsed(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 const programName = "architect-tool"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/version"
+	"architect-tool/internal/version"
 )
 
 // Formats are the formats of [Tools].

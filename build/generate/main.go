@@ -12,8 +12,8 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon"
+	"architect-tool/internal/sitedata"
 	"architect-tool/schema"
-	"architect-tool/sitedata"
 )
 
 func main() {

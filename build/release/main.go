@@ -31,7 +31,7 @@ type release struct {
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("release: ")
-	number := flag.String("version", "", "the version to stamp in (default: the one in version/version.go)")
+	number := flag.String("version", "", "the version to stamp in (default: the one in internal/version/version.go)")
 	dist := flag.String("dist", "dist", "the folder to write to, from the repository's root")
 	only := flag.String("targets", "", "some of "+strings.Join(targetNames(), ",")+" (default: all)")
 	merge := flag.Bool("merge", false, "build nothing, and complete a folder that holds the files of several runs")
@@ -92,10 +92,10 @@ func run(number, dist, only string, merge bool) (err error) {
 
 func parseVersion(number string) (*semver.Version, error) {
 	if number == "" {
-		source, _ := os.ReadFile("version/version.go")
+		source, _ := os.ReadFile("internal/version/version.go")
 		found := regexp.MustCompile(`var number = "(.+)"`).FindSubmatch(source)
 		if found == nil {
-			return nil, errors.New("version/version.go names no version. Run this as `make release`")
+			return nil, errors.New("internal/version/version.go names no version. Run this as `make release`")
 		}
 		number = string(found[1])
 	}

@@ -104,7 +104,7 @@ func (r release) makeTarget(t target) error {
 
 func (r release) compile(t target) (programs builds, err error) {
 	for _, window := range []bool{false, true} {
-		name, flags := programName, "-s -w -X architect-tool/version.number="+r.version.String()
+		name, flags := programName, "-s -w -X architect-tool/internal/version.number="+r.version.String()
 		if window && !t.hasWindow() {
 			break
 		} else if window {

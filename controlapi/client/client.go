@@ -19,7 +19,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 // Options say who is calling. The zero value is an agent in the session "default".

@@ -16,8 +16,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"architect-tool/action"
-	"architect-tool/home"
-	"architect-tool/version"
+	"architect-tool/internal/home"
+	"architect-tool/internal/version"
 )
 
 const (

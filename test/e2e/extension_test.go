@@ -14,7 +14,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
-	"architect-tool/extension"
+	"architect-tool/internal/extension"
 	"architect-tool/test/kit"
 )
 

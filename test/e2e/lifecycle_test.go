@@ -102,7 +102,7 @@ func TestOnlyANewerProgramReplacesAnIdleDaemon(t *testing.T) {
 	older, site := install(t), kit.NewSite(t, counter)
 	newer := *older
 	newer.Program = filepath.Join(t.TempDir(), "architect-tool")
-	if err := kit.Build(newer.Program, "-ldflags", "-X architect-tool/version.number=99.0.0"); err != nil {
+	if err := kit.Build(newer.Program, "-ldflags", "-X architect-tool/internal/version.number=99.0.0"); err != nil {
 		t.Fatal(err)
 	}
 	busy := older.Caller(action.Agent, "s")

@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"architect-tool/controlapi/client"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 	"architect-tool/test/kit"
 )
 
@@ -149,10 +149,10 @@ func (p *person) moveIn() (isKept func()) {
 	p.signIn("architect-tool")
 	p.write(".cursor/mcp.json", cursorSettings)
 	p.run("architect-tool", "connect", "cursor")
-	p.write(".architect-tool/config.jsonc", `{"timeout": "41s"} // mine`)
+	p.write(".architect-tool/internal/config.jsonc", `{"timeout": "41s"} // mine`)
 	p.write(".architect-tool/scripts/mine.json", `{"name": "mine", "steps": [{"action": "tabs"}]}`)
 	kept := map[string]string{}
-	for _, name := range []string{".cursor/mcp.json", ".architect-tool/config.jsonc", ".architect-tool/scripts/mine.json"} {
+	for _, name := range []string{".cursor/mcp.json", ".architect-tool/internal/config.jsonc", ".architect-tool/scripts/mine.json"} {
 		kept[name] = read(p.t, p.path(name)).text
 	}
 	return func() {

@@ -13,7 +13,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
-	"architect-tool/home"
+	"architect-tool/internal/home"
 )
 
 // Build compiles the program to a path.

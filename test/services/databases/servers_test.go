@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
+	"architect-tool/internal/tokenstore"
 	"architect-tool/test/kit"
-	"architect-tool/tokenstore"
 )
 
 var program string

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"architect-tool/internal/tokenstore"
 	"architect-tool/test/kit"
-	"architect-tool/tokenstore"
 )
 
 func TestSQLite(t *testing.T) { suite(t, filepath.Join(t.TempDir(), "odd name #1?.db")) }

@@ -1,0 +1,155 @@
+package policy
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"architect-tool/action"
+	"architect-tool/internal/home"
+)
+
+type modeChoice struct {
+	Domain string `json:"domain" is:"positional"`
+	Mode   Mode   `json:"mode" enum:"cdp_only,js_first,denied,unset" is:"positional"`
+}
+
+func (m *modeChoice) Text() string { return fmt.Sprintf("%s is %s.", m.Domain, m.Mode) }
+
+type changes struct {
+	Allowlist        *[]string `json:"allowlist,omitempty" doc:"The only sites that may be opened, with their subdomains. Empty means any."`
+	BlockedSelectors *[]string `json:"blocked_selectors,omitempty" doc:"Elements that get no input, on any site."`
+	ReadOnly         *bool     `json:"read_only,omitempty" doc:"Permit only looking and navigating."`
+	Approvals        string    `json:"approvals,omitempty" enum:"agent,owner" doc:"Whether an agent may relay the person's yes to cdp_only."`
+	FileRoots        *[]string `json:"file_roots,omitempty" doc:"The folders whose files agents may read and write." is:"path"`
+	ShareTabs        *bool     `json:"share_tabs,omitempty" doc:"Let agents use tabs that the person opened."`
+}
+
+// Actions read and change the policy.
+func (p *Policy) Actions() []action.Action {
+	spec := func(name string, effect action.Effect, summary string) action.Spec {
+		return action.Spec{Name: name, Group: "policy", Effect: effect, Summary: summary, WhileStopped: true}
+	}
+	confirm := spec("confirm_interaction_mode", action.Manages, "Record the person's answer for a site. cdp_only allows clicks and typing. Ask them first.")
+	confirm.Listed = true
+	confirm.Detail = "js_first also allows scripts, cookie values and answering requests; only the person can give it. denied is their refusal, and unset forgets the answer."
+	return []action.Action{
+		action.New(confirm, p.confirm),
+		action.New(spec("get_policy", action.Reads, "The guards in force, and each site's interaction mode."),
+			func(context.Context, *action.Call, action.None) (*State, error) { return new(p.State()), nil }),
+		action.New(spec("set_policy", action.OwnerOnly, "Change the guards. What is left out stays as it is."), p.set),
+		action.New(spec("emergency_stop", action.Manages, "Halt everything, until the person ends the stop."),
+			func(context.Context, *action.Call, action.None) (*action.Done, error) {
+				if err := p.change(func(s *State) { s.Stopped = true }); err != nil {
+					return &action.Done{Message: "Everything is stopped, but that could not be saved, so a restart would end the stop."}, nil
+				}
+				return &action.Done{Message: "Everything is stopped."}, nil
+			}),
+		action.New(spec("clear_emergency_stop", action.OwnerOnly, "End the emergency stop."),
+			func(context.Context, *action.Call, action.None) (*action.Done, error) {
+				if err := p.change(func(s *State) { s.Stopped = false }); err != nil {
+					return nil, err
+				}
+				return &action.Done{Message: "Actions can run again."}, nil
+			}),
+	}
+}
+
+func (p *Policy) confirm(_ context.Context, call *action.Call, in modeChoice) (*modeChoice, error) {
+	domain, err := ParseDomain(in.Domain)
+	if err != nil {
+		return nil, err
+	}
+	call.URL, call.Target = "https://"+domain, string(in.Mode)
+	if call.Caller.Role != action.Owner && p.State().Stopped {
+		return nil, errStopped()
+	}
+	if !action.Covers(call.Caller.Sites, domain) {
+		return nil, errOffSites(call.Caller.Sites, domain)
+	}
+	mode, err := p.setMode(call.Caller, domain, in.Mode)
+	if err != nil {
+		return nil, err
+	}
+	return &modeChoice{domain, mode}, nil
+}
+
+func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, error) {
+	if in.Allowlist != nil {
+		*in.Allowlist = splitSites(*in.Allowlist)
+	}
+	err := tidy(in.Allowlist, ParseDomain)
+	if err == nil {
+		err = tidy(in.FileRoots, parseFolder)
+	}
+	if err == nil {
+		err = tidy(in.BlockedSelectors, func(text string) (string, error) { return text, nil })
+	}
+	if err == nil && in.BlockedSelectors != nil {
+		_, err = parseBlocked(*in.BlockedSelectors)
+	}
+	if err == nil {
+		err = p.change(func(s *State) {
+			assign(&s.Allowlist, in.Allowlist)
+			assign(&s.BlockedSelectors, in.BlockedSelectors)
+			assign(&s.FileRoots, in.FileRoots)
+			assign(&s.ReadOnly, in.ReadOnly)
+			assign(&s.ShareTabs, in.ShareTabs)
+			if in.Approvals != "" {
+				s.Approvals = in.Approvals
+			}
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return new(p.State()), nil
+}
+
+func assign[T any](to, from *T) {
+	if from != nil {
+		*to = *from
+	}
+}
+
+// tidy parses each entry of a list that was given, and drops empty and repeated ones.
+func tidy(list *[]string, parse func(string) (string, error)) error {
+	if list == nil {
+		return nil
+	}
+	parsed := []string{}
+	for _, text := range slices.DeleteFunc(*list, func(text string) bool { return text == "" }) {
+		one, err := parse(text)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(parsed, one) {
+			parsed = append(parsed, one)
+		}
+	}
+	*list = parsed
+	return nil
+}
+
+// splitSites takes "a.com,b.com" as two. The commas of a pasted address are its own. Commas alone, as
+// unset shell variables leave, stay to be refused, since an empty list means any site.
+func splitSites(given []string) (sites []string) {
+	for _, text := range given {
+		if strings.Contains(text, "/") || strings.Trim(text, ",") == "" {
+			sites = append(sites, text)
+		} else {
+			sites = append(sites, strings.Split(text, ",")...)
+		}
+	}
+	return sites
+}
+
+func parseFolder(text string) (string, error) {
+	path, err := home.ExpandTilde(text)
+	if err != nil || !filepath.IsAbs(path) {
+		return "", action.Errorf(action.BadRequest, "%.200q is not a whole path.", text).WithHint("Give each folder of file_roots from the top of the disk.")
+	}
+	return filepath.Clean(path), nil
+}

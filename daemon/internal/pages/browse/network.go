@@ -1,0 +1,158 @@
+package browse
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/engine"
+)
+
+const mostBody = 1 << 20
+
+type networkInput struct {
+	ID     int    `json:"id,omitempty" doc:"One request, with its headers and bodies." is:"positional"`
+	Filter string `json:"filter,omitempty" doc:"A part of the URL, or a pattern with *." alias:"url"`
+	Limit  int    `json:"limit,omitempty" doc:"How many of the latest; 50 by default."`
+	onPage
+}
+
+type networkResult struct {
+	*engine.Report
+	Requests []engine.Request `json:"requests"`
+	Body     string           `json:"body,omitempty" doc:"The response to the one request, up to 1 MB."`
+}
+
+type interceptInput struct {
+	Op          string  `json:"op,omitempty" enum:"block,answer,clear,list" doc:"By default answer if there is a body or a status, and otherwise block."`
+	URL         string  `json:"url,omitempty" doc:"A part of the URL, or a pattern with *." alias:"pattern" is:"positional"`
+	Status      int     `json:"status,omitempty"`
+	Body        *string `json:"body,omitempty" is:"secret"`
+	ContentType string  `json:"content_type,omitempty"`
+	onPage
+}
+
+func (b *Browse) network() []action.Action {
+	return []action.Action{
+		page(b, action.Spec{
+			Name: "network", Group: "inspect", Effect: action.Reads, Aliases: []string{"network_requests"},
+			Summary: "The tab's latest requests, or one with its bodies. Credential headers need js_first.",
+		}, network),
+		page(b, action.Spec{
+			Name: "intercept", Group: "inspect", Effect: action.ChangesPage,
+			Summary: "Block the tab's requests to a URL, or answer them. Answering needs js_first.",
+		}, intercept),
+	}
+}
+
+var (
+	credentialHeader = regexp.MustCompile(`(?i)cookie|auth|token|secret|key|session|csrf|xsrf|nonce|credential|signature`)
+	// A secret field in JSON, in a multipart form, and in an address or a plain form.
+	secretFields = regexp.MustCompile(`(?i)(` + secretName + `"\s*:\s*")(?:\\.|[^"])*|(` + secretName + `"\r\n\r\n)[^\r]*|(` + secretName + `=)[^&\s]*`)
+)
+
+const secretName = `(?:passw(?:or)?d|passphrase|pwd|cv[vc]2?)\w*`
+
+func hide(text string) string { return secretFields.ReplaceAllString(text, "$1$2$3[hidden]") }
+
+func network(ctx context.Context, v *visit, in networkInput) (*networkResult, error) {
+	all := slices.DeleteFunc(v.Requests(), func(r engine.Request) bool {
+		return in.ID != 0 && r.Number != in.ID || !engine.MatchURL(in.Filter, r.URL)
+	})
+	if in.ID != 0 {
+		if len(all) == 0 {
+			return nil, action.Errorf(action.NotFound, "There is no request %d among the tab's latest.", in.ID).WithHint("network lists them.")
+		}
+		return exchange(ctx, v, all[0])
+	}
+	shown := all[max(0, len(all)-limited(in.Limit, 50)):]
+	lines := make([]string, len(shown))
+	for i := range shown {
+		shown[i].URL = hide(shown[i].URL)
+		lines[i], shown[i].RequestHeaders, shown[i].ResponseHeaders, shown[i].RequestBody = shown[i].Line(), nil, nil, ""
+	}
+	return &networkResult{Report: v.Tell(counted(len(shown), len(all), "requests"), strings.Join(lines, "\n"), false), Requests: shown}, nil
+}
+
+// exchange shows one request whole. Its credentials belong to the site that it went to.
+func exchange(ctx context.Context, v *visit, request engine.Request) (*networkResult, error) {
+	body, err := v.Body(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	section := func(title string, headers map[string]string, body string) map[string]string {
+		headers = maps.Clone(headers)
+		fmt.Fprintf(&text, "%s:\n", title)
+		for _, name := range slices.Sorted(maps.Keys(headers)) {
+			if credentialHeader.MatchString(name) && !v.seesSecrets(request.URL) {
+				headers[name] = "[hidden]"
+			}
+			fmt.Fprintf(&text, "%s: %s\n", name, headers[name])
+		}
+		fmt.Fprintf(&text, "\n%s\n\n", body)
+		return headers
+	}
+	request.URL, request.RequestBody = hide(request.URL), hide(request.RequestBody)
+	request.RequestHeaders = section("Request", request.RequestHeaders, request.RequestBody)
+	request.ResponseHeaders = section("Response", request.ResponseHeaders, body)
+	report := v.Tell(request.Line(), strings.TrimSpace(text.String()), true)
+	return &networkResult{report, []engine.Request{request}, strings.ToValidUTF8(body[:min(len(body), mostBody)], "")}, nil
+}
+
+func intercept(_ context.Context, v *visit, in interceptInput) (*engine.Report, error) {
+	if in.Op == "" && (in.Body != nil || in.Status != 0) {
+		in.Op = "answer"
+	}
+	var err error
+	switch rule := (engine.Interception{Pattern: in.URL}); {
+	case in.Op == "clear":
+		v.StopIntercepting(in.URL)
+	case in.Op == "list" || in.Op == "" && in.URL == "":
+	case in.URL == "":
+		err = action.Errorf(action.BadRequest, "%s needs a url.", in.Op).WithHint("Give a part of it, or a pattern with *.")
+	case in.Op == "answer":
+		if rule.Answer, err = answerOf(v, in); err == nil {
+			err = v.Intercept(rule)
+		}
+	default:
+		if err = v.Input(v.Site()); err == nil {
+			err = v.Intercept(rule)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	var lines []string
+	for _, rule := range v.Interceptions() {
+		if rule.Answer == nil {
+			lines = append(lines, "Blocking "+rule.Pattern)
+		} else {
+			lines = append(lines, fmt.Sprintf("Answering %s with %d, on sites that have js_first", rule.Pattern, rule.Answer.Status))
+		}
+	}
+	return v.Tell("", cmp.Or(strings.Join(lines, "\n"), "Nothing is intercepted."), false), nil
+}
+
+func answerOf(v *visit, in interceptInput) (*engine.Answer, error) {
+	answer := &engine.Answer{Status: cmp.Or(in.Status, 200), ContentType: in.ContentType, Body: *cmp.Or(in.Body, new(""))}
+	if answer.Status < 200 || answer.Status > 599 {
+		return nil, action.Errorf(action.BadRequest, "status is from 200 to 599.").WithHint("Leave it out for 200.")
+	}
+	if trimmed := strings.TrimSpace(answer.Body); answer.ContentType == "" && strings.IndexAny(trimmed, "{[") == 0 {
+		answer.ContentType = "application/json"
+	}
+	answer.ContentType = cmp.Or(answer.ContentType, "text/html; charset=utf-8")
+	// An answer is code on whichever site takes it in, so each must allow scripts when it is given.
+	rules, caller := v.browse.Policy, v.call.Caller
+	answer.May = func(site string) bool {
+		return rules.ModeFor(caller, site) == policy.Scripts && rules.MayChange(caller) == nil
+	}
+	return answer, v.Scripts(v.Site())
+}

@@ -1,0 +1,214 @@
+package forms
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+const (
+	noAnswer      = "There is no answer for it."
+	filledAlready = "It is filled already."
+	// mostAtOnce is how many controls go into one fill_form.
+	mostAtOnce = 30
+)
+
+// Filled is a field that got an answer.
+type Filled struct {
+	Label  string `json:"label"`
+	Value  string `json:"value"`
+	Answer string `json:"answer" doc:"The label of the answer that was used."`
+	Source string `json:"source" enum:"answers,model" doc:"Who paired the two."`
+	Ref    string `json:"ref"`
+	Frame  string `json:"frame,omitempty"`
+}
+
+// Left is a field that got none.
+type Left struct {
+	Label    string `json:"label"`
+	Reason   string `json:"reason"`
+	Required bool   `json:"required,omitempty"`
+	Ref      string `json:"ref"`
+}
+
+// decision is what to do about one field.
+type decision struct {
+	question
+	// key names the field across looks at the page, between which refs may change.
+	key  string
+	form *engine.Form
+
+	answer  *answer
+	byModel bool
+	// shown is the value as the reply tells it.
+	shown  string
+	inputs []input
+	// spare are further spellings to try on a list whose options cannot be seen.
+	spare []string
+	// reason is why it has no inputs. unmatched and noOption are the two reasons that a model could mend.
+	reason              string
+	unmatched, noOption bool
+}
+
+// input is one control's part of an answer.
+type input struct {
+	ref, selector string
+	values        []string
+}
+
+// decide pairs the fields of a page with answers. earlier has the rivalries of the form's earlier pages.
+func decide(page engine.Forms, answers []*answer, earlier map[string]bool) (decisions []*decision) {
+	answers = withFullName(answers)
+	seen := map[string]int{}
+	hasMain := slices.ContainsFunc(page.Forms, func(form engine.Form) bool { return !form.Aside })
+	for i := range page.Forms {
+		form := &page.Forms[i]
+		questions := questionsOf(*form)
+		for at, q := range questions {
+			key := strings.Join([]string{form.Frame, form.Name, q.Section, q.Label, q.Type}, "\n")
+			seen[key]++
+			d := &decision{question: q, form: form, key: fmt.Sprint(key, seen[key])}
+			found, doubt := q.answerFor(answers)
+			date, part := q.partOfDate(answers)
+			repeats := q.Label != "" && (isOutdone(questions, at) || earlier[q.rival] && !q.isOwn)
+			switch {
+			case q.Filled:
+				d.reason = filledAlready
+			case q.Locked:
+				d.reason = "It is disabled or read-only."
+			case form.Aside && hasMain && (found != nil || date != nil):
+				d.reason = "It is not in the page's main form. To fill it, give its form as selector."
+			case form.Aside && hasMain:
+				d.reason = noAnswer
+			case repeats && (found != nil || date != nil || q.wording.isKnown()):
+				d.reason = "The form asks this more than once, perhaps about someone else."
+			case found != nil:
+				d.use(found, found.Values)
+			case date != nil:
+				d.use(date, []string{part})
+			case doubt != "":
+				d.reason = doubt
+			default:
+				d.reason, d.unmatched = noAnswer, true
+			}
+			decisions = append(decisions, d)
+		}
+	}
+	return decisions
+}
+
+// use works out the inputs that give the field some values of an answer, or else the reason why there are none.
+func (d *decision) use(found *answer, values []string) {
+	d.answer, d.inputs, d.reason = found, nil, ""
+	if len(values) == 0 {
+		d.reason = fmt.Sprintf("The answer %q is empty, so that such fields are left.", found.Label)
+		return
+	}
+	var err error
+	switch {
+	case d.Type == "file" || d.hidesOptions() && len(values) > 1:
+		d.shown, d.inputs = strings.Join(values, ", "), []input{{d.Ref, d.Selector, values}}
+	case d.hidesOptions() && !isDate(values[0]):
+		spellings := d.spellingsOf(values[0])
+		d.shown, d.spare = spellings[0], spellings[1:]
+		d.inputs = []input{{d.Ref, d.Selector, spellings[:1]}}
+	case len(d.Options) > 0 && isChoice(d.Type):
+		err = d.choose(values)
+	case d.Type == "combobox" && d.choose(values) == nil: // Its options may be mere suggestions.
+	default:
+		if d.shown, err = textFor(d.FormField, values); err == nil {
+			d.inputs = []input{{d.Ref, d.Selector, []string{d.shown}}}
+		}
+	}
+	if d.noOption = errors.Is(err, errNoOption); err != nil {
+		d.reason = fmt.Sprintf("The answer %q %v.", found.Label, err)
+	}
+	if d.Sensitive {
+		d.shown = "(hidden)"
+	}
+}
+
+func (q question) hidesOptions() bool {
+	return len(q.Options) == 0 && (isChoice(q.Type) || q.Type == "combobox")
+}
+
+func isChoice(kind string) bool {
+	return kind == "select" || kind == "multiselect" || kind == "radio" || kind == "checkboxes"
+}
+
+func (d *decision) choose(values []string) error {
+	options, err := d.optionsFor(values)
+	var labels []string
+	for _, option := range options {
+		if labels = append(labels, option.Label); option.Ref != "" {
+			d.inputs = append(d.inputs, input{option.Ref, option.Selector, []string{"true"}})
+		}
+	}
+	if d.shown = strings.Join(labels, ", "); err == nil && d.inputs == nil {
+		d.inputs = []input{{d.Ref, d.Selector, labels}}
+	}
+	return err
+}
+
+func (d *decision) filled() Filled {
+	source := "answers"
+	if d.byModel {
+		source = "model"
+	}
+	return Filled{d.title(), d.shown, d.answer.Label, source, d.Ref, d.form.Frame}
+}
+
+func (d *decision) left() Left { return Left{d.title(), d.reason, d.Required, d.Ref} }
+
+func (d *decision) title() string {
+	if d.Label == "" {
+		return "A " + d.Type + " field with no label"
+	}
+	return d.Label
+}
+
+// step is a step of a plan, with the decision behind each thing that it sets.
+type step struct {
+	workflow.Step
+	sets []*decision
+}
+
+// isFull keeps a step well within its time. A list that has to be opened may take seconds.
+func (s step) isFull() bool {
+	return len(s.sets) == mostAtOnce || s.sets[len(s.sets)-1].hidesOptions()
+}
+
+// stepsFor turns decisions into steps. Refs are exact, and selectors last, which a plan that is kept needs.
+func stepsFor(decisions []*decision, lasting bool) []step {
+	var forms, others []step
+	for _, d := range decisions {
+		for _, in := range d.inputs {
+			selector := in.ref
+			if lasting && in.selector != "" {
+				selector = in.selector
+			} else if lasting && in.ref == d.Ref && d.Label != "" {
+				selector = fmt.Sprintf("label=%q", d.Label)
+			}
+			switch {
+			case d.Type == "file":
+				others = append(others, step{workflow.Step{Action: "set_files", Params: map[string]any{"selector": selector, "files": in.values}}, []*decision{d}})
+			case d.Clicks:
+				others = append(others, step{workflow.Step{Action: "click", Params: map[string]any{"selector": selector}}, []*decision{d}})
+			default:
+				if len(forms) == 0 || forms[len(forms)-1].isFull() {
+					forms = append(forms, step{Step: workflow.Step{Action: "fill_form", Params: map[string]any{"only_empty": true, "fields": []any{}}}})
+				}
+				last, field := &forms[len(forms)-1], map[string]any{"selector": selector, "value": in.values}
+				if len(in.values) == 1 {
+					field["value"] = in.values[0]
+				}
+				last.Params["fields"], last.sets = append(last.Params["fields"].([]any), field), append(last.sets, d)
+			}
+		}
+	}
+	return append(forms, others...)
+}

@@ -1,0 +1,73 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/store"
+	"architect-tool/onboarding"
+)
+
+type app struct {
+	onboarding.Status
+	LastCall time.Time `json:"last_call,omitzero" doc:"When the app last really called."`
+}
+
+type apps struct {
+	Apps []app `json:"apps"`
+}
+
+func changedKey(id string) string { return "studio:app:" + id + ":" }
+
+type appID struct {
+	App string `json:"app" is:"positional"`
+}
+
+func (s *Setup) appActions() []action.Action {
+	change := func(name, summary string, do func(onboarding.Machine, string) (onboarding.Status, error)) action.Action {
+		return action.New(owners(name, summary, false), func(_ context.Context, call *action.Call, in appID) (*app, error) {
+			machine, err := onboarding.MachineOf(s.Home)
+			if err != nil {
+				return nil, err
+			}
+			status, err := do(machine, in.App)
+			call.Target = status.Name
+			if failure, ok := errors.AsType[*onboarding.Error](err); ok {
+				return nil, action.Errorf(action.BadRequest, "%s", failure.Message).WithHint("%s", failure.Hint)
+			}
+			if err == nil && status.Changed {
+				_ = s.Store.Put(changedKey(status.ID), time.Now()) // Without it, an earlier call still counts.
+			}
+			return &app{Status: status}, err
+		})
+	}
+	return []action.Action{
+		action.New(owners("list_apps", "The AI apps, and whether each is set up and has called.", true), s.listApps),
+		change("connect_app", "Add architect-tool to an AI app's settings, or repair its entry.", onboarding.Machine.Connect),
+		change("disconnect_app", "Remove architect-tool from an AI app's settings.", onboarding.Machine.Disconnect),
+	}
+}
+
+func (s *Setup) listApps(context.Context, *action.Call, action.None) (*apps, error) {
+	machine, err := onboarding.MachineOf(s.Home)
+	if err != nil {
+		return nil, err
+	}
+	last := map[string]time.Time{}
+	for client, at := range s.Journal.LastCalls() {
+		if id, _ := onboarding.AppOfClient(client); at.After(last[id]) {
+			last[id] = at
+		}
+	}
+	all := &apps{}
+	for _, status := range machine.Apps() {
+		// A call from before the entry was written says nothing about this one.
+		if changed, _ := store.All[time.Time](s.Store, changedKey(status.ID)); len(changed) > 0 && changed[0].After(last[status.ID]) {
+			delete(last, status.ID)
+		}
+		all.Apps = append(all.Apps, app{status, last[status.ID]})
+	}
+	return all, nil
+}

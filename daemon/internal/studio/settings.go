@@ -1,0 +1,91 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/studio/desktop"
+	"architect-tool/engine/launch"
+	"architect-tool/internal/config"
+	"architect-tool/onboarding"
+)
+
+type settings struct {
+	Browser      string `json:"browser" enum:"managed,attach,extension"`
+	Profile      string `json:"profile"`
+	Window       string `json:"window"`
+	ChromePath   string `json:"chrome_path"`
+	StartAtLogin bool   `json:"start_at_login"`
+	Home         string `json:"home"`
+}
+
+type settingChanges struct {
+	Browser      *string `json:"browser,omitempty" enum:"managed,attach,extension"`
+	Profile      *string `json:"profile,omitempty"`
+	Window       *string `json:"window,omitempty" doc:"visible, headless, or empty for the default."`
+	ChromePath   *string `json:"chrome_path,omitempty"`
+	StartAtLogin *bool   `json:"start_at_login,omitempty"`
+}
+
+func (s *Setup) settingActions() []action.Action {
+	return []action.Action{
+		action.New(owners("get_settings", "The settings that Studio shows.", true),
+			func(context.Context, *action.Call, action.None) (*settings, error) { return s.settings() }),
+		action.New(owners("set_settings", "Change settings. The rest of config.jsonc stays as it is.", false), s.change),
+	}
+}
+
+func (s *Setup) loginItem() (item desktop.LoginItem, err error) {
+	var noHome, noSettings error
+	item = desktop.LoginItem{System: runtime.GOOS, Home: s.Home}
+	item.UserHome, noHome = os.UserHomeDir()
+	item.Settings, noSettings = os.UserConfigDir()
+	item.Program, err = onboarding.Program()
+	return item, errors.Join(noHome, noSettings, err)
+}
+
+func (s *Setup) settings() (*settings, error) {
+	now, err := config.Load(s.Home)
+	if err != nil {
+		return nil, badSettings(err)
+	}
+	item, err := s.loginItem()
+	return &settings{now.Browser, now.Profile, now.Window, now.ChromePath, err == nil && item.Enabled(), string(s.Home)}, nil
+}
+
+func badSettings(err error) error {
+	return action.Errorf(action.BadRequest, "%v", err).WithHint("Nothing was changed.")
+}
+
+func (s *Setup) change(_ context.Context, _ *action.Call, in settingChanges) (*settings, error) {
+	if in.ChromePath != nil && *in.ChromePath != "" {
+		if _, err := launch.Find(*in.ChromePath); err != nil {
+			return nil, badSettings(err)
+		}
+	}
+	for key, text := range map[string]*string{"browser": in.Browser, "profile": in.Profile, "window": in.Window, "chrome_path": in.ChromePath} {
+		if text == nil {
+			continue
+		}
+		var value any
+		if *text != "" {
+			value = *text
+		}
+		if err := config.Set(s.Home, key, value); err != nil {
+			return nil, badSettings(err)
+		}
+	}
+	if in.StartAtLogin != nil {
+		item, err := s.loginItem()
+		if err == nil {
+			err = item.Set(*in.StartAtLogin)
+		}
+		if err != nil {
+			return nil, badSettings(err)
+		}
+	}
+	return s.settings()
+}

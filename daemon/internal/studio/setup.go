@@ -1,0 +1,158 @@
+// Package studio holds the actions behind Studio: its state, the first run, AI apps and settings.
+package studio
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/controlapi/events"
+	"architect-tool/daemon/internal/core/journal"
+	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/core/store"
+	"architect-tool/daemon/internal/pages/pageport"
+	"architect-tool/daemon/internal/remote/oauth"
+	"architect-tool/daemon/internal/studio/desktop"
+	"architect-tool/daemon/internal/workflows/observe"
+	"architect-tool/internal/home"
+	"architect-tool/internal/version"
+	"architect-tool/onboarding"
+)
+
+const progressKey = "studio:progress"
+
+// Setup is what Studio's actions work with.
+type Setup struct {
+	Home     home.Dir
+	Store    *store.Store
+	Policy   *policy.Policy
+	Journal  *journal.Journal
+	Sessions *session.Manager
+	Runner   *run.Runner
+	Observer *observe.Observer
+	Events   *events.Hub
+	Log      *slog.Logger
+	// Connecting are the apps that ask to connect from elsewhere.
+	Connecting func() []oauth.Pending
+	Pages      *pageport.Server
+	// Checks are those of the files and settings that only their feature can judge.
+	Checks []func() error
+}
+
+// Start begins to announce cards.
+func (s *Setup) Start(ctx context.Context) { go s.notify(ctx) }
+
+// notify tells the person of each new card, also when Studio is closed.
+func (s *Setup) notify(ctx context.Context) {
+	var told time.Time
+	for after := int64(0); ctx.Err() == nil; {
+		page := s.Events.Wait(ctx, action.Caller{Role: action.Owner}, after)
+		if after = page.Next; !slices.ContainsFunc(page.Events, func(e events.Event) bool { return e.Kind == "cards" }) {
+			continue
+		}
+		since, text := told, ""
+		for _, card := range s.Policy.Cards() {
+			if card.Time.After(since) {
+				told, text = time.Now(), card.Question.Text
+			}
+		}
+		for _, asked := range s.Connecting() {
+			if asked.Time.After(since) {
+				told, text = time.Now(), "An app asks to connect to your browser, with the code "+asked.Code+"."
+			}
+		}
+		for _, asked := range s.Runner.Handovers() {
+			if _, name := onboarding.AppOfClient(asked.Client); asked.Time.After(since) {
+				told, text = time.Now(), name+" needs you: "+asked.Message
+			}
+		}
+		for _, halted := range s.Runner.Live() {
+			if halted.Since.After(since) && (halted.Code == action.NeedsHuman || halted.Client == "schedule") {
+				told, text = time.Now(), "“"+halted.Workflow+"” needs you: "+halted.Reason
+			}
+		}
+		if text == "" {
+			continue
+		}
+		if err := desktop.Notify(ctx, text); err != nil {
+			s.Log.Debug("no notification was shown", "error", err)
+		}
+	}
+}
+
+// progress is what Studio remembers.
+type progress struct {
+	Step     int      `json:"step" doc:"The step of the first run that is showing, from 0."`
+	Finished bool     `json:"finished"`
+	Seen     []string `json:"seen" doc:"The help that has been dismissed."`
+	Theme    string   `json:"theme" enum:"system,light,dark"`
+}
+
+type state struct {
+	session.Overview
+	Version     string            `json:"version"`
+	Policy      policy.State      `json:"policy"`
+	Cards       []policy.Card     `json:"cards"`
+	Connecting  []oauth.Pending   `json:"connecting" doc:"The apps that ask to connect from elsewhere."`
+	Handovers   []run.Run         `json:"handovers"`
+	Runs        []run.Run         `json:"runs" doc:"The workflows that are running or paused."`
+	Lessons     []observe.Status  `json:"lessons" doc:"The demonstrations that have not been saved."`
+	Progress    progress          `json:"progress"`
+	PracticeURL string            `json:"practice_url"`
+	Names       map[string]string `json:"names" doc:"What to call each client."`
+}
+
+func owners(name, summary string, quiet bool) action.Spec {
+	return action.Spec{Name: name, Group: "studio", Effect: action.OwnerOnly, Summary: summary, Quiet: quiet, WhileStopped: true}
+}
+
+// Actions are Studio's.
+func (s *Setup) Actions() []action.Action {
+	return slices.Concat([]action.Action{
+		action.New(owners("studio_state", "All that Studio shows, but for the log.", true), s.state),
+		action.New(owners("save_studio_progress", "Remember where the person is in Studio.", true),
+			func(_ context.Context, _ *action.Call, in progress) (*progress, error) {
+				return &in, s.Store.Put(progressKey, in)
+			}),
+		action.New(owners("check_health", "The health list.", true), s.health),
+	}, s.appActions(), s.browserActions(), s.settingActions(), s.fileActions())
+}
+
+func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {
+	now := &state{
+		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(),
+		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(), Connecting: s.Connecting(),
+		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Names: map[string]string{},
+	}
+	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {
+		now.Progress = saved[0]
+	}
+	for client := range s.Journal.LastCalls() {
+		_, now.Names[client] = onboarding.AppOfClient(client)
+	}
+	for _, connected := range now.Sessions {
+		_, now.Names[connected.Client] = onboarding.AppOfClient(connected.Client)
+	}
+	return now, nil
+}
+
+type health struct {
+	Checks  []onboarding.Check `json:"checks"`
+	Stopped bool               `json:"stopped"`
+	Faults  []string           `json:"faults,omitempty" doc:"What the daemon's features find wrong with their files. It is among the checks too."`
+}
+
+func (s *Setup) health(_ context.Context, call *action.Call, _ action.None) (*health, error) {
+	asked := call.Caller.Browser
+	situation := onboarding.Situation{Home: s.Home, ChromePath: asked.ChromePath, Display: asked.Display, Stopped: s.Policy.State().Stopped}
+	for _, check := range s.Checks {
+		if err := check(); err != nil {
+			situation.Faults = append(situation.Faults, action.AsError(err).Message)
+		}
+	}
+	return &health{onboarding.Health(situation), situation.Stopped, situation.Faults}, nil
+}

@@ -1,0 +1,186 @@
+package observe
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+const mostSigns = 4
+
+// Some icon fonts draw a picture in place of its name, such as check_box.
+var iconPattern = regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`)
+
+func sightOf(d *deed) engine.Sight {
+	if d.Encounter == nil {
+		return engine.Sight{}
+	}
+	return d.Sight
+}
+
+// checksOf is what the demonstration showed to hold after a step. What happened to the person's own
+// data must happen again. The page's own wording may be redesigned, so it gives only signs.
+func (w *draft) checksOf(i int) []workflow.Check {
+	d, next := w.deeds[i], &deed{}
+	if i+1 < len(w.deeds) {
+		next = w.deeds[i+1]
+	}
+	// Entering a value is checked by reading it back, and a question by being asked.
+	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
+		return nil
+	}
+	// What the pointer brought up on its way to the next step is no effect of this one.
+	if next.Type == "hover" && d.writes == 0 && !d.moved() {
+		d.hovered = slices.Concat(d.added, d.removed)
+	} else if next.Type == "hover" && i+2 < len(w.deeds) {
+		name := sightOf(w.deeds[i+2]).Name
+		d.hovered = slices.Concat(d.hovered, d.removed, slices.DeleteFunc(slices.Clone(d.added), func(line string) bool {
+			return !strings.Contains(line, name) && !strings.Contains(line, next.Sight.Name)
+		}))
+	}
+	// Which options a list offers, and so takes away again, differs from day to day.
+	if w.isChoice(i) {
+		d.hovered = slices.Concat(d.hovered, w.deeds[i-1].added)
+	}
+	var checks []workflow.Check
+	opensList := next.Encounter != nil && sightOf(d).Role == "combobox" && w.isChoice(i+1)
+	// That a list offers what was typed elsewhere is chance.
+	if !opensList || !d.isPress() || d.writes > 0 {
+		checks = w.dataChecks(i)
+	}
+	signs, confirms := signsOf(d, w.values)
+	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
+	switch {
+	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
+		checks = append(checks, signs...)
+	case len(checks) > 0 || sets:
+	case (next.Fresh || opensList) && d.writes == 0 && !d.moved() && next.Type != "hover":
+		// The next step's target is the proof.
+	case len(signs) > 0 && (d.writes == 0 || signs[0].Kind != "text_disappears"):
+		// That words went is no proof of a write: a form goes away when it is dropped too.
+		checks = signs
+	case d.writes > 0:
+		checks = []workflow.Check{{Kind: "request_succeeds"}}
+	case d.reacted() && sightOf(d).Role != "generic":
+		checks = []workflow.Check{{Kind: "page_reacts"}}
+	}
+	if d.writes > 0 {
+		checks = append(checks, workflow.Check{Kind: "no_request_fails"})
+	}
+	return checks
+}
+
+// dataChecks are about the values that were entered, and the row that was picked.
+func (w *draft) dataChecks(i int) (checks []workflow.Check) {
+	d := w.deeds[i]
+	added, removed := match.Words(strings.Join(d.added, "\n")), match.Words(strings.Join(d.removed, "\n"))
+	growth := func(text string) int {
+		return workflow.Occurrences(added, text) - workflow.Occurrences(removed, text)
+	}
+	stays := samePage(d.URL, d.arrived) && !w.isChoice(i) && !w.takesSuggestion(i)
+	var shown []workflow.Check
+	for _, v := range w.values {
+		// A short number is on many a page, and a longer one is often printed another way.
+		// But what is typed at the caret cannot be read back, so nothing else shows that it was taken.
+		entry := w.deeds[w.entered[v.Name]]
+		isTelling := len(v.Text) >= 3 && strings.ContainsFunc(v.Text, unicode.IsLetter) || entry.Caret
+		if !isTelling || entry.kind() != "text" && entry.Type != "dialog" {
+			continue
+		}
+		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
+		if n := growth(v.Text); n < 0 && stays && w.wasListed(v, i) && !w.writesCell(i) {
+			checks = append(checks, workflow.Check{Kind: "text_disappears", Value: check.Value, By: -n})
+		} else if n > 0 {
+			if stays && !slices.ContainsFunc(w.deeds[w.entered[v.Name]:i], func(d *deed) bool { return d.submit || d.Type == "click" && d.kind() == "press" && d.hadEffect() }) {
+				check.Kind = "text_appears"
+			}
+			shown = append(shown, check)
+		}
+	}
+	// A redesign may show fewer of a record's fields.
+	for _, check := range shown {
+		check.Sign = len(shown) > 1
+		checks = append(checks, check)
+	}
+	for _, step := range w.Steps[max(i-1, 0) : i+1] {
+		if t := step.Target; t != nil && len(t.Row) > 0 && t.Picked() != "" && stays && growth(t.Row[0]) < 0 && !w.editsInPlace(i) {
+			return append(checks, workflow.Check{Kind: "text_disappears", Value: t.Row[0], By: -growth(t.Row[0])})
+		}
+	}
+	return checks
+}
+
+// takesSuggestion reports whether a step picks what typing offered. Whether that then shows as text is up to the field.
+func (w *draft) takesSuggestion(i int) bool {
+	typed, target := w.deeds[i-1], w.Steps[i].Target
+	return typed.Type == "fill" && !typed.submit && w.deeds[i].writes == 0 && target != nil && len(target.Row) == 0 && target.Varies()
+}
+
+// wasListed reports whether a value became part of the page through a step, and not by being typed into an editor.
+func (w *draft) wasListed(v match.Value, before int) bool {
+	entry := w.deeds[w.entered[v.Name]]
+	return (entry.Encounter == nil || entry.Sight.Looks.Tag == "input" || entry.Sight.Looks.Tag == "textarea" || entry.submit) && w.entered[v.Name] < before && !w.editsInPlace(before)
+}
+
+// editsInPlace reports whether a step only moved a text into a field, which a redesign may do otherwise.
+func (w *draft) editsInPlace(i int) bool {
+	return i+1 < len(w.deeds) && w.deeds[i+1].Type == "fill" && w.deeds[i+1].Fresh && w.deeds[i].writes == 0
+}
+
+// signsOf are the page's own words and address after a deed. confirms says that it told of success.
+func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bool) {
+	sign := func(kind, value string) {
+		check := workflow.Check{Kind: kind, Value: value, Sign: true}
+		if !slices.Contains(signs, check) && len(signs) < mostSigns {
+			signs = append(signs, check)
+		}
+	}
+	own := func(lines []string) []string {
+		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+			// "Norway" is data too, where it was found by typing "Norw".
+			isData := slices.ContainsFunc(values, func(v match.Value) bool {
+				return len(v.Text) >= 3 && strings.Contains(match.Fold(line), match.Fold(v.Text))
+			})
+			return isData || len(line) > 80 || len(line) < 3 || strings.ContainsFunc(line, unicode.IsDigit) || !strings.ContainsFunc(line, unicode.IsLetter) ||
+				match.Generalise(line, values) != line || strings.Contains(line, "{{") || strings.Contains(line, "[hidden]") || iconPattern.MatchString(line) || workflow.IsPassing(line) || slices.Contains(d.hovered, line)
+		})
+	}
+	added, removed := workflow.Difference(d.removed, d.added)
+	// A toast may have gone again by the next deed.
+	if at := slices.IndexFunc(d.added, workflow.IsConfirmation); at >= 0 && (d.writes > 0 || len(d.added) <= 3 && d.Type != "check") {
+		for _, line := range own(d.added[at : at+1]) {
+			sign("text_present", line)
+		}
+		sign("confirmation", "")
+		return signs, true
+	}
+	if place := newPlace(d.URL, d.arrived, values); place != "" {
+		sign("url_includes", place)
+	}
+	for _, line := range own(added) {
+		sign("text_present", line)
+	}
+	// An error page takes the old words away too, so these count only where there is nothing else.
+	if len(signs) == 0 {
+		for _, line := range own(removed) {
+			sign("text_disappears", line)
+		}
+	}
+	return signs, false
+}
+
+// newPlace is the last word of the new address that the old one lacks and that is not data.
+func newPlace(from, to string, values []match.Value) string {
+	for _, word := range slices.Backward(strings.FieldsFunc(to, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '%' })) {
+		isData := slices.ContainsFunc(values, func(v match.Value) bool { return strings.Contains(match.Fold(v.Text), match.Fold(word)) })
+		if len(word) > 2 && !strings.ContainsFunc(word, unicode.IsDigit) && !isData && !strings.Contains(strings.ToLower(from), strings.ToLower(word)) {
+			return word
+		}
+	}
+	return ""
+}

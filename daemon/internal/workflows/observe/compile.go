@@ -1,0 +1,285 @@
+package observe
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+)
+
+// draft is a workflow as it is made from one demonstration, a step for each deed.
+type draft struct {
+	workflow.Workflow
+	deeds  []*deed
+	events []event
+	// values are what the variables held, and entered the deed at which each was last entered.
+	values  []match.Value
+	entered map[string]int
+	// constant marks the deeds whose values are no variables.
+	constant map[int]bool
+}
+
+func draftOf(t *trace, constant map[int]bool) *draft {
+	w := &draft{Workflow: workflow.Workflow{Name: t.Task, Description: t.Instruction}, deeds: t.deeds(), events: t.events, entered: map[string]int{}, constant: constant}
+	for i, d := range w.deeds {
+		step := w.stepOf(i, d)
+		step.Tab = d.Tab
+		w.Steps = append(w.Steps, step)
+		w.Steps[i].Expect = w.checksOf(i)
+	}
+	return w
+}
+
+func (w *draft) stepOf(i int, d *deed) workflow.Step {
+	step := workflow.Step{Action: "click", Params: map[string]any{}}
+	if d.Encounter != nil {
+		values := w.valuesBehind(i, d.Sight)
+		step.Target = new(match.Describe(*d.Encounter, values, d.Fresh))
+		if w.opensCell(i) && !w.wasSought(step.Target.Name) {
+			step.Target = new(match.DescribeCell(d.Sight, values))
+		}
+		step.Target.Scrolled = d.Scrolled
+		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() && !w.isChoice(i-1) {
+			step.Target.Continue(d.Sight, *before, w.values, d.Fresh)
+		}
+	}
+	switch d.Type {
+	case "navigate":
+		if step.Action, step.Params["url"] = "navigate", d.URL; strings.HasPrefix(d.Text, "reload") && i > 0 {
+			step.Action, step.Params = "reload", nil
+		}
+	case "fill":
+		w.enter(i, d, &step)
+	case "upload":
+		var files []any
+		for _, name := range d.Values {
+			files = append(files, w.variable(i, d, workflow.Variable{Label: cmp.Or(d.Sight.Looks.Label, d.Sight.Looks.Field, "file"), Example: name, File: true}))
+		}
+		step.Action, step.Params["files"] = "set_files", files
+	case "key":
+		step.Action, step.Params["key"] = "press_key", d.Key
+	case "hover":
+		step.Action, step.Optional = "hover", true
+	case "drag":
+		step.Action, step.To = "drag", new(match.Describe(*d.To, w.valuesBehind(i, d.To.Sight), false))
+		step.To.Lands = d.lands
+	case "point":
+		w.point(d, &step)
+	case "dialog":
+		step.Action, step.Params["accept"], step.Optional = "handle_dialog", d.Checked, d.Key == "beforeunload"
+		if step.Target = (&match.Target{Kind: "dialog", Name: match.Generalise(d.Text, w.values)}); len(d.Values) > 0 {
+			step.Params["text"] = w.variable(i, d, workflow.Variable{Label: d.Text, Example: d.Values[0], Secret: d.Secret})
+		}
+	default:
+		w.press(i, d, &step)
+	}
+	return step
+}
+
+func labelOf(d *deed, target *match.Target) string {
+	s := d.Sight
+	name := s.Name
+	if name == s.Looks.Placeholder && len(target.Row) == 0 {
+		name = cmp.Or(s.Looks.Label, name)
+	}
+	// In a table of fields the row says more than the column does, but a cell that is edited in place is a record's.
+	if len(target.Row) > 0 && (!d.Fresh || s.Looks.Label == "") && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
+		name = target.Row[0]
+	}
+	if len(s.Looks.ID) < 3 {
+		return cmp.Or(name, s.Looks.Label, s.Looks.Field)
+	}
+	return cmp.Or(name, s.Looks.Label, s.Looks.Field, s.Looks.ID)
+}
+
+func (w *draft) enter(i int, d *deed, step *workflow.Step) {
+	label := labelOf(d, step.Target)
+	// The search box in a dropdown is the dropdown's.
+	if opener := sightOf(w.deeds[i-1]); label == "" && opener.Looks.Opens {
+		label = cmp.Or(opener.Looks.Label, opener.Name)
+	}
+	if d.Caret {
+		label = cmp.Or(w.columnTypedAt(i), label)
+	}
+	var values []any
+	for _, value := range d.Values {
+		values = append(values, w.variable(i, d, workflow.Variable{Label: label, Example: value}))
+	}
+	if d.Secret {
+		values = []any{w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "password"), Secret: true})}
+	}
+	if d.Caret {
+		step.Action, step.Target, step.Params["text"] = "insert_text", nil, cmp.Or(append(values, "")...)
+		return
+	}
+	if step.Action = "select"; d.kind() == "choice" && len(values) == 1 {
+		step.Params["value"] = values[0]
+	} else if d.kind() == "choice" {
+		step.Params["value"] = append([]any{}, values...)
+	} else {
+		step.Action, step.Params["text"] = "type", cmp.Or(append(values, "")...)
+	}
+	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append} {
+		if set {
+			step.Params[flag] = true
+		}
+	}
+}
+
+var repeatPattern = regexp.MustCompile(`(?i)confirm|repeat|again\b|re-?enter|re-?type|verify`)
+
+// variable declares a value as a variable and gives its placeholder, unless it is a constant.
+func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
+	if !v.Secret && (v.Example == "" || w.constant[i] && !v.File) {
+		return v.Example
+	}
+	// The same value again is the same variable where it confirms the first, or looks it up later.
+	for _, earlier := range slices.Backward(w.Variables) {
+		sent := slices.ContainsFunc(w.deeds[w.entered[earlier.Name]:i], (*deed).sent)
+		again := repeatPattern.MatchString(v.Label) || sent && len(v.Example) >= 4 && earlier.Label != v.Label && d.kind() == "text" && isSearchBox(d.Sight)
+		if earlier.Example == v.Example && earlier.Secret == v.Secret && again && (!v.Secret || d.Repeats) {
+			return "{{" + earlier.Name + "}}"
+		}
+	}
+	v.Name, v.Label = w.NameFor(v.Label, "value"), strings.TrimRight(v.Label, " :*")
+	if w.Variables, w.entered[v.Name] = append(w.Variables, v), i; !v.Secret && !v.File {
+		w.values = append(w.values, match.Value{Name: v.Name, Text: v.Example})
+	}
+	return "{{" + v.Name + "}}"
+}
+
+func (w *draft) press(i int, d *deed, step *workflow.Step) {
+	switch {
+	case d.Type == "check":
+		step.Action, step.Params["checked"] = "check", d.Checked
+	case d.double:
+		step.Params["double"] = true
+	case d.Type != "click":
+		step.Params["button"] = strings.TrimSuffix(d.Type, "_click")
+	}
+	// A press beside a menu only closes it.
+	step.Optional = isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved() && !placesCaret(w.deeds[i+1:])
+	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
+		label := d.Sight.Group
+		first := i
+		for d.kind() != "radio" && w.isChoice(first-1) {
+			first-- // Several may be picked from one list.
+		}
+		if opener := w.deeds[first-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
+			label = cmp.Or(opener.Sight.Looks.Label, label, opener.Sight.Name)
+		}
+		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name}), nil
+		target.InMenu = d.kind() != "radio"
+		// Nothing in its markup sets such an item apart from the same words elsewhere on the page.
+		if !match.IsOption(d.Sight) && !d.Scrolled {
+			w.Steps[i-1].Expect = append(w.Steps[i-1].Expect, workflow.Check{Kind: "text_appears", Value: target.Name})
+		}
+	}
+}
+
+// isChoice reports whether a deed picked one of a control's values. Not every dropdown calls them options.
+func (w *draft) isChoice(i int) bool {
+	d, opener := w.deeds[i], w.deeds[max(i-1, 0)]
+	if d.Encounter == nil || match.IsOption(d.Sight) {
+		return d.Encounter != nil
+	}
+	return sightOf(opener).Role == "combobox" && opener.isPress() && opener.offered(d)
+}
+
+func (w *draft) point(d *deed, step *workflow.Step) {
+	var taken workflow.Workflow
+	for _, earlier := range w.Steps {
+		taken.Variables = append(taken.Variables, workflow.Variable{Name: earlier.Returns})
+	}
+	step.Action, step.Returns = "extract", taken.NameFor(cmp.Or(d.Sight.Name, step.Target.Within, d.Sight.Looks.ID), d.kind())
+	if d.kind() == "list" {
+		step.Params["list"] = true
+	}
+}
+
+// compile makes a workflow of the last demonstration. The earlier ones of the same task tell its
+// constants from its variables. planned says that several were meant from the start.
+func compile(last *trace, earlier []*trace, planned bool) *workflow.Workflow {
+	w := draftOf(last, nil)
+	compared, differs := map[int]bool{}, map[int]bool{}
+	for _, t := range earlier {
+		other := draftOf(t, nil)
+		pairs := align(w.shapes(), other.shapes())
+		if len(pairs)*4 < len(w.Steps)*3 {
+			continue // That was another way of doing it.
+		}
+		for ours, theirs := range pairs {
+			compared[ours], differs[ours] = true, differs[ours] || w.choice(ours) != other.choice(theirs)
+		}
+	}
+	constant, anyDiffers := map[int]bool{}, false
+	for i := range compared {
+		constant[i], anyDiffers = !differs[i], anyDiffers || differs[i] && i > 0
+	}
+	// The same demonstration once more is a correction, and says nothing of what varies.
+	if anyDiffers || planned {
+		w = draftOf(last, constant)
+	}
+	for i, step := range w.Steps {
+		if differs[i] && step.Target != nil && step.Action != "type" && step.Action != "select" && step.Target.Picked() != "" {
+			w.Vary(i, w.NameFor("", "item"))
+		}
+	}
+	if w.Start() == "about:blank" && len(w.Steps) > 1 {
+		w.Steps = w.Steps[1:]
+	}
+	return &w.Workflow
+}
+
+// choice is what was entered or picked at a step.
+func (w *draft) choice(i int) string {
+	d, target := w.deeds[i], w.Steps[i].Target
+	if len(d.Values) > 0 || target == nil {
+		return strings.Join(d.Values, "\n")
+	} else if w.isChoice(i) {
+		return d.Sight.Name
+	}
+	return target.Picked()
+}
+
+// shapes are the steps without what may differ from one run to the next.
+func (w *draft) shapes() []string {
+	shapes := make([]string, len(w.Steps))
+	for i, step := range w.Steps {
+		if shapes[i] = step.Action; step.Target != nil {
+			s := sightOf(w.deeds[i])
+			if shapes[i] += " " + s.Role; len(step.Target.Row) > 0 || s.Kind != "press" && s.Kind != "radio" || !w.isChoice(i) && len(s.Levels) == 0 {
+				shapes[i] += " " + match.Fold(step.Target.Name)
+			}
+		}
+	}
+	return shapes
+}
+
+// align pairs the members of two lists, as many as can stay in order.
+func align(a, b []string) map[int]int {
+	longest := make([][]int, len(a)+1)
+	for i := len(a); i >= 0; i-- {
+		longest[i] = make([]int, len(b)+1)
+		for j := len(b) - 1; j >= 0 && i < len(a); j-- {
+			if longest[i][j] = max(longest[i+1][j], longest[i][j+1]); a[i] == b[j] {
+				longest[i][j] = longest[i+1][j+1] + 1
+			}
+		}
+	}
+	pairs := map[int]int{}
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] == b[j]:
+			pairs[i], i, j = j, i+1, j+1
+		case longest[i+1][j] >= longest[i][j+1]:
+			i++
+		default:
+			j++
+		}
+	}
+	return pairs
+}

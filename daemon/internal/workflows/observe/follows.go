@@ -1,0 +1,118 @@
+package observe
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// valuesBehind are the earlier values that an element may follow. One that it shows by chance is left out,
+// or a replay with another value would go to another record.
+func (w *draft) valuesBehind(i int, s engine.Sight) []match.Value {
+	texts := slices.Concat([]string{s.Name}, s.Looks.Near, s.Captions)
+	for _, level := range s.Levels {
+		texts = append(texts, level.Runs...)
+	}
+	return slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool {
+		return slices.ContainsFunc(texts, v.IsIn) && !w.leadsTo(v, i, s, slices.Concat(texts, s.Looks.Fellows))
+	})
+}
+
+func (w *draft) leadsTo(v match.Value, i int, s engine.Sight, texts []string) bool {
+	at := w.entered[v.Name]
+	wasChosen, isName := w.deeds[at].kind() == "choice" || w.deeds[at].isPress(), match.Fold(s.Name) == match.Fold(v.Text)
+	isAnswer := w.isChoice(i) && v.IsIn(s.Name)
+	between := w.deeds[at+1 : i]
+	switch {
+	case wasChosen && isAnswer:
+		return false // Two questions may have the same answer.
+	case v.Names(s) && !isAnswer:
+		return true
+	case wasChosen && isName && (s.Role == "button" || s.Kind == "check"):
+		return len(s.Levels) > 0 && !s.Dialog && !v.IsCommand() && !w.stoodBefore(v, i, texts)
+	case w.searched(at, i):
+		return true
+	case isAnswer && s.Kind != "radio" && !slices.ContainsFunc(between, func(d *deed) bool { return d.isPress() || d.Type == "fill" }):
+		return true // Typing offered it.
+	case isAnswer && !isName && !slices.ContainsFunc(w.deeds[at:i], (*deed).sent):
+		return false
+	}
+	return !w.stoodBefore(v, i, texts)
+}
+
+var searchPattern = regexp.MustCompile(`(?i)search|filter|query|look ?up|\bfind\b|\bq\b`)
+
+func isSearchBox(s engine.Sight) bool {
+	return searchPattern.MatchString(strings.Join([]string{s.Role, s.Name, s.Looks.Label, s.Looks.Placeholder, s.Looks.Field, s.Looks.ID}, " "))
+}
+
+// searched reports whether entering a value narrowed the page down, on the way to a later deed.
+func (w *draft) searched(entry, later int) bool {
+	s, target := sightOf(w.deeds[entry]), w.Steps[entry].Target
+	if isSearchBox(s) {
+		return true
+	}
+	// A search may have more fields, and then the button that starts it.
+	end := entry + 1
+	for end < later && !w.deeds[end-1].submit && (end-1 == entry || !w.deeds[end-1].isPress() || w.isChoice(end-1) || w.isChoice(end)) {
+		end++
+	}
+	wrote := slices.ContainsFunc(w.deeds[entry:end], func(d *deed) bool { return d.writes > 0 })
+	if s.Dialog != sightOf(w.deeds[later]).Dialog || wrote && target != nil && len(target.Row) > 0 {
+		return false // That edited a record.
+	}
+	added, removed := workflow.Difference(w.linesBefore(w.startOf(entry)), w.linesBefore(end))
+	return len(removed) > len(added) && (!wrote || len(removed) > 2*len(added))
+}
+
+// startOf is the deed with which an entry began: for a choice, the press that opened its list.
+func (w *draft) startOf(entry int) int {
+	for entry > 1 && w.isChoice(entry) && w.deeds[entry].kind() != "radio" {
+		entry--
+	}
+	return entry
+}
+
+// stoodBefore reports whether an element's texts showed a value already before that was entered.
+func (w *draft) stoodBefore(v match.Value, i int, texts []string) bool {
+	d, from := w.deeds[i], w.startOf(w.entered[v.Name])
+	for from > 0 && (!samePage(w.deeds[from].URL, d.URL) || sightOf(w.deeds[from]).Dialog != sightOf(d).Dialog) {
+		from--
+	}
+	if from == 0 {
+		return false
+	}
+	words := match.Words(strings.Join(texts, "\n"))
+	// A total or a message may show the value too, in words that are not the element's.
+	isElements := func(line string) bool {
+		if !v.IsIn(line) {
+			return false
+		}
+		rest := match.Words(strings.ReplaceAll(match.Fold(line), match.Fold(v.Text), " "))
+		return len(rest) == 0 || slices.ContainsFunc(rest, func(word string) bool {
+			// Texts that stand side by side may have no space between them.
+			return slices.ContainsFunc(words, func(own string) bool { return own == word || len(own) > 3 && strings.Contains(word, own) })
+		})
+	}
+	before := w.linesBefore(from)
+	added, _ := workflow.Difference(before, w.linesBefore(i))
+	// A select's text has its options.
+	if at := slices.Index(before, v.Text); at >= 0 && w.deeds[from].kind() == "choice" {
+		before = slices.Delete(before, at, at+1)
+	}
+	return slices.ContainsFunc(before, isElements) && !slices.ContainsFunc(added, isElements)
+}
+
+// linesBefore are the lines of text that were showing when a deed began.
+func (w *draft) linesBefore(i int) []string {
+	var came, gone []string
+	for _, e := range w.events[:w.deeds[i].position] {
+		came, gone = append(came, e.Added...), append(gone, e.Removed...)
+	}
+	showing, _ := workflow.Difference(gone, came)
+	return showing
+}

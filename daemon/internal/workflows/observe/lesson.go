@@ -1,0 +1,257 @@
+package observe
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// The states of a lesson.
+const (
+	idle         = "idle"
+	observing    = "observing"
+	doneReceived = "done_received"
+	cancelled    = "cancelled"
+)
+
+const (
+	mostEvents    = 20_000
+	mostSnapshots = 40
+	mostLines     = 3000
+)
+
+// lesson is a demonstration while it is being given.
+type lesson struct {
+	observer     *Observer
+	caller       action.Caller
+	session, tab string
+	totalRuns    int
+	release      func()
+
+	mu        sync.Mutex
+	recording *engine.Recording
+	trace     trace
+	status    string
+	picking   string
+	ended     chan struct{}
+	// pages are the last state of each document, and secrets what sensitive fields have held.
+	pages     map[string]event
+	secrets   map[string]bool
+	snapshots int
+	// driven says that an action, and not the person, did some of it.
+	driven bool
+}
+
+func (l *lesson) banner() engine.Banner {
+	task := "“" + l.trace.Task + "”"
+	if l.totalRuns > 1 {
+		task += fmt.Sprintf(" (run %d of %d)", len(runFolders(l.observer.Home, l.trace.Task))%l.totalRuns+1, l.totalRuns)
+	}
+	switch {
+	case l.status == idle:
+		return engine.Banner{Text: strings.TrimSpace("Press Start, then show how you do " + task + ". " + l.trace.Instruction), Buttons: [][2]string{{"start", "Start"}, {"cancel", "Cancel"}}}
+	case l.picking != "":
+		return engine.Banner{Text: "Click the " + l.picking + " that the task should give back.", Buttons: [][2]string{{"back", "Never mind"}}, Recording: true, Picking: l.picking}
+	}
+	buttons := [][2]string{{"done", "Done"}, {"value", "Return a value"}, {"list", "Return a list"}, {"cancel", "Cancel"}}
+	return engine.Banner{Text: "Recording " + task + ". " + l.trace.Instruction, Buttons: buttons, Recording: true}
+}
+
+// see takes an event from the browser.
+func (l *lesson) see(seen engine.Observed) {
+	l.mu.Lock()
+	status, picking, count := l.status, l.picking, l.trace.EventCount+len(l.trace.Gaps)
+	l.take(seen)
+	changed, told := l.status != status || l.picking != picking, l.trace.EventCount+len(l.trace.Gaps) != count
+	l.mu.Unlock()
+	if changed {
+		l.show()
+	}
+	if changed || told {
+		l.announce()
+	}
+}
+
+func (l *lesson) announce() { l.observer.Events.Publish("observe", l.session, nil) }
+
+// show brings the banner up to date, or takes it away.
+func (l *lesson) show() {
+	l.mu.Lock()
+	recording, banner, isOver := l.recording, l.banner(), l.isOver()
+	l.mu.Unlock()
+	if recording != nil && isOver {
+		recording.Stop()
+	} else if recording != nil {
+		recording.Show(banner)
+	}
+}
+
+func (l *lesson) isOver() bool { return l.status == doneReceived || l.status == cancelled }
+
+func (l *lesson) begin(url string) {
+	l.status, l.trace.StartURL, l.trace.Started = observing, withoutCredentials(url), time.Now()
+	l.noteCut(url)
+	for _, page := range l.pages {
+		l.add(event{Observed: engine.Observed{Type: "page", Time: l.trace.Started, URL: l.trace.StartURL, Frame: page.Frame, HTML: page.HTML}, Added: page.Added})
+	}
+}
+
+func (l *lesson) end(status string) {
+	if !l.isOver() {
+		l.status, l.picking, l.trace.Ended = status, "", time.Now()
+		close(l.ended)
+	}
+}
+
+func (l *lesson) gap(text string) {
+	if !slices.Contains(l.trace.Gaps, text) && len(l.trace.Gaps) < 20 {
+		l.trace.Gaps = append(l.trace.Gaps, text)
+	}
+}
+
+func (l *lesson) noteCut(url string) {
+	if len(withoutCredentials(url)) < len(strings.TrimRight(url, "?&")) {
+		l.gap("A part of an address looked like a key or a password, and was left out.")
+	}
+}
+
+var secretQuestionPattern = regexp.MustCompile(`(?i)pass(word|code|phrase)|\bpin\b|secret|token`)
+
+func (l *lesson) take(seen engine.Observed) {
+	for _, secret := range seen.Secrets {
+		l.secrets[secret] = true
+	}
+	e := event{Observed: seen}
+	e.URL, e.Secrets = withoutCredentials(e.URL), nil
+	switch {
+	case l.isOver():
+	case e.Type == "banner" && !e.Driven:
+		l.press(event{Observed: seen})
+	case e.Type == "closed" && e.Tab == 0 && l.status == idle:
+		l.end(cancelled)
+	case e.Type == "closed" && e.Tab == 0:
+		l.gap("The tab was closed before Done was pressed.")
+		l.end(doneReceived)
+	case e.Type == "page":
+		l.takePage(e)
+	case l.status == idle || e.Type == "banner":
+	case e.Type == "gap":
+		l.gap(e.Text)
+	case e.Type == "request":
+		l.trace.requests = append(l.trace.requests[max(0, len(l.trace.requests)+1-mostEvents):], e)
+	default:
+		if l.takeDeed(e); e.Type == "navigate" {
+			l.noteCut(seen.URL)
+		}
+	}
+}
+
+func (l *lesson) press(e event) {
+	switch button := e.Text; {
+	case button == "cancel":
+		l.end(cancelled)
+	case button == "start" && l.status == idle:
+		l.begin(e.URL)
+	case l.status == idle:
+	case button == "done":
+		l.end(doneReceived)
+	case button == "value" || button == "list":
+		l.picking = button
+	default:
+		l.picking = ""
+	}
+}
+
+func (l *lesson) takePage(e event) {
+	key := fmt.Sprint(e.Tab, e.Frame)
+	lines := workflow.Lines(e.Text)
+	last := l.pages[key]
+	e.Text, lines = "", lines[:min(len(lines), mostLines)]
+	kept := event{Observed: e.Observed, Added: lines}
+	if kept.HTML == "" && last.URL == e.URL {
+		kept.HTML = last.HTML
+	}
+	if l.pages[key] = kept; l.status == observing {
+		e.Added, e.Removed = workflow.Difference(last.Added, lines)
+		l.add(e)
+	}
+}
+
+func (l *lesson) takeDeed(e event) {
+	hidden := func(value string) bool { return l.secrets[value] || l.observer.Policy.IsSecret(value) }
+	if e.Secret = e.Secret || slices.ContainsFunc(e.Values, hidden) || e.Type == "dialog" && len(e.Values) > 0 && secretQuestionPattern.MatchString(e.Text); e.Secret {
+		for i, value := range e.Values {
+			l.secrets[value], e.Values[i] = true, ""
+		}
+	}
+	if e.Type == "point" {
+		l.picking = ""
+	}
+	if e.Type == "upload" && e.Encounter == nil && !slices.ContainsFunc(l.trace.events, func(e event) bool { return e.Type == "picker" }) {
+		l.gap("A file was chosen in a way that could not be recorded.")
+	}
+	// Each key tells the value again, and only the last one counts.
+	for i, earlier := range slices.Backward(l.trace.events) {
+		if earlier.Type == "fill" && e.Type == "fill" && earlier.Node == e.Node {
+			l.trace.events[i] = e
+			l.announce()
+			return
+		} else if earlier.Type != "page" && earlier.Type != "stirred" {
+			break
+		}
+	}
+	if l.add(e); e.Encounter != nil || e.Type == "key" || e.Type == "dialog" || e.Type == "navigate" {
+		l.trace.EventCount++
+		l.driven = l.driven || e.Driven
+	}
+}
+
+func (l *lesson) add(e event) {
+	if e.HTML != "" {
+		if l.snapshots++; l.snapshots > mostSnapshots {
+			e.HTML = ""
+		}
+	}
+	events := l.trace.events
+	isRestless := e.Type == "stirred" && len(events) > 8 && !slices.ContainsFunc(events[len(events)-8:], func(e event) bool { return e.Type != "stirred" })
+	if len(events) >= mostEvents || l.trace.EventCount >= 2*workflow.MostSteps {
+		l.gap("The demonstration was too long, and its end was not recorded. Teach it in parts.")
+	} else if !isRestless {
+		l.trace.events = append(l.trace.events, e)
+	}
+}
+
+// hide takes secrets out of a text, given the key that it is under. A page may echo a password while
+// it is half typed. Such parts, and short passwords, are ordinary words too, so they go only from the
+// page's own text: elsewhere that would break an address or a label.
+func (l *lesson) hide() func(key, text string) string {
+	seen := slices.SortedFunc(maps.Keys(l.secrets), func(a, b string) int { return len(b) - len(a) })
+	for i, secret := range seen {
+		if !slices.ContainsFunc(seen[:i], func(longer string) bool { return strings.HasPrefix(longer, secret) }) {
+			l.observer.Policy.Learn(secret)
+		}
+	}
+	return func(key, text string) string {
+		text = l.observer.Policy.Hide(text)
+		for _, secret := range seen {
+			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "html", "near", "runs", "peers"}, key) {
+				text = strings.ReplaceAll(text, secret, "[hidden]")
+			}
+		}
+		return text
+	}
+}
+
+// clean is the trace so far, without its secrets.
+func (l *lesson) clean() *trace {
+	hide := l.hide()
+	return &trace{hideIn(l.trace.meta, hide), hideIn(l.trace.events, hide), hideIn(l.trace.requests, hide)}
+}

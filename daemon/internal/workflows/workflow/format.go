@@ -1,0 +1,258 @@
+// Package workflow is the one format of steps, and the library of files that hold it.
+package workflow
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
+)
+
+const (
+	formatVersion = 1
+	// MostSteps and mostBytes bound a workflow.
+	MostSteps = 500
+	mostBytes = 4 << 20
+)
+
+// The authors of a workflow other than the person. Their steps run with an agent's rights.
+const (
+	ByAgent  = "agent"
+	Imported = "imported"
+)
+
+// Workflow is a list of steps with the variables that they use.
+type Workflow struct {
+	Version     int        `json:"version,omitempty"`
+	Name        string     `json:"name,omitempty"`
+	Description string     `json:"description,omitempty"`
+	Author      string     `json:"author,omitempty" enum:"person,agent,imported" doc:"Steps that are not the person's run with an agent's rights."`
+	Note        string     `json:"note,omitempty" doc:"What made this version."`
+	Variables   []Variable `json:"variables,omitempty"`
+	Steps       []Step     `json:"steps"`
+}
+
+// Variable is a value that each run supplies.
+type Variable struct {
+	Name    string  `json:"name"`
+	Example string  `json:"example,omitempty"`
+	Secret  bool    `json:"secret"`
+	Default *string `json:"default,omitempty" doc:"With one, a run may leave the variable out."`
+	Label   string  `json:"label,omitempty" doc:"What the page calls it."`
+	File    bool    `json:"file,omitempty" doc:"It is the path of a file."`
+}
+
+// Step is one action.
+type Step struct {
+	Action string         `json:"action" alias:"name"`
+	Params map[string]any `json:"params,omitempty" alias:"arguments"`
+	// Target gives the action its selector, and To the goal of a drag.
+	Target *match.Target `json:"target,omitempty"`
+	To     *match.Target `json:"to,omitempty"`
+	// Learned are other looks of the target, which someone pointed out when a run was unsure.
+	Learned  []match.Target `json:"learned,omitempty"`
+	Expect   []Check        `json:"expect,omitempty"`
+	Tab      int            `json:"tab,omitempty" doc:"0 is the tab in which the run starts, and 1 the first that it opens."`
+	Optional bool           `json:"optional,omitempty" doc:"It is passed over if its target is not there."`
+	Returns  string         `json:"returns,omitempty" doc:"The name under which the run gives its result."`
+}
+
+// Check is something that must come to hold after a step.
+type Check struct {
+	Kind  string `json:"kind" alias:"type" enum:"url_includes,url_equals,title_includes,text_present,text_absent,text_appears,text_disappears,locator_visible,locator_hidden,interactive_count_at_least,confirmation,page_reacts,request_succeeds,no_request_fails"`
+	Value string `json:"value,omitempty" alias:"text,url,title,selector,locator,count"`
+	Sign  bool   `json:"sign,omitempty" doc:"Of a step's signs, one is enough."`
+	By    int    `json:"by,omitempty" doc:"For text_disappears: how many times it must go, unless none is left."`
+	// Data says that the value came from a variable.
+	Data bool `json:"-"`
+}
+
+var (
+	namePattern     = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N} _.,'’()&+-]*$`)
+	variablePattern = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]*$`)
+)
+
+// IsVariableName counts apart from its pattern, where a count would slow every start of the program.
+func IsVariableName(name string) bool {
+	return variablePattern.MatchString(name) && utf8.RuneCountInString(name) <= 64
+}
+
+// CheckName refuses a name that could not be a file's on every system.
+func CheckName(name string) error {
+	if !namePattern.MatchString(name) || strings.TrimRight(name, ". ") != name || utf8.RuneCountInString(name) > 80 || len(name) > 200 || !filepath.IsLocal(name) {
+		return action.Errorf(action.BadRequest, "%.90q cannot be the name of a task.", name).WithHint("Use up to 80 letters, digits, spaces and - _ . , such as Send invoice.")
+	}
+	return nil
+}
+
+// Parse reads a workflow's file, which may have comments and be in any Unicode encoding.
+func Parse(data []byte) (*Workflow, error) {
+	if len(data) > mostBytes {
+		return nil, fmt.Errorf("it is larger than %d MB", mostBytes>>20)
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > 200*MostSteps {
+		return nil, errors.New("it is nested too deeply")
+	}
+	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
+		return nil, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	var given map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if decoder.UseNumber(); decoder.Decode(&given) != nil || given == nil {
+		return nil, errors.New("it is not a JSON object with steps")
+	}
+	return FromObject(given)
+}
+
+// FromObject reads a workflow from decoded JSON.
+func FromObject(given map[string]any) (*Workflow, error) {
+	if version, _ := given["version"].(json.Number); version != "" {
+		if number, _ := version.Float64(); number > formatVersion {
+			return nil, errors.New("it was written by a newer architect-tool")
+		}
+	}
+	variables, _ := given["variables"].([]any)
+	for i, variable := range variables {
+		switch variable := variable.(type) {
+		case string:
+			variables[i] = map[string]any{"name": variable, "secret": false}
+		case map[string]any:
+			if variable["secret"] == nil {
+				variable["secret"] = false
+			}
+		}
+	}
+	w, err := action.Decode[Workflow](given)
+	if err != nil {
+		return nil, err
+	}
+	return &w, w.validate()
+}
+
+func (w *Workflow) validate() error {
+	if len(w.Steps) == 0 || len(w.Steps) > MostSteps {
+		return fmt.Errorf("a workflow has from 1 to %d steps", MostSteps)
+	}
+	for i, variable := range w.Variables {
+		switch {
+		case !IsVariableName(variable.Name):
+			return fmt.Errorf("the variable %.70q is not named in up to 64 letters, digits, _ and -", variable.Name)
+		case w.Variable(variable.Name) != &w.Variables[i]:
+			return fmt.Errorf("the variable %s is declared twice", variable.Name)
+		case variable.Secret && (variable.Example != "" || variable.Default != nil):
+			return fmt.Errorf("the variable %s is a secret, and so can have no example or default", variable.Name)
+		}
+	}
+	for i, step := range w.Steps {
+		if err := w.validateStep(step); err != nil {
+			return fmt.Errorf("step %d %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (w *Workflow) validateStep(step Step) (err error) {
+	if step.Tab < 0 {
+		return errors.New("has a tab below 0")
+	}
+	for _, check := range step.Expect {
+		if check.Value == "" && !slices.Contains([]string{"confirmation", "page_reacts", "request_succeeds", "no_request_fails"}, check.Kind) {
+			return fmt.Errorf("has a check %s with no value", check.Kind)
+		}
+		if strings.HasPrefix(check.Kind, "locator_") && strings.HasPrefix(check.Value, "@") {
+			return fmt.Errorf("checks the ref %.20s, which means nothing on a later page; use a selector", check.Value)
+		}
+	}
+	declared := func(key, text string) string {
+		for _, name := range placeholdersIn(text) {
+			variable := w.Variable(name)
+			if variable == nil && !strings.HasPrefix(name, "secret.") {
+				err = fmt.Errorf("uses {{%.64s}}, which is not among the variables", name)
+			} else if variable != nil && variable.Secret && syntaxOf(key) != plain {
+				err = fmt.Errorf("puts the secret {{%s}} in its %s, where it would be kept or shown", name, key)
+			}
+		}
+		return text
+	}
+	mapTexts(step.Params, "", declared)
+	for _, check := range step.Expect {
+		if strings.HasPrefix(check.Value, "{{") {
+			declared("", check.Value)
+		}
+	}
+	return err
+}
+
+// Variable is the one of that name, whatever its case, _ and -. It may be nil.
+func (w *Workflow) Variable(name string) *Variable {
+	if at := slices.IndexFunc(w.Variables, func(v Variable) bool { return v.Name == name || action.Fold(v.Name) == action.Fold(name) }); at >= 0 {
+		return &w.Variables[at]
+	}
+	return nil
+}
+
+// Start is the address that the workflow opens first, or "".
+func (w *Workflow) Start() string {
+	for _, step := range w.Steps {
+		if url, ok := step.Params["url"].(string); ok && action.Fold(step.Action) == "navigate" {
+			return url
+		}
+	}
+	return ""
+}
+
+// NameFor makes a variable's name of a label, such that it is not taken.
+func (w *Workflow) NameFor(label, fallback string) string {
+	words := slices.DeleteFunc(match.Words(label), func(word string) bool { return !variablePattern.MatchString(word) })
+	stem := strings.Join(words[:min(len(words), 5)], "_")
+	if !variablePattern.MatchString(stem) || len(stem) > 56 {
+		stem = fallback
+	}
+	name := stem
+	for n := 2; w.Variable(name) != nil; n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	return name
+}
+
+// Vary makes a variable of the text that a step picked, there and wherever later steps use that text.
+func (w *Workflow) Vary(index int, name string) {
+	picked := w.Steps[index].Target.Picked()
+	w.Variables = append(w.Variables, Variable{Name: name, Example: picked})
+	value := []match.Value{{Name: name, Text: picked}}
+	for _, step := range w.Steps[index:] {
+		targets := []*match.Target{step.Target, step.To}
+		for i := range step.Learned {
+			targets = append(targets, &step.Learned[i])
+		}
+		for _, target := range slices.DeleteFunc(targets, func(t *match.Target) bool { return t == nil }) {
+			if target.Picked() == picked {
+				target.Vary(name)
+			} else if target.Kind == "dialog" {
+				target.Name = match.Generalise(target.Name, value)
+			}
+			target.Within = match.Generalise(target.Within, value)
+		}
+		for i, check := range step.Expect {
+			if strings.HasPrefix(check.Kind, "text_") && !strings.Contains(check.Value, "{{") {
+				step.Expect[i].Value = match.Generalise(check.Value, value)
+			}
+		}
+	}
+}

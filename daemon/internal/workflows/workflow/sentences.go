@@ -1,0 +1,145 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
+)
+
+// Sentence is a step in plain words. Variables stay as {{name}}.
+type Sentence struct {
+	Text   string   `json:"text"`
+	Checks []string `json:"checks,omitempty" doc:"What is checked afterwards."`
+	Picked string   `json:"picked,omitempty" doc:"The text in it that make_variable would turn into a variable."`
+}
+
+// Sentences are all the steps in plain words.
+func (w *Workflow) Sentences() []Sentence {
+	sentences := make([]Sentence, len(w.Steps))
+	for i, step := range w.Steps {
+		sentences[i].Text = step.Sentence()
+		if step.Target != nil {
+			sentences[i].Picked = step.Target.Picked()
+		}
+		var signs []string
+		for _, check := range step.Expect {
+			if check.Sign {
+				signs = append(signs, check.Sentence())
+			} else {
+				sentences[i].Checks = append(sentences[i].Checks, check.Sentence())
+			}
+		}
+		if signs != nil {
+			sentences[i].Checks = append(sentences[i].Checks, strings.Join(signs, ", or "))
+		}
+	}
+	return sentences
+}
+
+// quoted marks text as the page's or the person's, and leaves a lone variable bare.
+func quoted(text string) string {
+	if placeholderPattern.FindString(text) == text && text != "" {
+		return text
+	}
+	if runes := []rune(text); len(runes) > 80 {
+		text = string(runes[:80]) + "…"
+	}
+	return "“" + strings.NewReplacer("“", "'", "”", "'").Replace(strings.Join(strings.Fields(text), " ")) + "”"
+}
+
+var nouns = map[string]string{"text": "field", "choice": "list", "check": "checkbox", "radio": "option", "file": "file field", "value": "value", "list": "list"}
+
+func phrase(t *match.Target, selector any) string {
+	if t == nil {
+		return quoted(fmt.Sprint(selector))
+	}
+	text := "the " + cmp.Or(nouns[t.Kind], "button")
+	if name := cmp.Or(t.Name, t.Looks.Label, t.Looks.Title); len(match.Words(name)) > 0 {
+		text = quoted(name)
+	} else if len(t.Looks.Marks) > 0 && t.Kind == "press" {
+		text = "the " + quoted(strings.Join(t.Looks.Marks[:min(2, len(t.Looks.Marks))], " ")) + " button"
+	}
+	if len(t.Row) > 0 && text != quoted(t.Row[0]) {
+		text += " in the row of " + quoted(t.Row[0])
+	} else if t.Apart == "caption" && t.Within != "" {
+		text += " under " + quoted(t.Within)
+	}
+	return text
+}
+
+// Sentence is the step in plain words.
+func (s Step) Sentence() string {
+	p, it := s.Params, phrase(s.Target, s.Params["selector"])
+	text := func(key string) string {
+		if list, ok := p[key].([]any); ok {
+			return quoted(strings.Trim(fmt.Sprint(list), "[]"))
+		}
+		return quoted(fmt.Sprint(cmp.Or(p[key], any(""))))
+	}
+	is := func(key string) bool { return fmt.Sprint(p[key]) == "true" }
+	switch name := action.Fold(s.Action); {
+	case name == "navigate":
+		return fmt.Sprint("Open ", p["url"])
+	case name == "type" && is("submit"):
+		return "Type " + text("text") + " into " + it + ", and press Enter"
+	case name == "type":
+		return "Type " + text("text") + " into " + it
+	case name == "inserttext":
+		return "Type " + text("text")
+	case name == "select":
+		return "Choose " + text("value") + " in " + it
+	case name == "check" && s.Target != nil && s.Target.Kind == "radio":
+		return "Choose " + it
+	case name == "check" && p["checked"] != nil && !is("checked"):
+		return "Untick " + it
+	case name == "presskey":
+		return fmt.Sprint("Press ", p["key"])
+	case name == "setfiles":
+		return "Attach " + text("files") + " to " + it
+	case name == "drag":
+		return "Drag " + it + " onto " + phrase(s.To, p["to"])
+	case name == "handledialog" && s.Target != nil:
+		return map[bool]string{true: "Answer OK to ", false: "Answer Cancel to "}[is("accept")] + it
+	case name == "extract":
+		return "Read " + it + ", and return it as " + cmp.Or(s.Returns, "the result")
+	case name == "askhuman":
+		return "Ask the person: " + text("message")
+	case name == "click" && is("double"):
+		return "Double-click " + it
+	case name == "click" && p["button"] == "right":
+		return "Right-click " + it
+	}
+	verb := cmp.Or(map[string]string{"check": "Tick", "hover": "Point at"}[s.Action], strings.ReplaceAll(s.Action, "_", " "), "do")
+	if verb = strings.ToUpper(verb[:1]) + verb[1:]; s.Target == nil && p["selector"] == nil {
+		return verb
+	}
+	return verb + " " + it
+}
+
+var checkWords = map[string]string{
+	"url_includes": "the address has %s", "url_equals": "the address is %s", "title_includes": "the title has %s", "text_present": "the page shows %s",
+	"text_absent": "the page no longer shows %s", "text_appears": "%s appears", "text_disappears": "%s goes away", "locator_visible": "%s can be seen",
+	"locator_hidden": "%s cannot be seen", "interactive_count_at_least": "there are at least %s controls", "confirmation": "the page confirms it", "page_reacts": "the page reacts",
+	"request_succeeds": "the site accepts it", "no_request_fails": "the site does not refuse it",
+}
+
+// Sentence says what must hold.
+func (c Check) Sentence() string {
+	return strings.Replace(checkWords[c.Kind], "%s", quoted(c.Value), 1)
+}
+
+// Signature is the workflow's name and variables on one line.
+func (w *Workflow) Signature() string {
+	names := make([]string, len(w.Variables))
+	for i, variable := range w.Variables {
+		if names[i] = variable.Name; variable.Secret {
+			names[i] += " (secret)"
+		} else if example := cmp.Or(variable.Default, &variable.Example); *example != "" {
+			names[i] += map[bool]string{true: " (such as ", false: "? (by default "}[variable.Default == nil] + quoted(*example) + ")"
+		}
+	}
+	return w.Name + " {" + strings.Join(names, ", ") + "}"
+}

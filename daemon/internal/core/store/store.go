@@ -35,6 +35,13 @@ var migrations = []string{`
 `, `
 	CREATE TABLE bulks (run TEXT PRIMARY KEY, plan TEXT NOT NULL, items BLOB NOT NULL);
 	CREATE TABLE outcomes (run TEXT NOT NULL, item INTEGER NOT NULL, result TEXT NOT NULL, PRIMARY KEY (run, item)) WITHOUT ROWID;
+`, `
+	CREATE TABLE sent_rows (
+		id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, item INTEGER NOT NULL, workflow TEXT NOT NULL,
+		by_name INTEGER NOT NULL, by_place INTEGER NOT NULL, secrets INTEGER NOT NULL, status TEXT NOT NULL,
+		UNIQUE (run, item)
+	);
+	CREATE INDEX sent_rows_by_name ON sent_rows (workflow, by_name);
 `}
 
 // Schema is what a database holds.

@@ -38,6 +38,8 @@ type Config struct {
 	LogLevel        slog.Level
 	// RulesDir is a further folder of site data, or empty.
 	RulesDir string
+	// Encoding is that of files of items which are not Unicode, or empty.
+	Encoding string
 }
 
 // Error is a fault in one of the files.

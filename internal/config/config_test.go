@@ -28,6 +28,8 @@ func TestVariablesComeFromTheEnvironmentAndThenTheFile(t *testing.T) {
 var faulty = map[string]string{
 	"{\n\n  \"timeout\": \"soon\"\n}":            "duration",
 	"{\n\n  \"profile\": \"${NOT_SET_HERE}\"\n}": "NOT_SET_HERE",
+	"{\n\n  \"profile\": \"caf\xe9\"\n}":         "UTF-8",
+	"{\n\n  \"encoding\": \"ansi\"\n}":           "windows-1252",
 	"{\n\n  \"brwser\": 1\n}":                    `"browser"`,
 	"{\n\n  \"profile\" \"x\"\n}":                "",
 	"{\n\n  \"version\": 99, \"new\": 1\n}":      "newer",
@@ -37,6 +39,18 @@ func TestAFaultNamesItsLine(t *testing.T) {
 	for text, want := range faulty {
 		if _, err := Load(homeWith(t, text, "")); err == nil || !strings.Contains(err.Error(), "line 3") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestNoEncodingIsGuessed(t *testing.T) {
+	const config = `{"profile": "${WHO}"}`
+	if got, err := Load(homeWith(t, config, "# caf\xe9\nWHO=work\n")); err != nil || got.Profile != "work" {
+		t.Errorf("a comment's bytes matter: %+v (%v)", got, err)
+	}
+	for _, dir := range []home.Dir{homeWith(t, config, "WHO=caf\xe9\n"), homeWith(t, "{\x00}\x00", "")} {
+		if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), "line 1: this is not UTF-8") {
+			t.Error(err)
 		}
 	}
 }

@@ -10,11 +10,13 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
+
+	"architect-tool/internal/charset"
 )
 
 const (
 	maxFileBytes  = 1 << 20
+	notUTF8       = "this is not UTF-8, and its encoding cannot be told. Save the file as UTF-8."
 	backslashHint = `In a Windows path write \\ or / for each \.`
 )
 
@@ -29,8 +31,8 @@ type document struct {
 	opening int
 }
 
-// readText reads a file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, with
-// any line ends. A missing file is empty.
+// readText reads a file as editors save it: UTF-8, or UTF-16 with a byte order mark, with any
+// line ends. A missing file is empty.
 func readText(path string) (text []byte, newline string, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -43,27 +45,14 @@ func readText(path string) (text []byte, newline string, err error) {
 	if err == nil && len(text) > maxFileBytes {
 		err = errors.New("it is larger than 1 MB")
 	}
-	if err == nil {
-		text, err = toUTF8(text)
-	}
 	if err != nil {
 		return nil, "", &Error{Path: path, Message: fmt.Sprintf("cannot be read (%s). Mend it, or move it away to use the defaults.", err)}
 	}
-	if newline = "\n"; bytes.Contains(text, []byte("\r\n")) {
+	text, newline = charset.Unmark(text), "\n"
+	if bytes.Contains(text, []byte("\r\n")) {
 		newline = "\r\n"
 	}
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), newline, nil
-}
-
-func toUTF8(text []byte) ([]byte, error) {
-	switch {
-	case len(text) < 2:
-	case text[0] == 0xFF && text[1] == 0xFE, text[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text)
-	case text[0] == 0xFE && text[1] == 0xFF, text[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(text)
-	}
-	return bytes.TrimPrefix(text, []byte("\uFEFF")), nil
 }
 
 func readDocument(path string) (*document, error) {
@@ -83,8 +72,8 @@ func (d *document) parse(text []byte) error {
 		text = append(text, "{}\n"...) // nothing but comments
 	}
 	d.text = text
-	if valid := bytes.ToValidUTF8(text, []byte{0}); !bytes.Equal(valid, text) {
-		return d.fault(bytes.IndexByte(valid, 0), "this is not UTF-8. Save the file as UTF-8.")
+	if fault, found := errors.AsType[*charset.Error](charset.Check(text)); found {
+		return &Error{Path: d.path, Line: fault.Line, Message: notUTF8}
 	}
 	root, err := hujson.Parse(text)
 	if err != nil {

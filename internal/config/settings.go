@@ -11,6 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"architect-tool/action"
+	"architect-tool/internal/charset"
 	"architect-tool/internal/home"
 )
 
@@ -24,6 +25,7 @@ const (
 	duration
 	folder
 	program
+	encoding
 	// section is an object that has a reader of its own.
 	section
 )
@@ -73,6 +75,8 @@ var settings = []setting{
 		store: func(c *Config, v string) { _ = c.LogLevel.UnmarshalText([]byte(v)) }},
 	{name: "rules_dir", doc: "A folder of site rules and adapters, read as well as rules/.", kind: folder, example: "~/team-rules",
 		store: func(c *Config, v string) { c.RulesDir = v }},
+	{name: "encoding", doc: "The encoding of CSV files that are not UTF-8. Unset, they are refused.", kind: encoding, example: "windows-1252",
+		store: func(c *Config, v string) { c.Encoding = v }},
 	{name: ModelKey, doc: "The language model for filling in forms and for the built-in assistant. Unset, nothing is sent to one.", kind: section, flat: true,
 		example: `{"provider": "ollama", "name": "llama3.2"}`},
 	{name: harnessesKey, doc: "Agents to chat with, besides the built-in one and OpenCode, OpenClaw and Hermes, which are found by themselves.", kind: section,
@@ -138,6 +142,10 @@ func (s *setting) check(value string, dir home.Dir) (string, error) {
 	case duration:
 		if _, err := action.ParseTimeout(value); err != nil {
 			return "", s.wrongType()
+		}
+	case encoding:
+		if _, err := charset.Lookup(value); err != nil {
+			return "", fmt.Errorf("%s must name an encoding, such as %q", s.name, s.example)
 		}
 	case folder, program:
 		path, err := home.ExpandTilde(value)

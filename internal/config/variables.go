@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode"
 
+	"architect-tool/internal/charset"
 	"architect-tool/internal/home"
 )
 
@@ -74,6 +75,9 @@ func readEnv(path string) (map[string]string, error) {
 	for i, line := range strings.Split(string(text), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
+		}
+		if charset.Check([]byte(line)) != nil {
+			return nil, &Error{Path: path, Line: i + 1, Message: notUTF8}
 		}
 		name, value, found := strings.Cut(strings.TrimPrefix(line, "export "), "=")
 		if name = strings.TrimSpace(name); !found || !isName(name) {

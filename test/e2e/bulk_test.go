@@ -310,6 +310,8 @@ func TestAScriptIsNeverDoneTwiceOrFalsely(t *testing.T) {
 
 func TestASpreadsheetInStudio(t *testing.T) { node(install(t), "spreadsheet.mjs") }
 
+func TestStudioAsksHowAFileReads(t *testing.T) { node(install(t), "encodings.mjs") }
+
 func TestItemsStayInTheirTabWithTheirOwnValues(t *testing.T) {
 	d := newDepot(t)
 	open := P{"action": "navigate", "params": P{"url": d.site.URL + "/form"}}

@@ -27,6 +27,7 @@ type settingChanges struct {
 	Profile      *string `json:"profile,omitempty"`
 	Window       *string `json:"window,omitempty" doc:"visible, headless, or empty for the default."`
 	ChromePath   *string `json:"chrome_path,omitempty"`
+	Encoding     *string `json:"encoding,omitempty" doc:"That of CSV files which are not UTF-8."`
 	StartAtLogin *bool   `json:"start_at_login,omitempty"`
 }
 
@@ -66,7 +67,8 @@ func (s *Setup) change(_ context.Context, _ *action.Call, in settingChanges) (*s
 			return nil, badSettings(err)
 		}
 	}
-	for key, text := range map[string]*string{"browser": in.Browser, "profile": in.Profile, "window": in.Window, "chrome_path": in.ChromePath} {
+	texts := map[string]*string{"browser": in.Browser, "profile": in.Profile, "window": in.Window, "chrome_path": in.ChromePath, "encoding": in.Encoding}
+	for key, text := range texts {
 		if text == nil {
 			continue
 		}

@@ -5,6 +5,7 @@ import { useAttempt } from '../live';
 import { Panel, Problem } from '../parts/basics';
 import { FileButton } from '../parts/forms';
 import { pathOf, sessionOf, type Shown } from './model';
+import { ReadAs, Readings } from './Readings';
 import { Rows } from './Rows';
 import { explain } from './RunForm';
 import { count, labelOf } from './words';
@@ -57,11 +58,15 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
   const { run: attempt, busy, error } = useAttempt();
   const last = runs.find(({ total }) => total);
   const isLive = last?.status === 'running' || last?.status === 'paused';
-  const take = (file: File) =>
+  const look = async (file: { name: string; path: string }, encoding?: string) =>
+    setSheet({ ...(await call('preview_items', { script: name, items_file: file.path, encoding })), name: file.name, path: file.path });
+  const take = (file: File) => attempt(async () => look({ name: file.name, path: await pathOf(file) }));
+  const readAs = (file: Sheet, encoding: string) =>
     attempt(async () => {
-      const path = await pathOf(file);
-      setSheet({ ...(await call('preview_items', { script: name, items_file: path })), name: file.name, path });
+      await look(file, encoding);
+      await call('set_settings', { encoding });
     });
+  const isUnread = sheet?.readings && !sheet.encoding;
   const over = useDrop((file) => variables.length > 0 && !isLive && take(file));
   // A file can be dropped anywhere, and what comes of it may be out of view.
   const panel = useRef<HTMLElement>(null);
@@ -71,7 +76,7 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
     const limit = (event.submitter as HTMLButtonElement | null)?.value === 'all' ? undefined : 1;
     if (busy || !sheet) return;
     attempt(async () => {
-      await call('dispatch', { script: name, items_file: sheet.path, columns: sheet.matches, limit, wait: 0 }, sessionOf(name)).catch(explain);
+      await call('dispatch', { script: name, items_file: sheet.path, encoding: sheet.encoding, columns: sheet.matches, limit, wait: 0 }, sessionOf(name)).catch(explain);
       setSheet(undefined);
     });
   };
@@ -79,9 +84,11 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
   return (
     <Panel title="Run it for many rows" box={panel}>
       {last && !sheet && <Rows run={last} />}
-      {sheet && (
+      {isUnread && <Readings file={sheet.name} readings={sheet.readings ?? []} onPick={(encoding) => readAs(sheet, encoding)} onCancel={() => setSheet(undefined)} />}
+      {sheet && !isUnread && (
         <form class="stack" onSubmit={start}>
           <p class="clip"><strong><bdi>{sheet.name}</bdi></strong> has {count(sheet.count, 'row')}.</p>
+          {sheet.encoding && <ReadAs readings={sheet.readings ?? []} encoding={sheet.encoding} onDoubt={() => setSheet({ ...sheet, encoding: undefined })} />}
           <Columns shown={shown} sheet={sheet} onChange={setSheet} />
           <div class="bar wrap">
             <button class="primary" aria-disabled={busy}>Try the first row</button>

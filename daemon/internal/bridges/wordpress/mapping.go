@@ -12,10 +12,9 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"architect-tool/action"
+	"architect-tool/internal/charset"
 )
 
 const (
@@ -62,7 +61,7 @@ func parseMapping(data []byte) (mapping, error) {
 	if len(data) > mostMapBytes {
 		return nil, fmt.Errorf("it is larger than %d MB", mostMapBytes>>20)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := charset.Decode(data, "")
 	if err == nil {
 		data, err = hujson.Standardize(append(data, '\n'))
 	}

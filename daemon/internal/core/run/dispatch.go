@@ -15,10 +15,7 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
-const (
-	usualTabs, mostTabs = 3, 16
-	previewRows         = 5
-)
+const usualTabs, mostTabs = 3, 16
 
 // pace is how a run of many items is carried out.
 type pace struct {
@@ -33,10 +30,11 @@ type pace struct {
 }
 
 type source struct {
-	Script  string         `json:"script,omitempty" doc:"A script or workflow, for the items that name none." alias:"name,workflow" is:"positional"`
-	File    string         `json:"items_file,omitempty" doc:"CSV, TSV, xlsx, JSON or JSON Lines, with a column for each variable." is:"path,positional"`
-	Sheet   string         `json:"sheet,omitempty" doc:"Which of a workbook's."`
-	Columns map[string]any `json:"columns,omitempty" doc:"For a variable whose column has another name: its heading."`
+	Script   string         `json:"script,omitempty" doc:"A script or workflow, for the items that name none." alias:"name,workflow" is:"positional"`
+	File     string         `json:"items_file,omitempty" doc:"CSV, TSV, xlsx, JSON or JSON Lines, with a column for each variable." is:"path,positional"`
+	Sheet    string         `json:"sheet,omitempty" doc:"Which of a workbook's."`
+	Encoding string         `json:"encoding,omitempty" doc:"That of a text file which is not UTF-8, such as windows-1252; by default the setting."`
+	Columns  map[string]any `json:"columns,omitempty" doc:"For a variable whose column has another name: its heading."`
 }
 
 type dispatchInput struct {
@@ -212,41 +210,4 @@ func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, 
 		b.launch()
 	})
 	return r.await(ctx, j, wait.Waits(), false)
-}
-
-type preview struct {
-	Columns []string          `json:"columns"`
-	Rows    [][]string        `json:"rows" doc:"The first few."`
-	Count   int               `json:"count"`
-	Matches map[string]string `json:"matches" doc:"For each variable that has one, its column."`
-}
-
-func (r *Runner) preview(_ context.Context, call *action.Call, in source) (*preview, error) {
-	k, seen := r.newIntake(call, dispatchInput{source: in}), &preview{Matches: map[string]string{}}
-	flow, err := k.script(in.Script)
-	if err != nil {
-		return nil, err
-	}
-	if err := k.readFile(func(row sheet.Row) error {
-		if seen.Count++; seen.Count == 1 {
-			seen.Columns = row.Header
-		}
-		if seen.Count <= previewRows && slices.Equal(row.Header, seen.Columns) {
-			seen.Rows = append(seen.Rows, row.Cells)
-		}
-		return nil
-	}); err != nil {
-		return nil, err
-	}
-	for _, variable := range flow.Variables {
-		if at, err := columnOf(seen.Columns, variable, nil); err == nil && at >= 0 {
-			seen.Matches[variable.Name] = seen.Columns[at]
-			for _, row := range seen.Rows {
-				if variable.Secret && at < len(row) {
-					row[at] = "[hidden]"
-				}
-			}
-		}
-	}
-	return seen, nil
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -40,6 +38,8 @@ type intake struct {
 	lines bytes.Buffer
 	count int
 	steps int
+	// size is that of all items' values, in bytes.
+	size int
 	// secrets are the values that are not to be saved, by item.
 	secrets map[int]workflow.Values
 	// sites are those that will get input, with the least rights under which they do.
@@ -115,28 +115,6 @@ func (k *intake) headings() (headings []string, err error) {
 		headings = append(headings, variable.Name, variable.Label)
 	}
 	return headings, nil
-}
-
-func (k *intake) readFile(each func(sheet.Row) error) error {
-	path, err := k.Policy.File(k.call.Caller, k.in.File)
-	if err != nil {
-		return err
-	}
-	headings, err := k.headings()
-	if err != nil {
-		return err
-	}
-	err = sheet.Read(path, sheet.Options{Headings: headings, Sheet: k.in.Sheet}, each)
-	if _, isOurs := errors.AsType[*action.Error](err); err == nil || isOurs {
-		return err
-	}
-	code, hint := action.BadRequest, "Correct the file, then try again."
-	if errors.Is(err, sheet.ErrTooLarge) {
-		code, hint = action.TooLarge, "Split it."
-	} else if errors.Is(err, fs.ErrNotExist) {
-		return action.Errorf(action.NotFound, "There is no file at %s.", path).WithHint("Check the path.")
-	}
-	return action.Errorf(code, "%s cannot be used: %v. Nothing was run.", filepath.Base(path), err).WithHint("%s", hint)
 }
 
 // columnOf is where a header has a variable, or -1.
@@ -259,6 +237,9 @@ func (k *intake) add(it item, flow *workflow.Workflow, given map[string]any) (er
 	if it.Vars, err = flow.Resolve(given, k.stored); err != nil {
 		return err
 	}
+	if err := k.weigh(it); err != nil {
+		return err
+	}
 	if it.URL != "" {
 		if it.URL, err = k.Policy.Address(rightsFor(flow, k.call.Caller), it.URL); err != nil {
 			return err
@@ -282,6 +263,18 @@ func (k *intake) add(it item, flow *workflow.Workflow, given map[string]any) (er
 	}
 	k.count, k.steps = k.count+1, k.steps+len(flow.Steps)
 	return json.NewEncoder(&k.lines).Encode(it)
+}
+
+// weigh bounds what the items hold. One value can stand in them all, so a small file or request says nothing of that.
+func (k *intake) weigh(it item) error {
+	k.size += len(it.URL)
+	for _, value := range it.Vars {
+		k.size += len(value)
+	}
+	if k.size > sheet.MostBytes {
+		return action.Errorf(action.TooLarge, "The values of the items up to this one come to over %d MB.", sheet.MostBytes>>20).WithHint("Split the run.")
+	}
+	return nil
 }
 
 // check makes the checks that need no browser. Those that cannot differ between items are made once.

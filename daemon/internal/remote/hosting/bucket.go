@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"architect-tool/internal/charset"
 	"architect-tool/internal/config"
 )
 
@@ -69,7 +70,7 @@ func readServiceAccount(s config.Storage) (email string, key *rsa.PrivateKey, er
 		Email string `json:"client_email"`
 		Key   string `json:"private_key"`
 	}
-	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &account) // What is not JSON has no key.
+	_ = json.Unmarshal(charset.Unmark(data), &account) // What is not JSON has no key.
 	if block, _ := pem.Decode([]byte(account.Key)); block != nil {
 		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes)
 		key, _ = parsed.(*rsa.PrivateKey)

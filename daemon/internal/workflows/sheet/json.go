@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,10 +10,12 @@ import (
 	"slices"
 )
 
+// longestRecord bounds what is decoded at once, which takes many times its size.
+const longestRecord = 8 << 20
+
 // readJSON takes a list of objects, an object with such a list as items, or one object after another.
 func readJSON(text []byte, each func(Row) error) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
 	line, counted := 1, int64(0)
 	lineAt := func(offset int64) int {
 		offset = min(max(offset, counted), int64(len(text)))
@@ -20,30 +23,31 @@ func readJSON(text []byte, each func(Row) error) error {
 		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
 		return line
 	}
+	nothingAfter := func() error {
+		if rest := text[decoder.InputOffset():]; len(bytes.TrimSpace(rest)) > 0 {
+			return fmt.Errorf("there is something else at line %d, after its records", lineAt(decoder.InputOffset()))
+		}
+		return nil
+	}
 	isList := bytes.TrimSpace(text)[0] == '['
 	if isList {
 		_, _ = decoder.Token() // It is the bracket.
 	}
-	for decoder.More() {
+	for isFirst := true; decoder.More(); isFirst = false {
 		at := lineAt(decoder.InputOffset())
-		var record any
+		var record json.RawMessage
 		if decoder.Decode(&record) != nil {
 			return fmt.Errorf("the record at line %d is not valid JSON", at)
 		}
-		records := []any{record}
-		if object, _ := record.(map[string]any); !isList && !decoder.More() {
-			if inner, wraps := object["items"].([]any); wraps {
-				records = inner
+		if isFirst && !isList && !decoder.More() {
+			if items := itemsOf(record); items != nil {
+				// The empty lines keep the list's records on the lines that they have in the file.
+				above := bytes.Repeat([]byte("\n"), at-1+bytes.Count(record[:bytes.Index(record, items)], []byte("\n")))
+				return cmp.Or(nothingAfter(), readJSON(append(above, items...), each))
 			}
 		}
-		for _, record := range records {
-			row, err := RowOf(record, at)
-			if err == nil {
-				err = each(row)
-			}
-			if err != nil {
-				return err
-			}
+		if err := takeRecord(record, at, each); err != nil {
+			return err
 		}
 	}
 	if isList {
@@ -51,10 +55,31 @@ func readJSON(text []byte, each func(Row) error) error {
 			return errors.New("its list is cut short")
 		}
 	}
-	if rest := text[decoder.InputOffset():]; len(bytes.TrimSpace(rest)) > 0 {
-		return fmt.Errorf("there is something else at line %d, after its records", lineAt(decoder.InputOffset()))
+	return nothingAfter()
+}
+
+// itemsOf is the list that an object holds as items, or nil.
+func itemsOf(record json.RawMessage) []byte {
+	var wrapper map[string]json.RawMessage
+	if json.Unmarshal(record, &wrapper) != nil || !bytes.HasPrefix(wrapper["items"], []byte("[")) {
+		return nil
 	}
-	return nil
+	return wrapper["items"]
+}
+
+func takeRecord(raw json.RawMessage, line int, each func(Row) error) error {
+	if len(raw) > longestRecord {
+		return fmt.Errorf("%w: the record at line %d is over %d MB", ErrTooLarge, line, longestRecord>>20)
+	}
+	var record any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	_ = decoder.Decode(&record) // It has been read once.
+	row, err := RowOf(record, line)
+	if err != nil {
+		return err
+	}
+	return each(row)
 }
 
 // RowOf makes a row of a decoded JSON object. Lists and objects in it are given as JSON.

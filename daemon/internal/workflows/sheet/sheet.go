@@ -10,18 +10,20 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"architect-tool/internal/charset"
 )
 
 // The limits of a file.
 const (
 	MostRows  = 200_000
 	MostBytes = 50 << 20
+	// mostCells bounds rows times columns, since a short row under a wide header costs the header's width.
+	mostCells = 20_000_000
+	// longestHeading is in bytes. A longer cell is never compared as a heading.
+	longestHeading = 1000
 	// headerWithin is how far down a header is looked for.
 	headerWithin = 30
 )
@@ -41,6 +43,8 @@ type Options struct {
 	Headings []string
 	// Sheet names one of a workbook's.
 	Sheet string
+	// Encoding is that of a text file which is not Unicode.
+	Encoding string
 }
 
 // ErrTooLarge is wrapped by the error for a file that is past a limit.
@@ -50,6 +54,9 @@ var errTooManyRows = fmt.Errorf("%w: it has more than %d rows", ErrTooLarge, Mos
 
 // Key is a heading as it is compared: its letters and digits, whatever their case.
 func Key(heading string) string {
+	if len(heading) > longestHeading {
+		return heading
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) {
 			return unicode.ToLower(r)
@@ -68,16 +75,7 @@ func Text(cell string) string {
 
 // Read gives each record of a CSV, TSV, xlsx, JSON or JSON Lines file. What it is, its content says.
 func Read(path string, o Options, each func(Row) error) error {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return errors.Unwrap(err)
-	case !info.Mode().IsRegular():
-		return fs.ErrNotExist
-	case info.Size() > MostBytes:
-		return fmt.Errorf("%w: it is over %d MB", ErrTooLarge, MostBytes>>20)
-	}
-	data, err := os.ReadFile(path)
+	data, err := load(path)
 	if err != nil {
 		return err
 	}
@@ -87,6 +85,30 @@ func Read(path string, o Options, each func(Row) error) error {
 	}
 	return err
 }
+
+// Readings shows a row of a text file that is not Unicode in the likely encodings. Any other file has none.
+func Readings(path, chosen string) []charset.Reading {
+	data, _ := load(path) // Read says what is wrong with it.
+	if bytes.HasPrefix(data, zipMark) || bytes.HasPrefix(data, oldExcelMark) {
+		return nil
+	}
+	return charset.Readings(data, chosen)
+}
+
+func load(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case !info.Mode().IsRegular():
+		return nil, fs.ErrNotExist
+	case info.Size() > MostBytes:
+		return nil, fmt.Errorf("%w: it is over %d MB", ErrTooLarge, MostBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
+var zipMark, oldExcelMark = []byte("PK\x03\x04"), []byte("\xd0\xcf\x11\xe0")
 
 func limited(rows *int, each func(Row) error) func(Row) error {
 	return func(row Row) error {
@@ -99,12 +121,12 @@ func limited(rows *int, each func(Row) error) func(Row) error {
 
 func read(data []byte, o Options, each func(Row) error) error {
 	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(data, zipMark):
 		return readWorkbook(data, o, each)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+	case bytes.HasPrefix(data, oldExcelMark):
 		return errors.New("it is an old or a password-protected Excel file; save it as .xlsx or CSV")
 	}
-	text, err := decode(data)
+	text, err := charset.Decode(data, o.Encoding)
 	if err != nil {
 		return err
 	}
@@ -112,47 +134,6 @@ func read(data []byte, o Options, each func(Row) error) error {
 		return readJSON(text, each)
 	}
 	return readDelimited(text, o, each)
-}
-
-// decode turns a file's bytes into UTF-8.
-func decode(data []byte) (text []byte, err error) {
-	var from encoding.Encoding
-	switch head := data[:min(len(data), 200)]; {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")), bytes.IndexByte(head, 0)%2 == 1:
-		from = utf.UTF16(utf.LittleEndian, utf.UseBOM)
-	case bytes.IndexByte(head, 0) >= 0:
-		from = utf.UTF16(utf.BigEndian, utf.UseBOM)
-	case !utf8.Valid(data):
-		// Bytes that are mostly UTF-8 would be garbled as Windows-1252, and so would Chinese or Japanese ones.
-		if line := mixedLine(data); line > 0 {
-			return nil, fmt.Errorf("line %d is in an encoding that cannot be told; save the file as CSV UTF-8", line)
-		}
-		from = charmap.Windows1252
-	}
-	if text = data; from != nil {
-		text, err = from.NewDecoder().Bytes(data)
-	}
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("it is not a table; save it as .xlsx or CSV")
-	}
-	return bytes.TrimPrefix(text, []byte("\uFEFF")), nil
-}
-
-// mixedLine is the first line that Western text in Windows-1252 could hardly be, or 0.
-func mixedLine(data []byte) int {
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
-		run := 0
-		for _, b := range line {
-			if run++; b < utf8.RuneSelf {
-				run = 0
-			} else if run >= 4 || run == 2 && utf8.Valid(line) {
-				return number
-			}
-		}
-	}
-	return 0
 }
 
 func filled(cells []string) (n int) {
@@ -196,6 +177,7 @@ type table struct {
 	// first is the row under the header, until the next has shown whether it holds values.
 	first *Row
 	taken bool
+	cells int
 }
 
 var totals = []string{"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale", "合计", "总计", "合計"}
@@ -204,6 +186,10 @@ func (t *table) take(line int, cells []string) error {
 	count := filled(cells)
 	if count == 0 || slices.Equal(cells, t.header) {
 		return nil
+	}
+	t.cells += len(t.header)
+	if t.cells > mostCells {
+		return fmt.Errorf("%w: it has more than %d cells", ErrTooLarge, mostCells)
 	}
 	if count < filled(t.header) {
 		if lead := cells[slices.IndexFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })]; slices.Contains(totals, Key(lead)) {

@@ -42,8 +42,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		return text
 	}
 	for name, text := range map[string]string{
-		"plain": plain, "BOM": "\uFEFF" + plain, "old Mac": strings.ReplaceAll(plain, "\n", "\r"), "Windows-1252": strings.ReplaceAll(plain, "é", "\xe9"),
-		"UTF-16": wide(utf.LittleEndian, utf.UseBOM), "UTF-16 with no mark": wide(utf.LittleEndian, utf.IgnoreBOM), "UTF-16BE": wide(utf.BigEndian, utf.IgnoreBOM),
+		"plain": plain, "BOM": "\uFEFF" + plain, "old Mac": strings.ReplaceAll(plain, "\n", "\r"),
+		"UTF-16": wide(utf.LittleEndian, utf.UseBOM), "UTF-16BE": wide(utf.BigEndian, utf.UseBOM),
 		"title and gaps":  "Stock, March, by shelf;;\n\n Item Code ;Shelf;TITLE;\n;;\n007;B1;Café, large;\n\n Item Code ;Shelf;TITLE;\n010;B2;5\" nail\n;;;\n",
 		"named separator": "sep=|\nitem-code|title\n=\"007\"|Café, large\n010|5\" nail",
 		"JSON":            `[{"item_code": "007", "title": "Café, large"}, {"vars": {"Item Code": "010", "title": "5\" nail"}}]`,
@@ -54,15 +54,27 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: %s", name, got)
 		}
 	}
+	for encoding, text := range map[string]string{
+		"windows-1252": strings.ReplaceAll(plain, "é", "\xe9"), "macintosh": strings.ReplaceAll(plain, "é", "\x8e"),
+		"utf-16le": wide(utf.LittleEndian, utf.IgnoreBOM), "utf-16be": wide(utf.BigEndian, utf.IgnoreBOM),
+	} {
+		if got := all([]byte(text), wanted); !strings.Contains(got, "is not UTF-8") {
+			t.Errorf("%s was guessed: %s", encoding, got)
+		}
+		if got := all([]byte(text), Options{Headings: wanted.Headings, Encoding: encoding}); got != want {
+			t.Errorf("%s: %s", encoding, got)
+		}
+	}
 }
 
 func TestWhatIsAmbiguousIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"item_code,title\n1,a\n2,b,c\n":                      "row 3 has 3 cells",
 		"item_code,title\n1,\"a\n2,b\n":                      "row 2 has a quotation mark",
-		"item_code,title\n1,caf\xe9\n2,café\n":               "line 3 is in an encoding",
-		"item_code,title\n1,\xb2\xe2\xca\xd4\n":              "line 2 is in an encoding",
+		"item_code,title\n1,caf\xe9\n2,café\n":               "line 2 is not UTF-8",
+		"item_code,title\n1,\xb2\xe2\xca\xd4\n":              "line 2 is not UTF-8",
 		"[{\"title\": \"a\"},\n{\"title\": }]":               "line 2 is not valid JSON",
+		"{\"items\": [\n{\"title\": \"a\"},\n1]}":            "line 3 is not an object",
 		"[{\"title\": \"a\"}":                                "",
 		"title,price\na,1\nb,2\nTotal,\n":                    "row 4 looks like a total",
 		"title,weight\n,kg\na,1\n":                           "row 2 looks like units",
@@ -122,16 +134,16 @@ func TestAWorkbookThatIsUnclearIsRefused(t *testing.T) {
 	}
 	_ = book.SetRowVisible("March", 3, false)
 	for sheet, want := range map[string]string{"": "March and April have the same columns", "march": "row 3 is hidden", "April": "April / hidden", "May": "it has Sheet1, March, April"} {
-		if got := all(saved(book), Options{wanted.Headings, sheet}); !strings.Contains(got, want) {
+		if got := all(saved(book), Options{Headings: wanted.Headings, Sheet: sheet}); !strings.Contains(got, want) {
 			t.Errorf("sheet %q: %s", sheet, got)
 		}
 	}
 	_ = book.MergeCell("April", "A2", "A3")
-	if got := all(saved(book), Options{wanted.Headings, "April"}); !strings.Contains(got, "rows 2 to 3 share one cell") {
+	if got := all(saved(book), Options{Headings: wanted.Headings, Sheet: "April"}); !strings.Contains(got, "rows 2 to 3 share one cell") {
 		t.Error(got)
 	}
 	_ = book.SetCellFormula("April", "A4", "1/0")
-	if got := all(saved(book), Options{wanted.Headings, "April"}); !strings.Contains(got, "row 4 has a formula with no result") {
+	if got := all(saved(book), Options{Headings: wanted.Headings, Sheet: "April"}); !strings.Contains(got, "row 4 has a formula with no result") {
 		t.Error(got)
 	}
 }

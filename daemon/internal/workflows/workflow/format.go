@@ -13,11 +13,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/internal/charset"
 )
 
 const (
@@ -102,7 +101,7 @@ func Parse(data []byte) (*Workflow, error) {
 	if len(data) > mostBytes {
 		return nil, fmt.Errorf("it is larger than %d MB", mostBytes>>20)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := charset.Decode(data, "")
 	if err != nil {
 		return nil, err
 	}

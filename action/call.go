@@ -35,6 +35,8 @@ type Caller struct {
 	SeesTabs bool `json:"-"`
 	// Attended says that the person is put each question directly, so it cannot pass on their yes.
 	Attended bool `json:"-"`
+	// Asks says that its front end puts a refusal's question to the person, so the daemon need not wait for them.
+	Asks bool `json:"asks,omitempty"`
 	// Browser is what the front end's command line and environment asked for.
 	Browser BrowserChoice `json:"browser,omitzero"`
 }

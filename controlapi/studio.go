@@ -27,9 +27,18 @@ func (s *Server) studioFiles() http.HandlerFunc {
 // issueCode makes the single-use code with which a browser window becomes Studio. A token in the
 // address would stay in the browser's history and on its command line.
 func (s *Server) issueCode(w http.ResponseWriter, _ *http.Request, caller action.Caller) {
+	write(w, http.StatusOK, map[string]string{"code": s.newCode(caller)})
+}
+
+func (s *Server) newCode(caller action.Caller) string {
 	code, expire := s.codes.grant(caller)
 	time.AfterFunc(codeLife, expire)
-	write(w, http.StatusOK, map[string]string{"code": code})
+	return code
+}
+
+// StudioLink is an address that opens Studio once, as a caller.
+func (s *Server) StudioLink(caller action.Caller) string {
+	return "http://127.0.0.1:" + s.Port + "/studio/#code=" + s.newCode(caller)
 }
 
 func (s *Server) tradeCode(w http.ResponseWriter, r *http.Request) {

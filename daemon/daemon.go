@@ -69,6 +69,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 		Daemon: d, Events: hub, Studio: frontend.Studio(), Extension: d.sessions.ServeExtension, Port: port,
 		Issued: &d.remote.tokens, OAuth: d.remote.oauth.Handler(), Paired: d.sessions.ServePaired,
 	}
+	d.setup.Link = api.StudioLink
 	record := home.Daemon{
 		URL: "http://127.0.0.1:" + port, PID: os.Getpid(), Version: version.String(),
 		OwnerToken: api.Grant(action.Caller{Role: action.Owner, Client: "api", Session: "cli"}),

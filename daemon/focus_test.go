@@ -30,9 +30,9 @@ func newDesk(t *testing.T) desk {
 	display := kit.Display(t)
 	dir := privateOn(t, display)
 	agent := callerOn(t, dir, action.Agent, "agent", action.BrowserChoice{})
-	allow(agent, "127.0.0.1", "cdp_only")
 	d := desk{t: t, display: display, agent: agent}
 	d.person = callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{Display: []string{d.display}})
+	allow(d.person, "127.0.0.1", "cdp_only")
 	d.person.Do("open_browser", P{"url": site.URL + "/mine"})
 	d.awaitFront("Mine")
 	agent.Go(site.URL)

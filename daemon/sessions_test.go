@@ -116,8 +116,8 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 	display := kit.Display(t)
 	dir := privateOn(t, display)
 	agent := callerOn(t, dir, action.Agent, "agent", action.BrowserChoice{})
-	allow(agent, "127.0.0.1", "cdp_only")
 	person := callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{Display: []string{display}})
+	allow(person, "127.0.0.1", "cdp_only")
 	front := func() string {
 		title, _ := kit.On(display, "xdotool", "getactivewindow", "getwindowname").Output()
 		return string(title)

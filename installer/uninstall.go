@@ -146,7 +146,7 @@ func removeProgram(program string, report *Report) error {
 
 func removeData(dir home.Dir) (err error) {
 	profiles, _ := os.ReadDir(dir.Path("profiles"))
-	folders := launch.ConfinedCopies(dir.Path("studio"))
+	folders := append(launch.ConfinedCopies(dir.Path("studio")), launch.ConfinedCopies(dir.Path("questions"))...)
 	for _, profile := range profiles {
 		folders = append(folders, launch.ConfinedCopies(dir.Path("profiles", profile.Name()))...)
 	}

@@ -63,10 +63,12 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	}
 	only := newClients()
 	defer only.Purge()
-	p := &proxy{Options: o, asks: true, clientFor: func(_ context.Context, name string) (*client.Client, error) {
+	p := &proxy{Options: o, asks: true, clientFor: func(asked context.Context, name string) (*client.Client, error) {
 		return only.get("", func() client.Options {
 			folder, _ := os.Getwd()
-			return agent(o.Client, name, folder)
+			joining := agent(o.Client, name, folder)
+			_, joining.Asks = peer(asked)
+			return joining
 		})
 	}}
 	// The daemon starts while the client is still shaking hands. A failure is told at the first call.

@@ -42,6 +42,8 @@ type Options struct {
 	Sites    []string
 	// Token is the id of the issued token for whose holder it calls.
 	Token string
+	// Asks is for a caller that puts a refusal's question to the person itself.
+	Asks bool
 	// Passing is for a caller that leaves after each call, whose session is not idle for that.
 	Passing bool
 }
@@ -107,7 +109,7 @@ func (c *Client) join(daemon home.Daemon) (*link, error) {
 	o := &c.options
 	body, err := json.Marshal(map[string]any{
 		"role": o.Role, "client": o.Name, "session": o.Session, "bound": o.Bound, "browser": o.Browser, "present": !o.Passing, "distinct": o.Distinct,
-		"read_only": o.ReadOnly, "sites": o.Sites, "token": o.Token,
+		"read_only": o.ReadOnly, "sites": o.Sites, "token": o.Token, "asks": o.Asks,
 	})
 	if err != nil {
 		return nil, err

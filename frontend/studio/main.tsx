@@ -6,7 +6,11 @@ import { follow, useLive, type State } from './live';
 import { PlaceProvider } from './place';
 import { FirstRun } from './screens/FirstRun';
 import { Main } from './screens/Main';
+import { Questions } from './screens/Questions';
 import type { Remember } from './screens/Settings';
+
+/** Read before signing in, which clears the address. */
+const onlyQuestions = new URLSearchParams(location.hash.slice(1)).has('questions');
 
 function Notice({ title, text }: { title: string; text: string }) {
   return (
@@ -38,6 +42,7 @@ function Studio() {
   if (broken?.code === 'UNAUTHORIZED' || broken?.code === 'UNREACHABLE') return <Notice title="This window is no longer connected" text="Close it, and open Architect Tool again. Nothing has been lost." />;
   if (broken) return <Notice title="Architect Tool could not start" text={broken.message} />;
   if (!state || !progress) return error ? <Notice title="Architect Tool could not start" text={error.message} /> : null;
+  if (onlyQuestions) return <Questions state={state} />;
 
   const remember: Remember = (changes) => {
     setChosen({ ...progress, ...changes });

@@ -44,7 +44,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   run_status: ['waited for a task', 'wait for a task'],
   resume_run: ['let the work go on', 'let the work go on'],
   stop_run: ['ended a task', 'end a task'],
-  confirm_interaction_mode: ['set what is allowed', 'set what is allowed'],
+  confirm_interaction_mode: ['checked what is allowed', 'act'],
   set_policy: ['changed the permissions', 'change the permissions'],
   get_policy: ['checked the permissions', 'check the permissions'],
   emergency_stop: ['stopped everything', 'stop everything'],
@@ -150,6 +150,10 @@ const ALIKE: Record<string, string> = {
   extract_with_adapter: 'extract', extract_with_best_adapter: 'extract', get_webmcp_health: 'list_webmcp_tools', probe_page_capabilities: 'list_webmcp_tools',
 };
 const MODES: Record<string, string> = { cdp_only: 'allowed clicking and typing', js_first: 'allowed scripts', denied: 'refused clicking and typing', unset: 'cleared the permission' };
+/** An agent sets no mode: it asks, and is given one. */
+const GIVEN_MODES: Record<string, string> = {
+  cdp_only: 'was allowed to click and type', js_first: 'was allowed to run scripts', denied: 'was refused clicking and typing',
+};
 const THINGS: Record<string, string> = {
   button: 'a button', link: 'a link', checkbox: 'a checkbox', radio: 'an option', textbox: 'a field', searchbox: 'the search box', combobox: 'a list',
 };
@@ -206,7 +210,8 @@ function leadOf({ status, code }: Entry, who: string): string {
 
 export function sentenceOf(entry: Entry, names: Record<string, unknown>): string {
   const [done, tried] = verbsOf(entry.action);
-  const finished = entry.action === 'confirm_interaction_mode' ? (MODES[entry.target ?? ''] ?? done) : done;
+  const modes = entry.role === 'owner' ? MODES : GIVEN_MODES;
+  const finished = entry.action === 'confirm_interaction_mode' ? (modes[entry.target ?? ''] ?? done) : done;
   const who = entry.parent && entry.client === 'studio' ? 'Your workflow' : whoIs(entry.client, entry.role, names);
   const phrase = entry.status === 'ok' ? finished : `${leadOf(entry, who)} ${entry.target ? tried : withoutThing(tried)}`;
   const where = entry.site && !phrase.includes('@') ? ` on ${entry.site}` : '';
@@ -216,7 +221,7 @@ export function sentenceOf(entry: Entry, names: Record<string, unknown>): string
 
 const ADDRESSED: [RegExp, string][] = [
   [/\bAsk (them|the person) to\b/, 'Please'],
-  [/^(The person has refused input on \S+) It can still be read\./, '$1 You can change that under Sites in Studio.'],
+  [/^(The person has refused input on .+?) It can still be read\./, '$1 You can change that under Sites in Studio.'],
   [/(refused|allowed) input on/, '$1 clicking and typing on'],
   [/\bThe person has\b/, 'You have'],
   [/\bThe person is\b/, 'You are'],

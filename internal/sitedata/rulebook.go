@@ -35,7 +35,7 @@ var builtinRules = Rulebook{
 	{"discover-bridges", "Call list_bridges before assuming what there is.", must},
 	{"report-bridge-errors", "Report a bridge's error; never retry silently.", must},
 	{"no-automated-login", "Never automate a login: use ask_human.", must},
-	{"ask-on-confirmation", "On CONFIRMATION_REQUIRED, ask the person.", must},
+	{"ask-on-confirmation", "On CONFIRMATION_REQUIRED, ask the person as its hint says.", must},
 }
 
 // master is the format of master.json.

@@ -73,11 +73,11 @@ async function round(describe, note) {
     }
   };
   try {
+    tool.prepare?.(dir);
     const counter = await timed('Start to first read, ms', async () => {
       const where = { cwd: dir, env: { PATH: process.env.PATH, HOME: dir, TMPDIR: dir, ...tool.env } };
       if (tool.beside) spawn(tool.beside[0], tool.beside.slice(1), { ...where, stdio: 'ignore' });
       server = await connect(tool.start[0], tool.start.slice(1), where);
-      if (tool.first) await server.use(...tool.first);
       return see(tool.open(`${site}/counter`));
     });
     await raise('Click, ms', counter);

@@ -11,7 +11,12 @@ const PROGRAM = `${ROOT}/bin/architect-tool`;
 const OURS = {
   tells: true,
   refs: /@e\d+/,
-  first: ['confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' }],
+  // The person has allowed the site on an earlier day, and no daemon is left from then.
+  prepare(dir) {
+    for (const command of ['confirm-interaction-mode 127.0.0.1 cdp_only', 'daemon stop']) {
+      execFileSync(PROGRAM, command.split(' '), { env: { HOME: dir }, stdio: 'pipe' });
+    }
+  },
   open: (url) => [['navigate', { url }]],
   read: () => [['read_page']],
   click: (selector) => [['click', { selector }]],

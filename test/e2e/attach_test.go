@@ -233,7 +233,7 @@ func isLeftAsItWas(t *testing.T, in *kit.Install, port, dir string, named, renam
 
 	// A sleeping tab wakes when it is shared, and a busy one is not mistaken for it.
 	owner, agent := in.Caller(action.Owner, "cli"), in.Caller(action.Agent, "agent")
-	agent.Do("confirm_interaction_mode", P{"domain": "127.0.0.1", "mode": "cdp_only"})
+	owner.Do("confirm_interaction_mode", P{"domain": "127.0.0.1", "mode": "cdp_only"})
 	share := func(title string) {
 		owner.Do("share_tab", P{"tab": owner.Do("sessions", nil).Find(`(p\w+) "` + title + `"`), "session_id": "agent"})
 	}

@@ -28,7 +28,7 @@ for (const tool of all) {
 
 assert.match(await app.use('navigate', { url: `${site}/button` }), /button "Go"/);
 assert.match((await app.attempt('click', { selector: 'button' })).text, /^CONFIRMATION_REQUIRED/);
-await app.use('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
+await execute('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
 const replies = await doTodos(app.use, site);
 assert.equal(replies.length, 9);
 assert.match(replies[7], /"3 items left"/);

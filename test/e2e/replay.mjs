@@ -148,7 +148,7 @@ scene('steps that an agent wrote or that were imported have an agent’s rights'
   assert.deepEqual([(await me.use('evaluate', { expr: 'document.title' })).value, site.posts], [hostile, []]);
   await agent.use('save_workflow', { workflow: { name: 'theirs', author: 'person', variables: ['title'], steps } });
   await me.use('save_workflow', { import: JSON.stringify({ name: 'mine', author: 'person', variables: ['title'], steps }) });
-  await agent.use('confirm_interaction_mode', { domain: 'localhost', mode: 'cdp_only' });
+  await me.use('confirm_interaction_mode', { domain: 'localhost', mode: 'cdp_only' });
   for (const name of ['theirs', 'mine (2)']) assert.equal((await run(name)).error.code, 'FORBIDDEN');
   assert.equal((await agent.attempt('pin_workflow', { name: 'theirs' })).error.code, 'FORBIDDEN');
 });

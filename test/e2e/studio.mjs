@@ -83,7 +83,7 @@ await sees(`Please solve ${HOSTILE}`);
 await check('5-needs-you');
 await button('I’m done').click();
 assert.match(await waiting, /The person is done/);
-await claude.use('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
+await execute('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
 await claude.use('navigate', { url: `${site}/hostile` });
 await claude.use('click', { selector: 'button' });
 await sees(`clicked “=${HOSTILE}”`);

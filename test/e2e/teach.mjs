@@ -146,7 +146,7 @@ await ordered({ plant: 'Fern', message: 'Fifth' });
 const app = await connect(program, ['mcp'], { name: 'claude-ai' });
 let tools = [];
 app.client.setNotificationHandler(ToolListChangedNotificationSchema, async () => (tools = (await app.client.listTools()).tools.map(({ name }) => name)));
-await app.use('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
+await execute('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
 await toggle('Show it to AI apps as a tool');
 await eventually('the tool', () => tools.includes('workflow_order_a_plant'));
 assert.match(await app.use('workflow_order_a_plant', { message: 'By tool', plant: 'Cactus' }), /Done: all 6 steps/);

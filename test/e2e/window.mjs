@@ -39,7 +39,7 @@ await eventually('the first run end', async () => (await state())?.progress.fini
 // Where the sentence of the log's newest entry is.
 const NEWEST = '420x120+220+190';
 const app = await connect(program, ['mcp', '--headless'], { name: 'claude-ai' });
-await app.use('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
+await execute('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
 let last = await look(NEWEST);
 const appears = async (what) => {
   await eventually(`${what} in the window`, async () => (await look(NEWEST)) !== last);

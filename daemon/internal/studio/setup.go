@@ -39,12 +39,19 @@ type Setup struct {
 	// Connecting are the apps that ask to connect from elsewhere.
 	Connecting func() []oauth.Pending
 	Pages      *pageport.Server
+	// Link gives an address that opens Studio once.
+	Link func(action.Caller) string
 	// Checks are those of the files and settings that only their feature can judge.
 	Checks []func() error
+
+	window questionWindow
 }
 
 // Start begins to announce cards.
-func (s *Setup) Start(ctx context.Context) { go s.notify(ctx) }
+func (s *Setup) Start(ctx context.Context) {
+	s.window.life, s.Policy.ShowCards = ctx, s.showCards
+	go s.notify(ctx)
+}
 
 // notify tells the person of each new card, also when Studio is closed.
 func (s *Setup) notify(ctx context.Context) {
@@ -123,6 +130,7 @@ func (s *Setup) Actions() []action.Action {
 }
 
 func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {
+	s.window.noteLook(call.Caller)
 	now := &state{
 		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(),
 		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(), Connecting: s.Connecting(),

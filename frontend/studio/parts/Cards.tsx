@@ -10,9 +10,39 @@ import { Problem } from './basics';
 import { ConnectCard } from './Connections';
 import { Icon } from './Icon';
 
+export function PermissionCards({ state }: { state: State }) {
+  const { run, error } = useAttempt();
+  const asker = (client: string) => (client === 'studio' || client === 'schedule' ? 'A workflow' : whoIs(client, 'agent', state.names));
+  return (
+    <>
+      {state.cards.map(({ subject = '', domain, mode, client, question }) => (
+        <div class="card permission" key={subject + domain + mode}>
+          <Icon name="lock" />
+          <p class="grow">
+            <strong>{asker(client)} asks for permission</strong>
+            <span>{question.text}</span>
+          </p>
+          <div class="bar">
+            {[...question.choices].reverse().map(({ label, action, params, refuses }) => (
+              <button
+                key={label}
+                class={label === question.choices[0].label ? 'primary' : refuses ? '' : 'plain'}
+                // The next card takes this one's place, where the second half of a double-click would answer it.
+                onClick={({ detail }) => detail > 1 || run(() => call(action as keyof Actions, params))}
+              >
+                {label}
+              </button>
+            ))}
+          </div>
+        </div>
+      ))}
+      <Problem error={error} />
+    </>
+  );
+}
+
 export function Cards({ state, children }: { state: State; children?: ComponentChildren }) {
   const { run, error } = useAttempt();
-  const answer = (action: string, params: Record<string, unknown>) => run(() => call(action as keyof Actions, params));
   return (
     <div class="cards" aria-live="polite">
       {state.policy.stopped && (
@@ -45,20 +75,7 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
           </button>
         </div>
       ))}
-      {state.cards.map(({ subject = '', domain, mode, client, question }) => (
-        <div class="card" key={subject + domain + mode}>
-          <Icon name="lock" />
-          <p class="grow">
-            <strong>{client === 'studio' || client === 'schedule' ? 'A workflow' : whoIs(client, 'agent', state.names)} asks for permission</strong>
-            <span>{question.text}</span>
-          </p>
-          {[...question.choices].reverse().map(({ label, action, params, refuses }) => (
-            <button key={label} class={refuses ? '' : 'primary'} onClick={() => answer(action, params)}>
-              {label}
-            </button>
-          ))}
-        </div>
-      ))}
+      <PermissionCards state={state} />
       {state.connecting.map((asked) => <ConnectCard key={asked.code} asked={asked} />)}
       {state.runs.map((one) => one.status === 'paused' && <PausedCard key={one.run_id + one.since} run={one} />)}
       {children}

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
 import { useAttempt, type State } from '../live';
-import { AddForm, Choice, Dialog, Panel, Problem, Row, Switch } from '../parts/basics';
+import { Choice, Dialog, Panel, Problem, Row, Switch } from '../parts/basics';
 import { Allowlist, ReadOnly, type SetPolicy } from '../parts/limits';
 import { SignIn } from '../parts/SignIn';
 
@@ -10,18 +10,56 @@ type Mode = Actions['confirm_interaction_mode']['params']['mode'];
 
 const MODES: Record<Mode, string> = { cdp_only: 'Click and type', js_first: 'Click, type and run scripts', denied: 'Only read', unset: 'Ask me again' };
 
-function Permissions({ modes }: { modes: State['policy']['modes'] }) {
+const NOTES: Partial<Record<Mode, string>> = { denied: 'This covers its subdomains, unless they are listed here.' };
+
+/** Takes a site that nobody has asked about yet. */
+function AddSite({ onAdd }: { onAdd(domain: string, mode: Mode): Promise<boolean> }) {
+  const [text, setText] = useState('');
+  const [mode, setMode] = useState<Mode>('cdp_only');
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    if (text.trim() && (await onAdd(text.trim(), mode))) setText('');
+  };
+  return (
+    <form class="bar" onSubmit={submit}>
+      <input
+        class="grow"
+        aria-label="Site to add"
+        placeholder="example.com"
+        value={text}
+        spellcheck={false}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <Choice label="What may be done there" value={mode} options={{ cdp_only: MODES.cdp_only, denied: MODES.denied }} onChange={setMode} />
+      <button>Add site</button>
+    </form>
+  );
+}
+
+function Permissions({ policy: { modes, every_site } }: { policy: State['policy'] }) {
   const { run, error } = useAttempt();
   const [trusting, setTrusting] = useState('');
   const set = (domain: string, mode: Mode) => run(() => call('confirm_interaction_mode', { domain, mode }));
+  const options = every_site ? { ...MODES, unset: 'Like every site' } : MODES;
+  const elsewhere = every_site
+    ? 'AI apps click and type without asking, except on sites that are set to “Only read”.'
+    : 'Otherwise you are asked before the first click on a new site.';
   return (
-    <Panel title="What AI apps may do on each site" note="Any site can be opened and read. You are asked before the first click on a new one.">
+    <Panel title="What AI apps may do on each site" note="Any site can be opened and read.">
+      <Row title="Allow on every site" note={elsewhere}>
+        <Switch label="Allow on every site" on={every_site} onChange={(on) => run(() => call('set_policy', { every_site: on }))} />
+      </Row>
       {Object.entries(modes).map(([domain, mode]) => (
-        <Row key={domain} title={domain}>
-          <Choice label={`Permission for ${domain}`} value={mode as Mode} options={MODES} onChange={(next) => (next === 'js_first' ? setTrusting(domain) : set(domain, next))} />
+        <Row key={domain} title={domain} note={NOTES[mode as Mode]}>
+          <Choice
+            label={`Permission for ${domain}`}
+            value={mode as Mode}
+            options={options}
+            onChange={(next) => (next === 'js_first' ? setTrusting(domain) : set(domain, next))}
+          />
         </Row>
       ))}
-      <AddForm label="Site to allow clicking and typing on" placeholder="example.com" button="Allow clicking and typing" onAdd={(domain) => set(domain, 'cdp_only')} />
+      <AddSite onAdd={set} />
       <Problem error={error} />
       {trusting && (
         <Dialog title={`Allow scripts on ${trusting}?`} onClose={() => setTrusting('')}>
@@ -44,7 +82,7 @@ function Limits({ policy }: { policy: State['policy'] }) {
   return (
     <Panel title="Limits">
       <ReadOnly on={policy.read_only} set={set} />
-      <Row title="Always ask me directly" note="Otherwise an AI app may pass on the yes that you gave it in your chat.">
+      <Row title="Always ask me directly" note="Otherwise an AI app can allow itself a site, by saying that you agreed in your chat.">
         <Switch label="Always ask me directly" on={policy.approvals === 'owner'} onChange={(on) => set({ approvals: on ? 'owner' : 'agent' })} />
       </Row>
       <Row title="Let AI apps use my tabs" note="Otherwise they use only tabs that they opened, or that you share.">
@@ -59,7 +97,7 @@ function Limits({ policy }: { policy: State['policy'] }) {
 export function Sites({ state }: { state: State }) {
   return (
     <div class="column">
-      <Permissions modes={state.policy.modes} />
+      <Permissions policy={state.policy} />
       <Limits policy={state.policy} />
       <Panel title="Your sign-ins">
         <SignIn browser={state.browser} />

@@ -91,7 +91,7 @@ func (t *turn) dropCardsAnsweredElsewhere() {
 			continue
 		}
 		yes := c.site.Choices[0].Params
-		status, mode := refused, t.Policy.State().Modes[fmt.Sprint(yes["domain"])]
+		status, mode := refused, t.Policy.ModeOf(fmt.Sprint(yes["domain"]))
 		if mode == yes["mode"] || mode == policy.Scripts {
 			status = allowed
 		}

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,18 +10,12 @@ import (
 	"architect-tool/internal/home"
 )
 
-type modeChoice struct {
-	Domain string `json:"domain" is:"positional"`
-	Mode   Mode   `json:"mode" enum:"cdp_only,js_first,denied,unset" is:"positional"`
-}
-
-func (m *modeChoice) Text() string { return fmt.Sprintf("%s is %s.", m.Domain, m.Mode) }
-
 type changes struct {
 	Allowlist        *[]string `json:"allowlist,omitempty" doc:"The only sites that may be opened, with their subdomains. Empty means any."`
 	BlockedSelectors *[]string `json:"blocked_selectors,omitempty" doc:"Elements that get no input, on any site."`
 	ReadOnly         *bool     `json:"read_only,omitempty" doc:"Permit only looking and navigating."`
-	Approvals        string    `json:"approvals,omitempty" enum:"agent,owner" doc:"Whether an agent may relay the person's yes to cdp_only."`
+	Approvals        string    `json:"approvals,omitempty" enum:"agent,owner" doc:"With agent, an agent may relay the person's yes to cdp_only."`
+	EverySite        *bool     `json:"every_site,omitempty" doc:"Allow cdp_only on every site that the person has not refused."`
 	FileRoots        *[]string `json:"file_roots,omitempty" doc:"The folders whose files agents may read and write." is:"path"`
 	ShareTabs        *bool     `json:"share_tabs,omitempty" doc:"Let agents use tabs that the person opened."`
 }
@@ -32,11 +25,8 @@ func (p *Policy) Actions() []action.Action {
 	spec := func(name string, effect action.Effect, summary string) action.Spec {
 		return action.Spec{Name: name, Group: "policy", Effect: effect, Summary: summary, WhileStopped: true}
 	}
-	confirm := spec("confirm_interaction_mode", action.Manages, "Record the person's answer for a site. cdp_only allows clicks and typing. Ask them first.")
-	confirm.Listed = true
-	confirm.Detail = "js_first also allows scripts, cookie values and answering requests; only the person can give it. denied is their refusal, and unset forgets the answer."
 	return []action.Action{
-		action.New(confirm, p.confirm),
+		p.confirmAction(),
 		action.New(spec("get_policy", action.Reads, "The guards in force, and each site's interaction mode."),
 			func(context.Context, *action.Call, action.None) (*State, error) { return new(p.State()), nil }),
 		action.New(spec("set_policy", action.OwnerOnly, "Change the guards. What is left out stays as it is."), p.set),
@@ -55,25 +45,6 @@ func (p *Policy) Actions() []action.Action {
 				return &action.Done{Message: "Actions can run again."}, nil
 			}),
 	}
-}
-
-func (p *Policy) confirm(_ context.Context, call *action.Call, in modeChoice) (*modeChoice, error) {
-	domain, err := ParseDomain(in.Domain)
-	if err != nil {
-		return nil, err
-	}
-	call.URL, call.Target = "https://"+domain, string(in.Mode)
-	if call.Caller.Role != action.Owner && p.State().Stopped {
-		return nil, errStopped()
-	}
-	if !action.Covers(call.Caller.Sites, domain) {
-		return nil, errOffSites(call.Caller.Sites, domain)
-	}
-	mode, err := p.setMode(call.Caller, domain, in.Mode)
-	if err != nil {
-		return nil, err
-	}
-	return &modeChoice{domain, mode}, nil
 }
 
 func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, error) {
@@ -95,6 +66,7 @@ func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, err
 			assign(&s.Allowlist, in.Allowlist)
 			assign(&s.BlockedSelectors, in.BlockedSelectors)
 			assign(&s.FileRoots, in.FileRoots)
+			assign(&s.EverySite, in.EverySite)
 			assign(&s.ReadOnly, in.ReadOnly)
 			assign(&s.ShareTabs, in.ShareTabs)
 			if in.Approvals != "" {

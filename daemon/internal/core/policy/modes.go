@@ -2,24 +2,75 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"time"
+	"maps"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
 
 	"architect-tool/action"
 )
 
-const mostCards = 20
+// siteOf is a host name without its www, which no person means as another site.
+func siteOf(domain string) string {
+	bare := strings.TrimPrefix(domain, "www.")
+	if suffix, _ := publicsuffix.PublicSuffix(bare); suffix == bare {
+		return domain // www.gov.uk is one of many sites under gov.uk.
+	}
+	return bare
+}
 
-// Card is a question that is waiting for the person in Studio.
-type Card struct {
-	// Subject is set on a question about one deed, and not about a site's mode.
-	Subject  string          `json:"subject,omitempty"`
-	Domain   string          `json:"domain"`
-	Mode     Mode            `json:"mode"`
-	Client   string          `json:"client"`
-	Time     time.Time       `json:"time"`
-	Question action.Question `json:"question"`
+// twinOf is the site's other name, with or without www.
+func twinOf(domain string) string {
+	if site := siteOf(domain); site != domain {
+		return site
+	}
+	if www := "www." + domain; siteOf(www) == domain {
+		return www
+	}
+	return domain
+}
+
+// modeOf is the answer that holds on a host, and the name under which it was given. The most specific
+// one decides. Only a refusal reaches subdomains, and scripts are allowed on one host alone.
+func (s *State) modeOf(domain string) (mode Mode, entry string) {
+	if own, found := s.Modes[domain]; found {
+		return own, domain
+	}
+	if twin := twinOf(domain); s.Modes[twin].allows(Input) {
+		return Input, twin
+	}
+	for parent := domain; parent != ""; _, parent, _ = strings.Cut(parent, ".") {
+		for _, name := range []string{parent, twinOf(parent)} {
+			if s.Modes[name] == Denied {
+				return Denied, name
+			}
+		}
+	}
+	if s.EverySite {
+		return Input, ""
+	}
+	return Unset, ""
+}
+
+// answer records what the person chose for a site, in place of what they chose before. A refusal
+// takes back the permissions beneath it, which they can give again one by one.
+func (s *State) answer(domain string, mode Mode) {
+	if mode == Unset {
+		delete(s.Modes, domain)
+		return
+	}
+	maps.DeleteFunc(s.Modes, func(name string, earlier Mode) bool {
+		contradicts := (earlier == Denied) != (mode == Denied)
+		isBeneath := strings.HasSuffix(name, "."+domain)
+		return contradicts && (name == twinOf(domain) || mode == Denied && isBeneath)
+	})
+	s.Modes[domain] = mode
+}
+
+// ModeOf is the person's answer that holds on a host, whatever its rules say.
+func (p *Policy) ModeOf(domain string) Mode {
+	mode, _ := new(p.State()).modeOf(domain)
+	return mode
 }
 
 // ModeFor is how far a caller may go at an address. The owner is not asked.
@@ -31,7 +82,7 @@ func (p *Policy) ModeFor(caller action.Caller, address string) Mode {
 	case domain == "":
 		return Input // A blank page holds nothing of anyone's.
 	}
-	mode := cmp.Or(p.State().Modes[domain], Unset)
+	mode := p.ModeOf(domain)
 	if mode == Scripts {
 		mode, _ = p.limitAt(address)
 	}
@@ -40,121 +91,38 @@ func (p *Policy) ModeFor(caller action.Caller, address string) Mode {
 
 // Require checks that a caller may go this far at an address, and otherwise asks the person.
 func (p *Policy) Require(caller action.Caller, address string, need Mode) error {
-	if err := cmp.Or(p.MayOpen(address), p.WithinSites(caller.Sites, address), p.withinRules(caller, address, need)); err != nil {
+	if err := p.couldAllow(caller, address, need); err != nil {
 		return err
 	}
 	mode, domain := p.ModeFor(caller, address), Domain(address)
 	switch {
-	case mode == Scripts || mode == need:
+	case mode.allows(need):
 		return nil
 	case mode == Denied:
-		return errDenied(domain)
+		return p.errDenied(domain)
 	case domain == "":
 		return action.Errorf(action.Forbidden, "This needs the js_first mode, which only a site can have.").WithHint("Open the site first.")
-	case need == Scripts:
-		return p.ask(caller, domain, Scripts, action.Errorf(action.Forbidden, "On %s this needs the js_first mode, which lets scripts change the site and see its secrets.", domain))
 	}
-	refusal := p.ask(caller, domain, Input, action.Errorf(action.ConfirmationRequired, "The person has not yet allowed input on %s.", domain))
-	if p.State().Approvals == "agent" && !caller.Attended {
-		return refusal.WithHint(`Ask them. If they agree, call confirm_interaction_mode {"domain":%q,"mode":"cdp_only"} and repeat this.`, domain)
+	refusal := action.Errorf(action.ConfirmationRequired, "The person has not yet allowed input on %s.", domain)
+	if need == Scripts {
+		refusal = action.Errorf(action.Forbidden,
+			"On %s this needs the js_first mode, which lets scripts change the site and see its secrets.", domain)
 	}
-	return refusal
+	refusal.Question = p.askAboutSite(caller, domain, need)
+	return refusal.WithHint("%s", p.howToAsk(caller, domain, need))
 }
 
-func errDenied(domain string) error {
-	return action.Errorf(action.Forbidden, "The person has refused input on %s. It can still be read.", domain).WithHint("Only they can change that, under Sites in Studio.")
+// couldAllow refuses what no answer of the person's would allow, so that they are not asked in vain.
+func (p *Policy) couldAllow(caller action.Caller, address string, need Mode) error {
+	return cmp.Or(p.MayOpen(address), p.WithinSites(caller.Sites, address), p.withinRules(caller, address, need))
 }
 
-// ask puts a question to the person: as a card in Studio, and on the refusal for front ends that can ask.
-func (p *Policy) ask(caller action.Caller, domain string, mode Mode, refusal *action.Error) *action.Error {
-	choice := func(label string, mode Mode) action.Choice {
-		return action.Choice{Label: label, Action: "confirm_interaction_mode", Params: map[string]any{"domain": domain, "mode": mode}}
+func (p *Policy) errDenied(domain string) error {
+	_, entry := new(p.State()).modeOf(domain)
+	where := cmp.Or(entry, domain)
+	if where != domain {
+		where += ", which covers " + domain
 	}
-	current := cmp.Or(p.State().Modes[domain], Unset)
-	question := action.Question{
-		Text:    fmt.Sprintf("May your AI app click and type on %s, as you, while you are signed in?", domain),
-		Choices: []action.Choice{choice("Allow", Input), choice("Don't allow", Denied)},
-	}
-	if mode == Scripts {
-		question = action.Question{
-			Text:    fmt.Sprintf("May your AI app run scripts on %s? Scripts can change anything there, and can see the site's secrets: its cookies, stored data and passwords.", domain),
-			Choices: []action.Choice{choice("Allow scripts", Scripts), choice("No scripts", current)},
-		}
-	}
-	question.Choices[1].Refuses = true
-	p.editCards(func(cards []Card) []Card {
-		if slices.ContainsFunc(cards, func(c Card) bool { return c.Domain == domain && c.Mode == mode }) {
-			return cards
-		}
-		return append(cards[max(0, len(cards)+1-mostCards):], Card{"", domain, mode, caller.Client, time.Now(), question})
-	})
-	refusal.Question = &question
-	return refusal.WithHint("Only the person can allow it: on the card in Studio, or with `architect-tool confirm-interaction-mode %s %s`. Then repeat this.", domain, mode)
-}
-
-// Ask shows a card about one deed, in place of any with its subject. Its choices are the owner's actions.
-func (p *Policy) Ask(caller action.Caller, subject, address string, question action.Question) {
-	p.editCards(func(cards []Card) []Card {
-		cards = slices.DeleteFunc(cards, func(c Card) bool { return c.Subject == subject })
-		return append(cards[max(0, len(cards)+1-mostCards):], Card{subject, Domain(address), Unset, caller.Client, time.Now(), question})
-	})
-}
-
-// Withdraw takes such a card away.
-func (p *Policy) Withdraw(subject string) {
-	p.editCards(func(cards []Card) []Card {
-		return slices.DeleteFunc(cards, func(c Card) bool { return c.Subject == subject })
-	})
-}
-
-// Cards are the questions that are waiting.
-func (p *Policy) Cards() []Card {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return append([]Card{}, p.asked...)
-}
-
-func (p *Policy) editCards(edit func([]Card) []Card) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.asked = edit(slices.Clone(p.asked))
-	p.events.Publish("cards", "", len(p.asked))
-}
-
-// setMode records an answer. An agent can only relay a yes to input, and only where it may.
-func (p *Policy) setMode(caller action.Caller, domain string, mode Mode) (Mode, error) {
-	var refusal error
-	agent := caller.Role != action.Owner
-	allowed := func(s *State) bool {
-		switch current := s.Modes[domain]; {
-		case !agent:
-			return true
-		case current == mode || current == Scripts && mode == Input:
-			mode = current
-		case current == Denied:
-			refusal = errDenied(domain)
-		case mode == Denied && current != Scripts, mode == Input && s.Approvals == "agent" && !caller.Attended:
-			return true
-		default:
-			refusal = action.Errorf(action.Forbidden, "Only the person can set %s for %s.", mode, domain).WithHint("They can do it under Sites in Studio.")
-		}
-		return false
-	}
-	err := p.change(func(s *State) {
-		if !allowed(s) {
-			return
-		}
-		if s.Modes[domain] = mode; mode == Unset {
-			delete(s.Modes, domain)
-		}
-	})
-	if refusal != nil && (mode == Input || mode == Scripts) && p.State().Modes[domain] != Denied {
-		return mode, p.ask(caller, domain, mode, action.AsError(refusal))
-	}
-	if err = cmp.Or(refusal, err); err == nil {
-		p.editCards(func(cards []Card) []Card {
-			return slices.DeleteFunc(cards, func(c Card) bool { return c.Subject == "" && c.Domain == domain && (!agent || c.Mode == Input) })
-		})
-	}
-	return mode, err
+	return action.Errorf(action.Forbidden, "The person has refused input on %s. It can still be read.", where).
+		WithHint("Only they can change that, under Sites in Studio.")
 }

@@ -24,7 +24,13 @@ import (
 
 const (
 	fileName      = "policy.json"
-	formatVersion = 1
+	formatVersion = 2
+)
+
+// Who may record the person's yes to input.
+const (
+	ownerApproves = "owner"
+	agentApproves = "agent"
 )
 
 // Mode is how far agents may go on a site.
@@ -38,6 +44,11 @@ const (
 	Scripts Mode = "js_first"
 )
 
+// allows reports whether a mode lets an agent go as far as another.
+func (m Mode) allows(need Mode) bool {
+	return m == Scripts && need == Scripts || (m == Scripts || m == Input) && need == Input
+}
+
 // State is the whole policy. It has a file of its own, so that a damaged database cannot loosen it.
 type State struct {
 	Version          int             `json:"version"`
@@ -45,6 +56,7 @@ type State struct {
 	BlockedSelectors []string        `json:"blocked_selectors"`
 	ReadOnly         bool            `json:"read_only"`
 	Approvals        string          `json:"approvals" enum:"agent,owner"`
+	EverySite        bool            `json:"every_site" doc:"A site with no mode has cdp_only."`
 	FileRoots        []string        `json:"file_roots"`
 	ShareTabs        bool            `json:"share_tabs"`
 	Stopped          bool            `json:"stopped"`
@@ -59,6 +71,7 @@ func (s *State) Text() string {
 		"blocked_selectors: " + list(s.BlockedSelectors, "none"),
 		fmt.Sprint("read_only: ", s.ReadOnly),
 		"approvals: " + s.Approvals,
+		fmt.Sprint("every_site: ", s.EverySite),
 		"file_roots: " + list(s.FileRoots, "none"),
 		fmt.Sprint("share_tabs: ", s.ShareTabs),
 		fmt.Sprint("stopped: ", s.Stopped),
@@ -76,6 +89,8 @@ type Policy struct {
 	Changed func()
 	// HoldToken gives a context that ends when an issued token no longer holds.
 	HoldToken func(ctx context.Context, id string) (context.Context, context.CancelFunc, error)
+	// ShowCards brings the cards before the person, and reports whether there was a way to.
+	ShowCards func(context.Context, action.Caller) bool
 	// Sites hold the rules that restrict a site further.
 	Sites *sitedata.Library
 
@@ -97,13 +112,14 @@ type Policy struct {
 func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice string)) (*Policy, error) {
 	fresh := func() State {
 		return State{
-			Version: formatVersion, Allowlist: []string{}, BlockedSelectors: []string{}, Approvals: "agent",
+			Version: formatVersion, Allowlist: []string{}, BlockedSelectors: []string{}, Approvals: ownerApproves,
 			FileRoots: []string{dir.Path("downloads"), dir.Path("media")}, Modes: map[string]Mode{},
 		}
 	}
 	p := &Policy{Changed: func() {}, Sites: &sitedata.Library{Home: dir}, home: dir, events: hub, controlPort: controlPort, state: fresh(), running: map[*action.Call]context.CancelCauseFunc{}}
 	data, err := os.ReadFile(dir.Path(fileName))
 	if errors.Is(err, fs.ErrNotExist) {
+		p.restoreCards()
 		return p, nil
 	} else if err != nil {
 		return nil, err
@@ -112,6 +128,8 @@ func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice st
 		return nil, fmt.Errorf("%s was written by a newer architect-tool; update this program", dir.Path(fileName))
 	}
 	if _, invalid := parseBlocked(p.state.BlockedSelectors); err == nil && invalid == nil {
+		p.state.migrate()
+		p.restoreCards()
 		return p, nil
 	}
 	aside, err := home.SetAside(dir.Path(fileName))
@@ -121,6 +139,16 @@ func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice st
 	tell(fmt.Sprintf("The permissions file was damaged, and has been set aside as %s. Everything is stopped until the person has checked the permissions.", aside))
 	p.state = fresh()
 	return p, p.change(func(s *State) { s.Stopped = true })
+}
+
+// migrate brings a policy of version 1 up to date. That wrote "agent" whether or not the person had chosen it,
+// and let a site's two names, with and without www, have opposite answers.
+func (s *State) migrate() {
+	if s.Version == formatVersion {
+		return
+	}
+	s.Version, s.Approvals = formatVersion, ownerApproves
+	maps.DeleteFunc(s.Modes, func(domain string, mode Mode) bool { return mode != Denied && s.Modes[twinOf(domain)] == Denied })
 }
 
 // State is the policy now. Callers must not change its lists.
@@ -152,6 +180,9 @@ func (p *Policy) change(edit func(*State)) error {
 	}
 	if err == nil {
 		p.state = next
+	}
+	if slices.ContainsFunc(p.asked, p.state.settles) {
+		p.setCards(p.asked)
 	}
 	p.events.Publish("policy", "", p.state)
 	if err != nil {

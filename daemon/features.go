@@ -85,7 +85,8 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.sessions = session.Open(session.Parts{
 		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: news.take,
 	})
-	f.vault = &secret.Vault{Home: dir, Learn: f.policy.Learn}
+	f.vault = &secret.Vault{Home: dir, Learn: f.policy.LearnStored}
+	f.policy.Recall = f.vault.Recall
 	f.models = &model.Models{Home: dir, Vault: f.vault}
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
 	f.forms = forms.Forms{Home: dir, Policy: f.policy, Browse: f.browse, Model: f.models}

@@ -1,8 +1,7 @@
 // Follows what a person puts into fields. Only the final value counts, however it got there.
 import { queryAll } from './dom';
-import { nameOf } from './names';
 import { isEditor, onlyHearsKeys } from './roles';
-import { isSensitive, rememberSensitive } from './sensitive';
+import { isSensitive } from './sensitive';
 import { kindOf } from './sight';
 import { valueOf } from './state';
 import { groupOf } from './surroundings';
@@ -31,7 +30,6 @@ export const isEntering = (element: Element) => entry?.field === element;
 export function enter(field: Element, before = valueOf(field)): void {
   if (isEntering(field)) return;
   leave();
-  if (field instanceof HTMLInputElement && /pass(word|code|phrase)|\b(pin|cv[vc]|api key|secret|token)\b/i.test(nameOf(field))) rememberSensitive(field);
   entry = { field, note: noted(field), before, told: before };
 }
 

@@ -5,7 +5,7 @@ import { nameOf } from './names';
 import { withBounds } from './outline';
 import { identified } from './refs';
 import { isControl, isDisabled, roleOf } from './roles';
-import { isSensitive, liftValues } from './sensitive';
+import { holdingSecrets, isSensitive, liftValues } from './sensitive';
 import { isChecked } from './state';
 import { Failure, type Line, type Selector } from './types';
 
@@ -84,7 +84,7 @@ function search(selector: Selector): Element[] {
 
 export function select(selector: Selector): Element[] {
   // Otherwise `[value^=a]` would give a password away, a character at a time.
-  const restore = liftValues(/[[@]/.test(selector.value) ? queryAll('input').filter(isSensitive) : []);
+  const restore = liftValues(/[[@]/.test(selector.value) ? holdingSecrets(queryAll('input')) : []);
   try {
     return [...new Set(search(selector))];
   } catch (error) {

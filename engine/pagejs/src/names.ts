@@ -44,7 +44,7 @@ function alternative(element: Element, trail: Trail, fromContent: boolean, isTar
 
 function embeddedValue(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(' ');
-  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLTextAreaElement) return isSensitive(element) ? '' : element.value;
   if (!(element instanceof HTMLInputElement) || !/^(textbox|searchbox|combobox|spinbutton|slider)$/.test(roleOf(element))) return undefined;
   return isSensitive(element) ? '' : element.value;
 }

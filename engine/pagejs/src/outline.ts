@@ -6,7 +6,7 @@ import { requireRevealed } from './hosts';
 import { isActionable, lineMaker, lineOf, withoutEchoes, type Item } from './items';
 import { identified, identify, resolve } from './refs';
 import { isEditor } from './roles';
-import { isSensitive } from './sensitive';
+import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import { Failure, type Line } from './types';
 import { isBigPage, walk } from './walk';
 
@@ -88,7 +88,8 @@ export function html({ id }: { id?: number }): string {
   const shell = document.implementation.createHTMLDocument().importNode(element, false).outerHTML;
   const closing = shell.lastIndexOf('</');
   let text = closing < 0 ? shell : shell.slice(0, closing) + element.getHTML({ shadowRoots }) + shell.slice(closing);
-  for (const field of [element, ...queryAll('input', element)].filter(isSensitive)) {
+  for (const field of holdingSecrets([element, ...queryAll(TEXT_FIELDS, element)])) {
+    if (field.innerHTML) text = text.replaceAll(`>${field.innerHTML}</textarea>`, '>(hidden)</textarea>');
     const escaped = field.outerHTML.match(/ value="[^"]+"/)?.[0];
     if (escaped) text = text.replaceAll(escaped, ' value="(hidden)"');
   }

@@ -1,7 +1,7 @@
 // Readies the world in which a read-only script runs. V8 refuses side effects, but counts reading
 // cookies, storage and passwords as harmless, so those are taken out of this world's view. It also
 // refuses some plain reads, which are given back here in terms that it accepts.
-import { isSensitive, liftValues } from './sensitive';
+import { holdingSecrets, liftValues, TEXT_FIELDS } from './sensitive';
 
 type Realm = Window & typeof globalThis;
 interface Kept {
@@ -60,7 +60,9 @@ function seal(realm: Realm | null, kept: Kept, seen: Set<object>): void {
     kept.realms.add(prototype);
     forbid(prototype, 'cookie');
     for (const name of ['localStorage', 'sessionStorage', 'indexedDB', 'caches', 'cookieStore', 'FormData']) forbid(realm, name);
-    for (const name of ['value', 'valueAsNumber']) guard(realm.HTMLInputElement.prototype, name, (self) => !kept.sensitive.includes(self));
+    const isOrdinary = (field: Element) => !kept.sensitive.includes(field);
+    for (const name of ['value', 'valueAsNumber']) guard(realm.HTMLInputElement.prototype, name, isOrdinary);
+    guard(realm.HTMLTextAreaElement.prototype, 'value', isOrdinary);
     guard(realm.RadioNodeList.prototype, 'value', () => false);
     mendReads(realm);
   }
@@ -70,8 +72,9 @@ function seal(realm: Realm | null, kept: Kept, seen: Set<object>): void {
 }
 
 function collect(root: Document | ShadowRoot, kept: Kept, seen: Set<object>): void {
+  const fields = [...root.querySelectorAll<HTMLInputElement>(TEXT_FIELDS)].filter((field) => !kept.sensitive.includes(field));
+  kept.sensitive.push(...new Set([...holdingSecrets(fields), ...fields.filter((field) => kept.known.includes(field.value))]));
   for (const element of root.querySelectorAll('*')) {
-    if (isSensitive(element) || (element.localName === 'input' && kept.known.includes((element as HTMLInputElement).value))) kept.sensitive.push(element);
     if (element.shadowRoot) collect(element.shadowRoot, kept, seen);
     if ('contentWindow' in element) seal(element.contentWindow as Realm | null, kept, seen);
   }

@@ -1,30 +1,125 @@
-// Which fields hold a password or a card number.
+// Which fields hold a secret. This also runs on the elements of other windows, so it does not use instanceof.
+import { isPostcodeName, isSecretName } from '../../../internal/sensitive/sensitive';
 
+type Field = HTMLInputElement | HTMLTextAreaElement;
+
+export const TEXT_FIELDS = 'input, textarea';
+const CONTROLS = 'input:not([type=hidden]), textarea, select';
 const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
-const NAMED = /passw(or)?d|passphrase|\bpwd\b|\bcv[vc]2?\b|card.?(number|num|no)\b|\bcc.?(number|num)\b/i;
-const TYPED = new Set(['text', 'tel', 'number', 'password']);
+const TYPED = new Set(['text', 'tel', 'number', 'textarea']);
+const DOTS = /^[•●*]{3,}$/;
+/** Longer text is prose that happens to mention a secret. */
+const LONGEST = { label: 200, nearby: 60 };
 
 // A "show password" button changes the type, but not what the field holds.
 const remembered = new WeakSet<Element>();
+/** The value that each ordinary field had when it was last judged. */
+const judged = new WeakMap<Element, string>();
+/** `labels` searches the whole document for each field, so one search serves all until the script yields. */
+const labelIndexes = new Map<Node, Map<string, HTMLLabelElement[]>>();
 
 export function rememberSensitive(element: Element): void {
   remembered.add(element);
 }
 
+function labelsFor(field: Element): Element[] {
+  if (!field.id) return [];
+  const root = field.getRootNode() as ParentNode;
+  if (!labelIndexes.size) queueMicrotask(() => labelIndexes.clear());
+  if (!labelIndexes.has(root)) {
+    labelIndexes.set(root, Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor));
+  }
+  return labelIndexes.get(root)!.get(field.id) ?? [];
+}
+
+/** The text of a label, without what its controls hold. */
+function wordsIn(node: Node | null): string {
+  if (node?.nodeType === Node.TEXT_NODE) return node.textContent!;
+  if (node?.nodeType !== Node.ELEMENT_NODE || /^(textarea|select|script|style)$/.test((node as Element).localName)) return '';
+  return [...node.childNodes].map(wordsIn).join(' ');
+}
+
+function givenNames(element: Element): string[] {
+  const root = element.getRootNode() as Document;
+  const referenced = element.getAttribute('aria-labelledby')?.split(/\s+/).map((id) => root.getElementById?.(id)) ?? [];
+  const labels = [element.closest('label'), ...labelsFor(element), ...referenced].map(wordsIn);
+  return [...labels, element.getAttribute('aria-label'), element.getAttribute('label')].flatMap((name) => name?.trim() || []);
+}
+
+const holdsControl = (node: Node) => !!((node as Element).matches?.(CONTROLS) || (node as Element).querySelector?.(CONTROLS));
+
+/** The text that stands before a field which has no label tied to it. A row of one-character boxes shares one. */
+function textBefore(field: Element): string {
+  const isBox = field.matches('[maxlength="1"]');
+  let node: Node | null = field;
+  for (let steps = isBox ? 30 : 8; node && node.nodeName !== 'BODY' && steps > 0; steps--) {
+    if (!node.previousSibling) {
+      node = node.parentElement;
+      continue;
+    }
+    node = node.previousSibling;
+    if (holdsControl(node)) {
+      if (isBox) continue;
+      return '';
+    }
+    const text = /^(#comment|SCRIPT|STYLE)$/.test(node.nodeName) ? '' : node.textContent?.trim();
+    if (!text) continue;
+    const isOverForm = field.hasAttribute('placeholder') && /^H\d$/.test(node.nodeName);
+    return text.length > LONGEST.nearby || isOverForm ? '' : text;
+  }
+  return '';
+}
+
+function namesOf(field: Element): string[] {
+  const host = (field.getRootNode() as ShadowRoot).host;
+  const labels = givenNames(field);
+  if (!labels.length && host) labels.push(...givenNames(host));
+  if (!labels.length || field.matches('[maxlength="1"]')) labels.push(textBefore(field));
+  const attributes = ['name', 'id', 'placeholder', 'title', 'autocomplete'].map((name) => field.getAttribute(name));
+  return [...labels, ...attributes].flatMap((name) => name?.replace(/\s+/g, ' ').slice(0, LONGEST.label) || []);
+}
+
+function namesAround(field: Field): string[] {
+  const all = [...(field.form ?? (field.getRootNode() as ParentNode)).querySelectorAll(CONTROLS)];
+  const at = all.indexOf(field);
+  return all.slice(Math.max(0, at - 2), at + 3).flatMap(namesOf);
+}
+
+function looksSecret(field: Field): boolean {
+  if (field.type === 'password') return true;
+  // Lists call themselves a new password only to keep the browser's suggestions away.
+  if (!TYPED.has(field.type) || field.role === 'combobox') return false;
+  if (AUTOCOMPLETE.test(field.autocomplete) || DOTS.test(field.placeholder)) return true;
+  if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true;
+  const names = namesOf(field);
+  return names.some((name) => isSecretName(name, () => namesAround(field))) && !names.some(isPostcodeName);
+}
+
 export function isSensitive(element: Element): boolean {
   if (remembered.has(element)) return true;
-  if (element.localName !== 'input') return false;
-  const input = element as HTMLInputElement;
-  // Lists call themselves a new password only to keep the browser's suggestions away.
-  const isTyped = TYPED.has(input.type) && input.role !== 'combobox';
-  const looksIt = input.type === 'password' || (isTyped && (AUTOCOMPLETE.test(input.autocomplete) || NAMED.test(`${input.name} ${input.id}`)));
-  if (looksIt) remembered.add(input);
+  if (element.localName !== 'input' && element.localName !== 'textarea') return false;
+  const looksIt = looksSecret(element as Field);
+  if (looksIt) remembered.add(element);
   return looksIt;
 }
 
-/** Takes the values of sensitive fields out of their attributes, and returns the way back. */
+/** Those of some fields that hold a secret. It runs at every call, so an ordinary field is judged once for each value. */
+export function holdingSecrets(fields: Iterable<Element>): Field[] {
+  return ([...fields] as Field[]).filter((field) => {
+    const held = field.value || field.defaultValue;
+    if (!held || !field.matches(TEXT_FIELDS)) return false;
+    if (judged.get(field) === held && field.type !== 'password') return remembered.has(field);
+    judged.set(field, held);
+    return isSensitive(field);
+  });
+}
+
+/** Takes the values of sensitive fields out of the markup, and returns the way back. */
 export function liftValues(fields: Element[]): () => void {
-  const lifted = fields.flatMap((field) => (field.getAttribute('value') ? [[field, field.getAttribute('value')!] as const] : []));
-  for (const [field] of lifted) field.removeAttribute('value');
-  return () => lifted.splice(0).forEach(([field, value]) => field.setAttribute('value', value));
+  const lifted = (fields as Field[]).flatMap((field) => (field.defaultValue ? [[field, field.defaultValue] as const] : []));
+  for (const [field] of lifted) {
+    if (field.localName === 'textarea') field.defaultValue = '';
+    else field.removeAttribute('value');
+  }
+  return () => lifted.splice(0).forEach(([field, value]) => (field.defaultValue = value));
 }

@@ -6,7 +6,7 @@ import { nameOf } from './names';
 import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
 import { isRow } from './rows';
-import { isSensitive } from './sensitive';
+import { holdingSecrets, isSensitive, TEXT_FIELDS } from './sensitive';
 import { isClickable, kindOf, sightOf, wrapperOf, type Kind, type Sight } from './sight';
 import { valueOf } from './state';
 import { CONTROL, peersOf, runsOf } from './surroundings';
@@ -140,7 +140,7 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
   return {
     sights, text, wall: wallOf(), busy: isBusy(text), complaints: complaints(),
     alerts: queryAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
-    exposed: queryAll('input').some((input) => isSensitive(input) && (input as HTMLInputElement).type !== 'password' && !!valueOf(input)),
+    exposed: holdingSecrets(queryAll(TEXT_FIELDS)).some((field) => field.type !== 'password' && !!field.value),
   };
 }
 

@@ -1,6 +1,7 @@
 // What the recorder tells the engine: the person's doings, and the page as it then stands.
+import { isCredentialName } from '../../../internal/sensitive/sensitive';
 import { isRendered, queryAll, tidy } from './dom';
-import { isSensitive } from './sensitive';
+import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import { kindOf, type Kind } from './sight';
 import { CONTROL } from './surroundings';
 import { encounter, visibleText } from './survey';
@@ -23,7 +24,7 @@ export const noteStir = () => (stirred = true);
 export const toldText = () => lastText ?? '';
 
 export function tell(event: Record<string, unknown>): void {
-  const secrets = queryAll('input').flatMap((input) => (isSensitive(input) && (input as HTMLInputElement).value) || []);
+  const secrets = holdingSecrets(queryAll(TEXT_FIELDS)).flatMap((field) => field.value || []);
   architectRecord(JSON.stringify({ ...event, secrets }));
 }
 
@@ -33,7 +34,7 @@ function copyOfPage(): string {
   for (const part of copy.querySelectorAll('script, noscript, template, meta, architect-banner')) part.remove();
   for (const field of copy.querySelectorAll('input:not([type=submit], [type=button])')) field.removeAttribute('value');
   for (const element of copy.querySelectorAll('*')) {
-    for (const { name } of [...element.attributes]) if (/^on|token|secret|nonce|csrf/i.test(name)) element.removeAttribute(name);
+    for (const { name } of [...element.attributes]) if (name.startsWith('on') || isCredentialName(name)) element.removeAttribute(name);
   }
   return copy.outerHTML.slice(0, MOST_HTML);
 }

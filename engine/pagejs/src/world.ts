@@ -21,7 +21,7 @@ import { arrive, flush, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
 import { scroll } from './scroll';
-import { isSensitive } from './sensitive';
+import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import type { Kind } from './sight';
 import { requestSubmit, sendable, sender } from './submit';
 import { encounter, extract, survey } from './survey';
@@ -75,7 +75,7 @@ const nodes = {
 };
 
 function secrets(): string[] {
-  return [...document.getElementsByTagName('input')].flatMap((input) => (input.value && isSensitive(input) ? input.value : []));
+  return holdingSecrets(document.querySelectorAll(TEXT_FIELDS)).flatMap((field) => field.value || []);
 }
 
 let listeningTo: Element | undefined;

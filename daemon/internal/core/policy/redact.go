@@ -3,65 +3,87 @@ package policy
 import (
 	"bytes"
 	"encoding/json"
-	"html"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"architect-tool/action"
+	"architect-tool/internal/sensitive"
 	"architect-tool/schema"
 )
 
 const (
-	hidden = "[hidden]"
-	// Shorter values are too likely to be ordinary words. They are still hidden in their own fields.
+	hidden = sensitive.Hidden
+	// Shorter values are too likely to be ordinary words or numbers. They are hidden only as whole words, and only where they belong.
 	shortestLearned = 6
-	mostLearned     = 400
+	shortestNearby  = 3
+	longestLearned  = 4096
+	mostLearned     = 100
 )
 
-// Redactor keeps passwords and card numbers out of text. It knows the values that it has seen in
-// sensitive fields since the daemon started, and keeps them in memory only.
+// Redactor keeps secrets and card numbers out of text. It knows the stored secrets, and the values that it has
+// seen in sensitive fields since the daemon started. It keeps them in memory only.
 type Redactor struct {
+	// Recall tells [Redactor.LearnStored] of the stored secrets. It is called whenever they are needed, and may be nil.
+	Recall func()
+
 	mu sync.Mutex
-	// spellings are the values as they are, and as they would be in an address, JSON or HTML.
-	spellings []string
+	// The oldest of seen go to make room, and none of stored does.
+	seen, stored []knownSecret
 }
 
 // Learn adds values that must not be shown.
-func (r *Redactor) Learn(values ...string) {
+func (r *Redactor) Learn(values ...string) { r.learnIn("", values) }
+
+// LearnInTab adds the values of a call's sensitive fields.
+func (r *Redactor) LearnInTab(call *action.Call, values ...string) { r.learnIn(tabScope(call), values) }
+
+func tabScope(call *action.Call) string { return "tab " + call.Session + " " + call.Tab }
+
+func (r *Redactor) learnIn(scope string, values []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, value := range values {
-		if len(value) < shortestLearned || len(value) > 4096 || slices.Contains(r.spellings, value) {
-			continue
-		}
-		quoted := schema.Encode(value)
-		for _, spelling := range []string{value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1])} {
-			if !slices.Contains(r.spellings, spelling) {
-				r.spellings = append(r.spellings[max(0, len(r.spellings)+1-mostLearned):], spelling)
-			}
-		}
+		r.seen = withSecret(r.seen, value, scope)
+		r.seen = r.seen[max(0, len(r.seen)-mostLearned):]
 	}
+}
+
+// LearnStored adds a secret that is kept for a site.
+func (r *Redactor) LearnStored(site, value string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stored = withSecret(r.stored, value, site)
 }
 
 // Hide replaces known secrets, and whatever is a valid card number.
 func (r *Redactor) Hide(text string) string {
-	r.mu.Lock()
-	var present []string
-	for _, spelling := range r.spellings {
-		if strings.Contains(text, spelling) {
-			present = append(present, spelling)
-		}
+	if text != "" {
+		r.recall()
 	}
+	return r.hideIn(nil, text)
+}
+
+func (r *Redactor) recall() {
+	if r.Recall != nil {
+		r.Recall()
+	}
+}
+
+// hideIn also hides the short secrets of some scopes.
+func (r *Redactor) hideIn(scopes []string, text string) string {
+	r.mu.Lock()
+	known := slices.Concat(r.stored, r.seen)
 	r.mu.Unlock()
 	// The longest goes first, since a password was also seen while it was half typed.
-	slices.SortFunc(present, func(a, b string) int { return len(b) - len(a) })
-	for _, spelling := range present {
-		text = strings.ReplaceAll(text, spelling, hidden)
+	slices.SortFunc(known, func(a, b knownSecret) int { return len(b.value) - len(a.value) })
+	for _, secret := range known {
+		if secret.scope == "" || slices.Contains(scopes, secret.scope) {
+			text = secret.hide(text)
+		}
 	}
-	return hideCards(text)
+	return hideCards(hideRegrouped(text, known))
 }
 
 // IsSecret reports whether a value is a known secret or a card number.
@@ -103,12 +125,18 @@ func (r *Redactor) Redact(call *action.Call, reply *action.Reply) {
 	if call.Reveals {
 		return
 	}
-	reply.Text = r.Hide(reply.Text)
+	// The person's own look at a setting shows no page, and is no reason to open their keychain.
+	if call.Spec.Page || call.Caller.Role != action.Owner {
+		r.recall()
+	}
+	scopes := []string{tabScope(call), Domain(call.URL)}
+	hide := func(text string) string { return r.hideIn(scopes, text) }
+	reply.Text = hide(reply.Text)
 	if reply.Error != nil {
 		failure := *reply.Error
-		failure.Message, failure.Hint, reply.Error = r.Hide(failure.Message), r.Hide(failure.Hint), &failure
+		failure.Message, failure.Hint, reply.Error = hide(failure.Message), hide(failure.Hint), &failure
 	}
-	if raw := string(reply.Result); r.Hide(raw) == raw {
+	if raw := escapedSpaces.Replace(string(reply.Result)); hide(raw) == raw {
 		return
 	}
 	// Only strings are touched, so that the result keeps its shape.
@@ -116,21 +144,24 @@ func (r *Redactor) Redact(call *action.Call, reply *action.Reply) {
 	decoder := json.NewDecoder(bytes.NewReader(reply.Result))
 	decoder.UseNumber()
 	if reply.Result = nil; decoder.Decode(&result) == nil {
-		reply.Result = schema.Encode(r.hideWithin(result))
+		reply.Result = schema.Encode(hideWithin(result, hide))
 	}
 }
 
-func (r *Redactor) hideWithin(value any) any {
+// escapedSpaces gives a word in JSON the edges that it has in the text. An escaped backslash is passed over.
+var escapedSpaces = strings.NewReplacer(`\\`, `\\`, `\n`, "\n", `\t`, "\t")
+
+func hideWithin(value any, hide func(string) string) any {
 	switch value := value.(type) {
 	case string:
-		return r.Hide(value)
+		return hide(value)
 	case []any:
 		for i := range value {
-			value[i] = r.hideWithin(value[i])
+			value[i] = hideWithin(value[i], hide)
 		}
 	case map[string]any:
 		for key := range value {
-			value[key] = r.hideWithin(value[key])
+			value[key] = hideWithin(value[key], hide)
 		}
 	}
 	return value

@@ -33,6 +33,7 @@ var (
 
 // entry is a secret's record. Sealed is its encrypted value, unless the keychain has it.
 type entry struct {
+	// Domain is "" until the person has said where it belongs, and it is then typed nowhere.
 	Domain string `json:"domain"`
 	Sealed []byte `json:"sealed,omitempty"`
 }
@@ -47,13 +48,17 @@ type file struct {
 // Vault holds a home's secrets.
 type Vault struct {
 	Home home.Dir
-	// Learn is told of each value that leaves the vault, so that it is never shown.
-	Learn func(values ...string)
+	// Learn is told of each secret, so that it is never shown.
+	Learn func(site, value string)
 
-	mu sync.Mutex
+	mu     sync.Mutex
+	recall recall
 }
 
-func (v *Vault) read() (file, error) {
+var errDamaged = errors.New("the list of secrets is damaged")
+
+// peek reads the list, and leaves a damaged one for a caller who can be told of it.
+func (v *Vault) peek() (file, error) {
 	saved := file{Version: formatVersion, Secrets: map[string]entry{}}
 	path := v.Home.Path(fileName)
 	data, err := os.ReadFile(path)
@@ -66,10 +71,18 @@ func (v *Vault) read() (file, error) {
 		return saved, action.Errorf(action.Internal, "%s was written by a newer architect-tool.", path).WithHint("Update this program.")
 	}
 	if err != nil || saved.Secrets == nil {
-		aside, _ := home.SetAside(path)
-		return saved, action.Errorf(action.Internal, "The list of secrets was damaged, and has been set aside as %s.", aside).WithHint("Set them again.")
+		return saved, errDamaged
 	}
 	return saved, nil
+}
+
+func (v *Vault) read() (file, error) {
+	saved, err := v.peek()
+	if errors.Is(err, errDamaged) {
+		aside, _ := home.SetAside(v.Home.Path(fileName))
+		err = action.Errorf(action.Internal, "The list of secrets was damaged, and has been set aside as %s.", aside).WithHint("Set them again.")
+	}
+	return saved, err
 }
 
 func (v *Vault) edit(change func(secrets map[string]entry) error) error {
@@ -108,11 +121,14 @@ func (v *Vault) Resolve(text, address string, scope Scope) (resolved string, err
 			return placeholder
 		case !known:
 			err = errUnknown(name)
+		case secret.Domain == "":
+			err = action.Errorf(action.Forbidden, "The secret %s has no site yet.", name).
+				WithHint("Ask the person to give it one under Answers in Studio.")
 		case secret.Domain != policy.Domain(address):
 			err = action.Errorf(action.Forbidden, "The secret %s belongs to %s, and this field does not.", name, secret.Domain).WithHint("Check which site the page is.")
 		default:
 			value, err = v.open(name, secret)
-			v.Learn(value)
+			v.Learn(secret.Domain, value)
 		}
 		return value
 	})
@@ -187,7 +203,7 @@ type listing struct {
 func (l *listing) Text() string {
 	lines := make([]string, len(l.Secrets))
 	for i, secret := range l.Secrets {
-		lines[i] = fmt.Sprintf("{{secret.%s}} on %s (%s)", secret.Name, secret.Domain, secret.Store)
+		lines[i] = fmt.Sprintf("{{secret.%s}} on %s (%s)", secret.Name, cmp.Or(secret.Domain, "no site yet"), secret.Store)
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "There are no secrets.")
 }
@@ -216,7 +232,7 @@ func (v *Vault) set(_ context.Context, call *action.Call, in newSecret) (*action
 		return nil, err
 	}
 	call.Target = in.Name
-	v.Learn(in.Value)
+	v.Learn(domain, in.Value)
 	if err = v.edit(func(secrets map[string]entry) (err error) {
 		secrets[in.Name], err = v.keep(in.Name, domain, in.Value)
 		return err

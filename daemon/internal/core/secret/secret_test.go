@@ -12,7 +12,7 @@ import (
 )
 
 func vault(t *testing.T) *Vault {
-	v := &Vault{Home: home.Dir(t.TempDir()), Learn: func(...string) {}}
+	v := &Vault{Home: home.Dir(t.TempDir()), Learn: func(_, _ string) {}}
 	for name, value := range map[string]string{"A": "first {{secret.B}}", "B": "second"} {
 		if _, err := v.set(t.Context(), &action.Call{}, newSecret{named{name}, "a.example", value}); err != nil {
 			t.Fatal(err)

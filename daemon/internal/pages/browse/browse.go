@@ -108,7 +108,7 @@ func (v *visit) Blocked() []engine.Selector { return v.browse.Policy.Blocked() }
 func (v *visit) Resolve(text, url string) (string, error) {
 	return v.browse.Vault.Resolve(text, url, v.secrets)
 }
-func (v *visit) Sensitive(values ...string) { v.browse.Policy.Learn(values...) }
+func (v *visit) Sensitive(values ...string) { v.browse.Policy.LearnInTab(v.call, values...) }
 
 // page declares an action on a tab.
 func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, handle func(context.Context, *visit, In) (*Out, error)) action.Action {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/engine"
+	"architect-tool/internal/sensitive"
 )
 
 const mostBody = 1 << 20
@@ -51,16 +51,6 @@ func (b *Browse) network() []action.Action {
 	}
 }
 
-var (
-	credentialHeader = regexp.MustCompile(`(?i)cookie|auth|token|secret|key|session|csrf|xsrf|nonce|credential|signature`)
-	// A secret field in JSON, in a multipart form, and in an address or a plain form.
-	secretFields = regexp.MustCompile(`(?i)(` + secretName + `"\s*:\s*")(?:\\.|[^"])*|(` + secretName + `"\r\n\r\n)[^\r]*|(` + secretName + `=)[^&\s]*`)
-)
-
-const secretName = `(?:passw(?:or)?d|passphrase|pwd|cv[vc]2?)\w*`
-
-func hide(text string) string { return secretFields.ReplaceAllString(text, "$1$2$3[hidden]") }
-
 func network(ctx context.Context, v *visit, in networkInput) (*networkResult, error) {
 	all := slices.DeleteFunc(v.Requests(), func(r engine.Request) bool {
 		return in.ID != 0 && r.Number != in.ID || !engine.MatchURL(in.Filter, r.URL)
@@ -74,7 +64,7 @@ func network(ctx context.Context, v *visit, in networkInput) (*networkResult, er
 	shown := all[max(0, len(all)-limited(in.Limit, 50)):]
 	lines := make([]string, len(shown))
 	for i := range shown {
-		shown[i].URL = hide(shown[i].URL)
+		shown[i].URL = sensitive.HideValues(shown[i].URL)
 		lines[i], shown[i].RequestHeaders, shown[i].ResponseHeaders, shown[i].RequestBody = shown[i].Line(), nil, nil, ""
 	}
 	return &networkResult{Report: v.Tell(counted(len(shown), len(all), "requests"), strings.Join(lines, "\n"), false), Requests: shown}, nil
@@ -86,20 +76,24 @@ func exchange(ctx context.Context, v *visit, request engine.Request) (*networkRe
 	if err != nil {
 		return nil, err
 	}
+	if !v.seesSecrets(request.URL) {
+		body = sensitive.HideInJSON(body)
+	}
 	var text strings.Builder
 	section := func(title string, headers map[string]string, body string) map[string]string {
 		headers = maps.Clone(headers)
 		fmt.Fprintf(&text, "%s:\n", title)
 		for _, name := range slices.Sorted(maps.Keys(headers)) {
-			if credentialHeader.MatchString(name) && !v.seesSecrets(request.URL) {
-				headers[name] = "[hidden]"
+			if sensitive.IsCredentialHeader(name) && !v.seesSecrets(request.URL) {
+				headers[name] = sensitive.Hidden
 			}
+			headers[name] = sensitive.HideValues(headers[name]) // A referrer or a redirect is an address.
 			fmt.Fprintf(&text, "%s: %s\n", name, headers[name])
 		}
 		fmt.Fprintf(&text, "\n%s\n\n", body)
 		return headers
 	}
-	request.URL, request.RequestBody = hide(request.URL), hide(request.RequestBody)
+	request.URL, request.RequestBody = sensitive.HideValues(request.URL), sensitive.HideValues(request.RequestBody)
 	request.RequestHeaders = section("Request", request.RequestHeaders, request.RequestBody)
 	request.ResponseHeaders = section("Response", request.ResponseHeaders, body)
 	report := v.Tell(request.Line(), strings.TrimSpace(text.String()), true)

@@ -16,6 +16,7 @@ import (
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
+	"architect-tool/internal/sensitive"
 )
 
 const (
@@ -56,7 +57,6 @@ var (
 	labelPattern        = regexp.MustCompile(`(?s)^([a-z]+) (".+")$`)
 	storedSecretPattern = regexp.MustCompile(`^\{\{secret\.[\w-]+\}\}$`)
 	placeholderPattern  = regexp.MustCompile(`\{\{[^{}]*\}\}`)
-	passwordPattern     = regexp.MustCompile(`(?i)passw|passcode|\bpin\b|\bcv[cv]\b`)
 )
 
 // Saw implements browse.Memory. It asks the page nothing, and so costs an action no time.
@@ -128,7 +128,8 @@ func (l *Learner) describe(d *deed, step workflow.Step, label, from string) {
 		if isBox && (text == "true" || text == "false") || storedSecretPattern.MatchString(text) {
 			return text
 		}
-		variable := workflow.Variable{Name: (&workflow.Workflow{Variables: d.Enters}).NameFor(withoutPlaceholders(name), "text"), Label: name, Secret: l.policy.IsSecret(text) || passwordPattern.MatchString(name)}
+		variable := workflow.Variable{Name: (&workflow.Workflow{Variables: d.Enters}).NameFor(withoutPlaceholders(name), "text"), Label: name}
+		variable.Secret = l.policy.IsSecret(text) || sensitive.IsSecret(name)
 		d.Enters = append(d.Enters, variable)
 		l.noteTyped(d.Lane, variable.Name, text)
 		return "{{" + variable.Name + "}}"

@@ -3,7 +3,6 @@ package observe
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
+	"architect-tool/internal/sensitive"
 )
 
 // The states of a lesson.
@@ -123,8 +123,6 @@ func (l *lesson) noteCut(url string) {
 	}
 }
 
-var secretQuestionPattern = regexp.MustCompile(`(?i)pass(word|code|phrase)|\bpin\b|secret|token`)
-
 func (l *lesson) take(seen engine.Observed) {
 	for _, secret := range seen.Secrets {
 		l.secrets[secret] = true
@@ -187,7 +185,7 @@ func (l *lesson) takePage(e event) {
 
 func (l *lesson) takeDeed(e event) {
 	hidden := func(value string) bool { return l.secrets[value] || l.observer.Policy.IsSecret(value) }
-	if e.Secret = e.Secret || slices.ContainsFunc(e.Values, hidden) || e.Type == "dialog" && len(e.Values) > 0 && secretQuestionPattern.MatchString(e.Text); e.Secret {
+	if e.Secret = e.Secret || slices.ContainsFunc(e.Values, hidden) || e.Type == "dialog" && len(e.Values) > 0 && sensitive.IsSecret(e.Text); e.Secret {
 		for i, value := range e.Values {
 			l.secrets[value], e.Values[i] = true, ""
 		}

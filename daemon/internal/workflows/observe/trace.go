@@ -9,13 +9,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"architect-tool/engine"
 	"architect-tool/internal/home"
+	"architect-tool/internal/sensitive"
 	"architect-tool/schema"
 )
 
@@ -52,9 +52,6 @@ type trace struct {
 	events, requests []event
 }
 
-// Some names are ordinary filters too, as in state=open, so those count only with a long value.
-var credentialPattern = regexp.MustCompile(`(?i)^[^=]*(token|secret|passw|pwd|signature|session_?id|api_?key)[^=]*=|^(jwt|otp)=|^(sig|sid|code|key|auth|nonce|state)=.{16}`)
-
 // withoutCredentials takes from an address what would let its reader sign in.
 func withoutCredentials(address string) string {
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
@@ -67,7 +64,8 @@ func withoutCredentials(address string) string {
 			path, query = "", path
 		}
 		kept := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
-			return pair == "" || credentialPattern.MatchString(pair)
+			name, value, isPair := strings.Cut(pair, "=")
+			return pair == "" || isPair && sensitive.IsCredential(sensitive.Unescaped(name), value, strings.Split(query, "&")...)
 		})
 		if hasQuery && len(kept) > 0 {
 			path += "?"

@@ -93,7 +93,7 @@ func (w *work) keep(steps []workflow.Step) {
 			}
 			if step.Target != nil && step.Params["text"] != nil || step.Target != nil && step.Action == "select" {
 				variable.Label = cmp.Or(variable.Label, step.Target.Name, step.Target.Looks.Label, step.Target.Looks.Field)
-				variable.Secret = variable.Secret || step.Target.Looks.Type == "password"
+				variable.Secret = variable.Secret || step.Target.Looks.Type == "password" || w.Flow.IsNamedAsSecret(*variable)
 			}
 			if variable.Secret = variable.Secret || w.ts.Policy.IsSecret(w.values[variable.Name]); variable.Secret {
 				variable.Example, variable.Default = "", nil

@@ -141,7 +141,11 @@ func FromObject(given map[string]any) (*Workflow, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &w, w.validate()
+	if err := w.validate(); err != nil {
+		return &w, err
+	}
+	w.dropSecretExamples()
+	return &w, nil
 }
 
 func (w *Workflow) validate() error {

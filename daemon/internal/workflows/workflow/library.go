@@ -130,6 +130,7 @@ func (l *Library) save(w *Workflow, note string) error {
 		return err
 	}
 	w.Note = note
+	w.dropSecretExamples()
 	data := w.Encode()
 	if _, err := Parse(data); err != nil {
 		return action.Errorf(action.BadRequest, "The workflow is not valid: %v.", err).WithHint("Nothing was saved.")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"slices"
-	"sync"
 
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
@@ -27,11 +26,14 @@ import (
 	"architect-tool/daemon/internal/workflows/task"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/internal/home"
+	"architect-tool/internal/notice"
 )
 
 // features are the daemon's parts. A new one is opened here, and its actions are listed in register.
 type features struct {
-	store      *store.Store
+	// store holds what cannot be made again, and log the rest.
+	store, log *store.Store
+	notices    *notice.Board
 	policy     *policy.Policy
 	journal    *journal.Journal
 	sessions   *session.Manager
@@ -61,7 +63,7 @@ func (f *features) register() {
 		f.tasks.Actions(), f.learner.Actions(),
 		f.models.Actions(), f.assistant.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
-		f.policy.Actions(), f.vault.Actions(), f.remote.actions(), f.journal.Actions(), f.setup.Actions(),
+		f.policy.Actions(), f.vault.Actions(), f.remote.actions(), f.journal.Actions(), f.setup.Actions(), f.notices.Actions(),
 	)...)
 }
 
@@ -74,16 +76,16 @@ func Specs() []action.Spec {
 
 func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.Logger, port string) (f *features, err error) {
 	of := func(subsystem string) *slog.Logger { return log.With("subsystem", subsystem) }
-	f, news := &features{}, &notices{log: of("recovery")}
-	if f.policy, err = policy.Open(dir, hub, port, news.add); err != nil {
+	f = &features{notices: notice.Open(dir, hub, of("recovery"))}
+	if f.policy, err = policy.Open(dir, hub, port, f.notices.Add); err != nil {
 		return nil, err
 	}
-	if f.store, err = store.Open(dir.Path("architect.db"), news.add); err != nil {
+	if f.store, f.log, err = store.OpenBoth(dir, f.notices.Add); err != nil {
 		return nil, err
 	}
-	f.journal = journal.Open(f.store, hub, of("journal"), f.policy.Hide)
+	f.journal = journal.Open(f.log, hub, of("journal"), f.policy.Hide)
 	f.sessions = session.Open(session.Parts{
-		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: news.take,
+		Home: dir, Store: f.store, Tabs: f.log, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: f.notices.Take,
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.LearnStored}
 	f.policy.Recall = f.vault.Recall
@@ -97,8 +99,8 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
 	}
 	f.library.Deleted, f.library.Arranged = f.runner.Forget, f.runner.Arranged
-	f.setup = &studio.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio")}
-	f.learner = learn.Open(f.store, f.policy, f.library, of("learning"))
+	f.setup = &studio.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio"), Notices: f.notices}
+	f.learner = learn.Open(f.log, f.policy, f.library, of("learning"))
 	f.browse.Memory = f.learner
 	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
 	f.setup.Pages = f.openPages(ctx, dir)
@@ -106,9 +108,9 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
 	f.assistant = chat.New(chat.Parts{
-		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: news.add,
+		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: f.notices.Add,
 	})
-	f.openBridges(ctx, dir, hub, news.add)
+	f.openBridges(ctx, dir, hub, f.notices.Add)
 	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}
 	f.register()
 	f.runner.Start(ctx)
@@ -126,26 +128,5 @@ func (f *features) close() {
 	f.sessions.Close()
 	f.learner.Flush()
 	f.remote.tokens.Close()
-	_ = f.store.Close() // All was committed as it happened.
-}
-
-// notices are what happened to the daemon's own files, for the next caller to hear.
-type notices struct {
-	log     *slog.Logger
-	mu      sync.Mutex
-	waiting []string
-}
-
-func (n *notices) add(notice string) {
-	n.log.Warn(notice)
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.waiting = append(n.waiting, notice)
-}
-
-func (n *notices) take() (taken []string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	taken, n.waiting = n.waiting, nil
-	return taken
+	_, _ = f.store.Close(), f.log.Close() // All was committed as it happened.
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,12 +45,13 @@ func textCheck(text string) P { return P{"kind": "text_present", "value": text} 
 // neverStored fails if a text is in a daemon's database or scripts.
 func neverStored(t *testing.T, dir home.Dir, texts ...string) {
 	t.Helper()
-	files, _ := filepath.Glob(dir.Path("architect.db*"))
+	files, _ := filepath.Glob(dir.Path("*.db*"))
+	copies, _ := filepath.Glob(dir.Path("backups", "*.db*"))
 	scripts, _ := filepath.Glob(dir.Path("scripts", "*.json"))
 	if len(files) == 0 {
 		t.Fatal("there is no database")
 	}
-	for _, path := range append(files, scripts...) {
+	for _, path := range slices.Concat(files, copies, scripts) {
 		data, _ := os.ReadFile(path)
 		for _, text := range texts {
 			if at := strings.Index(string(data), text); at >= 0 {

@@ -11,6 +11,7 @@ import (
 	"architect-tool/internal/config"
 	"architect-tool/internal/extension"
 	"architect-tool/internal/home"
+	"architect-tool/internal/notice"
 )
 
 // Level says how a check came out.
@@ -57,9 +58,14 @@ func Health(s Situation) []Check {
 	if settings.Browser == "extension" {
 		checks[0] = extensionCheck(s.Home)
 	}
+	for i, one := range notice.Read(s.Home) {
+		checks = append(checks, Check{
+			ID: fmt.Sprint("notice:", i+1), Title: "Damaged file", Level: Warning, Message: one.Text, Fix: "Once you have read this, press OK on its card in Studio.",
+		})
+	}
 	if aside, _ := filepath.Glob(s.Home.Path("*.damaged-*")); len(aside) > 0 {
 		checks = append(checks, Check{
-			ID: "damaged", Title: "Set-aside files", Level: Warning, Message: "A damaged file was replaced by a fresh one. It is kept as " + aside[0] + ".",
+			ID: "damaged", Title: "Set-aside files", Level: Warning, Message: "A damaged file was replaced. It is kept as " + aside[0] + ".",
 			Fix: "Delete it once you are sure that you do not need it.",
 		})
 	}

@@ -30,6 +30,18 @@ func replace(path string, data []byte, flush func(*os.File) error) error {
 	return err
 }
 
+// Promote puts a finished draft in a file's place, once the draft is on the disk.
+func Promote(draft, path string) error {
+	file, err := os.OpenFile(draft, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
 // SetAside renames a damaged file to a name that is not in use, and returns that name.
 func SetAside(path string) (newPath string, err error) {
 	stem := path + ".damaged-" + time.Now().Format("20060102-150405")

@@ -19,6 +19,7 @@ import (
 	"architect-tool/daemon/internal/studio/desktop"
 	"architect-tool/daemon/internal/workflows/observe"
 	"architect-tool/internal/home"
+	"architect-tool/internal/notice"
 	"architect-tool/internal/version"
 	"architect-tool/onboarding"
 )
@@ -36,6 +37,7 @@ type Setup struct {
 	Observer *observe.Observer
 	Events   *events.Hub
 	Log      *slog.Logger
+	Notices  *notice.Board
 	// Connecting are the apps that ask to connect from elsewhere.
 	Connecting func() []oauth.Pending
 	Pages      *pageport.Server
@@ -65,6 +67,11 @@ func (s *Setup) notify(ctx context.Context) {
 		for _, card := range s.Policy.Cards() {
 			if card.Time.After(since) {
 				told, text = time.Now(), card.Question.Text
+			}
+		}
+		for _, one := range s.Notices.All() {
+			if one.Time.After(since) {
+				told, text = time.Now(), one.Text
 			}
 		}
 		for _, asked := range s.Connecting() {
@@ -104,6 +111,7 @@ type state struct {
 	Version     string            `json:"version"`
 	Policy      policy.State      `json:"policy"`
 	Cards       []policy.Card     `json:"cards"`
+	Notices     []notice.Notice   `json:"notices" doc:"What happened to the daemon's own files."`
 	Connecting  []oauth.Pending   `json:"connecting" doc:"The apps that ask to connect from elsewhere."`
 	Handovers   []run.Run         `json:"handovers"`
 	Runs        []run.Run         `json:"runs" doc:"The workflows that are running or paused."`
@@ -134,7 +142,7 @@ func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*s
 	now := &state{
 		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(),
 		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(), Connecting: s.Connecting(),
-		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Names: map[string]string{},
+		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Notices: s.Notices.All(), Names: map[string]string{},
 	}
 	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {
 		now.Progress = saved[0]

@@ -53,6 +53,13 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
           </p>
         </div>
       )}
+      {state.notices.length > 0 && (
+        <div class="card">
+          <Icon name="warn" />
+          <p class="grow">{state.notices.map(({ text, time }) => <span key={time}>{text}</span>)}</p>
+          <button onClick={() => run(() => call('dismiss_notices', {}))}>OK</button>
+        </div>
+      )}
       {state.browser === 'signing_in' && (
         <div class="card">
           <Icon name="lock" />

@@ -8,16 +8,17 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/store"
+	"architect-tool/internal/home"
 )
 
-var archiveSchema = store.Schema{Holds: "the list of conversations", Migrations: []string{`
+var archiveSchema = store.Schema{File: "chats.db", Precious: true, Holds: "your conversations with the assistant", Migrations: []string{`
 	CREATE TABLE conversations (id TEXT PRIMARY KEY, updated INTEGER NOT NULL, state TEXT NOT NULL) WITHOUT ROWID;
 	CREATE TABLE parts (conversation TEXT NOT NULL, place INTEGER NOT NULL, part TEXT NOT NULL, PRIMARY KEY (conversation, place));
 `}}
 
 // archive keeps the conversations in a database of their own, which is opened when it is first needed.
 type archive struct {
-	path string
+	home home.Dir
 	tell func(string)
 	// hide removes known passwords and card numbers.
 	hide func(string) string
@@ -30,7 +31,7 @@ func (a *archive) do(work func(*sql.Tx) error) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.store == nil {
-		opened, err := store.OpenOther(a.path, archiveSchema, a.tell)
+		opened, err := store.Open(a.home, archiveSchema, a.tell)
 		if err != nil {
 			return err
 		}
@@ -141,6 +142,7 @@ func (a *archive) delete(id string) error {
 	if err != nil {
 		return err
 	}
+	a.store.UpdateCopy()
 	return a.store.Do(func(db *sql.DB) error {
 		_, err := db.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // The log holds its earlier states.
 		return err

@@ -39,7 +39,7 @@ type Parts struct {
 	Dispatcher *action.Dispatcher
 	Events     *events.Hub
 	Log        *slog.Logger
-	// Tell receives what the next caller should know.
+	// Tell receives what the person should know.
 	Tell func(notice string)
 }
 
@@ -60,7 +60,7 @@ type Assistant struct {
 
 // New starts and reads nothing.
 func New(parts Parts) *Assistant {
-	a := &Assistant{Parts: parts, archive: &archive{path: parts.Home.Path("chats.db"), tell: parts.Tell, hide: parts.Policy.Hide}}
+	a := &Assistant{Parts: parts, archive: &archive{home: parts.Home, tell: parts.Tell, hide: parts.Policy.Hide}}
 	a.previews, _ = lru.New[string, engine.Preview](mostPreviews) // The size is above zero.
 	return a
 }

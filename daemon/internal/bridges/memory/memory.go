@@ -22,7 +22,7 @@ const (
 	perMinute = 6000
 )
 
-var layout = store.Schema{Holds: "the memory", Migrations: []string{`
+var layout = store.Schema{File: fileName, Precious: true, Holds: "the notes that AI apps keep", Migrations: []string{`
 	CREATE TABLE notes (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, value TEXT NOT NULL, tags TEXT NOT NULL, time INTEGER NOT NULL);
 	CREATE INDEX notes_by_time ON notes (time);
 	CREATE VIRTUAL TABLE words USING fts5(label, body, tokenize = 'porter unicode61 remove_diacritics 2');
@@ -93,7 +93,7 @@ func (m *Memory) transact(work func(*sql.Tx) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.store == nil {
-		opened, err := store.OpenOther(m.home.Path(fileName), layout, m.tell)
+		opened, err := store.Open(m.home, layout, m.tell)
 		if err != nil {
 			return err
 		}

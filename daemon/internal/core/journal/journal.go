@@ -140,7 +140,11 @@ func (j *Journal) messageOf(call *action.Call, failure *action.Error) string {
 }
 
 func (j *Journal) write(e *Entry) error {
-	return j.store.Do(func(db *sql.DB) error {
+	do := j.store.Do
+	if e.RequestID != "" && e.Status == statusRunning {
+		do = j.store.DoDurably // It is all that keeps a repeat of the request from acting again.
+	}
+	return do(func(db *sql.DB) error {
 		id := sql.NullInt64{Int64: e.ID, Valid: e.ID != 0}
 		result, err := db.Exec("REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 			id, e.Time.UnixMilli(), e.Duration, e.Role, e.Client, e.Session, e.Action, e.Site, e.Tab, e.Target, e.Status, e.Code, e.Message, e.Parent, e.RequestID)

@@ -10,10 +10,15 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/core/store"
+	"architect-tool/internal/home"
 )
 
 func open(t *testing.T) *Journal {
-	db, err := store.Open(filepath.Join(t.TempDir(), "odd ?#% name.db"), func(string) {})
+	dir := home.Dir(filepath.Join(t.TempDir(), "odd ?#% name"))
+	if err := dir.Ensure(); err != nil {
+		t.Fatal(err)
+	}
+	db, err := store.Open(dir, store.Log, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -136,7 +136,7 @@ func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice st
 	if err != nil {
 		return nil, err
 	}
-	tell(fmt.Sprintf("The permissions file was damaged, and has been set aside as %s. Everything is stopped until the person has checked the permissions.", aside))
+	tell(fmt.Sprintf("The permissions file was damaged, and has been set aside as %s. Everything is stopped until the permissions have been checked under Sites.", aside))
 	p.state = fresh()
 	return p, p.change(func(s *State) { s.Stopped = true })
 }

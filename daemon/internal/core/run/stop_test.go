@@ -14,7 +14,7 @@ func TestAStopAlsoEndsWhatWasSetGoingWhileItWaited(t *testing.T) {
 	dir, ignore := home.Dir(t.TempDir()), func(string) {}
 	r := &Runner{Events: events.NewHub(), life: t.Context()}
 	var err error
-	if r.Store, err = store.Open(dir.Path("test.db"), ignore); err != nil {
+	if r.Store, err = store.Open(dir, store.State, ignore); err != nil {
 		t.Fatal(err)
 	}
 	defer r.Store.Close()

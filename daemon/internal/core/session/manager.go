@@ -29,15 +29,16 @@ const quietAfter = 5 * time.Minute
 
 // Parts are what a Manager works with.
 type Parts struct {
-	Home       home.Dir
-	Store      *store.Store
-	Policy     *policy.Policy
-	Journal    *journal.Journal
-	Events     *events.Hub
-	Log        *slog.Logger
-	BrowserLog io.Writer
-	// Notices returns, once, what the next caller should be told.
-	Notices func() []string
+	Home home.Dir
+	// Store keeps the person's choices, and Tabs what changes as pages load.
+	Store, Tabs *store.Store
+	Policy      *policy.Policy
+	Journal     *journal.Journal
+	Events      *events.Hub
+	Log         *slog.Logger
+	BrowserLog  io.Writer
+	// Notices returns, once, what the next caller of a role should be told.
+	Notices func(action.Role) []string
 }
 
 // Manager implements [action.Turns].
@@ -64,11 +65,11 @@ type Manager struct {
 // Open takes up the sessions that the last daemon left. Their tabs reopen when they are next used.
 func Open(parts Parts) *Manager {
 	m := &Manager{
-		Parts: parts, refs: parts.Store.Counter("ref", 200), tabs: parts.Store.Counter("tab", 5),
+		Parts: parts, refs: parts.Tabs.Counter("ref", 200), tabs: parts.Tabs.Counter("tab", 5),
 		sessions: map[string]*Session{}, instances: map[string]*instance{}, offered: map[string]string{},
 	}
 	m.life, m.end = context.WithCancel(context.Background())
-	saved, err := store.All[savedSession](m.Store, savedPrefix)
+	saved, err := store.All[savedSession](m.Tabs, savedPrefix)
 	if err != nil {
 		m.Log.Error("sessions could not be read", "error", err)
 	}

@@ -222,7 +222,7 @@ func (s *Session) save() {
 	if replaced || m.life.Err() != nil {
 		return
 	}
-	if err := m.Store.Put(savedPrefix+s.name, value); err != nil {
+	if err := m.Tabs.Put(savedPrefix+s.name, value); err != nil {
 		m.Log.Warn("a session could not be saved", "error", err)
 	}
 	m.announce()

@@ -59,8 +59,8 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	if call.Spec.Quiet && !call.Spec.Page {
 		return func() {}, nil
 	}
-	if !call.Spec.Quiet && !call.Spec.Verbatim && call.Caller.Token == "" {
-		for _, notice := range m.Notices() {
+	if !call.Spec.Quiet && !call.Spec.Verbatim && call.Caller.Token == "" && !call.InBackground() {
+		for _, notice := range m.Notices(call.Caller.Role) {
 			call.Note("%s", notice)
 		}
 	}

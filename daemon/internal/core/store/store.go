@@ -1,10 +1,9 @@
-// Package store is the daemon's SQLite database: it opens and migrates it, and sets it aside when
-// it is damaged.
+// Package store is the daemon's SQLite databases. It opens and migrates them, keeps a recent copy of
+// those that cannot be made again, and replaces one that is damaged.
 package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -20,106 +19,89 @@ import (
 	"architect-tool/internal/home"
 )
 
-// migrations bring the database from one version to the next. Released ones never change.
-var migrations = []string{`
-	CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-	CREATE TABLE actions (
-		id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, duration_ms INTEGER NOT NULL,
-		role TEXT NOT NULL, client TEXT NOT NULL, session TEXT NOT NULL, action TEXT NOT NULL,
-		site TEXT NOT NULL, tab TEXT NOT NULL, target TEXT NOT NULL,
-		status TEXT NOT NULL, code TEXT NOT NULL, message TEXT NOT NULL,
-		parent INTEGER NOT NULL, request_id TEXT NOT NULL
-	);
-	CREATE INDEX actions_by_request ON actions (session, request_id) WHERE request_id != '';
-	CREATE INDEX actions_running ON actions (id) WHERE status = 'running';
-`, `
-	CREATE TABLE bulks (run TEXT PRIMARY KEY, plan TEXT NOT NULL, items BLOB NOT NULL);
-	CREATE TABLE outcomes (run TEXT NOT NULL, item INTEGER NOT NULL, result TEXT NOT NULL, PRIMARY KEY (run, item)) WITHOUT ROWID;
-`, `
-	CREATE TABLE sent_rows (
-		id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, item INTEGER NOT NULL, workflow TEXT NOT NULL,
-		by_name INTEGER NOT NULL, by_place INTEGER NOT NULL, secrets INTEGER NOT NULL, status TEXT NOT NULL,
-		UNIQUE (run, item)
-	);
-	CREATE INDEX sent_rows_by_name ON sent_rows (workflow, by_name);
-`}
-
 // Schema is what a database holds.
 type Schema struct {
-	// Holds names it for the person, such as "the action log".
-	Holds      string
+	File string
+	// Holds names its content for the person, such as "the agents' notes".
+	Holds string
+	// Migrations bring it from one version to the next. Released ones never change.
 	Migrations []string
+	// Precious marks what cannot be made again. Each change is on the disk before its call returns,
+	// and a recent copy is kept.
+	Precious bool
+	// migrating is called before a database of an earlier version is migrated. It may be nil.
+	migrating func(s *Store, version int) error
+	// restored mends a copy that lacks the latest changes of some keys, and says what is lost. It may be nil.
+	restored func(db *sql.DB, changed []string) (lost []string, err error)
 }
 
-// Store is the open database. One connection serves all callers, in turn.
+// Store is an open database. One connection serves all callers, in turn.
 type Store struct {
-	path string
 	Schema
-	// tell receives what the next caller should know.
+	path string
+	// tell receives what the person should know.
 	tell func(string)
 
 	mu sync.Mutex
 	db *sql.DB
+	// backup is nil unless the database is precious.
+	backup *backup
 }
 
-// Open opens or creates the database.
-func Open(path string, tell func(notice string)) (*Store, error) {
-	return OpenOther(path, Schema{"the action log", migrations}, tell)
-}
-
-// OpenOther is Open for a database that a feature has to itself.
-func OpenOther(path string, schema Schema, tell func(notice string)) (*Store, error) {
-	s := &Store{path: path, Schema: schema, tell: tell}
+// Open opens or creates a database in the home folder.
+func Open(dir home.Dir, schema Schema, tell func(notice string)) (*Store, error) {
+	s := &Store{path: dir.Path(schema.File), Schema: schema, tell: tell}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found, missing := os.Stat(s.path)
+	if schema.Precious {
+		s.backup = newBackup(dir.Path("backups", schema.File), s.UpdateCopy)
+	}
 	err := s.open()
-	if isDamage(err) {
+	// SQLite takes a file that has gone, or was cut to nothing, for a new database.
+	isNew := missing != nil || found.Size() == 0
+	if isDamage(err) || err == nil && isNew && s.backup.exists() {
 		err = s.replace()
 	}
-	if err != nil && s.db != nil {
+	if err != nil {
 		_ = s.db.Close()
+		return nil, err
 	}
-	return s, err
+	if !isNew {
+		s.backup.resume()
+	}
+	return s, nil
 }
 
 func (s *Store) open() error {
-	// A commit is safe from a crash of the daemon as soon as it returns, without waiting for the disk.
-	settings := "_pragma=busy_timeout(2000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(4000000)"
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"), RawQuery: settings}
-	db, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return err
-	}
-	db.SetMaxOpenConns(1)
-	s.db = db
+	// NORMAL is safe from a crash of the daemon. Only FULL, with macOS's own flush, outlasts a power cut.
+	settings := "_pragma=busy_timeout(2000)&_pragma=journal_mode(WAL)&_pragma=journal_size_limit(4000000)&_pragma=fullfsync(1)"
+	level := map[bool]string{true: "FULL", false: "NORMAL"}[s.Precious]
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/")}
+	address.RawQuery = settings + "&_pragma=synchronous(" + level + ")"
+	s.db, _ = sql.Open("sqlite", address.String()) // The driver is there, and nothing is opened yet.
+	s.db.SetMaxOpenConns(1)
 	var version int
-	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+	if err := s.db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	}
 	if version > len(s.Migrations) {
 		return fmt.Errorf("%s was written by a newer architect-tool; update this program", s.path)
 	}
-	for ; version < len(s.Migrations); version++ {
-		if _, err := db.Exec(fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", s.Migrations[version], version+1)); err != nil {
-			_, _ = db.Exec("ROLLBACK")
+	if version == len(s.Migrations) {
+		return nil
+	}
+	if s.migrating != nil {
+		if err := s.migrating(s, version); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func (s *Store) replace() error {
-	// Closing would fold the write-ahead log into the damaged file, so a copy of it is kept first.
-	log, noLog := os.ReadFile(s.path + "-wal")
-	_ = s.db.Close()
-	aside, err := home.SetAside(s.path)
+	due := strings.Join(s.Migrations[version:], ";")
+	_, err := s.db.Exec(fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", due, len(s.Migrations)))
 	if err != nil {
-		return err
+		_, _ = s.db.Exec("ROLLBACK")
 	}
-	if noLog == nil && len(log) > 0 {
-		_ = os.WriteFile(aside+"-wal", log, 0o600)
-	}
-	_, _ = os.Remove(s.path+"-wal"), os.Remove(s.path+"-shm")
-	s.tell(fmt.Sprintf("The database was damaged. It has been set aside as %s, and %s starts afresh.", aside, s.Holds))
-	return s.open()
+	return err
 }
 
 func codeOf(err error) int {
@@ -133,14 +115,31 @@ func isDamage(err error) bool {
 	return codeOf(err) == codes.SQLITE_CORRUPT || codeOf(err) == codes.SQLITE_NOTADB
 }
 
-// Do runs work on the database, and once more on a new one if this one proves damaged.
-func (s *Store) Do(work func(*sql.DB) error) error {
+// Do runs work on the database, and once more on its replacement if this one proves damaged.
+func (s *Store) Do(work func(*sql.DB) error) error { return s.do(tables, work) }
+
+// DoDurably is Do for a change that must outlast a power cut, in a database where not all do.
+func (s *Store) DoDurably(work func(*sql.DB) error) error {
+	if s.Precious {
+		return s.Do(work)
+	}
+	return s.Do(func(db *sql.DB) error {
+		if _, err := db.Exec("PRAGMA synchronous = FULL"); err != nil {
+			return err
+		}
+		defer func() { _, _ = db.Exec("PRAGMA synchronous = NORMAL") }() // At worst it stays slow.
+		return work(db)
+	})
+}
+
+// do is Do for work whose changes, if it makes any, are to a key.
+func (s *Store) do(key string, work func(*sql.DB) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err := work(s.db)
+	err := s.watched(key, work)
 	if isDamage(err) {
 		if err = s.replace(); err == nil {
-			err = work(s.db)
+			err = s.watched(key, work)
 		}
 	}
 	if code := codeOf(err); code == codes.SQLITE_FULL || code == codes.SQLITE_IOERR {
@@ -150,42 +149,30 @@ func (s *Store) Do(work func(*sql.DB) error) error {
 	return err
 }
 
-// Close closes the database.
-func (s *Store) Close() error { return s.Do((*sql.DB).Close) }
-
-// Put stores a value as JSON under a key. nil removes the key.
-func (s *Store) Put(key string, value any) error {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return err
+// watched runs work, and tells the backup if that changed anything.
+func (s *Store) watched(key string, work func(*sql.DB) error) error {
+	if s.backup == nil {
+		return work(s.db)
 	}
-	return s.Do(func(db *sql.DB) error {
-		if value == nil {
-			_, err = db.Exec("DELETE FROM state WHERE key = ?", key)
-		} else {
-			_, err = db.Exec("REPLACE INTO state VALUES (?, ?)", key, string(encoded))
-		}
-		return err
-	})
+	before := s.changes()
+	err := work(s.db)
+	if s.changes() != before {
+		s.backup.note(key)
+	}
+	return err
 }
 
-// All reads the values whose keys start with a prefix.
-func All[T any](s *Store, prefix string) (values []T, err error) {
-	err = s.Do(func(db *sql.DB) error {
-		values = nil
-		rows, err := db.Query("SELECT value FROM state WHERE substr(key, 1, length(?1)) = ?1", prefix)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		for rows.Next() {
-			var encoded []byte
-			var value T
-			if rows.Scan(&encoded) == nil && json.Unmarshal(encoded, &value) == nil {
-				values = append(values, value)
-			}
-		}
-		return rows.Err()
-	})
-	return values, err
+func (s *Store) changes() (rows int64) {
+	_ = s.db.QueryRow("SELECT total_changes()").Scan(&rows) // It reads no page, and a closed database has none.
+	return rows
+}
+
+// Close brings the copy up to date, and closes the database.
+func (s *Store) Close() error {
+	s.UpdateCopy()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.backup.stop()
+	s.backup = nil
+	return s.db.Close()
 }

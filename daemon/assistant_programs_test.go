@@ -60,6 +60,8 @@ func TestTheAssistantWithAProgram(t *testing.T) {
 		"user thought text navigate:done click:failed permission:refused text end:done", "needs Build mode", "rm -r: reject_once")
 	p.hasOrders(t, 0)
 
+	goes(t, p.send("program", "plan", "", agentSteps(`{"flood":20000},{"say":"Still here."}`)), "user thought text end:done", "Still here.")
+
 	// It starts cold, and is told what was said. One that refuses our tools writes its actions.
 	goes(t, p.send("toolless", "plan", first.ID, agentSteps(`{"say":"So: [[find|Order]] and `+"`[[reload]]`"+`"}`)), "user text find:done text end:done")
 	holdsAll(t, p.logged(), "<earlier-conversation>", "Looking.", "The outcomes of your actions")

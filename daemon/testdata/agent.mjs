@@ -14,6 +14,7 @@ let onAnswer, onCancel;
 
 const STEPS = {
   say: (text) => [...text].forEach((letter) => say(letter)),
+  flood: (count) => Array.from({ length: count }, () => say('.', 'agent_thought_chunk')),
   think: (text) => say(text, 'agent_thought_chunk'),
   async call([name, params]) {
     update({ sessionUpdate: 'tool_call', toolCallId: `${Math.random()}`, title: `mcp_architect_${name}` });

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"errors"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"net"
@@ -14,16 +14,19 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
 )
 
 // answerWait is short, since a program that has grabbed the server keeps all others waiting.
 const answerWait = 250 * time.Millisecond
 
-var (
-	order        = binary.LittleEndian
-	localDisplay = regexp.MustCompile(`^(?:unix)?:(\d+)`)
-)
+const activeWindow = "_NET_ACTIVE_WINDOW"
+
+var localDisplay = regexp.MustCompile(`^(?:unix)?:(\d+)`)
 
 // Window is a window's id, or 0 for none.
 type Window uint32
@@ -53,14 +56,17 @@ func Of(pid int) Desktop {
 
 // Focused is the window that has the focus, and whether that is one of the process's.
 func (d Desktop) Focused() (window Window, its bool) {
-	c := d.connect()
-	defer c.close()
+	c, err := d.connect()
+	if err != nil {
+		return 0, false
+	}
+	defer c.Close()
 	return d.focused(c)
 }
 
-func (d Desktop) focused(c *conn) (window Window, its bool) {
-	id := c.property(c.root, c.atom("_NET_ACTIVE_WINDOW"))
-	return Window(id), id != 0 && c.property(id, c.atom("_NET_WM_PID")) == d.pid
+func (d Desktop) focused(c conn) (window Window, its bool) {
+	id := c.property(c.root, activeWindow)
+	return Window(id), id != 0 && c.property(xproto.Window(id), "_NET_WM_PID") == d.pid
 }
 
 // GiveBack asks for a window to be focused if the process has taken its place, and says whether it had.
@@ -68,16 +74,20 @@ func (d Desktop) GiveBack(window Window) bool {
 	if window == 0 {
 		return false
 	}
-	c := d.connect()
-	defer c.close()
+	c, err := d.connect()
+	if err != nil {
+		return false
+	}
+	defer c.Close()
 	if now, its := d.focused(c); now == window || !its {
 		return false
 	}
-	active := c.atom("_NET_ACTIVE_WINDOW")
 	// A pager speaks for the person, so window managers do as it asks.
-	const sendEvent, toManager, clientMessage, asPager = 25, 3 << 19, 33 | 32<<8, 2
-	c.send(sendEvent, words(c.root, toManager, clientMessage, uint32(window), active, asPager, 0, 0, 0, 0))
-	c.property(c.root, active) // The server may drop the last request of a client that has gone.
+	const asPager, toManager = 2, xproto.EventMaskSubstructureNotify | xproto.EventMaskSubstructureRedirect
+	data := xproto.ClientMessageDataUnionData32New([]uint32{asPager, 0, 0, 0, 0})
+	request := xproto.ClientMessageEvent{Format: 32, Window: xproto.Window(window), Type: c.atom(activeWindow), Data: data}
+	// Checked, since the server may drop the last request of a client that has gone.
+	_ = xproto.SendEventChecked(c.Conn, false, c.root, toManager, string(request.Bytes())).Check()
 	return true
 }
 
@@ -99,90 +109,43 @@ func cookieFor(display string, file []byte) []byte {
 	return nil
 }
 
-// conn keeps its first error, after which every answer is 0.
 type conn struct {
-	socket net.Conn
-	root   uint32
-	err    error
+	*xgb.Conn
+	root xproto.Window
 }
 
-func (d Desktop) connect() *conn {
-	c := &conn{err: errors.ErrUnsupported}
-	if d.socket != "" {
-		c.socket, c.err = net.DialTimeout("unix", d.socket, answerWait)
+var silence = sync.OnceFunc(func() { xgb.Logger.SetOutput(io.Discard) })
+
+func (d Desktop) connect() (conn, error) {
+	silence()
+	socket, err := net.DialTimeout("unix", d.socket, answerWait)
+	if err != nil {
+		return conn{}, err
 	}
-	if c.err != nil {
-		return c
+	_ = socket.SetDeadline(time.Now().Add(answerWait))
+	// Given no cookie, the library would look for the daemon's own. An open server takes any.
+	c, err := xgb.NewConnNetWithCookieHex(socket, cmp.Or(hex.EncodeToString(d.cookie), strings.Repeat("0", 32)))
+	if err != nil {
+		_ = socket.Close()
+		return conn{}, err
 	}
-	_ = c.socket.SetDeadline(time.Now().Add(answerWait))
-	hello := words('l'|11<<16, uint32(len(cookieName))<<16, uint32(len(d.cookie)))
-	_, c.err = c.socket.Write(append(append(hello, padded([]byte(cookieName))...), padded(d.cookie)...))
-	head := c.read(8)
-	setup := c.read(4 * int(order.Uint16(head[6:])))
-	if head[0] == 1 && len(setup) >= 32 {
-		// The first screen follows the vendor's name and the pixel formats, and starts with its root.
-		if at := 32 + (int(order.Uint16(setup[16:]))+3)&^3 + 8*int(setup[21]); at+4 <= len(setup) {
-			c.root = order.Uint32(setup[at:])
-			return c
-		}
-	}
-	c.err = errors.New("the X server refused the connection")
-	return c
+	return conn{c, xproto.Setup(c).DefaultScreen(c).Root}, nil
 }
 
-func (c *conn) close() {
-	if c.socket != nil {
-		_ = c.socket.Close()
-	}
-}
-
-func (c *conn) read(size int) []byte {
-	data := make([]byte, size)
-	if c.err == nil {
-		_, c.err = io.ReadFull(c.socket, data)
-	}
-	return data
-}
-
-func (c *conn) send(opcode uint32, body []byte) {
-	if c.err == nil {
-		_, c.err = c.socket.Write(append(words(opcode|uint32(1+len(body)/4)<<16), body...))
-	}
-}
-
-// ask returns the 32-bit value at an offset of a request's reply, or 0.
-func (c *conn) ask(opcode uint32, body []byte, at int) uint32 {
-	const failure, success = 0, 1
-	c.send(opcode, body)
-	reply := c.read(32)
-	for reply[0] > success { // Some events come unasked.
-		reply = c.read(32)
-	}
-	if reply[0] == failure {
+// atom is 0 if the server does not answer.
+func (c conn) atom(name string) xproto.Atom {
+	reply, _ := xproto.InternAtom(c.Conn, false, uint16(len(name)), name).Reply()
+	if reply == nil {
 		return 0
 	}
-	if reply = append(reply, c.read(4*int(min(order.Uint32(reply[4:]), 1)))...); len(reply) < at+4 {
+	return reply.Atom
+}
+
+// property is the first value of a window's property, or 0.
+func (c conn) property(window xproto.Window, name string) uint32 {
+	reply, _ := xproto.GetProperty(c.Conn, false, window, c.atom(name), xproto.GetPropertyTypeAny, 0, 1).Reply()
+	if reply == nil || len(reply.Value) < 4 {
 		return 0
 	}
-	return order.Uint32(reply[at:])
+	return xgb.Get32(reply.Value)
 }
-
-func (c *conn) atom(name string) uint32 {
-	const internAtom = 16
-	return c.ask(internAtom, append(words(uint32(len(name))), padded([]byte(name))...), 8)
-}
-
-// property is the first value of a window's property.
-func (c *conn) property(window, atom uint32) uint32 {
-	const getProperty = 20
-	return c.ask(getProperty, words(window, atom, 0, 0, 1), 32)
-}
-
-func words(values ...uint32) (data []byte) {
-	for _, value := range values {
-		data = order.AppendUint32(data, value)
-	}
-	return data
-}
-
-func padded(data []byte) []byte { return append(bytes.Clone(data), make([]byte, -len(data)&3)...) }

@@ -1,13 +1,14 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/coder/acp-go-sdk"
 
 	"architect-tool/action"
 	"architect-tool/onboarding"
@@ -20,12 +21,12 @@ const codeAuthRequired = -32000
 type acpAgent struct {
 	*turn
 	child   *process
-	session string
+	session acp.SessionId
 	// preface goes before the next message.
 	preface string
 	own     *ownTools
 	// unanswered is the prompt that it is working on, or nil.
-	unanswered <-chan message
+	unanswered <-chan answer[acp.PromptResponse]
 }
 
 func (t *turn) openACP() (agent, error) {
@@ -48,19 +49,19 @@ func (t *turn) openACP() (agent, error) {
 
 // begin gets a session that has this turn's tools, or else none.
 func (a *acpAgent) begin(folder string) error {
-	given, servers := withoutTools, []object{}
+	given, servers := withoutTools, []acp.McpServer{}
 	var entrance *door
 	if takesTools(a.harness) {
 		var err error
 		if entrance, err = a.openDoor(); err != nil {
 			return err
 		}
-		given, servers = perhapsTools, []object{a.serverAt(entrance)}
+		given, servers = perhapsTools, []acp.McpServer{a.serverAt(entrance)}
 	}
-	isWarm, err := a.enter(object{"cwd": folder, "mcpServers": servers})
-	if refusal, ok := errors.AsType[*rpcError](err); ok && refusal.Code != codeAuthRequired && entrance != nil {
+	isWarm, err := a.enter(folder, servers)
+	if refusal, ok := errors.AsType[*acp.RequestError](err); ok && refusal.Code != codeAuthRequired && entrance != nil {
 		given = withoutTools
-		isWarm, err = a.enter(object{"cwd": folder, "mcpServers": []object{}})
+		isWarm, err = a.enter(folder, []acp.McpServer{})
 	}
 	if given == withoutTools {
 		a.writesActions()
@@ -73,44 +74,47 @@ func (a *acpAgent) begin(folder string) error {
 	return err
 }
 
-func (a *acpAgent) serverAt(d *door) object {
-	if a.child.hello.AgentCapabilities.MCPCapabilities.HTTP {
-		return object{"type": "http", "name": serverName, "url": d.url, "headers": []object{{"name": "Authorization", "value": "Bearer " + d.token}}}
+func (a *acpAgent) serverAt(d *door) acp.McpServer {
+	if a.child.hello.AgentCapabilities.McpCapabilities.Http {
+		headers := []acp.HttpHeader{{Name: "Authorization", Value: "Bearer " + d.token}}
+		return acp.McpServer{Http: &acp.McpServerHttpInline{Type: "http", Name: serverName, Url: d.url, Headers: headers}}
 	}
 	self, _ := onboarding.Program() // Without it the agent has no tools, and writes its actions.
-	return object{"name": serverName, "command": self, "args": []string{"turn-tools", d.url}, "env": []object{{"name": "ARCHITECT_TURN_TOKEN", "value": d.token}}}
+	env := []acp.EnvVariable{{Name: "ARCHITECT_TURN_TOKEN", Value: d.token}}
+	return acp.McpServer{Stdio: &acp.McpServerStdio{Name: serverName, Command: self, Args: []string{"turn-tools", d.url}, Env: env}}
 }
 
 // enter takes up the agent's own session if it can, and otherwise makes one.
-func (a *acpAgent) enter(params object) (isWarm bool, err error) {
-	var made struct{ SessionID string }
+func (a *acpAgent) enter(folder string, servers []acp.McpServer) (isWarm bool, err error) {
 	if a.known != "" && a.child.hello.AgentCapabilities.LoadSession {
-		params["sessionId"], a.session = a.known, a.known
-		if a.child.call(a.ctx, "session/load", params, &made) == nil {
+		a.session = acp.SessionId(a.known)
+		load := acp.LoadSessionRequest{Cwd: folder, McpServers: servers, SessionId: a.session}
+		if _, err := await(a.ctx, send[any](a.child.program, acp.AgentMethodSessionLoad, load)); err == nil {
 			return true, nil
 		}
-		delete(params, "sessionId")
 	}
-	err = a.child.call(a.ctx, "session/new", params, &made)
-	a.session = made.SessionID
+	create := acp.NewSessionRequest{Cwd: folder, McpServers: servers}
+	made, err := await(a.ctx, send[acp.NewSessionResponse](a.child.program, acp.AgentMethodSessionNew, create))
+	a.session = made.SessionId
 	return false, err
 }
 
 func (a *acpAgent) prompt(ctx context.Context, text string) error {
-	a.unanswered = a.child.send("session/prompt", object{"sessionId": a.session, "prompt": []object{{"type": "text", "text": a.preface + text}}})
+	message := acp.PromptRequest{SessionId: a.session, Prompt: []acp.ContentBlock{acp.TextBlock(a.preface + text)}}
+	a.unanswered = send[acp.PromptResponse](a.child.program, acp.AgentMethodSessionPrompt, message)
 	a.preface = ""
 	a.remember("") // An agent that does not get to the end may not have kept the message.
-	var outcome struct{ StopReason string }
-	err := a.child.await(ctx, a.unanswered, &outcome)
+	outcome, err := await(ctx, a.unanswered)
 	if ctx.Err() != nil && err != nil {
 		return err
 	}
 	if a.unanswered = nil; err != nil {
 		return a.explain(a.child, err)
 	}
-	a.remember(a.session)
-	reason := map[string]string{
-		"max_tokens": "reached its length limit", "max_turn_requests": "reached its own limit of steps", "refusal": "declined to go on", "cancelled": "gave the work up",
+	a.remember(string(a.session))
+	reason := map[acp.StopReason]string{
+		acp.StopReasonMaxTokens: "reached its length limit", acp.StopReasonMaxTurnRequests: "reached its own limit of steps",
+		acp.StopReasonRefusal: "declined to go on", acp.StopReasonCancelled: "gave the work up",
 	}[outcome.StopReason]
 	if reason != "" {
 		return action.Errorf(action.RunHalted, "%s %s.", a.harness.Name, reason)
@@ -122,10 +126,12 @@ func (a *acpAgent) prompt(ctx context.Context, text string) error {
 func (a *acpAgent) close() {
 	var err error
 	if a.unanswered != nil {
-		a.child.notify("session/cancel", object{"sessionId": a.session})
 		ctx, cancel := context.WithTimeout(a.Life, grace)
 		defer cancel()
-		err = a.child.await(ctx, a.unanswered, new(any))
+		go func() { // It may have stopped reading.
+			_ = a.child.conn.SendNotification(ctx, acp.AgentMethodSessionCancel, acp.CancelNotification{SessionId: a.session})
+		}()
+		_, err = await(ctx, a.unanswered)
 	}
 	a.child.listen(nil)
 	if err == nil && a.child.isOpenCode() && a.child.isAlive() {
@@ -137,8 +143,12 @@ func (a *acpAgent) close() {
 
 func (t *turn) explain(p *process, err error) error {
 	name := t.harness.Name
-	if refusal, ok := errors.AsType[*rpcError](err); ok && refusal.Code == codeAuthRequired {
-		return action.Errorf(action.NeedsHuman, "%s says: %s", name, t.masked(refusal.Error())).WithHint("Sign in to it in its own program first.")
+	if refusal, ok := errors.AsType[*acp.RequestError](err); ok {
+		words := t.masked(wordsOf(refusal))
+		if refusal.Code == codeAuthRequired {
+			return action.Errorf(action.NeedsHuman, "%s says: %s", name, words).WithHint("Sign in to it in its own program first.")
+		}
+		return action.Errorf(action.RunHalted, "%s failed: %s", name, words)
 	}
 	if errors.Is(err, errEnded) {
 		p.stop()
@@ -173,59 +183,73 @@ type toolCall struct {
 	RawInput                        json.RawMessage
 }
 
-func (a *acpAgent) receive(got message) {
-	var params struct {
-		SessionID string
-		Update    struct {
-			toolCall
-			SessionUpdate string
-			Content       json.RawMessage
+// receive takes the agent's updates and requests for permission. We offer it no files and no terminal.
+func (a *acpAgent) receive(_ context.Context, method string, params json.RawMessage) (any, *acp.RequestError) {
+	var news acp.SessionNotification
+	var asked acp.RequestPermissionRequest
+	switch {
+	case method == acp.ClientMethodSessionUpdate && json.Unmarshal(params, &news) == nil && news.SessionId == a.session:
+		a.show(news.Update)
+		return nil, nil
+	case method == acp.ClientMethodSessionRequestPermission && json.Unmarshal(params, &asked) == nil:
+		return acp.RequestPermissionResponse{Outcome: a.decide(asked)}, nil
+	}
+	return nil, acp.NewMethodNotFound(method)
+}
+
+func (a *acpAgent) show(update acp.SessionUpdate) {
+	switch begun, changed := update.ToolCall, update.ToolCallUpdate; {
+	case update.AgentMessageChunk != nil:
+		a.say(textOf(update.AgentMessageChunk.Content))
+	case update.AgentThoughtChunk != nil:
+		a.think(textOf(update.AgentThoughtChunk.Content))
+	case begun != nil:
+		call := toolCall{string(begun.ToolCallId), begun.Title, string(begun.Kind), string(begun.Status), begun.RawInput}
+		a.own.note(call, firstText(begun.Content))
+	case changed != nil:
+		call := acp.ToolCallUpdate{
+			ToolCallId: changed.ToolCallId, Title: changed.Title, Kind: changed.Kind, Status: changed.Status, RawInput: changed.RawInput,
 		}
-		ToolCall toolCall
-		Options  []permissionOption
-	}
-	if json.Unmarshal(got.Params, &params) != nil {
-		a.child.decline(got)
-		return
-	}
-	switch update := params.Update; {
-	case got.Method == "session/request_permission":
-		go a.decide(got, params.ToolCall, params.Options)
-	case got.Method != "session/update" || params.SessionID != a.session:
-		a.child.decline(got)
-	case update.SessionUpdate == "agent_message_chunk":
-		a.say(textOf(update.Content))
-	case update.SessionUpdate == "agent_thought_chunk":
-		a.think(textOf(update.Content))
-	case update.SessionUpdate == "tool_call", update.SessionUpdate == "tool_call_update":
-		a.own.note(update.toolCall, textOf(update.Content))
+		a.own.note(toolCallOf(call), firstText(valueOf(changed.Content)))
 	}
 }
 
-// textOf is the text of a content block, or of the first in a tool call's list.
-func textOf(content json.RawMessage) string {
-	var block struct{ Text string }
-	var list []struct{ Content struct{ Text string } }
-	if json.Unmarshal(content, &block) != nil && json.Unmarshal(content, &list) == nil && len(list) > 0 {
-		return list[0].Content.Text
-	}
-	return block.Text
+func toolCallOf(c acp.ToolCallUpdate) toolCall {
+	return toolCall{string(c.ToolCallId), valueOf(c.Title), string(valueOf(c.Kind)), string(valueOf(c.Status)), valueOf(c.RawInput)}
 }
 
-type permissionOption struct{ OptionID, Kind string }
+func valueOf[T any](patch acp.Patch[T]) T {
+	value, _ := patch.Value()
+	return value
+}
+
+func textOf(block acp.ContentBlock) string {
+	if block.Text == nil {
+		return ""
+	}
+	return block.Text.Text
+}
+
+func firstText(content []acp.ToolCallContent) string {
+	if len(content) == 0 || content[0].Content == nil {
+		return ""
+	}
+	return textOf(content[0].Content.Content)
+}
 
 // decide prefers the answers that hold once, so that nothing is approved behind the cards' back.
-func (a *acpAgent) decide(got message, wanted toolCall, options []permissionOption) {
-	asked, verdict := a.own.request(wanted), "reject"
-	if asked.isOurRule = a.child.isOpenCode(); a.own.permit(asked) {
-		verdict = "allow"
+func (a *acpAgent) decide(wanted acp.RequestPermissionRequest) acp.RequestPermissionOutcome {
+	asked := a.own.request(toolCallOf(wanted.ToolCall))
+	asked.isOurRule = a.child.isOpenCode()
+	kinds := []acp.PermissionOptionKind{acp.PermissionOptionKindRejectOnce, acp.PermissionOptionKindRejectAlways}
+	if a.own.permit(asked) {
+		kinds = []acp.PermissionOptionKind{acp.PermissionOptionKindAllowOnce, acp.PermissionOptionKindAllowAlways}
 	}
-	of := func(kind string) int {
-		return slices.IndexFunc(options, func(o permissionOption) bool { return o.Kind == verdict+kind }) + 1
+	for _, kind := range kinds {
+		at := slices.IndexFunc(wanted.Options, func(option acp.PermissionOption) bool { return option.Kind == kind })
+		if at >= 0 && a.ctx.Err() == nil {
+			return acp.NewRequestPermissionOutcomeSelected(wanted.Options[at].OptionId)
+		}
 	}
-	outcome := object{"outcome": "cancelled"}
-	if chosen := cmp.Or(of("_once"), of("_always")); chosen > 0 && a.ctx.Err() == nil {
-		outcome = object{"outcome": "selected", "optionId": options[chosen-1].OptionID}
-	}
-	a.child.reply(got, object{"outcome": outcome})
+	return acp.NewRequestPermissionOutcomeCancelled()
 }

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/coder/acp-go-sdk"
+
 	"architect-tool/action"
 	"architect-tool/internal/config"
 	"architect-tool/internal/version"
@@ -24,19 +26,14 @@ type process struct {
 	*program
 	// entry is the harness as it was written when this was started.
 	entry string
-	hello struct {
-		ProtocolVersion   int
-		AgentInfo         struct{ Name string }
-		AgentCapabilities struct {
-			LoadSession     bool
-			MCPCapabilities struct{ HTTP bool }
-		}
-	}
+	hello acp.InitializeResponse
 }
 
 // isOpenCode matters because OpenCode is known to take a new MCP server with each session. Another
 // program might stay with that of an earlier turn, so it is started afresh.
-func (p *process) isOpenCode() bool { return strings.EqualFold(p.hello.AgentInfo.Name, "opencode") }
+func (p *process) isOpenCode() bool {
+	return p.hello.AgentInfo != nil && strings.EqualFold(p.hello.AgentInfo.Name, "opencode")
+}
 
 // resting keeps one process between turns.
 type resting struct {
@@ -86,10 +83,8 @@ func (t *turn) process(folder string) (*process, error) {
 		return nil, action.Errorf(action.NotFound, "%s cannot be started: %v.", h.Name, err).WithHint("Install it again.")
 	}
 	p := &process{program: started, entry: encoded(h)}
-	err = p.call(t.ctx, "initialize", object{
-		"protocolVersion": 1, "clientInfo": object{"name": "architect-tool", "version": version.String()},
-		"clientCapabilities": object{"fs": object{"readTextFile": false, "writeTextFile": false}, "terminal": false},
-	}, &p.hello)
+	greeting := acp.InitializeRequest{ProtocolVersion: 1, ClientInfo: &acp.Implementation{Name: "architect-tool", Version: version.String()}}
+	p.hello, err = await(t.ctx, send[acp.InitializeResponse](started, acp.AgentMethodInitialize, greeting))
 	if err == nil && p.hello.ProtocolVersion > 1 {
 		err = fmt.Errorf("it speaks version %d of the Agent Client Protocol, and this program speaks 1", p.hello.ProtocolVersion)
 	}

@@ -7,6 +7,8 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/internal/home"
+	"architect-tool/internal/notice"
+	"architect-tool/test/kit"
 )
 
 func TestDamageLosesNoScheduleAndIsToldToThePerson(t *testing.T) {
@@ -29,7 +31,9 @@ func TestDamageLosesNoScheduleAndIsToldToThePerson(t *testing.T) {
 	stop()
 
 	t.Cleanup(serve(dir))
-	person.Do("studio_state", nil).Has("Lost: the list of past activity")
+	if cards := kit.Result[struct{ Notices []notice.Notice }](person.Do("studio_state", nil)).Notices; len(cards) != 3 {
+		t.Errorf("Studio shows %v", cards)
+	}
 	person.Do("check_health", nil).Has("Lost: the list of past activity")
 	agent.Fail(action.Forbidden, "dismiss_notices", nil)
 	person.Do("dismiss_notices", nil)

@@ -74,8 +74,10 @@ export async function openStage(program) {
 
   return {
     home, env, context, caller,
-    async restart() {
+    /** Kills the daemon, and starts it again or starts another program in its place. */
+    async restart(next = program) {
       await end(daemon, 'SIGKILL');
+      program = next;
       await startDaemon();
     },
     async close() {

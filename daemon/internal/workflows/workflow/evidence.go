@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/workflows/match"
 )
@@ -103,8 +105,10 @@ func IsSameSite(a, b string) bool {
 		if _, notIP := netip.ParseAddr(host); notIP == nil {
 			return host
 		}
-		labels := strings.Split(host, ".")
-		return strings.Join(labels[max(0, len(labels)-2):], ".")
+		if registered, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+			return registered
+		}
+		return host
 	}
 	return site(a) == site(b)
 }

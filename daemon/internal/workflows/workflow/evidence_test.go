@@ -24,3 +24,14 @@ func TestAnAmountIsFoundHoweverAPagePrintsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteIsARegisteredName(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"shop.example.co.uk", "api.example.co.uk"}: true, {"shop.example.com", "example.com"}: true, {"localhost:1", "localhost:2"}: true,
+		{"shop.co.uk", "tracker.co.uk"}: false, {"ada.github.io", "bob.github.io"}: false, {"10.0.0.1", "10.1.0.1"}: false,
+	} {
+		if IsSameSite("https://"+pair[0], "https://"+pair[1]) != want {
+			t.Errorf("%v: want %v", pair, want)
+		}
+	}
+}

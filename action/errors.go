@@ -42,6 +42,10 @@ type Error struct {
 	// Question is set when the person can lift the refusal. Nothing was done, so the call may be
 	// repeated once they have answered.
 	Question *Question `json:"question,omitempty"`
+
+	// format and args are what [Errorf] made the message of, for [Error.Logged].
+	format string
+	args   []any
 }
 
 // Question is something that only the person decides. A front end that can reach them shows Text,
@@ -62,7 +66,7 @@ type Choice struct {
 
 // Errorf makes an Error.
 func Errorf(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), format: format, args: args}
 }
 
 // WithHint adds the next step.

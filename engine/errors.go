@@ -28,6 +28,9 @@ const (
 type Error struct {
 	Kind          Kind
 	Message, Hint string
+	// Format and Args keep the engine's own wording apart from what a page or a caller put into it.
+	Format string
+	Args   []any
 	// transient failures happened before any input was sent, and waiting may cure them.
 	transient bool
 	// final failures are never tried again, and leave the action unfinished whatever their kind.
@@ -37,7 +40,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 func fail(kind Kind, hint, format string, args ...any) *Error {
-	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...), Hint: hint}
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...), Hint: hint, Format: format, Args: args}
 }
 
 func (e *Error) forNow() *Error {

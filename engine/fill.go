@@ -245,7 +245,9 @@ func (p *Page) rejected(f field) error {
 // ordinary result, and nothing is tried again.
 func asFinal(err error) error {
 	if failure, ok := errors.AsType[*Error](err); ok {
-		return &Error{Kind: failure.Kind, Message: failure.Message, Hint: failure.Hint, final: true}
+		told := *failure
+		told.transient, told.final = false, true
+		return &told
 	}
 	return err
 }

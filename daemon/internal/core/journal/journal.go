@@ -6,8 +6,6 @@ import (
 	"database/sql"
 	"log/slog"
 	"net/url"
-	"regexp"
-	"strings"
 	"sync"
 	"time"
 
@@ -83,7 +81,7 @@ func (j *Journal) End(call *action.Call, reply action.Reply) {
 	entry := j.entryOf(call)
 	entry.Status, entry.Duration = reply.Status, time.Since(call.Started).Milliseconds()
 	if reply.Error != nil {
-		entry.Code, entry.Message = reply.Error.Code, j.messageOf(call, reply.Error)
+		entry.Code, entry.Message = reply.Error.Code, j.messageOf(entry, reply.Error)
 	}
 	// The news of a lost tab is an outcome too: a repeat must not act on the page that replaced it.
 	acted := (call.ID != 0 || call.Tab != "") && (entry.Code != action.ConfirmationRequired || call.Spec.Steps)
@@ -108,7 +106,7 @@ func (j *Journal) Record(entry Entry) {
 func (j *Journal) entryOf(call *action.Call) Entry {
 	entry := Entry{
 		ID: call.ID, Time: call.Started, Role: call.Caller.Role, Client: call.Caller.Client, Session: call.Session, Action: call.Spec.Name,
-		Site: SiteOf(call.URL), Tab: call.Tab, Target: j.redact(call.Target), Status: statusRunning, RequestID: call.RequestID,
+		Site: SiteOf(call.URL), Tab: call.Tab, Target: j.targetOf(call), Status: statusRunning, RequestID: call.RequestID,
 	}
 	if call.Parent != nil {
 		entry.Parent = call.Parent.ID
@@ -123,20 +121,6 @@ func SiteOf(address string) string {
 		return ""
 	}
 	return parsed.Hostname()
-}
-
-var quotedPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
-// messageOf is an error's first line. Where the call had something secret, the error may echo it in
-// quotes, so nothing in quotes is kept.
-func (j *Journal) messageOf(call *action.Call, failure *action.Error) string {
-	message, _, _ := strings.Cut(failure.Message, "\n")
-	secret := call.Spec.Steps || call.Params == nil
-	action.Visit(call.Spec.Params, call.Params, func(field action.Field, _ string) { secret = secret || field.Secret })
-	if secret || failure.Code == action.DialogOpen {
-		message = quotedPattern.ReplaceAllString(message, "…")
-	}
-	return j.redact(strings.ToValidUTF8(message[:min(len(message), 300)], ""))
 }
 
 func (j *Journal) write(e *Entry) error {

@@ -171,10 +171,7 @@ func (b *bulk) finish(index int, it item, result ItemResult, unspent int, halt *
 	b.freed.Broadcast()
 	if result = b.resultOf(index); result.Status != pending {
 		result.Vars = nil
-		b.Events.Publish("item", b.job.Session, struct {
-			ID string `json:"run_id"`
-			ItemResult
-		}{b.ID, result})
+		b.Events.Publish("item", b.job.Session, eventOf(b.ID, result))
 	}
 	tally := b.tally
 	_ = b.update(b.job, func() { b.job.Tally = tally }) // The outcomes are what counts after a restart.

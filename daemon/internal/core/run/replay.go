@@ -204,6 +204,7 @@ func (p *replay) send(ctx context.Context, call *action.Call, step workflow.Step
 			return action.Reply{}, err
 		}
 	}
+	call.Generalise = p.generaliser(step)
 	reply := call.Step(secret.Within(ctx, p.secretsOf(step)), step.Action, params)
 	// A step of its own may choose another tab for those after it.
 	if err == nil && spec.Name == "tabs" && reply.Error == nil {

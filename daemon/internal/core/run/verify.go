@@ -202,9 +202,7 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 	for i, check := range step.Expect {
 		checks[i] = p.Values.Check(check)
 	}
-	for name, value := range p.Values {
-		e.values = append(e.values, match.Value{Name: name, Text: value})
-	}
+	e.values = p.namedValues()
 	for wait := p.patience(time.Now().Add(p.Timeout)); ; {
 		if err := p.gather(ctx, call, step, e, checks); err != nil {
 			// A popup that closes has done its work.
@@ -221,9 +219,16 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 			return wall
 		}
 		if trouble != "" || blocked != "" || !wait.wait(ctx, e.now) {
-			return cmp.Or(ctx.Err(), error(unsure("%s", cmp.Or(trouble, blocked, "It was done, but this did not follow: "+unmet+"."))))
+			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked), unmet))
 		}
 	}
+}
+
+func unverified(trouble, unmet string) error {
+	if trouble != "" {
+		return unsure("%s", trouble)
+	}
+	return unsure("It was done, but this did not follow: %s.", unmet)
 }
 
 func (p *replay) gather(ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check) error {

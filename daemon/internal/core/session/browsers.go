@@ -173,7 +173,7 @@ func (in *instance) ensure(ctx context.Context, choice action.BrowserChoice) (*e
 
 func unavailable(err error) error {
 	if failure, ok := errors.AsType[*launch.Error](err); ok {
-		return action.Errorf(action.BrowserUnavailable, "%s", failure.Message).WithHint("%s", failure.Hint)
+		return action.Errorf(action.BrowserUnavailable, "%s", action.Loggable(failure.Message)).WithHint("%s", failure.Hint)
 	}
 	return action.Errorf(action.BrowserUnavailable, "The browser could not be reached: %v.", err).WithHint("Try again. If it persists, run `architect-tool doctor`.")
 }

@@ -143,7 +143,9 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 // coded turns a failure of the engine's into an action's.
 func coded(err error) error {
 	if failure, ok := errors.AsType[*engine.Error](err); ok {
-		return action.Errorf(action.Code(failure.Kind), "%s", failure.Message).WithHint("%s", failure.Hint)
+		told := action.Errorf(action.Code(failure.Kind), failure.Format, failure.Args...)
+		told.Message, told.Hint = failure.Message, failure.Hint
+		return told
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -34,8 +33,6 @@ type Evidence struct {
 	Screenshot  string    `json:"screenshot,omitempty" doc:"The path of a picture of the page, after a failure."`
 }
 
-var quotedPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
 // redact puts variables where a text shows their values, and hides secrets.
 func (w *work) redact(text string) string {
 	var values []match.Value
@@ -62,11 +59,7 @@ func (w *work) note(ctx context.Context, what, outcome string, page engine.Surve
 		e.Number = w.Log[len(w.Log)-1].Number + 1
 	}
 	if failure := action.AsError(err); failure != nil {
-		message, _, _ := strings.Cut(failure.Message, "\n")
-		// A field that changed what was typed is quoted in a form that cannot be recognised.
-		if failure.Code == action.ValueRejected {
-			message = quotedPattern.ReplaceAllString(message, "…")
-		}
+		message := failure.Logged(func(text string) bool { return text == w.ID })
 		e.Outcome, e.Message, e.Screenshot = string(failure.Code), tidy(message), w.photograph(ctx, e.Number)
 		w.reply.Screenshot = e.Screenshot
 	}
@@ -105,16 +98,4 @@ func (w *work) photograph(ctx context.Context, number int) string {
 		return ""
 	}
 	return path
-}
-
-var curlyPattern = regexp.MustCompile(`“[^”]*”`)
-
-// requoted puts the texts of an error in plain quotes, which is how the journal knows to leave them out.
-func requoted(err error) error {
-	if err == nil {
-		return nil
-	}
-	failure := *action.AsError(err)
-	failure.Message = curlyPattern.ReplaceAllStringFunc(failure.Message, func(text string) string { return strconv.Quote(strings.Trim(text, "“”")) })
-	return &failure
 }

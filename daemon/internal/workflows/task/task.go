@@ -228,5 +228,5 @@ func (ts *Tasks) on(ctx context.Context, call *action.Call, id string, do func(c
 		call.Note("The task could not be saved, and would not outlast a restart.")
 	}
 	w.reply.State = t.State
-	return w.reply, requoted(err)
+	return w.reply, err
 }

@@ -1,0 +1,31 @@
+package journal
+
+import (
+	"regexp"
+	"strings"
+
+	"architect-tool/action"
+)
+
+const longestMessage = 300
+
+var refPattern = regexp.MustCompile(`^@e\d+$`)
+
+// messageOf is an error without its values. It may name what the entry names anyway.
+func (j *Journal) messageOf(entry Entry, failure *action.Error) string {
+	message := failure.Logged(func(text string) bool {
+		return text == entry.Site || text == entry.Action || text == entry.Target || text == entry.Tab || refPattern.MatchString(text)
+	})
+	return j.redact(strings.ToValidUTF8(message[:min(len(message), longestMessage)], ""))
+}
+
+// targetOf is what a call acted on, without the values of a run that it is a step of.
+func (j *Journal) targetOf(call *action.Call) string {
+	target := call.Target
+	for outer := call.Parent; outer != nil && target != ""; outer = outer.Parent {
+		if outer.Generalise != nil {
+			target = outer.Generalise(target)
+		}
+	}
+	return j.redact(target)
+}

@@ -91,7 +91,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.policy.Recall = f.vault.Recall
 	f.models = &model.Models{Home: dir, Vault: f.vault}
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
-	f.forms = forms.Forms{Home: dir, Policy: f.policy, Browse: f.browse, Model: f.models}
+	f.forms = forms.Forms{Home: dir, Policy: f.policy, Vault: f.vault, Browse: f.browse, Model: f.models}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
 	f.observer = &observe.Observer{Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub}

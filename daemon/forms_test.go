@@ -52,12 +52,12 @@ func TestAutofillSetsEveryKindOfControlInOneCall(t *testing.T) {
 	// A plan does nothing by itself, and its steps still work once the page has been loaded again.
 	c.Go(site.URL)
 	writeIn(t, shared, "media/form.json", string(saved.Result))
-	plan := c.Do("plan", P{"file": "form.json"}).Has(`// Left "Password"`).Lacks("engine-1843")
+	plan := c.Do("plan", P{"file": "form.json"}).Has("{{secret.answer-password").Lacks("engine-1843")
 	c.Is("main.first.value", `""`)
 	writeIn(t, shared, "scripts/planned.json", plan.Text)
 	t.Cleanup(func() { _ = os.Remove(shared.Path("scripts", "planned.json")) })
 	c.Do("run_workflow", P{"name": "planned"})
-	c.Is("held()", strconv.Quote(strings.Replace(want, "engine-1843", "", 1)))
+	c.Is("held()", strconv.Quote(want))
 	c.Fail(action.BadRequest, "plan", P{"forms": "nonsense"})
 }
 

@@ -261,16 +261,9 @@ func (v *Vault) list(context.Context, *action.Call, action.None) (*listing, erro
 }
 
 func (v *Vault) delete(_ context.Context, call *action.Call, in named) (*action.Done, error) {
-	if err := v.edit(func(secrets map[string]entry) error {
-		secret, known := secrets[in.Name]
-		if !known {
-			return errUnknown(in.Name)
-		}
-		call.Target = in.Name
-		delete(secrets, in.Name)
-		return v.forget(in.Name, secret)
-	}); err != nil {
+	if err := v.Remove(in.Name); err != nil {
 		return nil, err
 	}
+	call.Target = in.Name
 	return &action.Done{Message: "Deleted."}, nil
 }

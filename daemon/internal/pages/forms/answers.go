@@ -14,6 +14,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/internal/config"
+	"architect-tool/internal/sensitive"
 	"architect-tool/schema"
 )
 
@@ -27,32 +28,35 @@ const (
 `
 )
 
-// passwords is that word in the other languages that have synonyms.
-const passwords = `\b(kennwort|geheimzahl|mot de passe|contrasena|clave)\b|密码|`
-
-var secrets = pattern(passwords + `\b(pass(word|phrase|code|wort)|pin|secret|token|api key|ssn|social security|card number|cc number|cc csc|cvv|cvc)\b`)
-
 // answer is an entry of the person's file.
 type answer struct {
-	Label  string   `json:"label"`
-	Values []string `json:"values" doc:"Several for a list; none for what is never to be filled."`
-	Nested bool     `json:"nested,omitempty" doc:"It is inside another entry, and so is changed in the file itself."`
-	Hidden bool     `json:"hidden,omitempty" doc:"It is a password or the like, which a list should not show."`
+	Label    string   `json:"label"`
+	Values   []string `json:"values" doc:"Several for a list; none for what is never to be filled."`
+	Nested   bool     `json:"nested,omitempty" doc:"It is inside another entry, and so is changed in the file itself."`
+	Hidden   bool     `json:"hidden,omitempty" doc:"It is a password or the like, which a list should not show."`
+	Sites    []string `json:"sites,omitempty" doc:"The only sites on which a hidden answer is typed."`
+	WantedBy string   `json:"wanted_by,omitempty" doc:"Another site, where a form has lately asked for it."`
 
+	// secrets are its placeholders by their sites. "" is for one that has no site yet.
+	secrets map[string]string
 	pattern *regexp.Regexp
 	wording wording
 }
 
-func (f *Forms) answers() ([]*answer, error) {
+func decoded(raw json.RawMessage) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // It has been parsed once.
+	return value
+}
+
+// written are the answers as the file has them.
+func (f *Forms) written() ([]*answer, error) {
 	path := f.Home.Path(answersFile)
 	members, err := config.ReadMembers(path)
 	all := []*answer{}
 	for _, member := range members {
-		var value any
-		decoder := json.NewDecoder(bytes.NewReader(member.Value))
-		decoder.UseNumber()
-		_ = decoder.Decode(&value) // It has been parsed once.
-		found, fault := readAnswers(member.Name, value)
+		found, fault := readAnswers(member.Name, decoded(member.Value))
 		if fault != nil {
 			err = &config.Error{Path: path, Line: member.Line, Message: fault.Error()}
 			break
@@ -95,7 +99,7 @@ func readAnswers(label string, value any) (found []*answer, err error) {
 		}
 		return found, nil
 	}
-	one := &answer{Label: label, Values: []string{}, Hidden: secrets().MatchString(folded(label)), wording: wordingOf(label)}
+	one := &answer{Label: label, Values: []string{}, wording: wordingOf(label)}
 	values, isList := value.([]any)
 	if !isList {
 		values = []any{value}
@@ -135,8 +139,8 @@ func (l *answerList) Text() string {
 	var lines []string
 	for _, one := range l.Answers {
 		value := cmp.Or(strings.Join(one.Values, ", "), "(never filled)")
-		if one.Hidden && len(one.Values) > 0 {
-			value = "(hidden)"
+		if one.Hidden {
+			value = "(hidden), for " + cmp.Or(strings.Join(one.Sites, ", "), "no site yet")
 		}
 		lines = append(lines, one.Label+": "+value)
 	}
@@ -146,6 +150,7 @@ func (l *answerList) Text() string {
 type answerChange struct {
 	Label    string         `json:"label" is:"positional"`
 	Answer   action.Strings `json:"answer,omitempty" doc:"Left out, such a field is never filled." alias:"value,values" is:"secret,positional"`
+	Site     string         `json:"site,omitempty" doc:"Keep it as a secret for this site, beside its others. Without answer, it is the one that is kept."`
 	Replaces string         `json:"replaces,omitempty" doc:"The label that it had until now."`
 	Remove   bool           `json:"remove,omitempty"`
 	IsNew    bool           `json:"is_new,omitempty" doc:"Refuse if the label has an answer."`
@@ -156,43 +161,95 @@ func (f *Forms) listAnswers(_ context.Context, call *action.Call, _ action.None)
 	if err != nil {
 		return nil, err
 	}
+	for _, one := range all {
+		if one.isExposed(all) {
+			one.Values = []string{sensitive.Hidden}
+		}
+		if site, isWanted := f.wanted.Load(one.Label); isWanted && one.Hidden && !slices.Contains(one.Sites, site.(string)) {
+			one.WantedBy = site.(string)
+		}
+	}
 	call.Reveals = true // An editor that showed [hidden] would save it.
 	return &answerList{all, f.Home.Path(answersFile)}, nil
 }
 
-func (f *Forms) setAnswer(_ context.Context, _ *action.Call, in answerChange) (*action.Done, error) {
-	refuse := func(format string, args ...any) (*action.Done, error) {
-		return nil, action.Errorf(action.BadRequest, format, args...).WithHint("Nothing was changed.")
+func refusedChange(format string, args ...any) error {
+	return action.Errorf(action.BadRequest, format, args...).WithHint("Nothing was changed.")
+}
+
+// replaced checks a change, and gives the answer that it replaces. That is empty for a new one.
+func (in answerChange) replaced(all []*answer) (*answer, error) {
+	at := func(label string) int { return slices.IndexFunc(all, func(a *answer) bool { return a.Label == label }) }
+	_, badPattern := patternOf(in.Label)
+	old := at(in.Replaces)
+	switch {
+	case strings.TrimSpace(in.Label) == "" || in.Label == "version" || in.Label == "$schema":
+		return nil, refusedChange("%q cannot be the label of an answer.", in.Label)
+	case badPattern != nil:
+		return nil, refusedChange("%v.", badPattern)
+	case old < 0 && in.Remove:
+		return nil, refusedChange("There is no answer for %.60q.", in.Label)
+	case old >= 0 && all[old].Nested && (in.Site == "" || in.Remove || in.Replaces != in.Label):
+		return nil, refusedChange("%.60q is inside another entry, so it is changed in the file itself.", in.Replaces)
+	case (in.IsNew || in.Replaces != in.Label) && at(in.Label) >= 0:
+		return nil, refusedChange("There is already an answer for %.60q.", in.Label)
+	case old < 0:
+		return &answer{}, nil
 	}
+	return all[old], nil
+}
+
+func (f *Forms) setAnswer(_ context.Context, _ *action.Call, in answerChange) (*action.Done, error) {
 	all, err := f.answers()
 	if err != nil {
 		return nil, err
 	}
-	if in.Replaces == "" {
-		in.Replaces = in.Label
+	in.Replaces = cmp.Or(in.Replaces, in.Label)
+	old, err := in.replaced(all)
+	if err != nil {
+		return nil, err
 	}
-	at := func(label string) int { return slices.IndexFunc(all, func(a *answer) bool { return a.Label == label }) }
-	_, badPattern := patternOf(in.Label)
-	switch old := at(in.Replaces); {
-	case strings.TrimSpace(in.Label) == "" || in.Label == "version" || in.Label == "$schema":
-		return refuse("%q cannot be the label of an answer.", in.Label)
-	case badPattern != nil:
-		return refuse("%v.", badPattern)
-	case old < 0 && in.Remove:
-		return refuse("There is no answer for %.60q.", in.Label)
-	case old >= 0 && all[old].Nested:
-		return refuse("%.60q is inside another entry, so it is changed in the file itself.", in.Replaces)
-	case (in.IsNew || in.Replaces != in.Label) && at(in.Label) >= 0:
-		return refuse("There is already an answer for %.60q.", in.Label)
+	var values []string
+	if !in.Remove {
+		if values, err = f.valuesFor(in, old, all); err != nil {
+			return nil, err
+		}
 	}
-	value, done := schema.Encode(in.Answer), "Saved."
+	defer f.discardUnused(slices.Concat(old.Values, values))
+	if err := f.write(in, old, values); err != nil {
+		return nil, refusedChange("%v", err)
+	}
+	return &action.Done{Message: f.outcomeOf(in, values)}, nil
+}
+
+func (f *Forms) write(in answerChange, old *answer, values []string) error {
+	path, value := f.Home.Path(answersFile), schema.Encode(values)
 	if in.Remove {
-		value, done = nil, "Removed."
-	} else if len(in.Answer) == 1 {
-		value = schema.Encode(in.Answer[0])
+		value = nil
+	} else if len(values) == 1 {
+		value = schema.Encode(values[0])
 	}
-	if err := config.SetMember(f.Home.Path(answersFile), firstFile, in.Replaces, in.Label, value); err != nil {
-		return refuse("%v", err)
+	if !old.Nested {
+		return config.SetMember(path, firstFile, in.Replaces, in.Label, value)
 	}
-	return &action.Done{Message: done}, nil
+	return config.ReplaceValues(path, func(names []string, _ json.RawMessage) (json.RawMessage, error) {
+		if strings.Join(names, " ") != old.Label {
+			return nil, nil
+		}
+		return value, nil
+	})
+}
+
+func (f *Forms) outcomeOf(in answerChange, values []string) string {
+	saved := answer{Values: values}
+	saved.findSecrets(f.Vault.Sites())
+	switch {
+	case in.Remove:
+		return "Removed."
+	case len(saved.Sites) > 0:
+		return "Saved as a secret, which is typed only on " + strings.Join(saved.Sites, ", ") + "."
+	case len(saved.secrets) > 0:
+		return "Saved as a secret. Give its site with site, or it takes the one on which you first fill a form with it."
+	}
+	return "Saved."
 }

@@ -142,6 +142,7 @@ func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.F
 	var tried, decisions []*decision
 	for round := 0; ; round++ {
 		decisions = decide(page, f.answers, f.earlier)
+		f.placeSecrets(decisions)
 		if round == mostRounds {
 			break
 		}

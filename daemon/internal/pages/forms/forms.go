@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/core/secret"
 	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/engine"
 	"architect-tool/internal/home"
@@ -20,7 +22,11 @@ type Forms struct {
 	Home   home.Dir
 	Policy *policy.Policy
 	Browse *browse.Browse
+	Vault  *secret.Vault
 	Model  Model
+
+	// wanted maps the label of a secret answer to the latest site that asked for it in vain.
+	wanted sync.Map
 }
 
 // Actions are the form actions, and those of the answers' editor.

@@ -9,12 +9,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"architect-tool/daemon/internal/core/secret"
 	"architect-tool/engine"
 	"architect-tool/internal/home"
 )
 
 func withAnswers(t *testing.T, text string) *Forms {
-	f := &Forms{Home: home.Dir(t.TempDir())}
+	dir := home.Dir(t.TempDir())
+	f := &Forms{Home: dir, Vault: &secret.Vault{Home: dir, Learn: func(_, _ string) {}}}
 	if err := os.WriteFile(f.Home.Path(answersFile), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}

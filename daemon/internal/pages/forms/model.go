@@ -8,6 +8,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/internal/sensitive"
 	"architect-tool/schema"
 )
 
@@ -28,11 +29,17 @@ Reply with one JSON object and nothing else, such as {"pairs": [{"field": 1, "an
 )
 
 var (
-	// guarded is wording for what only an answer's own label or pattern may give.
-	guarded = pattern(passwords + `身份证|\b(pass(word|phrase|code|port|wort)s?|pin|secret|token|key|ssn|social security|national (id|insurance)|tax|iban|swift|routing|account|bank|card|cc|cvv|cvc|` +
-		`licen[cs]e|id|identity|security|maiden|insurance|steuer\w*|konto\w*|\w*ausweis\w*|reisepass\w*|passeport|pasaporte|securite sociale|dni|medical|health|salary|income)\b`)
+	// confidential is wording for what is no secret, and would still do harm in the wrong field.
+	confidential = pattern(`身份证|\b(passports?|key|social security|national (id|insurance)|tax|iban|swift|routing|account|bank|card|cc|` +
+		`licen[cs]e|id|identity|security|maiden|insurance|steuer\w*|konto\w*|\w*ausweis\w*|reisepass\w*|passeport|pasaporte|` +
+		`securite sociale|dni|medical|health|salary|income)\b`)
 	consents = pattern(`\b(agree|accept|consent|terms|certify|authori[sz]e|declare|acknowledge|signature|sign|agb|akzeptiere|einverstanden|stimme|accepte|acepto)\b|同意`)
 )
+
+// isGuarded reports whether a label is for what only an answer's own label or pattern may give.
+func isGuarded(label string) bool {
+	return sensitive.IsSecret(label) || confidential().MatchString(folded(label))
+}
 
 // advice is what the model has been asked during one call.
 type advice struct {
@@ -59,14 +66,14 @@ type pair struct {
 // mayOffer keeps from the model what would do harm in the wrong field.
 func (f *filling) mayOffer(a *answer) bool {
 	isSecret := func(value string) bool { return strings.Contains(value, "{{") || f.Policy.Hide(value) != value }
-	return a.pattern == nil && len(a.Values) > 0 && !guarded().MatchString(a.wording.exact) && !slices.ContainsFunc(a.Values, isSecret)
+	return a.pattern == nil && len(a.Values) > 0 && !isGuarded(a.Label) && !slices.ContainsFunc(a.Values, isSecret)
 }
 
 func (f *filling) mayAsk(d *decision) bool {
 	if d.Sensitive || d.Type == "file" || d.Label == "" || len(d.Label) > longestAsked || f.advice.asked[d.key] || consents().MatchString(d.wording.exact) {
 		return false
 	}
-	return d.unmatched && !d.isAboutAnother() && !guarded().MatchString(d.wording.exact) || d.noOption && len(d.answer.Values) == 1 && f.mayOffer(d.answer)
+	return d.unmatched && !d.isAboutAnother() && !isGuarded(d.Label) || d.noOption && len(d.answer.Values) == 1 && f.mayOffer(d.answer)
 }
 
 // consult has the model pair those of the open fields that wording could not. It picks; it never writes a value.

@@ -51,6 +51,10 @@ func (f *Forms) plan(_ context.Context, call *action.Call, in planInput) (*plann
 	decisions, weights := decide(page, answers, nil), map[*engine.Form]int{}
 	var open []*decision
 	for _, d := range decisions {
+		// A saved form does not say which site it is on, so only a secret with one site can be planned.
+		if len(d.inputs) > 0 && len(d.answer.secrets) > 0 && (len(d.answer.Sites) != 1 || !d.useSecretOf(d.answer.Sites[0])) {
+			d.inputs, d.reason = nil, "Its answer is a secret that is not kept for exactly one site."
+		}
 		if len(d.inputs) > 0 && d.isPrivateFrom(call.Caller) && !strings.HasPrefix(d.inputs[0].values[0], "{{secret.") {
 			d.inputs, d.reason = nil, "Its answer is private, and a plan would show it."
 		}
@@ -75,7 +79,7 @@ func (f *Forms) plan(_ context.Context, call *action.Call, in planInput) (*plann
 
 // isPrivateFrom also guards against a made-up form, with which an agent could ask for any answer.
 func (d *decision) isPrivateFrom(caller action.Caller) bool {
-	return d.Sensitive || caller.Role != action.Owner && guarded().MatchString(d.answer.wording.exact)
+	return d.Sensitive || d.answer.Hidden || caller.Role != action.Owner && isGuarded(d.answer.Label)
 }
 
 // saved reads a result of detect_forms: the whole reply, its result, or its forms.

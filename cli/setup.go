@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,11 +27,12 @@ func (p *program) setupCommands() []*cobra.Command {
 		})
 	})
 	connect.Flags().BoolVar(&ifFound, "if-found", false, "do nothing if the app is not on this computer")
-	disconnect := command("disconnect <app>", "Disconnect an AI app.", func(_ *cobra.Command, args []string) error {
+	disconnect := command("disconnect <app>", "Disconnect an AI app, and cut it off at once.", func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return action.Errorf(action.BadRequest, "Name the app to disconnect.").WithHint("`architect-tool connect` lists them.")
 		}
-		return p.changeApp(args, onboarding.Machine.Disconnect)
+		defer p.cutOffApps(cmd.Context())
+		return p.changeApp(args, onboarding.Machine.SwitchOff)
 	})
 	connect.Args, connect.ValidArgs, connect.Long = cobra.MaximumNArgs(1), onboarding.IDs(), connect.Short+"\nThe apps: "+strings.Join(onboarding.IDs(), ", ")+"."
 	disconnect.Args, disconnect.ValidArgs = cobra.MaximumNArgs(1), onboarding.IDs()
@@ -75,6 +77,23 @@ func (p *program) changeApp(args []string, change func(onboarding.Machine, strin
 	return nil
 }
 
+// cutOffApps has a daemon that is running end what a disconnected app is doing. It starts none.
+func (p *program) cutOffApps(ctx context.Context) {
+	if _, err := client.Find(ctx, p.home); err != nil {
+		return
+	}
+	o := p.options("cli", action.Owner, "")
+	o.Session, o.Passing = "cli", true
+	daemon, err := client.New(o)
+	if err == nil {
+		defer daemon.Close()
+		err = daemon.Execute(ctx, action.Request{Action: "cut_off_apps"}).Err()
+	}
+	if err != nil {
+		fmt.Fprintf(p.stderr, "What the app is doing now could not be ended (%v). `architect-tool daemon stop` ends it.\n", err)
+	}
+}
+
 func (p *program) listApps(apps []onboarding.Status) {
 	if p.json {
 		p.printJSON(apps)
@@ -82,6 +101,9 @@ func (p *program) listApps(apps []onboarding.Status) {
 	}
 	for _, app := range apps {
 		state := strings.ReplaceAll(string(app.State), "_", " ")
+		if app.SwitchedOff {
+			state = "switched off"
+		}
 		if !app.Installed {
 			state = "not found"
 		}

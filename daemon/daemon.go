@@ -64,6 +64,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 		return err
 	}
 	defer d.close()
+	go d.remote.tokens.Sweep(ctx, d.sessions.Tokens)
 
 	api := &controlapi.Server{
 		Daemon: d, Events: hub, Studio: frontend.Studio(), Extension: d.sessions.ServeExtension, Port: port,

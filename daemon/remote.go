@@ -21,18 +21,18 @@ type remote struct {
 
 func (f *features) openRemote(dir home.Dir, hub *events.Hub) {
 	r := &f.remote
-	r.tokens.Home, r.tokens.Events, r.tokens.Revoked = dir, hub, f.clearAway
+	r.tokens.Home, r.tokens.Events, r.tokens.Ended = dir, hub, f.clearAway
 	r.oauth.Tokens, r.oauth.Events = &r.tokens, hub
 	f.policy.HoldToken, f.setup.Connecting = r.tokens.Hold, r.oauth.Waiting
 }
 
-// clearAway ends what needs no connection to go on: a revoked token's paused runs, its requests to
+// clearAway ends what needs no connection to go on: an ended token's paused runs, its requests to
 // the person, and its tabs with whatever it set going in them.
 func (f *features) clearAway(ctx context.Context, token string) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	holder := action.Caller{Token: token}
-	f.runner.StopAllOf(ctx, holder, "Its token has been revoked.")
+	f.runner.StopAllOf(ctx, holder, "Its token has been revoked, or has expired.")
 	f.sessions.CloseAllOf(holder)
 }
 

@@ -92,7 +92,7 @@ func (m Machine) connect(a app) (changed bool, err error) {
 	if status := m.status(a); status.State != Connected {
 		return changed, writeFailed(status.File, errChanged)
 	}
-	return changed, nil
+	return changed, m.switchOn(a)
 }
 
 // apply saves the way back, and then the edit.

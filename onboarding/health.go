@@ -49,7 +49,7 @@ type Situation struct {
 }
 
 // MachineOf describes this computer, with its backups in a home.
-func MachineOf(dir home.Dir) (Machine, error) { return ThisMachine(dir.Path("backups")) }
+func MachineOf(dir home.Dir) (Machine, error) { return ThisMachine(dir.Path(backupFolder)) }
 
 // Health checks everything that the product needs.
 func Health(s Situation) []Check {

@@ -16,6 +16,7 @@ import (
 const (
 	connectionVersion = 1
 	backupsKept       = 20 // for each app, besides those that an origin needs
+	backupFolder      = "backups"
 	backupSuffix      = ".bak"
 )
 

@@ -25,6 +25,7 @@ type Status struct {
 	// SettingsOnly means that its program was not found: it may have been removed.
 	SettingsOnly bool     `json:"settings_only,omitempty"`
 	State        State    `json:"state"`
+	SwitchedOff  bool     `json:"switched_off,omitempty"` // the daemon refuses it, whatever its settings say
 	Problem      string   `json:"problem,omitempty"`
 	Fix          string   `json:"fix,omitempty"`
 	File         string   `json:"file"`           // the file with the problem, or else the first
@@ -58,7 +59,7 @@ func (m Machine) status(a app) Status {
 	files, c := a.files(m), m.recall(a)
 	status := Status{
 		ID: a.id, Name: a.name, State: NotConnected, File: files[0], Files: files,
-		TakeEffect: a.takeEffect, InstallGuide: a.install, Snippet: m.snippet(a),
+		TakeEffect: a.takeEffect, InstallGuide: a.install, Snippet: m.snippet(a), SwitchedOff: exists(offMark(m.BackupDir, a.id)),
 	}
 	if status.Installed = m.hasProgram(a); !status.Installed && m.hasSettings(a, files, c) {
 		status.Installed, status.SettingsOnly = true, a.programs != nil

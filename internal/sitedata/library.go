@@ -41,6 +41,8 @@ type Catalogue struct {
 	Definitions []*Definition
 	// Problems name the files that were skipped, and why.
 	Problems []string
+	// salvaged are the limits of those files, which hold all the same.
+	salvaged []salvagedLimit
 }
 
 // Library follows the person's files.
@@ -62,6 +64,7 @@ func (l *Library) Now() *Catalogue {
 		for _, path := range slices.DeleteFunc(paths, isMaster) {
 			if err := l.latest.add(path); err != nil {
 				l.latest.Problems = append(l.latest.Problems, err.Error())
+				l.latest.salvaged = append(l.latest.salvaged, salvage(path))
 			}
 		}
 	}

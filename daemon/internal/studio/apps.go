@@ -27,13 +27,14 @@ type appID struct {
 
 func (s *Setup) appActions() []action.Action {
 	change := func(name, summary string, do func(onboarding.Machine, string) (onboarding.Status, error)) action.Action {
-		return action.New(owners(name, summary, false), func(_ context.Context, call *action.Call, in appID) (*app, error) {
+		return action.New(owners(name, summary, false), func(ctx context.Context, call *action.Call, in appID) (*app, error) {
 			machine, err := onboarding.MachineOf(s.Home)
 			if err != nil {
 				return nil, err
 			}
 			status, err := do(machine, in.App)
 			call.Target = status.Name
+			s.cutOff(ctx)
 			if failure, ok := errors.AsType[*onboarding.Error](err); ok {
 				return nil, action.Errorf(action.BadRequest, "%s", failure.Message).WithHint("%s", failure.Hint)
 			}
@@ -46,7 +47,24 @@ func (s *Setup) appActions() []action.Action {
 	return []action.Action{
 		action.New(owners("list_apps", "The AI apps, and whether each is set up and has called.", true), s.listApps),
 		change("connect_app", "Add architect-tool to an AI app's settings, or repair its entry.", onboarding.Machine.Connect),
-		change("disconnect_app", "Remove architect-tool from an AI app's settings.", onboarding.Machine.Disconnect),
+		change("disconnect_app", "Cut an AI app off at once, and remove architect-tool from its settings.", onboarding.Machine.SwitchOff),
+		action.New(owners("cut_off_apps", "End the calls, runs and tabs of the AI apps that disconnect has switched off.", true),
+			func(ctx context.Context, _ *action.Call, _ action.None) (*action.Done, error) {
+				s.cutOff(ctx)
+				return &action.Done{Message: "They are cut off."}, nil
+			}),
+	}
+}
+
+// cutOff ends all that the apps which are switched off have set going. The policy refuses their later calls.
+func (s *Setup) cutOff(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	s.Policy.CutOff()
+	for _, session := range s.Sessions.OfClients(s.Policy.IsSwitchedOff) {
+		app := action.Caller{Session: session, Bound: true}
+		s.Runner.StopAllOf(ctx, app, "Its AI app has been switched off.")
+		s.Sessions.CloseAllOf(app)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/studio/desktop"
 	"architect-tool/engine/launch"
 	"architect-tool/internal/config"
@@ -20,6 +21,9 @@ type settings struct {
 	ChromePath   string `json:"chrome_path"`
 	StartAtLogin bool   `json:"start_at_login"`
 	Home         string `json:"home"`
+	// The rest says where the choice of browser and profile has not taken effect.
+	Holdouts   []session.Holdout `json:"holdouts" doc:"The sessions that still use another browser or profile."`
+	Overridden bool              `json:"overridden" doc:"A flag, a variable or another key of the config chooses the browser instead."`
 }
 
 type settingChanges struct {
@@ -34,7 +38,9 @@ type settingChanges struct {
 func (s *Setup) settingActions() []action.Action {
 	return []action.Action{
 		action.New(owners("get_settings", "The settings that Studio shows.", true),
-			func(context.Context, *action.Call, action.None) (*settings, error) { return s.settings() }),
+			func(_ context.Context, call *action.Call, _ action.None) (*settings, error) {
+				return s.settings(call.Caller)
+			}),
 		action.New(owners("set_settings", "Change settings. The rest of config.jsonc stays as it is.", false), s.change),
 	}
 }
@@ -48,20 +54,24 @@ func (s *Setup) loginItem() (item desktop.LoginItem, err error) {
 	return item, errors.Join(noHome, noSettings, err)
 }
 
-func (s *Setup) settings() (*settings, error) {
+func (s *Setup) settings(caller action.Caller) (*settings, error) {
 	now, err := config.Load(s.Home)
 	if err != nil {
 		return nil, badSettings(err)
 	}
 	item, err := s.loginItem()
-	return &settings{now.Browser, now.Profile, now.Window, now.ChromePath, err == nil && item.Enabled(), string(s.Home)}, nil
+	return &settings{
+		Browser: now.Browser, Profile: now.Profile, Window: now.Window, ChromePath: now.ChromePath,
+		StartAtLogin: err == nil && item.Enabled(), Home: string(s.Home),
+		Holdouts: s.Sessions.Holdouts(), Overridden: session.Overrides(caller, now),
+	}, nil
 }
 
 func badSettings(err error) error {
 	return action.Errorf(action.BadRequest, "%v", err).WithHint("Nothing was changed.")
 }
 
-func (s *Setup) change(_ context.Context, _ *action.Call, in settingChanges) (*settings, error) {
+func (s *Setup) change(_ context.Context, call *action.Call, in settingChanges) (*settings, error) {
 	if in.ChromePath != nil && *in.ChromePath != "" {
 		if _, err := launch.Find(*in.ChromePath); err != nil {
 			return nil, badSettings(err)
@@ -89,5 +99,5 @@ func (s *Setup) change(_ context.Context, _ *action.Call, in settingChanges) (*s
 			return nil, badSettings(err)
 		}
 	}
-	return s.settings()
+	return s.settings(call.Caller)
 }

@@ -49,9 +49,10 @@ type Setup struct {
 	window questionWindow
 }
 
-// Start begins to announce cards.
+// Start begins to announce cards, and to refuse the AI apps that are switched off.
 func (s *Setup) Start(ctx context.Context) {
 	s.window.life, s.Policy.ShowCards = ctx, s.showCards
+	s.Policy.IsSwitchedOff = func(client string) bool { return onboarding.IsSwitchedOff(s.Home, client) }
 	go s.notify(ctx)
 }
 

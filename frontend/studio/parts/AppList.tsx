@@ -6,6 +6,7 @@ import { CopyButton, Empty, Problem, Row, Switch } from './basics';
 export type App = Result<'list_apps'>['apps'][number];
 
 function Standing({ app }: { app: App }) {
+  if (app.switched_off) return <>Switched off. It cannot use the browser.</>;
   if (app.problem) return <span class="tone warn">{`${app.problem} ${app.fix ?? ''}`}</span>;
   if (app.state !== 'connected') return <>{app.settings_only ? 'Not connected. Only its settings were found.' : 'Not connected'}</>;
   if (!app.last_call) return <>Set up, but it has not called yet. {app.take_effect}</>;
@@ -15,11 +16,13 @@ function Standing({ app }: { app: App }) {
 function AppRow({ app, onChanged }: { app: App; onChanged(id: string): void }) {
   const { run, busy, error } = useAttempt();
   const set = (on: boolean) => run(() => call(on ? 'connect_app' : 'disconnect_app', { app: app.id })).then(() => onChanged(app.id));
+  const isSetUp = app.state === 'connected' || app.state === 'needs_repair';
   return (
     <li>
       <Row title={app.name} note={<Standing app={app} />} lead={<span class="monogram" aria-hidden="true">{app.name[0]}</span>}>
-        {app.state === 'needs_repair' && <button onClick={() => set(true)}>Repair</button>}
-        <Switch label={app.name} on={app.state === 'connected' || app.state === 'needs_repair'} disabled={busy} onChange={set} />
+        {app.state === 'needs_repair' && !app.switched_off && <button onClick={() => set(true)}>Repair</button>}
+        {isSetUp && app.switched_off && <button onClick={() => set(false)}>Remove its entry</button>}
+        <Switch label={app.name} on={isSetUp && !app.switched_off} disabled={busy} onChange={set} />
       </Row>
       <Problem error={error} />
     </li>

@@ -50,7 +50,7 @@ export function FirstRun({ state, remember }: { state: State; remember: Remember
   const apps = useApps();
   const { go } = usePlace();
   const [latest, setLatest] = useState('');
-  const connected = apps.value?.filter((app) => app.state === 'connected') ?? [];
+  const connected = apps.value?.filter((app) => app.state === 'connected' && !app.switched_off) ?? [];
   const app = connected.find(({ id }) => id === latest) ?? connected.find(({ last_call }) => last_call) ?? connected[0];
   const isLast = step === STEPS.length - 1;
   const finish = () => remember({ finished: true, step: 0 });

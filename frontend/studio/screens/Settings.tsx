@@ -5,6 +5,7 @@ import { useAttempt, useLive, type State } from '../live';
 import { AddForm, Choice, Panel, Problem, Row, Switch } from '../parts/basics';
 import { ModelPanel } from '../parts/ModelPanel';
 import { OwnBrowserGuide } from '../parts/OwnBrowser';
+import { whoIs } from '../wording';
 
 export type Remember = (changes: Partial<State['progress']>) => void;
 
@@ -17,8 +18,23 @@ const BROWSER_NOTES: Record<Browser, string> = {
   attach: 'In Chrome 144 or later, first open chrome://inspect/#remote-debugging and switch it on.',
 };
 
+const FOUND = 'Chrome, Brave, Edge or Chromium is found by itself.';
+const HOLDOUT_REASONS = {
+  busy: 'keeps the earlier browser and its sign-ins until the work that it has begun is finished or stopped.',
+  pinned: 'was started with a browser or profile of its own, and keeps it.',
+};
+
+/** Says where the choice of browser has not taken effect, and what it waits for. */
+function Holdouts({ settings, names }: { settings: Result<'get_settings'>; names: State['names'] }) {
+  const who = (client: string) => ({ studio: 'A workflow', cli: 'The command line' })[client] ?? whoIs(client, 'agent', names);
+  const lines = settings.overridden
+    ? ['These choices are not in use, because the settings file, or the way Architect Tool was started, names a particular browser.']
+    : settings.holdouts.map(({ client, reason }) => `${who(client)} ${HOLDOUT_REASONS[reason]}`);
+  return <>{lines.map((line) => <p key={line} class="tone warn" role="status">{line}</p>)}</>;
+}
+
 export function Settings({ state, remember }: { state: State; remember: Remember }) {
-  const { value: settings, error, reload } = useLive(() => call('get_settings', {}));
+  const { value: settings, error, reload } = useLive(() => call('get_settings', {}), { on: ['sessions', 'run'], every: 5000 });
   const profiles = useLive(async () => (await call('profile_list', {})).profiles);
   const change = useAttempt();
   const [guiding, setGuiding] = useState(false);
@@ -28,7 +44,7 @@ export function Settings({ state, remember }: { state: State; remember: Remember
     <div class="column">
       <Problem error={change.error ?? error} />
       {settings && (
-        <Panel title="Browser" note="Changes apply to AI apps that have no tabs open, and to the rest once theirs are closed.">
+        <Panel title="Browser" note="AI apps and the assistant move to the browser and profile that you choose at their next step.">
           <Row title="Which browser" note={BROWSER_NOTES[settings.browser]}>
             <Choice<Browser> label="Which browser" value={guiding ? 'extension' : settings.browser} options={BROWSERS} onChange={(browser) => (browser === 'extension' ? setGuiding(true) : set({ browser }))} />
           </Row>
@@ -44,13 +60,14 @@ export function Settings({ state, remember }: { state: State; remember: Remember
               <AddForm label="Name of a new profile" placeholder="work" button="Add a profile" onAdd={addProfile} />
               <details open={!!settings.chrome_path}>
                 <summary>Use a particular browser program</summary>
-                <Row title="Location" note={settings.chrome_path || 'Chrome, Brave, Edge or Chromium is found by itself.'}>
+                <Row title="Location" note={settings.chrome_path ? `${settings.chrome_path}, from the next time that it opens.` : FOUND}>
                   {settings.chrome_path && <button onClick={() => set({ chrome_path: '' })}>Find it for me</button>}
                 </Row>
                 <AddForm label="Location of the browser" placeholder="Where the program is" button="Use it" onAdd={(chrome_path) => set({ chrome_path })} />
               </details>
             </>
           )}
+          <Holdouts settings={settings} names={state.names} />
         </Panel>
       )}
       <ModelPanel />

@@ -10,6 +10,7 @@ type Mode = Actions['confirm_interaction_mode']['params']['mode'];
 
 const MODES: Record<Mode, string> = { cdp_only: 'Click and type', js_first: 'Click, type and run scripts', denied: 'Only read', unset: 'Ask me again' };
 
+const FIRST_MODES = { cdp_only: MODES.cdp_only, denied: MODES.denied };
 const NOTES: Partial<Record<Mode, string>> = { denied: 'This covers its subdomains, unless they are listed here.' };
 
 /** Takes a site that nobody has asked about yet. */
@@ -30,7 +31,7 @@ function AddSite({ onAdd }: { onAdd(domain: string, mode: Mode): Promise<boolean
         spellcheck={false}
         onInput={(event) => setText(event.currentTarget.value)}
       />
-      <Choice label="What may be done there" value={mode} options={{ cdp_only: MODES.cdp_only, denied: MODES.denied }} onChange={setMode} />
+      <Choice<Mode> label="What may be done there" value={mode} options={FIRST_MODES} onChange={setMode} />
       <button>Add site</button>
     </form>
   );

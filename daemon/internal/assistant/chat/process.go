@@ -96,15 +96,15 @@ func (t *turn) process(folder string) (*process, error) {
 }
 
 // common are the variables that a program needs or may call its own, even if our settings read them too.
-// Without its provider's key an agent might turn to another provider.
 var common = regexp.MustCompile(`(?i)^(HOME|USER\w*|SHELL|LANG|TE?MP(DIR)?|\w*(APPDATA|DISPLAY|_PROXY)|(XDG|PROGRAM|SYSTEM)\w+|(OPENAI|OPENROUTER|ANTHROPIC)_API_KEY)$`)
 
-// inherited is the daemon's environment, where an agent finds its keys, without what is the daemon's own.
-func (t *turn) inherited() []string {
+// inherited is the daemon's environment, without what is the daemon's own and the keys of providers that the agent does not use.
+func (t *turn) inherited(environ []string) []string {
 	ours := config.VariablesInUse(t.Home)
-	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+	return slices.DeleteFunc(environ, func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return strings.HasPrefix(name, "ARCHITECT_") || slices.Contains(ours, name) && !common.MatchString(name)
+		isOurs := strings.HasPrefix(name, "ARCHITECT_") || slices.Contains(ours, name) && !common.MatchString(name)
+		return isOurs || isAnothersKey(t.harness, name)
 	})
 }
 
@@ -112,7 +112,7 @@ func (t *turn) inherited() []string {
 // Any program gets that, since a script may start OpenCode under another name.
 func (t *turn) environment() []string {
 	const variable = "OPENCODE_CONFIG_CONTENT"
-	env := append(t.inherited(), "PATH="+strings.Join(programFolders(), string(os.PathListSeparator)))
+	env := append(t.inherited(os.Environ()), "PATH="+strings.Join(programFolders(), string(os.PathListSeparator)))
 	content := os.Getenv(variable)
 	for name, value := range t.harness.Env {
 		if env = append(env, fmt.Sprint(name, "=", value)); name == variable {

@@ -167,16 +167,17 @@ func (t *turn) countRound() (rounds int) {
 // run sees the turn through. The one before it may still be letting its agent go.
 func (t *turn) run(message string, before *turn) {
 	defer close(t.tidied)
-	defer t.Sessions.Hold(t.caller.Session, t.caller.Client)()
 	var watching sync.WaitGroup
 	watching.Go(t.watch)
 	if before != nil {
 		<-before.tidied
 	}
+	moved := t.Sessions.FollowSettings(t.caller.Session, t.caller)
+	defer t.Sessions.Hold(t.caller.Session, t.caller.Client)()
 	if t.ctx.Err() == nil {
 		problem, handBack := t.lend()
 		defer handBack()
-		t.converse(problem, message)
+		t.converse(strings.TrimSpace(moved+"\n"+problem), message)
 	}
 	watching.Wait()
 }

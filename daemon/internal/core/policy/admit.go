@@ -22,7 +22,7 @@ func (p *Policy) Admit(ctx context.Context, call *action.Call) (context.Context,
 		delete(p.running, call)
 		cancel(nil)
 	}
-	err = cmp.Or(p.enrol(call, cancel), withinLimits(call.Caller, call.Spec))
+	err = cmp.Or(p.enrol(call, cancel), p.switchedOff(call.Caller), withinLimits(call.Caller, call.Spec))
 	if err == nil && call.Spec.Effect == action.ChangesPage && !call.Spec.Steps && !call.Spec.Urgent {
 		err = p.MayChange(call.Caller)
 	}
@@ -42,16 +42,19 @@ func (p *Policy) Admit(ctx context.Context, call *action.Call) (context.Context,
 	return ctx, done, nil
 }
 
+// runningCall is how a call is ended from outside.
+type runningCall struct {
+	caller action.Caller
+	cancel context.CancelCauseFunc
+}
+
 func (p *Policy) enrol(call *action.Call, cancel context.CancelCauseFunc) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch {
-	case call.Spec.WhileStopped:
-	case p.state.Stopped:
+	if p.state.Stopped && !call.Spec.WhileStopped {
 		return errStopped()
-	default:
-		p.running[call] = cancel
 	}
+	p.running[call] = runningCall{call.Caller, cancel}
 	return nil
 }
 

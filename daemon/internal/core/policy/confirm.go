@@ -150,6 +150,9 @@ func (p *Policy) awaitAnswer(ctx context.Context, asked modeChoice) {
 // howToAsk is an agent's next step on a site where it may not yet go this far.
 func (p *Policy) howToAsk(caller action.Caller, domain string, need Mode) string {
 	call := fmt.Sprintf(`confirm_interaction_mode {"domain":%q,"mode":%q}`, domain, need)
+	if caller.Client == "cli" { // The person is running steps that have an agent's rights.
+		return fmt.Sprintf("Allow it with `architect-tool confirm-interaction-mode %s %s`. Then repeat this.", domain, need)
+	}
 	if need == Input && p.mayRelay(caller) {
 		return "Ask them. If they agree, call " + call + " and repeat this."
 	}

@@ -1,17 +1,15 @@
 package policy
 
-import "architect-tool/action"
+import (
+	"cmp"
 
-// limitAt is the most that the site rules let agents do at an address, and the rule that says so.
+	"architect-tool/action"
+)
+
+// limitAt is the most that the site rules let agents do at an address.
 // A rule only takes away: what is left still needs the person's answer.
-func (p *Policy) limitAt(address string) (limit Mode, rule string) {
-	limit = Scripts
-	for _, definition := range p.Sites.Now().At(address) {
-		if mode := Mode(definition.InteractionMode); mode == Denied || mode == Input && limit == Scripts {
-			limit, rule = mode, definition.ID
-		}
-	}
-	return limit, rule
+func (p *Policy) limitAt(address string) Mode {
+	return cmp.Or(Mode(p.Sites.Now().CeilingAt(address).Mode), Scripts)
 }
 
 // withinRules refuses what a site rule rules out, without asking the person in vain.
@@ -19,14 +17,18 @@ func (p *Policy) withinRules(caller action.Caller, address string, need Mode) er
 	if caller.Role == action.Owner {
 		return nil
 	}
-	limit, rule := p.limitAt(address)
-	if limit == Scripts || limit == need {
+	ceiling := p.Sites.Now().CeilingAt(address)
+	if ceiling.Mode == "" || Mode(ceiling.Mode).allows(need) {
 		return nil
 	}
 	allowed := "real input but no scripts"
-	if limit == Denied {
+	if Mode(ceiling.Mode) == Denied {
 		allowed = "reading but no input"
 	}
-	return action.Errorf(action.Forbidden, "The site rule %s allows %s here.", rule, allowed).
+	if ceiling.IsBroken {
+		return action.Errorf(action.Forbidden, "The site rule in %s is not valid, and until it is mended it allows %s here.", ceiling.Rule, allowed).
+			WithHint("Only the person can mend it. Health in Studio says what is wrong.")
+	}
+	return action.Errorf(action.Forbidden, "The site rule %s allows %s here.", ceiling.Rule, allowed).
 		WithHint("Only the person can change that, with a file of that id in their rules folder.")
 }

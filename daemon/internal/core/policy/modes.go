@@ -84,7 +84,7 @@ func (p *Policy) ModeFor(caller action.Caller, address string) Mode {
 	}
 	mode := p.ModeOf(domain)
 	if mode == Scripts {
-		mode, _ = p.limitAt(address)
+		mode = p.limitAt(address)
 	}
 	return mode
 }

@@ -119,7 +119,8 @@ func TestEverySiteSettlesCardsAndYieldsToARefusal(t *testing.T) {
 
 func TestAnAgentAnswersNothingForThePerson(t *testing.T) {
 	p := openIn(t, home.Dir(t.TempDir()))
-	wantRefusal(t, confirmAs(p, anAgent, "new.test", Input), action.ConfirmationRequired, "`architect-tool confirm-interaction-mode new.test cdp_only`")
+	const command = "`architect-tool confirm-interaction-mode new.test cdp_only`"
+	wantRefusal(t, confirmAs(p, anAgent, "new.test", Input), action.ConfirmationRequired, command)
 	wantRefusal(t, confirmAs(p, anAgent, "new.test", Denied), action.Forbidden, "Only the person")
 	wantModes(t, p, map[string]Mode{"new.test": Unset})
 

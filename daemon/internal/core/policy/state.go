@@ -89,6 +89,8 @@ type Policy struct {
 	Changed func()
 	// HoldToken gives a context that ends when an issued token no longer holds.
 	HoldToken func(ctx context.Context, id string) (context.Context, context.CancelFunc, error)
+	// IsSwitchedOff reports whether the person has switched off the AI app with a client's name.
+	IsSwitchedOff func(client string) bool
 	// ShowCards brings the cards before the person, and reports whether there was a way to.
 	ShowCards func(context.Context, action.Caller) bool
 	// Sites hold the rules that restrict a site further.
@@ -103,7 +105,7 @@ type Policy struct {
 
 	mu      sync.Mutex
 	state   State
-	running map[*action.Call]context.CancelCauseFunc
+	running map[*action.Call]runningCall
 	asked   []Card
 }
 
@@ -116,7 +118,11 @@ func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice st
 			FileRoots: []string{dir.Path("downloads"), dir.Path("media")}, Modes: map[string]Mode{},
 		}
 	}
-	p := &Policy{Changed: func() {}, Sites: &sitedata.Library{Home: dir}, home: dir, events: hub, controlPort: controlPort, state: fresh(), running: map[*action.Call]context.CancelCauseFunc{}}
+	p := &Policy{
+		Changed: func() {}, IsSwitchedOff: func(string) bool { return false },
+		Sites: &sitedata.Library{Home: dir}, home: dir, events: hub, controlPort: controlPort,
+		state: fresh(), running: map[*action.Call]runningCall{},
+	}
 	data, err := os.ReadFile(dir.Path(fileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		p.restoreCards()
@@ -170,8 +176,10 @@ func (p *Policy) change(edit func(*State)) error {
 	edit(&next)
 	if next.Stopped {
 		p.state.Stopped = true
-		for _, cancel := range p.running {
-			cancel(errStopped())
+		for call, running := range p.running {
+			if !call.Spec.WhileStopped {
+				running.cancel(errStopped())
+			}
 		}
 	}
 	data, err := json.MarshalIndent(next, "", "  ")

@@ -171,6 +171,30 @@ func (m *Manager) CloseAllOf(caller action.Caller) {
 	})
 }
 
+// OfClients names the sessions of the programs on this machine whose names fit.
+func (m *Manager) OfClients(fit func(client string) bool) (names []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for name, s := range m.sessions {
+		if s.token == "" && fit(s.client) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Tokens are the ids of the issued tokens that have tabs, or runs that hold a session.
+func (m *Manager) Tokens() (ids []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, s := range m.sessions {
+		if s.token != "" && len(s.slots)+s.holds > 0 && !slices.Contains(ids, s.token) {
+			ids = append(ids, s.token)
+		}
+	}
+	return ids
+}
+
 func errNoSession(name string) error {
 	return action.Errorf(action.NotFound, "There is no session %.80q.", name).WithHint("sessions lists them.")
 }

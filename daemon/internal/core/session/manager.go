@@ -134,6 +134,7 @@ func (m *Manager) named(name string, caller action.Caller) *Session {
 	}
 	s := m.sessions[name]
 	s.client = cmp.Or(s.client, caller.Client) // It may have been made for a client that had not called yet.
+	s.token = cmp.Or(s.token, caller.Token)
 	return s
 }
 

@@ -24,7 +24,11 @@ type Session struct {
 	name, client string
 	// choice is the browser that it is bound to while it has tabs.
 	choice action.BrowserChoice
-	slots  []*slot
+	// pinned says that a caller named that browser, so a change of the settings does not move it.
+	pinned bool
+	// token is the id of the issued token that made it, if one did.
+	token string
+	slots []*slot
 	// current is where actions go, and last where the latest one went.
 	current, last *slot
 	// closed names the current tab once someone else has closed it. No other takes its place.
@@ -199,6 +203,8 @@ type savedSession struct {
 	Tabs    []savedTab           `json:"tabs"`
 	Current string               `json:"current"`
 	Sites   []string             `json:"sites,omitempty"`
+	Pinned  *bool                `json:"pinned"`
+	Token   string               `json:"token,omitempty"`
 }
 
 func (s *Session) save() {
@@ -206,7 +212,7 @@ func (s *Session) save() {
 	m.saving.Lock()
 	defer m.saving.Unlock()
 	m.mu.Lock()
-	saved := savedSession{Name: s.name, Client: s.client, Browser: s.choice, Sites: s.limitedTo()}
+	saved := savedSession{Name: s.name, Client: s.client, Browser: s.choice, Sites: s.limitedTo(), Pinned: new(s.pinned), Token: s.token}
 	for _, slot := range s.slots {
 		saved.Tabs = append(saved.Tabs, savedTab{slot.id, m.Policy.Hide(slot.url), slot.target, slot.borrowed})
 	}
@@ -229,8 +235,14 @@ func (s *Session) save() {
 }
 
 func (m *Manager) restore(saved savedSession) *Session {
-	s := m.named(saved.Name, action.Caller{Client: saved.Client})
+	s := m.named(saved.Name, action.Caller{Client: saved.Client, Token: saved.Token})
 	s.choice = saved.Browser
+	if saved.Pinned != nil {
+		s.pinned = *saved.Pinned
+	} else {
+		// It was saved without that. Only the command line names a browser in one call and not in the next.
+		s.pinned = saved.Client == "cli" && keyOf(s.choice) != m.settingsKey()
+	}
 	s.limitTo(saved.Sites)
 	for _, tab := range saved.Tabs {
 		slot := s.add(tab.ID)

@@ -61,11 +61,12 @@ func (m *Manager) share(ctx context.Context, call *action.Call, in shareInput) (
 		m.offer(tab, true)
 		return &action.Done{Message: fmt.Sprintf("Any agent may now select tab %s.", in.Tab)}, nil
 	}
+	isChosen := keyOf(instance.choice) == m.settingsKey()
 	m.mu.Lock()
 	s := m.named(in.Session, action.Caller{})
 	elsewhere := len(s.slots) > 0 && m.instances[keyOf(s.choice)] != instance
 	if len(s.slots) == 0 {
-		s.choice = instance.choice
+		s.choice, s.pinned = instance.choice, !isChosen
 	}
 	m.mu.Unlock()
 	if elsewhere {

@@ -64,12 +64,19 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 			call.Note("%s", notice)
 		}
 	}
+	moved := ""
+	if call.Parent == nil && !call.InBackground() {
+		moved = m.FollowSettings(call.Session, call.Caller)
+	}
 	m.mu.Lock()
 	s := m.named(call.Session, call.Caller)
 	returns := !s.idleSince(time.Now()).IsZero()
 	s.calls++
 	s.used, s.left, turn.Session = time.Now(), false, s
 	m.mu.Unlock()
+	if !call.Spec.Verbatim && (moved == movedNotice || moved != "" && call.Spec.Page) {
+		call.Note("%s", moved)
+	}
 	s.limitTo(call.Caller.Sites)
 	if returns {
 		m.tellGroups()
@@ -118,6 +125,9 @@ func (t *Turn) choice() (action.BrowserChoice, error) {
 	}
 	if keyOf(wanted) == keyOf(s.choice) {
 		wanted.ChromePath = cmp.Or(wanted.ChromePath, s.choice.ChromePath)
+	}
+	if len(s.slots) == 0 {
+		s.pinned = namesBrowser(asked)
 	}
 	s.choice = wanted
 	return wanted, nil

@@ -26,8 +26,8 @@ const databaseWait = 5 * time.Second
 type Tokens struct {
 	Home   home.Dir
 	Events *events.Hub
-	// Revoked clears away what the holder of the token with an id has left behind.
-	Revoked func(ctx context.Context, id string)
+	// Ended clears away what the holder of the token with an id has left behind.
+	Ended func(ctx context.Context, id string)
 
 	opening sync.Mutex
 	store   tokenstore.Store
@@ -155,7 +155,7 @@ func (t *Tokens) Revoke(ctx context.Context, id string) error {
 	err := t.change(ctx, func(ctx context.Context, s tokenstore.Store) error { return s.Delete(ctx, id) })
 	if err == nil {
 		t.watches.end(id, nil, errEnded("has been revoked"))
-		t.Revoked(context.WithoutCancel(ctx), id)
+		t.Ended(context.WithoutCancel(ctx), id)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 )
 
 // Effect says what an action may do, which decides who may call it and when.
@@ -58,10 +59,20 @@ type Spec struct {
 	Verbatim bool `json:"verbatim,omitempty"`
 	// Command is the CLI path, such as "profile list", where it is not the name with dashes.
 	Command string `json:"command,omitempty"`
+	// PresetOf names the action of which this is a [Preset].
+	PresetOf string `json:"preset_of,omitempty"`
 
 	// Params and Result come from the handler's types.
 	Params []Field `json:"params"`
 	Result []Field `json:"result"`
+}
+
+// StudioGroup holds the actions that only Studio calls.
+const StudioGroup = "studio"
+
+// Public leaves out Studio's own actions, which work for the owner but are in no help or reference.
+func Public(specs []Spec) []Spec {
+	return slices.DeleteFunc(slices.Clone(specs), func(s Spec) bool { return s.Group == StudioGroup })
 }
 
 // Action is a Spec with its handler.

@@ -56,7 +56,7 @@ func (p *program) addActions(root *cobra.Command) {
 
 func (p *program) actionCommand(spec action.Spec) *cobra.Command {
 	path := pathOf(spec)
-	command := &cobra.Command{Use: path[len(path)-1], Short: spec.Summary, Long: strings.TrimSpace(spec.Summary + "\n" + spec.Detail), Hidden: spec.Quiet && spec.Group == "studio"}
+	command := &cobra.Command{Use: path[len(path)-1], Short: spec.Summary, Long: strings.TrimSpace(spec.Summary + "\n" + spec.Detail), Hidden: spec.Group == action.StudioGroup}
 	for _, field := range spec.Params {
 		if field.Positional {
 			command.Use += " [" + dashed(field.Name) + "]"

@@ -85,6 +85,7 @@ func (p *program) root() *cobra.Command {
 		},
 		RunE: p.studio,
 	}
+	showHelp(root)
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)
 	p.declare(root.PersistentFlags())

@@ -1,6 +1,69 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// firstCommands are what a newcomer needs, in the order of a first day.
+var firstCommands = []struct{ usage, summary string }{
+	{"studio", "Open Studio, to sign in to your sites and watch."},
+	{"connect <app>", "Connect an AI app. Without one, list them."},
+	{"doctor", "Check everything, and say how to mend it."},
+	{"navigate <url>", "Open a page, and print its outline with a ref for each element."},
+	{"read-page", "Print the outline again."},
+	{"click <ref>", "Click, and print what that caused."},
+	{"type <ref> <text>", "Replace a field's value."},
+	{"screenshot", "Take a picture of the page."},
+	{"observe start <name>", "Record a task as you show it once."},
+	{"run-workflow <name>", "Do a recorded task again."},
+	{"dispatch <name> <file>", "Do it for each row of a spreadsheet."},
+	{"emergency-stop", "Halt every agent."},
+}
+
+const helpWidth = 100
+
+// showHelp gives the program a help that fits on a few screens. Its commands keep the usual one.
+func showHelp(root *cobra.Command) {
+	usual := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if cmd != root {
+			usual(cmd, args)
+			return
+		}
+		out := root.OutOrStdout()
+		fmt.Fprintf(out, "%s\n\nUsage:\n  %s [command] [flags]\n\nStart here:\n", root.Short, root.Name())
+		for _, first := range firstCommands {
+			fmt.Fprintf(out, "  %-24s%s\n", first.usage, first.summary)
+		}
+		fmt.Fprintf(out, "\nAll commands. `%s <command> --help` explains one.\n", root.Name())
+		for _, group := range root.Groups() {
+			listGroup(out, group, root.Commands())
+		}
+		fmt.Fprintf(out, "\nFlags:\n%s", root.LocalFlags().FlagUsages())
+	})
+}
+
+// listGroup prints the names of a group's commands as a paragraph.
+func listGroup(out io.Writer, group *cobra.Group, all []*cobra.Command) {
+	commands := slices.DeleteFunc(slices.Clone(all), func(c *cobra.Command) bool { return c.GroupID != group.ID || c.Hidden })
+	if len(commands) == 0 {
+		return
+	}
+	line := "  " + group.Title
+	for _, command := range commands {
+		if len(line)+1+len(command.Name()) > helpWidth {
+			fmt.Fprintln(out, line)
+			line = strings.Repeat(" ", 5)
+		}
+		line += " " + command.Name()
+	}
+	fmt.Fprintln(out, line)
+}
 
 // groups are the catalogue's, in the order in which a newcomer needs them.
 var groups = []cobra.Group{
@@ -21,7 +84,6 @@ var groups = []cobra.Group{
 	{ID: "sites", Title: "Rules, adapters and WebMCP:"},
 	{ID: "bridges", Title: "Memory, chat sites, WordPress and MCP servers:"},
 	{ID: "daemon", Title: "The log and the catalogue:"},
-	{ID: "studio", Title: "What Studio uses:"},
 }
 
 // families describe the commands that only hold others.

@@ -22,7 +22,7 @@ func main() {
 		"action/catalogue.json":      catalogue(specs),
 		"frontend/common/actions.ts": typescript(specs),
 		"docs/site.schema.json":      string(sitedata.JSONSchema()),
-		"docs/actions.md":            reference(specs),
+		"docs/actions.md":            reference(action.Public(specs)),
 	} {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			log.Fatal(err)
@@ -97,6 +97,9 @@ func describe(out *strings.Builder, spec action.Spec) {
 	facts := []string{strings.ReplaceAll(string(spec.Effect), "_", " ")}
 	if spec.Listed {
 		facts = append(facts, "listed")
+	}
+	if spec.PresetOf != "" {
+		facts = append(facts, "a preset of "+spec.PresetOf)
 	}
 	if len(spec.Aliases) > 0 {
 		facts = append(facts, "also "+strings.Join(spec.Aliases, ", "))

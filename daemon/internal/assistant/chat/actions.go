@@ -21,6 +21,11 @@ func (a *Assistant) Actions() []action.Action {
 	spec := func(name, summary string) action.Spec {
 		return action.Spec{Name: name, Group: "assistant", Effect: action.OwnerOnly, Summary: summary, Quiet: true, WhileStopped: true}
 	}
+	studio := func(name, summary string) action.Spec {
+		own := spec(name, summary)
+		own.Group = action.StudioGroup
+		return own
+	}
 	return []action.Action{
 		action.New(spec("list_harnesses", "The agents that can be chatted with."), a.listHarnesses),
 		action.New(spec("send_chat", "Send a message to an agent, which then works in the browser."), a.send),
@@ -29,12 +34,12 @@ func (a *Assistant) Actions() []action.Action {
 		action.New(spec("answer_chat", "Answer a permission card."), a.answerCard),
 		action.New(spec("list_chats", "The conversations with the assistant, latest first."), a.list),
 		action.New(spec("delete_chat", "Delete a conversation."), a.delete),
-		action.New(spec("set_chat_options", "Approve agents' browser actions in advance, or take that back."),
+		action.New(studio("set_chat_options", "Approve agents' browser actions in advance, or take that back."),
 			func(_ context.Context, _ *action.Call, in options) (*options, error) {
 				return &in, a.Store.Put(optionsKey, in)
 			}),
-		action.New(spec("preview_chat_page", "The icon, description and picture of the page on a badge."), a.preview),
-		action.New(spec("show_chat_tab", "Put the tab of a badge before the person."), a.showTab),
+		action.New(studio("preview_chat_page", "The icon, description and picture of the page on a badge."), a.preview),
+		action.New(studio("show_chat_tab", "Put the tab of a badge before the person."), a.showTab),
 	}
 }
 

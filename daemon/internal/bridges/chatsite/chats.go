@@ -145,18 +145,13 @@ type conversationName struct {
 
 // Actions ask, and manage the conversations.
 func (c *Chats) Actions() []action.Action {
-	asking := func(name, summary string) action.Spec {
-		return action.Spec{
-			Name: name, Group: hub.Group, Effect: action.ChangesPage, Steps: true, Summary: summary,
-			Detail: "It is a run: the message is sent once, and run_status waits on for a slow answer. The answer is Markdown.",
-		}
-	}
+	ask := action.New(action.Spec{
+		Name: "ask_chat", Group: hub.Group, Effect: action.ChangesPage, Steps: true, Summary: "Ask another chat site, as ask_chatgpt does.",
+		Detail: "It is a run: the message is sent once, and run_status waits on for a slow answer. The answer is Markdown.",
+	}, c.ask)
 	return []action.Action{
-		action.New(asking("ask_chatgpt", "Ask ChatGPT, as the person, and return its answer."),
-			func(ctx context.Context, call *action.Call, in question) (*run.Run, error) {
-				return c.ask(ctx, call, siteQuestion{chatGPT, in})
-			}),
-		action.New(asking("ask_chat", "Ask another chat site, as ask_chatgpt does."), c.ask),
+		ask.Preset(action.Preset{Name: "ask_chatgpt", Summary: "Ask ChatGPT, as the person, and return its answer.", Set: map[string]any{"site": chatGPT}}),
+		ask,
 		action.New(action.Spec{Name: "list_conversations", Group: hub.Group, Effect: action.Reads, WhileStopped: true, Summary: "The conversations on chat sites that were begun from here."},
 			func(_ context.Context, call *action.Call, _ action.None) (*conversationList, error) {
 				all, err := c.savedFor(call.Caller)

@@ -73,7 +73,7 @@ type described struct {
 func (d *described) Text() string { return d.text }
 
 func describe(all []action.Spec, caller action.Caller, name string) (*described, error) {
-	specs := slices.DeleteFunc(slices.Clone(all), func(s action.Spec) bool { return s.Effect == action.OwnerOnly && caller.Role != action.Owner })
+	specs := slices.DeleteFunc(action.Public(all), func(s action.Spec) bool { return s.Effect == action.OwnerOnly && caller.Role != action.Owner })
 	if spec, err := action.Lookup(specs, name); err == nil {
 		lines := []string{spec.Usage(), strings.TrimSpace(spec.Summary + " " + spec.Detail)}
 		for _, param := range spec.Params {

@@ -25,6 +25,8 @@ func (c clicking) how() engine.Click {
 type clickInput struct {
 	intended
 	clicking
+	For string `json:"wait_for,omitempty" doc:"The selector to wait for." alias:"wait_selector,wait_for_selector"`
+	awaited
 	onPage
 }
 
@@ -35,10 +37,8 @@ type clickAtInput struct {
 	onPage
 }
 
-type clickAndWaitInput struct {
+type hoverInput struct {
 	targeted
-	For string `json:"wait_for,omitempty" doc:"The selector to wait for." alias:"wait_selector,wait_for_selector"`
-	awaited
 	onPage
 }
 
@@ -66,33 +66,29 @@ type dialogInput struct {
 	onPage
 }
 
-func click(ctx context.Context, v *visit, text string, how engine.Click) (*engine.Report, error) {
-	return on(text, func(selector engine.Selector) (*engine.Report, error) { return v.Click(ctx, selector, how) })
-}
-
 func (b *Browse) pointing() []action.Action {
-	variant := func(name, summary string, how engine.Click, aliases ...string) action.Action {
-		return page(b, action.Spec{Name: name, Aliases: aliases, Effect: action.ChangesPage, Summary: summary},
-			func(ctx context.Context, v *visit, in probeInput) (*engine.Report, error) {
-				return click(ctx, v, in.Selector, how)
-			})
+	clickAndWait := page(b, action.Spec{
+		Name: "click", Effect: action.ChangesPage, Listed: true,
+		Summary: "Click an element. Like every action, it waits and returns what it caused: + appeared, - gone, ~ changed.",
+	}, click)
+	// Beside a selector, text would be taken for the element's, so a plain click refuses it.
+	plainClick := clickAndWait.Without("wait_for", "text", "url", "state", "timeout_ms")
+	press := func(button string, double bool) map[string]any {
+		return map[string]any{"button": button, "double": double, "intent": ""}
 	}
 	return []action.Action{
-		page(b, action.Spec{
-			Name: "click", Effect: action.ChangesPage, Listed: true,
-			Summary: "Click an element. Like every action, it waits and returns what it caused: + appeared, - gone, ~ changed.",
-		}, func(ctx context.Context, v *visit, in clickInput) (*engine.Report, error) {
-			return in.act(ctx, v, func(selector string) (*engine.Report, error) { return click(ctx, v, selector, in.how()) })
-		}),
-		variant("double_click", "Double-click an element.", engine.Click{Count: 2}, "dblclick"),
-		variant("right_click", "Click an element with the right button.", engine.Click{Button: "right"}),
+		plainClick,
+		plainClick.Preset(action.Preset{Name: "double_click", Aliases: []string{"dblclick"}, Summary: "Double-click an element.", Set: press("left", true)}),
+		plainClick.Preset(action.Preset{Name: "right_click", Summary: "Click an element with the right button.", Set: press("right", false)}),
 		page(b, action.Spec{Name: "click_at", Effect: action.ChangesPage, Summary: "Click a point of the viewport."},
 			func(ctx context.Context, v *visit, in clickAtInput) (*engine.Report, error) {
 				return v.ClickAt(ctx, engine.Point{X: in.X, Y: in.Y}, in.how())
 			}),
-		page(b, action.Spec{Name: "click_and_wait", Effect: action.ChangesPage, Summary: "Click, then wait for a selector, text or URL that is slow to come."}, clickAndWait),
+		clickAndWait.Preset(action.Preset{
+			Name: "click_and_wait", Summary: "Click, then wait for a selector, text or URL that is slow to come.", Set: press("left", false),
+		}),
 		page(b, action.Spec{Name: "hover", Effect: action.ChangesPage, Summary: "Move the pointer onto an element."},
-			func(ctx context.Context, v *visit, in probeInput) (*engine.Report, error) {
+			func(ctx context.Context, v *visit, in hoverInput) (*engine.Report, error) {
 				return on(in.Selector, func(selector engine.Selector) (*engine.Report, error) { return v.Hover(ctx, selector) })
 			}),
 		page(b, action.Spec{Name: "drag", Effect: action.ChangesPage, Summary: "Drag an element onto another."},
@@ -114,12 +110,14 @@ func (b *Browse) pointing() []action.Action {
 	}
 }
 
-func clickAndWait(ctx context.Context, v *visit, in clickAndWaitInput) (*engine.Report, error) {
+func click(ctx context.Context, v *visit, in clickInput) (*engine.Report, error) {
 	awaited, err := scoped{in.For}.parse()
 	if err != nil {
 		return nil, err
 	}
-	clicked, err := click(ctx, v, in.Selector, engine.Click{})
+	clicked, err := in.act(ctx, v, func(text string) (*engine.Report, error) {
+		return on(text, func(selector engine.Selector) (*engine.Report, error) { return v.Click(ctx, selector, in.how()) })
+	})
 	if err != nil || in.For+in.Text+in.URL == "" {
 		return clicked, err
 	}

@@ -54,11 +54,6 @@ type queryResult struct {
 	Matches []engine.Match `json:"matches"`
 }
 
-type probeInput struct {
-	targeted
-	onPage
-}
-
 type inspectInput struct {
 	Scope string `json:"scope,omitempty" enum:"page,focused,composer" is:"positional"`
 	onPage
@@ -71,6 +66,9 @@ type extractInput struct {
 }
 
 func (b *Browse) reading() []action.Action {
+	matches := page(b, action.Spec{
+		Name: "query", Group: "inspect", Effect: action.Reads, Summary: "All matches of a selector, hidden ones too, with their attributes.",
+	}, query)
 	return []action.Action{
 		page(b, action.Spec{
 			Name: "read_page", Effect: action.Reads, Listed: true, Aliases: []string{"snapshot", "get_page_info"},
@@ -97,10 +95,7 @@ func (b *Browse) reading() []action.Action {
 			func(ctx context.Context, v *visit, in readInput) (*engine.Report, error) {
 				return in.read(ctx, v, v.HTML)
 			}),
-		page(b, action.Spec{Name: "query", Group: "inspect", Effect: action.Reads, Summary: "All matches of a selector, hidden ones too, with their attributes."},
-			func(ctx context.Context, v *visit, in queryInput) (*queryResult, error) {
-				return query(ctx, v, in.Selector, limited(in.Limit, 20))
-			}),
+		matches,
 		page(b, action.Spec{Name: "extract", Group: "inspect", Effect: action.Reads, Summary: "The text of an element, or the rows of a list or table, as data."},
 			func(ctx context.Context, v *visit, in extractInput) (*engine.Extracted, error) {
 				selector, err := engine.ParseSelector(in.Selector)
@@ -110,10 +105,9 @@ func (b *Browse) reading() []action.Action {
 				got, err := v.Extract(ctx, selector, in.List)
 				return &got, err
 			}),
-		page(b, action.Spec{Name: "probe_selector", Group: "inspect", Effect: action.Reads, Summary: "How many elements a selector matches right now. It never waits."},
-			func(ctx context.Context, v *visit, in probeInput) (*queryResult, error) {
-				return query(ctx, v, in.Selector, 5)
-			}),
+		matches.Preset(action.Preset{
+			Name: "probe_selector", Summary: "How many elements a selector matches right now. It never waits.", Set: map[string]any{"limit": 5},
+		}),
 		page(b, action.Spec{
 			Name: "inspect", Group: "inspect", Effect: action.Reads,
 			Summary: "Controls with their bounds, unnamed ones too: of the page, around the focus, or around the message box.",
@@ -125,11 +119,11 @@ func (b *Browse) reading() []action.Action {
 
 func limited(asked, usual int) int { return min(cmp.Or(max(asked, 0), usual), mostMatches) }
 
-func query(ctx context.Context, v *visit, text string, limit int) (*queryResult, error) {
+func query(ctx context.Context, v *visit, in queryInput) (*queryResult, error) {
 	result := &queryResult{}
 	var err error
-	if result.Report, err = on(text, func(selector engine.Selector) (r *engine.Report, err error) {
-		r, result.Matches, result.Count, err = v.Query(ctx, selector, limit)
+	if result.Report, err = on(in.Selector, func(selector engine.Selector) (r *engine.Report, err error) {
+		r, result.Matches, result.Count, err = v.Query(ctx, selector, limited(in.Limit, 20))
 		return r, err
 	}); err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ const (
 	mostWait     = time.Minute
 	poll         = 150 * time.Millisecond
 	generic      = "generic"
+	best         = "*"
 	redesignHint = "The page may be empty, or the site may have changed. read_page shows what is there."
 )
 
@@ -37,7 +38,7 @@ func (e extracting) Waits() time.Duration {
 func (e extracting) limit() int { return min(cmp.Or(max(e.Limit, 0), usualItems), mostItems) }
 
 type namedInput struct {
-	Adapter string `json:"adapter" alias:"id,name,adapter_id" is:"positional"`
+	Adapter string `json:"adapter" doc:"Its id, or * for the best." alias:"id,name,adapter_id" is:"positional"`
 	extracting
 }
 
@@ -67,10 +68,14 @@ func hasAdapter(d *sitedata.Definition) bool { return d.Adapter != nil }
 func (s *Sites) adapterActions() []action.Action {
 	list := reads("list_adapters", "The sites that can be read as data, and whether each was checked live.")
 	list.WhileStopped = true
+	extract := browse.Declare(s.Browse, reads("extract_with_adapter", "Read the page as data with one adapter. If nothing matches, it fails."), s.extract)
 	return []action.Action{
 		action.New(list, s.listAdapters),
-		browse.Declare(s.Browse, reads("extract_with_adapter", "Read the page as data with one adapter. If nothing matches, it fails."), s.extractNamed),
-		browse.Declare(s.Browse, reads("extract_with_best_adapter", "Read the page as data: with the most specific adapter that works, or else as a summary with its tables, lists and JSON-LD."), s.extractBest),
+		extract,
+		extract.Preset(action.Preset{
+			Name: "extract_with_best_adapter", Set: map[string]any{"adapter": best},
+			Summary: "Read the page as data: with the most specific adapter that works, or else as a summary with its tables, lists and JSON-LD.",
+		}),
 		action.New(reads("get_adapter_health", "How the adapters have fared, and whether those for the current page match it."), s.health),
 	}
 }
@@ -91,7 +96,10 @@ func (s *Sites) adaptersAt(address string) []*sitedata.Definition {
 	return slices.DeleteFunc(s.Library.Now().At(address), func(d *sitedata.Definition) bool { return !hasAdapter(d) })
 }
 
-func (s *Sites) extractNamed(ctx context.Context, call *action.Call, page *engine.Page, in namedInput) (*extraction, error) {
+func (s *Sites) extract(ctx context.Context, call *action.Call, page *engine.Page, in namedInput) (*extraction, error) {
+	if in.Adapter == best {
+		return s.extractBest(ctx, call, page, in.extracting)
+	}
 	d, err := sitedata.Named(s.Library.Now().Those(hasAdapter), "adapter", in.Adapter)
 	if err != nil {
 		return nil, err

@@ -94,11 +94,13 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.forms = forms.Forms{Home: dir, Policy: f.policy, Vault: f.vault, Browse: f.browse, Model: f.models}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
-	f.observer = &observe.Observer{Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub}
+	f.observer = &observe.Observer{
+		Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub,
+	}
 	f.runner = &run.Runner{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
 	}
-	f.library.Deleted, f.library.Arranged = f.runner.Forget, f.runner.Arranged
+	f.library.Deleting, f.library.Edited, f.library.Arranged = f.runner.Retire, f.runner.FollowEdit, f.runner.Arranged
 	f.setup = &studio.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio"), Notices: f.notices}
 	f.learner = learn.Open(f.log, f.policy, f.library, of("learning"))
 	f.browse.Memory = f.learner

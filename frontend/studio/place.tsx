@@ -2,7 +2,7 @@
 import { createContext, type ComponentChildren } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import type { Refusal } from '../common/api';
-import type { Listed } from './workflows/model';
+import type { Listed, Run } from './workflows/model';
 
 interface Place {
   screen: string;
@@ -13,6 +13,8 @@ interface Place {
   failure?: Refusal;
   /** The workflow that has just been deleted, for Undo. */
   deleted?: Listed;
+  /** Its run, if the deletion ended one. */
+  stopped?: Run;
 }
 
 const Context = createContext<{ place: Place; go(place: Place): void }>(null!);

@@ -57,7 +57,7 @@ func newDepot(t *testing.T) *depot {
 	d.site.HandleFunc("/save", func(w http.ResponseWriter, r *http.Request) {
 		var delay time.Duration
 		if title := r.FormValue("title"); strings.HasPrefix(title, "refuse") {
-			w.WriteHeader(http.StatusInternalServerError)
+			w.WriteHeader(http.StatusUnprocessableEntity)
 		} else {
 			d.with(func() { d.arrived[title], delay = d.arrived[title]+1, d.delay })
 		}
@@ -170,7 +170,7 @@ func TestDispatchFromTheCommandLine(t *testing.T) {
 		pages += fmt.Sprintf("%s;%s/form?page=%d\r\n", title, d.site.URL, n/4)
 	}
 	d.file("pages.csv", pages)
-	command := words("dispatch --script retitle --items-file pages.csv --concurrency 3")
+	command := words("dispatch --script retitle --items-file pages.csv --concurrency 3 --encoding windows-1252")
 	if d.Run(0, append(command, "--dry-run"), "6 items, of 24 steps"); d.site.Hits("/form") != 1 {
 		t.Fatal("a dry run touched the site")
 	}
@@ -215,7 +215,7 @@ func TestADispatchPausesAndIsHeldToItsLimits(t *testing.T) {
 	run = kit.Result[bulkRun](d.c.Fail(action.RunHalted, "dispatch", P{"script": "enter", "items": titled("e", "f", "g"), "limit": 1}).Has("1 of 3"))
 	resume(run, P{}).Has("3 of 3")
 
-	run = kit.Result[bulkRun](d.c.Fail(action.RunHalted, "dispatch", P{"script": "enter", "concurrency": 1, "items": titled("refuse1", "refuse2", "refuse3", "refuse4", "refuse5", "h")}).Has("5 items in a row", "status 500"))
+	run = kit.Result[bulkRun](d.c.Fail(action.RunHalted, "dispatch", P{"script": "enter", "concurrency": 1, "items": titled("refuse1", "refuse2", "refuse3", "refuse4", "refuse5", "h")}).Has("5 items in a row", "status 422"))
 	saves := d.site.Hits("/save")
 	// What was sent is not sent again, unless it is named.
 	if resume(run, P{"retry": true}).Has("1 of 6", "5 failed"); d.site.Hits("/save") != saves+1 {

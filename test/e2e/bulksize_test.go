@@ -33,7 +33,7 @@ func TestTabsAtFullSize(t *testing.T) {
 	took := map[int]time.Duration{}
 	for _, tabs := range []int{1, 8} {
 		started := time.Now()
-		d.c.Do("dispatch", P{"script": "enter", "items_file": d.rows(80), "concurrency": tabs, "wait": 600}).Has("80 of 80")
+		d.c.Do("dispatch", P{"script": "enter", "items_file": d.rows(80), "concurrency": tabs, "repeat": "all", "wait": 600}).Has("80 of 80")
 		took[tabs] = time.Since(started).Round(100 * time.Millisecond)
 	}
 	ratio := took[1].Seconds() / took[8].Seconds()

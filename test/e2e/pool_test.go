@@ -161,7 +161,7 @@ func TestAPoolOfBrowsers(t *testing.T) {
 	d.Run(0, []string{"dispatch", "enter", d.rows(4), "--pool", strings.Join(g.addresses, ",")}, "4 of 4")
 
 	t.Log("a Grid is asked for a browser, and gets it back")
-	d.Run(0, []string{"dispatch", "enter", d.rows(4), "--pool", g.url, "--pool", g.url}, "4 of 4", "gave no browser. No slot is free.")
+	d.Run(0, []string{"dispatch", "enter", d.rows(4), "--pool", g.url, "--pool", g.url, "--repeat", "all"}, "4 of 4", "gave no browser. No slot is free.")
 	kit.Eventually(t, "the Grid's session end", func() bool { return g.sessions.Load() == 0 })
 
 	t.Log("the path that a browser names for a download is not touched")

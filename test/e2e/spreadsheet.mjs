@@ -12,7 +12,7 @@ await execute('save_studio_progress', { step: 3, finished: true, seen: ['tips', 
 const plants = ['Fern', 'Cactus', 'Ivy'];
 const site = await siteWith({
   '/': () => `<form method=post action=/order><input name=code><select name=plant>${plants.map((plant) => `<option>${plant}`).join('')}</select><button>Order</button></form>`,
-  '/order': (_url, _request, body) => (body.includes('013') ? { status: 500, text: 'No' } : '<h1>Thanks</h1>'),
+  '/order': (_url, _request, body) => (body.includes('013') ? { status: 422, text: 'No' } : '<h1>Thanks</h1>'),
 });
 const steps = [['navigate', { url: site.url }], ['type', { selector: 'input', text: '{{code}}' }], ['select', { selector: 'select', value: '{{plant}}' }], ['click', { selector: 'button' }]];
 await execute('save_workflow', { name: 'Order plants', variables: ['code', 'plant'], steps: steps.map(([action, params]) => ({ action, params })) });

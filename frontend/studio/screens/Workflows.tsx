@@ -7,9 +7,9 @@ import { FileButton } from '../parts/forms';
 import { Icon } from '../parts/Icon';
 import { usePlace } from '../place';
 import { Detail } from '../workflows/Detail';
-import { reschedule, type Listed } from '../workflows/model';
+import type { Listed, Run } from '../workflows/model';
 import { Offers } from '../workflows/Offers';
-import { count, momentOf, scheduleOf, STATUSES } from '../workflows/words';
+import { badgeOf, count, momentOf, progressOf, scheduleOf } from '../workflows/words';
 
 function Line({ listed }: { listed: Listed }) {
   const { go } = usePlace();
@@ -24,7 +24,7 @@ function Line({ listed }: { listed: Listed }) {
         </span>
         {problem && <span class="badge bad">Damaged</span>}
         {pinned && <span class="badge calm">AI tool</span>}
-        {last && <span class={`badge ${STATUSES[last.status].tone}`} title={`Last run: ${momentOf(last.time)}`}>{STATUSES[last.status].label}</span>}
+        {last && <span class={`badge ${badgeOf(last).tone}`} title={`Last run: ${momentOf(last.time)}`}>{badgeOf(last).label}</span>}
       </button>
     </li>
   );
@@ -34,11 +34,27 @@ function Line({ listed }: { listed: Listed }) {
 async function restore({ name, pinned, schedule }: Listed): Promise<void> {
   await call('undo_workflow', { name });
   if (pinned) await call('pin_workflow', { name });
-  if (schedule) await reschedule(name, schedule);
+  if (schedule) await call('schedule_workflow', { ...schedule, name, next: undefined });
 }
 
-function Library({ all }: { all: Listed[] }) {
-  const { place: { deleted }, go } = usePlace();
+/** A run over many rows that has no workflow's page to show on, as when the file was removed by hand. */
+function Unlisted({ run }: { run: Run }) {
+  const { run: attempt, error } = useAttempt();
+  return (
+    <>
+      <div class="card calm" role="status">
+        <span class="pulse" />
+        <p class="grow"><strong>“{run.workflow}” is running</strong><span>{progressOf(run)}</span></p>
+        <button onClick={() => attempt(() => call('stop_run', { run_id: run.run_id }))}>Stop this run</button>
+      </div>
+      <Problem error={error} />
+    </>
+  );
+}
+
+function Library({ all, runs }: { all: Listed[]; runs: Run[] }) {
+  const isListed = ({ workflow = '' }: Run) => all.some(({ name }) => name.toLowerCase() === workflow.toLowerCase());
+  const { place: { deleted, stopped }, go } = usePlace();
   const [search, setSearch] = useState('');
   const { run, busy, error } = useAttempt();
   const open = (workflow: string) => go({ screen: 'workflows', workflow });
@@ -56,10 +72,11 @@ function Library({ all }: { all: Listed[] }) {
       {deleted && !all.some(({ name }) => name === deleted.name) && (
         <div class="card calm" role="status">
           <Icon name="remove" />
-          <p class="grow">“{deleted.name}” was deleted.</p>
+          <p class="grow">“{deleted.name}” was deleted.{stopped && <span>Its run was stopped. {progressOf(stopped)}.</span>}</p>
           <button ref={(button) => void (document.activeElement === document.body && button?.focus())} onClick={() => busy || run(() => restore(deleted).then(() => open(deleted.name)))}>Undo</button>
         </div>
       )}
+      {runs.map((one) => one.status === 'running' && !!one.total && !isListed(one) && <Unlisted key={one.run_id} run={one} />)}
       <Offers />
       {all.length > 0 && (
         <div class="bar">
@@ -88,5 +105,5 @@ export function Workflows({ state }: { state: State }) {
   const { value, error } = useLive(() => call('studio_workflows', {}), { on: ['workflows', 'run'] });
   if (!value) return <Problem error={error} />;
   const listed = value.workflows.find(({ name }) => name === place.workflow);
-  return listed ? <Detail state={state} listed={listed} /> : <Library all={value.workflows} />;
+  return listed ? <Detail state={state} listed={listed} /> : <Library all={value.workflows} runs={state.runs} />;
 }

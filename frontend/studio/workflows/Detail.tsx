@@ -9,7 +9,7 @@ import { usePlace } from '../place';
 import type { Change } from './EditDialogs';
 import { Changes, Runs } from './History';
 import { Gaps } from './Lesson';
-import { reschedule, save, type Listed, type Shown, type Values } from './model';
+import { save, type Listed, type Shown } from './model';
 import { RunForm } from './RunForm';
 import { Spreadsheet } from './Spreadsheet';
 import { Standing } from './Standing';
@@ -35,7 +35,7 @@ function AboutDialog({ shown, change, onClose }: { shown: Shown; change: Change;
 }
 
 export function Detail({ state, listed }: { state: State; listed: Listed }) {
-  const { name, site = '', description, author = '', schedule } = listed;
+  const { name, site = '', description, author = '' } = listed;
   const { place, go } = usePlace();
   const load = () => call('studio_workflow', { name });
   const { value: shown, error, refresh } = useLive(load, { on: ['workflows', 'run'] });
@@ -45,15 +45,13 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus(), []);
 
-  async function changed(renamed?: Values) {
-    // If the schedule now lacks a value, its panel says so.
-    if (schedule) await reschedule(name, schedule, renamed).catch(() => undefined);
-    await refresh(); // The next edit must start from this one.
-  }
-  const change: Change = (edit, renamed) => save(shown!, edit).then(() => changed(renamed));
+  // The next edit must start from this one.
+  const change: Change = async (edit) => void (await save(shown!, edit).then(refresh));
   const remove = async () => {
+    const live = shown?.runs.find(({ status }) => status === 'running' || status === 'paused');
     await call('delete_workflow', { name });
-    go({ screen: 'workflows', deleted: listed });
+    const stopped = live && (await call('list_runs', { name })).runs.find(({ run_id, status }) => run_id === live.run_id && status === 'stopped');
+    go({ screen: 'workflows', deleted: listed, stopped });
   };
 
   return (
@@ -84,7 +82,7 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
           <div class="stack">
             <Steps shown={shown} change={change} />
             <Runs shown={shown} names={state.names} />
-            <Changes shown={shown} undo={() => call('undo_workflow', { name }).then(() => changed())} />
+            <Changes shown={shown} undo={() => call('undo_workflow', { name }).then(refresh)} />
           </div>
         </div>
       )}

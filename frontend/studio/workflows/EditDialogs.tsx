@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { Field, FormDialog, Tick } from '../parts/forms';
 import { askForValue, canFix, dropChecks, fixVariable, nameFor, renameVariable, setValue, valueOf } from './edits';
-import type { Shown, Values, Variable, Workflow } from './model';
+import type { Shown, Variable, Workflow } from './model';
 import { Sentence } from './Sentence';
 import { capital, labelOf } from './words';
 
-/** Saves an edit. `renamed` lets the schedule's values follow their variables. */
-export type Change = (edit: (draft: Workflow) => void, renamed?: Values) => Promise<void>;
+/** Saves an edit. */
+export type Change = (edit: (draft: Workflow) => void) => Promise<void>;
 
 interface Props {
   shown: Shown;
@@ -74,7 +74,7 @@ export function VariableDialog({ shown, variable, change, onClose }: Props & { v
     return change((draft) => {
       draft.variables!.find((one) => one.name === name)!.default = optional ? (variable.default ?? '') : undefined;
       renameVariable(draft, name, to, label.trim());
-    }, { [name]: to });
+    });
   };
   return (
     <FormDialog title={`Change “${labelOf(variable)}”`} onSubmit={submit} onClose={onClose}>

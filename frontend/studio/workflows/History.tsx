@@ -9,7 +9,7 @@ import type { Run, Shown } from './model';
 import { SaveResults } from './Rows';
 import { Outputs, RunPicture, Whereabouts } from './RunResult';
 import { Sentence } from './Sentence';
-import { momentOf, progressOf, STATUSES } from './words';
+import { badgeOf, momentOf, progressOf } from './words';
 
 const AT_FIRST = 5;
 
@@ -30,7 +30,7 @@ export function Runs({ shown, names }: { shown: Shown; names: State['names'] }) 
                 <span class="clip">{progressOf(run)}</span>
                 <span class="note clip">{momentOf(run.time)} · {starter(run)}</span>
               </span>
-              <span class={`badge ${STATUSES[run.status].tone}`}>{STATUSES[run.status].label}</span>
+              <span class={`badge ${badgeOf(run).tone}`}>{badgeOf(run).label}</span>
             </button>
           </li>
         ))}

@@ -18,9 +18,9 @@ function Failures({ run, resume }: { run: Run; resume(params: Partial<Actions['r
   return (
     <>
       <ul class="failures" aria-label="Rows that are not done" tabIndex={0}>
-        {failures.slice(0, MOST_LISTED).map(({ item, row, message, sent }) => (
+        {failures.slice(0, MOST_LISTED).map(({ item, row, status, message, sent }) => (
           <li key={item}>
-            <strong>Row {row ?? item}</strong> <span class="note"><Sentence text={message ?? ''} />{sent && ' It was sent, so look on the site first.'}</span>
+            <strong>Row {row ?? item}</strong> {status === 'unknown' && <span class="badge warn">Unsure</span>} <span class="note"><Sentence text={message ?? ''} />{sent && ' It was sent, so look on the site first.'}</span>
             {sent && resting && <button class="plain" aria-label={`Do it again: row ${row ?? item}`} onClick={() => resume({ items: [item] })}>Do it again</button>}
           </li>
         ))}

@@ -8,12 +8,12 @@ import { Icon } from '../parts/Icon';
 import { sessionOf, unlessHalted, type Run, type Shown } from './model';
 import { Outputs, Whereabouts } from './RunResult';
 import { useValues, ValueFields } from './ValueFields';
-import { progressOf, STATUSES } from './words';
+import { badgeOf, progressOf } from './words';
 
 function Progress({ run, shown }: { run: Run; shown: Shown }) {
   return (
     <>
-      <div class={`card ${STATUSES[run.status].tone || 'calm'}`} role="status">
+      <div class={`card ${badgeOf(run).tone || 'calm'}`} role="status">
         {run.status === 'running' ? <span class="pulse" /> : <Icon name={run.status === 'done' ? 'check' : run.status === 'paused' ? 'pause' : 'warn'} />}
         <p class="grow">
           <strong>{progressOf(run)}</strong>

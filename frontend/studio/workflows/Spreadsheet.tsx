@@ -1,16 +1,18 @@
 // Runs a workflow once for each row of a spreadsheet.
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { call, type Result } from '../../common/api';
+import { call, type Refusal, type Result } from '../../common/api';
 import { useAttempt } from '../live';
 import { Panel, Problem } from '../parts/basics';
 import { FileButton } from '../parts/forms';
-import { pathOf, sessionOf, type Shown } from './model';
+import { pathOf, sessionOf, type Run, type Shown } from './model';
 import { ReadAs, Readings } from './Readings';
+import { Repeats, type Counts, type Repeat } from './Repeats';
 import { Rows } from './Rows';
 import { explain } from './RunForm';
 import { count, labelOf } from './words';
 
-type Sheet = Result<'preview_items'> & { name: string; path: string };
+/** `asked` is set while the person is asked about the rows that were sent before. */
+type Sheet = Result<'preview_items'> & { name: string; path: string; asked?: { counts: Counts; limit?: number } };
 
 /** Takes a file that is dropped anywhere on the window, and says whether one is being held over it. */
 function useDrop(take: (file: File) => void): boolean {
@@ -71,21 +73,32 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
   // A file can be dropped anywhere, and what comes of it may be out of view.
   const panel = useRef<HTMLElement>(null);
   useEffect(() => void ((sheet || error) && panel.current?.scrollIntoView({ block: 'nearest' })), [sheet?.path, error]);
+  async function dispatch(file: Sheet, limit?: number, repeat?: Repeat) {
+    const params = { script: name, items_file: file.path, encoding: file.encoding, columns: file.matches, limit, repeat, wait: 0 };
+    const repeatsOf = (refusal: Refusal) => (refusal.result as Run | undefined)?.repeats ?? void explain(refusal);
+    const counts = await call('dispatch', params, sessionOf(name)).then(() => undefined, repeatsOf);
+    setSheet(counts && { ...file, asked: { counts, limit } });
+  }
   const start = (event: SubmitEvent) => {
     event.preventDefault();
     const limit = (event.submitter as HTMLButtonElement | null)?.value === 'all' ? undefined : 1;
-    if (busy || !sheet) return;
-    attempt(async () => {
-      await call('dispatch', { script: name, items_file: sheet.path, encoding: sheet.encoding, columns: sheet.matches, limit, wait: 0 }, sessionOf(name)).catch(explain);
-      setSheet(undefined);
-    });
+    if (!busy && sheet) attempt(() => dispatch(sheet, limit));
   };
   if (!variables.length) return null;
   return (
     <Panel title="Run it for many rows" box={panel}>
       {last && !sheet && <Rows run={last} />}
       {isUnread && <Readings file={sheet.name} readings={sheet.readings ?? []} onPick={(encoding) => readAs(sheet, encoding)} onCancel={() => setSheet(undefined)} />}
-      {sheet && !isUnread && (
+      {sheet?.asked && (
+        <Repeats
+          file={sheet.name}
+          counts={sheet.asked.counts}
+          trial={!!sheet.asked.limit}
+          onPick={(repeat) => busy || attempt(() => dispatch(sheet, sheet.asked?.limit, repeat))}
+          onCancel={() => setSheet(undefined)}
+        />
+      )}
+      {sheet && !isUnread && !sheet.asked && (
         <form class="stack" onSubmit={start}>
           <p class="clip"><strong><bdi>{sheet.name}</bdi></strong> has {count(sheet.count, 'row')}.</p>
           {sheet.encoding && <ReadAs readings={sheet.readings ?? []} encoding={sheet.encoding} onDoubt={() => setSheet({ ...sheet, encoding: undefined })} />}

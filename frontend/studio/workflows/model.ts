@@ -50,10 +50,3 @@ export async function pathOf(file: File): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   return (await call('keep_attachment', { name: file.name, data: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) })).path;
 }
-
-/** Gives a workflow its schedule again, with the values that it still asks for. */
-export async function reschedule(name: string, schedule: Schedule, renamed: Values = {}): Promise<void> {
-  const { variables } = await call('studio_workflow', { name });
-  const values = Object.entries(schedule.vars ?? {}).map(([key, value]) => [Object.hasOwn(renamed, key) ? renamed[key] : key, value]);
-  await call('schedule_workflow', { ...schedule, name, next: undefined, vars: Object.fromEntries(values.filter(([key]) => variables.some((one) => one.name === key))) });
-}

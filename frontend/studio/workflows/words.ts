@@ -11,7 +11,7 @@ const clock = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-d
 
 export const momentOf = (stamp: string) => moment.format(new Date(stamp));
 
-export const STATUSES: Record<Run['status'], { label: string; tone: string }> = {
+const STATUSES: Record<Run['status'], { label: string; tone: string }> = {
   running: { label: 'Running', tone: 'busy' },
   done: { label: 'Done', tone: 'good' },
   paused: { label: 'Paused', tone: 'warn' },
@@ -19,8 +19,16 @@ export const STATUSES: Record<Run['status'], { label: string; tone: string }> = 
   stopped: { label: 'Stopped', tone: '' },
 };
 
-export function progressOf({ status, step, steps, total, done = 0, failed, unknown }: Run): string {
-  if (total) return [`${done} of ${count(total, 'row')} done`, failed && `${failed} failed`, unknown && `${unknown} unsure`].filter(Boolean).join(', ');
+/** A run whose only trouble is a write with no known outcome has not failed, and has not simply been stopped. */
+export function badgeOf({ status, unknown, failed }: Run): { label: string; tone: string } {
+  const isUnsure = unknown && !failed && (status === 'failed' || status === 'stopped');
+  return isUnsure ? { label: 'Unsure', tone: 'warn' } : STATUSES[status];
+}
+
+export function progressOf({ status, step, steps, total, done = 0, skipped, failed, unknown }: Run): string {
+  const others = [skipped && `${skipped} skipped as sent before`, failed && `${failed} failed`, unknown && `${unknown} unsure`];
+  if (total) return [`${done} of ${count(total, 'row')} done`, ...others].filter(Boolean).join(', ');
+  if (unknown) return `Step ${step} of ${steps} may have worked`;
   if (!steps) return 'It could not start';
   if (status === 'done') return steps === 1 ? 'Its step was done' : `All ${steps} steps were done`;
   return `${STATUSES[status].label} ${status === 'running' ? '' : 'at '}step ${step} of ${steps}`;

@@ -56,14 +56,22 @@ type history struct {
 	Runs []Run `json:"runs" doc:"Latest first."`
 }
 
+// line is the run in a list.
+func (r *Run) line() string {
+	line := fmt.Sprintf("%s %s %q %s", r.ID, r.Time.Format(time.DateTime), r.Workflow, r.Status)
+	switch {
+	case r.Total > 0:
+		return line + ": " + r.summary()
+	case r.Status != done:
+		return line + fmt.Sprintf(" at step %d of %d. %s", r.Step, r.Steps, r.Reason)
+	}
+	return line
+}
+
 func (h *history) Text() string {
 	lines := make([]string, len(h.Runs))
 	for i, run := range h.Runs {
-		if lines[i] = fmt.Sprintf("%s %s %q %s", run.ID, run.Time.Format(time.DateTime), run.Workflow, run.Status); run.Total > 0 {
-			lines[i] += ": " + run.summary()
-		} else if run.Status != done {
-			lines[i] += fmt.Sprintf(" at step %d of %d. %s", run.Step, run.Steps, run.Reason)
-		}
+		lines[i] = run.line()
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "There are no runs.")
 }
@@ -164,10 +172,7 @@ func (r *Runner) stop(ctx context.Context, call *action.Call, in runID) (*Run, e
 
 // StopAllOf ends every run that a caller reaches, paused ones too.
 func (r *Runner) StopAllOf(ctx context.Context, caller action.Caller, reason string) {
-	r.mu.Lock()
-	live := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.isOver() || !caller.Reaches(j.Session) })
-	r.mu.Unlock()
-	for _, j := range live {
+	for _, j := range r.jobsThat(func(j *job) bool { return !j.isOver() && caller.Reaches(j.Session) }) {
 		r.halt(ctx, j, reason)
 	}
 }

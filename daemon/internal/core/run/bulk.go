@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -32,6 +33,25 @@ type bulkPlan struct {
 	Pace    pace                          `json:"pace"`
 	// Differing are the withheld variables whose values are not the same for all items.
 	Differing []string `json:"differing,omitempty"`
+	// Known is the last of the sent rows against which the items were checked.
+	Known int64 `json:"known,omitempty"`
+	// Skipped are the items that were left out then, with what had become of each.
+	Skipped map[int]string `json:"skipped,omitempty"`
+	// Insisted are the items that someone has asked for by number, whatever other runs have sent.
+	Insisted map[int]bool `json:"insisted,omitempty"`
+}
+
+// The names of runs whose items name their own scripts.
+const mixedDispatch, mixedTasks = "dispatch", "tasks"
+
+// followRename gives the one script of a run the name that the run has now.
+func (p *bulkPlan) followRename(name string) {
+	if len(p.Flows) > 1 || name == mixedDispatch || name == mixedTasks {
+		return
+	}
+	for _, flow := range p.Flows {
+		flow.Name = name
+	}
 }
 
 // bulk is the working state of such a run. Its lock is taken before the runner's.
@@ -40,6 +60,10 @@ type bulk struct {
 	bulkPlan
 	job   *job
 	items [][]byte
+	// scripts are the names of its workflows, which can be read without its lock.
+	scripts []string
+	// tracked are the scripts whose rows are remembered.
+	tracked map[string]bool
 
 	mu      sync.Mutex
 	freed   *sync.Cond
@@ -60,6 +84,13 @@ type bulk struct {
 
 func (r *Runner) newBulk(j *job, p bulkPlan, lines []byte) *bulk {
 	b := &bulk{Runner: r, bulkPlan: p, job: j, items: slices.Collect(bytes.Lines(lines)), results: map[int]ItemResult{}, left: -1}
+	b.tracked = map[string]bool{}
+	for script, flow := range p.Flows {
+		b.scripts, b.tracked[script] = append(b.scripts, flow.Name), r.isTracked(flow)
+	}
+	for index, earlier := range p.Skipped {
+		b.results[index] = skippedAs(earlier)
+	}
 	b.freed = sync.NewCond(&b.mu)
 	return b
 }
@@ -156,13 +187,16 @@ func (b *bulk) finish(index int, it item, result ItemResult, unspent int, halt *
 	switch {
 	case result.Status == done:
 		b.inARow = 0
+	case result.Status == skipped && b.left >= 0:
+		b.left++
+	case result.Status == skipped:
 	case result.orphaned && result.Status == pending:
 		b.putBack(index)
 	case !result.orphaned && result.Status != pending:
 		b.inARow++
 	}
 	if b.inARow >= mostInARow && len(b.queue) > 0 && halt == nil {
-		halt = action.Errorf(action.RunHalted, "%d items in a row have failed, the last with: %s", b.inARow, result.Message)
+		halt = action.Errorf(action.RunHalted, "%d items in a row did not get through, the last with: %s", b.inARow, result.Message)
 	}
 	if b.tally.Spent -= unspent; halt != nil && (b.halted == nil || halt.Code == action.NeedsHuman) {
 		b.halted = halt
@@ -191,19 +225,25 @@ func (b *bulk) closeTabs(ctx context.Context) {
 	}
 }
 
+// saveResults writes the results file and gives its path, or "" if it could not be written.
+func (b *bulk) saveResults() string {
+	if err := b.writeResults(); err != nil {
+		b.Log.Warn("results were not written", "error", err)
+		return ""
+	}
+	return b.Pace.Output
+}
+
 // conclude records how a stretch of the run ended.
 func (b *bulk) conclude(ctx context.Context) {
 	if b.life.Err() != nil {
 		return
 	}
-	j, unwritten := b.job, b.writeResults()
+	j, file := b.job, b.saveResults()
 	b.mu.Lock()
 	tally, halted, walled := b.tally, b.halted, b.walled
 	b.mu.Unlock()
-	if tally.ResultsFile = b.Pace.Output; unwritten != nil {
-		b.Log.Warn("results were not written", "error", unwritten)
-		tally.ResultsFile = ""
-	}
+	tally.ResultsFile = file
 	if walled != nil && ctx.Err() == nil && tally.Pending > 0 {
 		_ = walled.perform(ctx, "show", false, func(ctx context.Context, call *action.Call) error { return session.Of(call).Show(ctx, walled.tabID(0)) })
 	} else {
@@ -212,7 +252,7 @@ func (b *bulk) conclude(ctx context.Context) {
 	_ = b.update(j, func() {
 		again := fmt.Sprintf(`resume_run {"run_id":%q`, j.ID)
 		switch j.Tally = tally; {
-		case tally.Done == tally.Total:
+		case tally.Done+tally.Skipped == tally.Total:
 			j.Status, j.Halt = done, Halt{}
 		case ctx.Err() != nil: // Whoever stopped it says so.
 		case halted != nil && halted.Code == action.Stopped:
@@ -257,7 +297,7 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 	run, _ := r.snapshot(j)
 	switch {
 	case run.Status == running:
-		return nil
+		return in.tooLate()
 	case run.Status == done:
 		return action.Errorf(action.BadRequest, "That run is done already.").WithHint("Start another with dispatch.")
 	case in.Selector != "" || in.Point || in.Skip:
@@ -277,23 +317,7 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 			return action.Errorf(action.BadRequest, "Item %d has not failed.", number).WithHint("run_status lists those that have.")
 		}
 	}
-	if err := b.restoreSecrets(in); err != nil {
-		return err
-	}
-	for index, result := range b.results {
-		if in.Retry && result.Status == failed && !result.Sent || slices.Contains(in.Items, index+1) {
-			if err := b.record(index, ItemResult{Status: pending}); err != nil {
-				return err
-			}
-		}
-	}
-	if in.Retry {
-		b.refreshScripts()
-	}
-	if b.Pace.Budget, b.left = cmp.Or(max(in.Budget, 0), b.Pace.Budget), -1; call.Caller.Role != action.Owner {
-		b.Caller.Role = action.Agent
-	}
-	if err := r.savePlan(b.bulkPlan); err != nil {
+	if err := b.accept(call.Caller, in); err != nil {
 		return err
 	}
 	r.reopen(j)
@@ -304,41 +328,86 @@ func (r *Runner) requeue(call *action.Call, j *job, in resumption) error {
 	})
 }
 
-// restoreSecrets takes the secret values that a restart has lost. No other value can be changed.
-func (b *bulk) restoreSecrets(in resumption) error {
-	if b.job.secrets == nil {
-		b.job.secrets = map[int]workflow.Values{}
+// accept takes what a resumption changes, once all of it is saved. The caller holds the bulk's lock.
+func (b *bulk) accept(by action.Caller, in resumption) error {
+	secrets, err := b.secretsWith(in)
+	if err != nil {
+		return err
 	}
-	for name, value := range in.Vars {
-		if slices.Contains(b.Differing, name) && len(in.Items) != 1 {
-			return action.Errorf(action.BadRequest, "The items had different values for %s.", name).WithHint("Give it for one item at a time, or dispatch the rest anew.")
-		}
-		taken := false
-		for index := range b.items {
-			if slices.Contains(b.item(index).Withheld, name) && (!slices.Contains(b.Differing, name) || in.Items[0] == index+1) {
-				if taken = true; b.job.secrets[index] == nil {
-					b.job.secrets[index] = workflow.Values{}
-				}
-				b.job.secrets[index][name] = fmt.Sprint(value)
-			}
-		}
-		if !taken {
-			return action.Errorf(action.BadRequest, "A dispatch takes back only its secret values, and %.64s is none.", name).WithHint("To change an item, dispatch it anew.")
+	next, err := b.withAddresses(b.unseal)
+	if err != nil {
+		return err
+	}
+	next.Caller, next.Pace.Budget = resumedBy(by, next.Caller), cmp.Or(max(in.Budget, 0), next.Pace.Budget)
+	if in.Retry {
+		next.Flows = b.refreshedScripts()
+	}
+	next.Insisted = map[int]bool{}
+	maps.Copy(next.Insisted, b.Insisted)
+	for _, number := range in.Items {
+		next.Insisted[number-1] = true
+	}
+	var again []int
+	for index, result := range b.results {
+		if in.Retry && result.Status == failed && !result.Sent || slices.Contains(in.Items, index+1) {
+			again = append(again, index)
 		}
 	}
+	if err := b.saveResumption(next, again); err != nil {
+		return err
+	}
+	for _, index := range again {
+		b.note(index, ItemResult{Item: index + 1, Status: pending})
+	}
+	b.Caller, b.Pace, b.Flows, b.Insisted = next.Caller, next.Pace, next.Flows, next.Insisted
+	b.job.secrets, b.left = secrets, -1
 	return nil
 }
 
-// refreshScripts takes up what the scripts have learned since the run began, and no other change.
-func (b *bulk) refreshScripts() {
-	for name, flow := range b.Flows {
-		now, err := b.Library.Load(name)
+// secretsWith are the items' secret values, with those that a restart had lost. No other value can be changed.
+func (b *bulk) secretsWith(in resumption) (map[int]workflow.Values, error) {
+	secrets := map[int]workflow.Values{}
+	for index, values := range b.job.secrets {
+		secrets[index] = maps.Clone(values)
+	}
+	for name, value := range in.Vars {
+		differs := slices.Contains(b.Differing, name)
+		if differs && len(in.Items) != 1 {
+			return nil, action.Errorf(action.BadRequest, "The items had different values for %s.", name).
+				WithHint("Give it for one item at a time, or dispatch the rest anew.")
+		}
+		taken := false
+		for index := range b.items {
+			if differs && in.Items[0] != index+1 || !slices.Contains(b.item(index).Withheld, name) {
+				continue
+			}
+			if secrets[index] == nil {
+				secrets[index] = workflow.Values{}
+			}
+			secrets[index][name], taken = fmt.Sprint(value), true
+		}
+		if !taken {
+			return nil, action.Errorf(action.BadRequest, "A dispatch takes back only its secret values, and %.64s is none.", name).
+				WithHint("To change an item, dispatch it anew.")
+		}
+	}
+	return secrets, nil
+}
+
+// refreshedScripts are the scripts with what they have learned since the run began, and no other change.
+func (b *bulk) refreshedScripts() map[string]*workflow.Workflow {
+	flows := map[string]*workflow.Workflow{}
+	for name, was := range b.Flows {
+		flow := *was
+		flow.Steps, flows[name] = slices.Clone(was.Steps), &flow
+		now, err := b.Library.Load(flow.Name)
 		for i := 0; err == nil && len(now.Steps) == len(flow.Steps) && i < len(flow.Steps); i++ {
 			if len(now.Steps[i].Learned) > 0 && now.Steps[i].Sentence() == flow.Steps[i].Sentence() {
 				flow.Steps[i].Learned, flow.Author = now.Steps[i].Learned, cmp.Or(now.Author, flow.Author)
 			}
 		}
 	}
+	return flows
 }
 
 // reopen makes a run that has ended a paused one.
@@ -353,12 +422,17 @@ func (r *Runner) reopen(j *job) {
 // recoverBulk pauses a run of many items that a restart cut short.
 func (r *Runner) recoverBulk(j *job) {
 	b, err := r.bulkOf(j)
+	file := j.ResultsFile
+	if err == nil && j.Status == running {
+		file = b.saveResults()
+	}
 	_ = r.update(j, func() {
 		if err != nil {
 			j.end(failed, action.Internal, action.AsError(err).Message)
 			return
 		}
 		b.tally = j.Tally
+		b.tally.ResultsFile = file
 		b.recount()
 		if j.Tally, j.bulk = b.tally, b; j.Status == running || j.Code == action.NeedsHuman {
 			j.Status, j.Halt = paused, haltOf(j, action.RunHalted, "The daemon ended during the run.")

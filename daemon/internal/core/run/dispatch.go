@@ -25,6 +25,7 @@ type pace struct {
 	Limit       int      `json:"limit,omitempty" doc:"Pause after so many items, to try them first."`
 	Retries     *int     `json:"retries,omitempty" doc:"How often an item that failed before it sent anything is tried again."`
 	Output      string   `json:"output,omitempty" doc:"A new .csv or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
+	Repeat      string   `json:"repeat,omitempty" enum:"none,unsure,all" doc:"Which of the items that the workflow has sent before are sent again. It is needed if there are any."`
 	DryRun      bool     `json:"dry_run,omitempty" doc:"Check everything, and touch nothing."`
 	Pool        []string `json:"pool,omitempty" doc:"The CDP addresses of browsers, or those of Selenium Grids, to spread the items over, with concurrency tabs in each. Only the person can give them." is:"secret"`
 }
@@ -106,11 +107,11 @@ func (r *Runner) dispatch(ctx context.Context, call *action.Call, in dispatchInp
 		}
 	}
 	in.Concurrency, in.Retries = cmp.Or(in.Concurrency, usualTabs), cmp.Or(in.Retries, new(0))
-	return r.startBulk(ctx, k, cmp.Or(in.Script, "dispatch"), in.pace, in.waiting)
+	return r.startBulk(ctx, k, cmp.Or(in.Script, mixedDispatch), in.pace, in.waiting)
 }
 
 func (r *Runner) runTasks(ctx context.Context, call *action.Call, in tasksInput) (*Run, error) {
-	k := r.newIntake(call, dispatchInput{})
+	k := r.newIntake(call, dispatchInput{pace: in.pace})
 	if len(in.Tasks) == 0 {
 		return nil, action.Errorf(action.BadRequest, "tasks is empty.").WithHint("Give each as {script, vars}, {steps} or {action, params}.")
 	}
@@ -120,7 +121,7 @@ func (r *Runner) runTasks(ctx context.Context, call *action.Call, in tasksInput)
 		}
 	}
 	in.Concurrency, in.Retries = cmp.Or(in.Concurrency, 1), cmp.Or(in.Retries, new(2))
-	return r.startBulk(ctx, k, "tasks", in.pace, in.waiting)
+	return r.startBulk(ctx, k, mixedTasks, in.pace, in.waiting)
 }
 
 func (k *intake) takeTask(index int, t task) error {
@@ -180,20 +181,17 @@ func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, 
 	if err := cmp.Or(refuseAsStep(call), checkPool(call.Caller, &p), r.checkPace(call, &p)); err != nil {
 		return nil, err
 	}
+	if p.Repeat == "" && k.repeats.New < k.count && !p.DryRun {
+		refusal := action.Errorf(action.BadRequest, "%s Nothing was run.", k.repeats.sentence()).WithHint("%s", repeatHint)
+		return &Run{Status: failed, Workflow: name, Repeats: &k.repeats}, refusal
+	}
 	unconfirmed, err := k.confirm(!p.DryRun)
 	if err != nil {
 		return nil, err
 	}
-	tally := Tally{Total: k.count, Pending: k.count}
+	tally := Tally{Total: k.count, Pending: k.count - len(k.plan.Skipped), Skipped: len(k.plan.Skipped)}
 	if p.DryRun {
-		report := fmt.Sprintf("Checked, and nothing was run: %s, of %s in all, on %.500s.", action.Count(k.count, "item"), action.Count(k.steps, "step"), cmp.Or(strings.Join(k.plan.Origins, ", "), "no site"))
-		if len(unconfirmed) > 0 {
-			report += " The person will be asked about " + strings.Join(unconfirmed, ", ") + "."
-		}
-		if p.Budget > 0 && p.Budget < k.steps {
-			report += " The action_budget is too small for all of them."
-		}
-		return &Run{Status: done, Workflow: name, Report: report, Tally: tally}, nil
+		return &Run{Status: done, Workflow: name, Report: k.dryReport(p, unconfirmed), Tally: tally, Repeats: &k.repeats}, nil
 	}
 	j := r.add(call, Run{Workflow: name, Tally: tally})
 	k.plan.ID, k.plan.Pace = j.ID, p
@@ -210,4 +208,23 @@ func (r *Runner) startBulk(ctx context.Context, k *intake, name string, p pace, 
 		b.launch()
 	})
 	return r.await(ctx, j, wait.Waits(), false)
+}
+
+// dryReport says what a run would do.
+func (k *intake) dryReport(p pace, unconfirmed []string) string {
+	report := fmt.Sprintf("Checked, and nothing was run: %s, of %s in all, on %.500s.",
+		action.Count(k.count-len(k.plan.Skipped), "item"), action.Count(k.steps, "step"), cmp.Or(strings.Join(k.plan.Origins, ", "), "no site"))
+	if k.repeats.New < k.count {
+		report += " " + k.repeats.sentence()
+	}
+	if k.repeats.New < k.count && p.Repeat == "" {
+		report += " " + repeatHint
+	}
+	if len(unconfirmed) > 0 {
+		report += " The person will be asked about " + strings.Join(unconfirmed, ", ") + "."
+	}
+	if p.Budget > 0 && p.Budget < k.steps {
+		report += " The action_budget is too small for all of them."
+	}
+	return report
 }

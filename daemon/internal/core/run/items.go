@@ -26,6 +26,8 @@ type item struct {
 	Line   int             `json:"l,omitempty"`
 	// Withheld are the variables whose values are secret, and so are in memory only.
 	Withheld []string `json:"w,omitempty"`
+	// Secrets is a keyed digest of those among them that are the item's own.
+	Secrets int64 `json:"k,omitempty"`
 }
 
 // intake checks items as they are read, and keeps each as a line of JSON, which is a tenth of its size as maps.
@@ -46,6 +48,9 @@ type intake struct {
 	sites   map[string]action.Caller
 	checked map[string]bool
 	stored  func(string) string
+	// sent are the rows that each workflow has sent before, and repeats how many of the items are among them.
+	sent    map[string]sentRows
+	repeats Repeats
 	// columns caches, for the header in hand, where each script's variables are.
 	header  []string
 	columns map[string][]int
@@ -55,7 +60,10 @@ func (r *Runner) newIntake(call *action.Call, in dispatchInput) *intake {
 	stored := map[string]string{}
 	return &intake{
 		Runner: r, call: call, in: in, secrets: map[int]workflow.Values{}, sites: map[string]action.Caller{}, checked: map[string]bool{},
-		plan: bulkPlan{Flows: map[string]*workflow.Workflow{}, Caller: call.Caller, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout)},
+		sent: map[string]sentRows{},
+		plan: bulkPlan{
+			Flows: map[string]*workflow.Workflow{}, Skipped: map[int]string{}, Caller: call.Caller, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout),
+		},
 		stored: func(name string) string {
 			if _, known := stored[name]; !known {
 				stored[name] = r.Vault.Stored(name)
@@ -245,24 +253,56 @@ func (k *intake) add(it item, flow *workflow.Workflow, given map[string]any) (er
 			return err
 		}
 	}
-	flow = startingAt(flow, it.URL)
-	if err := k.check(it, flow); err != nil {
+	moved := startingAt(flow, it.URL)
+	if err := k.check(it, moved); err != nil {
 		return err
 	}
+	if err := k.withhold(&it, flow); err != nil {
+		return err
+	}
+	isLeftOut, err := k.recall(flow, it)
+	if err != nil {
+		return err
+	}
+	if !isLeftOut {
+		k.steps += len(moved.Steps)
+	}
+	k.count++
+	return json.NewEncoder(&k.lines).Encode(it)
+}
+
+// withhold takes the secret values out of an item, and keeps them in memory.
+func (k *intake) withhold(it *item, flow *workflow.Workflow) (err error) {
+	var own []string
 	for name, value := range it.Vars {
-		if flow.Variable(name).Secret || len(value) >= 13 && len(value) <= 23 && k.Policy.IsSecret(value) {
-			if k.secrets[k.count] == nil {
-				k.secrets[k.count] = workflow.Values{}
-			}
-			k.secrets[k.count][name] = value
-			delete(it.Vars, name)
-			if it.Withheld = append(it.Withheld, name); k.count > 0 && k.secrets[k.count-1][name] != value && !slices.Contains(k.plan.Differing, name) {
-				k.plan.Differing = append(k.plan.Differing, name)
-			}
+		isCardSized := len(value) >= 13 && len(value) <= 23
+		if !flow.Variable(name).Secret && (!isCardSized || !k.Policy.IsSecret(value)) {
+			continue
+		}
+		if k.secrets[k.count] == nil {
+			k.secrets[k.count] = workflow.Values{}
+		}
+		k.secrets[k.count][name], it.Withheld = value, append(it.Withheld, name)
+		delete(it.Vars, name)
+		if k.count > 0 && k.secrets[k.count-1][name] != value && !slices.Contains(k.plan.Differing, name) {
+			k.plan.Differing = append(k.plan.Differing, name)
+		}
+		// A password for all items may change, and they are still the same items.
+		if !k.isForAll(name, value) {
+			own = append(own, value)
 		}
 	}
-	k.count, k.steps = k.count+1, k.steps+len(flow.Steps)
-	return json.NewEncoder(&k.lines).Encode(it)
+	it.Secrets, err = k.secretsDigest(own)
+	return err
+}
+
+func (k *intake) isForAll(name, value string) bool {
+	for given, shared := range k.in.Vars {
+		if action.Fold(given) == action.Fold(name) {
+			return fmt.Sprint(shared) == value
+		}
+	}
+	return false
 }
 
 // weigh bounds what the items hold. One value can stand in them all, so a small file or request says nothing of that.

@@ -44,7 +44,7 @@ func (k *intake) readFile(each func(sheet.Row) error) error {
 	if err != nil {
 		return err
 	}
-	return fileFault(path, sheet.Read(path, sheet.Options{Headings: headings, Sheet: k.in.Sheet, Encoding: encoding}, each))
+	return fileFault(path, sheet.Read(path, sheet.Options{Headings: headings, Sheet: k.in.Sheet, Encoding: encoding}, k.asItems(each)))
 }
 
 // undecodable is the refusal of a file whose encoding has to be named.

@@ -24,6 +24,8 @@ type lane struct {
 	// browser is set in a pool, and breaks is how often in a row it has broken off.
 	browser *engine.Browser
 	breaks  int
+	// overtaken says that another run has sent the item in hand.
+	overtaken bool
 	// strayed is the refusal of an address outside the scope, during the item in hand.
 	strayed atomic.Pointer[action.Error]
 }
@@ -51,6 +53,9 @@ func (l *lane) see(ctx context.Context, index int, it item) (result ItemResult, 
 	for tries := 0; ; tries++ {
 		p, sent, err := l.try(ctx, index, it)
 		failure, steps := action.AsError(err), len(p.Flow.Steps)
+		if l.overtaken {
+			return skippedAs(unknown), steps - p.job.Step, nil
+		}
 		result, unspent = ItemResult{Status: done, Sent: sent, Outputs: p.job.Outputs}, steps-p.job.Step
 		if failure == nil {
 			return result, unspent, nil
@@ -77,8 +82,9 @@ func (l *lane) see(ctx context.Context, index int, it item) (result ItemResult, 
 			l.walled = p
 			l.mu.Unlock()
 		}
+		result.Refused = sent && p.wasTurnedDown()
 		switch {
-		case sent && (interrupted || lost || failure.Code == action.OutcomeUnknown || failure.Code == action.Timeout):
+		case sent && (interrupted || lost || isInconclusive(failure.Code) || p.lostAnAnswer()):
 			result.Status, result.Code = unknown, action.OutcomeUnknown
 		case interrupted:
 			result = ItemResult{Status: pending}
@@ -108,6 +114,9 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 	if l.number > 0 {
 		p.Caller.Session, p.Caller.Browser = l.session, l.choice
 	}
+	if err := l.take(index, ItemResult{}); err != nil {
+		return p, false, err
+	}
 	// No stored secret or default may stand in for a value that was given.
 	if p.Values, err = flow.Resolve(given, l.Vault.Stored); err != nil || slices.ContainsFunc(it.Withheld, func(name string) bool { return given[name] == nil }) {
 		return p, false, action.Errorf(action.BadRequest, "Its secret values did not outlast the restart. Give them to resume_run as vars, with retry.")
@@ -117,7 +126,7 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 	p.job.keep = func() error {
 		switch {
 		case p.job.Sent && firstWrite == 0:
-			if err := l.mark(index, ItemResult{Status: sending, Sent: true}); err != nil {
+			if err := l.take(index, ItemResult{Status: sending, Sent: true}); err != nil {
 				return err
 			}
 			firstWrite = p.job.Step
@@ -146,6 +155,16 @@ func (l *lane) try(ctx context.Context, index int, it item) (p *replay, sent boo
 		err = strayed
 	}
 	return p, firstWrite > 0, err
+}
+
+// take claims the item in hand, or ends its steps if another run has sent it.
+func (l *lane) take(index int, state ItemResult) error {
+	isOurs, err := l.claim(index, state)
+	l.overtaken = !isOurs && err == nil
+	if l.overtaken {
+		return unsure("Another run has sent it.")
+	}
+	return err
 }
 
 func (l *lane) mark(index int, result ItemResult) error {

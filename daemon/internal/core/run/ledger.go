@@ -27,6 +27,8 @@ const (
 	pending = "pending"
 	sending = "sending"
 	unknown = "unknown"
+	// skipped is for an item that another run has sent.
+	skipped = "skipped"
 )
 
 const mostListed = 2000
@@ -36,8 +38,9 @@ type Tally struct {
 	Total   int `json:"total,omitempty" doc:"How many items it has."`
 	Done    int `json:"done,omitempty"`
 	Failed  int `json:"failed,omitempty"`
-	Unknown int `json:"unknown,omitempty" doc:"Items that were sent, and may or may not have taken effect."`
+	Unknown int `json:"unknown,omitempty" doc:"Items that were sent, and may or may not have taken effect. It is 1 for a single run whose step is such."`
 	Pending int `json:"pending,omitempty"`
+	Skipped int `json:"skipped,omitempty" doc:"Items that were left out, since another run had sent them."`
 	// Spent is how many steps have been taken.
 	Spent       int          `json:"actions_used,omitempty"`
 	ResultsFile string       `json:"results_file,omitempty"`
@@ -50,7 +53,9 @@ func (t Tally) summary() string {
 	for _, part := range []struct {
 		count int
 		words string
-	}{{t.Failed, "failed"}, {t.Unknown, "may or may not have taken effect"}, {t.Pending, "are left"}} {
+	}{
+		{t.Skipped, "skipped as sent before"}, {t.Failed, "failed"}, {t.Unknown, "may or may not have taken effect"}, {t.Pending, "are left"},
+	} {
 		if part.count > 0 {
 			text += fmt.Sprintf(", %d %s", part.count, part.words)
 		}
@@ -62,10 +67,11 @@ func (t Tally) summary() string {
 type ItemResult struct {
 	Item    int             `json:"item" doc:"Its number, from 1."`
 	Row     int             `json:"row,omitempty" doc:"Its row or line in the file."`
-	Status  string          `json:"status" enum:"pending,sending,done,failed,unknown"`
+	Status  string          `json:"status" enum:"pending,sending,done,failed,unknown,skipped"`
 	Code    action.Code     `json:"code,omitempty"`
 	Message string          `json:"message,omitempty"`
 	Sent    bool            `json:"sent,omitempty" doc:"It may have changed something, so it is not tried again unasked."`
+	Refused bool            `json:"refused,omitempty" doc:"The site turned down all that it sent."`
 	Script  string          `json:"script,omitempty"`
 	URL     string          `json:"url,omitempty"`
 	Vars    workflow.Values `json:"vars,omitempty"`
@@ -88,18 +94,60 @@ func (i ItemResult) line() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %.200s", text, i.Message))
 }
 
+// encodePlan is a plan as it is stored, with no key to a browser in the clear.
+func (r *Runner) encodePlan(p bulkPlan) (string, error) {
+	sealed, err := p.withAddresses(r.seal)
+	return string(schema.Encode(sealed)), err
+}
+
 func (r *Runner) saveBulk(p bulkPlan, items []byte) error {
+	plan, err := r.encodePlan(p)
+	if err != nil {
+		return err
+	}
 	return r.Store.Do(func(db *sql.DB) error {
-		_, err := db.Exec("REPLACE INTO bulks VALUES (?, ?, ?)", p.ID, string(schema.Encode(p)), items)
+		_, err := db.Exec("REPLACE INTO bulks VALUES (?, ?, ?)", p.ID, plan, items)
 		return err
 	})
 }
 
-func (r *Runner) savePlan(p bulkPlan) error {
+// transact makes all of a change, or none.
+func (r *Runner) transact(change func(*sql.Tx) error) error {
 	return r.Store.Do(func(db *sql.DB) error {
-		_, err := db.Exec("UPDATE bulks SET plan = ? WHERE run = ?", string(schema.Encode(p)), p.ID)
+		tx, err := db.Begin()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback() }() // After the commit it does nothing.
+		if err := change(tx); err != nil {
+			return err
+		}
+		return tx.Commit()
+	})
+}
+
+// saveResumption saves a changed plan, and that some items are to be done again.
+func (b *bulk) saveResumption(p bulkPlan, again []int) error {
+	plan, err := b.encodePlan(p)
+	if err != nil {
+		return err
+	}
+	return b.transact(func(tx *sql.Tx) error {
+		for _, index := range again {
+			if err := b.saveOutcome(tx, index, ItemResult{Item: index + 1, Status: pending}); err != nil {
+				return err
+			}
+		}
+		_, err := tx.Exec("UPDATE bulks SET plan = ? WHERE run = ?", plan, p.ID)
 		return err
 	})
+}
+
+func (b *bulk) saveOutcome(tx *sql.Tx, index int, result ItemResult) error {
+	if _, err := tx.Exec("REPLACE INTO outcomes VALUES (?, ?, ?)", b.ID, index, string(schema.Encode(result))); err != nil {
+		return err
+	}
+	return b.remember(tx, index, result)
 }
 
 func (r *Runner) dropBulk(id string) {
@@ -113,7 +161,7 @@ func (r *Runner) dropBulk(id string) {
 // was sending when they were last at hand is unknown from now on.
 func (r *Runner) bulkOf(j *job) (*bulk, error) {
 	r.mu.Lock()
-	b := j.bulk
+	b, name := j.bulk, j.Workflow
 	r.mu.Unlock()
 	if b != nil {
 		return b, nil
@@ -134,6 +182,7 @@ func (r *Runner) bulkOf(j *job) (*bulk, error) {
 		if err := decoder.Decode(&p); err != nil {
 			return err
 		}
+		p.followRename(name)
 		for b = r.newBulk(j, p, items); rows.Next(); {
 			var result ItemResult
 			if err := rows.Scan(&plan); err != nil {
@@ -161,17 +210,18 @@ func (b *bulk) record(index int, result ItemResult) error {
 		b.seq++
 		result.Seq = b.seq
 	}
-	err := b.Store.Do(func(db *sql.DB) error {
-		_, err := db.Exec("REPLACE INTO outcomes VALUES (?, ?, ?)", b.ID, index, string(schema.Encode(result)))
-		return err
-	})
+	err := b.transact(func(tx *sql.Tx) error { return b.saveOutcome(tx, index, result) })
 	// On a full disk an outcome is still known, but nothing is sent.
 	if err == nil || result.Status != sending {
-		b.count(b.results[index].Status, -1)
-		b.count(result.Status, +1)
-		b.results[index] = result
+		b.note(index, result)
 	}
 	return err
+}
+
+func (b *bulk) note(index int, result ItemResult) {
+	b.count(b.results[index].Status, -1)
+	b.count(result.Status, +1)
+	b.results[index] = result
 }
 
 func (b *bulk) count(status string, by int) {
@@ -182,13 +232,16 @@ func (b *bulk) count(status string, by int) {
 		b.tally.Failed += by
 	case unknown:
 		b.tally.Unknown += by
+	case skipped:
+		b.tally.Skipped += by
 	default:
 		b.tally.Pending += by
 	}
 }
 
 func (b *bulk) recount() {
-	b.tally.Total, b.tally.Done, b.tally.Failed, b.tally.Unknown, b.tally.Pending = len(b.items), 0, 0, 0, len(b.items)-len(b.results)
+	b.tally.Total, b.tally.Pending = len(b.items), len(b.items)-len(b.results)
+	b.tally.Done, b.tally.Failed, b.tally.Unknown, b.tally.Skipped = 0, 0, 0, 0
 	for _, result := range b.results {
 		b.count(result.Status, +1)
 	}
@@ -259,7 +312,7 @@ func (b *bulk) writeCSV(out *bytes.Buffer) {
 		}
 		_ = rows.Write(cells) // A buffer takes all.
 	}
-	write(slices.Concat([]string{"item", "row", "status", "code", "message", "script", "url"}, variables, returns))
+	write(slices.Concat(outcomeColumns, []string{"script", "url"}, variables, returns))
 	for index := range b.items {
 		r := b.resultOf(index)
 		cells := []string{fmt.Sprint(r.Item), strings.TrimPrefix(fmt.Sprint(r.Row), "0"), r.Status, string(r.Code), r.Message, r.Script, cmp.Or(r.URL, r.Vars["url"])}

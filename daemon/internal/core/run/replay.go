@@ -28,6 +28,10 @@ type replay struct {
 	earlierPopups int
 	// disturbed says that what was entered into the page may be gone.
 	disturbed bool
+	// outdated are the indexes of the steps that entered a value which has been corrected since.
+	outdated []int
+	// unsent is the number of each tab's last request before the run first sent something.
+	unsent map[*engine.Tab]int
 	// before is the page before the step in hand, and lesson what was pointed out for it.
 	before moment
 	lesson *lesson
@@ -64,7 +68,7 @@ func (p *replay) play(ctx context.Context, call *action.Call, told guidance) err
 		index, sent, told = index+1, false, guidance{}
 	}
 	if p.disturbed {
-		p.engines, p.disturbed = nil, false
+		p.engines, p.disturbed, p.outdated = nil, false, nil
 		var lost bool
 		if index, lost = p.rewind(index); lost {
 			_ = p.update(p.job, func() { p.job.Step, p.job.Sentence, p.job.Sent = index+1, p.sentence(p.Flow.Steps[index]), false })
@@ -74,6 +78,9 @@ func (p *replay) play(ctx context.Context, call *action.Call, told guidance) err
 	for ; index < len(p.Flow.Steps); index, sent, told = index+1, false, (guidance{}) {
 		step := p.Flow.Steps[index]
 		if err := p.update(p.job, func() { p.job.Step, p.job.Sentence, p.job.Sent = index+1, p.sentence(step), sent }); err != nil {
+			return err
+		}
+		if err := p.reenter(ctx, call); err != nil {
 			return err
 		}
 		if err := p.step(ctx, call, index, sent, told); err != nil {
@@ -108,7 +115,7 @@ func (p *replay) sentence(step workflow.Step) string {
 // step does one step, unless it was sent before, and checks it.
 func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step, until := p.Flow.Steps[index], time.Now().Add(p.Timeout)
-	if action.Fold(step.Action) == "askhuman" {
+	if asksPerson(step) {
 		return p.ask(step, told)
 	}
 	reply := p.reply
@@ -130,7 +137,7 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 			break
 		}
 		if at, _ := p.snapshot(p.job); at.Sent && (!wasRefused(code) || !p.isUndone(step, code)) {
-			return reply.Error
+			return p.doubt(step, reply.Error)
 		}
 		_ = p.update(p.job, func() { p.job.Sent = false })
 		if step.Optional && wasRefused(code) {
@@ -147,7 +154,7 @@ func (p *replay) step(ctx context.Context, call *action.Call, index int, sent bo
 	if err := p.bounced(ctx, call, index, reply); err != nil {
 		return err
 	}
-	if err := p.verify(ctx, call, step, reply); err != nil {
+	if err := p.doubt(step, p.verify(ctx, call, step, reply)); err != nil {
 		return err
 	}
 	return p.keep(step, reply)
@@ -200,7 +207,7 @@ func (p *replay) send(ctx context.Context, call *action.Call, step workflow.Step
 		}
 	}
 	if err != nil || spec.Effect == action.ChangesPage && !onlySets(step) {
-		if err := p.update(p.job, func() { p.job.Sent = true }); err != nil {
+		if err := p.markSent(); err != nil {
 			return action.Reply{}, err
 		}
 	}
@@ -320,7 +327,7 @@ func (p *replay) conclude(ctx context.Context, err error) {
 	}
 	j, failure := p.job, action.AsError(err)
 	if failure != nil && failure.Code == action.NeedsHuman {
-		p.disturbed = p.disturbed || !strings.EqualFold(p.Flow.Steps[j.Step-1].Action, "ask_human") && !j.Sent
+		p.disturbed = p.disturbed || !asksPerson(p.Flow.Steps[j.Step-1]) && !j.Sent
 		_ = p.perform(ctx, "show", false, func(ctx context.Context, call *action.Call) error { return p.show(ctx, call) })
 	}
 	_ = p.update(j, func() {
@@ -337,7 +344,7 @@ func (p *replay) conclude(ctx context.Context, err error) {
 			if j.Candidates, p.candidates = p.candidates, nil; code == action.ConfirmationRequired {
 				j.Hint = strings.Replace(failure.Hint, "repeat this", "use resume_run", 1)
 			}
-			if code == action.NeedsHuman && action.Fold(p.Flow.Steps[j.Step-1].Action) != "askhuman" {
+			if code == action.NeedsHuman && !asksPerson(p.Flow.Steps[j.Step-1]) {
 				p.watch(j, p.awaitLogin)
 			}
 		}

@@ -53,6 +53,7 @@ type Run struct {
 	IsWork   bool           `json:"work,omitempty" doc:"It is a bridge's, and has no steps to point at or to skip."`
 	Halt
 	Tally
+	Repeats *Repeats  `json:"repeats,omitempty" doc:"For a dispatch that is refused or dry: what its workflow has sent of it before."`
 	Message string    `json:"message,omitempty"`
 	Answer  string    `json:"answer,omitempty" doc:"What the person wrote, or what a chat answered."`
 	Report  string    `json:"report,omitempty" doc:"The outcome of work that is no workflow, in words."`
@@ -214,9 +215,13 @@ type Runner struct {
 	opening sync.Mutex
 	// arranging lets one change of a standing follow another.
 	arranging sync.Mutex
+	// claiming lets one item at a time see that no other run has sent its values, and send them.
+	claiming sync.Mutex
+	// key gives the key with which runs hide what they must keep.
+	key runKey
 }
 
-// Start takes up the runs that the last daemon left, and keeps the schedules until ctx ends.
+// Start takes up the runs that the last daemon left. They work until ctx ends.
 func (r *Runner) Start(ctx context.Context) {
 	r.life = ctx
 	saved, err := store.All[progress](r.Store, runPrefix)
@@ -225,13 +230,17 @@ func (r *Runner) Start(ctx context.Context) {
 	}
 	slices.SortFunc(saved, func(a, b progress) int { return a.Time.Compare(b.Time) })
 	for _, one := range saved {
-		j := newJob(one)
-		if r.jobs = append(r.jobs, j); !j.isOver() {
+		r.jobs = append(r.jobs, newJob(one))
+	}
+	if err := r.upgrade(); err != nil {
+		r.Log.Error("earlier runs could not be brought up to date", "error", err)
+	}
+	for _, j := range r.jobs {
+		if !j.isOver() {
 			j.release = r.Sessions.Hold(j.Session, j.Client)
 			r.recover(j)
 		}
 	}
-	go r.keepSchedules(ctx)
 }
 
 func newJob(p progress) *job {
@@ -305,6 +314,9 @@ func (r *Runner) update(j *job, change func()) error {
 		j.release()
 		_ = r.Store.Put(planPrefix+j.ID, nil) // Its values are of no more use.
 	}
+	if j.Total == 0 {
+		j.Unknown = j.unknownWrites()
+	}
 	j.Reason, j.Sentence = r.Policy.Hide(j.Reason), r.Policy.Hide(j.Sentence)
 	saved := j.progress
 	if j.Workflow == "" {
@@ -329,6 +341,13 @@ func (r *Runner) find(caller action.Caller, id string) (*job, error) {
 		}
 	}
 	return nil, action.Errorf(action.NotFound, "There is no run %.40q.", id).WithHint("list_runs lists them.")
+}
+
+// jobsThat lists those that fit, oldest first. fits runs under the lock.
+func (r *Runner) jobsThat(fits func(*job) bool) []*job {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return !fits(j) })
 }
 
 func (r *Runner) snapshot(j *job) (Run, <-chan struct{}) {

@@ -25,9 +25,10 @@ const (
 // Standing is what the person has arranged for a workflow. It is not in the workflow's file, so
 // that none can arrange it for itself.
 type Standing struct {
-	Name     string    `json:"name"`
-	Pinned   bool      `json:"pinned" doc:"AI apps see it as a tool of its own."`
-	Schedule *Schedule `json:"schedule,omitempty"`
+	Name     string         `json:"name"`
+	Pinned   bool           `json:"pinned" doc:"AI apps see it as a tool of its own."`
+	Schedule *Schedule      `json:"schedule,omitempty"`
+	Spare    map[string]any `json:"spare_vars,omitempty" doc:"The schedule's values for variables that an edit took out."`
 }
 
 type pinInput struct {
@@ -106,11 +107,33 @@ func (r *Runner) arrange(name string, change func(*Standing)) (*Standing, error)
 	return &s, r.Store.Put(standingPrefix+strings.ToLower(name), value)
 }
 
-// Forget drops the standing of a workflow that was deleted, so that another of its name does not inherit it.
-func (r *Runner) Forget(name string) {
-	if _, err := r.arrange(name, func(s *Standing) { *s = Standing{} }); err != nil {
-		r.Log.Warn("a schedule could not be dropped", "error", err)
+// usersOf are the runs of a workflow that are running or paused.
+func (r *Runner) usersOf(name string) []*job {
+	return r.jobsThat(func(j *job) bool {
+		if j.bulk == nil {
+			return j.replay != nil && strings.EqualFold(j.Workflow, name)
+		}
+		return slices.ContainsFunc(j.bulk.scripts, func(script string) bool { return strings.EqualFold(script, name) })
+	})
+}
+
+// Retire readies a workflow for its deletion: it ends its runs, and drops its standing, which another of its
+// name must not inherit.
+func (r *Runner) Retire(ctx context.Context, call *action.Call, name string) error {
+	users := r.usersOf(name)
+	if slices.ContainsFunc(users, func(j *job) bool { return !call.Caller.Reaches(j.Session) }) {
+		return action.Errorf(action.Forbidden, "Someone else is in the middle of a run of %q, so it was not deleted.", name).
+			WithHint("Try again when that has ended, or ask the person.")
 	}
+	if _, err := r.arrange(name, func(s *Standing) { *s = Standing{} }); err != nil {
+		return err
+	}
+	for _, j := range users {
+		r.halt(ctx, j, "Its workflow was deleted.")
+		run, _ := r.snapshot(j)
+		call.Note("Its run was stopped: %s", run.line())
+	}
+	return nil
 }
 
 func (r *Runner) standingActions() []action.Action {
@@ -131,7 +154,7 @@ func (r *Runner) view(_ context.Context, _ *action.Call, in workflow.Named) (*st
 	if err != nil {
 		return nil, err
 	}
-	view := &studioView{r.Library.Show(w), r.Runs(func(run Run) bool { return run.Workflow == w.Name }), map[string]string{}}
+	view := &studioView{r.Library.Show(w), r.Runs(func(run Run) bool { return strings.EqualFold(run.Workflow, w.Name) }), map[string]string{}}
 	for _, variable := range w.Variables {
 		if site := r.Vault.SiteOf(variable.Name); variable.Secret && site != "" {
 			view.Secrets[variable.Name] = site
@@ -145,7 +168,7 @@ func (r *Runner) shelf(context.Context, *action.Call, action.None) (*shelf, erro
 	for _, summary := range r.Library.Summaries() {
 		standing := r.standingOf(summary.Name)
 		one := entry{Summary: summary, Pinned: standing.Pinned, Tool: toolName(summary.Name), Schedule: standing.Schedule}
-		if runs := r.Runs(func(run Run) bool { return run.Workflow == summary.Name }); len(runs) > 0 {
+		if runs := r.Runs(func(run Run) bool { return strings.EqualFold(run.Workflow, summary.Name) }); len(runs) > 0 {
 			one.LastRun = &runs[0]
 		}
 		all.Workflows = append(all.Workflows, one)
@@ -175,12 +198,13 @@ func (r *Runner) rename(ctx context.Context, call *action.Call, in renameInput) 
 	if slices.ContainsFunc(r.Library.Names(), func(name string) bool { return name != old && strings.EqualFold(name, in.To) }) {
 		return nil, action.Errorf(action.BadRequest, "There is a workflow called “%s” already.", in.To).WithHint("Choose another name.")
 	}
-	if slices.ContainsFunc(r.Live(), func(run Run) bool { return run.Workflow == old }) {
+	if len(r.usersOf(old)) > 0 {
 		return nil, action.Errorf(action.BadRequest, "“%s” is in the middle of a run.", old).WithHint("Let it finish, or stop it.")
 	}
 	w.Name = in.To
 	moves := []func() error{
 		func() error { return r.Library.Save(w, "Renamed from “"+old+"”") },
+		func() error { return r.renameSentRows(old, in.To) },
 		func() error { return call.Step(ctx, "delete_workflow", map[string]any{"name": old}).Err() },
 	}
 	// Names that differ only in case are one file, so the old one must go first.
@@ -193,14 +217,14 @@ func (r *Runner) rename(ctx context.Context, call *action.Call, in renameInput) 
 		}
 	}
 	r.renameRuns(old, in.To)
-	return r.arrange(in.To, func(s *Standing) { s.Pinned, s.Schedule = standing.Pinned, standing.Schedule })
+	return r.arrange(in.To, func(s *Standing) { s.Pinned, s.Schedule, s.Spare = standing.Pinned, standing.Schedule, standing.Spare })
 }
 
 func (r *Runner) renameRuns(old, name string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, j := range r.jobs {
-		if j.Workflow == old && j.isOver() {
+		if strings.EqualFold(j.Workflow, old) && j.isOver() {
 			j.Workflow = name
 			_ = r.Store.Put(runPrefix+j.ID, j.progress) // Then it has its old name after a restart.
 		}

@@ -222,7 +222,8 @@ func (s *Session) save() {
 	replaced := m.sessions[s.name] != nil && m.sessions[s.name] != s
 	m.mu.Unlock()
 	var value any
-	if len(saved.Tabs) > 0 {
+	// A pool's address may hold a key, and its run connects again by itself.
+	if len(saved.Tabs) > 0 && saved.Browser.Pool == "" {
 		value = saved
 	}
 	if replaced || m.life.Err() != nil {

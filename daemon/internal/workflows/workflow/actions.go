@@ -161,12 +161,12 @@ func (l *Library) Actions() []action.Action {
 				}
 				return l.shown(l.Load(in.Name))
 			}),
-		action.New(spec("delete_workflow", action.Manages, "Delete a workflow."), func(_ context.Context, call *action.Call, in Named) (*action.Done, error) {
+		action.New(spec("delete_workflow", action.Manages, "Delete a workflow, and stop its runs."), func(ctx context.Context, call *action.Call, in Named) (*action.Done, error) {
 			call.Target = in.Name
 			if err := l.MayChange(call.Caller, in.Name); err != nil {
 				return nil, err
 			}
-			if err := l.delete(in.Name); err != nil {
+			if err := l.delete(ctx, call, in.Name); err != nil {
 				return nil, err
 			}
 			return &action.Done{Message: "Deleted. undo_workflow brings it back."}, nil

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,8 +30,10 @@ type Library struct {
 	Home   home.Dir
 	Policy *policy.Policy
 	Events *events.Hub
-	// Deleted is told of each workflow that is deleted.
-	Deleted func(name string)
+	// Deleting is asked before a workflow is deleted, and may refuse.
+	Deleting func(ctx context.Context, call *action.Call, name string) error
+	// Edited is told when one version of a workflow has taken the place of another.
+	Edited func(before, after *Workflow)
 	// Arranged reports whether the person has scheduled a workflow, or made a tool of it.
 	Arranged func(name string) bool
 
@@ -139,7 +142,19 @@ func (l *Library) save(w *Workflow, note string) error {
 	if err := l.shelve(w.Name); err != nil {
 		return err
 	}
-	return home.WriteFile(l.path(w.Name), data)
+	return l.replace(w.Name, func() error { return home.WriteFile(l.path(w.Name), data) })
+}
+
+// replace changes a workflow's file, and tells of the change.
+func (l *Library) replace(name string, write func() error) error {
+	before, _ := l.Load(name) // There is none if it is new or damaged.
+	if err := write(); err != nil {
+		return err
+	}
+	if after, err := l.Load(name); err == nil && l.Edited != nil {
+		l.Edited(cmp.Or(before, &Workflow{}), after)
+	}
+	return nil
 }
 
 // MayChange keeps an agent from a workflow that the person has put their name to.
@@ -244,21 +259,24 @@ func (l *Library) undo(caller action.Caller, name string) error {
 		return action.Errorf(action.NotFound, "%s has no earlier version.", name).WithHint("get_workflow shows its history.")
 	}
 	defer l.announce()
-	return os.Rename(earlier[len(earlier)-1], l.path(name))
+	return l.replace(name, func() error { return os.Rename(earlier[len(earlier)-1], l.path(name)) })
 }
 
-func (l *Library) delete(name string) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (l *Library) delete(ctx context.Context, call *action.Call, name string) error {
 	found := l.find(name)
 	if found == "" {
 		_, err := l.Load(name)
 		return cmp.Or(err, error(action.Errorf(action.BadRequest, "%s is built in.", name).WithHint("Save one of that name to replace it.")))
 	}
+	// This waits for the workflow's runs, which may need the lock to end.
+	if err := l.Deleting(ctx, call, found); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	defer l.announce()
 	if err := l.shelve(found); err != nil {
 		return err
 	}
-	l.Deleted(found)
 	return os.Remove(l.path(found))
 }

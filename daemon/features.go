@@ -95,8 +95,9 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
 	f.observer = &observe.Observer{
-		Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub,
+		Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub, Log: of("teaching"),
 	}
+	f.observer.Recover()
 	f.runner = &run.Runner{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
 	}

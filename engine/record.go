@@ -117,6 +117,7 @@ func (t *Tab) Record(ctx context.Context, banner Banner, see func(Observed)) (*R
 		r.Stop()
 		return nil, t.Use(nil, 0).explain(err)
 	}
+	go r.beat()
 	return r, nil
 }
 

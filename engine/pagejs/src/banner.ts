@@ -29,6 +29,8 @@ let shown = '';
 let spot = 0;
 
 function build(): HTMLElement {
+  // An earlier daemon's script may have left its notice.
+  for (const left of document.querySelectorAll('architect-banner')) left.remove();
   const made = Object.assign(document.createElement('architect-banner'), { popover: 'manual' });
   const root = made.attachShadow({ mode: 'open' });
   const sheet = new CSSStyleSheet();
@@ -86,6 +88,12 @@ export function showBanner(state: BannerState | null): void {
     );
   }
   placeBanner();
+}
+
+/** Leaves a message that needs no recorder, until the person closes it. */
+export function showNotice(text: string): void {
+  showBanner({ text, buttons: [['close', 'Close']] });
+  buttons()[0].addEventListener('click', () => showBanner(null));
 }
 
 /** Frames what a press would pick. */

@@ -3,6 +3,7 @@ import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from '
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { highlightedUnder } from './dropdowns';
 import { catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
+import { expectHeartbeat } from './heartbeat';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
 import { identified } from './refs';
@@ -336,6 +337,7 @@ export function record(next: BannerState | null): boolean {
     lookSoon();
     upkeep = setInterval(placeBanner, 300);
   }
+  expectHeartbeat(next, () => record(null));
   // A PDF's viewer is no part of its document.
   return !/pdf/.test(document.contentType) && !document.querySelector('link[href*=pdf_embedder]');
 }

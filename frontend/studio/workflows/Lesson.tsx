@@ -46,22 +46,26 @@ export function Gaps({ gaps }: { gaps: string[] }) {
   );
 }
 
-/** Saves at Done, on whichever screen. An AI app's demonstration is left for that app, which waits to save it. */
+/**
+ * Saves at Done, on whichever screen. An AI app's demonstration is left for that app, which waits to save it. One from
+ * before a restart may be half of the task, so the person decides.
+ */
 export function LessonCards({ state }: { state: State }) {
   const { place, go } = usePlace();
   const save = useSave();
   const lessons = lessonsOf(state);
-  const finished = lessons.find((one) => isOwn(one) && one.status === 'done_received');
+  const finished = lessons.find((one) => isOwn(one) && one.status === 'done_received' && !one.recovered);
   useEffect(() => void (finished && !saving.has(finished.session) && save(finished)), [finished?.session]);
   return (
     <>
       {place.screen !== 'teach' &&
-        lessons.map(({ session, task, status, steps }) => (
+        lessons.map(({ session, task, status, steps, recovered }) => (
           <div key={session} class="card calm">
             <Icon name="teach" />
             <p class="grow">
               <strong>{status === 'done_received' ? `“${task}” is not saved yet` : `Teaching “${task}”`}</strong>
-              <span>{status === 'idle' ? 'Press Start in the browser when you are ready.' : `${count(steps.length, 'step')} so far.`}</span>
+              {recovered && <span>Architect Tool closed while you were teaching it. What you had shown was kept: {count(steps.length, 'step')}.</span>}
+              {!recovered && <span>{status === 'idle' ? 'Press Start in the browser when you are ready.' : `${count(steps.length, 'step')} so far.`}</span>}
             </p>
             <button onClick={() => go({ screen: 'teach' })}>See the steps</button>
           </div>
@@ -77,7 +81,7 @@ const ADVICE: Record<string, string> = {
 };
 
 export function LessonView({ lesson }: { lesson: Lesson }) {
-  const { task, status, steps, gaps, session, tab } = lesson;
+  const { task, status, steps, gaps, session, tab, recovered } = lesson;
   const save = useSave();
   const { run, busy, error } = useAttempt();
   const list = useRef<HTMLOListElement>(null);
@@ -88,7 +92,7 @@ export function LessonView({ lesson }: { lesson: Lesson }) {
         {status === 'observing' ? <span class="pulse bad" /> : <Icon name="teach" />}
         <p class="grow" role="status">
           <strong>{status === 'observing' ? 'Recording' : status === 'idle' ? 'Ready to record' : 'Recorded'} “{task}”</strong>
-          <span>{ADVICE[status]}</span>
+          <span>{recovered ? 'This was kept when Architect Tool closed. Save it if the steps are all there, or discard it and show the task again.' : ADVICE[status]}</span>
         </p>
         <button onClick={() => run(() => call('observe_stop', { discard: true }, session))}>{status === 'idle' ? 'Cancel' : 'Discard'}</button>
         {status !== 'idle' && <button class="primary" aria-disabled={busy} onClick={() => busy || run(() => save(lesson))}>Save</button>}
@@ -105,10 +109,12 @@ export function LessonView({ lesson }: { lesson: Lesson }) {
             <Empty icon="teach" title="No steps yet"><p>Each click and each thing that you type appears here. Passwords are never recorded.</p></Empty>
           )}
         </Panel>
-        <Panel title="Live view">
-          <LiveView tab={tab} />
-          <p class="note">To get something back from each run, such as a total, press “Return a value” or “Return a list” on the bar, then click it.</p>
-        </Panel>
+        {!recovered && (
+          <Panel title="Live view">
+            <LiveView tab={tab} />
+            <p class="note">To get something back from each run, such as a total, press “Return a value” or “Return a list” on the bar, then click it.</p>
+          </Panel>
+        )}
       </div>
     </>
   );

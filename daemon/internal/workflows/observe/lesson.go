@@ -48,6 +48,11 @@ type lesson struct {
 	snapshots int
 	// driven says that an action, and not the person, did some of it.
 	driven bool
+	// recovered says that it was found on the disk, as the last daemon left it.
+	recovered bool
+	// changed wakes whoever keeps its draft, and drafting is held while that is written or removed.
+	changed  chan struct{}
+	drafting sync.Mutex
 }
 
 func (l *lesson) banner() engine.Banner {
@@ -72,6 +77,7 @@ func (l *lesson) see(seen engine.Observed) {
 	l.take(seen)
 	changed, told := l.status != status || l.picking != picking, l.trace.EventCount+len(l.trace.Gaps) != count
 	l.mu.Unlock()
+	l.touch()
 	if changed {
 		l.show()
 	}

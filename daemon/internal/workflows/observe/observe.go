@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +33,7 @@ type Observer struct {
 	Browse   *browse.Browse
 	Library  *workflow.Library
 	Events   *events.Hub
+	Log      *slog.Logger
 
 	lessons sync.Map
 }
@@ -64,6 +67,7 @@ type Status struct {
 	EventCount int      `json:"event_count"`
 	Gaps       []string `json:"gaps" doc:"What could not be recorded."`
 	Steps      []string `json:"steps" doc:"The steps so far, in plain words."`
+	Recovered  bool     `json:"recovered,omitempty" doc:"The daemon ended before it was saved, so the person should say whether to keep it."`
 }
 
 // Text says what to do next.
@@ -77,6 +81,9 @@ func (s *Status) Text() string {
 		doneReceived: "observe_stop saves it.",
 		cancelled:    "Nothing was kept.",
 	}[s.Status]
+	if s.Recovered {
+		next = fmt.Sprintf(`The daemon ended before %q was saved. Ask the person: observe_stop saves it, and {"discard":true} drops it.`, s.Task)
+	}
 	return strings.Join(append([]string{fmt.Sprintf("%s, %s. %s", s.Status, action.Count(s.EventCount, "event"), next)}, prefixed("Gap: ", s.Gaps)...), "\n")
 }
 
@@ -90,7 +97,7 @@ func prefixed(prefix string, lines []string) (all []string) {
 func (l *lesson) describe() *Status {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := &Status{l.status, l.trace.Task, l.session, l.tab, l.trace.EventCount, append([]string{}, l.trace.Gaps...), []string{}}
+	s := &Status{l.status, l.trace.Task, l.session, l.tab, l.trace.EventCount, append([]string{}, l.trace.Gaps...), []string{}, l.recovered}
 	if l.trace.EventCount > 0 {
 		hide := l.hide()
 		live := draftOf(&l.trace, nil)
@@ -150,7 +157,7 @@ func (o *Observer) start(ctx context.Context, call *action.Call, in startInput) 
 	if err := turn.Show(ctx, ""); err != nil {
 		return nil, err
 	}
-	l := &lesson{observer: o, caller: call.Caller, session: call.Session, totalRuns: in.TotalRuns, status: idle, ended: make(chan struct{}), pages: map[string]event{}, secrets: map[string]bool{}}
+	l := o.newLesson(call.Caller, call.Session, in.TotalRuns)
 	l.trace.meta = meta{Task: call.Target, Instruction: in.Instruction, Gaps: []string{}}
 	if err := o.Browse.Look(ctx, call, "", func(ctx context.Context, page *engine.Page) error {
 		recording, err := page.Record(ctx, l.banner(), l.see)
@@ -172,9 +179,17 @@ func (o *Observer) start(ctx context.Context, call *action.Call, in startInput) 
 	if earlier, replaced := o.lessons.Swap(call.Session, l); replaced {
 		earlier.(*lesson).release()
 	}
+	go l.keepDraft()
 	l.show()
 	l.announce()
 	return l.describe(), nil
+}
+
+func (o *Observer) newLesson(caller action.Caller, session string, totalRuns int) *lesson {
+	return &lesson{
+		observer: o, caller: caller, session: session, totalRuns: totalRuns, status: idle,
+		ended: make(chan struct{}), changed: make(chan struct{}, 1), pages: map[string]event{}, secrets: map[string]bool{},
+	}
 }
 
 func (o *Observer) mayStart(call *action.Call, in startInput) error {
@@ -200,7 +215,11 @@ func (o *Observer) forget(l *lesson, status string) {
 	l.mu.Unlock()
 	l.show()
 	l.release()
-	o.lessons.CompareAndDelete(l.session, l)
+	l.drafting.Lock()
+	if o.lessons.CompareAndDelete(l.session, l) {
+		_ = os.Remove(o.draftPath(l.session)) // There may be none.
+	}
+	l.drafting.Unlock()
 	l.announce()
 }
 

@@ -1,0 +1,10 @@
+package e2e
+
+import "testing"
+
+func TestADemonstrationOutlastsAKill(t *testing.T) {
+	in := install(t)
+	port, _ := ownBrowser(install(t))
+	node(in, "unsaved.mjs", port)
+	expectNotStored(in, "hunter2")
+}

@@ -99,6 +99,8 @@ type Call struct {
 
 	dispatcher *Dispatcher
 	notes      []string
+	// depth counts this call, the calls around it, and the requests that were forwarded to them.
+	depth int
 }
 
 // Note adds a sentence to the start of the reply's text.
@@ -118,19 +120,15 @@ func (c *Call) Perform(ctx context.Context, unlisted Action, params any) Reply {
 
 // CheckStep finds the faults of a step that can be known without running it.
 func (c *Call) CheckStep(name string, params any) error {
-	step, _, err := c.dispatcher.prepare(c.Caller, Request{Action: name, Params: params, Session: c.Session}, c, nil)
+	step, _, err := c.dispatcher.resolve(c.Caller, Request{Action: name, Params: params, Session: c.Session}, c, nil)
 	if err != nil {
 		return err
-	}
-	if step.Spec.Forwards {
-		inner := step.forwarded(nil)
-		return c.CheckStep(inner.Action, inner.Params)
 	}
 	return step.allowed()
 }
 
-func (c *Call) forwarded(id any) Request {
-	request := Request{ID: id, Params: c.Params["params"], Session: c.Session, RequestID: c.RequestID}
+func (c *Call) forwarded() Request {
+	request := Request{Params: c.Params["params"], Session: c.Session, RequestID: c.RequestID}
 	if request.Action, _ = c.Params["action"].(string); c.Timeout != 0 {
 		request.Timeout = c.Timeout.String()
 	}
@@ -156,11 +154,4 @@ func (c *Call) InBackground() bool {
 		return c.Parent.InBackground()
 	}
 	return c.Spec.Group == "" // Only an action that is in no list has none.
-}
-
-func (c *Call) depth() int {
-	if c == nil {
-		return 0
-	}
-	return 1 + c.Parent.depth()
 }

@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 	"time"
 )
 
+// maxDepth bounds steps within steps and forwarded requests together. Each level reads all those inside it again.
 const maxDepth = 8
 
 // Turns gives a call its session and, for a page action, its tab's turn.
@@ -118,12 +120,9 @@ type job struct {
 }
 
 func (d *Dispatcher) execute(ctx context.Context, caller Caller, request Request, parent *Call, unlisted *Action) Reply {
-	call, work, err := d.prepare(caller, request, parent, unlisted)
+	call, work, err := d.resolve(caller, request, parent, unlisted)
 	if call == nil {
 		return Failure(request.ID, err)
-	}
-	if err == nil && call.Spec.Forwards {
-		return d.execute(ctx, caller, call.forwarded(request.ID), parent, nil)
 	}
 	deadline := cmp.Or(call.Timeout, DefaultTimeout) + work.waits
 	if err == nil && call.RequestID != "" {
@@ -160,6 +159,30 @@ func (d *Dispatcher) claim(ctx context.Context, call *Call, deadline time.Durati
 	return first
 }
 
+// resolve prepares the call that a request means, through any actions that only forward it.
+func (d *Dispatcher) resolve(caller Caller, request Request, parent *Call, unlisted *Action) (*Call, job, error) {
+	depth := 0
+	if parent != nil {
+		depth = parent.depth
+	}
+	for {
+		depth++
+		call, work, err := d.prepare(caller, request, parent, unlisted)
+		if err != nil {
+			return call, work, err
+		}
+		if depth > maxDepth {
+			return call, work, Errorf(BadRequest, "Actions are nested more than %d deep.", maxDepth).
+				WithHint("Call the innermost one directly, or put the steps in one list.")
+		}
+		call.depth = depth
+		if !call.Spec.Forwards {
+			return call, work, nil
+		}
+		request, unlisted = call.forwarded(), nil
+	}
+}
+
 // prepare looks the action up and decodes its input. It returns a call as soon as the action is known.
 func (d *Dispatcher) prepare(caller Caller, request Request, parent *Call, meant *Action) (call *Call, _ job, err error) {
 	if meant == nil {
@@ -177,9 +200,6 @@ func (d *Dispatcher) prepare(caller Caller, request Request, parent *Call, meant
 		return call, job{}, Errorf(Forbidden, "This connection has a session of its own, and cannot choose another.").WithHint("Leave session out.")
 	}
 	call.Session, call.RequestID = cmp.Or(request.Session, caller.Session), request.RequestID
-	if parent.depth() >= maxDepth {
-		return call, job{}, Errorf(BadRequest, "Steps are nested more than %d deep.", maxDepth).WithHint("Put them in one list.")
-	}
 	if request.Timeout != "" {
 		if call.Timeout, err = ParseTimeout(request.Timeout); err != nil {
 			return call, job{}, err
@@ -212,7 +232,9 @@ func (d *Dispatcher) run(ctx context.Context, call *Call, run runner, deadline t
 	// how it ended. Likewise for a caller that will come back with the same request id.
 	caller := ctx
 	if call.Parent == nil && (call.RequestID != "" || call.Spec.Effect == ChangesPage && !call.Spec.Steps) {
-		ctx = context.WithoutCancel(ctx)
+		var release func()
+		ctx, release = outlastHangUp(ctx)
+		defer release()
 	}
 	ctx, done, err := d.Policy.Admit(ctx, call)
 	if err != nil {
@@ -224,11 +246,11 @@ func (d *Dispatcher) run(ctx context.Context, call *Call, run runner, deadline t
 
 	release, err := d.Turns.Take(bounded, call)
 	if err != nil {
-		return nil, reasonFor(ctx, err)
+		return nil, reasonFor(ctx, call, err)
 	}
 	defer release()
 	if caller.Err() != nil && call.RequestID == "" {
-		return nil, reasonFor(caller, caller.Err())
+		return nil, reasonFor(caller, call, caller.Err())
 	}
 	if err := d.Policy.Check(call); err != nil {
 		return nil, err
@@ -242,19 +264,42 @@ func (d *Dispatcher) run(ctx context.Context, call *Call, run runner, deadline t
 		ctx = bounded
 	}
 	result, err = run(ctx, call)
-	return result, reasonFor(ctx, err)
+	return result, reasonFor(ctx, call, err)
+}
+
+// outlastHangUp gives a context that ends with its caller's only if that was ended for a reason, as by a Stop button.
+func outlastHangUp(caller context.Context) (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(caller))
+	unwatch := context.AfterFunc(caller, func() {
+		if reason, ok := errors.AsType[*Error](context.Cause(caller)); ok {
+			cancel(reason)
+		}
+	})
+	return ctx, func() {
+		unwatch()
+		cancel(nil)
+	}
 }
 
 // reasonFor prefers the reason for which ctx was ended to whatever that made the handler return.
-func reasonFor(ctx context.Context, err error) error {
+// What had been sent by then stays of unknown outcome, while a run around it counts as stopped.
+func reasonFor(ctx context.Context, call *Call, err error) error {
 	reason, ended := errors.AsType[*Error](context.Cause(ctx))
 	if err == nil || !ended {
 		return err
 	}
-	if failure := AsError(err); failure.Code == OutcomeUnknown {
-		return Errorf(reason.Code, "%s %s", reason.Message, failure.Message).WithHint("%s", reason.Hint)
+	failure := *AsError(err)
+	if failure.Code != OutcomeUnknown {
+		return reason
 	}
-	return reason
+	if !strings.Contains(failure.Message, reason.Message) { // A step has said it already.
+		failure.Message = reason.Message + " " + failure.Message
+		failure.Hint = strings.TrimSpace(failure.Hint + " " + reason.Hint)
+	}
+	if call.Parent == nil && call.InBackground() {
+		failure.Code, failure.Hint = reason.Code, reason.Hint
+	}
+	return &failure
 }
 
 func panicked(call *Call) error {

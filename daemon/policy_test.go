@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -129,23 +128,17 @@ func TestTheAllowlistStopsEveryRouteBeforeItIsSent(t *testing.T) {
 		agent.Fail(action.Forbidden, "tabs", P{"op": "new", "url": url})
 	}
 	agent.Go(site.URL)
-	escaped := 0
 	for _, id := range []string{"link", "redirect", "blank", "popup", "hop", "script", "late", "post", "frame"} {
-		before := site.Hits("/out")
 		told := agent.Try("click", P{"selector": "#" + id}).Text
 		kit.Eventually(t, "the refusal of #"+id, func() bool {
 			told += agent.Do("find", P{"query": "zebra"}).Text
 			return strings.Contains(told, "localhost is not among")
 		})
-		// Through the extension a popup's first request is out before it can be held.
-		if extensionDisplay != "" && slices.Contains([]string{"blank", "popup", "hop", "late"}, id) {
-			escaped += site.Hits("/out") - before
-		}
 	}
 	if len(tabsOf(agent)) != 1 {
 		t.Errorf("a popup stayed open: %v", tabsOf(agent))
 	}
-	if site.Hits("/out") > escaped || site.Hits("/picture") == 0 {
+	if site.Hits("/out") > 0 || site.Hits("/picture") == 0 {
 		t.Errorf("%d documents got out, and %d pictures", site.Hits("/out"), site.Hits("/picture"))
 	}
 }
@@ -292,7 +285,7 @@ func TestEmergencyStopHaltsEverythingAndLasts(t *testing.T) {
 	}()
 	<-arrived
 	agent.Do("emergency_stop", nil)
-	if reply := <-ended; reply.Error == nil || reply.Error.Code != action.Stopped || site.Hits("/second") > 0 {
+	if reply := <-ended; reply.Error == nil || reply.Error.Code != action.OutcomeUnknown || site.Hits("/second") > 0 {
 		t.Fatalf("the batch went on: %s", reply.Text)
 	}
 	stop()

@@ -80,7 +80,7 @@ func (p *Page) setActing(acting bool) {
 // act sends input, waits for what it caused, and reports that. A failure after the input was sent
 // comes with the report too.
 func (p *Page) act(ctx context.Context, input func() error) (*Report, error) {
-	p.noteFront()
+	p.noteFront(true)
 	if err := p.catchUp(ctx, "begin"); err != nil {
 		return nil, p.explain(err)
 	}
@@ -120,10 +120,26 @@ func (p *Page) conclude(ctx context.Context, failure error) (*Report, error) {
 		failure = err
 	}
 	if kind := KindOf(failure); failure != nil && (ctx.Err() != nil || kind == "" && !isRule(failure) || kind == Unavailable || kind == TabClosed) {
-		failure = fail(OutcomeUnknown, "Do not repeat it before you have checked, with read_page, whether it took effect.",
-			"The input was sent, but its outcome is not known. %s", p.explain(failure))
+		failure = unsure("The input was sent", p.explain(failure))
 	}
 	return p.report(outline, pending), failure
+}
+
+// unsure is the failure of something that has left, and whose end was not seen.
+func unsure(sent string, cause error) *Error {
+	const hint = "Do not repeat it before you have checked, with read_page, whether it took effect."
+	if errors.Is(cause, context.Canceled) {
+		return fail(OutcomeUnknown, hint, "%s, but its outcome is not known.", sent)
+	}
+	return fail(OutcomeUnknown, hint, "%s, but its outcome is not known. %s", sent, cause)
+}
+
+// Interrupted is how an action failed. One that was cancelled once its input had left is of unknown outcome.
+func (p *Page) Interrupted(ctx context.Context, err error) error {
+	if err == nil || !p.sent || KindOf(err) == OutcomeUnknown || !errors.Is(ctx.Err(), context.Canceled) {
+		return err
+	}
+	return unsure("The input was sent", ctx.Err())
 }
 
 // isRule tells an error of the caller's own rules from one of the connection.
@@ -169,5 +185,10 @@ func (p *Page) look(ctx context.Context, read func() (*remainder, error)) (*Repo
 		return nil, p.explain(err)
 	}
 	body, err := read()
-	return p.report(body, nil), p.explain(err)
+	r := p.report(body, nil)
+	r.Unsearched = p.unsearched
+	if p.unsearched > 0 {
+		r.Say("%s Try again in a moment.", p.unsearchedNote())
+	}
+	return r, p.explain(err)
 }

@@ -84,8 +84,12 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (*Re
 	if err != nil {
 		return nil, err
 	}
+	p.noteFront(false)
 	p.setActing(true)
 	defer p.setActing(false)
+	// The page may be asking before a reload, which goes on with this answer.
+	defer p.guardResends()()
+	defer p.noteResent()
 	p.Target, p.sent = dialog.kind+" dialog", true
 	if _, err = cdp.Call(ctx, dialog.session, page.HandleJavaScriptDialog, params); err == nil {
 		for until := time.Now().Add(time.Second); locked(p.Tab, func() bool { return p.dialog == dialog }) && time.Now().Before(until) && err == nil; {

@@ -46,7 +46,7 @@ func (p *Page) ReadOnly(ctx context.Context, expression string) (r *Report, valu
 // Evaluate runs a script in the top document, as the page's own.
 func (p *Page) Evaluate(ctx context.Context, expression string) (r *Report, value json.RawMessage, err error) {
 	var failure error
-	r, err = p.act(ctx, func() error {
+	r, err = p.runScript(ctx, func() error {
 		// The script is tied to the document that is checked, in case another is on its way.
 		var site, document string
 		p.browser.update(func() { site, document = p.main.site(), p.main.context })
@@ -55,6 +55,9 @@ func (p *Page) Evaluate(ctx context.Context, expression string) (r *Report, valu
 		}
 		if document == "" {
 			return fail(NotInteractable, "Try again.", "The page runs no scripts just now.")
+		}
+		if !p.isPure(ctx, expression, document) {
+			p.markScripted()
 		}
 		p.sent, p.silent = true, true
 		value, failure = p.evaluate(ctx, p.session, expression, runtime.EvaluateParams{UniqueContextID: document, UserGesture: new(true), AllowUnsafeEvalBlockedByCSP: new(true)})
@@ -77,7 +80,7 @@ func resultText(value json.RawMessage) *remainder {
 func (p *Page) evaluate(ctx context.Context, session cdp.Session, source string, params runtime.EvaluateParams) (json.RawMessage, error) {
 	readOnly := params.ThrowOnSideEffect != nil
 	params.ObjectGroup, params.AwaitPromise = objectGroup, new(!readOnly)
-	params.Timeout = runtime.TimeDelta(time.Until(within(ctx, time.Hour)).Milliseconds())
+	params.Timeout = cmp.Or(params.Timeout, runtime.TimeDelta(time.Until(within(ctx, time.Hour)).Milliseconds()))
 	defer send(session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
 
 	// The block keeps declarations local, which V8 would otherwise count as a side effect.

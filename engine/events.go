@@ -46,6 +46,7 @@ var browserEvents = map[string]handler[*Browser]{
 	}),
 	target.TargetCrashed.Method:      on(func(b *Browser, e target.EventTargetCrashed) { b.tabs[e.TargetID].end(Crashed) }),
 	target.DetachedFromTarget.Method: on(func(b *Browser, e target.EventDetachedFromTarget) { b.sessions[string(e.SessionID)].end(Closed) }),
+	target.AttachedToTarget.Method:   on((*Browser).onTabHeld),
 	browser.DownloadWillBegin.Method: on((*Browser).onDownloadBegun),
 	browser.DownloadProgress.Method:  on((*Browser).onDownloadProgress),
 	fetch.RequestPaused.Method:       on((*Browser).onDocumentPaused),
@@ -128,6 +129,9 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	b.tabs[info.TargetID], popup.opener, opener.popupDue = popup, opener, time.Time{}
 	popup.openedBy, b.openerUntil = cmp.Or(b.frames[info.OpenerFrameID], opener.main).site(), time.Time{}
 	opener.popups, popup.confinement = append(opener.popups, popup.ID), opener.confinement
+	if opener.scripts.epoch == opener.epoch {
+		popup.scripts.epoch = opener.epoch
+	}
 	opener.recording.follow(popup)
 	opener.undoPopup(popup)
 	opener.tell(happening{popup: popup})

@@ -43,6 +43,8 @@ type frame struct {
 	loader protocol.LoaderID
 	failed bool
 	stage  stage
+	// revisiting says that the latest navigation is a reload, or a move through the history.
+	revisiting bool
 	// since is when the stage was reached, and epoch the action during which the navigation began.
 	since time.Time
 	epoch int
@@ -147,6 +149,14 @@ func (s source) learnFrames(ctx context.Context, asked *cdp.Pending) {
 
 func (s source) onFrameProcess(e target.EventAttachedToTarget) {
 	inner := source{s.Tab, s.browser.conn.Session(string(e.SessionID))}
+	if e.TargetInfo.Type != "iframe" {
+		started := inner.session.Send(runtime.RunIfWaitingForDebugger.Method, nil)
+		go func() {
+			<-started.Done()
+			send(s.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+		}()
+		return
+	}
 	if f := inner.frameFor(protocol.FrameID(e.TargetInfo.TargetID), cmp.Or(e.TargetInfo.ParentFrameID, s.main.id)); f != nil {
 		f.clear()
 		f.session, f.loader = inner.session, ""
@@ -184,9 +194,13 @@ func (s source) onNavigationRequested(e page.EventFrameRequestedNavigation) {
 
 func (s source) onNavigationStarted(e page.EventFrameStartedNavigating) {
 	s.witnessNavigation(e)
-	if !strings.Contains(strings.ToLower(string(e.NavigationType)), "samedocument") {
-		s.browser.frames[e.FrameID].reach(navigating)
+	f := s.browser.frames[e.FrameID]
+	if f == nil || strings.Contains(strings.ToLower(string(e.NavigationType)), "samedocument") {
+		return
 	}
+	f.revisiting = e.NavigationType != page.FrameStartedNavigatingNavigationTypeDifferentDocument && !s.isHeld()
+	s.released = s.released || s.isHeld()
+	f.reach(navigating)
 }
 
 func (s source) onNavigated(e page.EventFrameNavigated) {
@@ -204,6 +218,9 @@ func (s source) onNavigated(e page.EventFrameNavigated) {
 }
 
 func (s source) commit(f *frame, document *protocol.Frame) {
+	if f.parent == nil && !s.staysWithOpener(document) {
+		s.scripts.epoch = 0
+	}
 	f.session, f.loader, f.origin, f.failed = s.session, document.LoaderID, document.SecurityOrigin, document.UnreachableURL != ""
 	f.url = cmp.Or(document.UnreachableURL, strings.TrimPrefix(document.URL, ":")+document.URLFragment)
 	s.abandonRequests(f)
@@ -211,9 +228,10 @@ func (s source) commit(f *frame, document *protocol.Frame) {
 		return
 	}
 	s.dialog, s.chooser, s.cursors, s.alerted = nil, nil, nil, false
+	s.released = s.released || !f.failed && !isBlank(f.url)
 	url, failed := f.url, f.failed
 	s.browser.later(func() {
-		// A service worker can answer a navigation with no request for us to stop.
+		// A page from the back/forward cache, or one fetched before a limit was set, made no request for us to stop.
 		if err := s.mayOpen(cmp.Or(url, "about:blank"), false); err != nil && !failed {
 			send(s.session, page.Navigate, page.NavigateParams{URL: "about:blank"})
 			s.browser.update(func() { s.refused(url, false, err) })

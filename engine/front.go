@@ -53,14 +53,18 @@ func (t *Tab) findDesktop(ctx context.Context) {
 	}
 }
 
-// noteFront remembers the front as an action begins, and keeps it. It does not wait for the browser.
-func (t *Tab) noteFront() {
+// noteFront remembers the front as an action begins, for any popup that follows. If the action may
+// click, which focuses the window, it keeps the front too. It does not wait for the browser.
+func (t *Tab) noteFront(clicks bool) {
 	b := t.browser
 	if b.options.Headless {
 		return
 	}
 	before := locked(t, func() front { return t.front })
 	watching := before.watch != nil && before.watch.Err() == nil
+	if watching && !clicks {
+		return // What the last click noted still holds.
+	}
 	// While the last action is still being undone, what is in front may be its doing.
 	if focused, browsers := before.desktop.Focused(); !watching || focused != 0 && !browsers {
 		before.focused = focused
@@ -73,6 +77,10 @@ func (t *Tab) noteFront() {
 	before.strips = send(b.root, target.GetTargets, stripsOnly)
 	before.watch, before.yield = context.WithCancel(context.Background())
 	epoch := locked(t, func() int { t.front = before; return t.epoch + 1 })
+	if !clicks {
+		before.yield()
+		return
+	}
 	go t.undoClick(before, epoch)
 }
 

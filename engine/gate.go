@@ -1,13 +1,19 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/pagejs"
 )
 
 // Every document that a tab asks for stops here first, and so do requests that are intercepted.
@@ -31,12 +37,31 @@ type Answer struct {
 
 var documents = []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}}
 
-func (t *Tab) pauseRequests(session cdp.Session) {
+// speculation adds to documents what may fetch one in advance: a link's prefetch, and the rules that a header names.
+var speculation = []*fetch.RequestPattern{
+	{URLPattern: "*", ResourceType: network.ResourceTypeFetch},
+	{URLPattern: "*", ResourceType: network.ResourceTypeOther, RequestStage: fetch.RequestStageResponse},
+}
+
+// isStrict reports whether the gate has something to refuse, so that the ways around it must be closed.
+func (t *Tab) isStrict() bool { return t.browser.guarded || len(t.interceptions) > 0 }
+
+// openGate has a session's requests stop at the gate, as the tab's rules now need.
+func (t *Tab) openGate(session cdp.Session) {
 	patterns := documents
 	if len(t.interceptions) > 0 {
 		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
 	}
+	if t.isStrict() {
+		patterns = slices.Concat(patterns, speculation)
+	}
 	send(session, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+	// A service worker answers a navigation with no request for us to stop.
+	send(session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: t.browser.guarded})
+	if t.isStrict() && session == t.session && !t.unspeculative {
+		t.unspeculative = true
+		t.addScript(session, pagejs.NoSpeculation)
+	}
 }
 
 func (t *Tab) sessions() (all []cdp.Session) {
@@ -66,14 +91,54 @@ func (t *Tab) mayOpen(url string, framed bool) error {
 	return t.owner.MayOpen(url)
 }
 
-// GuardPopups stops a popup's first request too, which leaves before we can attach. That routes
-// every document of the browser through us, so it is on only when it is needed.
+// GuardPopups closes the ways by which a document could load before the gate sees it: a popup's first
+// request, which leaves before we can attach, a service worker's answer, and a fetch in advance. That
+// routes every document of the browser through us, so it is on only when it is needed.
 func (b *Browser) GuardPopups(on bool) {
-	if on {
-		send(b.root, fetch.Enable, fetch.EnableParams{Patterns: documents})
-	} else {
-		b.root.Send(fetch.Disable.Method, nil)
+	b.update(func() {
+		if b.guarded == on {
+			return
+		}
+		b.guarded = on
+		if on {
+			send(b.root, fetch.Enable, fetch.EnableParams{Patterns: documents})
+		} else {
+			b.root.Send(fetch.Disable.Method, nil)
+		}
+		hold := target.SetAutoAttachParams{AutoAttach: on, WaitForDebuggerOnStart: on, Flatten: new(true)}
+		if on {
+			hold.Filter = target.Filter{{Type: "page"}}
+		}
+		send(b.root, target.SetAutoAttach, hold)
+		for id, tab := range b.sessions {
+			tab.openGate(b.conn.Session(id))
+		}
+	})
+}
+
+// onTabHeld lets a new tab start. A popup of ours starts without service workers.
+func (b *Browser) onTabHeld(e target.EventAttachedToTarget) {
+	if !e.WaitingForDebugger {
+		return
 	}
+	held, tab := b.conn.Session(string(e.SessionID)), b.tabs[e.TargetInfo.TargetID]
+	if tab != nil {
+		send(held, network.Enable, network.EnableParams{})
+		send(held, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	}
+	started := held.Send(runtime.RunIfWaitingForDebugger.Method, nil)
+	go func() {
+		<-started.Done()
+		if tab != nil {
+			_ = tab.waitUntil(context.Background(), time.Time{}, func() bool { return tab.session.ID != "" }) // Or until it has closed.
+		}
+		send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+	}()
+}
+
+// isHeld reports whether the tab is a popup whose first request the extension has failed, to start it again behind the gate.
+func (t *Tab) isHeld() bool {
+	return t.browser.options.Relayed && t.browser.guarded && t.opener != nil && t.main.failed && !t.released
 }
 
 type pausedRequest struct {
@@ -81,6 +146,18 @@ type pausedRequest struct {
 	Request sentRequest     `json:"request"`
 	Frame   frameID         `json:"frameId"`
 	Type    string          `json:"resourceType"`
+	// Network is its id in the tab's list of requests.
+	Network string `json:"networkId"`
+	// Status or Failure is set, and Headers with the first, once the server has been asked.
+	Status  int                  `json:"responseStatusCode"`
+	Failure string               `json:"responseErrorReason"`
+	Headers []*fetch.HeaderEntry `json:"responseHeaders"`
+}
+
+func (e pausedRequest) isSpeculative() bool {
+	return strings.HasPrefix(e.Request.Headers["Sec-Purpose"], "prefetch") || slices.ContainsFunc(e.Headers, func(h *fetch.HeaderEntry) bool {
+		return strings.EqualFold(h.Name, "Content-Type") && strings.Contains(strings.ToLower(h.Value), "speculationrules")
+	})
 }
 
 func (b *Browser) onDocumentPaused(e pausedRequest) {
@@ -91,7 +168,30 @@ func (b *Browser) onDocumentPaused(e pausedRequest) {
 	send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 }
 
-func (s source) onRequestPaused(e pausedRequest) { s.decide(e, s.interceptions) }
+func (s source) onRequestPaused(e pausedRequest) {
+	switch {
+	case s.isStrict() && e.isSpeculative():
+		s.abort(e)
+	case e.Status != 0 || e.Failure != "":
+		send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+	case s.scripts.ending && e.Type == "Document":
+		s.standIn(e)
+	default:
+		s.decide(e, s.interceptions)
+	}
+}
+
+// abort leaves the page as it was, where any other reason for a failure shows an error page.
+func (s source) abort(e pausedRequest) {
+	send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonAborted})
+}
+
+func (s source) answer(e pausedRequest, answer Answer) {
+	headers := []*fetch.HeaderEntry{{Name: "Content-Type", Value: answer.ContentType}, {Name: "Access-Control-Allow-Origin", Value: "*"}}
+	send(s.session, fetch.FulfillRequest, fetch.FulfillRequestParams{
+		RequestID: e.ID, ResponseCode: int64(answer.Status), ResponseHeaders: headers, Body: []byte(answer.Body),
+	})
+}
 
 func (s source) decide(e pausedRequest, interceptions []Interception) {
 	url, framed := e.Request.URL, e.Frame != s.main.id
@@ -99,36 +199,53 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 	if f := s.browser.frames[e.Frame]; f != nil && e.Type != "Document" {
 		site = f.site()
 	}
-	var headers []*fetch.HeaderEntry
-	if s.uncached && e.Type == "Document" && e.Request.Method == "GET" {
-		headers = []*fetch.HeaderEntry{{Name: "Pragma", Value: "no-cache"}}
-		for name, value := range e.Request.Headers {
-			headers = append(headers, &fetch.HeaderEntry{Name: name, Value: value})
+	headers, mayResend := s.headersFor(e), s.resendRule(e)
+	s.browser.later(func() {
+		var err error
+		if e.Type == "Document" {
+			err = s.mayOpen(url, framed)
+		}
+		if err == nil && mayResend != nil {
+			err = mayResend(url)
+		}
+		if err != nil {
+			s.browser.update(func() {
+				s.request(e.Network).withheld = true
+				s.refused(url, framed, err)
+			})
+			s.abort(e)
+		} else if !s.intercepted(e, interceptions, site) {
+			send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID, Headers: headers})
+		}
+	})
+}
+
+// headersFor gives the headers that a request must have in the place of its own, if any.
+func (t *Tab) headersFor(e pausedRequest) []*fetch.HeaderEntry {
+	if !t.uncached || e.Type != "Document" || e.Request.Method != "GET" {
+		return nil
+	}
+	headers := []*fetch.HeaderEntry{{Name: "Pragma", Value: "no-cache"}}
+	for name, value := range e.Request.Headers {
+		headers = append(headers, &fetch.HeaderEntry{Name: name, Value: value})
+	}
+	return headers
+}
+
+// intercepted applies the latest rule that fits a request, and says whether there was one.
+func (s source) intercepted(e pausedRequest, interceptions []Interception, site string) bool {
+	for _, rule := range slices.Backward(interceptions) {
+		switch {
+		case !MatchURL(rule.Pattern, e.Request.URL):
+		case rule.Answer == nil:
+			send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient})
+			return true
+		case rule.Answer.May(site):
+			s.answer(e, *rule.Answer)
+			return true
 		}
 	}
-	s.browser.later(func() {
-		if e.Type == "Document" {
-			if err := s.mayOpen(url, framed); err != nil {
-				s.browser.update(func() { s.refused(url, framed, err) })
-				// Aborted leaves the page as it was, where any other reason shows an error page.
-				send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonAborted})
-				return
-			}
-		}
-		for _, rule := range slices.Backward(interceptions) {
-			switch {
-			case !MatchURL(rule.Pattern, url):
-			case rule.Answer == nil:
-				send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient})
-				return
-			case rule.Answer.May(site):
-				headers := []*fetch.HeaderEntry{{Name: "Content-Type", Value: rule.Answer.ContentType}, {Name: "Access-Control-Allow-Origin", Value: "*"}}
-				send(s.session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.ID, ResponseCode: int64(rule.Answer.Status), ResponseHeaders: headers, Body: []byte(rule.Answer.Body)})
-				return
-			}
-		}
-		send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID, Headers: headers})
-	})
+	return false
 }
 
 // refused tells that a document was not loaded. A popup that never showed one is closed, and its
@@ -174,7 +291,7 @@ func (t *Tab) changeInterceptions(change func([]Interception) []Interception) {
 	t.browser.update(func() {
 		t.interceptions = change(slices.Clone(t.interceptions))
 		for _, session := range t.sessions() {
-			t.pauseRequests(session)
+			t.openGate(session)
 		}
 	})
 }

@@ -53,6 +53,12 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 	switch {
 	case err != nil:
 		return element{}, err
+	case p.unsearched > 0 && found.visible == 0:
+		return element{}, fail(NotFound, "Try again in a moment, or reload the page.",
+			"%s Nothing that shows in the rest matches %s.", p.unsearchedNote(), selector).forNow()
+	case p.unsearched > 0 && found.visible == 1:
+		return element{}, fail(Ambiguous, "Use this ref if it is the one that you mean, or try again in a moment.",
+			"%s %s may match there, as well as:%s", p.unsearchedNote(), selector, p.listed(found.firstVisible)).forNow()
 	case found.visible == 1:
 		return found.firstVisible[0].element, nil
 	case found.visible > 1:

@@ -91,8 +91,10 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 		return nil, obstacle
 	}
 	defer p.unstick(ctx)()
+	p.noteFront(false)
 	p.setActing(true)
 	defer p.setActing(false)
+	defer p.guardResends()()
 	from := locked(p.Tab, func() string { return string(p.main.loader) })
 	err := leave()
 	var pending []string
@@ -105,6 +107,7 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 	if err == nil {
 		err = locked(p.Tab, p.arrivalFailure)
 	}
+	resent := p.noteResent()
 	if err != nil {
 		stayed := locked(p.Tab, func() bool { return string(p.main.loader) == from })
 		if KindOf(err) == DialogOpen && !stayed {
@@ -114,6 +117,9 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 			p.session.Send(page.StopLoading.Method, nil)
 		}
 		p.sent = false
+		if resent {
+			return nil, unsure("The form was sent again", err)
+		}
 		return nil, err
 	}
 	var body *remainder
@@ -122,6 +128,9 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 	}
 	if KindOf(err) == DialogOpen {
 		err = nil
+	}
+	if err != nil && resent {
+		return p.report(body, pending), unsure("The form was sent again", p.explain(err))
 	}
 	return p.report(body, pending), p.explain(err)
 }
@@ -161,6 +170,8 @@ func unreachable(url, cause string) error {
 		reason, hint = "the site does not answer", "Check the address, and that the site is up."
 	case strings.Contains(cause, "CERT"), strings.Contains(cause, "SSL"):
 		reason, hint = "its connection is not secure", "If the site has no https, write http:// in the address."
+	case strings.Contains(cause, "CACHE_MISS"):
+		reason, hint = "it was the answer to a form, and the browser has not kept it", "Nothing was sent. reload would send that form again."
 	case strings.Contains(cause, "ABORTED"):
 		reason = "the navigation was cancelled, or the site sent no page"
 	}

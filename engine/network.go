@@ -42,6 +42,10 @@ type Request struct {
 	epoch                int
 	loading, ended, told bool
 	started, lastData    time.Time
+	// repeated marks a form that a reload or the history asked for again, and cached an answer that the browser had kept.
+	repeated, cached bool
+	// withheld marks a document that the gate did not let out.
+	withheld bool
 }
 
 // These name only what is needed of events that are many and large.
@@ -55,6 +59,7 @@ type (
 	response struct {
 		Status  int               `json:"status"`
 		Headers map[string]string `json:"headers"`
+		Cached  bool              `json:"fromDiskCache"`
 	}
 	requestEvent struct {
 		ID       string      `json:"requestId"`
@@ -87,22 +92,27 @@ func (s source) onRequest(e requestEvent) {
 		RequestHeaders: e.Request.Headers, RequestBody: e.Request.Body,
 		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader, started: time.Now(),
 	}
+	request.repeated = s.repeatsForm(e.Frame, e.Type, e.Request.Method)
 	if s.acting {
 		request.epoch = s.epoch
 	}
 	if e.Redirect != nil {
 		first := s.request(e.ID)
-		first.Status, first.ended, request.epoch = e.Redirect.Status, true, first.epoch
+		first.Status, first.cached, first.ended, request.epoch = e.Redirect.Status, e.Redirect.Cached, true, first.epoch
 		s.witnessRequest(first)
 	}
-	if s.requests = append(s.requests, request); len(s.requests) > mostRequests {
-		s.requests = slices.Delete(s.requests, 0, 1)
+	if len(s.requests) >= mostRequests {
+		// The latest action's writes go last, or a page full of pictures would hide one that was refused.
+		oldest := max(slices.IndexFunc(s.requests, func(old *Request) bool { return old.Method == "GET" || old.epoch != s.epoch }), 0)
+		s.requests = slices.Delete(s.requests, oldest, oldest+1)
 	}
+	s.requests = append(s.requests, request)
 }
 
 func (s source) onResponse(e requestEvent) {
 	request := s.request(e.ID)
 	request.Status, request.ResponseHeaders, request.session = e.Response.Status, e.Response.Headers, s.session
+	request.cached = e.Response.Cached
 	s.witnessRequest(request)
 }
 
@@ -110,7 +120,9 @@ func (s source) onData(e requestEvent) { s.request(e.ID).lastData = time.Now() }
 
 func (s source) onRequestEnded(e requestEvent) {
 	request := s.request(e.ID)
-	if request.ended, request.Error = true, e.Error; request.Status == 0 {
+	// The error page that follows a failure ends the same request once more.
+	request.ended, request.Error = true, cmp.Or(e.Error, request.Error)
+	if request.Status == 0 {
 		s.witnessRequest(request)
 	}
 }
@@ -155,7 +167,8 @@ func (r *Request) feedsScripts() bool {
 }
 
 func (r *Request) isAwaited() bool {
-	if r.ended || !r.feedsScripts() {
+	// A worker's script belongs to no document, and only the worker hears of its end.
+	if r.ended || !r.feedsScripts() || r.loader == "" {
 		return false
 	}
 	// A fetch's body may never be read. When it is read whole, the page says so.
@@ -164,6 +177,9 @@ func (r *Request) isAwaited() bool {
 
 // isNews leaves out what every page load does.
 func (r *Request) isNews() bool {
+	if r.repeated {
+		return r.wasResent()
+	}
 	if r.Type == "document" {
 		return r.Method != "GET" || r.Status >= 400 || r.Status == 0 && r.Error != "" && !strings.Contains(r.Error, "ABORTED")
 	}

@@ -52,6 +52,9 @@ func (p *Page) requestNews() (news []happening) {
 			continue
 		}
 		text := request.label(p.main.url) + " " + request.outcome()
+		if request.repeated {
+			text += " (the form was sent again)"
+		}
 		news = append(news, happening{epoch: request.epoch, Consequence: Consequence{Type: Network, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status, Text: text}})
 	}
 	if more > 0 {

@@ -14,6 +14,9 @@ func (p *Page) Find(ctx context.Context, query string, limit int) (*Report, erro
 	return p.look(ctx, func() (*remainder, error) {
 		found, err := askShown[[]Line](ctx, p, "find", arguments{"query": query, "limit": limit})
 		entries := entriesOf(found)
+		if len(entries) == 0 && p.unsearched > 0 {
+			return &remainder{heading: "Nothing fits that in the part of the page that could be searched."}, err
+		}
 		if err != nil || len(entries) == 0 {
 			return &remainder{heading: "Nothing on the page fits that. Try other words, or read_page."}, err
 		}

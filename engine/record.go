@@ -135,9 +135,7 @@ func (r *Recording) inject(session cdp.Session) {
 	channel := r.first.browser.channel
 	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: recordBinding, ExecutionContextName: channel})
 	send(session, page.Enable, page.EnableParams{EnableFileChooserOpenedEvent: new(true)})
-	r.scripts[session] = send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-		Source: pagejs.World(channel) + ";architect.arrive()", WorldName: channel, RunImmediately: new(true),
-	})
+	r.scripts[session] = r.first.addScript(session, pagejs.World(channel)+";architect.arrive()")
 }
 
 // state is the script that brings a document up to date.

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/chromedp/cdproto/target"
+import (
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+)
 
 // The extension speaks the protocol as a browser does, and has these few commands and events more.
 
@@ -32,6 +35,14 @@ func (b *Browser) SetLimits(limits Limits) { b.root.Send("Architect.setLimits", 
 // SetGroups says how all the groups should stand.
 func (b *Browser) SetGroups(groups []Group) {
 	b.root.Send("Architect.setGroups", map[string]any{"groups": groups})
+}
+
+// reloadMethod is for the reload that ends a script, which the extension must let through during a stop.
+func (b *Browser) reloadMethod() string {
+	if b.options.Relayed {
+		return "Architect.reload"
+	}
+	return page.Reload.Method
 }
 
 // letGo has the extension detach from a popup, to each of which it attaches at once.

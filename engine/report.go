@@ -58,6 +58,7 @@ type Report struct {
 	Elements     []Element     `json:"elements,omitempty" doc:"The elements in content."`
 	Pending      []string      `json:"pending,omitempty" doc:"What the action started and had not ended."`
 	Unchanged    bool          `json:"unchanged,omitempty" doc:"Input was sent, and the page did not react to it."`
+	Unsearched   int           `json:"unsearched,omitempty" doc:"How many visible frames did not answer, and were left out."`
 	Cursor       string        `json:"cursor,omitempty" doc:"Set when the reply was cut."`
 
 	lines []string

@@ -76,7 +76,7 @@ func (t *Tab) underway() []string {
 		}
 	}
 	for _, news := range t.news {
-		if popup := news.popup; popup != nil && news.epoch == t.epoch && popup.fate == Alive && popup.dialog == nil && (popup.main.loader == "" || popup.main.isArriving()) {
+		if popup := news.popup; popup != nil && news.epoch == t.epoch && popup.isOpening() {
 			pending = append(pending, "tab "+popup.ID)
 		}
 	}
@@ -84,6 +84,10 @@ func (t *Tab) underway() []string {
 		pending = append(pending, "a new tab")
 	}
 	return slices.Compact(pending)
+}
+
+func (t *Tab) isOpening() bool {
+	return t.fate == Alive && t.dialog == nil && (t.main.loader == "" || t.main.isArriving() || t.isHeld())
 }
 
 // settle waits for what the action started, and for nothing else. At the cap it says what is left.

@@ -121,6 +121,8 @@ type Survey struct {
 	Wall string
 	// Busy says that more may be coming, and Exposed that a password can be read on the screen.
 	Busy, Exposed bool
+	// Unsearched says that a visible frame did not answer, and Cut that Text is only the start of a very long one.
+	Unsearched, Cut bool
 }
 
 // foreignName names a frame that belongs to another site than its tab does, and is empty for any other.
@@ -154,9 +156,10 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 			all.Sights = append(all.Sights, seen.Sight)
 		}
 		texts, all.Alerts = append(texts, one.value.Text), append(all.Alerts, one.value.Alerts...)
-		all.Complaints = append(all.Complaints, one.value.Complaints...)
+		all.Complaints, all.Cut = append(all.Complaints, one.value.Complaints...), all.Cut || one.value.Cut
 		all.Wall, all.Busy, all.Exposed = cmp.Or(all.Wall, one.value.Wall), all.Busy || one.value.Busy, all.Exposed || one.value.Exposed
 	}
+	all.Unsearched = p.LeftFramesOut()
 	info := p.Info()
 	all.URL, all.Title, all.Text = info.URL, info.Title, strings.Join(texts, "\n")
 	all.Busy, all.Wall = all.Busy || locked(p.Tab, p.isFetching), cmp.Or(all.Wall, p.knownWall(ctx, all))

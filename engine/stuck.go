@@ -17,34 +17,34 @@ const (
 )
 
 // unstick ends the scripts of a page that does not answer, until the tab has left it.
-func (p *Page) unstick(ctx context.Context) (stop func()) {
-	if locked(p.Tab, func() bool { return p.main.stage == navigating }) {
-		p.session.Send(page.StopLoading.Method, nil)
+func (t *Tab) unstick(ctx context.Context) (stop func()) {
+	if locked(t, func() bool { return t.main.stage == navigating }) {
+		t.session.Send(page.StopLoading.Method, nil)
 	}
-	ping := func() *cdp.Pending { return send(p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
+	ping := func() *cdp.Pending { return send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
 	probe, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
 	if _ = ping().Wait(probe, nil); probe.Err() == nil {
 		return func() {}
 	}
-	if p.browser.options.Relayed {
-		p.takeRefuge(ctx)
+	if t.browser.options.Relayed {
+		t.takeRefuge(ctx)
 		return func() {}
 	}
-	stuck := locked(p.Tab, func() string { return string(p.main.loader) })
-	p.session.Send(runtime.TerminateExecution.Method, nil)
+	stuck := locked(t, func() string { return string(t.main.loader) })
+	t.session.Send(runtime.TerminateExecution.Method, nil)
 	ctx, stop = context.WithCancel(ctx)
 	go func() {
 		// A timer may start the loop again.
-		for pause(ctx, stuckAfter) == nil && locked(p.Tab, func() bool { return string(p.main.loader) == stuck }) {
-			p.session.Send(runtime.TerminateExecution.Method, nil)
+		for pause(ctx, stuckAfter) == nil && locked(t, func() bool { return string(t.main.loader) == stuck }) {
+			t.session.Send(runtime.TerminateExecution.Method, nil)
 		}
 	}()
 	return stop
 }
 
 // takeRefuge leaves a stuck page's process behind, since an extension may not end its scripts.
-func (p *Page) takeRefuge(ctx context.Context) {
-	arrived, _ := call(ctx, p.Tab, p.session, page.Navigate, page.NavigateParams{URL: refuge})
-	_ = p.waitUntil(ctx, within(ctx, 5*time.Second), func() bool { return p.main.loader == arrived.LoaderID && p.main.stage == loaded })
+func (t *Tab) takeRefuge(ctx context.Context) {
+	arrived, _ := call(ctx, t, t.session, page.Navigate, page.NavigateParams{URL: refuge})
+	_ = t.waitUntil(ctx, within(ctx, 5*time.Second), func() bool { return t.main.loader == arrived.LoaderID && t.main.stage == loaded })
 }

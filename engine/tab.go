@@ -91,6 +91,15 @@ type Tab struct {
 	refusalEpoch  int
 	downloadEpoch int
 	cursors       []*remainder
+
+	// unspeculative says that the top document's speculation rules are being taken out.
+	unspeculative bool
+	// released says that the tab is past its first request, which the extension may hold.
+	released bool
+	// revisitor is the action whose rules decide just now whether a form may be sent again. revisited is where the last one led.
+	revisitor *Page
+	revisited protocol.LoaderID
+	scripts   scripts
 }
 
 // happening is something to tell that is not a change of the outline.
@@ -138,17 +147,28 @@ func (t *Tab) attach(ctx context.Context) error {
 // enable readies the session of a tab or of a frame in another process, and asks for its frames.
 func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 	t.browser.sessions[session.ID] = t
-	t.pauseRequests(session)
 	send(session, page.Enable, page.EnableParams{})
+	t.addScript(session, pagejs.Early)
+	// A page that is rendered in advance would take the tab's place without passing the gate.
+	send(session, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
 	send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pagejs.Tracker(t.browser.channel), RunImmediately: new(true)})
 	send(session, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
 	send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(32 << 20)), MaxPostDataSize: new(int64(64 << 10))})
+	t.openGate(session)
 	session.Send(runtime.Enable.Method, nil)
 	session.Send(log.Enable.Method, nil)
 	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: "architectReport", ExecutionContextName: t.browser.channel})
 	t.recording.inject(session)
-	send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}}})
+	// Chromium holds a new worker for the debugger even if the filter leaves workers out, so they must be heard of to be let go.
+	held := target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}}
+	send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: held})
 	return session.Send(page.GetFrameTree.Method, nil)
+}
+
+// addScript runs a script in our world of each of a session's documents, before the page's own.
+func (t *Tab) addScript(session cdp.Session, source string) *cdp.Pending {
+	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: t.browser.channel, RunImmediately: new(true)}
+	return send(session, page.AddScriptToEvaluateOnNewDocument, params)
 }
 
 // end is safe on a nil tab, since most of the browser's events are about tabs that are not ours.

@@ -42,11 +42,15 @@ func (p *Page) WaitFor(ctx context.Context, condition Condition, timeout time.Du
 			return nil, err
 		}
 	}
+	message := fmt.Sprintf("What was awaited did not come about in %s.", timeout)
+	if p.unsearched > 0 {
+		message = fmt.Sprintf("What was awaited was not seen in %s. %s", timeout, p.unsearchedNote())
+	}
 	p.budget = min(p.budget, 600)
 	bounded, cancel := context.WithDeadline(ctx, within(ctx, 2*time.Second))
 	defer cancel()
 	instead, _ := p.Read(bounded, nil, false)
-	return instead, fail(Timeout, "This is what the page shows instead:", "What was awaited did not come about in %s.", timeout)
+	return instead, fail(Timeout, "This is what the page shows instead:", "%s", message)
 }
 
 func (p *Page) waited(ctx context.Context, seen string) (*Report, error) {
@@ -69,6 +73,9 @@ func (p *Page) check(ctx context.Context, c Condition) (seen string, holds bool,
 		shown, err := askShown[bool](ctx, p, "showsText", arguments{"text": c.Text})
 		if err != nil || slices.ContainsFunc(shown, func(a answered[bool]) bool { return a.value }) == c.absent() {
 			return "", false, err
+		}
+		if c.absent() && p.unsearched > 0 {
+			return "", false, nil
 		}
 		if seen = "The text is on the page."; c.absent() {
 			seen = "The text is not on the page."
@@ -100,9 +107,9 @@ func (p *Page) checkElement(ctx context.Context, selector Selector, state string
 	}
 	switch state {
 	case "hidden":
-		holds = found.visible == 0
+		holds = found.visible+p.unsearched == 0
 	case "detached":
-		holds = found.visible+found.hidden == 0
+		holds = found.visible+found.hidden+p.unsearched == 0
 	case "attached":
 		holds = found.visible+found.hidden > 0
 	case "enabled":

@@ -61,7 +61,7 @@ func (p *Page) RunTool(ctx context.Context, listed Tools, tool Tool, input []byt
 		Cut, Gone, Waiting bool
 	}
 	p.Target = "tool " + quote(tool.Name)
-	r, err = p.act(ctx, func() error {
+	r, err = p.runScript(ctx, func() error {
 		top, err := p.worldOf(ctx, p.main)
 		if err = cmp.Or(err, p.permit(p.main)); err == nil && strings.HasPrefix(tool.Origin, "http") {
 			err = p.rules.Input(tool.Origin)
@@ -76,6 +76,7 @@ func (p *Page) RunTool(ctx context.Context, listed Tools, tool Tool, input []byt
 		if locked(p.Tab, func() bool { return p.main.context != listed.document.unique }) {
 			return errReplaced
 		}
+		p.markScripted()
 		p.sent, p.silent = true, true
 		answer, err := inPage[json.RawMessage](ctx, listed.document, "run", arguments{"name": tool.Name, "origin": tool.Origin, "input": string(input), "waits": waits})
 		if err == nil {

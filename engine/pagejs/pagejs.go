@@ -16,6 +16,12 @@ var (
 	sandbox string
 	//go:embed dist/webmcp.js
 	webmcp string
+	// Early listens for presses ahead of the page, on behalf of [World].
+	//go:embed dist/early.js
+	Early string
+	// NoSpeculation takes a document's speculation rules out.
+	//go:embed dist/speculation.js
+	NoSpeculation string
 	// Process rebuilds a copy of a page in a sandboxed frame, and runs a script on it.
 	//go:embed dist/process.js
 	Process string

@@ -23,6 +23,12 @@ test('only what is known to have happened is told as done', () => {
   expect(outcomeOf({ ...click, status: 'running' }).label).toBe('Working');
 });
 
+test('a reload that sent a form again is told as that', () => {
+  const resent = { action: 'reload', target: 'form sent again: POST /order' };
+  expect(told(resent)).toBe('Claude sent a form again on example.com');
+  expect(told({ ...resent, status: 'error', code: 'OUTCOME_UNKNOWN' })).toBe('Claude tried to send a form again on example.com');
+});
+
 test('what waits for a yes is not told as a failure', () => {
   expect(told({ status: 'error', code: 'CONFIRMATION_REQUIRED', target: '' })).toBe('Claude asked for permission to click on example.com');
   expect(told({ status: 'error', code: 'CONFIRMATION_REQUIRED', target: '', action: 'type' })).toBe('Claude asked for permission to type on example.com');

@@ -182,7 +182,8 @@ function thingIn(target = ''): string {
   }
 }
 
-function verbsOf(action: string): [done: string, tried: string] {
+function verbsOf(action: string, target?: string): [done: string, tried: string] {
+  if (target?.startsWith('form sent again: ')) return ['sent a form again', 'send a form again'];
   const spoken = action.replaceAll('_', ' ');
   const name = action.startsWith('workflow_') ? 'run_workflow' : (ALIKE[action] ?? action);
   return Object.hasOwn(VERBS, name) ? VERBS[name] : [`used “${spoken}”`, `use “${spoken}”`];
@@ -195,7 +196,7 @@ const withoutThing = (phrase: string) => phrase.replace(/( in| at| of| on| about
 
 /** What a badge in the chat says. The page follows it, so the site is left out. */
 export function phraseOf(action: string, status: string, target?: string): string {
-  const [done, tried] = verbsOf(action);
+  const [done, tried] = verbsOf(action, target);
   const bare = (status === 'done' ? done : `${LEADS[status]} ${tried}`).replace('the document #', 'a document').replace(/( of| as| for)? #| @/, '');
   const phrase = target ? bare.replace('%', () => thingIn(target)) : withoutThing(bare);
   return phrase[0].toUpperCase() + phrase.slice(1);
@@ -209,7 +210,7 @@ function leadOf({ status, code }: Entry, who: string): string {
 }
 
 export function sentenceOf(entry: Entry, names: Record<string, unknown>): string {
-  const [done, tried] = verbsOf(entry.action);
+  const [done, tried] = verbsOf(entry.action, entry.target);
   const modes = entry.role === 'owner' ? MODES : GIVEN_MODES;
   const finished = entry.action === 'confirm_interaction_mode' ? (modes[entry.target ?? ''] ?? done) : done;
   const who = entry.parent && entry.client === 'studio' ? 'Your workflow' : whoIs(entry.client, entry.role, names);

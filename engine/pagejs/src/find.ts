@@ -1,7 +1,7 @@
 // Ranks the page's elements against a description such as "the search box".
 import { clip, closest, parentOf, queryAll, quote, rootsIn, tidy } from './dom';
 import { isActionable, lineOf, type Item } from './items';
-import { isReachable } from './locate';
+import { isReachable, revealAll } from './locate';
 import { identified } from './refs';
 import { CONTROLS, isControl, roleOf } from './roles';
 import type { Line } from './types';
@@ -61,7 +61,12 @@ function candidates({ terms, kinds, phrase }: Wish): Element[] {
     consider(element, attributesOf(element), roles.includes(roleOf(element)) || element.matches('input, textarea, [aria-labelledby]') ? 0.9 : 0);
   }
   if (roles.includes('link')) for (const link of queryAll('a[href]').slice(0, 50)) consider(link, '', 0.5);
-  const best = [...promise].sort((a, b) => b[1] - a[1]).slice(0, MOST_CANDIDATES);
+  // What is hidden takes no place from what can be seen.
+  const best: [Element, number][] = [];
+  for (const entry of [...promise].sort((a, b) => b[1] - a[1])) {
+    if (isReachable(standsFor(entry[0]))) best.push(entry);
+    if (best.length >= MOST_CANDIDATES) break;
+  }
   // The words may be in a row, and the control that is meant beside them.
   const beside = best.slice(0, 10).flatMap(([element]) => [...(element.closest('tr, li, [role=row]')?.querySelectorAll('a, button, input, select') ?? [])].slice(0, 6));
   return [...best.map(([element]) => element), ...beside];
@@ -101,6 +106,7 @@ function excerpt(text: string, wish: Wish): string {
 }
 
 export function find({ query, limit }: { query: string; limit: number }): Line[] {
+  revealAll();
   const wish = understand(query);
   const lines = new Map<Element, Line>();
   for (const candidate of candidates(wish)) {

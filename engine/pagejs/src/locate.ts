@@ -1,15 +1,18 @@
 // Finds the elements that a selector means.
 import { closest, clip, contains, isVisible, queryAll, referenced, rootsIn, tidy, visibleLabel } from './dom';
+import { requireRevealed, suspect } from './hosts';
 import { lineOf } from './items';
 import { nameOf } from './names';
 import { withBounds } from './outline';
-import { identified } from './refs';
+import { identified, nodeOf } from './refs';
 import { isControl, isDisabled, roleOf } from './roles';
 import { holdingSecrets, isSensitive, liftValues } from './sensitive';
 import { isChecked } from './state';
 import { Failure, type Line, type Selector } from './types';
+import { isBigPage } from './walk';
 
 const fold = (text: string | null) => tidy(text).normalize('NFC').toLowerCase();
+const NO_BOX = new DOMRect();
 const FIELDS = 'input, select, textarea, button, meter, progress, output, fieldset, [contenteditable], [aria-label], [aria-labelledby]';
 
 /** Whole matches if any can be seen; otherwise, unless the selector is exact, parts too. */
@@ -100,6 +103,22 @@ export function isReachable(element: Element): boolean {
   return isVisible(element) || (/^(checkbox|radio|file)$/.test((element as HTMLInputElement).type) && !!visibleLabel(element));
 }
 
+/** A look at a big page opens only the closed shadow roots in its viewport. A search needs the others too. */
+export function revealAll(): void {
+  if (!isBigPage()) return;
+  for (const element of queryAll('*')) if (element.localName.includes('-')) suspect(element, NO_BOX, false);
+  requireRevealed();
+}
+
+/** Which of the elements that hold frames can be seen, as indexes in the document's order. `stale` says that an id has lapsed. */
+export function visibleFrames({ ids }: { ids: number[] }): { visible: number[]; stale: boolean } {
+  const owners = ids.map((id) => nodeOf(id));
+  const shows = (owner?: Element) => !!owner && owner.clientWidth > 3 && owner.clientHeight > 3 && isVisible(owner);
+  const visible = [...owners.keys()].filter((index) => shows(owners[index]));
+  visible.sort((a, b) => (owners[a]!.compareDocumentPosition(owners[b]!) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  return { visible, stale: owners.some((owner) => !owner?.isConnected) };
+}
+
 interface Matches {
   visible: number;
   hidden: number;
@@ -108,6 +127,7 @@ interface Matches {
 }
 
 export function match({ selector }: { selector: Selector }): Matches {
+  revealAll();
   const all = select(selector);
   const visible = all.filter(isReachable);
   // What a modal dialog shuts out is not a rival to what is in it.
@@ -137,6 +157,7 @@ export function describe(element: Element): Described {
 }
 
 export function query({ selector, limit }: { selector: Selector; limit: number }): { count: number; elements: Described[] } {
+  revealAll();
   const all = select(selector);
   return { count: all.length, elements: all.slice(0, limit).map(describe) };
 }

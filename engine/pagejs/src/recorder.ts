@@ -6,18 +6,21 @@ import { catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultilin
 import { expectHeartbeat } from './heartbeat';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
+import { PRESSES } from './presses';
 import { identified } from './refs';
 import { isHovering, noteCause, noteMutations, noteShowing, takeReveals } from './reveals';
 import { isControl, isDisabled, isEditor, roleOf } from './roles';
 import { isRow } from './rows';
 import { isSensitive, rememberSensitive } from './sensitive';
-import { isClickable, kindOf, wrapperOf, type Kind } from './sight';
+import { isClickable, kindOf, wrapperOf } from './sight';
 import { isChecked, valueOf } from './state';
 import { runsOf } from './surroundings';
 import { listAround, visibleText } from './survey';
 import { noted, noteStir, toldText, tell, tellDeed, tellPage } from './telling';
 
 const DRAG_DISTANCE = 10;
+/** The longest that systems wait, by default, for the second press of a double click. */
+const DOUBLE_CLICK = 500;
 const EDITING = /^(Backspace|Delete|Home|End|Arrow(Left|Right)|Insert)$/;
 const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|F5|F11|F12|Page(Up|Down))$/;
 
@@ -25,8 +28,9 @@ let state: BannerState | null = null;
 let pressed: { element: Element; x: number; y: number; text: string; native?: boolean } | undefined;
 /** The texts of what was last dragged and of its goal, and their order before that. */
 let dragged: { texts: string[]; side: string } | undefined;
-/** The rest of a press that picked an element is kept from the page too. */
-let swallowing = false;
+/** What a press has picked. It is told only once the press is over, since the telling ends the picking. */
+let picked: Record<string, unknown> | undefined;
+let pickEnding: number | undefined;
 let lastInput = -Infinity;
 let lastSubmit = -Infinity;
 let lastKey = '';
@@ -231,25 +235,40 @@ const HANDLERS: Record<string, (event: never) => unknown> = {
   pointerover: (event: PointerEvent) => lookForRoots([under(event)]),
   focusin: () => lookForRoots([focused()]),
 };
-const PRESSES = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'];
 
-/** Handles what is meant for the banner, or picks an element. The page sees neither. */
-function isOurs(event: Event): boolean {
+function tellPicked(): void {
+  if (picked) tellDeed(picked);
+  picked = undefined;
+}
+
+/** Follows a press that picks an element, to the end of any second one that doubles it. */
+function followPick(event: Event, picking: string): void {
+  if (event.type === 'pointerup' || event.type === 'pointercancel') pickEnding = setTimeout(tellPicked, DOUBLE_CLICK);
+  if (event.type !== 'pointerdown') return;
+  clearTimeout(pickEnding);
+  const found = under(event);
+  if (picked || !found) return;
+  const element = pickedBy(found);
+  leave();
+  highlight(null);
+  const kind = picking === 'value' || picking === 'list' ? picking : undefined;
+  picked = { type: 'point', ...noted(element, kind), element: identified(element).id };
+}
+
+/** Handles what is meant for the banner, or picks an element, and says whether it did. The page sees neither. */
+export function intercept(event: Event): boolean {
+  if (!state || !event.isTrusted) return false;
   const button = buttonOf(event);
-  if (event.type === 'pointerdown') swallowing = !button && !!state?.picking;
-  if (state?.picking && event.type === 'pointerover') highlight(button || !under(event) ? null : pickedBy(under(event)!));
-  if (!button && !(swallowing && PRESSES.includes(event.type))) return false;
+  if (state.picking && event.type === 'pointerover') highlight(button || picked || !under(event) ? null : pickedBy(under(event)!));
+  if (!button && !(state.picking && PRESSES.includes(event.type))) return false;
   event.stopImmediatePropagation();
   // The focus stays where it is, so that the page does not take the banner for a reason to close or save.
   if (event instanceof MouseEvent && event.type !== 'pointerdown') event.preventDefault();
-  if (event.type === 'click' && button) {
+  if (!button) {
+    followPick(event, state.picking!);
+  } else if (event.type === 'click') {
     flush();
     tell({ type: 'banner', text: button });
-  } else if (event.type === 'pointerdown' && !button && under(event)) {
-    const element = pickedBy(under(event)!);
-    leave();
-    highlight(null);
-    tellDeed({ type: 'point', ...noted(element, /^(value|list)$/.test(state!.picking!) ? (state!.picking as Kind) : undefined), element: identified(element).id });
   }
   return true;
 }
@@ -257,9 +276,10 @@ function isOurs(event: Event): boolean {
 function onEvent(event: Event): void {
   if (!state) return;
   if (!event.isTrusted) return noteScripted(event);
-  if (isOurs(event)) return;
+  if (intercept(event)) return;
   if (/^(pointerdown|keydown|beforeinput)$/.test(event.type)) {
     lastInput = event.timeStamp;
+    tellPicked();
     if (event.type !== 'beforeinput') settleSending();
     settleDrag();
   }
@@ -304,7 +324,7 @@ function lookSoon(): void {
 }
 
 function listen(): void {
-  for (const type of new Set([...Object.keys(HANDLERS), ...PRESSES, 'wheel', 'scroll'])) addEventListener(type, onEvent, { capture: true, passive: /wheel|scroll/.test(type) });
+  for (const type of new Set([...Object.keys(HANDLERS), ...PRESSES, 'wheel', 'scroll'])) addEventListener(type, onEvent, { capture: true, passive: /wheel|scroll|touch/.test(type) });
   addEventListener('pageshow', greet);
   addEventListener('load', lookSoon);
   observer.observe(document, { subtree: true, childList: true });
@@ -315,6 +335,7 @@ const greet = () => tell({ type: 'ready' });
 /** Tells all that is still untold. */
 export function flush(): void {
   if (!state) return;
+  tellPicked();
   settleSending();
   settleDrag();
   tellValue();
@@ -325,6 +346,7 @@ export function flush(): void {
 export function record(next: BannerState | null): boolean {
   const starts = !state;
   state = next;
+  if (!next?.picking) picked = undefined;
   if (window === top) showBanner(next?.text ? next : null);
   if (!next) {
     clearInterval(upkeep);

@@ -2,6 +2,7 @@
 import { animations, awaitsTimer } from './activity';
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
+import { revealAll } from './locate';
 import { nameOf } from './names';
 import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
@@ -115,6 +116,7 @@ interface Survey {
   /** `id` is the element's, and `host` that of what to point at or scroll so that it shows. */
   sights: (Sight & { id?: number; host?: number })[];
   text: string;
+  cut: boolean;
   alerts: string[];
   complaints: string[];
   wall: string;
@@ -130,6 +132,7 @@ function hostOf(element: Element): number | undefined {
 }
 
 export function survey({ wanted }: { wanted: Wanted | null }): Survey {
+  revealAll();
   const text = visibleText();
   const sights = (wanted ? likely(wanted) : []).map((element) => {
     const sight = sightOf(element, wanted!.kind);
@@ -138,7 +141,7 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
     return { ...sight, id: identified(element).id, host: sight.hidden ? hostOf(element) : pane ? identified(pane).id : undefined };
   });
   return {
-    sights, text, wall: wallOf(), busy: isBusy(text), complaints: complaints(),
+    sights, text, cut: text.length >= MOST_TEXT, wall: wallOf(), busy: isBusy(text), complaints: complaints(),
     alerts: queryAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
     exposed: holdingSecrets(queryAll(TEXT_FIELDS)).some((field) => field.type !== 'password' && !!field.value),
   };

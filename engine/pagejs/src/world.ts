@@ -12,12 +12,12 @@ import { forms } from './forms';
 import { disarm, startGuarding } from './guard';
 import { takeSuspects } from './hosts';
 import { lineOf } from './items';
-import { describe, match, query } from './locate';
+import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
 import { isOpen, option, selectNative, showsChoice } from './options';
 import { html, inspect, outline } from './outline';
 import { aim, at, corners, throughFrame } from './pointer';
-import { arrive, flush, record, watchPicker } from './recorder';
+import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
 import { scroll } from './scroll';
@@ -30,7 +30,7 @@ import { Failure } from './types';
 
 const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
-  outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract,
+  outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
   aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 
   /** Reports what happened since the last look, and starts to follow an action. */
@@ -59,6 +59,7 @@ const methods = {
   describe: ({ id }: { id: number }) => describe(resolve(id).element),
   encounter: ({ id, kind }: { id: number; kind: Kind | '' }) => encounter(resolve(id).element, kind || undefined),
   showsText({ text }: { text: string }) {
+    revealAll();
     const texts = rootsIn().flatMap((root) => (root === document ? [document.body] : [...root.children].filter((child) => child.checkVisibility())));
     return texts.some((element) => tidy((element as HTMLElement | null)?.innerText).toLowerCase().includes(tidy(text).toLowerCase()));
   },
@@ -95,4 +96,4 @@ async function architect(method: keyof typeof methods, argument: never): Promise
   }
 }
 
-if (!Object.hasOwn(globalThis, 'architect')) Object.assign(globalThis, { architect: Object.assign(architect, nodes, { arrive, record, flush }) });
+if (!Object.hasOwn(globalThis, 'architect')) Object.assign(globalThis, { architect: Object.assign(architect, nodes, { arrive, record, flush, intercept }) });

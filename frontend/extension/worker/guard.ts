@@ -19,6 +19,7 @@ const USES = /^(Page\.(navigate|reload|printToPDF)|Runtime\.(evaluate|callFuncti
 // Letting go of a key or a button must always be possible, and pointing and scrolling are looking.
 const HARMLESS = ['mouseReleased', 'keyUp', 'dragCancel'];
 const LOOKING = ['mouseMoved', 'mouseWheel'];
+const REFUGE = 'about:blank#stuck';
 
 export function setLimits(next: Limits): void {
   limits = next;
@@ -45,6 +46,9 @@ export function checkAddress(address: string): void {
 
 /** The command to send in the place of the one that was asked for. It throws for one that is forbidden. */
 export function checked(tabId: number, method: string, params: Params): [string, Params] {
+  // The engine ends a script by reloading its page or by leaving for an empty one, and must be able to during a stop.
+  if (method === 'Architect.reload') return ['Page.reload', params];
+  if (method === 'Page.navigate' && params.url === REFUGE) return [method, params];
   const type = String(params.type);
   const changes = CHANGES.test(method) && !HARMLESS.includes(type);
   if (changes && limits.read_only && !LOOKING.includes(type)) throw new Error('The extension refused: the browser is read-only');

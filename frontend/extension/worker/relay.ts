@@ -3,6 +3,7 @@
 import { forgetDownload } from './downloads';
 import { arrangeGroups, restGroups, type Group } from './groups';
 import { checked, checkAddress, setLimits, type Limits } from './guard';
+import { holdPopups, ruleUpdate } from './popups';
 import { attach, detach, detachAll, sendTo } from './sessions';
 import { activate, closeTab, createTab, forgetTabs, listTargets, lookAtTabs, tabOf, windowOf } from './tabs';
 import { wire, type Wire } from './wire';
@@ -38,6 +39,8 @@ const browser: Record<string, (params: never) => unknown> = {
     await chrome.windows.update(given.windowId, { state: given.bounds.windowState });
   },
   'SystemInfo.getProcessInfo': () => ({ processInfo: [{ type: 'browser', id: wire.now?.browserPid, cpuTime: 0 }] }),
+  'Fetch.enable': () => holdPopups(true),
+  'Fetch.disable': () => holdPopups(false),
   'Architect.letGo': async ({ targetId }: Target) => detach(await attach(tabOf(targetId))),
   'Architect.forgetDownload': ({ guid }: { guid: string }) => forgetDownload(guid),
   'Architect.setLimits': (limits: Limits) => setLimits(limits),
@@ -63,6 +66,7 @@ export async function relay(command: Command): Promise<void> {
   const asker = wire.now;
   const reply = (outcome: object) => asker === wire.now && asker?.send({ id: command.id, ...outcome });
   try {
+    if (ruleUpdate()) await ruleUpdate();
     // A reply above the port's 64 MiB throws too.
     reply({ result: (await perform(command)) ?? {} });
   } catch (error) {
@@ -72,12 +76,14 @@ export async function relay(command: Command): Promise<void> {
 
 export function startRelaying(opened: Wire): void {
   forgetTabs();
+  holdPopups(false);
   wire.now = opened;
 }
 
 /** With nobody to let their requests go on, tabs would hang if they stayed attached. */
 export function stopRelaying(): void {
   wire.now = undefined;
+  holdPopups(false);
   detachAll();
   restGroups();
 }

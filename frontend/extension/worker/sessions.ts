@@ -1,6 +1,7 @@
 // The debugger's sessions: one for each tab in use, and one for each of its frames in another process.
 import { refreshButton } from '../floating';
 import { onDownloadBegun } from './downloads';
+import { release } from './popups';
 import { lookAtTabs, targetOf } from './tabs';
 import { emit, ignore, wire } from './wire';
 
@@ -20,6 +21,7 @@ const UNREAD = /ExtraInfo$|^Page\.downloadProgress|^Network\.(policyUpdated|reso
 const NO_FILES = 'switch on “Allow access to file URLs” in the extension’s details, on the browser’s page of extensions';
 
 export const isAttached = (tabId: number) => attached.has(tabId);
+export const attachedTabs = () => [...attached.keys()];
 
 function debuggee(sessionId: string): chrome.debugger.DebuggerSession & { tabId: number } {
   for (const [tabId, { id, frames }] of attached) {
@@ -45,6 +47,7 @@ export async function detach(sessionId: string): Promise<void> {
   const { tabId } = debuggee(sessionId);
   attached.delete(tabId);
   refreshButton(tabId);
+  release(tabId);
   await chrome.debugger.detach({ tabId });
   emit('Target.detachedFromTarget', { sessionId });
 }
@@ -69,7 +72,9 @@ export async function sendTo(sessionId: string, prepare: (tabId: number) => [str
   const probes = method === 'Inspector.enable';
   tab.probing ||= probes;
   try {
-    return await chrome.debugger.sendCommand(to, method, params);
+    const result = await chrome.debugger.sendCommand(to, method, params);
+    if (method === 'Fetch.enable' && !to.sessionId) release(to.tabId);
+    return result;
   } catch (error) {
     const { message } = error as Error;
     // The browser fails a tab's commands before it says that the tab has gone, and the engine needs the reason first.

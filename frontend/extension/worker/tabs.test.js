@@ -13,6 +13,7 @@ const browser = vi.hoisted(() => {
   return { open, ...globalThis.chrome };
 });
 vi.mock('./downloads', () => ({ awaitFileOf: vi.fn(), onPopup: vi.fn() }));
+vi.mock('./popups', () => ({ release: vi.fn() }));
 vi.mock('./sessions', () => ({ attach: vi.fn(), isAttached: () => true }));
 
 const { attach } = await import('./sessions');

@@ -1,5 +1,6 @@
 // The browser's tabs, as the targets that the engine knows. Looking at them wakes none.
 import { awaitFileOf, onPopup } from './downloads';
+import { release } from './popups';
 import { attach, isAttached } from './sessions';
 import { emit, ignore, wire } from './wire';
 
@@ -64,6 +65,7 @@ async function look(): Promise<void> {
     if (!page || known.has(id)) continue;
     const targetInfo: TargetInfo = { targetId: page.id, type: 'page', url: url || pendingUrl || '', title, attached: false, ...(await openedBy(id)) };
     if (asker !== wire.now) return;
+    if (!targetInfo.openerId) release(id);
     known.set(id, targetInfo);
     emit('Target.targetCreated', { targetInfo });
     // What it loaded while it was not yet known was told to nobody.

@@ -186,6 +186,8 @@ func (p *replay) find(ctx context.Context, call *action.Call, step workflow.Step
 		switch {
 		case err != nil:
 			return "", err
+		case p.before.Unsearched:
+			best.Reason = "A frame of the page did not answer, so it could not be searched."
 		case best.Found != nil && (!best.Found.Hidden || best.target.Kind == "file" || best.target.Kind == "choice" && best.Found.Looks.Tag == "select"):
 			return best.ref, nil
 		case best.Found != nil && best.host != "" && !hovered[best.host]:

@@ -85,10 +85,24 @@ func (e *evidence) shows(c workflow.Check, page engine.Survey) bool {
 	return false
 }
 
+// isBeyondSurvey reports whether a check says that something is not there, on a page of which a part was not read.
+func isBeyondSurvey(c workflow.Check, page engine.Survey) bool {
+	switch c.Kind {
+	case "text_absent", "text_disappears":
+		return page.Unsearched || page.Cut
+	case "locator_hidden":
+		return page.Unsearched
+	}
+	return false
+}
+
 func (e *evidence) holds(c workflow.Check) bool {
 	var was, is int
 	if strings.HasPrefix(c.Kind, "text_") {
 		was, is = count(e.before, c.Value), count(e.now, c.Value)
+	}
+	if isBeyondSurvey(c, e.now) {
+		return false
 	}
 	switch c.Kind {
 	case "text_present":
@@ -248,6 +262,7 @@ func (p *replay) gather(ctx context.Context, call *action.Call, step workflow.St
 			if e.counts[c.Value], err = page.CountVisible(ctx, c.Value); err != nil {
 				return err
 			}
+			e.now.Unsearched = e.now.Unsearched || page.LeftFramesOut()
 		}
 		return nil
 	})

@@ -87,6 +87,7 @@ func (m *Manager) adopt(in *instance, transport cdp.Transport, elsewhere bool) e
 	in.browser, m.relay.groups = browser, nil
 	in.mu.Unlock()
 	m.relay.telling.Unlock()
+	m.applyPolicy()
 	go func() {
 		select {
 		case <-browser.Done():

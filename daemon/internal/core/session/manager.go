@@ -108,6 +108,9 @@ func (m *Manager) applyPolicy() {
 	for _, in := range m.allInstances() {
 		if browser := in.running(); browser != nil {
 			browser.GuardPopups(m.guardsPopups())
+			if m.Policy.State().Stopped {
+				browser.EndScripts()
+			}
 		}
 	}
 }

@@ -126,6 +126,9 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		}
 		from := v.Info().URL
 		out, err := handle(ctx, v, in)
+		if spec.Effect == action.ChangesPage {
+			err = v.Interrupted(ctx, err)
+		}
 		b.Memory.Saw(call, v.Page, from, err)
 		if call.Target = v.Target; spec.Effect == action.Navigates && err == nil {
 			call.URL = v.Site()

@@ -3,6 +3,7 @@ package browse
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"architect-tool/action"
@@ -43,10 +44,21 @@ type waitInput struct {
 	onPage
 }
 
+// revisited says why going to a page needed what a click needs, if it was refused for that.
+func revisited(report *engine.Report, err error) (*engine.Report, error) {
+	if !errors.Is(err, engine.ErrWouldResend) {
+		return report, err
+	}
+	refusal := *action.AsError(err)
+	refusal.Message = "That page is the answer to a form, so loading it could send the form again. Nothing was sent. " + refusal.Message
+	refusal.Hint = "navigate opens an address without sending a form. " + refusal.Hint
+	return report, &refusal
+}
+
 func (b *Browse) navigation() []action.Action {
 	history := func(name, alias, summary string, by int) action.Action {
 		return page(b, action.Spec{Name: name, Aliases: []string{"go_" + name, alias}, Effect: action.Navigates, Summary: summary},
-			func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) { return v.Step(ctx, by) })
+			func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) { return revisited(v.Step(ctx, by)) })
 	}
 	return []action.Action{
 		page(b, action.Spec{
@@ -70,9 +82,10 @@ func (b *Browse) navigation() []action.Action {
 		page(b, action.Spec{
 			Name: "reload", Effect: action.Navigates, Urgent: true,
 			Summary: "Load the page again. It recovers a tab that is stuck, and dismisses an open dialog.",
+			Detail:  "If the page is the answer to a form, this sends the form again, which needs what a click needs.",
 		}, func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) {
 			v.DismissDialog(ctx)
-			return v.Reload(ctx)
+			return revisited(v.Reload(ctx))
 		}),
 		page(b, action.Spec{
 			Name: "wait_for", Effect: action.Reads, Listed: true, Aliases: []string{"wait_for_selector"},

@@ -1,0 +1,1 @@
+"use strict";(()=>{var e=["pointerdown","pointerup","pointercancel","mousedown","mouseup","touchstart","touchend","click","auxclick","dblclick","contextmenu"];var c=globalThis;for(let t of e)addEventListener(t,o=>c.architect?.intercept(o),{capture:!0,passive:t.startsWith("touch")});})();

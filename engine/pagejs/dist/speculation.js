@@ -1,0 +1,1 @@
+"use strict";(()=>{function t(){for(let e of[...document.scripts])e.type.trim().toLowerCase()==="speculationrules"&&e.remove()}new MutationObserver(t).observe(document,{subtree:!0,childList:!0});t();})();

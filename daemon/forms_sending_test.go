@@ -94,5 +94,5 @@ func TestAutofillSaysFilledOnlyOfWhatHolds(t *testing.T) {
 		<label>Size <select id=sizes><option><option>S<option>M</select></label>
 		<p id=later hidden><label>Colour <select onchange="sizes.value = 'S'"><option><option>Red</select></label></form>`)
 	c.Fail(action.ValueRejected, "autofill", P{"submit": true}).
-		Has("Filled 3:", `"State" = "Ontario"`, `"Size": The page changed it to "S"`, `"Years": It now holds the answer, which the page refuses`, `needs "Email", "Years"`)
+		Has("Filled 3:", `"State" = "Ontario"`, `"Size": The page changed it to "S"`, `"Years": The answer breaks its rule`, `needs "Email", "Years"`)
 }

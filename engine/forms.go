@@ -11,6 +11,11 @@ type Form struct {
 	Selector string      `json:"selector,omitempty"`
 	Frame    string      `json:"frame,omitempty" doc:"The address of the frame that it is in."`
 	Aside    bool        `json:"aside,omitempty" doc:"It is a small one beside the page's content, such as a search or a newsletter box."`
+	Title    string      `json:"title,omitempty" doc:"The page's main heading, if the form comes under it."`
+	Above    []string    `json:"above,omitempty" doc:"The headings that stand over the form from outside it."`
+	Notes    []string    `json:"notes,omitempty" doc:"Those parts of its fields' sections that are only running text."`
+	Hosted   bool        `json:"hosted,omitempty" doc:"It is on a form service, where the page's title is the form's name."`
+	Button   string      `json:"button,omitempty" doc:"What its last button says."`
 	Fields   []FormField `json:"fields"`
 }
 

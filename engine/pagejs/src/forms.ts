@@ -5,6 +5,7 @@ import { innerSelect } from './drawn';
 import { choiceOf, isFilled, isPrompt, isPromptOption, listedOptions, radiosWith } from './filled';
 import { isReachable } from './locate';
 import { asidesAmong, marginOf } from './margins';
+import { nameOf } from './names';
 import { choiceLabel, columnLabel, CONTROL, givenName, GROUP, labelAfter, nearbyLabel, saysRequired, textOf, withoutMarks } from './questions';
 import { identified, resolve } from './refs';
 import { isDisabled, isEditor, roleOf } from './roles';
@@ -215,7 +216,20 @@ function described(all: Asked[], layout: Layout) {
   const fields = all.map(describe);
   const labels = new Set(fields.flatMap(({ label, options }) => [label, ...(options ?? []).map((option) => option.label)]));
   const sections = sectionsOf(all.flatMap(({ controls }) => controls), labels, new Set(all.flatMap((asked) => [asked.box, questionOf(asked)])));
-  return all.map(({ controls: [first] }, index) => ({ form: formOf(first), holder: formOf(first) ?? marginOf(first), field: { ...fields[index], section: sections.get(first) || undefined } }));
+  return all.map(({ controls: [first] }, index) => {
+    const place = sections.get(first)!;
+    const form = formOf(first);
+    return { form, holder: form ?? marginOf(first), first, place, field: { ...fields[index], section: place.section || undefined } };
+  });
+}
+
+/** What the button says that ends a form, or that follows fields which are in none. */
+function buttonAfter(field: Element, form: Element | null): string {
+  const BUTTON = 'button, input[type=submit]';
+  const follows = (button: Element) => isVisible(button) && !!(field.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const buttons = queryAll(BUTTON, form ?? undefined).filter(follows);
+  const button = form ? (buttons.findLast((one) => (one as HTMLButtonElement).type === 'submit') ?? buttons.at(-1)) : buttons[0];
+  return button ? clip(nameOf(button), 80) : '';
 }
 
 /** The controls that a person could use now. With site data, only those of its questions. */
@@ -249,7 +263,9 @@ export function forms({ layout, id }: { layout: Layout | null; id?: number }) {
   const asides = id ? [] : asidesAmong(new Map([...byForm].map(([holder, asked]) => [holder, asked.length])));
   const found = [...byForm].map(([holder, asked]) => {
     const form = holder && asked[0].form;
+    const { title, above } = asked[0].place;
     return {
+      title, above, hosted: !!layout, notes: [...new Set(asked.flatMap(({ place }) => place.notes))], button: buttonAfter(asked.at(-1)!.first, form),
       id: form && identified(form).id, selector: form ? lastingSelector(form) : undefined, aside: !!holder && asides.includes(holder),
       name: form ? tidy(form.getAttribute('aria-label') ?? form.getAttribute('name') ?? form.getAttribute('id')) : '', fields: asked.map(({ field }) => field),
     };

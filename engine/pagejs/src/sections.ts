@@ -14,6 +14,30 @@ const INTRODUCES = /[^.!。]$|\b(details|information|contact|about)\b/i;
 interface Caption {
   text: string;
   rank: number;
+  /** It stays what it is when a box or a form changes its rank. */
+  kind?: 'title' | 'note';
+}
+
+/** What stands over a control. */
+export interface Place {
+  section: string;
+  /** The headings outside its form. */
+  above: string[];
+  /** The page's main heading, and the captions that are only running text. */
+  title?: string;
+  notes: string[];
+}
+
+const textsOf = (captions: Caption[]) => [...new Set(captions.map(({ text }) => clip(withoutMarks(text), LONGEST)))].filter(Boolean);
+
+function placeOf(captions: Caption[], outside: Caption[]): Place {
+  const ofKind = (wanted: Caption['kind']) => textsOf([...outside, ...captions].filter(({ kind }) => kind === wanted));
+  return { section: textsOf(captions).join(' > '), above: textsOf(outside), title: ofKind('title').at(-1), notes: ofKind('note') };
+}
+
+function captionOf(heading: Element): Caption {
+  const rank = Number(heading.getAttribute('aria-level') ?? heading.localName[1]) || 2;
+  return { text: textOf(heading), rank, kind: rank === 1 ? 'title' : undefined };
 }
 
 function standsOut(block: Element): boolean {
@@ -29,13 +53,13 @@ function captionsIn(node: Node, labels: Set<string>): Caption[] {
   const block = node instanceof Element ? node : undefined;
   if (block ? block.matches(NO_CAPTION) || !isVisible(block) : !(node instanceof Text)) return [];
   const headings = !block ? [] : block.matches(HEADING) ? [block] : queryAll(HEADING, block).slice(-10).filter(isVisible);
-  if (headings.length) return headings.map((heading) => ({ text: textOf(heading), rank: Number(heading.getAttribute('aria-level') ?? heading.localName[1]) || 2 }));
+  if (headings.length) return headings.map(captionOf);
 
   const shown = block instanceof HTMLSlotElement ? block.assignedNodes({ flatten: true }).map(textOf).join(' ') : ((block as HTMLElement | undefined)?.innerText ?? node.textContent!);
   const text = withoutMarks(shown.trim().split(block ? '\n' : '\0', 1)[0]);
   if (!/\p{L}{2}/u.test(text) || text.length > LONGEST || labels.has(text) || EXAMPLE.test(text) || block?.querySelector('label')) return [];
   if (block && standsOut(block)) return [{ text, rank: RANK.styled }];
-  return INTRODUCES.test(text) && !block?.matches(HINT) && !parentOf(node)?.querySelector('form') ? [{ text, rank: RANK.plain }] : [];
+  return INTRODUCES.test(text) && !block?.matches(HINT) && !parentOf(node)?.querySelector('form') ? [{ text, rank: RANK.plain, kind: 'note' }] : [];
 }
 
 function after(captions: Caption[], next: Caption): Caption[] {
@@ -48,24 +72,27 @@ function after(captions: Caption[], next: Caption): Caption[] {
  * Names the sections of some controls, from the outermost. A caption reaches to the end of the box that it is in.
  * labels are the fields' own texts, and nothing inside one of `questions` is a caption.
  */
-export function sectionsOf(controls: Element[], labels: Set<string>, questions: Set<Element | null | undefined>): Map<Element, string> {
+export function sectionsOf(controls: Element[], labels: Set<string>, questions: Set<Element | null | undefined>): Map<Element, Place> {
   const holders = new Set<Element | null>();
   for (const control of controls) for (let outer = parentOf(control); outer && !holders.has(outer); outer = parentOf(outer)) holders.add(outer);
   const drawings = new Set(controls.map(drawnBox));
-  const sections = new Map(controls.map((control) => [control, '']));
-  const visit = (holder: Element, captions: Caption[], withinField: boolean): void => {
+  const sections = new Map(controls.map((control) => [control, placeOf([], [])]));
+  const visit = (holder: Element, captions: Caption[], outside: Caption[], withinField: boolean): void => {
     const isQuiet = withinField || questions.has(holder) || drawings.has(holder) || holder.matches('label');
     // The title of a card lasts, whatever headings are inside the card.
-    captions = captions.map(({ text, rank }) => ({ text, rank: rank === RANK.styled ? RANK.group : rank }));
+    captions = captions.map((caption) => (caption.rank === RANK.styled ? { ...caption, rank: RANK.group } : caption));
     // Of what a page says before its form, only the last can be the form's title.
-    if (holder instanceof HTMLFormElement) captions = captions.slice(-1).map(({ text }) => ({ text, rank: RANK.group }));
+    if (holder instanceof HTMLFormElement) {
+      outside = captions;
+      captions = captions.slice(-1).map((caption) => ({ ...caption, rank: RANK.group }));
+    }
     if (!isQuiet && holder.matches(`${GROUP}, section, [role=region], [role=tabpanel], dialog, [role=dialog]`)) captions = [...captions, { text: givenName(holder), rank: RANK.group }];
     for (const child of childrenOf(holder)) {
-      if (child instanceof Element && sections.has(child)) sections.set(child, [...new Set(captions.map(({ text }) => clip(withoutMarks(text), LONGEST)))].filter(Boolean).join(' > '));
-      else if (child instanceof Element && holders.has(child)) visit(child, captions, isQuiet);
+      if (child instanceof Element && sections.has(child)) sections.set(child, placeOf(captions, outside));
+      else if (child instanceof Element && holders.has(child)) visit(child, captions, outside, isQuiet);
       else if (!isQuiet) captions = captionsIn(child, labels).reduce(after, captions);
     }
   };
-  if (controls.length) visit(document.body, [], false);
+  if (controls.length) visit(document.body, [], [], false);
   return sections;
 }

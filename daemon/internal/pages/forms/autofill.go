@@ -177,13 +177,34 @@ func (f *filling) fillPage(ctx context.Context, page engine.Forms) (now engine.F
 		if turned || err != nil || wentElsewhere && f.hasStrayed(now, due) {
 			break
 		}
-		page = now
+		if page, err = f.takeBackRefused(ctx, now, due); err != nil {
+			break
+		}
 	}
 	f.record(decisions, tried, turned || err != nil || f.strayed)
 	if turned {
 		return now, true, err
 	}
 	return page, false, err
+}
+
+// takeBackRefused empties the fields whose own rule the answer breaks, and gives the page as it then is.
+func (f *filling) takeBackRefused(ctx context.Context, page engine.Forms, entered []*decision) (engine.Forms, error) {
+	isChanged := false
+	for _, now := range decide(page, nil, nil) {
+		attempt := find(entered, now)
+		if now.Invalid == "" || attempt == nil || attempt.reason != "" {
+			continue
+		}
+		if f.step(ctx, "type", map[string]any{"selector": now.Ref, "text": ""}).Error == nil {
+			attempt.reason = fmt.Sprintf("The answer breaks its rule, and was taken out again: %q", now.Invalid)
+			attempt.isRefused, isChanged = true, true
+		}
+	}
+	if !isChanged {
+		return page, nil
+	}
+	return f.look(ctx)
 }
 
 // hasStrayed tells of a page that went elsewhere as it was filled. If it came back with the same fields, the work goes on.

@@ -76,15 +76,15 @@ func TestWhoseAFieldIs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Each is a form. A field that should get a value has it after an equals sign.
+	// Each is a form. A field that should get a value has it after an equals sign, and # marks the page's title.
 	for _, form := range []string{
 		"Name=Ada; Surname=King; Name",
-		"Senior Product Manager > Name=Ada King; Senior Product Manager > Email=a@b.c; Senior Product Manager > Current company=Engines",
-		"Emergency Room Nurse > Email=a@b.c", "Reference Librarian > Email=a@b.c", "Partner with us > Email=a@b.c", "Contact our team > Email=a@b.c", "Work with us > Phone=123",
+		"# Senior Product Manager > Name=Ada King; Senior Product Manager > Email=a@b.c; Senior Product Manager > Current company=Engines",
+		"# Emergency Room Nurse > Email=a@b.c", "# Reference Librarian > Email=a@b.c", "Partner with us > Email=a@b.c", "Contact our team > Email=a@b.c", "Work with us > Phone=123",
 		"Event registration > Email=a@b.c", "Event details > Email", "Tell us about yourself > City=Bath", "Step 1: Personal information > City=Bath",
 		"Refer a friend > Your name=Ada King; Refer a friend > Friend's name; Refer a friend > Email",
 		"Winner > Name; Winner > Email; About you > Name=Ada King; About you > Email=a@b.c",
-		"Seller > Name; Purchaser > Name", "Name=Ada King; Proposer > Name; Proposer > Phone", "About the company > Email=a@b.c", "Guests > Email; Guests > Email", "Email or mobile number [email]=a@b.c", "Name; Your name=Ada King",
+		"Seller > Name; Purchaser > Name", "Name=Ada King; Proposer > Name; Proposer > Phone", "# About the company > Email=a@b.c", "Guests > Email; Guests > Email", "Email or mobile number [email]=a@b.c", "Name; Your name=Ada King",
 		"Passenger 1 > First name=Ada; Passenger 2 > First name; Passenger 3 > Date of birth",
 		"Insured's details > Last name; Insured's details > Date of birth", "About the artist > Email", "Add a contact > First name",
 		"Name=Ada King; Referee > Address > City; Referee > Contact details > Email", "Name=Ada King; Your referee > Email", "Reference 1 > Phone", "Professional references > Email",
@@ -110,11 +110,15 @@ func TestWhoseAFieldIs(t *testing.T) {
 	} {
 		var fields []engine.FormField
 		var want []string
+		title := ""
 		for asked := range strings.SplitSeq(form, "; ") {
+			if rest, isTitled := strings.CutPrefix(asked, "# "); isTitled {
+				asked, title = rest, strings.Split(rest, " > ")[0]
+			}
 			asked, value, _ := strings.Cut(asked, "=")
 			fields, want = append(fields, fieldOf(asked)), append(want, value)
 		}
-		for i, d := range decide(engine.Forms{Forms: []engine.Form{{Fields: fields}}}, answers, nil) {
+		for i, d := range decide(engine.Forms{Forms: []engine.Form{{Title: title, Fields: fields}}}, answers, nil) {
 			if d.shown != want[i] {
 				t.Errorf("%s\n\t%q got %q (%s)", form, d.Label, d.shown, d.reason)
 			}

@@ -34,7 +34,7 @@ func (q question) declared() (meanings []string) {
 	switch {
 	case saysMore && !addressKind().MatchString(q.wording.meaning):
 		return nil
-	case saysAnother || otherThings().MatchString(q.wording.exact) && !isOrganization:
+	case saysAnother || anyOf(strings.Fields(q.wording.exact), "life") && !isOrganization || q.mayNameAnother(whole):
 		return nil
 	case slices.Contains(tokens, "work") || slices.Contains(tokens, "fax") || slices.Contains(tokens, "pager"):
 		return []string{whole}
@@ -42,6 +42,13 @@ func (q question) declared() (meanings []string) {
 		return []string{"mobile", last}
 	}
 	return []string{whole, last}
+}
+
+// mayNameAnother finds "Landlord" over a field that is declared a name. In a form in another language, any label is as strange.
+func (q question) mayNameAnother(declared string) bool {
+	isWhole := slices.Contains(personal, declared) || declared == "street-address"
+	isStrange := !q.wording.isKnown() && !allOf(strings.Fields(q.wording.exact), "plain", "self", "roles", "technical")
+	return isWhole && isStrange && q.isInKnownLanguage && !strings.Contains(q.wording.meaning, declared)
 }
 
 type answerTest func(*answer) bool
@@ -74,7 +81,7 @@ func (q question) tests() []answerTest {
 		if q.holdsAnywhere() {
 			tests = slices.Concat(tests, same, meaning(q.wording.meaning))
 		}
-		if !q.wording.isKnown() && !otherPeople().MatchString(folded(q.foreign)) {
+		if !q.wording.isKnown() && q.subject != aboutAnother {
 			tests = append(tests, byPattern(q.Label))
 		}
 		return append(tests, func(a *answer) bool { return byPattern(q.foreign+" "+q.Label)(a) && !byPattern(q.Label)(a) })
@@ -116,8 +123,8 @@ func (q question) answerFor(answers []*answer) (found *answer, doubt string) {
 			return found, ""
 		}
 	}
-	if q.foreign != "" {
-		return nil, fmt.Sprintf("It belongs with %q, and no answer is for that.", q.foreign)
+	if q.foreign != "" && !q.holdsAnywhere() {
+		return nil, fmt.Sprintf("It belongs with %q, which may not be about the person, and no answer is for that.", q.foreign)
 	}
 	if kind != "" {
 		return nil, fmt.Sprintf("The %s address is another one, and has no answer for this.", kind)

@@ -52,6 +52,8 @@ type decision struct {
 	// reason is why it has no inputs. unmatched and noOption are the two reasons that a model could mend.
 	reason              string
 	unmatched, noOption bool
+	// isRefused says that the answer broke the field's own rule.
+	isRefused bool
 }
 
 // input is one control's part of an answer.

@@ -7,31 +7,19 @@ import (
 
 // What a form asks twice, it mostly asks about two people.
 
-var signs = pattern(`\b(sign\w*|declar\w*|consent|agreement|confirm\w*|certif\w*|acknowledge?ment)\b`)
-
 // markSecondPeople takes a section that asks for a name over again to be someone else's, all of it.
 func markSecondPeople(questions []question) {
 	for at, q := range questions {
 		isFirstInSection := !slices.ContainsFunc(questions[:at], func(other question) bool { return other.Section == q.Section && other.rival == q.rival })
-		if q.Section == "" || q.wording.meaning != "name" && !q.asksName() || !isFirstInSection || !isOutdone(questions, at) && !q.followsOwnName(questions[:at]) {
+		if q.Section == "" || !q.asksAnyName() || !isFirstInSection || !isOutdone(questions, at) {
 			continue
 		}
 		for i, other := range questions {
 			if other.Section == q.Section && other.foreign == "" && !saysOwn().MatchString(other.wording.exact) {
-				questions[i].foreign = sectionsOf(q.FormField)[len(sectionsOf(q.FormField))-1]
+				questions[i].foreign, questions[i].subject = q.nearestSection(), aboutAnother
 			}
 		}
 	}
-}
-
-// followsOwnName reports whether it asks for a name whole, in a section of no known kind, after one was asked in parts.
-func (q question) followsOwnName(before []question) bool {
-	if q.wording.meaning != "name" || q.isOwn || q.isUnheaded || q.isInOwnSection() || signs().MatchString(folded(q.Section)) {
-		return false
-	}
-	return slices.ContainsFunc(before, func(other question) bool {
-		return other.asksName() && other.foreign == "" && other.Section != q.Section
-	})
 }
 
 // rivalry is what two questions share if they ask the same. It is "" for one that may well be asked twice.
@@ -57,13 +45,9 @@ func isOutdone(questions []question, at int) bool {
 			if other.isOwn {
 				return true
 			}
-		case i < at, !q.isOwn && !q.isInOwnSection() && (!q.isUnheaded || other.isUnheaded):
+		case i < at:
 			return true
 		}
 	}
 	return false
-}
-
-func (q question) isInOwnSection() bool {
-	return len(q.sections) == 0 || ownSubjects().MatchString(strings.TrimSuffix(q.sections[1], " 1")) || formTitle().MatchString(q.sections[0])
 }

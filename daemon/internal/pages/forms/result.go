@@ -103,7 +103,7 @@ func (f *filling) record(last, tried []*decision, stale bool) {
 			now.reason = cmp.Or(now.reason, "The page kept changing before it could be filled.")
 		}
 		f.result.Left = append(f.result.Left, now.left())
-		if isRefused || now.Required && !now.Locked && !now.Filled {
+		if isRefused || attempt != nil && attempt.isRefused || now.Required && !now.Locked && !now.Filled {
 			open = append(open, now)
 		}
 	}

@@ -7,50 +7,29 @@ import (
 	"architect-tool/engine"
 )
 
-// Forms ask about other people in the very words that they use for the person. What is around a field says whose it is.
-
-const surelyOthers = `emergency contacts?|kin|spouse|referees?|references?( #?\d|$)|friends?$|friend s|recipients?|beneficiar(y|ies)|guarantors?|nominees?|colleagues?|co ?workers?|` +
-	`who(m)? (should|shall|can|may|do) we|person to|some(one|body) (else|we|who|to)|(people|persons?) who|notfall\w*|urgence|personnes? a (prevenir|contacter)|emergencia`
+// Forms ask about other people in the very words that they use for the person, and no list of those people could be complete.
+// So a field is the person's only if all that stands over it is known to be about them, or about nobody.
 
 var (
-	// otherPeople are those whose details a form may ask for beside the person's, and other times and places.
-	otherPeople = pattern(`\b(` + surelyOthers + `|emergency|partner|wife|husband|mother|father|parents?|guardians?|child|children|kids?|son|daughter|dependa?e?nts?|siblings?|` +
-		`friends?|references?|referr(er|al|ing|ed)|relatives?|witness|doctor|gp|physician|dentist|vet|landlord|manager|supervisor|advis[eo]r|teacher|agent|lawyer|solicitor|attorney|` +
-		`sponsor|carer|caregiver|assistant|invitees?|invite|teammates?|receiver|payee|deceased|roommates?|co ?(applicant|signer|author|owner|founder)s?|joint|companions?|pets?|dogs?|cats?|baby|plus one|gift|send to|` +
-		`(guest|passenger|travell?er|attendee|driver|person|applicant|member|participant|tenant|adult|contact|author|player|ticket) #?[2-9]|` +
-		`their|they|his|her|previous|prior|former|old|maiden|birthplace|place of birth|second|secondary|third|alternat(e|ive)|` +
-		`(additional|other|another) (contact|guest|person|driver|party|passenger|member)s?|ehepartner|empfanger|kindes|erziehungsberechtigte\w*|vermieter|conjoint|destinataire|enfants?|garant|conyuge|destinatario|hij[oa]s?)\b|紧急|配偶|推荐人|监护人`)
-	// otherThings have a name and an address of their own.
-	otherThings = pattern(`\b(company|employer|employment|business|organi[sz]ation|school|college|university|education|bank|venue|event|product|project|vehicle|property|` +
-		`work|experience|office|fax|destination|hotel|incident|accident|team)\b`)
-	// A heading over a whole form may be a job's title, or say who it is for. Few words in it count.
-	othersInTitle = pattern(`\b(` + surelyOthers + `)\b`)
-	othersInName  = pattern(`\b(` + surelyOthers + `|emergency|friend|reference|guardian)\d*\b`)
-	humps         = pattern(`(\p{Ll})(\p{Lu})`)
-	ofAnAdvert    = pattern(`^about the (company|team|role|job|position|event|product)$`)
-	formTitle     = pattern(`\b(form|survey|application|registration|register|questionnaire|sign up|feedback|rsvp|request)\b`)
-
-	// subject finds X in "X's details" and "About the X". Unless X is one of ownSubjects, it is taken for another.
-	subject     = pattern(`^(?:(?:step|part|section) )?(?:\d+ )?(?:(.+?)(?: s)? (?:details|information|info)|about (?:the|your) (.+)|add (?:a |an )?(?:new )?(?:contact|user|member|person|customer|employee))$`)
-	ownSubjects = pattern(`\b(your?|my|personal|contact|basic|general|account|applicant|candidate|billing|shipping|delivery|mailing|login|sign|additional|other|more|further|required|optional|` +
-		`address|location|profile|customer|user|member(ship)?|payment|card|registration|registrant|application|booking|order|attendee|participant|student|patient|guest|passenger|travell?er|` +
-		`driver|employee|volunteer|sender|donor|buyer|professional|demographic|identity|background|main|primary|job|social|online|home|residential|residence|communication|checkout|reservation|travel|trip|visitor|respondent|client|the|these|following|some|enter)$`)
 	saysOwn = pattern(`\b(your?|yourself|my|me|applicant)\b`)
-	// ownHeading is "About you" or "Your details", though not "Your horse".
-	ownHeading = pattern(`\b(about (you|me)|yourself|applicant|(your|my) (own |personal |contact )*(details|information|info|name|address|profile|account|data))\b|^you$`)
 	// ofNobody is wording that is the person's to answer under anyone's heading.
 	ofNobody = pattern(`^i |\b(relation(ship)?|comments?|message|newsletter|terms)\b`)
 	// ofAnything is wording that means something else under each heading.
 	ofAnything = pattern(`^((start|end|starting) )?(date|year|month|time)$|^(from|to|title|description|location|type|status|size|number|notes)$`)
 	confirms   = pattern(`\b(confirm\w*|re ?enter|re ?type|repeat|again|verify)\b`)
+	// bringsIn is a label that may bring in someone, to whom the fields after it then belong.
+	bringsIn = pattern(`\b(name|contact( person)?)$|^(name of|who|whom|next of) `)
 )
 
-const (
-	// mostFollowers is how many bare fields after "Emergency contact name" are taken to go with it.
-	mostFollowers = 3
-	// longestHeading is how many words name a thing. More are a sentence that happens to mention it.
-	longestHeading = 6
+var (
+	// personal are the details by which a section shows that it describes a person.
+	personal = []string{"name", "given-name", "family-name", "email", "tel", "mobile", "bday", "age", "sex"}
+	// ofLife are the details that stay the person's under "Work experience".
+	ofLife = []string{"organization", "organization-title", "linkedin", "github", "resume"}
 )
+
+// mostFollowers is how many bare fields after "Emergency contact name" are taken to go with it.
+const mostFollowers = 3
 
 // question is a field, read for matching.
 type question struct {
@@ -58,12 +37,16 @@ type question struct {
 	wording wording
 	// sections are the meanings of its headings and groups, from the nearest.
 	sections []string
-	// foreign is the text that makes it someone else's, or "".
+	// foreign is the text that may make it someone else's, or "".
 	foreign string
+	// subject is that of foreign, or else that of the nearest heading which is about anyone.
+	subject subject
 	// isOwn says that the form calls it the person's.
 	isOwn bool
 	// isUnheaded says that it is under nothing but the form's title.
 	isUnheaded bool
+	// isInKnownLanguage says that its form has labels which the synonyms know.
+	isInKnownLanguage bool
 	// rival is its rivalry.
 	rival string
 }
@@ -72,20 +55,19 @@ func sectionsOf(field engine.FormField) []string { return strings.Split(field.Se
 
 // questionsOf reads a form's fields.
 func questionsOf(form engine.Form) []question {
-	covered, all := map[string]int{}, 0
-	for _, field := range form.Fields {
-		if field.Type == "search" {
-			continue
-		}
-		all++
-		for _, section := range sectionsOf(field) {
-			covered[section]++
-		}
-	}
+	e := evidenceOf(form)
+	isTitle := map[string]bool{}
 	questions := make([]question, len(form.Fields))
 	for i, field := range form.Fields {
-		questions[i] = questionOf(field, func(section string) bool { return covered[section] >= all })
+		headings := e.headingsOf(field)
+		for _, heading := range headings {
+			if _, isJudged := isTitle[heading]; !isJudged {
+				isTitle[heading] = e.isTitle(heading)
+			}
+		}
+		questions[i] = questionOf(field, headings, isTitle, e)
 	}
+	markPeople(questions)
 	markFollowers(questions)
 	narrowNames(questions)
 	for i, q := range questions {
@@ -95,54 +77,67 @@ func questionsOf(form engine.Form) []question {
 	return questions
 }
 
-func questionOf(field engine.FormField, isTitle func(section string) bool) question {
-	q := question{FormField: field, wording: wordingOf(field.Label), isUnheaded: true}
+func questionOf(field engine.FormField, headings []string, isTitle map[string]bool, e evidence) question {
+	q := question{FormField: field, wording: wordingOf(field.Label), subject: aboutNothing, isInKnownLanguage: e.isInKnownLanguage}
 	q.isOwn = saysOwn().MatchString(q.wording.exact)
+	q.isUnheaded = !slices.ContainsFunc(headings, func(heading string) bool { return !isTitle[heading] })
 	for _, section := range slices.Backward(sectionsOf(field)) {
-		heading := wordingOf(section)
-		if heading.exact == "" {
-			continue
-		}
-		q.isUnheaded = q.isUnheaded && isTitle(section)
-		q.sections = append(q.sections, heading.meaning, heading.topic())
-		switch {
-		case q.foreign != "", q.isOwn && isTitle(section):
-		case q.turnsAway(heading, isTitle(section)):
-			q.foreign = section
-		case !isTitle(section):
-			q.isOwn = q.isOwn || ownHeading().MatchString(heading.exact)
+		if heading := wordingOf(section); heading.exact != "" {
+			q.sections = append(q.sections, heading.meaning, heading.topic())
 		}
 	}
-	// Its author's name for it, or its example, may give away what its label does not.
-	for _, hint := range []string{spelledOut(field.Name), field.Placeholder} {
-		if q.foreign == "" && !q.isOwn && q.wording.isKnown() && !strings.Contains(hint, "@") && othersInName().MatchString(folded(hint)) {
-			q.foreign = hint
-		}
+	if part, _ := q.datePart(); part != "" && len(headings) > 0 && wordingOf(headings[len(headings)-1]).meaning == q.sections[0] {
+		headings = headings[:len(headings)-1] // That one is its label.
+	}
+	q.climb(headings, isTitle, e)
+	if given := q.giveaway(e); q.foreign == "" && given != "" {
+		q.foreign, q.subject, q.isOwn = given, aboutAnother, false
 	}
 	return q
 }
 
-func spelledOut(name string) string { return folded(humps().ReplaceAllString(name, "$1 $2")) }
-
-// turnsAway reports whether a heading makes the question one about someone or something else.
-func (q question) turnsAway(heading wording, isTitle bool) bool {
-	words, topic := heading.exact, heading.topic()
-	about := subject().FindStringSubmatch(words)
-	// "Previous address", "Company" and "Passenger 2" say nothing else.
-	isBare := topic != "" && (otherPeople().FindString(topic) == topic || otherThings().FindString(topic) == topic)
-	switch {
-	case isTitle && formTitle().MatchString(words):
-		return strings.Contains(words, "emergency contact")
-	case isTitle && (!isBare && about == nil || ofAnAdvert().MatchString(words)):
-		return othersInTitle().MatchString(words)
-	case otherPeople().MatchString(words):
-		return true
-	case otherThings().MatchString(words) && strings.Count(words, " ") < longestHeading:
-		return q.asksWhoOrWhere()
-	case about == nil:
-		return false
+// climb goes up through the headings until one says whose the field is.
+func (q *question) climb(headings []string, isTitle map[string]bool, e evidence) {
+	for _, heading := range slices.Backward(headings) {
+		about := subjectOf(wordingOf(heading))
+		switch {
+		case about == aboutNothing, about == aboutLife && q.isOfLife():
+			continue
+		case about == aboutRole:
+			q.subject = about
+			continue
+		case about == aboutSelf:
+			q.isOwn = q.isOwn || !isTitle[heading] || len(headings) > 1
+		case q.isOwn && (isTitle[heading] || slices.Contains(personal, q.wording.meaning)):
+		case !isTitle[heading] || !e.vouchesFor(heading, about):
+			q.foreign, q.subject = heading, about
+		}
+		return
 	}
-	return q.wording.isKnown() && !ownSubjects().MatchString(about[1]+about[2])
+}
+
+func (q question) isOfLife() bool { return slices.Contains(ofLife, q.wording.meaning) }
+
+// markPeople finds the sections that describe someone else, by what they ask.
+func markPeople(questions []question) {
+	described, hasOwnName := map[string]bool{}, false
+	for _, q := range questions {
+		described[q.foreign] = described[q.foreign] || slices.Contains(personal, q.wording.meaning)
+		hasOwnName = hasOwnName || q.isOwn && q.asksAnyName()
+	}
+	for i, q := range questions {
+		switch {
+		case q.foreign != "" && q.subject != aboutLife && described[q.foreign]:
+			questions[i].subject = aboutAnother
+		case q.foreign == "" && q.subject == aboutRole && hasOwnName && !q.isOwn && !q.isUnheaded:
+			questions[i].foreign, questions[i].subject = q.nearestSection(), aboutAnother
+		}
+	}
+}
+
+func (q question) nearestSection() string {
+	sections := sectionsOf(q.FormField)
+	return sections[len(sections)-1]
 }
 
 // holdsAnywhere reports whether a foreign question still asks what its label alone says.
@@ -150,44 +145,53 @@ func (q question) turnsAway(heading wording, isTitle bool) bool {
 func (q question) holdsAnywhere() bool {
 	words := q.wording.exact
 	switch {
-	case otherPeople().MatchString(words):
-		return true
-	case q.wording.isKnown() || ofAnything().MatchString(q.wording.plain):
+	case q.wording.isKnown():
+		return q.subject != aboutAnother && q.isOfLife() && !strings.HasPrefix(q.wording.meaning, "organization")
+	case ofAnything().MatchString(q.wording.plain) || dateParts[words] != "":
 		return false
 	}
-	return otherThings().MatchString(folded(q.foreign)) || ofNobody().MatchString(words) || saysOwn().MatchString(words)
+	namesItsOwner := ownerIn(words) != "" || strings.Contains(q.wording.meaning, wordingOf(q.foreign).topic())
+	return q.subject != aboutAnother || namesItsOwner || ofNobody().MatchString(words) || saysOwn().MatchString(words)
 }
 
 func (q question) asksName() bool {
 	return q.wording.meaning == "given-name" || q.wording.meaning == "family-name"
 }
 
-// asksWhoOrWhere reports whether a company or a school would have an answer of its own to it.
-func (q question) asksWhoOrWhere() bool {
-	ownAnywhere := []string{"organization", "organization-title", "linkedin", "github", "resume", "bday", "sex", "nationality"}
-	return !q.asksName() && !slices.Contains(ownAnywhere, q.wording.meaning)
-}
+func (q question) asksAnyName() bool { return q.wording.meaning == "name" || q.asksName() }
 
 // isAboutAnother reports whether its label or its section turns from the person to someone or something else.
 func (q question) isAboutAnother() bool {
-	return q.foreign != "" || otherPeople().MatchString(q.wording.exact) || strings.Contains(strings.TrimPrefix(q.wording.exact, "what s "), " s ")
+	words := strings.TrimPrefix(q.wording.exact, "what s ")
+	isQualified := !q.wording.isKnown() && ownerIn(q.wording.plain) != ""
+	return q.foreign != "" && !q.holdsAnywhere() || isQualified || thirdParty().MatchString(words) || strings.Contains(words, " s ")
+}
+
+// bringsInAnother reports whether its label asks who someone else is. A company may be the person's own, and a maiden name is a riddle.
+func (q question) bringsInAnother() bool {
+	words := q.wording.exact
+	switch {
+	case q.Type != "text" || strings.Contains(words, "maiden") || !bringsIn().MatchString(words):
+		return false
+	case q.wording.isKnown():
+		return strings.Contains(words, "employer")
+	}
+	return !allOf(strings.Fields(words), "plain", "self", "roles", "technical")
 }
 
 // markFollowers gives the "Phone" right after "Emergency contact name" to that contact.
 func markFollowers(questions []question) {
 	for i, leader := range questions {
-		words := leader.wording.exact
-		namesSomeone := slices.Contains(strings.Fields(words), "name") || othersInTitle().FindString(words) == words
-		if !namesSomeone || !otherPeople().MatchString(words) || strings.Contains(words, "maiden") {
+		if !leader.bringsInAnother() {
 			continue
 		}
 		for j := i + 1; j < min(len(questions), i+1+mostFollowers); j++ {
 			q := &questions[j]
-			if q.Section != leader.Section || q.isOwn || q.asksName() && j > i+1 || q.wording.meaning == "name" && j > i+1 {
+			if q.Section != leader.Section || saysOwn().MatchString(q.wording.exact) || q.asksAnyName() && j > i+1 {
 				break
 			}
-			if q.foreign == "" && q.wording.isKnown() {
-				q.foreign = leader.Label
+			if q.foreign == "" && q.wording.isKnown() && (!q.isOfLife() || !leader.isOfLife()) {
+				q.foreign, q.subject = leader.Label, aboutAnother
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/internal/sensitive"
@@ -235,16 +236,16 @@ func (l *lesson) add(e event) {
 
 // hide takes secrets out of a text, given the key that it is under. A page may echo a password while
 // it is half typed. Such parts, and short passwords, are ordinary words too, so they go only from the
-// page's own text: elsewhere that would break an address or a label.
-func (l *lesson) hide() func(key, text string) string {
+// page's own text: elsewhere that would break an address or a label. The redactor learns the whole ones.
+func (l *lesson) hide(redactor *policy.Redactor) func(key, text string) string {
 	seen := slices.SortedFunc(maps.Keys(l.secrets), func(a, b string) int { return len(b) - len(a) })
 	for i, secret := range seen {
 		if !slices.ContainsFunc(seen[:i], func(longer string) bool { return strings.HasPrefix(longer, secret) }) {
-			l.observer.Policy.Learn(secret)
+			redactor.Learn(secret)
 		}
 	}
 	return func(key, text string) string {
-		text = l.observer.Policy.Hide(text)
+		text = redactor.Hide(text)
 		for _, secret := range seen {
 			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "html", "near", "runs", "peers"}, key) {
 				text = strings.ReplaceAll(text, secret, "[hidden]")
@@ -256,6 +257,6 @@ func (l *lesson) hide() func(key, text string) string {
 
 // clean is the trace so far, without its secrets.
 func (l *lesson) clean() *trace {
-	hide := l.hide()
+	hide := l.hide(&l.observer.Policy.Redactor)
 	return &trace{hideIn(l.trace.meta, hide), hideIn(l.trace.events, hide), hideIn(l.trace.requests, hide)}
 }

@@ -99,7 +99,7 @@ func (l *lesson) describe() *Status {
 	defer l.mu.Unlock()
 	s := &Status{l.status, l.trace.Task, l.session, l.tab, l.trace.EventCount, append([]string{}, l.trace.Gaps...), []string{}, l.recovered}
 	if l.trace.EventCount > 0 {
-		hide := l.hide()
+		hide := l.hide(&l.observer.Policy.Redactor)
 		live := draftOf(&l.trace, nil)
 		examples := workflow.Values{}
 		for _, v := range live.Variables {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/internal/home"
 	"architect-tool/schema"
 )
@@ -86,7 +87,10 @@ func (l *lesson) draft() *unsaved {
 		l.mu.Unlock()
 		return nil
 	}
-	hide, described, events, requests := l.hide(), l.trace.meta, slices.Clone(l.trace.events), slices.Clone(l.trace.requests)
+	// A password may be half typed. The daemon must not learn that half, which could be an ordinary word.
+	hideOwn := l.hide(&policy.Redactor{})
+	hide := func(key, text string) string { return hideOwn(key, l.observer.Policy.Hide(text)) }
+	described, events, requests := l.trace.meta, slices.Clone(l.trace.events), slices.Clone(l.trace.requests)
 	draft := &unsaved{
 		Version: formatVersion, Session: l.session, Client: l.caller.Client, Role: l.caller.Role,
 		TotalRuns: l.totalRuns, Driven: l.driven, Finished: l.isOver(),

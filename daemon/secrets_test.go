@@ -2,7 +2,9 @@ package daemon_test
 
 import (
 	"fmt"
+	"io/fs"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,6 +28,7 @@ func TestSecretFieldsAreKnownByAnyOfTheirNames(t *testing.T) {
 		`<span id=l>Security code</span><input aria-labelledby=l type=tel value=%s>`, `<input placeholder="One-time code" value=%s>`,
 		`<table><tr><td>API key<td><input value=%s></table>`, `<input name=clientSecret value=%s>`, `<input autocomplete=one-time-code value=%s>`,
 		`<label>Code <input style="-webkit-text-security: disc" value=%s></label>`, `<label>Private key <textarea>%s</textarea></label>`,
+		`<p>Enter the 6-digit code</p><div><input maxlength=1><input maxlength=1 value=%s></div>`,
 		`<label>Sicherheitscode <input value=%s></label>`, `<label>验证码 <input value=%s></label>`,
 		`<form><label>Email address <input></label><label>Pin code <input value=%s></label></form>`,
 	}
@@ -97,4 +100,24 @@ func TestAnExampleThatIsASecretIsNeverShown(t *testing.T) {
 	agent := reader(t, dir)
 	agent.Do("list_workflows", nil).Has("security_code (secret)", "Pune", "411001").Lacks("qx")
 	agent.Do("get_workflow", P{"name": "Pay", "as_json": true}).Lacks("qx")
+}
+
+func TestADemonstratedCodeIsASecretVariable(t *testing.T) {
+	t.Parallel()
+	dir := private(t)
+	c := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
+	site := kit.NewSite(t, map[string]string{"/paid": "<h1>Paid</h1>", "/": `<form action=/paid><label>Town <input id=t name=town></label>
+		<label>Security code <input id=c name=f2></label><button>Pay</button></form>`})
+	c.Do("observe_start", P{"task": "Pay", "url": site.URL, "start": true})
+	c.Type("#t", "Bath")
+	c.Type("#c", "zq7")
+	c.Click("button")
+	c.Do("observe_stop", nil).Lacks("zq7")
+	c.Do("list_workflows", nil).Has("security_code (secret)", "Bath").Lacks("zq7")
+	_ = filepath.WalkDir(dir.Path("traces"), func(path string, _ fs.DirEntry, _ error) error {
+		if data, _ := os.ReadFile(path); strings.Contains(string(data), "zq7") {
+			t.Errorf("%s holds the code: %.2000s", path, data)
+		}
+		return nil
+	})
 }

@@ -59,7 +59,8 @@ function captionsIn(node: Node, labels: Set<string>): Caption[] {
   const text = withoutMarks(shown.trim().split(block ? '\n' : '\0', 1)[0]);
   if (!/\p{L}{2}/u.test(text) || text.length > LONGEST || labels.has(text) || EXAMPLE.test(text) || block?.querySelector('label')) return [];
   if (block && standsOut(block)) return [{ text, rank: RANK.styled }];
-  return INTRODUCES.test(text) && !block?.matches(HINT) && !parentOf(node)?.querySelector('form') ? [{ text, rank: RANK.plain, kind: 'note' }] : [];
+  const introduces = INTRODUCES.test(text) && !block?.matches(HINT) && !parentOf(node)?.querySelector('form');
+  return introduces ? [{ text, rank: RANK.plain, kind: 'note' }] : [];
 }
 
 function after(captions: Caption[], next: Caption): Caption[] {

@@ -48,7 +48,7 @@ function AnswerDialog({ draft: { old, label: first, site: wanted }, labels, onSa
           <Field label="Your answer" type="password" value={text} onChange={setText} required={!isKept} autofocus={!!first}
             placeholder={isKept ? 'Kept. Type to use another.' : ''} note="It is kept locked on this computer, and AI apps never see it." />
           <Field label="The site that it is for" value={site} onChange={setSite} required placeholder="www.example.com"
-            note={`It is typed only there${old?.sites?.length ? `, and on the sites that it has already` : ''}. You can paste the page’s address.`} />
+            note={`It is typed only on ${old?.sites?.length ? 'this site and its others' : 'this site'}. You can paste the page’s address.`} />
         </>
       ) : (
         <>
@@ -97,7 +97,7 @@ export function Answers() {
           <button onClick={() => restore(removed)}><Icon name="undo" />Undo</button>
         </div>
       )}
-      <Panel title="Your answers" note="Only empty fields are filled. An AI app that fills a form sees the answers that went into it." action={<button class="primary" onClick={() => setDraft({ label: '' })}>Add an answer</button>}>
+      <Panel title="Your answers" note="Only empty fields are filled. An AI app that fills a form sees what went into it, except secrets." action={<button class="primary" onClick={() => setDraft({ label: '' })}>Add an answer</button>}>
         {(answers.length >= SEARCH_FROM || search) && <input type="search" aria-label="Search the answers" placeholder="Search" value={search} onInput={(event) => setSearch(event.currentTarget.value)} />}
         {!shown.length && <Empty icon="answers" title={answers.length ? 'No answer has that in its name' : 'No answers yet'} />}
         {shown.map((answer) => (
@@ -106,7 +106,8 @@ export function Answers() {
             {!answer.nested && (
               <>
                 <button class="plain" aria-label={`Change ${answer.label}`} title="Change" onClick={() => setDraft({ label: answer.label, old: answer })}><Icon name="edit" /></button>
-                <button class="plain" aria-label={`Remove ${answer.label}`} title="Remove" onClick={() => (answer.hidden ? setDoomed : remove)(answer)}><Icon name="remove" /></button>
+                <button class="plain" aria-label={`Remove ${answer.label}`} title="Remove"
+                  onClick={() => (answer.hidden ? setDoomed : remove)(answer)}><Icon name="remove" /></button>
               </>
             )}
           </Row>

@@ -34,9 +34,10 @@ func withSecret(known []knownSecret, value, scope string) []knownSecret {
 		return known
 	}
 	quoted := schema.Encode(value)
+	inJSON := string(quoted[1 : len(quoted)-1])
 	secret := knownSecret{value: value, scope: scope}
 	secret.spellings = slices.Compact([]string{
-		value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1]),
+		value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), inJSON, escapedSpaces.Replace(inJSON),
 	})
 	if !isShort {
 		secret.spellings = append(secret.spellings, base64.RawStdEncoding.EncodeToString([]byte(value)))

@@ -150,7 +150,7 @@ func (l *answerList) Text() string {
 type answerChange struct {
 	Label    string         `json:"label" is:"positional"`
 	Answer   action.Strings `json:"answer,omitempty" doc:"Left out, such a field is never filled." alias:"value,values" is:"secret,positional"`
-	Site     string         `json:"site,omitempty" doc:"Keep it as a secret for this site, beside its others. Without answer, it is the one that is kept."`
+	Site     string         `json:"site,omitempty" doc:"Keep it as a secret for this site too. Without answer, the kept one is used."`
 	Replaces string         `json:"replaces,omitempty" doc:"The label that it had until now."`
 	Remove   bool           `json:"remove,omitempty"`
 	IsNew    bool           `json:"is_new,omitempty" doc:"Refuse if the label has an answer."`

@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -249,10 +250,17 @@ func (l *lesson) hide(redactor *policy.Redactor) func(key, text string) string {
 		for _, secret := range seen {
 			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "html", "near", "runs", "peers"}, key) {
 				text = strings.ReplaceAll(text, secret, "[hidden]")
+			} else if len(secret) >= 3 {
+				text = withoutParameter(text, secret)
 			}
 		}
 		return text
 	}
+}
+
+// withoutParameter hides a value that a form has put in an address, under whatever name.
+func withoutParameter(text, value string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(text+"&", "="+url.QueryEscape(value)+"&", "=[hidden]&"), "&")
 }
 
 // clean is the trace so far, without its secrets.

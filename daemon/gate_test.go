@@ -98,3 +98,18 @@ func TestAPagesWorkersStart(t *testing.T) {
 	c.Go(site.URL).Lacks("Still pending: GET /sum.js")
 	c.Do("wait_for", P{"text": "Total 42"})
 }
+
+func TestThePersonsOwnNewTabsLoadUnderAnAllowlist(t *testing.T) {
+	site := kit.NewSite(t, map[string]string{
+		"/own":  `<title>Own</title><a href=OTHER/news target=_blank autofocus>News</a>`,
+		"/news": `<title>News</title>`,
+	})
+	d := newDesk(t)
+	d.person.Do("open_browser", P{"url": site.URL + "/own"})
+	d.awaitFront("Own")
+	d.person.Do("set_policy", P{"allowlist": []string{site.URL}})
+	d.agent.Click("#count")
+	d.awaitFront("Own")
+	d.xdotool("key", "Return")
+	d.awaitFront("News")
+}

@@ -207,7 +207,8 @@ func (d *Dispatcher) prepare(caller Caller, request Request, parent *Call, meant
 	} else if parent != nil {
 		call.Timeout = parent.Timeout
 	}
-	if call.Params, err = spec.Check(params); err != nil {
+	call.Params, err = spec.Check(params)
+	if err != nil || spec.Forwards {
 		return call, job{}, err
 	}
 	input, run, err := meant.bind(call.Params)

@@ -20,6 +20,7 @@ const (
 	MaxTimeout     = time.Hour
 
 	maxNameLength = 200
+	maxNesting    = 100
 )
 
 // Request is the body of POST /execute, and a line of JSON-lines mode.
@@ -121,10 +122,13 @@ func ParseRequest(data []byte) (Request, error) {
 // paramsOf returns the request's parameters as a map of its own. An MCP tool call has nothing but
 // parameters, so `timeout` and `request_id` are accepted among them, and moved to the request.
 func paramsOf(request *Request, spec *Spec) (map[string]any, error) {
-	var params map[string]any
-	raw, err := json.Marshal(request.Params)
-	if err != nil || decodeExact(raw, &params) != nil {
+	params, err := objectOf(request.Params)
+	if err != nil {
 		return nil, Errorf(BadRequest, "params must be an object.").WithHint("Use %s.", spec.Usage())
+	}
+	if isDeeperThan(maxNesting, params) {
+		return nil, Errorf(BadRequest, "params has more than %d levels of lists and objects.", maxNesting).
+			WithHint("Actions cannot be nested more than %d deep: call the innermost one directly.", maxDepth)
 	}
 	lifted := map[string]*string{"timeout": &request.Timeout, "requestid": &request.RequestID}
 	for _, key := range slices.Collect(maps.Keys(params)) {
@@ -137,6 +141,50 @@ func paramsOf(request *Request, spec *Spec) (map[string]any, error) {
 		return nil, Errorf(BadRequest, "session and request_id are at most %d characters.", maxNameLength).WithHint("Use a shorter name.")
 	}
 	return params, nil
+}
+
+// objectOf gives parameters as decoded JSON. Those that are so already share their values, since
+// each level of a nested request would otherwise copy all that is inside it.
+func objectOf(params any) (object map[string]any, err error) {
+	if given, ok := params.(map[string]any); ok && isDecoded(given) {
+		return maps.Clone(given), nil
+	}
+	raw, err := json.Marshal(params)
+	if err != nil {
+		return nil, err
+	}
+	err = decodeExact(raw, &object)
+	return object, err
+}
+
+func isDecoded(value any) bool {
+	switch value := value.(type) {
+	case nil, bool, string, json.Number:
+		return true
+	case []any:
+		return value != nil && !anyChild(value, func(child any) bool { return !isDecoded(child) })
+	case map[string]any:
+		return value != nil && !anyChild(value, func(child any) bool { return !isDecoded(child) })
+	}
+	return false
+}
+
+func isDeeperThan(levels int, value any) bool {
+	return anyChild(value, func(child any) bool { return levels == 0 || isDeeperThan(levels-1, child) })
+}
+
+// anyChild reports whether a test holds for an item of a list, or for a value of an object.
+func anyChild(value any, holds func(any) bool) bool {
+	if list, ok := value.([]any); ok {
+		return slices.ContainsFunc(list, holds)
+	}
+	object, _ := value.(map[string]any)
+	for _, child := range object {
+		if holds(child) {
+			return true
+		}
+	}
+	return false
 }
 
 // ParseTimeout reads "30s" or "500ms". Tools disagree on the unit of a bare number, but not on what

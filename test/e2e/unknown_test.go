@@ -58,7 +58,8 @@ func TestAWriteWithNoAnswerIsUnknown(t *testing.T) {
 		t.Fatalf("%+v:\n%s", run, results)
 	}
 	d.c.Try("resume_run", P{"run_id": run.ID, "retry": true}).Has("3 may or may not have taken effect")
-	d.c.Fail(action.BadRequest, "dispatch", P{"script": "moody", "items": items}).Has("1 done already, 3 sent with an unknown outcome, and 1 new")
+	d.c.Fail(action.BadRequest, "dispatch", P{"script": "moody", "items": items}).
+		Has("1 done already, 3 sent with an unknown outcome, and 1 new")
 	d.expectArrived("drop:1 fine:1 gateway:1 hang:1")
 
 	t.Log("a single run")

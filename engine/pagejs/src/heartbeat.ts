@@ -6,6 +6,8 @@ import { tell } from './telling';
 /** Ticks are counted, not the time, which also passes while the computer sleeps or a dialog is open. */
 const MOST_MISSED = 4;
 const TICK = 1000;
+const NOT_RECORDING = 'Architect Tool has closed, so this is no longer being recorded. Open it again to save what you have shown.';
+const CLOSED = 'Architect Tool has closed. Open it again to go on.';
 
 let ticking: number | undefined;
 let wasCutOff = false;
@@ -22,6 +24,6 @@ export function expectHeartbeat(state: BannerState | null, stop: () => void): vo
     if (missed < MOST_MISSED) return;
     stop();
     wasCutOff = true;
-    if (window === top) showNotice(state.recording ? 'Architect Tool has closed, so this is no longer being recorded. Open it again to save what you have shown.' : 'Architect Tool has closed. Open it again to go on.');
+    if (window === top) showNotice(state.recording ? NOT_RECORDING : CLOSED);
   }, TICK);
 }

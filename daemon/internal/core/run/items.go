@@ -62,7 +62,8 @@ func (r *Runner) newIntake(call *action.Call, in dispatchInput) *intake {
 		Runner: r, call: call, in: in, secrets: map[int]workflow.Values{}, sites: map[string]action.Caller{}, checked: map[string]bool{},
 		sent: map[string]sentRows{},
 		plan: bulkPlan{
-			Flows: map[string]*workflow.Workflow{}, Skipped: map[int]string{}, Caller: call.Caller, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout),
+			Flows: map[string]*workflow.Workflow{}, Skipped: map[int]string{},
+			Caller: call.Caller, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout),
 		},
 		stored: func(name string) string {
 			if _, known := stored[name]; !known {

@@ -157,11 +157,14 @@ func (p *replay) checkGuidance(in resumption) error {
 	case named && (step.Target == nil && step.Params["selector"] == nil || in.Skip):
 		return action.Errorf(action.BadRequest, "Step %d needs no element.", j.Step).WithHint("Leave selector and point out.")
 	case named && j.Sent && !in.Retry:
-		return action.Errorf(action.BadRequest, "Step %d was sent already, and an element would send it again.", j.Step).WithHint(`Add "retry":true if that is meant.`)
+		return action.Errorf(action.BadRequest, "Step %d was sent already, and an element would send it again.", j.Step).
+			WithHint(`Add "retry":true if that is meant.`)
 	case named && p.disturbed:
-		return action.Errorf(action.BadRequest, "The page was loaded anew, so what the run had entered is gone.").WithHint("Resume it with no element first, so that it enters that again.")
+		return action.Errorf(action.BadRequest, "The page was loaded anew, so what the run had entered is gone.").
+			WithHint("Resume it with no element first, so that it enters that again.")
 	case j.Sent && !named && !in.Retry && !in.Skip && (p.disturbed || len(step.Expect) == 0):
-		return action.Errorf(action.OutcomeUnknown, "Step %d was sent, and whether it took effect cannot be checked.", j.Step).WithHint("%s", j.Hint)
+		return action.Errorf(action.OutcomeUnknown, "Step %d was sent, and whether it took effect cannot be checked.", j.Step).
+			WithHint("%s", j.Hint)
 	}
 	return nil
 }

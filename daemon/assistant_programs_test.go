@@ -50,6 +50,7 @@ func (p *parlour) knock(token string) int {
 }
 
 func TestTheAssistantWithAProgram(t *testing.T) {
+	t.Parallel()
 	p := newParlour(t)
 	p.Do("list_harnesses", nil).Has("cannot be switched off", `in the harness "broken"`)
 	p.Fail(action.BadRequest, "send_chat", P{"harness": "broken", "message": "Hello"})
@@ -148,6 +149,7 @@ func TestAProgramGetsNoneOfTheDaemonsSecrets(t *testing.T) {
 }
 
 func TestStopReachesAServerThatHadNotBegun(t *testing.T) {
+	t.Parallel()
 	var isBusy atomic.Bool
 	server := kit.NewSite(t, map[string]string{"/session/s/prompt_async": ""})
 	server.HandleFunc("/session", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"id":"s"}`) })

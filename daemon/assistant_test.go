@@ -146,6 +146,7 @@ func (p *parlour) hasOrders(t *testing.T, want int) {
 }
 
 func TestTheAssistantOnAModel(t *testing.T) {
+	t.Parallel()
 	p := newParlour(t)
 	visit, order := modelCalls("navigate", P{"url": p.shop.URL}), modelCalls("click", P{"selector": "button"})
 
@@ -210,6 +211,7 @@ func TestTheAssistantOnAModel(t *testing.T) {
 }
 
 func TestConversationsAreKeptAndThePersonsAlone(t *testing.T) {
+	t.Parallel()
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := sync.OnceFunc(serve(dir))
 	defer stop()

@@ -17,6 +17,7 @@ import (
 )
 
 func TestMemory(t *testing.T) {
+	t.Parallel()
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := serve(dir)
 	defer func() { stop() }()
@@ -170,6 +171,7 @@ func TestARealMCPServer(t *testing.T) {
 }
 
 func TestServersThatDoNotWork(t *testing.T) {
+	t.Parallel()
 	dir := private(t)
 	declareServers(t, dir, P{
 		"missing": P{"command": "no-such-program"}, "crash": P{"command": "sh", "args": []string{"-c", "echo needs a key >&2; exit 3"}},

@@ -18,7 +18,6 @@ type asked struct {
 }
 
 func chatGPT(t *testing.T, skin string) (*web, *replica, kit.Caller) {
-	t.Parallel()
 	w := newWeb(t)
 	w.allow("chatgpt.com", "cdp_only")
 	return w, newReplica(t, w, "chatgpt.com", skin), w.agent("asker")
@@ -113,6 +112,7 @@ func TestAConversationIsFoundAgain(t *testing.T) {
 }
 
 func TestChatGPTWaitsForThePerson(t *testing.T) {
+	t.Parallel()
 	_, site, c := chatGPT(t, "new")
 	site.with(func() { site.SignedIn = false })
 	paused := kit.Result[asked](c.Fail(action.NeedsHuman, "ask_chatgpt", P{"message": "One", "wait": 300}).Has("sign in"))
@@ -130,6 +130,7 @@ func TestChatGPTWaitsForThePerson(t *testing.T) {
 }
 
 func TestChatGPTIsARun(t *testing.T) {
+	t.Parallel()
 	w, site, c := chatGPT(t, "old")
 	begin := func(n int) P {
 		site.with(func() { site.held = make(chan struct{}) })
@@ -162,6 +163,7 @@ func TestChatGPTIsARun(t *testing.T) {
 }
 
 func TestChatGPTNeverClaimsAnAnswerThatDidNotCome(t *testing.T) {
+	t.Parallel()
 	w, site, c := chatGPT(t, "new")
 	w.owner.Do("set_policy", P{"blocked_selectors": []string{"[role=menuitem]"}})
 	tag := answered(t, c.Do("ask_chatgpt", P{"message": "Hello", "wait": 300}).Has("could not be renamed"), 1)

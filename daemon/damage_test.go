@@ -12,6 +12,7 @@ import (
 )
 
 func TestDamageLosesNoScheduleAndIsToldToThePerson(t *testing.T) {
+	t.Parallel()
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := serve(dir)
 	person, agent := callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{}), callerOn(t, dir, action.Agent, "app", action.BrowserChoice{})

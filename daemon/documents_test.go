@@ -27,6 +27,7 @@ func fetchDoc(t *testing.T, address, host string) (status int, header http.Heade
 }
 
 func TestADocumentIsWrittenShownReplacedAndDeleted(t *testing.T) {
+	t.Parallel()
 	dir := private(t)
 	person, agent := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{}), callerOn(t, dir, action.Agent, "writer", action.BrowserChoice{})
 	person.Do("set_policy", P{"allowlist": []string{"example.com"}})
@@ -56,6 +57,7 @@ func TestADocumentIsWrittenShownReplacedAndDeleted(t *testing.T) {
 }
 
 func TestADocumentRunsNothingAndLoadsNothing(t *testing.T) {
+	t.Parallel()
 	c, site := owner(t), kit.NewSite(t, map[string]string{"/next": "<h1>Next</h1>"})
 	content := strings.ReplaceAll(`<meta http-equiv=refresh content="0;url=SITE/leak"><link rel=stylesheet href=SITE/leak><h1>Quiet</h1>
 		<script>document.querySelector('h1').textContent = 'Ran'; fetch('SITE/leak')</script><img src=SITE/leak><iframe src=SITE/leak></iframe>
@@ -79,6 +81,7 @@ func TestADocumentRunsNothingAndLoadsNothing(t *testing.T) {
 }
 
 func TestADocumentStaysInItsFolder(t *testing.T) {
+	t.Parallel()
 	c := owner(t)
 	for _, name := range []string{"../up", `a\b`, "", "..", ".env", "nul", "a\x00b", strings.Repeat("n", 200)} {
 		c.Fail(action.BadRequest, "create_doc", P{"name": name, "content": "x"})

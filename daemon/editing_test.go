@@ -12,6 +12,7 @@ import (
 )
 
 func TestProcessPageWorksOnASealedCopy(t *testing.T) {
+	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -64,6 +65,7 @@ func TestProcessPageWorksOnASealedCopy(t *testing.T) {
 }
 
 func TestEditPageNeedsScripts(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<h1 title=old>Old</h1><div id=box></div><p>Advert</p>`})
 	address := strings.Replace(site.URL, "127.0.0.1", "edit.localhost", 1)
 	person, agent := owner(t), callerOn(t, shared, action.Agent, t.Name()+"-agent", action.BrowserChoice{})

@@ -36,7 +36,7 @@ func TestTheEngineThroughTheExtension(t *testing.T) {
 			names = append(names, string(found[1]))
 		}
 	}
-	again := exec.Command(os.Args[0], "-test.run", "^("+strings.Join(names, "|")+")$", "-test.skip", strings.Join(notThroughTheExtension, "|"))
+	again := exec.Command(os.Args[0], "-test.parallel", "1", "-test.run", "^("+strings.Join(names, "|")+")$", "-test.skip", strings.Join(notThroughTheExtension, "|"))
 	again.Env = append(os.Environ(), "TEST_EXTENSION_ON="+kit.Display(t))
 	if out, err := again.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestTextInAnyScriptIsReadBack(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<input id=a value=old><textarea id=b>old</textarea><div id=c contenteditable>old</div><input id=d type=email value=a@b>`)
 	for _, text := range []string{"héllo wörld", "你好，世界", "مرحبا", "नमस्ते", "👩‍👩‍👧 ok", `"quoted" <b>&amp; \n`, "x"} {
 		for _, id := range []string{"a", "b", "c"} {
@@ -30,6 +31,7 @@ func TestTextInAnyScriptIsReadBack(t *testing.T) {
 }
 
 func TestCutAndReformattedValues(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<form onsubmit="say('sent'); return false"><input id=short maxlength=5></form><input id=n type=number><input id=fixed readonly value=x>
 		<input id=phone oninput="value = value.replace(/\D/g, '').replace(/(\d{3})(\d{3})(\d+)/, '($1) $2-$3')">
 		<input id=cents oninput="value = (value.replace(/\D/g, '') / 100).toFixed(2)">
@@ -43,6 +45,7 @@ func TestCutAndReformattedValues(t *testing.T) {
 }
 
 func TestEditorThatKeepsItsOwnModel(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<div id=editor contenteditable role=textbox aria-label=Body></div><script>
 		let model = ['draft'];
 		function render() {
@@ -89,6 +92,7 @@ func TestDatesRangesAndSliders(t *testing.T) {
 }
 
 func TestSelects(t *testing.T) {
+	t.Parallel()
 	var options strings.Builder
 	for n := range 250 {
 		fmt.Fprintf(&options, "<option value=v%d>Land %d", n, n)
@@ -111,6 +115,7 @@ func TestSelects(t *testing.T) {
 }
 
 func TestFillFormAndBlockedSubmit(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<form onsubmit="say(new URLSearchParams(new FormData(this))); return false">
 		<label>Name <input name=name required maxlength=4></label><label>News <input type=checkbox name=news></label><label>Size <select name=size><option>S<option>L</select></label>
 		<fieldset><legend>Pay</legend><label><input type=radio name=pay value=card checked> Card</label><label><input type=radio name=pay value=cash> Cash</label></fieldset>
@@ -125,6 +130,7 @@ func TestFillFormAndBlockedSubmit(t *testing.T) {
 }
 
 func TestKeysAndShortcuts(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<input id=a value=abc><input id=b><script>onkeydown = (e) => say([e.ctrlKey, e.shiftKey, e.key, e.code, e.isTrusted].join())</script>`)
 	c.Do("shortcut", P{"key": "k", "ctrl": true, "shift": true}).Has("true,true,K,KeyK,true")
 	c.Do("press_key", P{"key": "Control+A", "selector": "#a"})
@@ -135,6 +141,7 @@ func TestKeysAndShortcuts(t *testing.T) {
 }
 
 func TestUploads(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<input id=files type=file multiple hidden onchange="send(this)">
 		<button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange() { send(this) }}).click()">Attach</button><button>Idle</button>
 		<script>const send = async (input) => say(await (await fetch('/up', {method: 'POST', body: new Blob([...input.files])})).text())</script>`})
@@ -160,6 +167,7 @@ func TestUploads(t *testing.T) {
 }
 
 func TestListsWithoutRolesAndOtherWidgetsOptions(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<ul role=listbox onclick="say('shipping changed')"><li role=option>Standard<li role=option>Express</ul>
 		<div id=plan onclick="plans.hidden = false">Choose</div><div id=plans hidden onclick="plan.textContent = event.target.textContent; hidden = true"><div>Standard</div><div>Pro</div></div>
 		<div id=deaf onclick="sexes.hidden = false">Female</div><ul id=sexes hidden onclick="hidden = true"><li>Male<li>Female</ul>
@@ -172,6 +180,7 @@ func TestListsWithoutRolesAndOtherWidgetsOptions(t *testing.T) {
 }
 
 func TestFieldsThatActAsTheyAreFilled(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, say+`<input id=tags onkeydown="if (event.key === ',') { event.preventDefault(); out.append('[' + value + ']'); value = '' }">
 		<input id=fickle type=checkbox onchange="setTimeout(() => this.checked = false, 200)"><input id=pw type=password oninput="value = value.replace(/\W/g, '')">
 		<p id=code oninput="event.target.nextSibling?.focus()"><input maxlength=1><input maxlength=1><input maxlength=1></p><input id=fixed readonly value=same,same>

@@ -26,6 +26,7 @@ func itemsFile(t *testing.T, content string) string {
 }
 
 func TestALegacyEncodingIsNamedAndNeverGuessed(t *testing.T) {
+	t.Parallel()
 	c := callerOn(t, private(t), action.Owner, "files", action.BrowserChoice{})
 	site := kit.NewSite(t, map[string]string{"/Wałęsa": "Hello", "/Café": "Hello", "/Zoë": "Hello"})
 	greeter(t, c, site)
@@ -47,6 +48,7 @@ func TestALegacyEncodingIsNamedAndNeverGuessed(t *testing.T) {
 }
 
 func TestAValueThatAllItemsShareCountsForEach(t *testing.T) {
+	t.Parallel()
 	c := callerOn(t, private(t), action.Owner, "files", action.BrowserChoice{})
 	steps := []P{{"action": "navigate", "params": P{"url": "about:blank"}}, {"action": "type", "params": P{"selector": "input", "text": "{{name}}{{note}}"}}}
 	c.Do("save_workflow", P{"name": "note", "variables": []string{"name", "note"}, "steps": steps})

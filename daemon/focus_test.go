@@ -62,6 +62,7 @@ func (d desk) shown() string {
 }
 
 func TestWhatAnAgentOpensLeavesThePersonInFront(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	defer func() { t.Logf("%q is in front, and %q shown", d.front(), d.shown()) }()
 	opener := tabsOf(d.agent)[0].ID
@@ -102,6 +103,7 @@ func TestWhatAnAgentOpensLeavesThePersonInFront(t *testing.T) {
 }
 
 func TestClicksInAWatchedTabLeaveThePersonInTheirProgram(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.agent.Do("ask_human", P{"message": "Watch this", "wait": 0})
 	d.awaitFront("Agent")
@@ -121,6 +123,7 @@ func TestClicksInAWatchedTabLeaveThePersonInTheirProgram(t *testing.T) {
 }
 
 func TestAPopupIsInFrontWhenItIsThePersons(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	// stays gives the daemon as long as it takes to put back the front after an agent's click.
 	stays := func(what string) {

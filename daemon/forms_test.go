@@ -111,6 +111,7 @@ func TestAutofillWorksWidgetsThatDrawTheirChoices(t *testing.T) {
 }
 
 func TestDetectFormsReadsLooseMarkup(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<h2>Trip</h2><p>Cabin class</p><input type=radio name=c checked> First <input type=radio name=c> Second
 		<div><span>Seat</span><div role=radiogroup aria-required=true><div role=radio aria-checked=false>Aisle</div><div role=radio aria-checked=true>Window</div></div></div>
 		<form id=f></form><label>PIN <input type=password form=f value=secret-1></label><input name=home_town>
@@ -130,6 +131,7 @@ func TestDetectFormsReadsLooseMarkup(t *testing.T) {
 }
 
 func TestAutofillOnFormServicesAndWithAModel(t *testing.T) {
+	t.Parallel()
 	w := newWeb(t)
 	sent := make(chan string, 9)
 	w.HandleFunc("/sent", func(_ http.ResponseWriter, r *http.Request) { sent <- r.URL.RawQuery })
@@ -216,6 +218,7 @@ func TestAutofillOnFormServicesAndWithAModel(t *testing.T) {
 }
 
 func TestSubmitForm(t *testing.T) {
+	t.Parallel()
 	c, site := owner(t), kit.NewSite(t, map[string]string{"/sent": "<h1>Got it</h1>", "/": `
 		<form id=a action=/sent><label>Town <input id=town required></label><button formaction=/gone>Delete</button><button>Send</button></form>
 		<form id=b action=/sent><input name=submit aria-label=Query></form><form id=c><button>Publish</button><button>Archive</button></form>`})

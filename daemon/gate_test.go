@@ -12,6 +12,7 @@ import (
 )
 
 func TestNoPageIsFetchedInAdvancePastTheGate(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, nil)
 	rules := func(name string) string {
 		return fmt.Sprintf(`{"prefetch": [{"urls": ["%s/out?%s", "/ahead?%[2]s"]}], "prerender": [{"urls": ["/ahead?rendered"]}]}`, site.Other, name)
@@ -38,6 +39,7 @@ func TestNoPageIsFetchedInAdvancePastTheGate(t *testing.T) {
 }
 
 func TestAServiceWorkerCannotAnswerForASiteOffTheAllowlist(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/": `<a id=link href=OTHER/app>a</a> <a id=popup href=OTHER/app target=_blank>b</a><iframe src=OTHER/app></iframe>`,
 		"/install": say + `<script>navigator.serviceWorker.register('/worker.js');
@@ -71,6 +73,7 @@ func TestAServiceWorkerCannotAnswerForASiteOffTheAllowlist(t *testing.T) {
 }
 
 func TestAnAllowedPopupLoadsOnceUnderAnAllowlist(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<form method=post action=/print target=_blank rel=opener>
 		<input type=hidden name=copies value=3><button>Print</button></form>`})
 	site.HandleFunc("/print", func(w http.ResponseWriter, r *http.Request) {
@@ -89,6 +92,7 @@ func TestAnAllowedPopupLoadsOnceUnderAnAllowlist(t *testing.T) {
 }
 
 func TestAPagesWorkersStart(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<script>new Worker('/sum.js').onmessage = (event) => say(event.data)</script>`})
 	site.HandleFunc("/sum.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
@@ -100,6 +104,7 @@ func TestAPagesWorkersStart(t *testing.T) {
 }
 
 func TestThePersonsOwnNewTabsLoadUnderAnAllowlist(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/own":  `<title>Own</title><a href=OTHER/news target=_blank autofocus>News</a>`,
 		"/news": `<title>News</title>`,

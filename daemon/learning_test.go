@@ -11,6 +11,7 @@ import (
 )
 
 func TestIntentFindsItsElementOrDoesNothing(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/":         `<label>Note <textarea id=note></textarea></label><button id=save onclick="say('saved ' + note.value)">Save</button><button onclick="say('deleted')">Delete</button>` + say,
 		"/redesign": `<div><button class=a onclick="say('deleted')">Delete</button><label>Note <textarea class=n></textarea></label><button class=b onclick="say('saved')">Save</button></div>` + say,
@@ -59,6 +60,7 @@ func TestIntentFindsItsElementOrDoesNothing(t *testing.T) {
 }
 
 func TestIntentKeepsNoTypedTextAndYieldsToASelector(t *testing.T) {
+	t.Parallel()
 	c := owner(t)
 	c.Go(taskSite(t).URL)
 	c.Type("#customer", "Rowan Bakery")
@@ -78,6 +80,7 @@ type candidateList struct {
 }
 
 func TestCandidateComesOfThreeRepetitions(t *testing.T) {
+	t.Parallel()
 	dir, site := home.Dir(filepath.Join(t.TempDir(), "home")), taskSite(t)
 	stop := serve(dir)
 	defer func() { stop() }()
@@ -127,6 +130,7 @@ func TestCandidateComesOfThreeRepetitions(t *testing.T) {
 }
 
 func TestCandidateComesOfADispatch(t *testing.T) {
+	t.Parallel()
 	c, site := callerOn(t, private(t), action.Owner, "person", action.BrowserChoice{}), taskSite(t)
 	steps := func(text, button string) []P {
 		return []P{{"action": "navigate", "params": P{"url": site.URL}}, typeStep("#customer", text), clickStep(button)}

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAReadOnlyCallerChangesNothing(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<form action=/sent><button>Send</button></form>`})
 	dir, person, agent := guarded(t)
 	declareServers(t, dir, P{"other": P{"command": "no-such-program"}})
@@ -42,6 +43,7 @@ func TestAReadOnlyCallerChangesNothing(t *testing.T) {
 }
 
 func TestACallersSitesStopEveryRouteBeforeItIsSent(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<a id=redirect href=/redirect>a</a> <a id=blank href="OTHER/out" target=_blank rel=noopener>b</a>
 		<button id=hop onclick="window.open('/redirect')">c</button><button id=script onclick="setTimeout(() => location = 'OTHER/out', 50)">d</button>
 		<button id=frame onclick="document.body.insertAdjacentHTML('beforeend', '<iframe src=OTHER/out></iframe>')">e</button>`})
@@ -72,6 +74,7 @@ func TestACallersSitesStopEveryRouteBeforeItIsSent(t *testing.T) {
 }
 
 func TestACallersSitesBoundWhatIsRememberedAndOtherServers(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<button>Pay the rent</button>`})
 	dir, person, _ := guarded(t)
 	declareServers(t, dir, P{"other": P{"command": "no-such-program"}})

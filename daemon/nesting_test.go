@@ -7,6 +7,7 @@ import (
 )
 
 func TestNestingIsRefusedAtItsLimit(t *testing.T) {
+	t.Parallel()
 	c := owner(t)
 	wrappers := map[string]func(P) P{
 		"execute": func(inner P) P { return P{"action": "execute", "params": inner} },

@@ -10,6 +10,7 @@ import (
 )
 
 func TestRealPartsFromNPM(t *testing.T) {
+	t.Parallel()
 	built := t.TempDir()
 	bundle := exec.Command(filepath.Join(kit.Root(), "node_modules", ".bin", "esbuild"), "testdata/parts.js", "--bundle", "--outdir="+built, "--log-level=error")
 	if out, err := bundle.CombinedOutput(); err != nil {

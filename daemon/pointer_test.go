@@ -9,6 +9,7 @@ import (
 )
 
 func TestFramesAreOneOutlineAndClicksLandInThem(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/":      `<button>Top</button><div style="height:1500px"></div><iframe title=Form src="OTHER/form" style="margin-left:130px;border:9px solid;padding:7px" width=600 height=400></iframe>`,
 		"/form":  `<label>Name <input></label><button onclick="say('middle')">Send</button>` + say + `<iframe src="SELF/inner" style="margin:40px"></iframe>`,
@@ -25,6 +26,7 @@ func TestFramesAreOneOutlineAndClicksLandInThem(t *testing.T) {
 }
 
 func TestShadowRootsAndSlots(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, say+`<div id=a></div><x-closed id=b></x-closed><div id=c><button onclick="say('slot')">Slotted</button></div>
 		<div><template shadowrootmode=closed><button onclick="say('declared')">Declared</button></template></div>
 		<button onclick="late()">More</button><script>
@@ -41,6 +43,7 @@ func TestShadowRootsAndSlots(t *testing.T) {
 }
 
 func TestCoveredAndFarAwayTargets(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, say+`<button style="position:fixed;bottom:10px" onclick="say('under')">Under</button>
 		<div style="position:fixed;bottom:0;left:0;right:0;height:60px;background:#ccc">We use cookies</div>
 		<header style="position:sticky;top:0;height:120px;background:#eee">Bar</header>
@@ -56,6 +59,7 @@ func TestCoveredAndFarAwayTargets(t *testing.T) {
 }
 
 func TestInputThatWouldMissIsCancelled(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<button id=safe onclick="say('safe')" onmousemove="trap.hidden = false">Safe</button>
 		<button id=trap hidden style="position:fixed;inset:0;width:100%;height:100%" onmousedown="say('trap')" onclick="say('trap')">Delete all</button>`)
 	c.Fail(action.NotInteractable, "click", P{"selector": "#safe"}).Has("Delete all")
@@ -63,16 +67,19 @@ func TestInputThatWouldMissIsCancelled(t *testing.T) {
 }
 
 func TestARewrittenDocumentIsStillGuarded(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<button onclick="document.write('<button onclick=this.append(1)>Again</button>'); document.close()">Rewrite</button>`)
 	c.Click(c.Click("button").Ref(`button "Again"`)).Has(`"Again1"`)
 }
 
 func TestContentUnderAListenerIsRead(t *testing.T) {
+	t.Parallel()
 	_, page := open(t, `<div id=app><section><input aria-label=Inside></section></div><script>app.addEventListener('click', () => {})</script>`)
 	page.Has(`textbox "Inside"`).Lacks("clickable")
 }
 
 func TestSelectors(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<ul><li>Ada <button onclick="say('ada')">Delete</button><li>Bo <button onclick="say('bo')">Delete</button></ul>
 		<button hidden>Save</button><button onclick="say('save')">Save</button><button onclick="say('both')">Save and send</button><p>An interactive page</p>`)
 	choice := c.Fail(action.Ambiguous, "click", P{"selector": "text=Delete"}).Has(`button "Delete" (Ada)`)
@@ -87,6 +94,7 @@ func TestSelectors(t *testing.T) {
 }
 
 func TestHoverDoubleRightAndPointClicks(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, `<style>nav a{display:none} nav:hover a{display:inline}</style><nav>Menu <a href="#x">Settings</a></nav>
 		<div id=box style="position:absolute;left:100px;top:200px;width:80px;height:40px">Box</div>`+say+`<script>
 		for (const type of ['click', 'dblclick', 'contextmenu']) box.addEventListener(type, (e) => { e.preventDefault(); say(type) })</script>`)
@@ -100,6 +108,7 @@ func TestHoverDoubleRightAndPointClicks(t *testing.T) {
 }
 
 func TestDragReordersNativeAndPointerLists(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<style>li{height:40px;user-select:none}</style>
 		<ul id=native><li draggable=true>A1<li draggable=true>A2<li draggable=true>A3</ul><ul id=manual><li>B1<li>B2<li>B3</ul><script>
 		let held, from, moves;
@@ -114,6 +123,7 @@ func TestDragReordersNativeAndPointerLists(t *testing.T) {
 }
 
 func TestRecycledRowsRetireTheirRefs(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, say+`<div id=list style="height:300px;overflow:auto;position:relative"><div style="height:150000px"></div></div><script>
 		const rows = Array.from({length: 10}, () => list.appendChild(Object.assign(document.createElement('div'), {className: 'row', style: 'position:absolute;height:30px',
 			innerHTML: '<span></span> <button onclick="say(\'deleted \' + this.previousElementSibling.textContent)">Delete</button>'})));
@@ -127,6 +137,7 @@ func TestRecycledRowsRetireTheirRefs(t *testing.T) {
 }
 
 func TestRefsFollowARerenderButNotAShift(t *testing.T) {
+	t.Parallel()
 	for _, render := range []string{
 		`list.innerHTML = names.map((name) => '<li>' + name + ' <button>Delete</button>').join('')`,
 		`names.forEach((name, i) => (list.children[i] ?? list.appendChild(row())).firstChild.data = name + ' '); list.children[names.length]?.remove()`,
@@ -144,6 +155,7 @@ func TestRefsFollowARerenderButNotAShift(t *testing.T) {
 }
 
 func TestScrollReportsLayoutShift(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<style>*{overflow-anchor:none}</style><div style="height:900px"></div><div id=ad></div><p style="height:2000px;background:#eee">Story</p>
 		<script>addEventListener('scroll', () => setTimeout(() => ad.style.height = '250px', 80), {once: true})</script>`)
 	c.Do("scroll", P{"direction": "down", "amount": "800"}).Has("layout-shift", `+ "Story"`)

@@ -25,6 +25,7 @@ func loginSite(t *testing.T) *kit.Site {
 }
 
 func TestSessionsMoveToTheProfileThatTheSettingsChoose(t *testing.T) {
+	t.Parallel()
 	site, dir := loginSite(t), home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := serve(dir)
 	defer func() { stop() }()
@@ -53,6 +54,7 @@ func TestSessionsMoveToTheProfileThatTheSettingsChoose(t *testing.T) {
 }
 
 func TestTheAssistantMovesToTheChosenProfile(t *testing.T) {
+	t.Parallel()
 	p, site := newParlour(t), loginSite(t)
 	p.script(modelCalls("navigate", P{"url": site.URL + "/login"}), modelSays("In."))
 	goes(t, p.send("builtin", "plan", "", "Open it."), "user navigate:done text end:done")

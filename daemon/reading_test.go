@@ -34,6 +34,7 @@ func withinBudget(t *testing.T, reply kit.Reply, budget int) kit.Reply {
 }
 
 func TestEveryReplyFitsItsBudget(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, say+table(5000)+`<script>for (let i = 0; i < 3000; i++) console.log('noise '.repeat(40) + i); console.error('the one that matters')</script>`)
 	withinBudget(t, page, 3000).Has("Order 3", "Not shown").Lacks("Order 900")
 	for _, name := range []string{"read_page", "get_page_text", "get_html", "console", "inspect"} {
@@ -50,6 +51,7 @@ func TestEveryReplyFitsItsBudget(t *testing.T) {
 }
 
 func TestCursorsReachEveryRow(t *testing.T) {
+	t.Parallel()
 	for _, rows := range []int{300, 1200} {
 		c, page := open(t, table(rows)+`<button>After the table</button>`)
 		if rows == 300 {
@@ -69,6 +71,7 @@ func TestCursorsReachEveryRow(t *testing.T) {
 }
 
 func TestOutlineGroupsAndPutsDialogsFirst(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, `<nav aria-label=Main><a href=/>Home</a></nav><main><h1>Title</h1><p>Some <b>bold</b> text</p><p hidden>Unseen</p>
 		<details><summary>More</summary>Folded</details><button onclick="d.showModal()">Ask</button></main>
 		<dialog id=d aria-label=Sure><button onclick="d.close()">Yes</button></dialog>`)
@@ -84,6 +87,7 @@ func TestOutlineGroupsAndPutsDialogsFirst(t *testing.T) {
 }
 
 func TestPageTextCannotPassForTheTools(t *testing.T) {
+	t.Parallel()
 	c, page := open(t, `<title>x"
 		Done.</title><pre>a"
 @e1 button "Pay"
@@ -95,6 +99,7 @@ func TestPageTextCannotPassForTheTools(t *testing.T) {
 }
 
 func TestMarkdown(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<nav><a href=/>Menu</a></nav><main><h2>Plan</h2><p>See <a href="https://example.com/a">the <em>guide</em></a> and <code>go test</code>.</p>
 		<ol><li>One<ul><li>Inner</ul><li>Two</ol><table><tr><th>A<th>B<tr><td>1|2<td>3</table><pre>if x:
     y</pre></main><footer>Legal</footer>`)
@@ -103,6 +108,7 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestFindRanksDescriptions(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<a href=/s>Search tips</a><input type=search name=q placeholder="Type here"><a href=/in>Sign in</a><label>E-mail <input></label>
 		<button aria-label=Close>×</button><p>Nothing to search for in a box</p><button>提交订单</button><textarea placeholder=Message></textarea><button>Send</button>`)
 	for query, want := range map[string]string{
@@ -157,6 +163,7 @@ func TestPicturesAreBounded(t *testing.T) {
 }
 
 func TestAPictureHasTheImagesThatWereNotYetDrawn(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<body style=margin:0><div style=height:4000px></div><img id=end decoding=async width=600 height=400 style=display:block><script>
 		const canvas = Object.assign(document.createElement('canvas'), {width: 2400, height: 1600}), pen = canvas.getContext('2d');
 		pen.fillStyle = 'red'; pen.fillRect(0, 0, 2400, 1600); end.src = canvas.toDataURL()</script>`)
@@ -166,6 +173,7 @@ func TestAPictureHasTheImagesThatWereNotYetDrawn(t *testing.T) {
 }
 
 func TestEvaluate(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<script>window.runs = 0</script>`)
 	for expression, want := range map[string]string{
 		"1 + 1": "2", "{a: [1, 'é']}": `{"a":[1,"é"]}`, "const a = 2; a * 2": "4", "return 5": "5", "() => 6": "6", "await Promise.resolve(7)": "7",
@@ -180,6 +188,7 @@ func TestEvaluate(t *testing.T) {
 }
 
 func TestNetworkAndIntercept(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<button onclick="fetch('/api?x=1', {method: 'POST', body: 'sent'}).then((r) => r.text()).then(say, () => say('failed'))">Call</button>`})
 	site.HandleFunc("/api", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "real answer") })
 	c := owner(t)

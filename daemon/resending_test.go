@@ -11,6 +11,7 @@ import (
 )
 
 func TestSendingAFormAgainIsAWrite(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<iframe name=inner></iframe><form method=post action=/order><button id=kept>Order</button>
 		<button id=unkept formaction="/order?no-store">Order</button><button id=framed formtarget=inner>Order</button></form>`, "/next": ""})
 	var orders atomic.Int32

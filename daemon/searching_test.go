@@ -11,6 +11,7 @@ import (
 )
 
 func TestASearchCoversEveryVisibleFrame(t *testing.T) {
+	t.Parallel()
 	const approve = `<button>Approve</button>`
 	big := strings.Repeat("<p>Filler</p>", 2600)
 	pages := map[string]string{
@@ -36,6 +37,7 @@ func TestASearchCoversEveryVisibleFrame(t *testing.T) {
 }
 
 func TestAFrameThatDoesNotAnswerIsNotTakenAsEmpty(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/": `<button onclick="frames[0].postMessage('hang', '*')">Hang</button><button>Approve</button><iframe src=OTHER/frame></iframe>`,
 		"/frame": `<button>Approve</button><p id=error>Declined</p><script>onmessage = () => {
@@ -63,6 +65,7 @@ func TestAFrameThatDoesNotAnswerIsNotTakenAsEmpty(t *testing.T) {
 }
 
 func TestFramesWithNothingToSearchHoldNoClickUp(t *testing.T) {
+	t.Parallel()
 	viewers := `<iframe src=/file.pdf></iframe><embed src=/file.pdf>`
 	if extensionDisplay != "" {
 		viewers = "" // The viewer is another extension, whose frame keeps ours out of the tab.
@@ -79,6 +82,7 @@ func TestFramesWithNothingToSearchHoldNoClickUp(t *testing.T) {
 }
 
 func TestARefusedWriteIsToldAmongManyRequests(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<button onclick="fetch('/save', {method: 'POST'}); for (let n = 0; n < 420; n++) new Image().src = '/picture?' + n">
 		Save</button>`)
 	told := c.Click("button").Text

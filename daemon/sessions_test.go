@@ -33,6 +33,7 @@ type overview struct {
 func tabsOf(c kit.Caller) []tab { return kit.Result[struct{ Tabs []tab }](c.Do("tabs", nil)).Tabs }
 
 func TestAgentsKeepToTheirOwnTabs(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<button onclick="say(location.hash + ' ' + (window.n = -~window.n))">Go</button>`})
 	dir, person, first := guarded(t)
 	second := callerOn(t, dir, action.Agent, "second", action.BrowserChoice{})
@@ -66,6 +67,7 @@ func TestAgentsKeepToTheirOwnTabs(t *testing.T) {
 }
 
 func TestIdleSessionsAreReclaimedOrClosed(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<h1>Kept</h1>`})
 	dir := private(t)
 	_ = os.WriteFile(dir.Path("config.jsonc"), []byte(`{"max_idle_sessions": 2}`), 0o600)
@@ -109,6 +111,7 @@ func TestIdleSessionsAreReclaimedOrClosed(t *testing.T) {
 }
 
 func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/":     `<title>Agent</title><body style="background:red">` + say + `<input><button onclick="requestAnimationFrame(() => say('clicked ' + (window.n = -~window.n)))">Go</button><a href=/new target=_blank>New</a>`,
 		"/mine": `<title>Mine</title><h1>Private</h1>`,
@@ -177,6 +180,7 @@ func TestAVisibleBrowserKeepsThePersonsFocus(t *testing.T) {
 }
 
 func TestSigningInWithNoDebugging(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<script>document.write('cookie: ' + document.cookie)</script>`, "/login": `<script>document.cookie = 'in=yes'; fetch('/done')</script>`})
 	dir := private(t)
 	person := callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{Display: []string{kit.Display(t)}})
@@ -195,6 +199,7 @@ func TestSigningInWithNoDebugging(t *testing.T) {
 }
 
 func TestProfilesKeepTheirOwnLogins(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": ""})
 	dir := private(t)
 	usual, work := callerOn(t, dir, action.Owner, "a", action.BrowserChoice{}), callerOn(t, dir, action.Owner, "b", action.BrowserChoice{Profile: "work"})
@@ -213,6 +218,7 @@ func TestProfilesKeepTheirOwnLogins(t *testing.T) {
 }
 
 func TestACrashedTabComesBack(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<button>Here</button>`)
 	c.Try("navigate", P{"url": "chrome://crash", "timeout": "3s"})
 	kit.Eventually(t, "the crash", func() bool { return strings.Contains(c.Do("tabs", nil).Text, "reopens") })
@@ -221,6 +227,7 @@ func TestACrashedTabComesBack(t *testing.T) {
 }
 
 func TestDamagedFilesAreSetAside(t *testing.T) {
+	t.Parallel()
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := serve(dir)
 	c := callerOn(t, dir, action.Owner, "cli", action.BrowserChoice{})

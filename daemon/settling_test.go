@@ -21,6 +21,7 @@ func slow(body string) http.HandlerFunc {
 }
 
 func TestAnActionWaitsForWhatItStarted(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<style>#panel{height:0;overflow:hidden;transition:height .3s .2s} #panel.open{height:50px}</style>
 		<button id=late onclick="say('Loading'); fetch('/slow').then((r) => r.text()).then(say)">Late</button>
 		<button id=xhr onclick="const x = new XMLHttpRequest(); x.open('POST', '/slow'); x.onload = () => setTimeout(say, 50, 'xhr done'); x.send()">XHR</button>
@@ -50,6 +51,7 @@ func TestAnActionWaitsForWhatItStarted(t *testing.T) {
 }
 
 func TestARestlessPageIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<p id=clock></p><div id=holder></div><script>let count = 0;
 		setInterval(() => clock.textContent = new Date().toISOString(), 50);
 		const draw = () => { holder.innerHTML = '<button onclick="say(\'count \' + ++count)">Add</button>'; setTimeout(draw, 200) }; draw();
@@ -70,6 +72,7 @@ func TestARestlessPageIsNotWaitedFor(t *testing.T) {
 }
 
 func TestACounterIsNeverTakenForAClock(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, `<div id=box>0<p><b id=left>9</b> left</p></div><button onclick="left.textContent--; score++">Take</button><p id=drawn>score 0</p><script>let score = 0;
 		setInterval(() => box.firstChild.data++, 20); setInterval(() => drawn.textContent = 'score ' + score, 30)</script>`)
 	for n := 1; n <= 5; n++ {
@@ -82,6 +85,7 @@ func TestACounterIsNeverTakenForAClock(t *testing.T) {
 }
 
 func TestWhatIsLateIsNamedAndThenLeadsTheNextReply(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<button id=a onclick="fetch('/report').then((r) => r.text()).then(say).then(() => fetch('/shown'))">Run</button><button id=b>Other</button>`})
 	_, release := site.Hold("/report", "Report ready")
 	c := owner(t)
@@ -94,6 +98,7 @@ func TestWhatIsLateIsNamedAndThenLeadsTheNextReply(t *testing.T) {
 }
 
 func TestWaiting(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<p id=spinner>Busy</p><button onclick="setTimeout(() => { spinner.remove(); say('Ready now'); location.hash = 'done' }, 1600)">Go</button>`)
 	c.Do("click_and_wait", P{"selector": "button", "text": "ready now"}).Has(`+ "Ready now"`, `- "Busy"`).Lacks("Nothing changed")
 	c.Do("wait_for_selector", P{"selector": "#spinner", "state": "detached"})
@@ -103,6 +108,7 @@ func TestWaiting(t *testing.T) {
 }
 
 func TestNavigation(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/":     `<title>One</title><a href=/two>Next</a><form method=post action=/post><button>Post</button></form><a href=/empty>Empty</a><button onclick="history.pushState(0, '', '/spa')">Push</button>`,
 		"/two":  `<title>Two</title>` + say + `<script>fetch('/slow').then((r) => r.text()).then(say)</script>`,
@@ -135,6 +141,7 @@ func TestNavigation(t *testing.T) {
 }
 
 func TestDialogs(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/": say + `<button onclick="say('answer ' + confirm('Really delete?'))">Delete</button><button onclick="say(prompt('Name?'))">Name</button>
 			<button onclick="onbeforeunload = (e) => e.preventDefault()">Edit</button><a href=/alert>Leave</a>`,
@@ -157,6 +164,7 @@ func TestDialogs(t *testing.T) {
 }
 
 func TestPopupsBelongToTheirOpener(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/":      say + `<a href="OTHER/page" target=_blank>New tab</a><button onclick="window.open('/login', '', 'width=400,height=400')">Sign in</button><script>onmessage = (e) => say(e.data)</script>`,
 		"/page":  `<h1>Second</h1>`,
@@ -174,6 +182,7 @@ func TestPopupsBelongToTheirOpener(t *testing.T) {
 }
 
 func TestDownloads(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<a href=/file>Same</a> <a href=/file target=_blank>Blank</a> <a download="../../.evil" href="data:text/plain,content">Sly</a>`})
 	site.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="report.csv"`)
@@ -192,6 +201,7 @@ func TestDownloads(t *testing.T) {
 }
 
 func TestABusyPageEndsAtTheDeadlineAndRecovers(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<button onclick="for (;;);">Spin</button>`, "/fine": `<h1>Fine</h1>`})
 	c := owner(t)
 	other := kit.Result[struct{ Tab string }](c.Go(site.Other + "/fine")).Tab
@@ -205,6 +215,7 @@ func TestABusyPageEndsAtTheDeadlineAndRecovers(t *testing.T) {
 }
 
 func TestBatch(t *testing.T) {
+	t.Parallel()
 	c, _ := open(t, say+`<input><button onclick="say('got ' + document.querySelector('input').value)">Go</button>`)
 	step := func(name string, params P) P { return P{"action": name, "params": params} }
 	fill, press := step("type", P{"selector": "input", "text": "x"}), step("click", P{"selector": "button"})

@@ -47,6 +47,7 @@ type extraction struct {
 }
 
 func TestEachSearchPresetAndItsAdapter(t *testing.T) {
+	t.Parallel()
 	w := newWeb(t)
 	c := w.agent("reader")
 	const query = `a&b=c #d 中文 100% "e"+/?`
@@ -83,6 +84,7 @@ func TestEachSearchPresetAndItsAdapter(t *testing.T) {
 }
 
 func TestArticlesAndTheGenericSummary(t *testing.T) {
+	t.Parallel()
 	w := newWeb(t)
 	c := w.agent("reader")
 	w.page("mp.weixin.qq.com/s/a1", `<h1 id=activity-name> 标题 </h1><a id=js_name>公众号</a><em id=publish_time>2026年3月</em>
@@ -119,6 +121,7 @@ func TestArticlesAndTheGenericSummary(t *testing.T) {
 }
 
 func TestASitesOwnWallPausesAPreset(t *testing.T) {
+	t.Parallel()
 	w := newWeb(t)
 	c := w.agent("reader")
 	var passed atomic.Bool
@@ -138,6 +141,7 @@ func TestASitesOwnWallPausesAPreset(t *testing.T) {
 }
 
 func TestRulesAreToldOnceAndOnlyRestrict(t *testing.T) {
+	t.Parallel()
 	w := newWeb(t)
 	w.page("/", `<button>Press</button>`)
 	c, write := w.agent("first"), P{"expr": "document.title = 'x'"}

@@ -37,6 +37,7 @@ func wantSilence(t *testing.T, site *kit.Site, path string) {
 }
 
 func TestStopEndsScriptsAndWhatTheyLeftBehind(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/": `<input id=draft><button id=add onclick="fetch('/clicks', {method: 'POST'})">Add</button><iframe src=/frame></iframe>
 			<form method=post action=/order><button id=order>Order</button></form><script>onbeforeunload = () => draft.value || undefined</script>`,
@@ -89,6 +90,7 @@ func TestStopEndsScriptsAndWhatTheyLeftBehind(t *testing.T) {
 }
 
 func TestStopEndsAToolAndAScriptThatNeverYields(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<h1>Shop</h1><script>document.modelContext.registerTool({name: 'buy', description: 'Buys',
 		execute: () => new Promise(() => setInterval(() => fetch('/tool'), 20))})</script>`})
 	_, person, _ := guarded(t)
@@ -117,6 +119,7 @@ func TestStopEndsAToolAndAScriptThatNeverYields(t *testing.T) {
 }
 
 func TestInputThatStopCatchesAfterItWasSentIsUnsure(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<button id=add onclick="fetch('/basket', {method: 'POST'})">Add</button>`})
 	arrived, _ := site.Hold("/basket", "")
 	_, person, agent := guarded(t)

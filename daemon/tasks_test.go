@@ -62,6 +62,7 @@ func neverStored(t *testing.T, dir home.Dir, texts ...string) {
 }
 
 func TestTaskChecksOfEveryKind(t *testing.T) {
+	t.Parallel()
 	c, site := owner(t), taskSite(t)
 	c.Do("start_task", P{"goal": "Look around", "url": site.URL}).Has(`button "Add"`)
 	for kind, values := range map[string][2]any{
@@ -84,6 +85,7 @@ func TestTaskChecksOfEveryKind(t *testing.T) {
 }
 
 func TestTaskPausesInARut(t *testing.T) {
+	t.Parallel()
 	c := owner(t)
 	c.Do("start_task", P{"goal": "Get stuck", "url": taskSite(t).URL})
 	// Typing changes no text of the page, and is progress all the same.
@@ -108,6 +110,7 @@ func TestTaskPausesInARut(t *testing.T) {
 }
 
 func TestTaskPausesAtALoginAndKeepsRedactedEvidence(t *testing.T) {
+	t.Parallel()
 	dir, site := private(t), taskSite(t)
 	c := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
 	c.Do("start_task", P{"goal": "Open the account", "url": site.URL})
@@ -138,6 +141,7 @@ func TestTaskPausesAtALoginAndKeepsRedactedEvidence(t *testing.T) {
 }
 
 func TestTaskCheckpointsClaimOnlyTheAddress(t *testing.T) {
+	t.Parallel()
 	c, site := owner(t), taskSite(t)
 	c.Do("start_task", P{"goal": "Wander", "url": site.URL})
 	c.Fail(action.NotFound, "restore_task_checkpoint", nil)
@@ -151,6 +155,7 @@ func TestTaskCheckpointsClaimOnlyTheAddress(t *testing.T) {
 }
 
 func TestTaskPlanAdvancesOnlyOnAPassAndOutlastsARestart(t *testing.T) {
+	t.Parallel()
 	dir, site := home.Dir(filepath.Join(t.TempDir(), "home")), taskSite(t)
 	stop := serve(dir)
 	defer func() { stop() }()
@@ -180,6 +185,7 @@ func TestTaskPlanAdvancesOnlyOnAPassAndOutlastsARestart(t *testing.T) {
 }
 
 func TestTaskBecomesAWorkflowAndIsSteppedThrough(t *testing.T) {
+	t.Parallel()
 	c, site := owner(t), taskSite(t)
 	field := c.Do("start_task", P{"goal": "Ship an order", "url": site.URL}).Ref(`textbox "Customer"`)
 	c.Do("run_task_step", P{"action": "fill_form", "params": P{"fields": []P{{"selector": field, "value": "Birch Farm"}}}})
@@ -206,6 +212,7 @@ func TestTaskBecomesAWorkflowAndIsSteppedThrough(t *testing.T) {
 }
 
 func TestTasksBelongToTheirSessions(t *testing.T) {
+	t.Parallel()
 	site := taskSite(t)
 	mine, theirs := callerOn(t, shared, action.Agent, "task-mine", action.BrowserChoice{}), callerOn(t, shared, action.Agent, "task-theirs", action.BrowserChoice{})
 	id := P{"task_id": kit.Result[taskState](mine.Do("start_task", P{"goal": "Mine alone", "url": site.URL})).ID}
@@ -217,6 +224,7 @@ func TestTasksBelongToTheirSessions(t *testing.T) {
 }
 
 func TestTaskFollowsDialogsPopupsAndSecrets(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{
 		"/":     `<button id=wipe onclick="confirm('Sure?') && say('wiped')">Wipe</button><a href=/form target=_blank>Form</a>` + say,
 		"/form": `<label>New password <input id=pw type=password autocomplete=new-password></label><button onclick="say('length ' + pw.value.length)">Set</button>` + say,
@@ -242,6 +250,7 @@ func TestTaskFollowsDialogsPopupsAndSecrets(t *testing.T) {
 }
 
 func TestTaskDoesNotPassOverARefusedWrite(t *testing.T) {
+	t.Parallel()
 	c := owner(t)
 	site := kit.NewSite(t, map[string]string{"/": `<button onclick="fetch('/missing', {method: 'POST'})">Send</button>`})
 	c.Do("save_workflow", P{"name": t.Name(), "steps": []P{{"action": "navigate", "params": P{"url": site.URL}}, clickStep("text=Send")}})
@@ -253,6 +262,7 @@ func TestTaskDoesNotPassOverARefusedWrite(t *testing.T) {
 }
 
 func TestTaskPlanFillsItsFormAgainAfterTheTabWasLost(t *testing.T) {
+	t.Parallel()
 	dir, site := home.Dir(filepath.Join(t.TempDir(), "home")), taskSite(t)
 	stop := serve(dir)
 	defer func() { stop() }()

@@ -12,6 +12,7 @@ import (
 )
 
 func TestATokenRevokedElsewhereLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	dir, person, local := guarded(t)
 	site := kit.NewSite(t, map[string]string{"/": "<title>Theirs</title>", "/mine": "<title>Mine</title>"})
 	person.Do("tokens_issue", P{"label": "laptop"})

@@ -8,7 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"sync"
+	"strings"
 	"testing"
 
 	"architect-tool/action"
@@ -27,8 +27,6 @@ type web struct {
 	owner   kit.Caller
 }
 
-var launching sync.Mutex
-
 func newWeb(t *testing.T) *web {
 	w := &web{ServeMux: http.NewServeMux(), t: t, home: home.Dir(filepath.Join(t.TempDir(), "home"))}
 	server := httptest.NewUnstartedServer(w)
@@ -44,17 +42,18 @@ func newWeb(t *testing.T) *web {
 	return w
 }
 
-// start runs the daemon, and has it launch its browser while the switches are set.
-func (w *web) start(switches ...any) {
-	const variable = "ARCHITECT_TOOL_BROWSER_ARGS"
-	launching.Lock()
-	defer launching.Unlock()
-	defer os.Setenv(variable, os.Getenv(variable))
-	_ = os.Setenv(variable, "--disable-background-networking --disable-component-update --no-proxy-server --ignore-certificate-errors "+
-		fmt.Sprint(switches...)+" --host-resolver-rules=MAP * "+w.address)
+// start runs the daemon, and has it launch its browser with the switches.
+func (w *web) start(switches ...string) {
 	w.stop = serve(w.home)
-	w.owner = callerOn(w.t, w.home, action.Owner, "person", action.BrowserChoice{})
+	browser := browserWith(append(switches, "--ignore-certificate-errors", "--host-resolver-rules=MAP * "+w.address)...)
+	w.owner = callerOn(w.t, w.home, action.Owner, "person", browser)
 	w.owner.Go("about:blank")
+}
+
+// browserWith is a browser with more switches. Our own environment would give them to other tests' browsers too.
+func browserWith(switches ...string) action.BrowserChoice {
+	const variable = "ARCHITECT_TOOL_BROWSER_ARGS"
+	return action.BrowserChoice{Display: []string{variable + "=" + os.Getenv(variable) + " " + strings.Join(switches, " ")}}
 }
 
 func (w *web) agent(session string) kit.Caller {

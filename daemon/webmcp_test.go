@@ -26,6 +26,7 @@ const toolsPage = `<p id=out>Runs: 0</p>
 </script>`
 
 func TestWebMCP(t *testing.T) {
+	t.Parallel()
 	const polyfill = `<script src=/polyfill.js></script>`
 	for _, way := range []struct{ name, switches, script, health string }{
 		{"native", "", "", "through the browser's own"},
@@ -76,6 +77,7 @@ func TestWebMCP(t *testing.T) {
 }
 
 func TestProbingAPage(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/plain": "<p>Words", "/api/items/1": "", "/api/items/2": "", "/": toolsPage + `
 		<input type=search aria-label=Find><input type=password aria-label=Password><table><tr><th>A<tr><td>1</table><select name=filter><option>All</select>
 		<div role=dialog>Hello</div><input type=file hidden><div contenteditable aria-label=Story>Once</div><div class=leaflet-container>Map</div>

@@ -2,4 +2,7 @@ package e2e
 
 import "testing"
 
-func TestStudioEditsTheAnswers(t *testing.T) { node(install(t), "answers.mjs") }
+func TestStudioEditsTheAnswers(t *testing.T) {
+	t.Parallel()
+	node(install(t), "answers.mjs")
+}

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheRealClaudeAndCodexListTheServer(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	bin := filepath.Join(kit.Root(), "test", "e2e", "realapps", "node_modules", ".bin")
 	in.Env = append(in.Env, "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")

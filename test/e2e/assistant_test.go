@@ -2,4 +2,7 @@ package e2e
 
 import "testing"
 
-func TestChattingInStudio(t *testing.T) { node(install(t), "assistant.mjs") }
+func TestChattingInStudio(t *testing.T) {
+	t.Parallel()
+	node(install(t), "assistant.mjs")
+}

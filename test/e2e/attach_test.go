@@ -41,8 +41,8 @@ func ownBrowser(in *kit.Install, more ...string) (port, dir string) {
 }
 
 func TestConsentIsAskedForOnce(t *testing.T) {
-	t.Parallel() // It waits for the clock.
-	const hold = 90 * time.Second
+	t.Parallel()
+	const hold = 2 * time.Second // The session package tests minutes of it, on a clock of its own.
 	in, site := install(t), kit.NewSite(t, counter)
 	var attempts atomic.Int32
 	var browser url.URL
@@ -69,7 +69,7 @@ func TestConsentIsAskedForOnce(t *testing.T) {
 			var since time.Time // The first refusal, by when the handshake has begun.
 			for over := false; !over; {
 				over = !since.IsZero() && time.Since(since) > hold
-				stdout, stderr, status := in.Try("", append(navigate(session), "--timeout", "6s")...)
+				stdout, stderr, status := in.Try("", append(navigate(session), "--timeout", "3s")...)
 				if said := stdout + stderr; status != 1 || !strings.Contains(said, "NEEDS_HUMAN") || !strings.Contains(said, "Allow") {
 					t.Errorf("client %s was not told to wait: %d, %s", session, status, said)
 					return
@@ -161,6 +161,7 @@ func (p person) openDiscards() (holds func(expression string) bool) {
 }
 
 func TestAnAttachedBrowserIsLeftAsItWas(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	port, dir := ownBrowser(in)
 	isLeftAsItWas(t, in, port, dir, []string{"--connect-port", port}, []string{"--cdp-url", "http://127.0.0.1:" + port})
@@ -168,6 +169,7 @@ func TestAnAttachedBrowserIsLeftAsItWas(t *testing.T) {
 
 // Here the debugging port is only how the test acts as the person.
 func TestABrowserWithTheExtensionIsLeftAsItWas(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	port, dir := ownBrowser(in, "--load-extension="+installExtension(in))
 	isLeftAsItWas(t, in, port, dir, words("--browser extension"), nil)

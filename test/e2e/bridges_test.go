@@ -9,6 +9,7 @@ import (
 )
 
 func TestRulesOnTheCommandLine(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, map[string]string{"/": `<p class=row>One`, "/empty": `<p>None`})
 	in.Run(0, words("rules list"), "google-docs", "never checked")
 	for name, content := range map[string]string{
@@ -31,4 +32,7 @@ func TestRulesOnTheCommandLine(t *testing.T) {
 	in.Run(1, words(fmt.Sprintf("ask-chatgpt hello --session %0150d", 0)), "read-only")
 }
 
-func TestBridgesOverMCP(t *testing.T) { node(install(t), "bridges.mjs") }
+func TestBridgesOverMCP(t *testing.T) {
+	t.Parallel()
+	node(install(t), "bridges.mjs")
+}

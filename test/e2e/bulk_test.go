@@ -154,9 +154,13 @@ func (d *depot) enterThroughKills(rows, kills int) (unknown int) {
 	return run.Unknown
 }
 
-func TestKillsLeaveNoDuplicateAndNoUnreportedGap(t *testing.T) { newDepot(t).enterThroughKills(70, 5) }
+func TestKillsLeaveNoDuplicateAndNoUnreportedGap(t *testing.T) {
+	t.Parallel()
+	newDepot(t).enterThroughKills(70, 5)
+}
 
 func TestDispatchFromTheCommandLine(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.script("retitle", `{"name":"retitle","variables":["url","title"],"steps":[{"action":"navigate","params":{"url":"{{url}}"}},
 		{"action":"type","params":{"selector":"input","text":"{{title}}"}},{"action":"click","params":{"selector":"button"}},{"action":"extract","params":{"selector":"#note"},"returns":"note"}]}`)
@@ -200,6 +204,7 @@ func TestDispatchFromTheCommandLine(t *testing.T) {
 }
 
 func TestADispatchPausesAndIsHeldToItsLimits(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	resume := func(run bulkRun, more P) kit.Reply {
 		more["run_id"] = run.ID
@@ -250,6 +255,7 @@ func TestADispatchPausesAndIsHeldToItsLimits(t *testing.T) {
 }
 
 func TestTasksAreRetriedOnlyWhereThatIsSafe(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.site.HandleFunc("/flaky", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, "<!doctype html><p id="+map[bool]string{true: "up", false: "down"}[d.site.Hits("/flaky") > 1]+">Ready")
@@ -268,6 +274,7 @@ func TestTasksAreRetriedOnlyWhereThatIsSafe(t *testing.T) {
 }
 
 func TestAScriptIsNeverDoneTwiceOrFalsely(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	open, save := `{"action": "navigate", "params": {"url": "SITE/form"}}`, `{"action": "click", "params": {"selector": "button"}}`
 	run := func(code action.Code, steps ...string) P {
@@ -308,11 +315,18 @@ func TestAScriptIsNeverDoneTwiceOrFalsely(t *testing.T) {
 	agent.Fail(action.Forbidden, "undo_workflow", P{"name": "odd"})
 }
 
-func TestASpreadsheetInStudio(t *testing.T) { node(install(t), "spreadsheet.mjs") }
+func TestASpreadsheetInStudio(t *testing.T) {
+	t.Parallel()
+	node(install(t), "spreadsheet.mjs")
+}
 
-func TestStudioAsksHowAFileReads(t *testing.T) { node(install(t), "encodings.mjs") }
+func TestStudioAsksHowAFileReads(t *testing.T) {
+	t.Parallel()
+	node(install(t), "encodings.mjs")
+}
 
 func TestItemsStayInTheirTabWithTheirOwnValues(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	open := P{"action": "navigate", "params": P{"url": d.site.URL + "/form"}}
 	tasks := func(steps ...P) P { return P{"tasks": []P{{"steps": append([]P{open}, steps...)}}} }

@@ -79,6 +79,7 @@ func (e *everyday) hosts() (found []int) {
 }
 
 func TestThreeAgentsShareTheExtension(t *testing.T) {
+	t.Parallel()
 	e, site := newEveryday(t), kit.NewSite(t, map[string]string{
 		"/": counter["/"], "/mine": "<title>Mine</title>",
 		"/files": `<form method=post enctype=multipart/form-data action=/upload><input id=hidden name=f type=file multiple hidden><button id=send>Send</button></form>
@@ -151,6 +152,7 @@ func TestThreeAgentsShareTheExtension(t *testing.T) {
 }
 
 func TestTheExtensionComesBackByItself(t *testing.T) {
+	t.Parallel()
 	e, site := newEveryday(t), kit.NewSite(t, counter)
 	e.open("about:blank")
 	e.owner.Do("confirm_interaction_mode", P{"domain": "127.0.0.1", "mode": "cdp_only"})
@@ -223,6 +225,7 @@ func TestTheExtensionComesBackByItself(t *testing.T) {
 }
 
 func TestOnlyTheExtensionGetsIn(t *testing.T) {
+	t.Parallel()
 	var told sync.Map
 	site := kit.NewSite(t, nil)
 	site.HandleFunc("/told/{who}", func(_ http.ResponseWriter, r *http.Request) {
@@ -268,6 +271,7 @@ func TestOnlyTheExtensionGetsIn(t *testing.T) {
 }
 
 func TestATaskShownInTheOwnBrowserReplays(t *testing.T) {
+	t.Parallel()
 	e, site := newEveryday(t), kit.NewSite(t, map[string]string{
 		"/": `<title>Order</title><form method=post action=/order><label>Customer <input name=customer autofocus></label> <label><input type=checkbox name=gift> Gift</label> <button>Place order</button></form>`,
 	})
@@ -294,4 +298,7 @@ func TestATaskShownInTheOwnBrowserReplays(t *testing.T) {
 	e.owner.Do("read_page", nil).Has("for Grace, gift on")
 }
 
-func TestTheExtensionsPopupAndGroups(t *testing.T) { node(install(t), "extension.mjs") }
+func TestTheExtensionsPopupAndGroups(t *testing.T) {
+	t.Parallel()
+	node(install(t), "extension.mjs")
+}

@@ -16,6 +16,7 @@ import (
 )
 
 func TestCommandLine(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	in.Run(0, words("--version"), "0.")
 	in.Run(0, words("completion bash"), "architect-tool")
@@ -63,6 +64,7 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestJSONLinesOutliveBadInput(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	exchanges := [][2]string{
 		{`{"action": `, "BAD_REQUEST"},
@@ -91,6 +93,7 @@ func TestJSONLinesOutliveBadInput(t *testing.T) {
 }
 
 func TestControlAPI(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	in.Run(0, words("daemon start"))
 	daemon := in.Daemon()
@@ -159,17 +162,25 @@ func TestControlAPI(t *testing.T) {
 	}
 }
 
-func TestMCP(t *testing.T) { node(install(t), "mcp.mjs") }
+func TestMCP(t *testing.T) {
+	t.Parallel()
+	node(install(t), "mcp.mjs")
+}
 
-func TestRolesAndNamesAgreeWithChrome(t *testing.T) { t.Log(node(install(t), "agreement.mjs")) }
+func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
+	t.Parallel()
+	t.Log(node(install(t), "agreement.mjs"))
+}
 
 func TestStudioInABrowser(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	in.Env = append(in.Env, kit.Display(t))
 	node(in, "studio.mjs")
 }
 
 func TestStudioOpensInTheBrowsersAppWindow(t *testing.T) {
+	t.Parallel()
 	in, display := install(t), kit.Display(t)
 	in.Run(0, nil, "no display", "/studio/#code=")
 	in.Env = append(in.Env, display)
@@ -181,6 +192,7 @@ func TestStudioOpensInTheBrowsersAppWindow(t *testing.T) {
 }
 
 func TestStudioInItsOwnWindow(t *testing.T) {
+	t.Parallel()
 	if err := kit.Build(program+"-studio", "-tags", "desktop,production,webkit2_41"); err != nil {
 		t.Fatal(err)
 	}

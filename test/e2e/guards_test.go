@@ -12,6 +12,7 @@ import (
 )
 
 func TestASmallWindowAsksWhileStudioIsClosed(t *testing.T) {
+	t.Parallel()
 	in, display := install(t), kit.Display(t)
 	in.Run(0, words("daemon start"))
 	site := P{"domain": "shop.test", "mode": "cdp_only", "wait": 120}
@@ -40,6 +41,7 @@ func TestASmallWindowAsksWhileStudioIsClosed(t *testing.T) {
 }
 
 func TestAnAppThatIsSwitchedOffIsCutOff(t *testing.T) {
+	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": `<button onclick="fetch('/held')">One</button><a href=/second>Two</a>`})
 	arrived, _ := site.Hold("/held", "")
 	in := install(t)

@@ -18,6 +18,7 @@ import (
 var counter = map[string]string{"/": `<title>Counter</title><button onclick="this.append('+')">Add</button><script>document.write('cookies: ' + document.cookie)</script>`}
 
 func TestTenFrontEndsShareOneDaemonAndOneBrowser(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	var all sync.WaitGroup
 	for n := range 10 {
@@ -42,6 +43,7 @@ func TestTenFrontEndsShareOneDaemonAndOneBrowser(t *testing.T) {
 }
 
 func TestLoginsOutlastAStop(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	in.Run(0, []string{"navigate", site.URL})
 	in.Run(0, []string{"evaluate", `document.cookie = 'lasting=1; max-age=9999'; document.cookie = 'session=2'`})
@@ -57,6 +59,7 @@ func TestLoginsOutlastAStop(t *testing.T) {
 }
 
 func TestKillsLeaveNoOrphanAndAreTold(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	c := in.Caller(action.Owner, "s")
 	ref := c.Go(site.URL).Ref("button")
@@ -81,6 +84,7 @@ func TestKillsLeaveNoOrphanAndAreTold(t *testing.T) {
 }
 
 func TestADaemonKilledMidActionLeavesAnUnknownOutcome(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, map[string]string{"/": `<button onclick="fetch('/order', {method: 'POST'})">Order</button>`})
 	arrived, _ := site.Hold("/order", "")
 	c := in.Caller(action.Owner, "s")
@@ -99,6 +103,7 @@ func TestADaemonKilledMidActionLeavesAnUnknownOutcome(t *testing.T) {
 }
 
 func TestOnlyANewerProgramReplacesAnIdleDaemon(t *testing.T) {
+	t.Parallel()
 	older, site := install(t), kit.NewSite(t, counter)
 	newer := *older
 	newer.Program = filepath.Join(t.TempDir(), "architect-tool")
@@ -120,6 +125,7 @@ func TestOnlyANewerProgramReplacesAnIdleDaemon(t *testing.T) {
 }
 
 func TestBrowsersThatDoNotStart(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	script := func(name, body string) string {
 		path := filepath.Join(in.User, name)
@@ -143,6 +149,7 @@ func TestBrowsersThatDoNotStart(t *testing.T) {
 }
 
 func TestAFullDiskIsToldAndOutlived(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	serve := in.Command(program, "serve")
 	log, _ := serve.StderrPipe()

@@ -2,4 +2,7 @@ package e2e
 
 import "testing"
 
-func TestStudioOffersToSaveARepetition(t *testing.T) { node(install(t), "offers.mjs") }
+func TestStudioOffersToSaveARepetition(t *testing.T) {
+	t.Parallel()
+	node(install(t), "offers.mjs")
+}

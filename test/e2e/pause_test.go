@@ -11,6 +11,7 @@ import (
 )
 
 func TestAPausedBrowserComesBack(t *testing.T) {
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, counter)
 	c := in.Caller(action.Owner, "s")
 	ref := c.Go(site.URL).Ref("button")

@@ -2,4 +2,7 @@ package e2e
 
 import "testing"
 
-func TestPointingAtAnElement(t *testing.T) { node(install(t), "pointing.mjs") }
+func TestPointingAtAnElement(t *testing.T) {
+	t.Parallel()
+	node(install(t), "pointing.mjs")
+}

@@ -93,6 +93,7 @@ func numbered(name string, count int) (titles []string) {
 }
 
 func TestAPoolOfBrowsers(t *testing.T) {
+	t.Parallel()
 	d, g := newDepot(t), newGrid(t, 2)
 	// gated starts with a page that answers only once both browsers have asked for it.
 	gated := func(name string) (bothThere func(), release func()) {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTokensOnTheCommandLine(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	token := in.Run(0, words("tokens issue --label laptop --read-only --sites example.com --sites example.org --expires 30d"))
 	if !regexp.MustCompile(`^atk_\w{40}\n$`).MatchString(token) {
@@ -27,11 +28,13 @@ func TestTokensOnTheCommandLine(t *testing.T) {
 }
 
 func TestTheSDKConnectsByOAuthAndStudioRevokesIt(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	node(in, "oauth.mjs", in.ServeHTTP())
 }
 
 func TestTheExtensionPairsWithADaemonElsewhere(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	in.Configure(`{"browser": "extension"}`)
 	address := in.ServeHTTP()
@@ -40,6 +43,7 @@ func TestTheExtensionPairsWithADaemonElsewhere(t *testing.T) {
 }
 
 func TestTheRealClaudeConnectsOverHTTP(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	in.Env = append(in.Env, "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 	claude := func(args ...string) string {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestRowsThatWereSentAreKnown(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	first := d.file("march.csv", "Title\n12.50\n-5\ntwice\n")
 	results := kit.Result[bulkRun](d.c.Do("dispatch", P{"script": "enter", "items_file": first})).File
@@ -36,6 +37,7 @@ func TestRowsThatWereSentAreKnown(t *testing.T) {
 }
 
 func TestAPausedRunLeavesOutWhatAnotherHasSentSince(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	items := titled("a", "b", "b", "c")
 	id := idOf(d.c.Fail(action.RunHalted, "dispatch", P{"script": "enter", "items": items, "limit": 1}))
@@ -45,6 +47,7 @@ func TestAPausedRunLeavesOutWhatAnotherHasSentSince(t *testing.T) {
 }
 
 func TestSecretRowsAreToldApartAndNotKept(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.script("redeem", `{"variables": [{"name": "title", "secret": true}], "steps": [`+openForm+","+typeTitle+","+pressSave+`]}`)
 	d.c.Do("dispatch", P{"script": "redeem", "items": titled("voucher-one")})
@@ -55,4 +58,7 @@ func TestSecretRowsAreToldApartAndNotKept(t *testing.T) {
 	expectNotStored(d.Install, "voucher-")
 }
 
-func TestStudioAsksAboutRowsThatWereSent(t *testing.T) { node(install(t), "repeats.mjs") }
+func TestStudioAsksAboutRowsThatWereSent(t *testing.T) {
+	t.Parallel()
+	node(install(t), "repeats.mjs")
+}

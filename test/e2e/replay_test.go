@@ -2,12 +2,27 @@ package e2e
 
 import "testing"
 
-func TestRecordingADemonstration(t *testing.T) { node(install(t), "record.mjs") }
+func TestRecordingADemonstration(t *testing.T) {
+	t.Parallel()
+	node(install(t), "record.mjs")
+}
 
-func TestRecordingOnDrawnControls(t *testing.T) { node(install(t), "widgets.mjs") }
+func TestRecordingOnDrawnControls(t *testing.T) {
+	t.Parallel()
+	node(install(t), "widgets.mjs")
+}
 
-func TestRecordingInTables(t *testing.T) { node(install(t), "cells.mjs") }
+func TestRecordingInTables(t *testing.T) {
+	t.Parallel()
+	node(install(t), "cells.mjs")
+}
 
-func TestValuesThatAgreeByChance(t *testing.T) { node(install(t), "chance.mjs") }
+func TestValuesThatAgreeByChance(t *testing.T) {
+	t.Parallel()
+	node(install(t), "chance.mjs")
+}
 
-func TestReplayingAWorkflow(t *testing.T) { node(install(t), "replay.mjs") }
+func TestReplayingAWorkflow(t *testing.T) {
+	t.Parallel()
+	node(install(t), "replay.mjs")
+}

@@ -79,6 +79,7 @@ func expectNotStored(in *kit.Install, text string) {
 func idOf(reply kit.Reply) string { return kit.Result[bulkRun](reply).ID }
 
 func TestWhatAResumeChangesOutlastsARestart(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.steps("order", askPerson, askPerson, openForm, typeTitle, pressSave)
 	id := idOf(d.c.Fail(action.NeedsHuman, "run_workflow", P{"name": "order", "vars": P{"title": "120"}}))
@@ -96,6 +97,7 @@ func TestWhatAResumeChangesOutlastsARestart(t *testing.T) {
 }
 
 func TestWhatAResumeCannotSaveIsNotUsed(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.steps("order", askPerson, openForm, typeTitle, pressSave)
 	single := idOf(d.c.Fail(action.NeedsHuman, "run_workflow", P{"name": "order", "vars": P{"title": "120"}}))
@@ -111,6 +113,7 @@ func TestWhatAResumeCannotSaveIsNotUsed(t *testing.T) {
 }
 
 func TestACorrectedValueReplacesTheOneThatWasEntered(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.steps("order", openForm, typeTitle, askPerson, pressSave)
 	id := idOf(d.c.Fail(action.NeedsHuman, "run_workflow", P{"name": "order", "vars": P{"title": "120"}}))
@@ -130,6 +133,7 @@ func TestACorrectedValueReplacesTheOneThatWasEntered(t *testing.T) {
 }
 
 func TestAPoolsKeysAreNotStoredInTheClear(t *testing.T) {
+	t.Parallel()
 	d, g := newDepot(t), newGrid(t, 1)
 	id := idOf(d.c.Fail(action.RunHalted, "dispatch", P{"script": "enter", "items": titled("a", "b"), "pool": g.addresses, "limit": 1}))
 	d.crash()

@@ -13,7 +13,7 @@ func makeDue(in *kit.Install) {
 }
 
 func TestAScheduleUsesTheDaemonsBrowser(t *testing.T) {
-	t.Parallel() // It waits for the clock.
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, map[string]string{"/report": "Report"})
 	port, _ := ownBrowser(install(t))
 	in.Run(0, []string{"daemon", "start", "--connect-port", port})
@@ -28,7 +28,7 @@ func TestAScheduleUsesTheDaemonsBrowser(t *testing.T) {
 }
 
 func TestAnInterruptedScheduledRunHoldsUpNoLaterOne(t *testing.T) {
-	t.Parallel() // It waits for the clock.
+	t.Parallel()
 	d := newDepot(t)
 	hanging := d.withMoods()
 	runs := func(part string) func() bool {
@@ -48,6 +48,7 @@ func TestAnInterruptedScheduledRunHoldsUpNoLaterOne(t *testing.T) {
 }
 
 func TestASchedulesValuesFollowEditsAndTheirUndoing(t *testing.T) {
+	t.Parallel()
 	c := install(t).Caller(action.Owner, "s")
 	expect := func(want string) {
 		t.Helper()
@@ -72,6 +73,7 @@ func TestASchedulesValuesFollowEditsAndTheirUndoing(t *testing.T) {
 }
 
 func TestDeletingAWorkflowStopsItsRuns(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	hanging := d.withMoods()
 	id := idOf(d.c.Do("dispatch", P{"script": "Moody", "items": titled("a", "stop", "b"), "concurrency": 1, "wait": 0}))

@@ -12,19 +12,23 @@ import (
 )
 
 func TestTeachingInStudio(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	in.Env = append(in.Env, kit.Display(t))
 	node(in, "teach.mjs")
 }
 
-func TestALargeLibraryInStudio(t *testing.T) { node(install(t), "library.mjs") }
+func TestALargeLibraryInStudio(t *testing.T) {
+	t.Parallel()
+	node(install(t), "library.mjs")
+}
 
 func visit(name, url string) P {
 	return P{"name": name, "variables": []string{"page"}, "steps": []P{{"action": "navigate", "params": P{"url": url + "/{{page}}"}}}}
 }
 
 func TestAScheduleRunsUnderItsNewName(t *testing.T) {
-	t.Parallel() // It waits for the clock.
+	t.Parallel()
 	in, site := install(t), kit.NewSite(t, map[string]string{"/report": "Report"})
 	c := in.Caller(action.Owner, "s")
 	c.Do("save_workflow", visit("Old", site.URL))
@@ -40,6 +44,7 @@ func TestAScheduleRunsUnderItsNewName(t *testing.T) {
 }
 
 func TestStudioOverwritesNoWorkflowOrFile(t *testing.T) {
+	t.Parallel()
 	in := install(t)
 	in.Run(0, words("daemon start")) // So that Downloads is this person's.
 	c := in.Caller(action.Owner, "s")

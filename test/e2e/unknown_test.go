@@ -49,6 +49,7 @@ func (d *depot) withMoods() (hanging <-chan struct{}) {
 }
 
 func TestAWriteWithNoAnswerIsUnknown(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	hanging := d.withMoods()
 	items := titled("drop", "gateway", "fine", "hang", "invalid")

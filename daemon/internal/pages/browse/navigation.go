@@ -58,7 +58,9 @@ func revisited(report *engine.Report, err error) (*engine.Report, error) {
 func (b *Browse) navigation() []action.Action {
 	history := func(name, alias, summary string, by int) action.Action {
 		return page(b, action.Spec{Name: name, Aliases: []string{"go_" + name, alias}, Effect: action.Navigates, Summary: summary},
-			func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) { return revisited(v.Step(ctx, by)) })
+			func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) {
+				return revisited(v.Step(ctx, by))
+			})
 	}
 	return []action.Action{
 		page(b, action.Spec{

@@ -105,7 +105,7 @@ func (p *Page) conclude(ctx context.Context, failure error) (*Report, error) {
 	}
 	// A dialog or a closed tab is something that the input caused, and no failure of it.
 	ordinary := func(err error) bool {
-		if failure, ok := errors.AsType[*Error](err); ok && failure.final {
+		if failure, ok := errors.AsType[*Error](err); ok && failure.Final {
 			return false
 		}
 		return err == nil || errors.Is(err, errReplaced) || KindOf(err) == DialogOpen || KindOf(err) == TabClosed && p.Fate() == Closed

@@ -101,7 +101,7 @@ func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, scrol
 		return area, scroll, err
 	}
 	view := layout.CSSVisualViewport
-	scroll = Point{view.PageX, view.PageY}
+	scroll = Point{X: view.PageX, Y: view.PageY}
 	switch {
 	case shot.Selector != nil:
 		area = page.Viewport{X: corners[0].X + scroll.X, Y: corners[0].Y + scroll.Y, Width: corners[1].X - corners[0].X, Height: corners[1].Y - corners[0].Y}

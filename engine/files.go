@@ -18,6 +18,8 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
+
+	"architect-tool/engine/fault"
 )
 
 // SetFiles gives files to a file input, or to the picker that clicking the element opens.
@@ -33,7 +35,7 @@ func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) 
 			}
 			err := p.pickFiles(ctx, target, paths)
 			if p.sent {
-				return asFinal(err)
+				return fault.AsFinal(err)
 			}
 			return err
 		})

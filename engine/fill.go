@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+
+	"architect-tool/engine/control"
+	"architect-tool/engine/input"
 )
 
 // field is a control as the page describes it for filling.
@@ -32,7 +35,7 @@ func (f field) took(want string) bool {
 	if f.Kind == "select" || f.Sensitive && strings.ContainsFunc(want, func(r rune) bool { return !strings.ContainsRune("0123456789 -", r) }) {
 		return f.Value == want
 	}
-	return holds(f.Value, want)
+	return control.Holds(f.Value, want)
 }
 
 // Fill is a value for a control of any kind.
@@ -97,7 +100,7 @@ func (p *Page) interrupted(err error, done, all int, submit bool) error {
 		return err
 	}
 	told := *failure
-	if told.final = true; all > 1 {
+	if told.Final = true; all > 1 {
 		told.Message = fmt.Sprintf("Field %d of %d: %s", done+1, all, failure.Message)
 		told.Hint = strings.TrimSpace(fmt.Sprintf("%s The %d before it are set, and the rest were not tried.", failure.Hint, done))
 	}
@@ -109,7 +112,7 @@ func (p *Page) interrupted(err error, done, all int, submit bool) error {
 
 // submit presses Enter, but only in the field that was filled last.
 func (p *Page) submit(ctx context.Context) error {
-	enter := namedKeys["enter"]
+	enter := input.Enter
 	w, focused, err := p.focusedField(ctx, &enter)
 	if err == nil && (element{w, focused.Line.ID}) != p.acted {
 		if err = p.catchUp(ctx, "refresh"); err == nil {
@@ -119,14 +122,14 @@ func (p *Page) submit(ctx context.Context) error {
 			_, _, err = p.focusedField(ctx, &enter)
 		}
 		if err == nil {
-			return p.judge(ctx, p.acted.world, p.strike(enter))
+			return p.judge(ctx, p.acted.world, p.device().Press(enter))
 		}
 	}
 	if err != nil {
 		return p.interrupted(err, 0, 1, true)
 	}
 	p.sent = true
-	return p.await(ctx, p.strike(enter), nil)
+	return p.await(ctx, p.device().Press(enter), nil)
 }
 
 // focus gives an element the keyboard, and has the guards cancel keys that go anywhere else.
@@ -207,7 +210,7 @@ func (p *Page) readBack(ctx context.Context, target element, want string, err er
 
 func (p *Page) expect(target element, want string, f field) {
 	p.typed = append(p.typed, expectation{target, p.subject, f})
-	if spaced(f.Value) != spaced(want) && !f.Sensitive {
+	if control.Spaced(f.Value) != control.Spaced(want) && !f.Sensitive {
 		p.caused = append(p.caused, entry{told: &Consequence{Type: Changed, Text: fmt.Sprintf("~ %s reformatted the text as %s", p.subject, quote(clip(f.Value, 200)))}})
 	}
 }
@@ -239,15 +242,4 @@ func (p *Page) rejected(f field) error {
 		held = fmt.Sprintf("%d hidden characters", len([]rune(f.Value)))
 	}
 	return fail(ValueRejected, "Check its length and format. If the page has taken the text in some other way, do not repeat it.", "%s did not keep the value. It holds %s.", p.subject, held)
-}
-
-// asFinal marks a failure that came with input still to send. A dialog or a new page is then no
-// ordinary result, and nothing is tried again.
-func asFinal(err error) error {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		told := *failure
-		told.transient, told.final = false, true
-		return &told
-	}
-	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"architect-tool/engine/input"
 )
 
 // ErrFilled is the outcome of [Page.FillEmpty] for a field that has a value.
@@ -85,7 +87,7 @@ func (p *Page) setEmpty(ctx context.Context, target element, f field, fill Fill)
 		return p.typeText(ctx, target, f, fill.Values[0], false) // Its list may only be suggestions.
 	case f.Line.Role == "switch" && KindOf(err) == ValueRejected:
 		// One whose label reads "No Yes" has taken the click for a no.
-		if p.focus(ctx, target, nil) == nil && p.pressIn(ctx, target, "space") == nil && p.current(ctx, target).Checked {
+		if p.focus(ctx, target, nil) == nil && p.pressIn(ctx, target, input.Space) == nil && p.current(ctx, target).Checked {
 			return nil
 		}
 	}
@@ -110,7 +112,7 @@ func (p *Page) takeBack(ctx context.Context, target element, before field, failu
 
 // closeList shuts a list that has stayed open. If that fails, the next field says what covers it.
 func (p *Page) closeList(ctx context.Context, target element) {
-	if p.current(ctx, target).Expanded && p.await(ctx, p.strike(namedKeys["escape"]), nil) == nil {
+	if p.current(ctx, target).Expanded && p.await(ctx, p.device().Press(input.Escape), nil) == nil {
 		_, _ = p.settle(ctx)
 	}
 }

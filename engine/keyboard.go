@@ -7,16 +7,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/input"
-
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/control"
+	"architect-tool/engine/fault"
+	"architect-tool/engine/input"
 )
 
 // mostKeyByKey is the longest text that is tried again one key at a time.
 const mostKeyByKey = 200
 
 // Press sends a key to an element, or to whatever has the focus.
-func (p *Page) Press(ctx context.Context, selector *Selector, key Key) (*Report, error) {
+func (p *Page) Press(ctx context.Context, selector *Selector, key input.Key) (*Report, error) {
 	return p.act(ctx, func() error {
 		if selector != nil {
 			err := p.withField(ctx, *selector, func(target element, _ field) error {
@@ -34,7 +35,7 @@ func (p *Page) Press(ctx context.Context, selector *Selector, key Key) (*Report,
 	})
 }
 
-func (p *Page) pressFocused(ctx context.Context, key Key) error {
+func (p *Page) pressFocused(ctx context.Context, key input.Key) error {
 	w, focused, err := p.focusedField(ctx, &key)
 	if err != nil {
 		return err
@@ -42,14 +43,14 @@ func (p *Page) pressFocused(ctx context.Context, key Key) error {
 	if p.sent = true; p.acted.world == nil && focused.Line.ID != 0 {
 		p.Target, p.acted = focused.Line.label(), element{w, focused.Line.ID}
 	}
-	return p.await(ctx, p.strike(key), nil)
+	return p.await(ctx, p.device().Press(key), nil)
 }
 
 // focusedField follows the focus down through frames. With a key, the rules must let it go there.
-func (p *Page) focusedField(ctx context.Context, key *Key) (*world, field, error) {
+func (p *Page) focusedField(ctx context.Context, key *input.Key) (*world, field, error) {
 	argument := arguments{}
 	if key != nil {
-		argument = arguments{"blocked": p.rules.Blocked(), "submits": key.name == "Enter"}
+		argument = arguments{"blocked": p.rules.Blocked(), "submits": key.Name() == "Enter"}
 	}
 	for f := p.main; ; {
 		w, err := p.worldOf(ctx, f)
@@ -73,7 +74,7 @@ func (p *Page) focusedField(ctx context.Context, key *Key) (*world, field, error
 // InsertText puts text at the caret, as pasting would.
 func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 	return p.act(ctx, func() error {
-		w, before, err := p.focusedField(ctx, &Key{})
+		w, before, err := p.focusedField(ctx, &input.Key{})
 		if err != nil {
 			return err
 		}
@@ -94,7 +95,7 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 		if err != nil || after == nil || after.Value+before.Value == "" && after.Kind == "area" && after.Grew {
 			return err
 		}
-		if strings.Contains(significant(after.Value), significant(text)) && (after.Value != before.Value || after.Value == text || text == "") {
+		if strings.Contains(control.Significant(after.Value), control.Significant(text)) && (after.Value != before.Value || after.Value == text || text == "") {
 			return nil
 		}
 		return p.rejected(*after)
@@ -105,7 +106,7 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 // editor would close a bracket or a quote, so those are never struck.
 func (p *Page) insertAtCaret(ctx context.Context, text string, into field) error {
 	if first, size := utf8.DecodeRuneInString(text); into.Catches && text != "" && unicode.IsPrint(first) && !strings.ContainsRune("([{<'\"` ", first) {
-		if err := p.await(ctx, p.strike(keyFor(first)), nil); err != nil || size == len(text) {
+		if err := p.await(ctx, p.device().Press(input.KeyFor(first)), nil); err != nil || size == len(text) {
 			return err
 		}
 		text = text[size:]
@@ -129,32 +130,23 @@ func (p *Page) resolve(ctx context.Context, asked string, target element, into *
 // insert sends text whole. In an editor each line is a paragraph, made without the Enter key, which
 // would send a message.
 func (p *Page) insert(text string, paragraphs bool) (last *cdp.Pending) {
-	lines := []string{text}
 	if paragraphs {
-		lines = strings.Split(text, "\n")
+		return p.device().Type(input.Lines(text, input.Whole, input.NewParagraph)...)
 	}
-	for i, line := range lines {
-		if i > 0 {
-			last = p.strike(Key{name: "Unidentified", commands: []string{"insertParagraph"}})
-		}
-		if line != "" || len(lines) == 1 {
-			last = send(p.session, input.InsertText, input.InsertTextParams{Text: line})
-		}
-	}
-	return last
+	return p.device().Type(input.Whole(text)...)
 }
 
 // write types into the focused field. The last character is a real key, for pages that listen for
 // keys; the rest goes in at once unless slowly is set.
 func (p *Page) write(ctx context.Context, text string, into field, slowly bool) (*cdp.Pending, error) {
 	if text == "" {
-		return p.strike(namedKeys["backspace"]), nil
+		return p.device().Press(input.Backspace), nil
 	}
 	var last *cdp.Pending
 	if slowly {
 		for _, r := range text {
 			if unicode.IsPrint(r) {
-				last = p.strike(keyFor(r))
+				last = p.device().Press(input.KeyFor(r))
 			} else {
 				last = p.insert(string(r), into.Kind == "rich")
 			}
@@ -171,7 +163,7 @@ func (p *Page) write(ctx context.Context, text string, into field, slowly bool) 
 	if len(text) > size {
 		p.insert(text[:len(text)-size], into.Kind == "rich")
 	}
-	return p.strike(keyFor(end)), nil
+	return p.device().Press(input.KeyFor(end)), nil
 }
 
 // typeText replaces or extends a field's text, and reads it back.
@@ -229,10 +221,10 @@ func (p *Page) typeCode(ctx context.Context, first element, f field, code string
 	for box, character := range characters {
 		err := p.focus(ctx, first, arguments{"caret": "all", "box": box})
 		if err == nil {
-			err = p.judge(ctx, first.world, p.strike(keyFor(character)))
+			err = p.judge(ctx, first.world, p.device().Press(input.KeyFor(character)))
 		}
 		if err != nil && box > 0 && box < len(characters)-1 {
-			return asFinal(err)
+			return fault.AsFinal(err)
 		} else if err != nil {
 			return err
 		}

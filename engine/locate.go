@@ -55,10 +55,10 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 		return element{}, err
 	case p.unsearched > 0 && found.visible == 0:
 		return element{}, fail(NotFound, "Try again in a moment, or reload the page.",
-			"%s Nothing that shows in the rest matches %s.", p.unsearchedNote(), selector).forNow()
+			"%s Nothing that shows in the rest matches %s.", p.unsearchedNote(), selector).ForNow()
 	case p.unsearched > 0 && found.visible == 1:
 		return element{}, fail(Ambiguous, "Use this ref if it is the one that you mean, or try again in a moment.",
-			"%s %s may match there, as well as:%s", p.unsearchedNote(), selector, p.listed(found.firstVisible)).forNow()
+			"%s %s may match there, as well as:%s", p.unsearchedNote(), selector, p.listed(found.firstVisible)).ForNow()
 	case found.visible == 1:
 		return found.firstVisible[0].element, nil
 	case found.visible > 1:
@@ -66,9 +66,9 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 	case found.hidden == 1:
 		return found.firstHidden[0].element, nil
 	case found.hidden > 1:
-		return element{}, fail(NotInteractable, "Open or hover whatever reveals the one that you mean.", "%s matches %d elements, all hidden.", selector, found.hidden).forNow()
+		return element{}, fail(NotInteractable, "Open or hover whatever reveals the one that you mean.", "%s matches %d elements, all hidden.", selector, found.hidden).ForNow()
 	}
-	return element{}, fail(NotFound, "Use find or read_page to see what is there.", "Nothing matches %s.", selector).forNow()
+	return element{}, fail(NotFound, "Use find or read_page to see what is there.", "Nothing matches %s.", selector).ForNow()
 }
 
 func (p *Page) listed(found []match) string {
@@ -105,12 +105,12 @@ func (p *Page) withElement(ctx context.Context, selector Selector, use func(elem
 			err = use(found)
 		}
 		failure, ok := errors.AsType[*Error](err)
-		if !ok || failure.final || time.Now().After(until) || p.sent {
+		if !ok || failure.Final || time.Now().After(until) || p.sent {
 			return err
 		}
 		// A re-render hands a ref to a new node at the next look. Nothing else revives one.
 		stale := failure.Kind == RefStale
-		if !failure.transient && (!stale || selector.IsRef() && attempt >= 2) {
+		if !failure.Transient && (!stale || selector.IsRef() && attempt >= 2) {
 			return err
 		}
 		if !stale || attempt >= 2 {

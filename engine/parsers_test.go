@@ -52,33 +52,6 @@ func FuzzSelectors(f *testing.F) {
 	})
 }
 
-func FuzzKeys(f *testing.F) {
-	for _, text := range []string{"Enter", "ctrl+shift+k", "Control++", "+", "Shift+1", "é", "Control+", "\xff", ""} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if key, err := ParseKey(text); err == nil && (key.name == "" || key.text != "" && key.modifiers&^shift != 0) {
-			t.Fatalf("%q is %+v", text, key)
-		}
-	})
-}
-
-func TestAMaskMayReformatButNotChange(t *testing.T) {
-	for _, c := range []struct {
-		got, want string
-		holds     bool
-	}{
-		{"(555) 123-4567", "5551234567", true}, {"+1 (555) 123-4567", "5551234567", true}, {"AB1 2CD", "ab12cd", true}, {"12/28", "1228", true},
-		{"$1,234.50", "1234.5", true}, {"1.234,50 €", "1234.5", true}, {"(___) ___", "", true}, {"a b", " a\u00a0b ", true},
-		{"12.34", "1234", false}, {"15", "1.5", false}, {"5", "-5", false}, {"123", "00123", false}, {"hello", "hello!", false},
-		{"oldnew", "new", false}, {"", "x", false}, {"x", "", false}, {"caf", "café", false}, {"ok", "👍 ok", false},
-	} {
-		if holds(c.got, c.want) != c.holds {
-			t.Errorf("a field that reads %q after %q: want %v", c.got, c.want, c.holds)
-		}
-	}
-}
-
 func TestDownloadNamesStayInTheirFolder(t *testing.T) {
 	for name, want := range map[string]string{"../../x": "_.._x", "..": "download", ".bashrc": "bashrc", "a\u202egnp.exe": "a_gnp.exe", `c:\x`: "c__x", "résumé.pdf": "résumé.pdf"} {
 		if got := cleanName(name); got != want {

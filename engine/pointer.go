@@ -7,23 +7,21 @@ import (
 	"maps"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
+	protocol "github.com/chromedp/cdproto/input"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/fault"
+	"architect-tool/engine/input"
 )
 
-// Point is a place in a viewport, in CSS pixels.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
+type (
+	// Point is a place in a viewport, in CSS pixels.
+	Point = input.Point
+	// Click says how to click.
+	Click = input.Click
+)
 
-// Click says how to click. The zero value is one press of the left button.
-type Click struct {
-	// Button is left, right or middle.
-	Button string
-	Count  int
-}
+func (t *Tab) device() input.Device { return input.Device{Sender: t.session} }
 
 // Click presses an element.
 func (p *Page) Click(ctx context.Context, selector Selector, how Click) (*Report, error) {
@@ -68,7 +66,7 @@ func (p *Page) Hover(ctx context.Context, selector Selector) (*Report, error) {
 				return err
 			}
 			p.sent = true
-			return p.await(ctx, p.mouse("mouseMoved", point, "none", 0), nil)
+			return p.await(ctx, p.device().Move(point), nil)
 		})
 	})
 }
@@ -111,16 +109,6 @@ func (p *Page) outward(ctx context.Context, f *frame, point Point, how arguments
 	return point, nil
 }
 
-var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
-
-func (p *Page) mouse(event string, at Point, button string, count int) *cdp.Pending {
-	params := input.DispatchMouseEventParams{Type: input.DispatchMouseEventType(event), X: at.X, Y: at.Y, Button: input.MouseButton(button), ClickCount: int64(count)}
-	if event != "mouseReleased" && button != "none" {
-		params.Buttons, params.Force = buttonBits[button], 0.5
-	}
-	return send(p.session, input.DispatchMouseEvent, params)
-}
-
 func (p *Page) click(ctx context.Context, target element, how Click) error {
 	point, err := p.aim(ctx, target, true)
 	if err != nil {
@@ -134,13 +122,7 @@ func (p *Page) press(ctx context.Context, w *world, point Point, how Click) erro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	button := cmp.Or(how.Button, "left")
-	last := p.mouse("mouseMoved", point, "none", 0)
-	for n := 1; n <= max(how.Count, 1); n++ {
-		p.mouse("mousePressed", point, button, n)
-		last = p.mouse("mouseReleased", point, button, n)
-	}
-	return p.judge(ctx, w, last)
+	return p.judge(ctx, w, p.device().Click(point, how))
 }
 
 // judge waits for guarded input, and asks the guards where it landed.
@@ -163,7 +145,7 @@ func (p *Page) judge(ctx context.Context, w *world, last *cdp.Pending) error {
 	switch verdict {
 	case "missed":
 		p.sent = earlier
-		return fail(NotInteractable, "Wait for the page to stop changing, then try again.", "%s moved, or lost the focus, as the input arrived. The input was cancelled.", p.subject).forNow()
+		return fail(NotInteractable, "Wait for the page to stop changing, then try again.", "%s moved, or lost the focus, as the input arrived. The input was cancelled.", p.subject).ForNow()
 	case "unseen":
 		return fail(OutcomeUnknown, "Check with read_page before you repeat it.", "The input was sent, but %s was not seen to get it.", p.subject)
 	}
@@ -202,7 +184,7 @@ func (p *Page) Drag(ctx context.Context, from, to Selector) (*Report, error) {
 		return p.withTarget(ctx, from, func(source element) error {
 			dropped, err := p.drag(ctx, source, goal, to.String())
 			if p.sent && !dropped {
-				return asFinal(err)
+				return fault.AsFinal(err)
 			}
 			return err
 		})
@@ -215,17 +197,17 @@ func (p *Page) drag(ctx context.Context, source, goal element, goalName string) 
 		return dropped, err
 	}
 	p.browser.update(func() { p.dragged = nil })
-	send(p.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-	defer send(p.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-	p.mouse("mouseMoved", start, "none", 0)
+	send(p.session, protocol.SetInterceptDrags, protocol.SetInterceptDragsParams{Enabled: true})
+	defer send(p.session, protocol.SetInterceptDrags, protocol.SetInterceptDragsParams{})
+	p.device().Move(start)
 	// The button is never left down, whatever goes wrong.
 	defer func() {
 		if !dropped {
-			p.session.Send(input.CancelDragging.Method, nil)
-			p.mouse("mouseReleased", start, "left", 1)
+			p.session.Send(protocol.CancelDragging.Method, nil)
+			p.device().Up(start)
 		}
 	}()
-	if err := p.judge(ctx, source.world, p.mouse("mousePressed", start, "left", 1)); err != nil {
+	if err := p.judge(ctx, source.world, p.device().Down(start)); err != nil {
 		return dropped, err
 	}
 	p.subject = goalName
@@ -238,24 +220,24 @@ func (p *Page) drag(ctx context.Context, source, goal element, goalName string) 
 	// Lists reorder once the pointer is past a row's middle, so it goes a little beyond.
 	end.X, end.Y = end.X+2*float64(cmp.Compare(end.X, start.X)), end.Y+2*float64(cmp.Compare(end.Y, start.Y))
 	const steps = 10
-	var data *input.DragData
+	var data *protocol.DragData
 	for step := 1; step <= steps+1 && data == nil; step++ {
 		part := min(float64(step)/steps, 1)
-		at := Point{start.X + (end.X-start.X)*part, start.Y + (end.Y-start.Y)*part}
-		if err := cmp.Or(p.await(ctx, p.mouse("mouseMoved", at, "left", 0), nil), pause(ctx, 8*time.Millisecond)); err != nil {
+		at := Point{X: start.X + (end.X-start.X)*part, Y: start.Y + (end.Y-start.Y)*part}
+		if err := cmp.Or(p.await(ctx, p.device().Drag(at), nil), pause(ctx, 8*time.Millisecond)); err != nil {
 			return dropped, err
 		}
-		data = locked(p.Tab, func() *input.DragData { return p.dragged })
+		data = locked(p.Tab, func() *protocol.DragData { return p.dragged })
 	}
 	if data != nil {
-		for _, event := range []input.DispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
+		for _, event := range []protocol.DispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
 			dropped = event == "drop"
-			if _, err := call(ctx, p.Tab, p.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: event, X: end.X, Y: end.Y, Data: data}); err != nil {
+			if _, err := call(ctx, p.Tab, p.session, protocol.DispatchDragEvent, protocol.DispatchDragEventParams{Type: event, X: end.X, Y: end.Y, Data: data}); err != nil {
 				return dropped, err
 			}
 		}
 	}
-	return true, p.await(ctx, p.mouse("mouseReleased", end, "left", 1), nil)
+	return true, p.await(ctx, p.device().Up(end), nil)
 }
 
 // Position is where a scroll ended, in pixels.

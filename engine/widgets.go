@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"architect-tool/engine/fault"
+	"architect-tool/engine/input"
 )
 
 // Checkboxes, sliders and custom lists take no text. They are worked as a person would work them.
@@ -64,7 +67,7 @@ func (p *Page) slide(ctx context.Context, target element, f field, value string)
 	if err := p.focus(ctx, target, nil); err != nil {
 		return err
 	}
-	keys := [][2]string{{"arrowleft", "arrowright"}, {"arrowdown", "arrowup"}}
+	keys := [][2]input.Key{{input.Left, input.Right}, {input.Down, input.Up}}
 	if f.Line.Role == "spinbutton" {
 		keys = keys[1:] // Left and right lead to the other parts of a date.
 	}
@@ -74,12 +77,12 @@ func (p *Page) slide(ctx context.Context, target element, f field, value string)
 		if p.sent = true; rising {
 			key = keys[0][1]
 		}
-		if err := p.await(ctx, p.strike(namedKeys[key]), nil); err != nil {
+		if err := p.await(ctx, p.device().Press(key), nil); err != nil {
 			return err
 		}
 		after, err := ask[*field](ctx, p, target.world, "readBack", arguments{"id": target.id})
 		if err != nil || after == nil {
-			return asFinal(err)
+			return fault.AsFinal(err)
 		}
 		if after.Number == f.Number || after.Number > f.Number != rising {
 			keys = keys[1:]
@@ -123,7 +126,7 @@ func (p *Page) choose(ctx context.Context, widget element, f field, values []str
 			err = p.click(ctx, element{w, option.Line.ID}, Click{})
 		}
 		if err != nil && (option.Line.ID == 0 || i < len(values)-1) {
-			return asFinal(err)
+			return fault.AsFinal(err)
 		}
 		if err == nil {
 			err = p.confirm(ctx, shows(option), "The option was clicked, but %s does not show it as chosen.")
@@ -151,15 +154,15 @@ func (p *Page) openList(ctx context.Context, widget element, f field) error {
 		isShut = p.current(ctx, widget).Collapsed
 	}
 	if isShut && f.Lists && p.focus(ctx, widget, nil) == nil {
-		return p.pressIn(ctx, widget, "arrowdown")
+		return p.pressIn(ctx, widget, input.Down)
 	}
 	return err
 }
 
 // pressIn presses a key in the control that was just focused, and waits for what comes of it.
-func (p *Page) pressIn(ctx context.Context, target element, key string) error {
+func (p *Page) pressIn(ctx context.Context, target element, key input.Key) error {
 	p.sent = true
-	err := p.judge(ctx, target.world, p.strike(namedKeys[key]))
+	err := p.judge(ctx, target.world, p.device().Press(key))
 	if err == nil {
 		_, err = p.settle(ctx)
 	}
@@ -186,7 +189,7 @@ func (p *Page) offer(ctx context.Context, widget element, f field, value string)
 		}
 	}
 	for until := within(ctx, time.Second); time.Now().Before(until); option, err = find() {
-		if failure, ok := errors.AsType[*Error](err); !ok || !failure.transient || pause(ctx, 50*time.Millisecond) != nil {
+		if failure, ok := errors.AsType[*Error](err); !ok || !failure.Transient || pause(ctx, 50*time.Millisecond) != nil {
 			break
 		}
 	}

@@ -217,7 +217,7 @@ func (p *Page) errorOf(failure *pageFailure, w *world) *Error {
 	if failure.Code == "REVEAL" {
 		failure.Code = Timeout
 	}
-	return &Error{Kind: failure.Code, Message: message, Hint: failure.Hint, transient: failure.Transient}
+	return &Error{Kind: failure.Code, Message: message, Hint: failure.Hint, Transient: failure.Transient}
 }
 
 // withNodes calls one of the script's functions on DOM nodes that the browser has named.

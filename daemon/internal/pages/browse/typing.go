@@ -8,6 +8,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/engine/input"
 )
 
 const mostFields = 200
@@ -180,7 +181,7 @@ func pressKey(ctx context.Context, v *visit, in keyInput) (*engine.Report, error
 			in.Key = modifier + in.Key
 		}
 	}
-	key, err := engine.ParseKey(in.Key)
+	key, err := input.ParseKey(in.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package engine
+package input
 
 import (
 	"fmt"
@@ -7,9 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/input"
-
-	"architect-tool/engine/cdp"
+	"architect-tool/engine/fault"
 )
 
 // The modifiers of a [Key], as DevTools numbers them.
@@ -29,11 +27,26 @@ type Key struct {
 	commands []string
 }
 
-var modifierKeys = []struct {
+// The keys that the engine presses by itself.
+var (
+	Enter, Escape, Space, Backspace = namedKeys["enter"], namedKeys["escape"], namedKeys["space"], namedKeys["backspace"]
+	Left, Right, Up, Down           = namedKeys["left"], namedKeys["right"], namedKeys["up"], namedKeys["down"]
+	// NewParagraph starts a paragraph in an editor without the Enter key, which might send a message.
+	NewParagraph = Key{name: "Unidentified", commands: []string{"insertParagraph"}}
+)
+
+// Name is the key as a page's events name it, without its modifiers.
+func (k Key) Name() string { return k.name }
+
+type modifierKey struct {
 	bit    int64
 	name   string
 	number int64
-}{{control, "Control", 17}, {alt, "Alt", 18}, {meta, "Meta", 91}, {shift, "Shift", 16}}
+}
+
+func (m modifierKey) key() Key { return Key{name: m.name, code: m.name + "Left", number: m.number} }
+
+var modifierKeys = []modifierKey{{control, "Control", 17}, {alt, "Alt", 18}, {meta, "Meta", 91}, {shift, "Shift", 16}}
 
 var modifierNames = map[string]int64{
 	"control": control, "ctrl": control, "alt": alt, "option": alt, "shift": shift, "meta": meta, "cmd": meta, "command": meta, "win": meta,
@@ -75,7 +88,7 @@ var namedKeys = func() map[string]Key {
 		add(modifier.name, modifier.number)
 	}
 	keys["enter"] = Key{name: "Enter", code: "Enter", number: 13, text: "\r"}
-	keys["return"], keys["space"], keys["plus"] = keys["enter"], keyFor(' '), keyFor('+')
+	keys["return"], keys["space"], keys["plus"] = keys["enter"], KeyFor(' '), KeyFor('+')
 	return keys
 }()
 
@@ -91,8 +104,8 @@ var signKeys = []struct {
 }{{"Semicolon", 186}, {"Equal", 187}, {"Comma", 188}, {"Minus", 189}, {"Period", 190}, {"Slash", 191}, {"Backquote", 192},
 	{"BracketLeft", 219}, {"Backslash", 220}, {"BracketRight", 221}, {"Quote", 222}}
 
-// keyFor is the key that types a character.
-func keyFor(r rune) Key {
+// KeyFor is the key that types a character.
+func KeyFor(r rune) Key {
 	key := Key{name: string(r), text: string(r)}
 	sign := max(strings.IndexRune(plainSigns, r), strings.IndexRune(shiftedSigns, r))
 	switch upper := unicode.ToUpper(r); {
@@ -130,47 +143,18 @@ func ParseKey(text string) (Key, error) {
 		} else if modifiers != 0 {
 			r = unicode.ToLower(r)
 		}
-		key, known = keyFor(r), true
+		key, known = KeyFor(r), true
 	}
 	if !known {
-		return key, fail(BadRequest, "Use one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A. For text, use type.", "That is not a key.")
+		const hint = "Use one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A. For text, use type."
+		return key, fault.New(fault.BadRequest, hint, "That is not a key.")
 	}
-	if key.modifiers = modifiers; modifiers&^shift != 0 {
+	key.modifiers = modifiers
+	if modifiers&^shift != 0 {
 		key.text = ""
 	}
 	if command := macCommands[key.name]; command != "" && modifiers == meta && runtime.GOOS == "darwin" {
 		key.commands = []string{command}
 	}
 	return key, nil
-}
-
-// strike presses and releases a key, and returns its last event.
-func (p *Page) strike(key Key) *cdp.Pending {
-	var held int64
-	event := func(kind input.DispatchKeyEventType, key Key) *cdp.Pending {
-		params := input.DispatchKeyEventParams{Type: kind, Modifiers: held, Key: key.name, Code: key.code, WindowsVirtualKeyCode: key.number}
-		if kind != "keyUp" {
-			params.Text, params.UnmodifiedText, params.Commands = key.text, key.text, key.commands
-		}
-		return send(p.session, input.DispatchKeyEvent, params)
-	}
-	for _, modifier := range modifierKeys {
-		if key.modifiers&modifier.bit != 0 {
-			held |= modifier.bit
-			event("rawKeyDown", Key{name: modifier.name, code: modifier.name + "Left", number: modifier.number})
-		}
-	}
-	if key.text == "" {
-		event("rawKeyDown", key)
-	} else {
-		event("keyDown", key)
-	}
-	last := event("keyUp", key)
-	for _, modifier := range modifierKeys {
-		if held&modifier.bit != 0 {
-			held &^= modifier.bit
-			last = event("keyUp", Key{name: modifier.name, code: modifier.name + "Left", number: modifier.number})
-		}
-	}
-	return last
 }

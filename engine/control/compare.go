@@ -1,4 +1,5 @@
-package engine
+// Package control sets the value of any control on a page, and checks that it was taken.
+package control
 
 import (
 	"regexp"
@@ -8,10 +9,10 @@ import (
 	"unicode"
 )
 
-// holds reports whether a field that reads got has taken want. A mask may reformat it, but may not
+// Holds reports whether a field that reads got has taken want. A mask may reformat it, but may not
 // lose or change any of it.
-func holds(got, want string) bool {
-	got, want = spaced(got), spaced(want)
+func Holds(got, want string) bool {
+	got, want = Spaced(got), Spaced(want)
 	if got == want {
 		return true
 	}
@@ -20,22 +21,22 @@ func holds(got, want string) bool {
 		return slices.Contains(readings, wanted[0]) && (want[0] != '0' || strings.ContainsAny(want, ".,") || wanted[0] == 0)
 	}
 	if want == "" {
-		return significant(got) == ""
+		return Significant(got) == ""
 	}
-	if strings.HasPrefix(want, got) || significant(want) == "" {
+	if strings.HasPrefix(want, got) || Significant(want) == "" {
 		return false
 	}
 	// A telephone mask may put a country's code in front.
-	extra, ends := strings.CutSuffix(significant(got), significant(want))
+	extra, ends := strings.CutSuffix(Significant(got), Significant(want))
 	return ends && (extra == "" || len(extra) <= 3 && strings.HasPrefix(got, "+"))
 }
 
-func spaced(text string) string {
+func Spaced(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }), " ")
 }
 
-// significant is what no mask may touch: letters, digits and pictures, whatever their case.
-func significant(text string) string {
+// Significant is what no mask may touch: letters, digits and pictures, whatever their case.
+func Significant(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || unicode.Is(unicode.So, r) {
 			return unicode.ToLower(r)

@@ -1,0 +1,19 @@
+package control
+
+import "testing"
+
+func TestAMaskMayReformatButNotChange(t *testing.T) {
+	for _, c := range []struct {
+		got, want string
+		holds     bool
+	}{
+		{"(555) 123-4567", "5551234567", true}, {"+1 (555) 123-4567", "5551234567", true}, {"AB1 2CD", "ab12cd", true}, {"12/28", "1228", true},
+		{"$1,234.50", "1234.5", true}, {"1.234,50 €", "1234.5", true}, {"(___) ___", "", true}, {"a b", " a\u00a0b ", true},
+		{"12.34", "1234", false}, {"15", "1.5", false}, {"5", "-5", false}, {"123", "00123", false}, {"hello", "hello!", false},
+		{"oldnew", "new", false}, {"", "x", false}, {"x", "", false}, {"caf", "café", false}, {"ok", "👍 ok", false},
+	} {
+		if Holds(c.got, c.want) != c.holds {
+			t.Errorf("a field that reads %q after %q: want %v", c.got, c.want, c.holds)
+		}
+	}
+}

@@ -58,6 +58,10 @@ linters:
             - { pkg: architect-tool/, desc: "the engine knows nothing of actions, policy, the API or storage" }
             - { pkg: database/sql, desc: the engine stores nothing }
             - { pkg: github.com/go-chi, desc: the engine serves no HTTP }
+        outline:
+          files: ["${base-path}/engine/outline/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
         front-ends:
           files: ["${base-path}/app/**", "${base-path}/cli/**", "${base-path}/internal/extension/**", "${base-path}/gateway/**", "${base-path}/installer/**", "${base-path}/mcpproxy/**", "${base-path}/onboarding/**", "!$test"]
           list-mode: lax

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"architect-tool/action"
-	"architect-tool/engine"
+	"architect-tool/engine/outline"
 	"architect-tool/test/kit"
 )
 
@@ -27,7 +27,7 @@ func table(rows int) string {
 
 func withinBudget(t *testing.T, reply kit.Reply, budget int) kit.Reply {
 	t.Helper()
-	if cost := engine.Tokens(reply.Text); cost > budget+budget/10 {
+	if cost := outline.Tokens(reply.Text); cost > budget+budget/10 {
 		t.Fatalf("the reply costs %d tokens, over its budget of %d:\n%.500s", cost, budget, reply.Text)
 	}
 	return reply

@@ -5,35 +5,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"architect-tool/engine/outline"
 )
 
-// change is a difference in a document's outline.
-type change struct {
-	Type         string
-	Line, Before *Line
-	Note         string
-}
-
 // compare has a document, and the visible frames in it, say what changed since the last look.
-func (p *Page) compare(ctx context.Context, w *world, method string) ([]entry, error) {
+func (p *Page) compare(ctx context.Context, w *world, method string) ([]outline.Entry, error) {
 	argument := arguments{"scrolled": p.scrolled}
 	if p.acted.world == w {
 		argument["target"] = p.acted.id
 	}
 	answer, err := ask[struct {
-		Changes []change
+		Changes []outline.Change
 		Frames  []int
 	}](ctx, p, w, method, argument)
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]entry, len(answer.Changes))
+	entries := make([]outline.Entry, len(answer.Changes))
 	for i, one := range answer.Changes {
-		entries[i] = entry{world: w, line: one.Line, change: &one}
+		entries[i] = outline.Entry{Document: w, Change: &one}
 	}
 	frames := w.framesOf(ctx, answer.Frames)
 	w.show(frames)
-	framed := inFrames(ctx, p, frames, func(ctx context.Context, inner *world) ([]entry, error) { return p.compare(ctx, inner, method) })
+	framed := inFrames(ctx, p, frames, func(ctx context.Context, inner *world) ([]outline.Entry, error) { return p.compare(ctx, inner, method) })
 	return append(entries, slices.Concat(framed...)...), nil
 }
 
@@ -47,7 +42,7 @@ func (p *Page) catchUp(ctx context.Context, method string) error {
 		if url, isNew := p.markSeen(); isNew {
 			entries = nil
 			if !isBlank(url) {
-				entries = []entry{{told: &Consequence{Type: Navigated, URL: url, Text: "the tab is now at " + clip(url, mostURL)}}}
+				entries = []outline.Entry{{Event: &Consequence{Type: outline.Navigated, URL: url, Text: "the tab is now at " + clip(url, mostURL)}}}
 			}
 		}
 		if p.sent || len(p.typed) > 0 {
@@ -99,9 +94,9 @@ func (p *Page) conclude(ctx context.Context, failure error) (*Report, error) {
 		return p.report(nil, nil), p.explain(failure)
 	}
 	pending, err := p.settle(ctx)
-	var outline *remainder
+	var body *outline.Body
 	if err == nil {
-		outline, err = p.lookAfter(ctx, pending)
+		body, err = p.lookAfter(ctx, pending)
 	}
 	// A dialog or a closed tab is something that the input caused, and no failure of it.
 	ordinary := func(err error) bool {
@@ -111,7 +106,7 @@ func (p *Page) conclude(ctx context.Context, failure error) (*Report, error) {
 		return err == nil || errors.Is(err, errReplaced) || KindOf(err) == DialogOpen || KindOf(err) == TabClosed && p.Fate() == Closed
 	}
 	if p.Fate() == Closed {
-		p.caused = append(p.caused, entry{told: &Consequence{Type: TabChanged, Tab: p.ID, Text: fmt.Sprintf("this tab, %s, closed", p.ID)}})
+		p.caused = append(p.caused, outline.Entry{Event: &Consequence{Type: outline.TabChanged, Tab: p.ID, Text: fmt.Sprintf("this tab, %s, closed", p.ID)}})
 	}
 	if ordinary(failure) {
 		failure = nil
@@ -122,7 +117,7 @@ func (p *Page) conclude(ctx context.Context, failure error) (*Report, error) {
 	if kind := KindOf(failure); failure != nil && (ctx.Err() != nil || kind == "" && !isRule(failure) || kind == Unavailable || kind == TabClosed) {
 		failure = unsure("The input was sent", p.explain(failure))
 	}
-	return p.report(outline, pending), failure
+	return p.report(body, pending), failure
 }
 
 // unsure is the failure of something that has left, and whose end was not seen.
@@ -152,20 +147,20 @@ func isRule(err error) bool {
 }
 
 // lookAfter gathers what changed, or the outline when the tab has gone to another document.
-func (p *Page) lookAfter(ctx context.Context, pending []string) (outline *remainder, err error) {
+func (p *Page) lookAfter(ctx context.Context, pending []string) (body *outline.Body, err error) {
 	if len(pending) > 0 && locked(p.Tab, func() bool { return p.main.stage == navigating }) {
 		return nil, nil // The browser holds every call until the navigation ends.
 	}
 	err = p.inTop(ctx, func(w *world) error {
 		if locked(p.Tab, func() bool { return p.seen != p.main.loader }) {
-			outline, err = p.outline(ctx, w, arguments{})
+			body, err = p.snapshot(ctx, w, arguments{})
 			return err
 		}
 		entries, err := p.compare(ctx, w, "end")
 		p.caused = append(p.caused, entries...)
 		return err
 	})
-	return outline, err
+	return body, err
 }
 
 // explain words a deadline that has passed.
@@ -180,7 +175,7 @@ func (p *Page) explain(err error) error {
 }
 
 // look runs something that only reads. What happened since the last call leads its reply.
-func (p *Page) look(ctx context.Context, read func() (*remainder, error)) (*Report, error) {
+func (p *Page) look(ctx context.Context, read func() (*outline.Body, error)) (*Report, error) {
 	if err := p.catchUp(ctx, "refresh"); err != nil {
 		return nil, p.explain(err)
 	}

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
+
+	"architect-tool/engine/outline"
 )
 
 const (
@@ -42,7 +44,7 @@ type Picture struct {
 
 // Screenshot captures the viewport, the page or an element.
 func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Picture, err error) {
-	r, err = p.look(ctx, func() (*remainder, error) {
+	r, err = p.look(ctx, func() (*outline.Body, error) {
 		area, scroll, err := p.areaOf(ctx, shot)
 		if err != nil {
 			return nil, err
@@ -62,19 +64,19 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Pi
 		if err != nil {
 			return nil, err
 		}
-		body := &remainder{flat: true}
+		body := &outline.Body{Flat: true}
 		if shot.Refs {
-			if body.entries, err = p.inspect(ctx, map[bool]string{true: "page", false: "viewport"}[shot.FullPage]); err != nil {
+			if body.Entries, err = p.inspect(ctx, map[bool]string{true: "page", false: "viewport"}[shot.FullPage]); err != nil {
 				return nil, err
 			}
 		}
 		return body, picture.develop(captured.Data, shot, func(canvas draw.Image) {
-			for _, e := range body.entries {
-				box := e.line.Bounds
+			for _, e := range body.Entries {
+				box := e.Line.Bounds
 				corner := func(x, y int) image.Point {
 					return image.Pt(int((float64(x)+scroll.X-area.X)*picture.Scale), int((float64(y)+scroll.Y-area.Y)*picture.Scale))
 				}
-				mark(canvas, image.Rectangle{corner(box[0], box[1]), corner(box[0]+box[2], box[1]+box[3])}, p.refFor(e.world, e.line.ID))
+				mark(canvas, image.Rectangle{corner(box[0], box[1]), corner(box[0]+box[2], box[1]+box[3])}, e.Document.Ref(e.Line.ID))
 			}
 		})
 	})

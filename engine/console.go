@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 )
 
 const mostMessages = 500
@@ -63,7 +64,7 @@ func (s source) onException(e runtime.EventExceptionThrown) {
 	text := exceptionText(e.ExceptionDetails)
 	s.logged("error", text)
 	if first, _, _ := strings.Cut(text, "\n"); s.acting {
-		s.tell(happening{Consequence: Consequence{Type: Failed, Text: "page error: " + quote(clip(first, 200))}})
+		s.tell(happening{Consequence: Consequence{Type: outline.Failed, Text: "page error: " + quote(clip(first, 200))}})
 	}
 }
 

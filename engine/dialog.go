@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 )
 
 const pickerReturns = time.Second
@@ -42,7 +43,7 @@ func (s source) onDialog(e page.EventJavascriptDialogOpening) {
 	} else {
 		s.dialog, s.alerted = dialog, false
 	}
-	s.tell(happening{Consequence: Consequence{Type: DialogShown, Name: e.Message, Role: dialog.kind, Text: text}})
+	s.tell(happening{Consequence: Consequence{Type: outline.DialogShown, Name: e.Message, Role: dialog.kind, Text: text}})
 }
 
 func (s source) onDialogClosed(e page.EventJavascriptDialogClosed) {
@@ -108,7 +109,7 @@ func (t *Tab) DismissDialog(ctx context.Context) {
 	_, _ = cdp.Call(ctx, dialog.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{}) // It may have closed by itself.
 	t.browser.update(func() {
 		t.dialog = nil
-		t.tell(happening{Consequence: Consequence{Type: DialogShown, Text: dialog.String() + " (dismissed)"}})
+		t.tell(happening{Consequence: Consequence{Type: outline.DialogShown, Text: dialog.String() + " (dismissed)"}})
 	})
 }
 
@@ -153,5 +154,5 @@ func (s source) onFileChooser(e page.EventFileChooserOpened) {
 		return
 	}
 	s.chooser = &chooser{s.session, e.BackendNodeID, s.browser.frames[e.FrameID], e.Mode == page.FileChooserOpenedModeSelectMultiple}
-	s.tell(happening{Consequence: Consequence{Type: DialogShown, Role: "file", Text: "the page asks for a file; give it with set_files on the same element"}})
+	s.tell(happening{Consequence: Consequence{Type: outline.DialogShown, Role: "file", Text: "the page asks for a file; give it with set_files on the same element"}})
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+
+	"architect-tool/engine/outline"
 )
 
 // A browser on another machine shares no files and no desktop with this one, so no path or process
@@ -41,7 +43,7 @@ func (b *Browser) takePulse() {
 
 func downloadedElsewhere(file *download, bytes float64) Consequence {
 	text := fmt.Sprintf("downloaded %s (%.0f bytes) on the browser's own machine, where it stays", quote(file.name), bytes)
-	return Consequence{Type: Downloaded, Name: file.name, URL: clip(file.url, mostURL), Text: text}
+	return Consequence{Type: outline.Downloaded, Name: file.name, URL: clip(file.url, mostURL), Text: text}
 }
 
 func errFilesElsewhere() error {

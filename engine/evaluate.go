@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 	"architect-tool/engine/pagejs"
 )
 
@@ -23,7 +24,7 @@ var ErrNotReadOnly = errors.New("the script is not read-only")
 // ReadOnly runs an expression in the top document where it can change nothing, and where it sees
 // neither the page's variables, nor cookies, storage or sensitive fields.
 func (p *Page) ReadOnly(ctx context.Context, expression string) (r *Report, value json.RawMessage, err error) {
-	r, err = p.look(ctx, func() (*remainder, error) {
+	r, err = p.look(ctx, func() (*outline.Body, error) {
 		w, err := p.isolate(ctx, p.main, p.browser.channel+"-sandbox")
 		if err == nil {
 			err = p.permit(p.main)
@@ -64,16 +65,16 @@ func (p *Page) Evaluate(ctx context.Context, expression string) (r *Report, valu
 		return failure
 	})
 	if r != nil && failure == nil {
-		p.printBody(r, resultText(value), max(p.budget-Tokens(r.Text()), p.budget/2))
+		p.addResult(r, resultText(value))
 	}
 	return r, value, err
 }
 
-func resultText(value json.RawMessage) *remainder {
+func resultText(value json.RawMessage) *outline.Body {
 	if value == nil {
 		return nil
 	}
-	return &remainder{entries: pieces(string(value))}
+	return &outline.Body{Entries: outline.Split(string(value))}
 }
 
 // evaluate takes an expression, statements, a function to call, or a function's body.

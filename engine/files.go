@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"architect-tool/engine/fault"
+	"architect-tool/engine/outline"
 )
 
 // SetFiles gives files to a file input, or to the picker that clicking the element opens.
@@ -159,7 +160,7 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 		file.name = cmp.Or(file.name, filepath.Base(e.FilePath))
 	}
 	go func() {
-		told := Consequence{Type: Failed, Name: file.name, Text: "the download of " + quote(file.name) + " failed or was cancelled"}
+		told := Consequence{Type: outline.Failed, Name: file.name, Text: "the download of " + quote(file.name) + " failed or was cancelled"}
 		if completed := e.State == browser.DownloadProgressStateCompleted; completed && b.options.Elsewhere {
 			told = downloadedElsewhere(file, e.ReceivedBytes)
 		} else if completed {
@@ -170,7 +171,7 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 			} else {
 				b.forgetDownload(e.GUID)
 			}
-			told = Consequence{Type: Downloaded, Name: file.name, Path: path, URL: clip(file.url, mostURL), Text: fmt.Sprintf("downloaded %s (%.0f bytes) to %s", quote(file.name), e.ReceivedBytes, path)}
+			told = Consequence{Type: outline.Downloaded, Name: file.name, Path: path, URL: clip(file.url, mostURL), Text: fmt.Sprintf("downloaded %s (%.0f bytes) to %s", quote(file.name), e.ReceivedBytes, path)}
 		}
 		b.update(func() {
 			delete(b.downloads, e.GUID)

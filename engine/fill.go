@@ -9,6 +9,7 @@ import (
 
 	"architect-tool/engine/control"
 	"architect-tool/engine/input"
+	"architect-tool/engine/outline"
 )
 
 // field is a control as the page describes it for filling.
@@ -87,7 +88,7 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 	if err == nil && !submit {
 		err = p.verify(ctx, p.typed)
 	}
-	if err == nil && len(r.lines) == 0 {
+	if err == nil && r.Text() == "" {
 		r.Say("It had that value already.")
 	}
 	return r, err
@@ -152,7 +153,7 @@ func (p *Page) withField(ctx context.Context, selector Selector, use func(elemen
 		if err != nil {
 			return err
 		}
-		p.Target, p.acted = f.Line.label(), element{found.world, f.Line.ID}
+		p.Target, p.acted = f.Line.Label(), element{found.world, f.Line.ID}
 		return use(p.acted, f)
 	})
 }
@@ -211,7 +212,7 @@ func (p *Page) readBack(ctx context.Context, target element, want string, err er
 func (p *Page) expect(target element, want string, f field) {
 	p.typed = append(p.typed, expectation{target, p.subject, f})
 	if control.Spaced(f.Value) != control.Spaced(want) && !f.Sensitive {
-		p.caused = append(p.caused, entry{told: &Consequence{Type: Changed, Text: fmt.Sprintf("~ %s reformatted the text as %s", p.subject, quote(clip(f.Value, 200)))}})
+		p.caused = append(p.caused, outline.Entry{Event: &Consequence{Type: outline.Changed, Text: fmt.Sprintf("~ %s reformatted the text as %s", p.subject, quote(clip(f.Value, 200)))}})
 	}
 }
 

@@ -108,20 +108,20 @@ func (p *Page) Forms(ctx context.Context, scope *Selector, layouts Layouts) (For
 
 func (p *Page) addForms(all *Forms, w *world, shown shownForms) {
 	if all.Cut = all.Cut || shown.More; all.Next == "" {
-		all.Next = p.refFor(w, shown.Next)
+		all.Next = w.Ref(shown.Next)
 	}
 	all.Complaint += shown.Complaint
 	all.MorePages = all.MorePages || shown.Continues
 	for _, found := range shown.Forms {
 		form := found.Form
-		if form.Ref = p.refFor(w, found.ID); w.frame != p.main {
+		if form.Ref = w.Ref(found.ID); w.frame != p.main {
 			form.Frame = withoutQuery(locked(p.Tab, w.frame.site))
 		}
 		for _, asked := range found.Fields {
 			field := asked.FormField
-			field.Ref = p.refFor(w, asked.ID)
+			field.Ref = w.Ref(asked.ID)
 			for _, option := range asked.Options {
-				option.Ref = p.refFor(w, option.ID)
+				option.Ref = w.Ref(option.ID)
 				field.Options = append(field.Options, option.FormOption)
 			}
 			form.Fields = append(form.Fields, field)
@@ -139,7 +139,7 @@ func (p *Page) SubmitForm(ctx context.Context, selector *Selector, layouts Layou
 			return err
 		}
 		if button.ID != 0 {
-			p.subject = "The form's button " + p.refFor(w, button.ID)
+			p.subject = "The form's button " + w.Ref(button.ID)
 			return p.click(ctx, element{w, button.ID}, Click{})
 		}
 		if _, err = p.outward(ctx, w.frame, Point{}, arguments{"blocked": p.rules.Blocked()}); err == nil {
@@ -181,7 +181,7 @@ func (p *Page) onlyForm(ctx context.Context, layouts Layouts) (*Selector, error)
 	case 0:
 		return nil, fail(NotFound, "If the form has further pages, fill those first. Otherwise use click.", "The page shows no form that can be sent.")
 	case 1:
-		selector, err := ParseSelector(p.refFor(all[0].world, all[0].id))
+		selector, err := ParseSelector(all[0].world.Ref(all[0].id))
 		return &selector, err
 	}
 	return nil, fail(Ambiguous, "Give the one that you mean as selector.", "The page has %d forms:%s", len(all), p.listed(all))

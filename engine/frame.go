@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 )
 
 type frameID = protocol.FrameID
@@ -250,7 +251,7 @@ func (s source) onNavigatedWithin(e page.EventNavigatedWithinDocument) {
 	}
 	if f.url != e.URL && f.parent == nil {
 		s.forgetMoves()
-		s.tell(happening{Consequence: Consequence{Type: Navigated, URL: e.URL, Text: "url: " + clip(e.URL, mostURL)}})
+		s.tell(happening{Consequence: Consequence{Type: outline.Navigated, URL: e.URL, Text: "url: " + clip(e.URL, mostURL)}})
 		s.browser.later(func() { s.owner.Changed(s.Tab) })
 	}
 	f.url = e.URL
@@ -258,7 +259,7 @@ func (s source) onNavigatedWithin(e page.EventNavigatedWithinDocument) {
 
 // forgetMoves drops the news of an address that has been told, or has changed again.
 func (t *Tab) forgetMoves() {
-	t.news = slices.DeleteFunc(t.news, func(old happening) bool { return old.Type == Navigated })
+	t.news = slices.DeleteFunc(t.news, func(old happening) bool { return old.Type == outline.Navigated })
 }
 
 func (s source) onLifecycle(e page.EventLifecycleEvent) {

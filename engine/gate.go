@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 	"architect-tool/engine/pagejs"
 )
 
@@ -260,7 +261,7 @@ func (t *Tab) refused(url string, framed bool, reason error) {
 		told.refusal, told.refusalEpoch = reason, told.epoch
 	}
 	url = clip(withoutQuery(url), mostURL)
-	told.tell(happening{Consequence: Consequence{Type: Failed, URL: url, Text: fmt.Sprintf("blocked: %s was not opened. %v", url, reason)}})
+	told.tell(happening{Consequence: Consequence{Type: outline.Failed, URL: url, Text: fmt.Sprintf("blocked: %s was not opened. %v", url, reason)}})
 }
 
 // Intercept adds a rule, in the place of one with the same pattern.

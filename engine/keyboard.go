@@ -41,7 +41,7 @@ func (p *Page) pressFocused(ctx context.Context, key input.Key) error {
 		return err
 	}
 	if p.sent = true; p.acted.world == nil && focused.Line.ID != 0 {
-		p.Target, p.acted = focused.Line.label(), element{w, focused.Line.ID}
+		p.Target, p.acted = focused.Line.Label(), element{w, focused.Line.ID}
 	}
 	return p.await(ctx, p.device().Press(key), nil)
 }
@@ -81,8 +81,8 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 		if before.Line.ID == 0 || before.Kind != "text" && before.Kind != "area" && before.Kind != "rich" {
 			return fail(NotInteractable, "Click a field first, or use type with a selector.", "No text field has the focus.")
 		}
-		p.Target, p.acted = before.Line.label(), element{w, before.Line.ID}
-		p.subject = p.refFor(w, before.Line.ID)
+		p.Target, p.acted = before.Line.Label(), element{w, before.Line.ID}
+		p.subject = w.Ref(before.Line.ID)
 		if text, err = p.resolve(ctx, text, p.acted, &before); err != nil {
 			return err
 		}

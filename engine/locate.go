@@ -74,7 +74,7 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 func (p *Page) listed(found []match) string {
 	var text strings.Builder
 	for _, one := range found[:min(len(found), 8)] {
-		text.WriteString("\n" + p.describe(one.world, one.line))
+		text.WriteString("\n" + one.world.describe(one.line))
 	}
 	return text.String()
 }
@@ -142,4 +142,18 @@ func (p *Page) withScope(ctx context.Context, selector *Selector, use func(w *wo
 		return p.withElement(ctx, *selector, func(found element) error { return use(found.world, arguments{"id": found.id}) })
 	}
 	return p.inTop(ctx, func(w *world) error { return use(w, arguments{}) })
+}
+
+// Name is an element as a person would speak of it, with its row if it has rivals. It does not wait,
+// and leaves the page's news for the next report.
+func (p *Page) Name(ctx context.Context, selector Selector) (string, error) {
+	found, err := p.locate(ctx, selector)
+	if err != nil {
+		return "", err
+	}
+	line, err := ask[Line](ctx, p, found.world, "line", arguments{"id": found.id})
+	if err != nil {
+		return "", err
+	}
+	return line.Spoken(), nil
 }

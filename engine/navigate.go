@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/page"
+
+	"architect-tool/engine/outline"
 )
 
 // Navigate opens an address and gives its outline.
@@ -122,9 +124,9 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 		}
 		return nil, err
 	}
-	var body *remainder
+	var body *outline.Body
 	if !locked(p.Tab, p.hasDownloaded) || locked(p.Tab, func() bool { return string(p.main.loader) != from }) {
-		err = p.inTop(ctx, func(w *world) (err error) { body, err = p.outline(ctx, w, arguments{}); return err })
+		err = p.inTop(ctx, func(w *world) (err error) { body, err = p.snapshot(ctx, w, arguments{}); return err })
 	}
 	if KindOf(err) == DialogOpen {
 		err = nil

@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"slices"
+
+	"architect-tool/engine/outline"
 )
 
 const (
@@ -11,21 +13,21 @@ const (
 )
 
 // takeNews returns what is left to tell: from before this action, and from during it.
-func (p *Page) takeNews() (earlier, now []entry) {
+func (p *Page) takeNews() (earlier, now []outline.Entry) {
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
 	errors := 0
 	for _, news := range slices.Concat(p.requestNews(), p.news) {
 		if popup := news.popup; popup != nil {
 			info := popup.info()
-			news.Consequence = Consequence{Type: TabChanged, Tab: popup.ID, URL: info.URL, Text: fmt.Sprintf("new tab %s: %s", popup.ID, clip(info.URL, mostURL))}
+			news.Consequence = Consequence{Type: outline.TabChanged, Tab: popup.ID, URL: info.URL, Text: fmt.Sprintf("new tab %s: %s", popup.ID, clip(info.URL, mostURL))}
 		}
-		if news.Type == Failed {
+		if news.Type == outline.Failed {
 			if errors++; errors > mostErrorsTold {
 				continue
 			}
 		}
-		if told := (entry{told: &news.Consequence}); p.acting && news.epoch == p.epoch {
+		if told := (outline.Entry{Event: &news.Consequence}); p.acting && news.epoch == p.epoch {
 			now = append(now, told)
 		} else {
 			earlier = append(earlier, told)
@@ -55,10 +57,10 @@ func (p *Page) requestNews() (news []happening) {
 		if request.repeated {
 			text += " (the form was sent again)"
 		}
-		news = append(news, happening{epoch: request.epoch, Consequence: Consequence{Type: Network, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status, Text: text}})
+		news = append(news, happening{epoch: request.epoch, Consequence: Consequence{Type: outline.Network, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status, Text: text}})
 	}
 	if more > 0 {
-		news = append(news, happening{epoch: p.epoch, Consequence: Consequence{Type: Network, Text: fmt.Sprintf("… and %d more requests", more)}})
+		news = append(news, happening{epoch: p.epoch, Consequence: Consequence{Type: outline.Network, Text: fmt.Sprintf("… and %d more requests", more)}})
 	}
 	return news
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"architect-tool/engine/outline"
 )
 
 // DefaultBudget is the size of a reply, in tokens, when none is asked for.
@@ -43,7 +45,7 @@ type Page struct {
 	// subject is how errors name the element.
 	subject string
 	// earlier happened before the action, and caused during it.
-	earlier, caused []entry
+	earlier, caused []outline.Entry
 	// acted is the element that got input, and sent whether any input may have arrived.
 	acted element
 	sent  bool

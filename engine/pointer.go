@@ -47,7 +47,7 @@ func (p *Page) ClickAt(ctx context.Context, point Point, how Click) (*Report, er
 				return err
 			}
 			if found.Inner == nil {
-				p.Target, p.acted = found.Line.label(), element{w, found.Line.ID}
+				p.Target, p.acted = found.Line.Label(), element{w, found.Line.ID}
 				return p.press(ctx, w, point, how)
 			}
 			if f, inner = w.framesOf(ctx, []int{found.Line.ID})[0], *found.Inner; f == nil {
@@ -85,7 +85,7 @@ func (p *Page) aim(ctx context.Context, target element, press bool) (Point, erro
 		return Point{}, err
 	}
 	if p.acted.world == nil {
-		p.Target, p.acted = aimed.Line.label(), target
+		p.Target, p.acted = aimed.Line.Label(), target
 	}
 	return p.outward(ctx, target.world.frame, aimed.Point, how)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 	"architect-tool/engine/pagejs"
 )
 
@@ -39,7 +40,7 @@ const processInFrame = `(async (runner, copy, code) => {
 // Process runs a function's body on a copy of the top document, in a scratch tab that is then closed.
 // hide takes secrets out of the copy, since the script could disguise them in its result.
 func (p *Page) Process(ctx context.Context, code string, hide func(string) string) (r *Report, value json.RawMessage, err error) {
-	r, err = p.look(ctx, func() (*remainder, error) {
+	r, err = p.look(ctx, func() (*outline.Body, error) {
 		var copied string
 		if err := p.inTop(ctx, func(w *world) (err error) { copied, err = ask[string](ctx, p, w, "copy", nil); return err }); err != nil {
 			return nil, err
@@ -50,7 +51,7 @@ func (p *Page) Process(ctx context.Context, code string, hide func(string) strin
 		value, err = p.browser.process(ctx, hide(copied), code)
 		body := resultText(value)
 		if body != nil {
-			body.fenced = true
+			body.Fenced = true
 		}
 		return body, err
 	})
@@ -151,7 +152,7 @@ func (p *Page) Edit(ctx context.Context, selector Selector, change Edit) (*Repor
 				return err
 			}
 			line, err := ask[Line](ctx, p, found.world, "edit", arguments{"id": found.id, "change": change, "blocked": p.rules.Blocked()})
-			p.Target, p.silent, p.sent = line.label(), true, err == nil || ctx.Err() != nil || KindOf(err) == DialogOpen
+			p.Target, p.silent, p.sent = line.Label(), true, err == nil || ctx.Err() != nil || KindOf(err) == DialogOpen
 			return err
 		})
 	})

@@ -7,30 +7,32 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"architect-tool/engine/outline"
 )
 
 // Find ranks the page's elements against a description.
 func (p *Page) Find(ctx context.Context, query string, limit int) (*Report, error) {
-	return p.look(ctx, func() (*remainder, error) {
+	return p.look(ctx, func() (*outline.Body, error) {
 		found, err := askShown[[]Line](ctx, p, "find", arguments{"query": query, "limit": limit})
 		entries := entriesOf(found)
 		if len(entries) == 0 && p.unsearched > 0 {
-			return &remainder{heading: "Nothing fits that in the part of the page that could be searched."}, err
+			return &outline.Body{Heading: "Nothing fits that in the part of the page that could be searched."}, err
 		}
 		if err != nil || len(entries) == 0 {
-			return &remainder{heading: "Nothing on the page fits that. Try other words, or read_page."}, err
+			return &outline.Body{Heading: "Nothing on the page fits that. Try other words, or read_page."}, err
 		}
-		slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.line.Score, a.line.Score) })
-		best := entries[0].line.Score
-		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.line.Score < 0.6*best })
-		return &remainder{entries: entries[:min(len(entries), limit)], flat: true}, nil
+		slices.SortStableFunc(entries, func(a, b outline.Entry) int { return cmp.Compare(b.Line.Score, a.Line.Score) })
+		best := entries[0].Line.Score
+		entries = slices.DeleteFunc(entries, func(e outline.Entry) bool { return e.Line.Score < 0.6*best })
+		return &outline.Body{Entries: entries[:min(len(entries), limit)], Flat: true}, nil
 	})
 }
 
-func entriesOf(found []answered[[]Line]) (entries []entry) {
+func entriesOf(found []answered[[]Line]) (entries []outline.Entry) {
 	for _, one := range found {
 		for i := range one.value {
-			entries = append(entries, entry{world: one.world, line: &one.value[i]})
+			entries = append(entries, outline.Entry{Document: one.world, Line: &one.value[i]})
 		}
 	}
 	return entries
@@ -42,7 +44,7 @@ func (p *Page) Markdown(ctx context.Context, selector *Selector) (*Report, error
 		Title, Text string
 		Cut         bool
 	}
-	return p.look(ctx, func() (*remainder, error) {
+	return p.look(ctx, func() (*outline.Body, error) {
 		var parts []answered[document]
 		var err error
 		if selector == nil {
@@ -60,21 +62,21 @@ func (p *Page) Markdown(ctx context.Context, selector *Selector) (*Report, error
 		if err != nil {
 			return nil, err
 		}
-		body := &remainder{fenced: true, heading: "page " + quote(clip(parts[0].value.Title, 150)) + " " + clip(p.Info().URL, mostURL)}
+		body := &outline.Body{Fenced: true, Heading: "page " + quote(clip(parts[0].value.Title, 150)) + " " + clip(p.Info().URL, mostURL)}
 		var texts []string
 		for _, part := range parts {
 			if texts = append(texts, part.value.Text); part.value.Cut {
-				body.heading += " (only its first 2 million characters)"
+				body.Heading += " (only its first 2 million characters)"
 			}
 		}
-		body.entries = pieces(strings.TrimSpace(strings.Join(texts, "\n\n")))
+		body.Entries = outline.Split(strings.TrimSpace(strings.Join(texts, "\n\n")))
 		return body, nil
 	})
 }
 
 // HTML gives the markup of the page, or an element's.
 func (p *Page) HTML(ctx context.Context, selector *Selector) (*Report, error) {
-	return p.look(ctx, func() (*remainder, error) {
+	return p.look(ctx, func() (*outline.Body, error) {
 		var html string
 		err := p.withScope(ctx, selector, func(w *world, scope arguments) (err error) {
 			if w, scope, err = p.intoFrame(ctx, w, scope); err == nil {
@@ -85,19 +87,19 @@ func (p *Page) HTML(ctx context.Context, selector *Selector) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &remainder{fenced: true, entries: pieces(html)}, nil
+		return &outline.Body{Fenced: true, Entries: outline.Split(html)}, nil
 	})
 }
 
 // Inspect lists controls with their bounds. scope is page, focused or composer.
 func (p *Page) Inspect(ctx context.Context, scope string) (*Report, error) {
-	return p.look(ctx, func() (*remainder, error) {
+	return p.look(ctx, func() (*outline.Body, error) {
 		entries, err := p.inspect(ctx, scope)
-		return &remainder{entries: entries, flat: true}, err
+		return &outline.Body{Entries: entries, Flat: true}, err
 	})
 }
 
-func (p *Page) inspect(ctx context.Context, scope string) ([]entry, error) {
+func (p *Page) inspect(ctx context.Context, scope string) ([]outline.Entry, error) {
 	var found []answered[[]Line]
 	err := p.inTop(ctx, func(w *world) error { return w.revealListeners(ctx) })
 	if err == nil && (scope == "page" || scope == "viewport") {
@@ -128,7 +130,7 @@ func (p *Page) boundsInViewport(ctx context.Context, w *world, lines []Line) {
 
 // Match is an element that a selector matches, visible or not.
 type Match struct {
-	Element
+	outline.Element
 	Tag        string            `json:"tag"`
 	Text       string            `json:"text"`
 	Visible    bool              `json:"visible"`
@@ -149,7 +151,7 @@ func (p *Page) Query(ctx context.Context, selector Selector, limit int) (r *Repo
 		Elements []described
 	}
 	all = []Match{}
-	r, err = p.look(ctx, func() (*remainder, error) {
+	r, err = p.look(ctx, func() (*outline.Body, error) {
 		var found []answered[answer]
 		var err error
 		if !selector.IsRef() {
@@ -165,18 +167,18 @@ func (p *Page) Query(ctx context.Context, selector Selector, limit int) (r *Repo
 		if err != nil {
 			return nil, err
 		}
-		body := &remainder{flat: true}
+		body := &outline.Body{Flat: true}
 		for _, one := range found {
 			count += one.value.Count
 			for _, d := range one.value.Elements[:min(len(one.value.Elements), limit-len(all))] {
 				p.boundsInViewport(ctx, one.world, []Line{d.Line})
-				all = append(all, Match{p.elementFor(one.world, d.Line), d.Tag, d.Text, d.Visible, d.Attributes})
+				all = append(all, Match{d.Line.Element(one.world.Ref(d.Line.ID)), d.Tag, d.Text, d.Visible, d.Attributes})
 				d.Line.Bounds = nil
-				body.entries = append(body.entries, entry{world: one.world, line: &d.Line, text: d.details()})
+				body.Entries = append(body.Entries, outline.Entry{Document: one.world, Line: &d.Line, Text: d.details()})
 			}
 		}
-		if body.heading = fmt.Sprintf("Matches: %d", count); count > len(all) {
-			body.heading += fmt.Sprintf(" (the first %d; raise limit for more)", len(all))
+		if body.Heading = fmt.Sprintf("Matches: %d", count); count > len(all) {
+			body.Heading += fmt.Sprintf(" (the first %d; raise limit for more)", len(all))
 		}
 		return body, nil
 	})

@@ -248,7 +248,7 @@ func (s source) onRecorded(e runtime.EventBindingCalled) {
 			if err != nil {
 				return "", err
 			}
-			return s.refFor(w, told.Element), nil
+			return w.Ref(told.Element), nil
 		}
 	}
 	if event.Secrets = told.Secrets; f.parent != nil {

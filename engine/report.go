@@ -1,100 +1,35 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
+	"context"
 	"slices"
-	"strings"
-)
+	"strconv"
 
-// The types of [Consequence].
-const (
-	Appeared    = "appeared"
-	Disappeared = "disappeared"
-	Changed     = "changed"
-	Navigated   = "navigated"
-	Network     = "network"
-	DialogShown = "dialog"
-	TabChanged  = "tab"
-	Downloaded  = "download"
-	Validation  = "validation"
-	Failed      = "error"
+	"architect-tool/engine/outline"
 )
 
 const (
-	nothingChanged = "Nothing changed"
-	stillPending   = "Still pending: "
-
-	mostCursors = 4
-	// mostGone is how many vanished lines are worth naming.
-	mostGone = 12
-	// FenceOpen and FenceClose surround text that is the page's and is not in quotes.
-	FenceOpen, FenceClose = "<page-content>", "</page-content>"
+	mostURL = 300
+	// maxCursors is how many cut replies of a page can be continued.
+	maxCursors = 4
 )
 
-// Consequence is one thing that happened on a page.
-type Consequence struct {
-	Type string `json:"type" enum:"appeared,disappeared,changed,navigated,network,dialog,tab,download,validation,error,dom-churn,layout-shift"`
-	Text string `json:"text" doc:"Its line in the reply."`
-	Ref  string `json:"ref,omitempty"`
-	Role string `json:"role,omitempty"`
-	Name string `json:"name,omitempty"`
-	URL  string `json:"url,omitempty"`
-	// Method and Status are a request's, Tab is one that opened or closed, and Path is a download's.
-	Method  string `json:"method,omitempty"`
-	Status  int    `json:"status,omitempty"`
-	Tab     string `json:"tab,omitempty"`
-	Path    string `json:"path,omitempty"`
-	Earlier bool   `json:"earlier,omitempty" doc:"It happened before this call."`
-}
+// These are part of most of the engine's own signatures.
+type (
+	// Line is an element or a run of text.
+	Line = outline.Line
+	// Report is what an action has to tell.
+	Report = outline.Report
+	// Consequence is one thing that happened on a page.
+	Consequence = outline.Consequence
+)
 
-// Report is what an action has to tell.
-type Report struct {
-	Tab          string        `json:"tab"`
-	URL          string        `json:"url"`
-	Title        string        `json:"title"`
-	Consequences []Consequence `json:"consequences"`
-	Content      string        `json:"content,omitempty" doc:"The outline or text that was read."`
-	Elements     []Element     `json:"elements,omitempty" doc:"The elements in content."`
-	Pending      []string      `json:"pending,omitempty" doc:"What the action started and had not ended."`
-	Unchanged    bool          `json:"unchanged,omitempty" doc:"Input was sent, and the page did not react to it."`
-	Unsearched   int           `json:"unsearched,omitempty" doc:"How many visible frames did not answer, and were left out."`
-	Cursor       string        `json:"cursor,omitempty" doc:"Set when the reply was cut."`
+var quote, clip = outline.Quote, outline.Clip
 
-	lines []string
-}
-
-// Text is the report as an agent reads it.
-func (r *Report) Text() string { return strings.Join(r.lines, "\n") }
-
-// Say adds a line in the tool's own words.
-func (r *Report) Say(format string, args ...any) {
-	r.lines = append(r.lines, fmt.Sprintf(format, args...))
-}
-
-// Append adds what a later look found.
-func (r *Report) Append(later *Report) {
-	if later == nil {
-		return
-	}
-	lines := slices.DeleteFunc(r.lines, func(line string) bool {
-		return strings.HasPrefix(line, nothingChanged) || strings.HasPrefix(line, stillPending)
-	})
-	consequences := slices.Concat(r.Consequences, later.Consequences)
-	*r = *later
-	r.lines, r.Consequences = slices.Concat(lines, later.lines), consequences
-}
-
-// entry is a line of a reply. Refs are given as it is printed, so unread lines use none.
-type entry struct {
-	world  *world
-	line   *Line
-	change *change
-	told   *Consequence
-	text   string
-	// joined continues the text before it on the same line.
-	joined  bool
-	earlier bool
+// cursor names the part of a reply that did not fit.
+type cursor struct {
+	name string
+	rest *outline.Body
 }
 
 func (p *Page) newReport() *Report {
@@ -103,104 +38,78 @@ func (p *Page) newReport() *Report {
 }
 
 // report tells what happened before the call, what the call caused, and then the body.
-func (p *Page) report(body *remainder, pending []string) *Report {
+func (p *Page) report(body *outline.Body, pending []string) *Report {
 	r := p.newReport()
-	earlierNews, news := p.takeNews()
-	earlier := brief(slices.Concat(earlierNews, p.earlier))
-	p.earlier = nil
-	for i := range earlier {
-		earlier[i].earlier = true
+	earlier, events := p.takeNews()
+	reply := outline.Reply{
+		Earlier: slices.Concat(earlier, p.earlier), Changes: p.caused, Events: events,
+		Body: body, Pending: pending, Input: p.sent, Reaction: p.reaction(),
 	}
-	left := p.budget - 30
-	if len(earlier) > 0 {
-		r.Say("Since the last call:")
-		rest, spent := p.print(r, &remainder{entries: earlier}, left/3)
-		if left -= spent; len(rest) > 0 {
-			r.Say("… and %d more changes", len(rest))
-		}
-		if p.sent || body != nil {
-			r.Say("Now:")
-		}
-	}
-	// News comes last in the reply, but is never what gets cut.
-	for _, one := range news {
-		left -= Tokens(one.told.Text)
-	}
-	said := len(r.lines)
-	if body == nil {
-		body = &remainder{entries: brief(p.caused)}
-	}
-	p.caused = nil
-	p.printBody(r, body, max(left, p.budget/3))
-	p.print(r, &remainder{entries: news}, p.budget)
-	if r.Pending = pending; len(pending) > 0 {
-		r.Say("%s%s. wait_for can wait for the result.", stillPending, strings.Join(pending, ", "))
-	}
-	if p.sent && !p.silent && len(r.lines) == said {
-		r.Say("%s", p.quietOutcome())
-		r.Unchanged = !p.timer && !p.restyled
-	}
+	p.earlier, p.caused = nil, nil
+	r.Write(reply, p.budget, p.keep)
 	return r
 }
 
-func (p *Page) quietOutcome() string {
+func (p *Page) reaction() outline.Reaction {
 	switch {
+	case p.silent:
+		return outline.Unreported
 	case p.timer:
-		return nothingChanged + " yet, but the page has set a timer. wait_for can wait for the result."
+		return outline.SetTimer
 	case p.restyled:
-		return nothingChanged + " in the text or the controls, but the page did react. screenshot shows how it looks."
+		return outline.Restyled
 	}
-	return nothingChanged + " on the page."
+	return outline.NoReaction
 }
 
-// brief counts what vanished in bulk, where it would otherwise list it.
-func brief(entries []entry) []entry {
-	gone := 0
-	entries = slices.DeleteFunc(entries, func(e entry) bool {
-		if e.change == nil || e.change.Type != Disappeared {
-			return false
-		}
-		gone++
-		return gone > mostGone
+// addResult ends a report with an action's own result.
+func (p *Page) addResult(r *Report, body *outline.Body) {
+	r.WriteBody(body, max(p.budget-outline.Tokens(r.Text()), p.budget/2), p.keep)
+}
+
+// keep holds the rest of a reply for [Page.Continue], and returns its cursor.
+func (p *Page) keep(rest *outline.Body) string {
+	name := "c" + strconv.Itoa(p.browser.options.NextRef())
+	p.browser.update(func() {
+		p.cursors = append(slices.Clone(p.cursors[max(0, len(p.cursors)+1-maxCursors):]), cursor{name, rest})
 	})
-	if gone > mostGone {
-		entries = append(entries, entry{told: &Consequence{Type: Disappeared, Text: fmt.Sprintf("- … and %d more lines", gone-mostGone)}})
-	}
-	return entries
+	return name
 }
 
-func (p *Page) render(e entry) (string, *Consequence) {
-	switch {
-	case e.told != nil:
-		return e.told.Text, new(*e.told)
-	case e.line == nil && e.change == nil:
-		return e.text, nil
-	case e.change == nil:
-		return p.describe(e.world, *e.line) + e.text, nil
+// Continue gives the next part of a reply that was cut.
+func (p *Page) Continue(ctx context.Context, name string) (*Report, error) {
+	body := locked(p.Tab, func() *outline.Body {
+		if i := slices.IndexFunc(p.cursors, func(c cursor) bool { return c.name == name }); i >= 0 {
+			return p.cursors[i].rest
+		}
+		return nil
+	})
+	if body == nil {
+		return nil, fail(NotFound, "Read the page again, without a cursor.", "That cursor is not one of this page's latest.")
 	}
-	told := &Consequence{Type: e.change.Type}
-	if e.line == nil && told.Type == Changed {
-		return "~ " + e.change.Note, told
-	} else if e.line == nil {
-		return told.Type + ": " + e.change.Note, told
+	for len(body.Entries) == 0 && body.Next != nil {
+		scope := arguments{"offset": body.Next.Offset}
+		if body.Next.Root != 0 {
+			scope["id"] = body.Next.Root
+		}
+		next, err := p.snapshot(ctx, body.Next.Document.(*world), scope)
+		if err != nil {
+			return nil, p.explain(err)
+		}
+		next.Flat, body = body.Flat, next
 	}
-	line := *e.line
-	told.Role, told.Name, told.Ref = line.Role, line.Name, p.refFor(e.world, line.ID)
-	switch told.Type {
-	case Appeared:
-		return "+ " + p.describe(e.world, line) + inDialog(line), told
-	case Disappeared:
-		line.State = ""
-		return "- " + p.describe(e.world, line), told
-	case Validation:
-		return "invalid: " + p.describe(e.world, line) + " " + quote(e.change.Note), told
+	r := p.report(body, nil)
+	if r.Text() == "" {
+		r.Say("There is no more.")
 	}
-	return "~ " + p.describeChange(e.world, *cmp.Or(e.change.Before, &line), line), told
+	return r, nil
 }
 
-func inDialog(line Line) string {
-	if line.Place == "dialog" {
-		return " [dialog]"
+// Tell reports lines that need nothing from the page. fenced says that they are its raw text.
+func (p *Page) Tell(heading, text string, fenced bool) *Report {
+	body := &outline.Body{Heading: heading, Fenced: fenced}
+	if text != "" {
+		body.Entries = outline.Split(text)
 	}
-	return ""
+	return p.report(body, nil)
 }

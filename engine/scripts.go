@@ -10,6 +10,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+
+	"architect-tool/engine/outline"
 )
 
 // A script with the page's own rights can leave timers, promises, listeners and workers behind, in its
@@ -111,7 +113,7 @@ func (t *Tab) endScripts() (note string) {
 		_ = t.session.Call(ctx, t.browser.reloadMethod(), page.ReloadParams{}, nil) // If that fails, the stand-in says what happened.
 	}
 	t.scripts.note = note
-	t.browser.update(func() { t.tell(happening{Consequence: Consequence{Type: Changed, Text: note}}) })
+	t.browser.update(func() { t.tell(happening{Consequence: Consequence{Type: outline.Changed, Text: note}}) })
 	return note
 }
 

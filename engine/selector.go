@@ -112,5 +112,3 @@ func unquote(text string) (inner string, quoted bool) {
 func (s Selector) IsRef() bool { return s.Kind == "ref" }
 
 func (s Selector) String() string { return clip(s.source, 120) }
-
-func refText(ref int) string { return "@e" + strconv.Itoa(ref) }

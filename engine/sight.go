@@ -176,11 +176,11 @@ func (t *Tab) isFetching() bool {
 }
 
 // Ref is the ref of something that a survey found.
-func (p *Page) Ref(s Sight) string { return p.refFor(s.element.world, s.element.id) }
+func (p *Page) Ref(s Sight) string { return s.element.world.Ref(s.element.id) }
 
 // HostRef is the ref of what to point at so that a hidden element shows, or of the pane that scrolls
 // a visible one. It may be empty.
-func (p *Page) HostRef(s Sight) string { return p.refFor(s.host.world, s.host.id) }
+func (p *Page) HostRef(s Sight) string { return s.host.world.Ref(s.host.id) }
 
 // Encounter describes the element of a selector as a demonstration would. kind may be empty.
 func (p *Page) Encounter(ctx context.Context, selector Selector, kind string) (met Encounter, ref string, err error) {
@@ -190,7 +190,7 @@ func (p *Page) Encounter(ctx context.Context, selector Selector, kind string) (m
 	err = p.withElement(ctx, selector, func(found element) (err error) {
 		met, err = ask[Encounter](ctx, p, found.world, "encounter", arguments{"id": found.id, "kind": kind})
 		met.inFrame(locked(p.Tab, found.world.frame.foreignName))
-		ref = p.refFor(found.world, found.id)
+		ref = found.world.Ref(found.id)
 		return err
 	})
 	return met, ref, p.explain(err)

@@ -87,7 +87,7 @@ func (p *Page) Traits(ctx context.Context) (traits Traits, err error) {
 		traits = found.Traits
 		traits.Patterns = []Pattern{}
 		for _, one := range found.Patterns {
-			traits.Patterns = append(traits.Patterns, Pattern{one.Kind, one.Count, p.describe(w, one.Line)})
+			traits.Patterns = append(traits.Patterns, Pattern{one.Kind, one.Count, w.describe(one.Line)})
 		}
 		return err
 	})

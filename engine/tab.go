@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 	"architect-tool/engine/pagejs"
 )
 
@@ -90,7 +91,7 @@ type Tab struct {
 	refusal       error
 	refusalEpoch  int
 	downloadEpoch int
-	cursors       []*remainder
+	cursors       []cursor
 
 	// unspeculative says that the top document's speculation rules are being taken out.
 	unspeculative bool
@@ -191,7 +192,7 @@ func (t *Tab) end(fate Fate) {
 		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
 	}
 	if t.opener != nil && fate == Closed {
-		t.opener.tell(happening{Consequence: Consequence{Type: TabChanged, Tab: t.ID, Text: fmt.Sprintf("tab %s closed", t.ID)}})
+		t.opener.tell(happening{Consequence: Consequence{Type: outline.TabChanged, Tab: t.ID, Text: fmt.Sprintf("tab %s closed", t.ID)}})
 	}
 	t.notify()
 	b.later(func() { t.owner.Changed(t) })

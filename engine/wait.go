@@ -114,7 +114,7 @@ func (p *Page) checkElement(ctx context.Context, selector Selector, state string
 		holds = found.visible+found.hidden > 0
 	case "enabled":
 		holds = slices.ContainsFunc(found.firstVisible, func(m match) bool {
-			return !slices.Contains(statePattern.FindAllString(m.line.State, -1), "disabled")
+			return !m.line.HasState("disabled")
 		})
 	default:
 		state, holds = "visible", found.visible > 0

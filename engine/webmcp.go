@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/outline"
 	"architect-tool/engine/pagejs"
 )
 
@@ -107,11 +108,11 @@ func (p *Page) RunTool(ctx context.Context, listed Tools, tool Tool, input []byt
 	case output == "":
 		r.Say("The tool ran, and returned nothing.")
 	default:
-		body := &remainder{entries: pieces(output), fenced: true}
+		body := &outline.Body{Entries: outline.Split(output), Fenced: true}
 		if outcome.Cut {
-			body.heading = "Only the first million characters of its answer:"
+			body.Heading = "Only the first million characters of its answer:"
 		}
-		p.printBody(r, body, max(p.budget-Tokens(r.Text()), p.budget/2))
+		p.addResult(r, body)
 	}
 	return r, output, err
 }

@@ -212,7 +212,7 @@ func ask[T any](ctx context.Context, p *Page, w *world, method string, argument 
 func (p *Page) errorOf(failure *pageFailure, w *world) *Error {
 	message := strings.ReplaceAll(failure.Message, "{target}", cmp.Or(p.subject, "The element"))
 	for _, line := range failure.Lines {
-		message += "\n" + p.describe(w, line)
+		message += "\n" + w.describe(line)
 	}
 	if failure.Code == "REVEAL" {
 		failure.Code = Timeout

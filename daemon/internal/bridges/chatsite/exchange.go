@@ -15,6 +15,7 @@ import (
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 	"architect-tool/internal/sitedata"
 )
 
@@ -150,7 +151,7 @@ func (e *exchange) contextDigest() string {
 func (e *exchange) outcome(ctx context.Context) run.Outcome {
 	answer := e.Policy.Hide(e.answer)
 	heading := strings.Join(append([]string{fmt.Sprintf("%s answered in conversation %s.", e.siteName(), e.thread.Tag)}, e.remarks...), " ")
-	report := heading + "\n" + engine.Fence(answer)
+	report := heading + "\n" + outline.Fence(answer)
 	tell := browse.Declare(e.Browse, action.Spec{Name: "look", Effect: action.Reads, Quiet: true},
 		func(_ context.Context, _ *action.Call, page *engine.Page, _ browse.OnPage) (*action.None, error) {
 			page.Tell("", "", false) // What the page did meanwhile is of no interest.

@@ -8,6 +8,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 )
 
 type described struct {
@@ -48,7 +49,7 @@ func (b described) usage(budget int, inFull bool) (lines []string) {
 		if inFull {
 			line += ": " + spec.Summary
 		}
-		if budget -= engine.Tokens(line); budget < 0 {
+		if budget -= outline.Tokens(line); budget < 0 {
 			return append(lines, fmt.Sprintf("And %d more: %.3000s", len(b.specs)-i, strings.Join(b.Actions[i:], ", ")))
 		}
 		lines = append(lines, line)

@@ -15,7 +15,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/daemon/internal/core/policy"
-	"architect-tool/engine"
+	"architect-tool/engine/outline"
 	"architect-tool/schema"
 )
 
@@ -39,9 +39,9 @@ func (a *answer) Text() string {
 	case a.Content == "":
 		return "The tool ran, and returned no text."
 	case len(a.Content) <= mostShown:
-		return engine.Fence(a.Content)
+		return outline.Fence(a.Content)
 	}
-	return fmt.Sprintf("%s\nNot shown: %d more bytes, which result.content has. Ask the tool for less.", engine.Fence(strings.ToValidUTF8(a.Content[:mostShown], "")), len(a.Content)-mostShown)
+	return fmt.Sprintf("%s\nNot shown: %d more bytes, which result.content has. Ask the tool for less.", outline.Fence(strings.ToValidUTF8(a.Content[:mostShown], "")), len(a.Content)-mostShown)
 }
 
 func (s *server) action(spec action.Spec) action.Action {

@@ -12,6 +12,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 	"architect-tool/schema"
 )
 
@@ -61,7 +62,7 @@ func (r *recalled) Text() string {
 			value = start + "… (recall its key for the rest)"
 		}
 		line := fmt.Sprintf("%s = %s (%s)", schema.Encode(note.Key), value, strings.Join(append([]string{note.Time.Format(time.DateOnly)}, note.Tags...), ", "))
-		if budget -= engine.Tokens(line); budget < 0 && i > 0 {
+		if budget -= outline.Tokens(line); budget < 0 && i > 0 {
 			return strings.Join(append(lines, fmt.Sprintf("Not shown: %d more. Narrow the search.", len(r.Notes)-i)), "\n")
 		}
 		lines = append(lines, line)

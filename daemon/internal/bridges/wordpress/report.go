@@ -11,7 +11,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/run"
-	"architect-tool/engine"
+	"architect-tool/engine/outline"
 	"architect-tool/internal/home"
 )
 
@@ -116,7 +116,7 @@ func listed(heading string, items []string) []string {
 	if len(items) == 0 {
 		return nil
 	}
-	lines := []string{fmt.Sprintf("%s: %d", heading, len(items)), engine.Fence(strings.Join(items[:min(len(items), mostLines)], "\n"))}
+	lines := []string{fmt.Sprintf("%s: %d", heading, len(items)), outline.Fence(strings.Join(items[:min(len(items), mostLines)], "\n"))}
 	if len(items) > mostLines {
 		lines = append(lines, fmt.Sprintf("The other %d are in the report, and in result.outputs.", len(items)-mostLines))
 	}

@@ -11,6 +11,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 	"architect-tool/schema"
 )
 
@@ -138,12 +139,12 @@ func (o *outcomes) Text() string {
 		lines := strings.Split(step.text, "\n")
 		kept := 0
 		for ; kept < len(lines) && (left > 0 || kept == 0); kept++ {
-			left -= engine.Tokens(lines[kept]) + 1
+			left -= outline.Tokens(lines[kept]) + 1
 		}
 		texts[i] = strings.TrimSpace(fmt.Sprintf("[%d] %s %s\n%s", i+1, step.Action, step.Status, strings.Join(lines[:kept], "\n")))
 		if kept < len(lines) {
-			if strings.Count(texts[i], engine.FenceOpen) > strings.Count(texts[i], engine.FenceClose) {
-				texts[i] += "\n" + engine.FenceClose
+			if strings.Count(texts[i], outline.FenceOpen) > strings.Count(texts[i], outline.FenceClose) {
+				texts[i] += "\n" + outline.FenceClose
 			}
 			texts[i] += fmt.Sprintf("\n… %d more lines were cut; read_page shows the page now.", len(lines)-kept)
 		}

@@ -14,6 +14,7 @@ import (
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 )
 
 // replay is the working state of a workflow's run.
@@ -169,7 +170,7 @@ func checksOf(step workflow.Step, reply action.Reply) []workflow.Check {
 }
 
 func isFailedRequest(c engine.Consequence) bool {
-	return c.Type == engine.Network && !c.Earlier && (c.Status >= 400 || c.Status == 0)
+	return c.Type == outline.Network && !c.Earlier && (c.Status >= 400 || c.Status == 0)
 }
 
 // errorPage fails a step that opened one. Some apps are served as one, so an element that is sought next decides instead.

@@ -14,6 +14,7 @@ import (
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 )
 
 func decode[T any](reply action.Reply) (result T, err error) {
@@ -203,9 +204,9 @@ func (p *replay) verify(ctx context.Context, call *action.Call, step workflow.St
 	e.report, _ = decode[engine.Report](reply) // Not every action has one.
 	blocked := ""
 	for _, caused := range e.report.Consequences {
-		if caused.Type == engine.Validation && !caused.Earlier {
+		if caused.Type == outline.Validation && !caused.Earlier {
 			blocked = "The form was not sent: " + caused.Text
-		} else if caused.Type == engine.Appeared && strings.HasSuffix(caused.Text, "(briefly)") || caused.Type == engine.DialogShown && caused.Role == "alert" {
+		} else if caused.Type == outline.Appeared && strings.HasSuffix(caused.Text, "(briefly)") || caused.Type == outline.DialogShown && caused.Role == "alert" {
 			e.news = append(e.news, caused.Name)
 		}
 	}
@@ -268,7 +269,7 @@ func (p *replay) gather(ctx context.Context, call *action.Call, step workflow.St
 	})
 	// What a step brings up in a tab that it opens is its effect too.
 	if p.findPopups(); err == nil && p.tabID(step.Tab+1) != p.tabID(step.Tab) {
-		if opened, unread := p.look(ctx, call, step.Tab+1, nil, nil); unread == nil && slices.ContainsFunc(e.report.Consequences, func(c engine.Consequence) bool { return c.Type == engine.TabChanged }) {
+		if opened, unread := p.look(ctx, call, step.Tab+1, nil, nil); unread == nil && slices.ContainsFunc(e.report.Consequences, func(c engine.Consequence) bool { return c.Type == outline.TabChanged }) {
 			e.now.Text, e.now.Busy = e.now.Text+"\n"+opened.Text, e.now.Busy || opened.Busy
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 )
 
 const (
@@ -256,7 +257,7 @@ func (f *filling) enter(ctx context.Context, due []*decision) error {
 			Skipped []browse.Skipped
 		}
 		_ = json.Unmarshal(reply.Result, &told) // Only fill_form skips any.
-		f.moved = f.moved || len(caused(&told.Report, engine.Navigated)) > 0
+		f.moved = f.moved || len(caused(&told.Report, outline.Navigated)) > 0
 		for _, skipped := range told.Skipped {
 			d := one.sets[skipped.Index]
 			if d.reason = d.reasonFrom(skipped); skipped.Code == string(action.RefStale) {

@@ -7,6 +7,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 )
 
 var (
@@ -34,11 +35,11 @@ func (f *Forms) submit(ctx context.Context, _ *action.Call, page *engine.Page, i
 	if err == nil {
 		err = refusalIn(report)
 	}
-	isSilent := len(caused(report, engine.Navigated, engine.Network, engine.Downloaded))+len(report.Pending) == 0
+	isSilent := len(caused(report, outline.Navigated, outline.Network, outline.Downloaded))+len(report.Pending) == 0
 	isComplaint := func(c engine.Consequence) bool { return complains().MatchString(folded(c.Text)) }
 	switch {
 	case err != nil:
-	case isSilent && slices.ContainsFunc(caused(report, engine.Appeared, engine.DialogShown), isComplaint):
+	case isSilent && slices.ContainsFunc(caused(report, outline.Appeared, outline.DialogShown), isComplaint):
 		report.Say("Pressed %s, but no request was seen, and the page seems to complain.", page.Target)
 	case report.Unchanged:
 		report.Say("Pressed %s, with no sign that the form was sent. Check with read_page before you repeat it.", page.Target)
@@ -67,13 +68,13 @@ func caused(report *engine.Report, types ...string) []engine.Consequence {
 
 // refusalIn finds the page's no: fields that it has just marked with nothing sent, or requests that all failed.
 func refusalIn(report *engine.Report) error {
-	if len(caused(report, engine.Validation)) > 0 && len(caused(report, engine.Navigated, engine.Network)) == 0 {
+	if len(caused(report, outline.Validation)) > 0 && len(caused(report, outline.Navigated, outline.Network)) == 0 {
 		return action.Errorf(action.ValueRejected, "The page did not take the form.").WithHint("Correct what it has marked, then try again.")
 	}
 	// A page that has moved on may only have failed to load something else.
 	address, _, _ := strings.Cut(report.URL, "?")
-	hasMoved := len(caused(report, engine.Navigated)) > 0
-	sendings := slices.DeleteFunc(caused(report, engine.Network), func(c engine.Consequence) bool {
+	hasMoved := len(caused(report, outline.Navigated)) > 0
+	sendings := slices.DeleteFunc(caused(report, outline.Network), func(c engine.Consequence) bool {
 		return c.URL != address && (hasMoved || c.Method == "GET")
 	})
 	if len(sendings) == 0 || slices.ContainsFunc(sendings, wentThrough) {

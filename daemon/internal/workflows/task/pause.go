@@ -14,6 +14,7 @@ import (
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
+	"architect-tool/engine/outline"
 )
 
 // Why a task pauses.
@@ -53,7 +54,7 @@ func hasChanged(before, after engine.Survey, reply action.Reply) bool {
 	}
 	_ = json.Unmarshal(reply.Result, &result) // Not every action has a report.
 	return fingerprint(before) != fingerprint(after) || result.Position.Moved != 0 || slices.ContainsFunc(result.Consequences, func(c engine.Consequence) bool {
-		return !c.Earlier && (c.Ref != "" && c.Type != engine.Validation || c.Type == engine.TabChanged || c.Type == engine.Downloaded)
+		return !c.Earlier && (c.Ref != "" && c.Type != outline.Validation || c.Type == outline.TabChanged || c.Type == outline.Downloaded)
 	})
 }
 

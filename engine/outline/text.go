@@ -1,17 +1,26 @@
-package engine
+package outline
 
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-const mostURL = 300
+// FenceOpen and FenceClose surround text that is the page's and is not in quotes.
+const FenceOpen, FenceClose = "<page-content>", "</page-content>"
 
-// quote marks text as the page's. Nothing in it can end the quotes or start a line.
-func quote(text string) string {
+var fencePattern = regexp.MustCompile(`(?i)<(\s*/?\s*page-content)`)
+
+// Fence marks text as the page's, in a way that the text cannot undo.
+func Fence(text string) string {
+	return FenceOpen + "\n" + fencePattern.ReplaceAllString(text, "&lt;$1") + "\n" + FenceClose
+}
+
+// Quote marks text as the page's. Nothing in it can end the quotes or start a line.
+func Quote(text string) string {
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
@@ -19,7 +28,8 @@ func quote(text string) string {
 	return strings.TrimSuffix(quoted.String(), "\n")
 }
 
-func clip(text string, most int) string {
+// Clip cuts text to a number of bytes, and marks the cut.
+func Clip(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
@@ -58,10 +68,10 @@ func Tokens(text string) int {
 	return (tenths + 9) / 10
 }
 
-// pieces cuts text into lines, and a long line into parts, so that any budget can hold some.
-func pieces(text string) []entry {
+// Split cuts text into lines, and a long line into parts, so that any budget can hold some.
+func Split(text string) []Entry {
 	const most = 240
-	var entries []entry
+	var entries []Entry
 	for line := range strings.SplitSeq(text, "\n") {
 		joined := false
 		for ; len(line) > most; joined = true {
@@ -71,9 +81,9 @@ func pieces(text string) []entry {
 				for cut = most; cut > 1 && !utf8.RuneStart(line[cut]); cut-- {
 				}
 			}
-			entries, line = append(entries, entry{text: line[:cut], joined: joined}), line[cut:]
+			entries, line = append(entries, Entry{Text: line[:cut], joined: joined}), line[cut:]
 		}
-		entries = append(entries, entry{text: line, joined: joined})
+		entries = append(entries, Entry{Text: line, joined: joined})
 	}
 	return entries
 }

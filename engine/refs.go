@@ -1,0 +1,26 @@
+package engine
+
+import "strconv"
+
+// Ref is the ref of an element, which is made the first time that it is shown.
+func (w *world) Ref(id int) string {
+	if id == 0 {
+		return ""
+	}
+	t := w.frame.tab
+	ref := locked(t, func() int { return w.refs[id] })
+	if ref == 0 {
+		ref = t.browser.options.NextRef()
+		t.browser.update(func() {
+			w.refs[id] = ref
+			if w.frame.world == w {
+				t.refs[ref] = element{w, id}
+			}
+		})
+	}
+	return refText(ref)
+}
+
+func (w *world) describe(line Line) string { return line.Describe(w.Ref(line.ID)) }
+
+func refText(ref int) string { return "@e" + strconv.Itoa(ref) }

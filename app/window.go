@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"os"
 	goruntime "runtime"
 	"sync/atomic"
 
@@ -21,6 +20,7 @@ import (
 	"architect-tool/controlapi/client"
 	"architect-tool/frontend"
 	"architect-tool/internal/home"
+	"architect-tool/internal/versioned"
 )
 
 const leastWidth, leastHeight = 720, 520
@@ -39,9 +39,7 @@ func window(ctx context.Context, daemon *client.Client, o client.Options) error 
 		return errNoWebView
 	}
 	last, file := size{Version: 1, Width: 1180, Height: 780}, o.Home.Path("window.json")
-	if saved, err := os.ReadFile(file); err == nil {
-		_ = json.Unmarshal(saved, &last) // A broken file gives the usual size.
-	}
+	_ = versioned.Read(file, last.Version, &last) // A broken file gives the usual size.
 	var live atomic.Pointer[context.Context]
 	var quitting atomic.Bool
 	quit := func() {

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"architect-tool/internal/versioned"
 )
 
 const (
@@ -68,8 +70,7 @@ func (m Machine) connectionFile(a app) string {
 // whether it is connected.
 func (m Machine) recall(a app) connection {
 	var c connection
-	text, err := os.ReadFile(m.connectionFile(a))
-	if err != nil || json.Unmarshal(text, &c) != nil || c.Version != connectionVersion || c.Files == nil {
+	if versioned.Read(m.connectionFile(a), connectionVersion, &c) != nil || c.Files == nil {
 		return connection{Version: connectionVersion, Files: map[string]origin{}}
 	}
 	return c

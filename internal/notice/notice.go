@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -13,10 +12,13 @@ import (
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/internal/home"
+	"architect-tool/internal/versioned"
 )
 
 // They are in a file of their own, since it may be the database that they are about.
 const fileName = "notices.json"
+
+const formatVersion = 1
 
 // Notice is one thing that the person should know.
 type Notice struct {
@@ -49,8 +51,7 @@ func Open(dir home.Dir, hub *events.Hub, log *slog.Logger) *Board {
 // Read gives a home's notices, with no daemon.
 func Read(dir home.Dir) []Notice {
 	var saved file
-	data, _ := os.ReadFile(dir.Path(fileName))
-	_ = json.Unmarshal(data, &saved) // The daemon's log has them too.
+	_ = versioned.Read(dir.Path(fileName), formatVersion, &saved) // The daemon's log has them too.
 	return saved.Notices
 }
 
@@ -102,6 +103,6 @@ func (b *Board) Actions() []action.Action {
 
 func (b *Board) save() error {
 	defer b.events.Publish("cards", "", nil)
-	data, _ := json.Marshal(file{Version: 1, Notices: b.notices}) // It has only texts and times.
+	data, _ := json.Marshal(file{Version: formatVersion, Notices: b.notices}) // It has only texts and times.
 	return home.WriteFile(b.home.Path(fileName), data)
 }

@@ -3,7 +3,6 @@
 package sitedata
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"architect-tool/action"
+	"architect-tool/internal/versioned"
 )
 
 const (
@@ -147,10 +147,8 @@ func isID(text string) bool {
 
 // decode holds an object to a format of this package.
 func decode[T any](given map[string]any) (T, error) {
-	if version, _ := given["version"].(json.Number); version != "" {
-		if number, _ := version.Float64(); number > formatVersion {
-			return *new(T), errors.New("it was written for a newer architect-tool")
-		}
+	if err := versioned.Check(given["version"], formatVersion); err != nil {
+		return *new(T), err
 	}
 	decoded, err := action.Decode[T](given)
 	if err != nil {

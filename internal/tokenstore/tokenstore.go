@@ -6,9 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
+
+	"architect-tool/internal/versioned"
 )
 
 const formatVersion = 1
@@ -108,8 +109,9 @@ func rowOf(token Token) row {
 
 // tokenOf refuses a newer format, whose limits this program might not know.
 func tokenOf(record string) (token Token, err error) {
-	if err = json.Unmarshal([]byte(record), &token); err == nil && token.Version > formatVersion {
-		err = fmt.Errorf("the token %s was issued by a newer architect-tool; update this program", token.ID)
+	err = versioned.Decode([]byte(record), formatVersion, &token)
+	if errors.Is(err, versioned.ErrNewer) {
+		err = errors.New("a token was issued by a newer architect-tool; update this program")
 	}
 	return token, err
 }

@@ -2,13 +2,13 @@ package policy
 
 import (
 	"encoding/json"
-	"os"
 	"reflect"
 	"slices"
 	"time"
 
 	"architect-tool/action"
 	"architect-tool/internal/home"
+	"architect-tool/internal/versioned"
 )
 
 const (
@@ -116,8 +116,7 @@ type savedCards struct {
 // restoreCards takes up the questions that the last daemon left unanswered.
 func (p *Policy) restoreCards() {
 	var saved savedCards
-	data, err := os.ReadFile(p.home.Path(cardsFile))
-	if err != nil || json.Unmarshal(data, &saved) != nil || saved.Version != cardsVersion {
+	if versioned.Read(p.home.Path(cardsFile), cardsVersion, &saved) != nil {
 		return
 	}
 	for _, card := range slices.DeleteFunc(saved.Cards, p.state.settles) {

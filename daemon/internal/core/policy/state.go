@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/internal/home"
 	"architect-tool/internal/sitedata"
+	"architect-tool/internal/versioned"
 )
 
 const (
@@ -123,15 +123,15 @@ func Open(dir home.Dir, hub *events.Hub, controlPort string, tell func(notice st
 		Sites: &sitedata.Library{Home: dir}, home: dir, events: hub, controlPort: controlPort,
 		state: fresh(), running: map[*action.Call]runningCall{},
 	}
-	data, err := os.ReadFile(dir.Path(fileName))
-	if errors.Is(err, fs.ErrNotExist) {
+	err := versioned.Read(dir.Path(fileName), formatVersion, &p.state)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		p.restoreCards()
 		return p, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if err = json.Unmarshal(data, &p.state); p.state.Version > formatVersion {
+	case errors.Is(err, versioned.ErrNewer):
 		return nil, fmt.Errorf("%s was written by a newer architect-tool; update this program", dir.Path(fileName))
+	case err != nil && !errors.Is(err, versioned.ErrDamaged):
+		return nil, err
 	}
 	if _, invalid := parseBlocked(p.state.BlockedSelectors); err == nil && invalid == nil {
 		p.state.migrate()

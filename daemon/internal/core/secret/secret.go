@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/internal/home"
+	"architect-tool/internal/versioned"
 )
 
 const (
@@ -55,30 +55,25 @@ type Vault struct {
 	recall recall
 }
 
-var errDamaged = errors.New("the list of secrets is damaged")
-
 // peek reads the list, and leaves a damaged one for a caller who can be told of it.
 func (v *Vault) peek() (file, error) {
 	saved := file{Version: formatVersion, Secrets: map[string]entry{}}
 	path := v.Home.Path(fileName)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	err := versioned.Read(path, formatVersion, &saved)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return saved, nil
-	} else if err != nil {
-		return saved, err
-	}
-	if err = json.Unmarshal(data, &saved); saved.Version > formatVersion {
+	case errors.Is(err, versioned.ErrNewer):
 		return saved, action.Errorf(action.Internal, "%s was written by a newer architect-tool.", path).WithHint("Update this program.")
+	case err == nil && saved.Secrets == nil:
+		return saved, versioned.ErrDamaged
 	}
-	if err != nil || saved.Secrets == nil {
-		return saved, errDamaged
-	}
-	return saved, nil
+	return saved, err
 }
 
 func (v *Vault) read() (file, error) {
 	saved, err := v.peek()
-	if errors.Is(err, errDamaged) {
+	if errors.Is(err, versioned.ErrDamaged) {
 		aside, _ := home.SetAside(v.Home.Path(fileName))
 		err = action.Errorf(action.Internal, "The list of secrets was damaged, and has been set aside as %s.", aside).WithHint("Set them again.")
 	}

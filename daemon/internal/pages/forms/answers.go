@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/internal/config"
 	"architect-tool/internal/sensitive"
+	"architect-tool/internal/versioned"
 	"architect-tool/schema"
 )
 
@@ -79,10 +79,7 @@ func (f *Forms) Check() error {
 // readAnswers reads one entry. An object's entries are answers whose labels start with its own.
 func readAnswers(label string, value any) (found []*answer, err error) {
 	if version, isNumber := value.(json.Number); label == "version" && isNumber {
-		if number, _ := version.Float64(); number > formatVersion {
-			return nil, errors.New("it was written for a newer architect-tool")
-		}
-		return nil, nil
+		return nil, versioned.Check(version, formatVersion)
 	} else if label == "$schema" {
 		return nil, nil
 	}

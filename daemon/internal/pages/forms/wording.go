@@ -2,18 +2,13 @@ package forms
 
 import (
 	"cmp"
-	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"architect-tool/internal/words"
 )
-
-//go:embed synonyms.txt
-var synonymsFile string
 
 // wording is a label in the forms in which labels are compared.
 type wording struct {
@@ -37,15 +32,7 @@ var (
 )
 
 // wordsOf drops case, accents and punctuation. The signs that tell C from C++ and C# stay.
-func wordsOf(text string) []string {
-	unaccented := strings.Map(func(r rune) rune {
-		if r >= 0x300 && r <= 0x36f {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	return strings.FieldsFunc(unaccented, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '+' && r != '#' })
-}
+func wordsOf(text string) []string { return words.Split(words.Unaccented(text)) }
 
 func folded(text string) string { return strings.Join(wordsOf(text), " ") }
 
@@ -62,11 +49,9 @@ func plainWords(label string) []string {
 // synonyms maps plain phrases to the names of what they ask for.
 var synonyms = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
-	for line := range strings.Lines(synonymsFile) {
-		if name, phrases, _ := strings.Cut(line, ":"); line[0] != '#' {
-			for phrase := range strings.SplitSeq(name+","+phrases, ",") {
-				names[strings.Join(plainWords(phrase), " ")] = name
-			}
+	for _, group := range words.Synonyms(words.Fields) {
+		for _, phrase := range group {
+			names[strings.Join(plainWords(phrase), " ")] = group[0]
 		}
 	}
 	return names

@@ -31,7 +31,7 @@ func wordings(name string, l engine.Looks) []string {
 // signsOf is what the icon and the attributes of a control suggest that it does.
 func signsOf(name string, l engine.Looks) (signs []string) {
 	for _, mark := range slices.Concat(l.Marks, []string{name, l.Icon}) {
-		if meant := meanings[strings.Trim(Fold(mark), "\ufe0f")]; meant != "" {
+		if meant := meanings()[strings.Trim(Fold(mark), "\ufe0f")]; meant != "" {
 			signs = append(signs, meant)
 		}
 	}

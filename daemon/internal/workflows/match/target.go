@@ -184,7 +184,7 @@ func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combo
 func (t Target) Wanted() *engine.Wanted {
 	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.IsDropdown()}
 	for _, meant := range meaning(t.Name) {
-		for synonym, group := range meanings {
+		for synonym, group := range meanings() {
 			if group == meant && len(synonym) > 2 {
 				wanted.Words = append(wanted.Words, synonym)
 			}

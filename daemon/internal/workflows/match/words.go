@@ -1,28 +1,24 @@
 package match
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"architect-tool/internal/words"
 )
 
-var (
-	// A count or a shortcut in brackets is no part of what a control means.
-	asidePattern = regexp.MustCompile(`(?i)\(\s*(\d+|(ctrl|cmd|alt|shift|meta|⌘|⇧)[^)]*|optional|required)\s*\)`)
-	// Signs that change a meaning stay with their words: C++, -5, $10.
-	wordPattern = regexp.MustCompile(`(?:\B-\d|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}])[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}]*[+#]*|[\p{L}\p{M}]+|[\p{Sc}%&]`)
-)
+// A count or a shortcut in brackets is no part of what a control means.
+var asidePattern = regexp.MustCompile(`(?i)\(\s*(\d+|(ctrl|cmd|alt|shift|meta|⌘|⇧)[^)]*|optional|required)\s*\)`)
 
-// Fold is text as it is compared: whatever its case and spacing.
-func Fold(text string) string {
-	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
-}
+// Fold is [words.Fold].
+func Fold(text string) string { return words.Fold(text) }
 
-// Words are the words of a text, without its punctuation and pictures.
-func Words(text string) []string { return wordPattern.FindAllString(Fold(text), -1) }
+// Words is [words.Split].
+func Words(text string) []string { return words.Split(text) }
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 func hasDigit(text string) bool  { return strings.ContainsFunc(text, unicode.IsDigit) }
@@ -45,26 +41,16 @@ func set(list string) map[string]bool {
 	return members
 }
 
-// sameMeanings are groups of wordings and icons that mean one thing. The first names the group.
-var sameMeanings = []string{
-	"delete,remove,trash,destroy,bin,del,discard,🗑", "close,dismiss,×,✖,✕,✗,⨯,x,times,cross", "edit,modify,change,pencil,pen,✎,✏", "add,create,plus,+,＋",
-	"save,store,floppy", "submit,send", "search,find,magnifier,🔍", "next,continue,proceed,→,›,»", "back,previous,prev,←,‹,«", "ok,okay,confirm,yes,✓,✔",
-	"login,log in,sign in,signin,log on", "logout,log out,sign out,signout", "register,sign up,signup", "email,e mail,email address,e mail address",
-	"phone,telephone,tel,phone number,telephone number", "surname,last name,family name", "forename,first name,given name", "postcode,zip,zip code,postal code",
-	"quantity,qty", "url,link address,web address", "cart,basket,bag", "settings,preferences,gear,cog,⚙", "more,ellipsis,kebab,⋮,⋯,...", "menu,hamburger,☰",
-	"copy,duplicate,clone", "refresh,reload,↻", "favorite,favourite,star,★,☆", "company,organisation,organization", "username,user name", "checkout,check out",
-}
-
-var meanings = func() map[string]string {
+// meanings maps wordings and icons to the names of their groups.
+var meanings = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
-	for _, group := range sameMeanings {
-		members := strings.Split(group, ",")
-		for _, member := range members {
-			all[member] = members[0]
+	for _, group := range slices.Concat(words.Synonyms(words.Fields), words.Synonyms(words.Commands)) {
+		for _, member := range group {
+			all[cmp.Or(strings.Join(Words(member), " "), member)] = group[0]
 		}
 	}
 	return all
-}()
+})
 
 var (
 	filler = set("the a an your my our this please now here changes button icon click to enter type choose select new")
@@ -83,13 +69,13 @@ var (
 // meaning is a wording's words with each synonym under its group's name.
 func meaning(text string) (meant []string) {
 	words := Words(asidePattern.ReplaceAllString(text, " "))
-	if sign := strings.Trim(Fold(text), "\ufe0f\ufe0e"); len(words) == 0 && meanings[sign] != "" {
-		return []string{meanings[sign]}
+	if sign := strings.Trim(Fold(text), "\ufe0f\ufe0e"); len(words) == 0 && meanings()[sign] != "" {
+		return []string{meanings()[sign]}
 	}
 	for at := 0; at < len(words); at++ {
 		word := words[at]
 		for length := min(3, len(words)-at); length > 0; length-- {
-			if group := meanings[strings.Join(words[at:at+length], " ")]; group != "" {
+			if group := meanings()[strings.Join(words[at:at+length], " ")]; group != "" {
 				word, at = group, at+length-1
 				break
 			}

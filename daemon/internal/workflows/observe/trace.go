@@ -16,6 +16,7 @@ import (
 	"architect-tool/engine"
 	"architect-tool/internal/home"
 	"architect-tool/internal/sensitive"
+	"architect-tool/internal/versioned"
 	"architect-tool/schema"
 )
 
@@ -152,13 +153,7 @@ func (t *trace) write(dir home.Dir) (folder string, err error) {
 
 func readTrace(folder string) (*trace, error) {
 	t := &trace{}
-	data, err := os.ReadFile(filepath.Join(folder, "meta.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &t.meta)
-	}
-	if err == nil && t.Version > formatVersion {
-		err = errors.New("it was written by a newer architect-tool")
-	}
+	err := versioned.Read(filepath.Join(folder, "meta.json"), formatVersion, &t.meta)
 	if err == nil {
 		t.events, err = readEvents(filepath.Join(folder, "trace.jsonl"))
 		t.requests, _ = readEvents(filepath.Join(folder, "network.jsonl")) // The steps stand without them.

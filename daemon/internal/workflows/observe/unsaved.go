@@ -2,7 +2,6 @@ package observe
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/internal/home"
+	"architect-tool/internal/versioned"
 	"architect-tool/schema"
 )
 
@@ -113,11 +113,7 @@ func (o *Observer) Recover() {
 			continue
 		}
 		var draft unsaved
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = json.Unmarshal(data, &draft)
-		}
-		if err != nil || draft.Version > formatVersion {
+		if err := versioned.Read(path, formatVersion, &draft); err != nil {
 			o.Log.Warn("an unsaved demonstration cannot be read", "path", path, "error", err)
 			continue
 		}

@@ -17,6 +17,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/internal/charset"
+	"architect-tool/internal/versioned"
 )
 
 const (
@@ -121,10 +122,8 @@ func Parse(data []byte) (*Workflow, error) {
 
 // FromObject reads a workflow from decoded JSON.
 func FromObject(given map[string]any) (*Workflow, error) {
-	if version, _ := given["version"].(json.Number); version != "" {
-		if number, _ := version.Float64(); number > formatVersion {
-			return nil, errors.New("it was written by a newer architect-tool")
-		}
+	if err := versioned.Check(given["version"], formatVersion); err != nil {
+		return nil, err
 	}
 	variables, _ := given["variables"].([]any)
 	for i, variable := range variables {

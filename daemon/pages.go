@@ -6,13 +6,16 @@ import (
 
 	"architect-tool/daemon/internal/pages/documents"
 	"architect-tool/daemon/internal/pages/pageport"
+	"architect-tool/daemon/internal/remote/hosting"
 	"architect-tool/frontend"
+	"architect-tool/internal/config"
 	"architect-tool/internal/home"
 )
 
 // openPages puts the practice site and the documents on the port that has no API.
 func (f *features) openPages(ctx context.Context, dir home.Dir) *pageport.Server {
 	f.documents = documents.Open(dir, f.store)
+	f.documents.OpenHost = func(storage config.Storage) (documents.Host, error) { return hosting.Open(storage) }
 	pages := http.NewServeMux()
 	pages.Handle("/", http.FileServerFS(frontend.Practice()))
 	pages.Handle(documents.Route, f.documents)

@@ -1,6 +1,6 @@
 // Tells the engine of the downloads that its tabs start. The browser saves them as it saves the
 // person's own, which nothing here touches.
-import { lookAtTabs, targetOf } from './tabs';
+import { lookAtTabs, targetOf } from './targets';
 import { emit } from './wire';
 
 type Item = chrome.downloads.DownloadItem;

@@ -1,5 +1,5 @@
 // Keeps each session's tabs in a tab group of their own.
-import { findTab } from './tabs';
+import { findTab } from './targets';
 import { ignore } from './wire';
 
 export interface Group {

@@ -5,7 +5,7 @@ const listeners = vi.hoisted(() => {
   globalThis.chrome = { debugger: { onEvent: { addListener: (listener) => all.push(listener) } } };
   return all;
 });
-vi.mock('./tabs', () => ({ addressOf: (tabId) => ['https://shop.example.com/', 'https://bank.example.org/'][tabId] }));
+vi.mock('./targets', () => ({ addressOf: (tabId) => ['https://shop.example.com/', 'https://bank.example.org/'][tabId] }));
 
 const { checked, setLimits } = await import('./guard');
 const [SHOP, BANK] = [0, 1];

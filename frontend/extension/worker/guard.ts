@@ -1,5 +1,5 @@
 // The daemon's guards, applied a second time, so that no fault there lets through what the person forbade.
-import { addressOf } from './tabs';
+import { addressOf } from './targets';
 
 export interface Limits {
   allowlist: string[];

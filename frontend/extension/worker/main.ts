@@ -3,7 +3,7 @@ import type { Asks } from '../messages';
 import { haltUntil } from './guard';
 import { connect, disconnect, keepConnected, request } from './link';
 import './panel';
-import { lookAtTabs, targetOf } from './tabs';
+import { lookAtTabs, targetOf } from './targets';
 
 const execute = (action: string, tab: string, session?: string) => request({ path: '/execute', body: { action, params: { tab }, session } });
 

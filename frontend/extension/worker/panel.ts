@@ -1,6 +1,6 @@
 // The worker's part in the floating button.
 import { applyFloatingButton, hasFloatingButton } from '../floating';
-import { isAttached } from './sessions';
+import { isAttached } from './attached';
 
 chrome.runtime.onMessage.addListener(({ button }: { button?: string }, { tab }, respond) => {
   if (!button || !tab?.id) return false;

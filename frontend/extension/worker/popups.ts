@@ -1,7 +1,7 @@
 // The debugger can attach to a popup only once that is loading. So while tabs are kept to certain sites, a rule fails
 // the first request of each new tab that one of their sites opens. It is made again when the engine's gate is in place,
 // or at once for a tab that is the person's.
-import { attachedTabs, isAttached } from './sessions';
+import { attachedTabs, isAttached } from './attached';
 import { ignore } from './wire';
 
 const RULE = 1;

@@ -5,7 +5,8 @@ import { arrangeGroups, restGroups, type Group } from './groups';
 import { checked, checkAddress, setLimits, type Limits } from './guard';
 import { holdPopups, ruleUpdate } from './popups';
 import { attach, detach, detachAll, sendTo } from './sessions';
-import { activate, closeTab, createTab, forgetTabs, listTargets, lookAtTabs, tabOf, windowOf } from './tabs';
+import { activate, closeTab, createTab, windowOf } from './tabs';
+import { forgetTabs, listTargets, lookAtTabs, tabOf } from './targets';
 import { wire, type Wire } from './wire';
 
 export interface Command {

@@ -1,27 +1,17 @@
 // The debugger's sessions: one for each tab in use, and one for each of its frames in another process.
 import { refreshButton } from '../floating';
+import { attached, type Attached } from './attached';
 import { onDownloadBegun } from './downloads';
 import { release } from './popups';
-import { lookAtTabs, targetOf } from './tabs';
+import { lookAtTabs, targetOf } from './targets';
 import { emit, ignore, wire } from './wire';
 
-interface Attached {
-  id: string;
-  frames: Set<string>;
-  /** While the engine asks whether the tab has a process, the lack of one is no crash. */
-  probing?: boolean;
-}
-
-const attached = new Map<number, Attached>();
 let lastSession = 0;
 
 // The engine reads none of these, and they are a third of what a page's requests cause.
 const UNREAD = /ExtraInfo$|^Page\.downloadProgress|^Network\.(policyUpdated|resourceChangedPriority|requestServedFromCache)/;
 
 const NO_FILES = 'switch on “Allow access to file URLs” in the extension’s details, on the browser’s page of extensions';
-
-export const isAttached = (tabId: number) => attached.has(tabId);
-export const attachedTabs = () => [...attached.keys()];
 
 function debuggee(sessionId: string): chrome.debugger.DebuggerSession & { tabId: number } {
   for (const [tabId, { id, frames }] of attached) {

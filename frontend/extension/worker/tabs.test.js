@@ -14,10 +14,12 @@ const browser = vi.hoisted(() => {
 });
 vi.mock('./downloads', () => ({ awaitFileOf: vi.fn(), onPopup: vi.fn() }));
 vi.mock('./popups', () => ({ release: vi.fn() }));
-vi.mock('./sessions', () => ({ attach: vi.fn(), isAttached: () => true }));
+vi.mock('./sessions', () => ({ attach: vi.fn() }));
+vi.mock('./attached', () => ({ isAttached: () => true }));
 
 const { attach } = await import('./sessions');
-const { addressOf, listTargets, lookAtTabs } = await import('./tabs');
+const { addressOf, listTargets, lookAtTabs } = await import('./targets');
+await import('./tabs');
 
 test('a popup that loads while it is being attached to is known by its address', async () => {
   const loaded = { id: 2, url: 'https://example.com/new', title: 'New', active: true };

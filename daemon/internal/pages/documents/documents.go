@@ -16,6 +16,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/store"
+	"architect-tool/internal/config"
 	"architect-tool/internal/home"
 )
 
@@ -28,6 +29,8 @@ const (
 type Documents struct {
 	// Port is that of the server on which [Route] leads here.
 	Port func() int
+	// OpenHost checks the settings, and connects to nothing.
+	OpenHost func(config.Storage) (Host, error)
 
 	home home.Dir
 	// key signs addresses, so that only who was given one can open a document.

@@ -8,9 +8,14 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/remote/hosting"
 	"architect-tool/internal/config"
 )
+
+// Host is where documents get a link that works from elsewhere.
+type Host interface {
+	Put(ctx context.Context, name string, page []byte) (link string, err error)
+	Delete(ctx context.Context, name string) error
+}
 
 // A host sends none of our headers, so a hosted page carries its own policy.
 const hostedHead = `<!doctype html><meta charset="utf-8"><meta name="referrer" content="no-referrer"><meta name="robots" content="noindex">` +
@@ -24,18 +29,18 @@ func (d *Documents) hostedName(doc document) string {
 // Check says what the storage lacks, where its settings can be read at all.
 func (d *Documents) Check() (err error) {
 	if storage, unread := config.ReadStorage(d.home); storage != nil && unread == nil {
-		_, err = hosting.Open(*storage)
+		_, err = d.OpenHost(*storage)
 	}
 	return err
 }
 
 // atHost does work at the host that the config names, if it names one. It has as long as a step has.
-func (d *Documents) atHost(ctx context.Context, call *action.Call, work func(context.Context, hosting.Host) error) error {
+func (d *Documents) atHost(ctx context.Context, call *action.Call, work func(context.Context, Host) error) error {
 	storage, err := config.ReadStorage(d.home)
 	if storage == nil || err != nil {
 		return err
 	}
-	host, err := hosting.Open(*storage)
+	host, err := d.OpenHost(*storage)
 	if err != nil {
 		return err
 	}
@@ -46,7 +51,7 @@ func (d *Documents) atHost(ctx context.Context, call *action.Call, work func(con
 
 // publish uploads the document as a page. The link is empty where no storage is configured.
 func (d *Documents) publish(ctx context.Context, call *action.Call, doc document, content string) (link string, err error) {
-	err = d.atHost(ctx, call, func(ctx context.Context, host hosting.Host) (err error) {
+	err = d.atHost(ctx, call, func(ctx context.Context, host Host) (err error) {
 		link, err = host.Put(ctx, d.hostedName(doc), slices.Concat([]byte(hostedHead), render(doc, []byte(content))))
 		return err
 	})
@@ -54,5 +59,5 @@ func (d *Documents) publish(ctx context.Context, call *action.Call, doc document
 }
 
 func (d *Documents) withdraw(ctx context.Context, call *action.Call, doc document) error {
-	return d.atHost(ctx, call, func(ctx context.Context, host hosting.Host) error { return host.Delete(ctx, d.hostedName(doc)) })
+	return d.atHost(ctx, call, func(ctx context.Context, host Host) error { return host.Delete(ctx, d.hostedName(doc)) })
 }

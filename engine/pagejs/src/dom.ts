@@ -126,12 +126,21 @@ export function quote(text: string, most = 120): string {
   return JSON.stringify(clip(text, most));
 }
 
-/** The next frame, or a moment later in a tab that gets none. */
+/** Whether the last frame that was asked for came. Where they do, one can be very late on a busy machine. */
+let getsFrames = globalThis.self === globalThis.top;
+
+/** The next frame, or a moment later in a document that gets none. Scroll events and observers wait for it. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, 50);
-    requestAnimationFrame(() => {
+    const giveUp = () => {
+      cancelAnimationFrame(request);
+      getsFrames = false;
+      resolve();
+    };
+    const timer = setTimeout(giveUp, getsFrames && !document.hidden ? 1000 : 50);
+    const request = requestAnimationFrame(() => {
       clearTimeout(timer);
+      getsFrames = true;
       nextTask().then(resolve);
     });
   });

@@ -17,6 +17,9 @@ linters:
   exclusions:
     presets: [comments, std-error-handling]
   settings:
+    # Only for new code: build/lint-new.mjs switches it on.
+    gocognit:
+      min-complexity: 20
     staticcheck:
       # The usual checks, less ST1005: errors here are sentences that people read.
       checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
@@ -78,10 +81,50 @@ linters:
             - { pkg: architect-tool/gateway, desc: nothing but main and cli imports a front end }
             - { pkg: architect-tool/mcpproxy, desc: nothing but main and cli imports a front end }
         below-daemon:
-          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/internal/config/**", "${base-path}/internal/home/**", "${base-path}/internal/sitedata/**", "${base-path}/internal/tokenstore/**", "!$test"]
+          files: ["${base-path}/controlapi/**", "${base-path}/schema/**", "${base-path}/internal/**", "!${base-path}/internal/extension/**", "!$test"]
           deny:
             - { pkg: architect-tool/daemon, desc: the daemon imports these packages }
             - { pkg: architect-tool/engine, desc: only the daemon drives a browser }
+        core:
+          files: ["${base-path}/daemon/internal/core/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core]
+          deny: &other-groups
+            - { pkg: architect-tool/daemon, desc: "a group reaches another through its actions, or a small interface that it declares" }
+        pages:
+          files: ["${base-path}/daemon/internal/pages/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core, architect-tool/daemon/internal/pages]
+          deny: *other-groups
+        workflows:
+          files: ["${base-path}/daemon/internal/workflows/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core, architect-tool/daemon/internal/workflows]
+          deny: *other-groups
+        assistant:
+          files: ["${base-path}/daemon/internal/assistant/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core, architect-tool/daemon/internal/assistant]
+          deny: *other-groups
+        bridges:
+          files: ["${base-path}/daemon/internal/bridges/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core, architect-tool/daemon/internal/bridges]
+          deny: *other-groups
+        remote:
+          files: ["${base-path}/daemon/internal/remote/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core, architect-tool/daemon/internal/remote]
+          deny: *other-groups
+        studio:
+          files: ["${base-path}/daemon/internal/studio/**", "!$test"]
+          list-mode: lax
+          allow: [architect-tool/daemon/internal/core, architect-tool/daemon/internal/studio]
+          deny: *other-groups
+        engine-parts:
+          files: ["${base-path}/engine/*/**", "!$test"]
+          deny:
+            - { pkg: architect-tool/engine$, desc: "the engine uses its parts, and they know nothing of tabs" }
         wails:
           files: ["$all", "!${base-path}/app/**"]
           deny:

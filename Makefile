@@ -5,13 +5,18 @@ export NO_UPDATE_NOTIFIER := 1
 
 EXE := $(shell go env GOEXE)
 WINDOW_TAGS := desktop,production,webkit2_41
-TS_PROJECTS := engine/pagejs frontend daemon/testdata
+TS_PROJECTS := engine/pagejs frontend daemon/testdata build
 SERVICES ?= $(patsubst test/services/%/setup.sh,%,$(wildcard test/services/*/setup.sh))
+QUICK := setup lint drift unit browser e2e
+BROWSER_PACKAGES := ./daemon ./gateway
+UNIT_PACKAGES = $$(go list ./... | grep -Ev '^architect-tool/(test/.*|daemon|gateway)$$')
+EXTENSION_PASS := TestTheEngineThroughTheExtension
 SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
-.PHONY: run build release test test-install test-services lint generate drift unit bench bench-replay bench-bulk soak
+.PHONY: run build release test test-all setup lint generate drift unit browser e2e
+.PHONY: test-race test-extension test-upgrade test-install test-services bench bench-replay bench-bulk soak
 .NOTPARALLEL:
 
 run:
@@ -34,8 +39,35 @@ release:
 	go run -C build/release . -version "$$VERSION" -targets "$$TARGETS" -dist "$${DIST:-dist}"
 
 test:
+	@sh build/stages.sh $(QUICK)
+
+test-all:
+	@sh build/stages.sh $(QUICK) test-race test-extension test-upgrade test-install test-services
+
+setup:
 	@$(SETUP) test
-	@$(MAKE) --no-print-directory lint drift unit test-install test-services
+
+unit:
+	npm test --silent
+	go test $(UNIT_PACKAGES)
+
+# Each runs two tests at a time, or as many as there are cores.
+browser:
+	go test -count 1 -timeout 20m -skip $(EXTENSION_PASS) $(BROWSER_PACKAGES)
+
+e2e:
+	go test -count 1 -timeout 20m ./test/e2e
+
+# The end-to-end tests drive a built program, which the race detector would not see into.
+test-race: setup
+	go test -race -p 1 -timeout 40m -skip $(EXTENSION_PASS) $(UNIT_PACKAGES) $(BROWSER_PACKAGES)
+
+test-extension: setup
+	go test -race -count 1 -timeout 30m -run $(EXTENSION_PASS) ./daemon
+
+# It builds the last release from the git history.
+test-upgrade: setup
+	go test -count 1 -timeout 20m ./test/upgrade
 
 # It makes a whole release, and vets the code for each of its targets.
 test-install:
@@ -56,6 +88,7 @@ lint:
 	env actionlint .github/workflows/*.yml
 	if $(SETUP) has-webview; then $(LINT) --build-tags $(WINDOW_TAGS) . ./app/...; fi
 	npm run --silent lint
+	node build/lint-new.mjs
 	for project in $(TS_PROJECTS); do npx tsc --strict --noEmit -p $$project || exit; done
 
 generate:
@@ -66,13 +99,6 @@ generate:
 drift:
 	@$(SETUP) node
 	@sh build/drift.sh $(MAKE) --no-print-directory generate
-
-# One package at a time, since several start a browser. The end-to-end tests
-# drive a built binary, which the race detector would not see into.
-unit:
-	npm test --silent
-	go test -p 1 -timeout 40m -race $$(go list ./... | grep -v '^architect-tool/test')
-	go test -count 1 -timeout 30m ./test/e2e
 
 bench:
 	@$(SETUP) test

@@ -2,6 +2,8 @@ name: test
 
 on:
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
   workflow_call: # release.yml runs this for main and for tags.
 
 permissions:
@@ -9,6 +11,12 @@ permissions:
 
 jobs:
   test:
+    name: ${{ matrix.targets }}
+    strategy:
+      fail-fast: false
+      matrix:
+        # Each night and before a release: all of `make test-all`, in parts that run side by side.
+        targets: ${{ fromJSON((github.event_name == 'schedule' || github.ref_type == 'tag') && '["test", "test-race", "test-extension test-upgrade", "test-install", "test-services"]' || '["test"]') }}
     runs-on: ubuntu-latest
     timeout-minutes: 60
     # Debian, because Ubuntu packages Chromium only as a Snap.
@@ -18,6 +26,8 @@ jobs:
       options: --init --shm-size=2g --privileged
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The upgrade test and the linters for new code read the history.
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -29,4 +39,4 @@ jobs:
       - run: apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium-sandbox
       # The checkout belongs to another user than the container's, and Go asks git for the version.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: make test
+      - run: make ${{ matrix.targets }}

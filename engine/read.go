@@ -11,10 +11,10 @@ import (
 	"architect-tool/engine/outline"
 )
 
-// Find ranks the page's elements against a description.
-func (p *Page) Find(ctx context.Context, query string, limit int) (*Report, error) {
+// Find ranks the page's elements against a description. terms are its words, each followed by its synonyms.
+func (p *Page) Find(ctx context.Context, query string, terms [][]string, limit int) (*Report, error) {
 	return p.look(ctx, func() (*outline.Body, error) {
-		found, err := askShown[[]Line](ctx, p, "find", arguments{"query": query, "limit": limit})
+		found, err := askShown[[]Line](ctx, p, "find", arguments{"query": query, "terms": terms, "limit": limit})
 		entries := entriesOf(found)
 		if len(entries) == 0 && p.unsearched > 0 {
 			return &outline.Body{Heading: "Nothing fits that in the part of the page that could be searched."}, err

@@ -6,7 +6,6 @@ import { identified } from './refs';
 import { CONTROLS, isControl, roleOf } from './roles';
 import type { Line } from './types';
 
-const FILLER = new Set('the a an to for of on in at with that this which is and or my its next-to named called labelled labeled'.split(' '));
 const FIELD = 'textbox searchbox combobox spinbutton';
 const KINDS = new Map(
   Object.entries({
@@ -16,38 +15,40 @@ const KINDS = new Map(
     menu: 'menuitem combobox button', tab: 'tab', option: 'option radio combobox listbox', heading: 'heading', title: 'heading', image: 'img',
   }).map(([word, roles]) => [word, roles.split(' ')]),
 );
-const SYNONYMS = [
-  'login,log in,sign in,signin', 'logout,log out,sign out,signout', 'register,sign up,signup,create account', 'delete,remove,trash,destroy',
-  'close,dismiss,×', 'search,find,query', 'email,e-mail', 'cart,basket,bag', 'settings,preferences', 'submit,send', 'phone,tel,mobile', 'next,continue',
-].map((group) => group.split(','));
 const ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'name', 'type', 'id', 'data-testid'];
 const MOST_CANDIDATES = 400;
 
-const fold = (text: string) => text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').toLowerCase();
-const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_]+|[^\s\p{P}]/gu) ?? [];
+const fold = (text: string) => text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').normalize('NFC').toLowerCase();
+/** A letter that would make a longer word of its neighbour. Scripts without spaces have none. */
+const JOINED = '[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\p{N}]';
+const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+const anyWhole = (texts: string[]) =>
+  new RegExp(`(?<!${JOINED})(?:${texts.map((text) => escaped(fold(text))).join('|')})(?!${JOINED})`, 'u');
 const attributesOf = (element: Element) => fold(ATTRIBUTES.map((name) => element.getAttribute(name) ?? '').join(' '));
+
+interface Term {
+  word: string;
+  /** Finds it as a whole word, and `meaning` any of its synonyms too. */
+  whole: RegExp;
+  meaning: RegExp;
+}
 
 interface Wish {
   phrase: string;
-  /** Each word that is sought, with others that would do. */
-  terms: string[][];
+  terms: Term[];
   kinds: string[];
 }
 
-function understand(query: string): Wish {
-  const all = wordsOf(fold(query));
-  const meant = all.filter((word) => !FILLER.has(word));
-  const words = meant.length ? meant : all;
-  const text = ` ${all.join(' ')} `;
-  const terms = words.map((word) => [word, ...SYNONYMS.filter((group) => group.some((one) => text.includes(` ${one} `) && one.split(' ').includes(word))).flat()]);
-  return { phrase: tidy(fold(query)), terms, kinds: words.filter((word) => KINDS.has(word)) };
+function understand(query: string, sought: string[][]): Wish {
+  const terms = sought.map((term) => ({ word: term[0], whole: anyWhole([term[0]]), meaning: anyWhole(term) }));
+  return { phrase: tidy(fold(query)), terms, kinds: terms.map(({ word }) => word).filter((word) => KINDS.has(word)) };
 }
 
 /** A quick pass over all text and fields, so that only likely elements are described in full. */
 function candidates({ terms, kinds, phrase }: Wish): Element[] {
   const promise = new Map<Element, number>();
   const consider = (element: Element | null, text: string, base = 0) => {
-    const hits = terms.filter((term) => term.some((word) => text.includes(word))).length;
+    const hits = terms.filter(({ word, meaning }) => text.includes(word) || meaning.test(text)).length;
     if (!element || hits + base === 0 || /^(script|style|noscript|title)$/.test(element.localName)) return;
     const worth = base + hits + (text.includes(phrase) ? 1 : 0) + (hits ? 1 / (2 + text.length) : 0);
     promise.set(element, Math.max(worth, promise.get(element) ?? 0));
@@ -80,34 +81,34 @@ function standsFor(element: Element): Element {
 
 function score(item: Item, wish: Wish, text: string): number {
   const name = fold(text);
-  const names = wordsOf(name);
   const around = fold(item.row?.runs.join(' ') ?? '');
   const attributes = attributesOf(item.element) + (isActionable(item) ? ` ${item.role} ${fold(item.element.getAttribute('class') ?? '')}` : '');
-  const strength = ([word, ...others]: string[]): number => {
+  const strength = ({ word, whole, meaning }: Term): number => {
     if (KINDS.get(word)?.includes(item.role ?? '')) return 1;
-    if (names.includes(word)) return KINDS.has(word) && !isActionable(item) ? 0.4 : 1;
-    if (others.some((other) => name.includes(other)) || item.role?.startsWith(word + 'box')) return 0.8;
+    if (whole.test(name)) return KINDS.has(word) && !isActionable(item) ? 0.4 : 1;
+    if (meaning.test(name) || item.role?.startsWith(word + 'box')) return 0.8;
     if (name.includes(word) && (word.length > 2 || /\P{ASCII}/u.test(word))) return 0.7;
-    if (isActionable(item) && wordsOf(around).includes(word)) return 0.6;
-    return word.length > 2 && [word, ...others].some((one) => attributes.includes(one)) ? 0.55 : 0;
+    if (isActionable(item) && whole.test(around)) return 0.6;
+    return word.length > 2 && (attributes.includes(word) || meaning.test(attributes)) ? 0.55 : 0;
   };
   const strengths = wish.terms.map(strength);
-  const subjects = strengths.filter((_, index) => !KINDS.has(wish.terms[index][0]));
+  const subjects = strengths.filter((_, index) => !KINDS.has(wish.terms[index].word));
   if (!(subjects.length ? subjects : strengths).some((one) => one > 0)) return 0;
   const covered = strengths.reduce((sum, one) => sum + one, 0) / strengths.length;
-  const brevity = names.filter((word) => wish.terms.some((term) => term.includes(word))).length / Math.max(names.length, 1);
+  const unexplained = wish.terms.reduce((rest, { meaning }) => rest.replace(meaning, ''), name).trim();
+  const brevity = name ? 1 - unexplained.length / name.length : 0;
   return covered + 0.2 * brevity + (name === wish.phrase ? 0.3 : name.includes(wish.phrase) ? 0.1 : 0) + (CONTROLS.has(item.role ?? '') ? 0.1 : 0);
 }
 
 /** The part of a long text around the first word that is sought. */
 function excerpt(text: string, wish: Wish): string {
-  const at = Math.min(...wish.terms.map(([word]) => text.toLowerCase().indexOf(word)).filter((index) => index >= 0), text.length);
+  const at = Math.min(...wish.terms.map(({ word }) => text.toLowerCase().indexOf(word)).filter((index) => index >= 0), text.length);
   return clip(at > 60 && at < text.length ? '…' + text.slice(at - 40) : text, 160);
 }
 
-export function find({ query, limit }: { query: string; limit: number }): Line[] {
+export function find({ query, terms, limit }: { query: string; terms: string[][]; limit: number }): Line[] {
   revealAll();
-  const wish = understand(query);
+  const wish = understand(query, terms);
   const lines = new Map<Element, Line>();
   for (const candidate of candidates(wish)) {
     const element = standsFor(candidate);

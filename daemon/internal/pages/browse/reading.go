@@ -85,7 +85,7 @@ func (b *Browse) reading() []action.Action {
 			if strings.TrimSpace(in.Query) == "" || len(in.Query) > 500 {
 				return nil, action.Errorf(action.BadRequest, "A query is from 1 to 500 bytes long.").WithHint("Describe the element in a few words.")
 			}
-			return v.Find(ctx, in.Query, limited(in.Limit, 8))
+			return v.Find(ctx, in.Query, searchTerms(in.Query), limited(in.Limit, 8))
 		}),
 		page(b, action.Spec{Name: "get_page_text", Effect: action.Reads, Listed: true, Summary: "The main content as Markdown."},
 			func(ctx context.Context, v *visit, in readInput) (*engine.Report, error) {

@@ -59,7 +59,7 @@ func TestMemory(t *testing.T) {
 	c.Do("stop_bridge", P{"name": "memory"})
 	writeIn(t, dir, "memory.db", strings.Repeat("not a database ", 500))
 	c.Do("remember", P{"key": "k", "value": "v"})
-	c.Do("recall", nil).Has("the memory starts afresh")
+	c.Do("recall", nil).Has("restored from a copy", "北京", `"k" = "v"`)
 }
 
 // everything declares the reference server from npm, behind a shell that notes each process's id.

@@ -48,6 +48,7 @@ func TestChatGPTInBothLayouts(t *testing.T) {
 	t.Parallel()
 	for _, skin := range []string{"new", "old"} {
 		t.Run(skin, func(t *testing.T) {
+			t.Parallel()
 			w, site, c := chatGPT(t, skin)
 			w.page("other.test/", "<h1>The agent's own page</h1>")
 			c.Go("https://other.test/")
@@ -80,6 +81,7 @@ func TestAConversationIsFoundAgain(t *testing.T) {
 	t.Parallel()
 	for _, skin := range []string{"new", "old"} {
 		t.Run(skin, func(t *testing.T) {
+			t.Parallel()
 			w, site, c := chatGPT(t, skin)
 			named := P{"message": "Hello", "conversation": "work"}
 			tag := ask(c, 1, named)

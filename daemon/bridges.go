@@ -29,9 +29,11 @@ func (f *features) openBridges(ctx context.Context, dir home.Dir, feed *events.H
 	b := &f.bridges
 	b.hub = &hub.Hub{Events: feed}
 	b.memory = memory.New(b.hub, dir, f.policy, tell)
-	b.chats = chatsite.New(b.hub, chatsite.Parts{Store: f.store, Policy: f.policy, Browse: f.browse, Runner: f.runner, Sites: f.policy.Sites})
+	b.chats = chatsite.New(b.hub, chatsite.Parts{Store: f.store, Policy: f.policy, Pages: f.browse, Runner: f.runner, Sites: f.policy.Sites})
 	b.plugins = &mcp.Plugins{Life: ctx, Home: dir, Hub: b.hub, Policy: f.policy, Events: feed, Log: rotated(dir, "mcp.log")}
-	b.wordpress = wordpress.New(b.hub, wordpress.Parts{Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner})
+	b.wordpress = wordpress.New(b.hub, wordpress.Parts{
+		Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Pages: f.browse, Runner: f.runner,
+	})
 	builtin := []*hub.Bridge{b.memory.Bridge, b.chats.Bridge, b.wordpress.Bridge}
 	for _, one := range builtin {
 		b.plugins.Taken = append(b.plugins.Taken, one.Name)

@@ -87,7 +87,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 		defer d.stop()
 		_ = server.Serve(listener) // It returns when the server is shut down.
 	}()
-	go d.runner.KeepSchedules(ctx, d.Execute)
+	go d.workflows.triggers.KeepSchedules(ctx, d.Execute)
 	log.Info("started", "subsystem", "daemon", "version", record.Version, "url", record.URL)
 	// Starting leaves megabytes of garbage, which an idle daemon would otherwise keep for minutes.
 	defer time.AfterFunc(300*time.Millisecond, debug.FreeOSMemory).Stop()

@@ -9,6 +9,8 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/assistant/chat"
 	"architect-tool/daemon/internal/assistant/model"
+	"architect-tool/daemon/internal/bridges/hub"
+	"architect-tool/daemon/internal/core/handover"
 	"architect-tool/daemon/internal/core/journal"
 	"architect-tool/daemon/internal/core/meta"
 	"architect-tool/daemon/internal/core/policy"
@@ -21,10 +23,6 @@ import (
 	"architect-tool/daemon/internal/pages/forms"
 	"architect-tool/daemon/internal/pages/sites"
 	"architect-tool/daemon/internal/studio"
-	"architect-tool/daemon/internal/workflows/learn"
-	"architect-tool/daemon/internal/workflows/observe"
-	"architect-tool/daemon/internal/workflows/task"
-	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/internal/home"
 	"architect-tool/internal/notice"
 )
@@ -43,12 +41,9 @@ type features struct {
 	browse     *browse.Browse
 	documents  *documents.Documents
 	forms      forms.Forms
-	library    *workflow.Library
-	observer   *observe.Observer
 	runner     *run.Runner
 	setup      *studio.Setup
-	tasks      *task.Tasks
-	learner    *learn.Learner
+	workflows  workflows
 	sites      sites.Sites
 	bridges    bridges
 	remote     remote
@@ -58,9 +53,9 @@ type features struct {
 func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
 		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
-		f.observer.Actions(), f.library.Actions(), f.runner.Actions(),
+		f.workflows.actions(), handover.Actions(f.runner), f.runner.Actions(),
 		f.forms.Actions(), f.documents.Actions(),
-		f.tasks.Actions(), f.learner.Actions(),
+		f.workflows.tasks.Actions(), f.workflows.learner.Actions(),
 		f.models.Actions(), f.assistant.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
 		f.policy.Actions(), f.vault.Actions(), f.remote.actions(), f.journal.Actions(), f.setup.Actions(), f.notices.Actions(),
@@ -85,7 +80,8 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	}
 	f.journal = journal.Open(f.log, hub, of("journal"), f.policy.Hide)
 	f.sessions = session.Open(session.Parts{
-		Home: dir, Store: f.store, Tabs: f.log, Policy: f.policy, Journal: f.journal, Events: hub, Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: f.notices.Take,
+		Home: dir, Store: f.store, Tabs: f.log, Policy: f.policy, Journal: f.journal, Events: hub,
+		Log: of("browser"), BrowserLog: rotated(dir, "browser.log"), Notices: f.notices.Take,
 	})
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.LearnStored}
 	f.policy.Recall = f.vault.Recall
@@ -93,43 +89,48 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
 	f.forms = forms.Forms{Home: dir, Policy: f.policy, Vault: f.vault, Browse: f.browse, Model: f.models}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
-	f.library = &workflow.Library{Home: dir, Policy: f.policy, Events: hub}
-	f.observer = &observe.Observer{
-		Home: dir, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Library: f.library, Events: hub, Log: of("teaching"),
-	}
-	f.observer.Recover()
 	f.runner = &run.Runner{
-		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Browse: f.browse, Library: f.library, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
+		Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),
 	}
-	f.library.Deleting, f.library.Edited, f.library.Arranged = f.runner.Retire, f.runner.FollowEdit, f.runner.Arranged
-	f.setup = &studio.Setup{Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner, Observer: f.observer, Events: hub, Log: of("studio"), Notices: f.notices}
-	f.learner = learn.Open(f.log, f.policy, f.library, of("learning"))
-	f.browse.Memory = f.learner
-	f.tasks = task.Open(task.Parts{Home: dir, Store: f.store, Policy: f.policy, Library: f.library, Runner: f.runner, Dispatcher: &f.dispatcher, Log: of("tasks")})
-	f.setup.Pages = f.openPages(ctx, dir)
+	f.openWorkflows(dir, hub, of)
+	f.setup = &studio.Setup{
+		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner,
+		Workflows: f.workflows.library, Lessons: f.workflows.lessons, Events: hub, Log: of("studio"), Notices: f.notices,
+	}
+	f.browse.Memory = f.workflows.learner
+	f.setup.PagesPort = f.openPages(ctx, dir).Port
 	f.setup.Checks = []func() error{f.forms.Check, f.documents.Check}
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)
 	f.assistant = chat.New(chat.Parts{
-		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Browse: f.browse, Runner: f.runner, Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: f.notices.Add,
+		Life: ctx, Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Pages: f.browse, Runner: f.runner,
+		Models: f.models, Dispatcher: &f.dispatcher, Events: hub, Log: of("assistant"), Tell: f.notices.Add,
 	})
 	f.openBridges(ctx, dir, hub, f.notices.Add)
-	f.dispatcher = action.Dispatcher{Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"), Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced}
+	f.dispatcher = action.Dispatcher{
+		Turns: f.sessions, Policy: f.policy, Journal: f.journal, Log: of("dispatcher"),
+		Dynamic: f.dynamic, Namespaced: f.bridges.plugins.Namespaced,
+	}
 	f.register()
-	f.runner.Start(ctx)
+	f.runner.Open(ctx, f.runKinds()...)
 	return f, nil
+}
+
+// runKinds are the sorts of long work. A new one is listed here.
+func (f *features) runKinds() []run.Kind {
+	return []run.Kind{f.workflows.replays.Kind(), f.workflows.bulk.Kind(), f.workflows.tasks.Kind(), handover.Kind, hub.WorkKind}
 }
 
 // dynamic are the actions that are known only at run time.
 func (f *features) dynamic() []action.Action {
-	return append(f.runner.Tools(), f.bridges.plugins.Tools()...)
+	return append(f.workflows.triggers.Tools(), f.bridges.plugins.Tools()...)
 }
 
 func (f *features) close() {
 	f.assistant.Close()
 	f.bridges.close()
 	f.sessions.Close()
-	f.learner.Flush()
+	f.workflows.learner.Flush()
 	f.remote.tokens.Close()
 	_, _ = f.store.Close(), f.log.Close() // All was committed as it happened.
 }

@@ -10,6 +10,7 @@ import (
 	"architect-tool/daemon/internal/core/journal"
 	"architect-tool/daemon/internal/remote/oauth"
 	"architect-tool/daemon/internal/remote/tokens"
+	"architect-tool/daemon/internal/studio"
 	"architect-tool/internal/home"
 )
 
@@ -23,7 +24,7 @@ func (f *features) openRemote(dir home.Dir, hub *events.Hub) {
 	r := &f.remote
 	r.tokens.Home, r.tokens.Events, r.tokens.Ended = dir, hub, f.clearAway
 	r.oauth.Tokens, r.oauth.Events = &r.tokens, hub
-	f.policy.HoldToken, f.setup.Connecting = r.tokens.Hold, r.oauth.Waiting
+	f.policy.HoldToken, f.setup.Connecting = r.tokens.Hold, r.connecting
 }
 
 // clearAway ends what needs no connection to go on: an ended token's paused runs, its requests to
@@ -55,4 +56,13 @@ func (d *daemon) sessionFor(caller action.Caller, name string) string {
 		return name
 	}
 	return own
+}
+
+// connecting are the apps that wait for the person's consent, as Studio knows them.
+func (r *remote) connecting() []studio.Connection {
+	waiting := []studio.Connection{}
+	for _, request := range r.oauth.Waiting() {
+		waiting = append(waiting, studio.Connection(request))
+	}
+	return waiting
 }

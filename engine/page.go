@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -31,6 +32,8 @@ type Rules interface {
 	// Sensitive is told of values that must not be repeated.
 	Sensitive(values ...string)
 }
+
+const leastBudget, mostBudget = 50, 100_000
 
 // Page is one action's use of a tab.
 type Page struct {
@@ -70,11 +73,15 @@ type Page struct {
 
 // Use starts an action on the tab. budget is the size of its reply in tokens, or 0.
 func (t *Tab) Use(rules Rules, budget int) *Page {
-	if budget <= 0 {
-		budget = DefaultBudget
-	}
 	t.keepDrawing()
-	return &Page{Tab: t, rules: rules, budget: budget}
+	p := &Page{Tab: t, rules: rules}
+	p.SetBudget(budget)
+	return p
+}
+
+// SetBudget sets the size of the reply in tokens, within limits. 0 is the usual size.
+func (p *Page) SetBudget(tokens int) {
+	p.budget = min(max(cmp.Or(tokens, DefaultBudget), leastBudget), mostBudget)
 }
 
 // inTop runs use in the top document once that can be read, and again if it is replaced meanwhile.

@@ -118,7 +118,7 @@ func (s *Setup) signedIn(ctx context.Context, call *action.Call, _ action.None) 
 
 // practiceURL has a host name of its own, so that allowing it allows nothing else on this machine.
 func (s *Setup) practiceURL() string {
-	if port := s.Pages.Port(); port != 0 {
+	if port := s.PagesPort(); port != 0 {
 		return fmt.Sprintf("http://practice.localhost:%d/", port)
 	}
 	return ""

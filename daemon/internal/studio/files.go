@@ -11,7 +11,6 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
-	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/internal/home"
 )
 
@@ -22,6 +21,10 @@ type attachment struct {
 
 type namedRun struct {
 	ID string `json:"run_id" is:"positional"`
+}
+
+type namedWorkflow struct {
+	Name string `json:"name" alias:"workflow,task" is:"positional"`
 }
 
 type written struct {
@@ -37,13 +40,13 @@ func (s *Setup) fileActions() []action.Action {
 	}
 }
 
-func (s *Setup) export(_ context.Context, call *action.Call, in workflow.Named) (*written, error) {
-	w, err := s.Runner.Library.Load(in.Name)
+func (s *Setup) export(_ context.Context, call *action.Call, in namedWorkflow) (*written, error) {
+	name, file, err := s.Workflows.Export(in.Name)
 	if err != nil {
 		return nil, err
 	}
-	call.Target = w.Name
-	return download(w.Name, ".json", w.Encode())
+	call.Target = name
+	return download(name, ".json", file)
 }
 
 func (s *Setup) exportResults(_ context.Context, call *action.Call, in namedRun) (*written, error) {

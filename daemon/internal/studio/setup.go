@@ -14,10 +14,7 @@ import (
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/store"
-	"architect-tool/daemon/internal/pages/pageport"
-	"architect-tool/daemon/internal/remote/oauth"
 	"architect-tool/daemon/internal/studio/desktop"
-	"architect-tool/daemon/internal/workflows/observe"
 	"architect-tool/internal/home"
 	"architect-tool/internal/notice"
 	"architect-tool/internal/version"
@@ -26,21 +23,50 @@ import (
 
 const progressKey = "studio:progress"
 
+// Workflows is the library of workflows.
+type Workflows interface {
+	Export(name string) (exactName string, file []byte, err error)
+}
+
+// Lesson is how a demonstration stands.
+type Lesson struct {
+	Status     string   `json:"status" enum:"idle,observing,done_received,cancelled"`
+	Task       string   `json:"task,omitempty" doc:"Empty when there is no demonstration."`
+	Session    string   `json:"session,omitempty"`
+	Tab        string   `json:"tab,omitempty"`
+	EventCount int      `json:"event_count"`
+	Gaps       []string `json:"gaps" doc:"What could not be recorded."`
+	Steps      []string `json:"steps" doc:"The steps so far, in plain words."`
+	Recovered  bool     `json:"recovered,omitempty" doc:"The daemon ended before it was saved, so the person should say whether to keep it."`
+}
+
+// Connection is an app's request to connect from elsewhere.
+type Connection struct {
+	Code      string    `json:"code" doc:"The one that the app's page shows."`
+	App       string    `json:"app" doc:"What it calls itself, which proves nothing."`
+	ReturnsTo string    `json:"returns_to" doc:"Who gets the access."`
+	ReadOnly  bool      `json:"read_only,omitempty" doc:"It asks only to read."`
+	Time      time.Time `json:"time"`
+}
+
 // Setup is what Studio's actions work with.
 type Setup struct {
-	Home     home.Dir
-	Store    *store.Store
-	Policy   *policy.Policy
-	Journal  *journal.Journal
-	Sessions *session.Manager
-	Runner   *run.Runner
-	Observer *observe.Observer
-	Events   *events.Hub
-	Log      *slog.Logger
-	Notices  *notice.Board
+	Home      home.Dir
+	Store     *store.Store
+	Policy    *policy.Policy
+	Journal   *journal.Journal
+	Sessions  *session.Manager
+	Runner    *run.Runner
+	Workflows Workflows
+	Events    *events.Hub
+	Log       *slog.Logger
+	Notices   *notice.Board
 	// Connecting are the apps that ask to connect from elsewhere.
-	Connecting func() []oauth.Pending
-	Pages      *pageport.Server
+	Connecting func() []Connection
+	// Lessons are the demonstrations that have not been saved.
+	Lessons func() []Lesson
+	// PagesPort is where the practice site is served, or 0.
+	PagesPort func() int
 	// Link gives an address that opens Studio once.
 	Link func(action.Caller) string
 	// Checks are those of the files and settings that only their feature can judge.
@@ -113,10 +139,10 @@ type state struct {
 	Policy      policy.State      `json:"policy"`
 	Cards       []policy.Card     `json:"cards"`
 	Notices     []notice.Notice   `json:"notices" doc:"What happened to the daemon's own files."`
-	Connecting  []oauth.Pending   `json:"connecting" doc:"The apps that ask to connect from elsewhere."`
+	Connecting  []Connection      `json:"connecting" doc:"The apps that ask to connect from elsewhere."`
 	Handovers   []run.Run         `json:"handovers"`
 	Runs        []run.Run         `json:"runs" doc:"The workflows that are running or paused."`
-	Lessons     []observe.Status  `json:"lessons" doc:"The demonstrations that have not been saved."`
+	Lessons     []Lesson          `json:"lessons" doc:"The demonstrations that have not been saved."`
 	Progress    progress          `json:"progress"`
 	PracticeURL string            `json:"practice_url"`
 	Names       map[string]string `json:"names" doc:"What to call each client."`
@@ -142,7 +168,7 @@ func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*s
 	s.window.noteLook(call.Caller)
 	now := &state{
 		Overview: *s.Sessions.Overview(ctx, call.Caller), Version: version.String(), Policy: s.Policy.State(), Cards: s.Policy.Cards(),
-		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Observer.All(), Connecting: s.Connecting(),
+		Handovers: s.Runner.Handovers(), Runs: s.Runner.Live(), Lessons: s.Lessons(), Connecting: s.Connecting(),
 		Progress: progress{Seen: []string{}, Theme: "system"}, PracticeURL: s.practiceURL(), Notices: s.Notices.All(), Names: map[string]string{},
 	}
 	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {

@@ -20,7 +20,6 @@ import (
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/store"
-	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/engine"
 	"architect-tool/internal/home"
 )
@@ -33,7 +32,7 @@ type Parts struct {
 	Store      *store.Store
 	Policy     *policy.Policy
 	Sessions   *session.Manager
-	Browse     *browse.Browse
+	Pages      session.Pages
 	Runner     *run.Runner
 	Models     *model.Models
 	Dispatcher *action.Dispatcher

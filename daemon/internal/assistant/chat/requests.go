@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,8 +11,8 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
-	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/engine"
 )
 
@@ -134,16 +133,17 @@ func (t *turn) nameOf(ctx context.Context, tab session.TabInfo, text string) str
 	if err != nil {
 		return ""
 	}
-	look := browse.Declare(t.Browse, action.Spec{Name: "look", Effect: action.Reads, Quiet: true},
-		func(ctx context.Context, _ *action.Call, page *engine.Page, _ browse.OnPage) (*action.Done, error) {
-			name, err := page.Name(ctx, selector)
-			return &action.Done{Message: name}, err
-		})
 	if t.Sessions.SessionOf(tab.ID) == t.caller.Session { // Looking at another would take it.
-		reply := t.Dispatcher.Perform(ctx, t.caller, action.Request{Params: object{"tab": tab.ID}}, look)
-		var named action.Done
-		if reply.Error == nil && json.Unmarshal(reply.Result, &named) == nil {
-			return named.Message
+		var name string
+		actor := run.Actor{Dispatcher: t.Dispatcher, Caller: t.caller, Timeout: action.DefaultTimeout}
+		err := actor.Peek(ctx, func(ctx context.Context, call *action.Call) error {
+			return t.Pages.Look(ctx, call, tab.ID, func(ctx context.Context, page *engine.Page) (err error) {
+				name, err = page.Name(ctx, selector)
+				return err
+			})
+		})
+		if err == nil {
+			return name
 		}
 	}
 	if selector.IsRef() {

@@ -15,8 +15,8 @@ import (
 	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/store"
-	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/internal/sitedata"
 )
 
@@ -31,7 +31,7 @@ const (
 type Parts struct {
 	Store  *store.Store
 	Policy *policy.Policy
-	Browse *browse.Browse
+	Pages  session.Pages
 	Runner *run.Runner
 	Sites  *sitedata.Library
 }
@@ -208,5 +208,5 @@ func (c *Chats) ask(ctx context.Context, call *action.Call, in siteQuestion) (*r
 	}
 	c.Bridge.Brief(call)
 	e := &exchange{Chats: c, question: in.question, site: d, floor: c.floorOf(d.ID)}
-	return c.Runner.Do(ctx, call, run.Work{Name: call.Spec.Name, Steps: steps, Do: e.do, Cleared: e.isCleared}, in.Waiting)
+	return hub.Work{Name: call.Spec.Name, Steps: steps, Do: e.do, Cleared: e.isCleared}.Run(ctx, c.Runner, call, in.Waiting)
 }

@@ -10,10 +10,9 @@ import (
 	"time"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/daemon/internal/core/secret"
 	"architect-tool/daemon/internal/core/session"
-	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/engine"
 	"architect-tool/engine/outline"
 	"architect-tool/internal/sitedata"
@@ -52,7 +51,7 @@ type exchange struct {
 	remarks []string
 }
 
-func (e *exchange) do(ctx context.Context, call *action.Call, progress *run.Progress) error {
+func (e *exchange) do(ctx context.Context, call *action.Call, progress *hub.Progress) error {
 	return e.Bridge.Track(ctx, call, func(ctx context.Context) error {
 		progress.Step(1, "Open the conversation")
 		select {
@@ -69,7 +68,7 @@ func (e *exchange) do(ctx context.Context, call *action.Call, progress *run.Prog
 	})
 }
 
-func (e *exchange) converse(ctx context.Context, progress *run.Progress) (err error) {
+func (e *exchange) converse(ctx context.Context, progress *hub.Progress) (err error) {
 	// After a pause the tab may be at the site's login page, elsewhere.
 	if e.tab == "" || e.look(ctx, func(context.Context, *engine.Page) error { return nil }) != nil {
 		if e.tab, err = session.Of(e.call).TabFor(ctx, e.site.Covers); err != nil {
@@ -148,21 +147,20 @@ func (e *exchange) contextDigest() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(e.Context)))
 }
 
-func (e *exchange) outcome(ctx context.Context) run.Outcome {
+func (e *exchange) outcome(ctx context.Context) hub.Result {
 	answer := e.Policy.Hide(e.answer)
 	heading := strings.Join(append([]string{fmt.Sprintf("%s answered in conversation %s.", e.siteName(), e.thread.Tag)}, e.remarks...), " ")
 	report := heading + "\n" + outline.Fence(answer)
-	tell := browse.Declare(e.Browse, action.Spec{Name: "look", Effect: action.Reads, Quiet: true},
-		func(_ context.Context, _ *action.Call, page *engine.Page, _ browse.OnPage) (*action.None, error) {
-			page.Tell("", "", false) // What the page did meanwhile is of no interest.
-			told := page.Tell(heading, answer, true)
-			if report = told.Text(); told.Cursor != "" {
-				report += fmt.Sprintf(` Give it "tab":%q too.`, e.tab)
-			}
-			return nil, nil
-		})
-	e.call.Perform(ctx, tell, browse.OnPage{Tab: e.tab, MaxTokens: e.MaxTokens}) // Without the tab, the answer is given whole.
-	return run.Outcome{Report: report, Answer: answer, Outputs: map[string]any{"conversation": e.thread.Tag, "url": e.thread.URL, "new": e.isNew}}
+	_ = e.look(ctx, func(_ context.Context, page *engine.Page) error { // Without the tab, the answer is given whole.
+		page.SetBudget(e.MaxTokens)
+		page.Tell("", "", false) // What the page did meanwhile is of no interest.
+		told := page.Tell(heading, answer, true)
+		if report = told.Text(); told.Cursor != "" {
+			report += fmt.Sprintf(` Give it "tab":%q too.`, e.tab)
+		}
+		return nil
+	})
+	return hub.Result{Report: report, Answer: answer, Outputs: map[string]any{"conversation": e.thread.Tag, "url": e.thread.URL, "new": e.isNew}}
 }
 
 func (e *exchange) remark(format string, args ...any) {
@@ -170,7 +168,7 @@ func (e *exchange) remark(format string, args ...any) {
 }
 
 func (e *exchange) look(ctx context.Context, use func(context.Context, *engine.Page) error) error {
-	return e.Browse.Look(ctx, e.call, e.tab, use)
+	return e.Pages.Look(ctx, e.call, e.tab, use)
 }
 
 // act runs an action on the chat's tab, after as long as a person would take to get to it.
@@ -202,7 +200,7 @@ type view struct {
 }
 
 func (e *exchange) view(ctx context.Context, call *action.Call) (v view, err error) {
-	err = e.Browse.Look(ctx, call, e.tab, func(ctx context.Context, page *engine.Page) error {
+	err = e.Pages.Look(ctx, call, e.tab, func(ctx context.Context, page *engine.Page) error {
 		if v.Chat, err = page.Chat(ctx, e.site.Chat.Layouts); err != nil {
 			return err
 		}

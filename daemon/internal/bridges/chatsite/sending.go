@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/engine"
 )
 
@@ -53,7 +53,7 @@ func gist(text string) string {
 }
 
 // send types the message, reads it back, and presses Send once.
-func (e *exchange) send(ctx context.Context, progress *run.Progress) error {
+func (e *exchange) send(ctx context.Context, progress *hub.Progress) error {
 	opened, err := e.view(ctx, e.call)
 	if err = cmp.Or(err, e.wallError(opened)); err != nil {
 		return err

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/daemon/internal/core/store"
 )
 
@@ -69,7 +69,7 @@ type migration struct {
 	mapping  mapping
 	template string
 
-	progress *run.Progress
+	progress *hub.Progress
 	next     int
 	// source is the post as it was gathered, with its fields, and draft what is to become of them.
 	source snapshot
@@ -113,7 +113,7 @@ func (m *migration) isLive(now post) bool {
 	return m.State == published || m.State == writing && now.Content.Raw == m.Blocks
 }
 
-func (m *migration) do(ctx context.Context, call *action.Call, progress *run.Progress) error {
+func (m *migration) do(ctx context.Context, call *action.Call, progress *hub.Progress) error {
 	m.call, m.progress = call, progress
 	err := m.Bridge.Track(ctx, call, m.runStages)
 	if failure := action.AsError(err); failure != nil && failure.Code == action.NeedsHuman && m.visit(ctx, m.loginURL()) == nil {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/bridges/hub"
 	"architect-tool/daemon/internal/core/policy"
-	"architect-tool/daemon/internal/core/run"
 	"architect-tool/engine/outline"
 	"architect-tool/internal/home"
 )
@@ -83,8 +83,8 @@ func (m *migration) finish() (err error) {
 	return err
 }
 
-func (r report) outcome() run.Outcome {
-	outcome := run.Outcome{Report: r.text()}
+func (r report) outcome() hub.Result {
+	outcome := hub.Result{Report: r.text()}
 	_ = json.Unmarshal(encode(r), &outcome.Outputs) // It is an object.
 	return outcome
 }

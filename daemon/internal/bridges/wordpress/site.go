@@ -137,7 +137,7 @@ func (s *site) closeTab(ctx context.Context) {
 }
 
 func (s *site) script(ctx context.Context, method string, argument, result any) error {
-	return s.Browse.Look(ctx, s.call, s.tab, func(ctx context.Context, page *engine.Page) error {
+	return s.Pages.Look(ctx, s.call, s.tab, func(ctx context.Context, page *engine.Page) error {
 		return page.WordPress(ctx, method, argument, result)
 	})
 }

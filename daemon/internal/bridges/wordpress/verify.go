@@ -35,7 +35,7 @@ func (s *site) see(ctx context.Context, address string) (seen page, err error) {
 	if err != nil {
 		return seen, err
 	}
-	return seen, s.Browse.Look(ctx, s.call, s.tab, func(ctx context.Context, tab *engine.Page) error {
+	return seen, s.Pages.Look(ctx, s.call, s.tab, func(ctx context.Context, tab *engine.Page) error {
 		_, picture, err := tab.Screenshot(ctx, engine.Shot{FullPage: true, Large: true})
 		seen.picture = picture.Data
 		return err

@@ -15,7 +15,6 @@ import (
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/store"
-	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/internal/home"
 )
 
@@ -30,7 +29,7 @@ type Parts struct {
 	Store    *store.Store
 	Policy   *policy.Policy
 	Sessions *session.Manager
-	Browse   *browse.Browse
+	Pages    session.Pages
 	Runner   *run.Runner
 }
 
@@ -140,8 +139,8 @@ func (w *WordPress) start(ctx context.Context, call *action.Call, in migrateOrde
 		return nil, err
 	}
 	w.Bridge.Brief(call)
-	work := run.Work{Name: workName, Steps: len(job.stages), Do: m.do, Cleared: m.isSignedIn, Ends: []action.Code{action.ValueRejected}}
-	return w.Runner.Do(ctx, call, work, in.Waiting)
+	work := hub.Work{Name: workName, Steps: len(job.stages), Do: m.do, Cleared: m.isSignedIn, Ends: []action.Code{action.ValueRejected}}
+	return work.Run(ctx, w.Runner, call, in.Waiting)
 }
 
 func (m *migration) prepare(ctx context.Context, in migrateOrder) error {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/workflows/sheet"
+	"architect-tool/internal/csvsafe"
 )
 
 type exportQuery struct {
@@ -63,7 +63,7 @@ func (j *Journal) writeCSV(out *bufio.Writer, call *action.Call, only filter) (c
 		for _, e := range entries {
 			row := []string{e.Time.Format(time.RFC3339), fmt.Sprint(e.Duration), e.Client, e.Session, e.Action, e.Site, e.Target, cmp.Or(string(e.Code), e.Status), e.Message}
 			for i, cell := range row {
-				row[i] = sheet.Text(cell)
+				row[i] = csvsafe.Cell(cell)
 			}
 			_ = rows.Write(row) // Its error is kept for the end.
 			after, count = e.ID, count+1

@@ -51,8 +51,9 @@ type Vault struct {
 	// Learn is told of each secret, so that it is never shown.
 	Learn func(site, value string)
 
-	mu     sync.Mutex
-	recall recall
+	mu      sync.Mutex
+	recall  recall
+	runsKey cachedKey
 }
 
 // peek reads the list, and leaves a damaged one for a caller who can be told of it.

@@ -22,6 +22,11 @@ type Turn struct {
 	held *holdings
 }
 
+// Pages lends a tab's page to a call, under its caller's rules. An empty tab is the current one.
+type Pages interface {
+	Look(ctx context.Context, call *action.Call, tab string, use func(context.Context, *engine.Page) error) error
+}
+
 // holdings are shared by a call and its steps, and released when the outermost ends.
 type holdings struct {
 	taken    map[any]bool

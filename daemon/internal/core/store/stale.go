@@ -26,7 +26,8 @@ func dropStale(db *sql.DB, changed []string) (lost []string, err error) {
 	if slices.Contains(changed, tables) {
 		// The outcomes of items are in a table, so any run that was under way may be further on.
 		var running sql.NullString
-		query := "SELECT group_concat(key, ' ') FROM state WHERE key GLOB 'run:*' AND value ->> 'status' = 'running'"
+		query := "SELECT group_concat(key, ' ') FROM state WHERE key GLOB 'run:*' AND value ->> 'status' = 'running'" +
+			" AND value ->> 'kind' IS NOT 'task'"
 		if err := db.QueryRow(query).Scan(&running); err != nil {
 			return nil, err
 		}
@@ -69,9 +70,13 @@ func drop(db *sql.DB, key string) (words string, err error) {
 }
 
 func runName(db *sql.DB, key string) string {
-	var workflow string
-	if db.QueryRow("SELECT value ->> 'workflow' FROM state WHERE key = ?", key).Scan(&workflow) != nil {
-		return "a run from after that"
+	var kind, workflow sql.NullString
+	_ = db.QueryRow("SELECT value ->> 'kind', value ->> 'workflow' FROM state WHERE key = ?", key).Scan(&kind, &workflow) // It may be new.
+	switch {
+	case kind.String == "task":
+		return "an AI app's task " + strings.TrimPrefix(key, "run:")
+	case workflow.Valid:
+		return fmt.Sprintf("a run of “%s”", workflow.String)
 	}
-	return fmt.Sprintf("a run of “%s”", workflow)
+	return "a run from after that"
 }

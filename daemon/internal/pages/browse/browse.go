@@ -15,10 +15,7 @@ import (
 	"architect-tool/internal/sitedata"
 )
 
-const (
-	leastTokens, mostTokens = 50, 100_000
-	selectorDoc             = `@e12, CSS, //xpath, text=…, label=… or role=button[name="Save"].`
-)
+const selectorDoc = `@e12, CSS, //xpath, text=…, label=… or role=button[name="Save"].`
 
 // Browse is what the page actions work with.
 type Browse struct {
@@ -42,12 +39,7 @@ type onPage struct {
 	MaxTokens int    `json:"max_tokens,omitempty" doc:"The size of the reply; about 3,000 by default." is:"rare"`
 }
 
-func (o onPage) budget() int {
-	if o.MaxTokens == 0 {
-		return 0
-	}
-	return min(max(o.MaxTokens, leastTokens), mostTokens)
-}
+func (o onPage) budget() int { return o.MaxTokens }
 
 type targeted struct {
 	Selector string `json:"selector" alias:"ref" is:"positional"`

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
 
@@ -173,9 +172,15 @@ func (d *decision) title() string {
 	return d.Label
 }
 
+// plainStep is an action with its parameters, as a workflow's file has a step.
+type plainStep struct {
+	Action string         `json:"action"`
+	Params map[string]any `json:"params,omitempty"`
+}
+
 // step is a step of a plan, with the decision behind each thing that it sets.
 type step struct {
-	workflow.Step
+	plainStep
 	sets []*decision
 }
 
@@ -197,12 +202,12 @@ func stepsFor(decisions []*decision, lasting bool) []step {
 			}
 			switch {
 			case d.Type == "file":
-				others = append(others, step{workflow.Step{Action: "set_files", Params: map[string]any{"selector": selector, "files": in.values}}, []*decision{d}})
+				others = append(others, step{plainStep{Action: "set_files", Params: map[string]any{"selector": selector, "files": in.values}}, []*decision{d}})
 			case d.Clicks:
-				others = append(others, step{workflow.Step{Action: "click", Params: map[string]any{"selector": selector}}, []*decision{d}})
+				others = append(others, step{plainStep{Action: "click", Params: map[string]any{"selector": selector}}, []*decision{d}})
 			default:
 				if len(forms) == 0 || forms[len(forms)-1].isFull() {
-					forms = append(forms, step{Step: workflow.Step{Action: "fill_form", Params: map[string]any{"only_empty": true, "fields": []any{}}}})
+					forms = append(forms, step{plainStep: plainStep{Action: "fill_form", Params: map[string]any{"only_empty": true, "fields": []any{}}}})
 				}
 				last, field := &forms[len(forms)-1], map[string]any{"selector": selector, "value": in.values}
 				if len(in.values) == 1 {

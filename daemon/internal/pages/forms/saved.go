@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/internal/config"
 	"architect-tool/schema"
@@ -20,9 +19,16 @@ type planInput struct {
 	Submit bool   `json:"submit,omitempty" doc:"End with submit_form, unless a required field is left."`
 }
 
+// plainWorkflow is as much of a workflow's file as a plan needs.
+type plainWorkflow struct {
+	Version int         `json:"version"`
+	Name    string      `json:"name"`
+	Steps   []plainStep `json:"steps"`
+}
+
 // planned is a workflow. Its text tells what is left in comments, so that the whole can be saved and run.
 type planned struct {
-	workflow.Workflow
+	plainWorkflow
 	Left []Left `json:"left"`
 }
 
@@ -34,7 +40,7 @@ func (p *planned) Text() string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(p.Workflow) // It holds only texts and lists.
+	_ = encoder.Encode(p.plainWorkflow) // It holds only texts and lists.
 	return strings.TrimSpace(text.String())
 }
 
@@ -47,7 +53,7 @@ func (f *Forms) plan(_ context.Context, call *action.Call, in planInput) (*plann
 	if err != nil {
 		return nil, err
 	}
-	result := &planned{Workflow: workflow.Workflow{Version: 1, Name: "Fill a form", Steps: []workflow.Step{}}, Left: []Left{}}
+	result := &planned{plainWorkflow: plainWorkflow{Version: 1, Name: "Fill a form", Steps: []plainStep{}}, Left: []Left{}}
 	decisions, weights := decide(page, answers, nil), map[*engine.Form]int{}
 	var open []*decision
 	for _, d := range decisions {
@@ -67,11 +73,11 @@ func (f *Forms) plan(_ context.Context, call *action.Call, in planInput) (*plann
 		}
 	}
 	for _, one := range stepsFor(decisions, true) {
-		result.Steps = append(result.Steps, one.Step)
+		result.Steps = append(result.Steps, one.plainStep)
 	}
 	if in.Submit && len(decisions) > 0 && page.Next == "" && !page.MorePages {
 		if main := mainOf(decisions, open, weights); len(main.missing) == 0 && !main.isUnclear {
-			result.Steps = append(result.Steps, workflow.Step{Action: "submit_form", Params: map[string]any{"selector": main.selector}})
+			result.Steps = append(result.Steps, plainStep{Action: "submit_form", Params: map[string]any{"selector": main.selector}})
 		}
 	}
 	return result, nil

@@ -16,7 +16,6 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/session"
-	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/internal/home"
@@ -30,7 +29,7 @@ type Observer struct {
 	Home     home.Dir
 	Policy   *policy.Policy
 	Sessions *session.Manager
-	Browse   *browse.Browse
+	Pages    session.Pages
 	Library  *workflow.Library
 	Events   *events.Hub
 	Log      *slog.Logger
@@ -159,7 +158,7 @@ func (o *Observer) start(ctx context.Context, call *action.Call, in startInput) 
 	}
 	l := o.newLesson(call.Caller, call.Session, in.TotalRuns)
 	l.trace.meta = meta{Task: call.Target, Instruction: in.Instruction, Gaps: []string{}}
-	if err := o.Browse.Look(ctx, call, "", func(ctx context.Context, page *engine.Page) error {
+	if err := o.Pages.Look(ctx, call, "", func(ctx context.Context, page *engine.Page) error {
 		recording, err := page.Record(ctx, l.banner(), l.see)
 		if err != nil {
 			return err

@@ -65,14 +65,6 @@ func Key(heading string) string {
 	}, norm.NFKC.String(heading))
 }
 
-// Text keeps a spreadsheet from running a cell as a formula.
-func Text(cell string) string {
-	if strings.IndexAny(strings.TrimLeft(cell, " \n"), "=+-@\t\r") == 0 {
-		return "'" + cell
-	}
-	return cell
-}
-
 // Read gives each record of a CSV, TSV, xlsx, JSON or JSON Lines file. What it is, its content says.
 func Read(path string, o Options, each func(Row) error) error {
 	data, err := load(path)

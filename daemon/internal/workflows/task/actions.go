@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -117,13 +118,13 @@ func (ts *Tasks) Actions() []action.Action {
 		action.New(offPage("cancel_task", action.Manages, "End a task without completing it."), ts.cancel),
 		inTurn(ts, spec("resume_task", "Go on with a paused task."), func(ctx context.Context, w *work, in resumeInput) error { return w.resume(ctx, in.OnThisPage) }),
 		inTurn(ts, spec("create_task_checkpoint", "Note a task's address and its page's fingerprint."), func(ctx context.Context, w *work, in checkpointInput) error {
-			if w.isOver() {
+			if w.run.IsOver() {
 				return w.refusal()
 			}
 			return w.mark(ctx, in.Name)
 		}),
 		inTurn(ts, spec("restore_task_checkpoint", "Open a checkpoint's address and compare the fingerprint. It undoes nothing."), func(ctx context.Context, w *work, in checkpointInput) error {
-			if w.isOver() {
+			if w.run.IsOver() {
 				return w.refusal()
 			}
 			return w.restore(ctx, in.Name)
@@ -153,9 +154,9 @@ func (ts *Tasks) start(ctx context.Context, call *action.Call, in startInput) (*
 	if err := cmp.Or(first.Err(), json.Unmarshal(first.Result, &report)); err != nil {
 		return nil, err
 	}
-	return ts.on(ctx, call, ts.add(call, in.Goal, report.Tab).ID, func(ctx context.Context, w *work) error {
+	return ts.begin(ctx, call, in.Goal, report.Tab, func(ctx context.Context, w *work) error {
 		_ = w.set(in.Vars) // They have been checked.
-		w.reply.say("Task %s", w.ID)
+		w.reply.say("Task %s", w.run.ID)
 		w.reply.include(first)
 		if address := cmp.Or(in.URL, report.URL); address != "about:blank" {
 			w.keep([]workflow.Step{{Action: "navigate", Params: map[string]any{"url": address}}})
@@ -171,7 +172,7 @@ func (ts *Tasks) startWorkflow(ctx context.Context, call *action.Call, in workfl
 	if err != nil {
 		return nil, err
 	}
-	values, err := flow.Resolve(in.Vars, ts.Runner.Vault.Stored)
+	values, err := flow.Resolve(in.Vars, ts.Vault.Stored)
 	if err == nil && in.Origin != "" {
 		err = flow.MoveTo(in.Origin)
 	}
@@ -185,10 +186,10 @@ func (ts *Tasks) startWorkflow(ctx context.Context, call *action.Call, in workfl
 	if err != nil {
 		return nil, err
 	}
-	return ts.on(ctx, call, ts.add(call, flow.Name, turn.CurrentTab()).ID, func(ctx context.Context, w *work) error {
+	return ts.begin(ctx, call, flow.Name, turn.CurrentTab(), func(ctx context.Context, w *work) error {
 		w.follow(flow, values)
 		w.note(ctx, "Start", "ok", engine.Survey{}, nil)
-		w.reply.say("Task %s. Each run_planned_step does one step.", w.ID)
+		w.reply.say("Task %s. Each run_planned_step does one step.", w.run.ID)
 		w.concludePlan(ctx, engine.Survey{})
 		return nil
 	})
@@ -203,7 +204,7 @@ func observe(ctx context.Context, w *work, _ named) error {
 	if page, err := w.stepper.Look(ctx, w.call, w.Tab); err == nil && w.ready(ctx) == nil {
 		_ = w.stopAtWall(ctx, page)
 	}
-	w.reply.say("%s", w.line())
+	w.reply.say("%s", stateOf(w.run.Record, w.progress).line())
 	return nil
 }
 
@@ -218,7 +219,7 @@ func runStep(ctx context.Context, w *work, in stepInput) error {
 
 func verifyStep(ctx context.Context, w *work, in verifyInput) error {
 	// A task that is stuck may have reached its goal all the same.
-	if err := w.ready(ctx); err != nil && (w.Status == cancelled || w.Pause == atLogin || w.Pause == forPerson) {
+	if err := w.ready(ctx); err != nil && (w.run.Status == run.Stopped || w.Pause == atLogin || w.Pause == forPerson) {
 		return err
 	}
 	if err := w.set(in.Vars); err != nil {
@@ -228,7 +229,7 @@ func verifyStep(ctx context.Context, w *work, in verifyInput) error {
 }
 
 func setPlan(_ context.Context, w *work, in planInput) error {
-	if w.isOver() {
+	if w.run.IsOver() {
 		return w.refusal()
 	}
 	if err := w.set(in.Vars); err != nil {
@@ -245,32 +246,33 @@ func runPlanned(ctx context.Context, w *work, in plannedInput) error {
 }
 
 func (ts *Tasks) get(_ context.Context, call *action.Call, in named) (*details, error) {
-	_, shown, err := ts.find(call, in.ID)
+	t, err := ts.find(call, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	d := &details{State: shown.State, Checkpoints: shown.Checkpoints}
-	for _, one := range shown.Plan {
+	record := t.handle.Record()
+	saved := progressOf(record)
+	d := &details{State: stateOf(record, saved), Checkpoints: saved.Checkpoints, isOver: record.IsOver()}
+	for _, one := range saved.Plan {
 		d.Objectives = append(d.Objectives, one.Objective)
 	}
 	return d, nil
 }
 
 func (ts *Tasks) getLog(_ context.Context, call *action.Call, in logInput) (*taskLog, error) {
-	_, shown, err := ts.find(call, in.ID)
+	t, err := ts.find(call, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return &taskLog{shown.ID, shown.Log[max(0, len(shown.Log)-cmp.Or(max(in.Limit, 0), 20)):]}, nil
+	log := progressOf(t.handle.Record()).Log
+	return &taskLog{t.handle.ID, log[max(0, len(log)-cmp.Or(max(in.Limit, 0), 20)):]}, nil
 }
 
 func (ts *Tasks) list(_ context.Context, call *action.Call, _ action.None) (*listing, error) {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
 	states := []State{}
-	for _, t := range ts.all {
-		if call.Caller.Reaches(t.shown.Session) {
-			states = append(states, t.shown.State)
+	for _, h := range ts.Runner.OfKind(kindName) {
+		if record := h.Record(); call.Caller.Reaches(record.Session) {
+			states = append(states, stateOf(record, progressOf(record)))
 		}
 	}
 	slices.SortFunc(states, func(a, b State) int { return b.Updated.Compare(a.Updated) })
@@ -278,18 +280,16 @@ func (ts *Tasks) list(_ context.Context, call *action.Call, _ action.None) (*lis
 }
 
 func (ts *Tasks) cancel(ctx context.Context, call *action.Call, in named) (*Reply, error) {
-	t, shown, err := ts.find(call, in.ID)
+	t, err := ts.find(call, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	ts.mu.Lock()
-	t.interrupt()
-	ts.mu.Unlock()
-	return ts.on(ctx, call, shown.ID, func(ctx context.Context, w *work) error {
-		if w.isOver() {
+	t.handle.Interrupt(ctx)
+	return t.inTurn(ctx, call, func(ctx context.Context, w *work) error {
+		if w.run.IsOver() {
 			return w.refusal()
 		}
-		w.end(ctx, cancelled, engine.Survey{})
+		w.end(ctx, cancellation, engine.Survey{})
 		w.reply.say("What it did on the site stays done.")
 		return nil
 	})
@@ -315,8 +315,8 @@ func (ts *Tasks) saveWorkflow(ctx context.Context, call *action.Call, in saveInp
 		if shown = ts.Library.Show(flow); replaces {
 			call.Note("It replaces a workflow of that name, which undo_workflow brings back.")
 		}
-		if w.Status != done {
-			call.Note("The task is %s: no check has shown that these steps reach its goal.", w.Status)
+		if w.run.Status != run.Done {
+			call.Note("The task is %s: no check has shown that these steps reach its goal.", statusOf(w.run.Status))
 		}
 		return nil
 	})

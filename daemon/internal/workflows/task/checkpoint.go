@@ -52,7 +52,7 @@ func (w *work) restore(ctx context.Context, name string) error {
 		return action.Errorf(action.NotFound, "The task has no such checkpoint.").WithHint("create_task_checkpoint makes one. It has: %s.", cmp.Or(strings.Join(names, ", "), "none"))
 	}
 	c := w.Checkpoints[at]
-	w.reply.Checkpoint, w.rewinds, w.rut = &c, true, rut{}
+	w.reply.Checkpoint, w.rewinds, w.stalls = &c, true, stallCounter{}
 	if err := w.take(ctx, workflow.Step{Action: "navigate", Params: map[string]any{"url": c.URL}}); err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func (w *work) note(ctx context.Context, what, outcome string, page engine.Surve
 		e.Number = w.Log[len(w.Log)-1].Number + 1
 	}
 	if failure := action.AsError(err); failure != nil {
-		message := failure.Logged(func(text string) bool { return text == w.ID })
+		message := failure.Logged(func(text string) bool { return text == w.run.ID })
 		e.Outcome, e.Message, e.Screenshot = string(failure.Code), tidy(message), w.photograph(ctx, e.Number)
 		w.reply.Screenshot = e.Screenshot
 	}
@@ -81,7 +81,7 @@ func (ts *Tasks) pictures(id string) string { return ts.Home.Path("media", "task
 func (w *work) photograph(ctx context.Context, number int) string {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	path := filepath.Join(w.ts.pictures(w.ID), fmt.Sprintf("%d.jpg", number))
+	path := filepath.Join(w.ts.pictures(w.run.ID), fmt.Sprintf("%d.jpg", number))
 	if w.stepper.With(ctx, w.call, w.Tab, func(ctx context.Context, page *engine.Page) error {
 		if now, err := page.Survey(ctx, nil); err != nil || now.Exposed || w.ts.Policy.Hide(now.Text) != now.Text {
 			return os.ErrPermission

@@ -12,6 +12,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/workflows/replay"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/engine/outline"
@@ -27,8 +28,8 @@ const (
 
 const mostRepeats, mostIdleSteps = 3, 5
 
-// rut counts the steps since the page last changed.
-type rut struct {
+// stallCounter counts the steps since the page last changed.
+type stallCounter struct {
 	steps int
 	// times is how often each action was among them.
 	times map[string]int
@@ -60,30 +61,47 @@ func hasChanged(before, after engine.Survey, reply action.Reply) bool {
 
 // count pauses a task whose steps lead nowhere. what is the same for identical actions.
 func (w *work) count(ctx context.Context, what string, changed bool, page engine.Survey) error {
-	if changed || w.rut.times == nil {
-		w.rut = rut{times: map[string]int{}}
+	if changed || w.stalls.times == nil {
+		w.stalls = stallCounter{times: map[string]int{}}
 	}
-	if changed || w.Status != active {
+	if changed || w.run.Status != run.Running {
 		return nil
 	}
-	w.rut.steps++
-	switch w.rut.times[what]++; {
-	case w.rut.times[what] >= mostRepeats:
+	w.stalls.steps++
+	switch w.stalls.times[what]++; {
+	case w.stalls.times[what] >= mostRepeats:
 		return w.pause(ctx, repeating, fmt.Sprintf("The same action was tried %d times on a page that did not change.", mostRepeats), page)
-	case w.rut.steps >= mostIdleSteps:
+	case w.stalls.steps >= mostIdleSteps:
 		return w.pause(ctx, noProgress, fmt.Sprintf("The last %d steps changed nothing.", mostIdleSteps), page)
 	}
 	return nil
 }
 
+// pauseFor is the outcome of a task that pauses.
+func pauseFor(why, reason string) run.Outcome {
+	outcome := run.Outcome{Status: run.Paused, Code: action.NeedsHuman, Reason: reason}
+	switch why {
+	case atLogin:
+		outcome.Hint = `Ask the person to see to it in the tab, then use resume_task. If the page is part of the task, add "on_this_page":true.`
+	case forPerson:
+		outcome.Hint = "Use resume_task once the person has done that."
+	default:
+		outcome.Code, outcome.Hint = action.RunHalted, "Look with observe_task, then use resume_task and try another way."
+	}
+	return outcome
+}
+
 func (w *work) pause(ctx context.Context, why, reason string, page engine.Survey) error {
-	w.Status, w.Pause, w.Reason = paused, why, w.redact(reason)
+	w.Pause = why
+	w.run.Conclude(pauseFor(why, w.redact(reason)))
 	w.note(ctx, "Pause", "", page, w.refusal())
 	if why == atLogin || why == forPerson {
-		shown := w.call.Perform(ctx, action.New(action.Spec{Name: "show", Effect: action.Manages}, func(ctx context.Context, call *action.Call, _ action.None) (*action.None, error) {
+		show := func(ctx context.Context, call *action.Call, _ action.None) (*action.None, error) {
 			return nil, session.Of(call).Show(ctx, w.stepper.TabID(w.Tab))
-		}), nil)
-		if w.stepper.Forget(); shown.Text != "" {
+		}
+		shown := w.call.Perform(ctx, action.New(action.Spec{Name: "show", Effect: action.Manages}, show), nil)
+		w.stepper.Forget()
+		if shown.Text != "" {
 			w.reply.say("%s", shown.Text)
 		}
 		// What the person does to sign in must not pass for the effect of a step.
@@ -95,17 +113,12 @@ func (w *work) pause(ctx context.Context, why, reason string, page engine.Survey
 // refusal is why the task takes no step, or nil.
 func (w *work) refusal() error {
 	switch {
-	case w.isOver():
-		return action.Errorf(action.BadRequest, "Task %s is %s already.", w.ID, w.Status).WithHint("start_task starts another.")
-	case w.Status == active:
-		return nil
-	case w.Pause == atLogin:
-		return action.Errorf(action.NeedsHuman, "Task %s is paused. %s", w.ID, w.Reason).
-			WithHint(`Ask the person to see to it in the tab, then use resume_task. If the page is part of the task, add "on_this_page":true.`)
-	case w.Pause == forPerson:
-		return action.Errorf(action.NeedsHuman, "Task %s is paused. %s", w.ID, w.Reason).WithHint("Use resume_task once the person has done that.")
+	case w.run.IsOver():
+		return action.Errorf(action.BadRequest, "Task %s is %s already.", w.run.ID, statusOf(w.run.Status)).WithHint("start_task starts another.")
+	case w.run.Status == run.Paused:
+		return action.Errorf(w.run.Code, "Task %s is paused. %s", w.run.ID, w.run.Reason).WithHint("%s", w.run.Hint)
 	}
-	return action.Errorf(action.RunHalted, "Task %s is paused. %s", w.ID, w.Reason).WithHint("Look with observe_task, then use resume_task and try another way.")
+	return nil
 }
 
 // wallOn is the error for a page that asks for the person, unless the task or one of the steps expects it.
@@ -118,16 +131,16 @@ func (w *work) wallOn(page engine.Survey, steps ...workflow.Step) *action.Error 
 			steps = append(steps, ahead.Step)
 		}
 	}
-	if slices.ContainsFunc(steps, func(step workflow.Step) bool { return run.WallOf(page, step) == nil }) {
+	if slices.ContainsFunc(steps, func(step workflow.Step) bool { return replay.WallOf(page, step) == nil }) {
 		return nil
 	}
-	return action.AsError(run.WallOf(page, workflow.Step{}))
+	return action.AsError(replay.WallOf(page, workflow.Step{}))
 }
 
 // stopAtWall pauses a task that has come to a login page or a challenge.
 func (w *work) stopAtWall(ctx context.Context, page engine.Survey, steps ...workflow.Step) error {
 	wall := w.wallOn(page, steps...)
-	if wall == nil || w.isOver() {
+	if wall == nil || w.run.IsOver() {
 		return nil
 	} else if w.Pause == atLogin {
 		return w.refusal()
@@ -146,12 +159,13 @@ func (w *work) ready(ctx context.Context) error {
 }
 
 func (w *work) goOn(ctx context.Context, page engine.Survey) {
-	w.Status, w.Pause, w.Reason, w.rut = active, "", "", rut{}
+	w.run.Continue()
+	w.Pause, w.stalls = "", stallCounter{}
 	w.note(ctx, "Resume", "ok", page, nil)
 }
 
 func (w *work) resume(ctx context.Context, onThisPage bool) error {
-	if w.isOver() {
+	if w.run.IsOver() {
 		return w.refusal()
 	}
 	w.stepper.Forget()
@@ -174,8 +188,15 @@ func (w *work) resume(ctx context.Context, onThisPage bool) error {
 	return nil
 }
 
-func (w *work) end(ctx context.Context, status string, page engine.Survey) {
-	w.Status, w.Pause, w.Reason = status, "", ""
-	w.note(ctx, "End", status, page, nil)
-	w.reply.say("The task is %s.", status)
+// The two ways in which a task ends.
+var (
+	completion   = run.Outcome{Status: run.Done}
+	cancellation = run.Outcome{Status: run.Stopped, Code: action.Stopped, Reason: "It was cancelled."}
+)
+
+func (w *work) end(ctx context.Context, outcome run.Outcome, page engine.Survey) {
+	w.run.Conclude(outcome)
+	w.Pause = ""
+	w.note(ctx, "End", statusOf(outcome.Status), page, nil)
+	w.reply.say("The task is %s.", statusOf(outcome.Status))
 }

@@ -9,6 +9,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/workflows/replay"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -77,9 +78,10 @@ func (w *work) setPlan(given []planStep) error {
 
 func (w *work) adopt(plan []planned, exact []workflow.Step, byAgent bool) {
 	if w.Pause == forPerson {
-		w.Status, w.Pause, w.Reason = active, "", ""
+		w.run.Continue()
+		w.Pause = ""
 	}
-	w.Plan, w.exact, w.Passed, w.Sent, w.attempt, w.rewinds, w.ByAgent = plan, exact, 0, false, nil, false, w.ByAgent || byAgent
+	w.Plan, w.exact, w.Passed, w.run.Sent, w.attempt, w.rewinds, w.ByAgent = plan, exact, 0, false, nil, false, w.ByAgent || byAgent
 }
 
 // follow makes a workflow's steps the plan.
@@ -115,14 +117,15 @@ func (w *work) plannedSteps() []workflow.Step {
 // advance runs the plan's next step, or checks it again if it was sent before.
 func (w *work) advance(ctx context.Context, retry bool, selector string) error {
 	if w.Passed >= len(w.Plan) {
-		return action.Errorf(action.BadRequest, "Task %s has no planned step left.", w.ID).WithHint("set_task_plan gives it a plan.")
+		return action.Errorf(action.BadRequest, "Task %s has no planned step left.", w.run.ID).WithHint("set_task_plan gives it a plan.")
 	}
 	if w.ByAgent {
 		w.call.Caller.Role = action.Agent
 	}
-	if w.Sent = w.Sent && !retry; w.rewinds && !w.Sent && selector == "" {
+	w.run.Sent = w.run.Sent && !retry
+	if w.rewinds && !w.run.Sent && selector == "" {
 		// Sending a form that has been emptied would be wrong.
-		from, lost := run.Rewind(w.plannedSteps(), w.Passed)
+		from, lost := replay.Rewind(w.plannedSteps(), w.Passed)
 		if from < w.Passed {
 			w.reply.say("What had been entered may be gone, so the plan goes back to step %d.", from+1)
 		}
@@ -137,7 +140,7 @@ func (w *work) advance(ctx context.Context, retry bool, selector string) error {
 		step.Tab = w.Tab
 	}
 	if selector != "" {
-		if step.Target == nil && step.Params["selector"] == nil || w.Sent {
+		if step.Target == nil && step.Params["selector"] == nil || w.run.Sent {
 			return action.Errorf(action.BadRequest, "Step %d needs no element now.", w.Passed+1).WithHint("Leave selector out, or add retry to do a step again that was sent.")
 		}
 		step.Params = workflow.Values{}.Params(step.Params)
@@ -147,19 +150,20 @@ func (w *work) advance(ctx context.Context, retry bool, selector string) error {
 	switch {
 	case step.Action == "ask_human":
 		return w.pause(ctx, forPerson, "The person is to do this: "+w.values.Text(fmt.Sprint(step.Params["message"])), engine.Survey{})
-	case w.Sent:
+	case w.run.Sent:
 		err = w.recheck(ctx, step)
 	default:
 		err = w.perform(ctx, step, true)
 	}
 	if failure := action.AsError(err); failure != nil {
 		told := *failure
-		if told.Message = fmt.Sprintf("Step %d of %d has not passed. %s", w.Passed+1, len(w.Plan), failure.Message); w.Sent && w.Status == active {
+		told.Message = fmt.Sprintf("Step %d of %d has not passed. %s", w.Passed+1, len(w.Plan), failure.Message)
+		if w.run.Sent && w.run.Status == run.Running {
 			told.Hint = `It was sent, and is not repeated unasked: run_planned_step checks it again, and "retry":true does it again. set_task_plan replaces the plan.`
 		}
 		return &told
 	}
-	w.Passed, w.Sent, w.attempt, w.rut = w.Passed+1, false, nil, rut{}
+	w.Passed, w.run.Sent, w.attempt, w.stalls = w.Passed+1, false, nil, stallCounter{}
 	w.concludePlan(ctx, engine.Survey{})
 	return nil
 }
@@ -193,6 +197,6 @@ func (w *work) concludePlan(ctx context.Context, page engine.Survey) {
 	if w.Passed < len(w.Plan) {
 		w.reply.say("Next, %d of %d: %s", w.Passed+1, len(w.Plan), w.Plan[w.Passed].Objective)
 	} else if len(w.Plan) > 0 {
-		w.end(ctx, done, page)
+		w.end(ctx, completion, page)
 	}
 }

@@ -57,11 +57,13 @@ type details struct {
 	State
 	Objectives  []string     `json:"objectives,omitempty"`
 	Checkpoints []Checkpoint `json:"checkpoints,omitempty"`
+
+	isOver bool
 }
 
 func (d *details) Text() string {
 	lines := []string{d.line()}
-	if d.Next != "" && !d.isOver() {
+	if d.Next != "" && !d.isOver {
 		lines = append(lines, "Next: "+d.Next)
 	}
 	for _, c := range d.Checkpoints {

@@ -12,6 +12,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/workflows/replay"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -117,7 +118,7 @@ func (w *work) perform(ctx context.Context, step workflow.Step, isPlanned bool) 
 	if err == nil {
 		kept, err = w.describe(ctx, step, params)
 	}
-	var sent run.Attempt
+	var sent replay.Attempt
 	if err == nil {
 		sent, err = w.send(ctx, step, params, isPlanned)
 	}
@@ -131,7 +132,7 @@ func (w *work) perform(ctx context.Context, step workflow.Step, isPlanned bool) 
 	if isDone {
 		w.keep(kept)
 		err = w.verify(ctx, step, sent)
-	} else if sent.Reply.Error != nil && !w.stepper.WasRefused(step, sent) && !run.IsRepeatable(step) {
+	} else if sent.Reply.Error != nil && !w.stepper.WasRefused(step, sent) && !replay.IsRepeatable(step) {
 		w.Gap = cmp.Or(w.Gap, fmt.Sprintf("Whether step %d took effect is not known.", w.Steps))
 	}
 	after, _ := w.stepper.Look(ctx, w.call, step.Tab) // One that asks a question or has closed has changed.
@@ -144,7 +145,7 @@ func (w *work) perform(ctx context.Context, step workflow.Step, isPlanned bool) 
 	if len(kept) != 1 {
 		kept = []workflow.Step{step}
 	}
-	if err = w.judge(ctx, step, kept[0].Sentence(), outcome, after, err); w.Status == paused || isPlanned && err == nil {
+	if err = w.judge(ctx, step, kept[0].Sentence(), outcome, after, err); w.run.Status == run.Paused || isPlanned && err == nil {
 		return err
 	}
 	if stuck := w.count(ctx, identity, changed, after); stuck != nil {
@@ -161,11 +162,12 @@ func isRead(step workflow.Step) bool {
 }
 
 // send runs the action. That a plan's step was sent is on the disk first, in case the daemon ends.
-func (w *work) send(ctx context.Context, step workflow.Step, params map[string]any, isPlanned bool) (sent run.Attempt, err error) {
-	commits := isPlanned && !run.IsRepeatable(step) && !isRead(step)
+func (w *work) send(ctx context.Context, step workflow.Step, params map[string]any, isPlanned bool) (sent replay.Attempt, err error) {
+	commits := isPlanned && !replay.IsRepeatable(step) && !isRead(step)
 	if commits {
-		if w.Sent = true; w.ts.save(w.task) != nil {
-			w.Sent = false
+		w.run.Sent = true
+		if w.save() != nil {
+			w.run.Sent = false
 			return sent, action.Errorf(action.Internal, "The task cannot be saved, so the step was not done.").WithHint("Free some space on the disk, then try again.")
 		}
 	}
@@ -174,13 +176,13 @@ func (w *work) send(ctx context.Context, step workflow.Step, params map[string]a
 	}
 	sent = w.stepper.Send(ctx, w.call, step, params)
 	if commits {
-		w.Sent, w.attempt = !w.stepper.WasRefused(step, sent), &sent
+		w.run.Sent, w.attempt = !w.stepper.WasRefused(step, sent), &sent
 	}
 	w.reply.include(sent.Reply)
 	return sent, sent.Reply.Err()
 }
 
-func (w *work) verify(ctx context.Context, step workflow.Step, sent run.Attempt) error {
+func (w *work) verify(ctx context.Context, step workflow.Step, sent replay.Attempt) error {
 	err := w.stepper.Verify(ctx, w.call, step, sent)
 	if failure := action.AsError(err); failure != nil && (failure.Hint == "" || failure.Code == action.NeedsHuman) {
 		if failure.Code == action.NeedsHuman {
@@ -229,14 +231,14 @@ func (w *work) check(ctx context.Context, c workflow.Check, completes bool) erro
 			WithHint("Go on with run_planned_step, or drop them with set_task_plan and no steps.")
 	}
 	err := w.stepper.Check(ctx, w.call, step)
-	if failure := action.AsError(err); failure != nil && !w.stepper.WasDisturbed() && (failure.Code == action.RunHalted || failure.Code == action.NeedsHuman) {
+	if failure := action.AsError(err); failure != nil && !w.stepper.HasLostPage() && (failure.Code == action.RunHalted || failure.Code == action.NeedsHuman) {
 		err = action.Errorf(action.RunHalted, "The check failed: it is not so that %s.", w.expected(step)).WithHint("observe_task shows the page.")
 	} else if failure != nil && failure.Hint == "" {
 		w.rewinds, err = true, failure.WithHint("Look with observe_task, then check again.")
 	}
 	page, unread := w.stepper.Look(ctx, w.call, w.Tab)
-	if err = w.judge(ctx, step, "Check that "+c.Sentence(), "", page, cmp.Or(err, unread)); err == nil && completes && !w.isOver() {
-		w.end(ctx, done, page)
+	if err = w.judge(ctx, step, "Check that "+c.Sentence(), "", page, cmp.Or(err, unread)); err == nil && completes && !w.run.IsOver() {
+		w.end(ctx, completion, page)
 	}
 	return err
 }

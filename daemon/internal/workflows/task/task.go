@@ -1,232 +1,161 @@
 // Package task keeps an agent honest on unfamiliar ground: each step is watched, a task is done only
-// when a check has passed, and one that goes nowhere pauses. The steps run on the runner's parts.
+// when a check has passed, and one that goes nowhere pauses. A task is a run that its caller takes forward step by step.
 package task
 
 import (
 	"context"
-	"crypto/rand"
-	"log/slog"
 	"os"
-	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/secret"
 	"architect-tool/daemon/internal/core/store"
+	"architect-tool/daemon/internal/workflows/replay"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
 	"architect-tool/internal/home"
 )
 
-// The states of a task.
-const (
-	active    = "active"
-	paused    = "paused"
-	done      = "done"
-	cancelled = "cancelled"
-)
+const kindName = "task"
 
-const (
-	taskPrefix = "task:"
-	mostTasks  = 100
-)
-
-// State is how a task stands.
-type State struct {
-	ID     string `json:"task_id"`
-	Goal   string `json:"goal"`
-	Status string `json:"status" enum:"active,paused,done,cancelled"`
-	Pause  string `json:"pause,omitempty" enum:"repeating,no_progress,login,person" doc:"Why it is paused."`
-	Reason string `json:"reason,omitempty"`
-	Steps  int    `json:"steps" doc:"How many it has taken."`
-	// Passed is also the index of the plan's next step.
-	Planned int       `json:"planned,omitempty" doc:"How many steps its plan has."`
-	Passed  int       `json:"passed_steps,omitempty" doc:"How many of those have passed."`
-	Next    string    `json:"next,omitempty" doc:"The objective of the next one."`
-	Session string    `json:"session"`
-	Updated time.Time `json:"updated"`
+// Stepper aims, sends and checks a task's steps in its tabs, as [replay.Stepper] does.
+type Stepper interface {
+	Use(call *action.Call, variables []workflow.Variable, values workflow.Values)
+	Tabs() []string
+	TabID(number int) string
+	TabNumber(id string) int
+	HasLostPage() bool
+	Forget()
+	With(ctx context.Context, call *action.Call, tab int, use func(context.Context, *engine.Page) error) error
+	Look(ctx context.Context, call *action.Call, tab int) (engine.Survey, error)
+	Aim(ctx context.Context, call *action.Call, step workflow.Step) (map[string]any, []run.Candidate, error)
+	Send(ctx context.Context, call *action.Call, step workflow.Step, params map[string]any) replay.Attempt
+	WasRefused(step workflow.Step, sent replay.Attempt) bool
+	Verify(ctx context.Context, call *action.Call, step workflow.Step, sent replay.Attempt) error
+	Check(ctx context.Context, call *action.Call, step workflow.Step) error
 }
 
-func (s State) isOver() bool { return s.Status == done || s.Status == cancelled }
-
-// record is what is saved of a task. It holds no typed text.
-type record struct {
-	State
-	Tabs []string `json:"tabs"`
-	// Tab is the number of the one in use.
-	Tab         int          `json:"tab,omitempty"`
-	Log         []Evidence   `json:"log"`
-	Checkpoints []Checkpoint `json:"checkpoints,omitempty"`
-	// OpenWall is the login page on which the task has been told to go on.
-	OpenWall string `json:"open_wall,omitempty"`
-
-	Plan []planned `json:"plan,omitempty"`
-	// Sent says that the plan's next step may have taken effect, and has not passed.
-	Sent bool `json:"sent,omitempty"`
-	// ByAgent says that steps which the person did not write are among its own.
-	ByAgent bool `json:"by_agent,omitempty"`
-
-	// Flow is what has been done, as a workflow. Literals are its variables that stand in for text
-	// which was given outright, and Gap is why it would not repeat the task.
-	Flow     workflow.Workflow `json:"flow"`
-	Literals []string          `json:"literals,omitempty"`
-	Gap      string            `json:"gap,omitempty"`
-}
-
-// task is a task in memory. It belongs to the call that has its turn.
-type task struct {
-	record
-	turn    chan struct{}
-	stepper *run.Stepper
-	values  workflow.Values
-	// exact is the plan's steps as they were given, where Plan has lost their typed text.
-	exact   []workflow.Step
-	attempt *run.Attempt
-	// rewinds says that what the plan had entered may be gone from the page.
-	rewinds bool
-	rut     rut
-
-	// These are under the lock of Tasks. shown is the record as it was last saved.
-	shown     record
-	interrupt context.CancelFunc
-}
-
-// Parts are what tasks work with.
-type Parts struct {
+// Tasks starts tasks, and takes them forward.
+type Tasks struct {
 	Home       home.Dir
 	Store      *store.Store
 	Policy     *policy.Policy
+	Vault      *secret.Vault
 	Library    *workflow.Library
 	Runner     *run.Runner
 	Dispatcher *action.Dispatcher
-	Log        *slog.Logger
+	// NewStepper makes the stepper of a task that has these tabs.
+	NewStepper func(tabs []string) Stepper
 }
 
-// Tasks holds the tasks.
-type Tasks struct {
-	Parts
-	mu  sync.Mutex
-	all []*task
+// Kind describes tasks to the runner.
+func (ts *Tasks) Kind() run.Kind {
+	forget := func(id string) { _ = os.RemoveAll(ts.pictures(id)) }
+	return run.Kind{Name: kindName, Stepwise: true, Restore: ts.restore, Upgrade: ts.upgrade, Forget: forget}
 }
 
-// Open takes up the tasks that earlier daemons left.
-func Open(parts Parts) *Tasks {
-	ts := &Tasks{Parts: parts}
-	saved, err := store.All[record](ts.Store, taskPrefix)
+// task is the job of a task's run. It belongs to the call that has the run's turn.
+type task struct {
+	progress
+	ts      *Tasks
+	handle  *run.Handle
+	stepper Stepper
+	values  workflow.Values
+	// exact is the plan's steps as they were given, where Plan has lost their typed text.
+	exact   []workflow.Step
+	attempt *replay.Attempt
+	// rewinds says that what the plan had entered may be gone from the page.
+	rewinds bool
+	stalls  stallCounter
+}
+
+func (ts *Tasks) newTask(h *run.Handle, saved progress, tabs []string) *task {
+	return &task{progress: saved, ts: ts, handle: h, stepper: ts.NewStepper(tabs), values: workflow.Values{}}
+}
+
+// restore takes up a task that an earlier daemon left. It stands as it did, but its page has been loaded anew.
+func (ts *Tasks) restore(h *run.Handle) run.Job {
+	record := h.Record()
+	t := ts.newTask(h, progressOf(record), record.Tabs)
+	t.rewinds = true
+	return t
+}
+
+// begin makes a task in a tab, and gives the call its first turn.
+func (ts *Tasks) begin(ctx context.Context, call *action.Call, goal, tab string, do func(context.Context, *work) error) (*Reply, error) {
+	h, err := ts.Runner.Start(call, run.Run{Kind: kindName}, func(h *run.Handle) run.Job {
+		return ts.newTask(h, progress{Goal: ts.Policy.Hide(goal)}, []string{tab})
+	})
 	if err != nil {
-		ts.Log.Error("tasks could not be read", "error", err)
+		return nil, err
 	}
-	for _, one := range saved {
-		t := ts.taskOf(one)
-		t.rewinds, ts.all = true, append(ts.all, t)
+	return h.Job().(*task).inTurn(ctx, call, do)
+}
+
+// Start does nothing: the call that starts a task takes its first turn.
+func (t *task) Start() error { return nil }
+
+// Resume is resume_task.
+func (t *task) Resume(ctx context.Context, call *action.Call, in run.Resumption) error {
+	namesElement, changesCourse := in.Selector != "" || in.Point, in.Retry || in.Skip
+	if namesElement || changesCourse || len(in.Vars) > 0 {
+		return action.Errorf(action.BadRequest, "A task is only made active again.").WithHint("Give run_id alone, then take its next step.")
 	}
-	return ts
+	_, err := t.inTurn(ctx, call, func(ctx context.Context, w *work) error { return w.resume(ctx, false) })
+	return err
 }
 
-func (ts *Tasks) taskOf(r record) *task {
-	t := &task{record: r, turn: make(chan struct{}, 1), stepper: ts.Runner.Stepper(r.Tabs), values: workflow.Values{}, interrupt: func() {}}
-	t.show()
-	return t
-}
-
-// show copies what readers get while the task is at work.
-func (t *task) show() {
-	t.shown = record{State: t.State, Log: slices.Clone(t.Log), Checkpoints: slices.Clone(t.Checkpoints), Plan: t.Plan}
-}
-
-// add makes a task in a tab. Where there are too many, the one that is over or least used goes.
-func (ts *Tasks) add(call *action.Call, goal, tab string) *task {
-	state := State{ID: "k" + strings.ToLower(rand.Text()[:8]), Goal: ts.Policy.Hide(goal), Status: active, Session: call.Session, Updated: time.Now()}
-	t := ts.taskOf(record{State: state, Tabs: []string{tab}})
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	if len(ts.all) >= mostTasks {
-		slices.SortFunc(ts.all, func(a, b *task) int { return a.shown.Updated.Compare(b.shown.Updated) })
-		oldest := max(0, slices.IndexFunc(ts.all, func(t *task) bool { return t.shown.isOver() }))
-		_, _ = ts.Store.Put(taskPrefix+ts.all[oldest].shown.ID, nil), os.RemoveAll(ts.pictures(ts.all[oldest].shown.ID))
-		ts.all = slices.Delete(ts.all, oldest, oldest+1)
+// Stop logs the end of a task that stop_run cancels. If that cannot be done, it ends all the same.
+func (t *task) Stop(ctx context.Context) string {
+	ctx, turn, err := t.handle.TakeTurn(ctx)
+	if err != nil {
+		return ""
 	}
-	ts.all = append(ts.all, t)
-	return t
-}
-
-func (ts *Tasks) save(t *task) error {
-	if t.Tabs, t.Updated, t.Planned, t.Next = t.stepper.Tabs(), time.Now(), len(t.Plan), ""; t.Passed < len(t.Plan) {
-		t.Next = t.Plan[t.Passed].Objective
+	defer turn.End()
+	if w := (&work{task: t, run: turn, reply: &Reply{}}); !turn.IsOver() {
+		w.note(ctx, "End", statusOf(run.Stopped), engine.Survey{}, nil)
+		_ = w.save()
 	}
-	ts.mu.Lock()
-	t.show()
-	ts.mu.Unlock()
-	return ts.Store.Put(taskPrefix+t.ID, t.record)
+	return ""
 }
 
-// find gives the task of an id or, without one, the session's latest.
-func (ts *Tasks) find(call *action.Call, id string) (found *task, shown record, err error) {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
+// Report is for the actions on runs. A task's own say more.
+func (t *task) Report(r run.Run) (*run.Run, error) {
+	record := t.handle.Record()
+	record.Run = r
+	reply := r.WithText(stateOf(record, progressOf(record)).line())
+	if !r.IsHalted() {
+		return reply, nil
+	}
+	return reply, action.Errorf(r.Code, "Task %s is %s.", r.ID, statusOf(r.Status)).WithHint("get_task_log says what it did.")
+}
+
+// find gives the task of an id or, without one, the session's open one, or else its latest.
+func (ts *Tasks) find(call *action.Call, id string) (*task, error) {
 	var open []string
-	for _, t := range ts.all {
-		if t.shown.ID == id && call.Caller.Reaches(t.shown.Session) {
-			return t, t.shown, nil
-		}
-		if id != "" || t.shown.Session != call.Session {
-			continue
-		}
-		if !t.shown.isOver() {
-			found, open = t, append(open, t.shown.ID)
-		} else if found == nil || open == nil && t.shown.Updated.After(found.shown.Updated) {
-			found = t
+	var found *run.Handle
+	for _, h := range ts.Runner.OfKind(kindName) {
+		record := h.Record()
+		switch {
+		case h.ID == id && call.Caller.Reaches(record.Session):
+			return h.Job().(*task), nil
+		case id != "" || record.Session != call.Session:
+		case !record.IsOver():
+			found, open = h, append(open, h.ID)
+		case found == nil || open == nil && record.Used.After(found.Record().Used):
+			found = h
 		}
 	}
 	switch {
 	case len(open) > 1:
-		return nil, shown, action.Errorf(action.Ambiguous, "This session has %d open tasks: %s.", len(open), strings.Join(open, ", ")).WithHint("Give task_id.")
+		return nil, action.Errorf(action.Ambiguous, "This session has %d open tasks: %s.", len(open), strings.Join(open, ", ")).
+			WithHint("Give task_id.")
 	case found != nil:
-		return found, found.shown, nil
+		return found.Job().(*task), nil
 	case id == "":
-		return nil, shown, action.Errorf(action.NotFound, "This session has no task.").WithHint("start_task starts one.")
+		return nil, action.Errorf(action.NotFound, "This session has no task.").WithHint("start_task starts one.")
 	}
-	return nil, shown, action.Errorf(action.NotFound, "There is no task %.40q.", id).WithHint("list_tasks lists them.")
-}
-
-// work is one call's turn at a task.
-type work struct {
-	*task
-	ts *Tasks
-	// call is the caller's, in the task's session.
-	call  *action.Call
-	reply *Reply
-}
-
-// on gives a call the task's turn, and saves what it did. The reply comes with an error too.
-func (ts *Tasks) on(ctx context.Context, call *action.Call, id string, do func(context.Context, *work) error) (*Reply, error) {
-	t, _, err := ts.find(call, id)
-	if err != nil {
-		return nil, err
-	}
-	select {
-	case t.turn <- struct{}{}:
-		defer func() { <-t.turn }()
-	case <-time.After(action.DefaultTimeout):
-		return nil, action.Errorf(action.Timeout, "The task is still busy with an earlier call, so this one was not started.").WithHint("Try again, or use cancel_task.")
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	ts.mu.Lock()
-	t.interrupt = cancel
-	ts.mu.Unlock()
-	w := &work{task: t, ts: ts, call: new(*call), reply: &Reply{}}
-	w.call.Session, call.Target = t.Session, t.ID
-	t.stepper.Use(call, t.Flow.Variables, t.values)
-	err = do(ctx, w)
-	t.rewinds = t.stepper.WasDisturbed() || t.rewinds
-	if unsaved := ts.save(t); unsaved != nil {
-		call.Note("The task could not be saved, and would not outlast a restart.")
-	}
-	w.reply.State = t.State
-	return w.reply, err
+	return nil, action.Errorf(action.NotFound, "There is no task %.40q.", id).WithHint("list_tasks lists them.")
 }

@@ -79,7 +79,7 @@ func (w *work) hasValuesFor(step workflow.Step) error {
 			continue // The page's own wording has braces.
 		}
 		if variable != nil {
-			if _, has := w.values[variable.Name]; has || variable.Secret && w.ts.Runner.Vault.Stored(variable.Name) != "" {
+			if _, has := w.values[variable.Name]; has || variable.Secret && w.ts.Vault.Stored(variable.Name) != "" {
 				continue
 			}
 		}

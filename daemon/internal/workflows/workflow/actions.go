@@ -138,16 +138,20 @@ func (l *Library) Actions() []action.Action {
 	spec := func(name string, effect action.Effect, summary string) action.Spec {
 		return action.Spec{Name: name, Group: "workflows", Effect: effect, Summary: summary, WhileStopped: true, Listed: name == "list_workflows"}
 	}
+	list := action.New(spec("list_workflows", action.Reads, "The tasks that the person has taught, with their variables."), l.list)
+	get := action.New(spec("get_workflow", action.Reads, "A workflow's steps in plain words, its JSON and its history."), l.get)
 	return []action.Action{
-		action.New(spec("list_workflows", action.Reads, "The tasks that the person has taught, with their variables."), l.list),
+		list,
 		action.New(spec("list_presets", action.Reads, "The built-in workflows, for run_workflow: searches, articles and chats."),
 			func(context.Context, *action.Call, action.None) (*listing, error) {
 				return &listing{l.presetSummaries(), "The person's own workflows replace them all; list_workflows lists those."}, nil
 			}),
 		action.New(spec("recommend_workflows", action.Reads, "The workflows for the current site, nearest page first. It runs nothing."), l.recommend),
-		action.New(spec("get_workflow", action.Reads, "A workflow's steps in plain words, its JSON and its history."), l.get),
-		action.New(action.Spec{Name: "script_list", Command: "script list", Group: "bulk", Effect: action.Reads, WhileStopped: true, Summary: "The scripts and workflows, as list_workflows gives them."}, l.list),
-		action.New(action.Spec{Name: "script_show", Command: "script show", Group: "bulk", Effect: action.Reads, WhileStopped: true, Summary: "A script, as get_workflow gives it."}, l.get),
+		get,
+		list.Preset(action.Preset{
+			Name: "script_list", Command: "script list", Group: "bulk", Summary: "The scripts and workflows, as list_workflows gives them.",
+		}),
+		get.Preset(action.Preset{Name: "script_show", Command: "script show", Group: "bulk", Summary: "A script, as get_workflow gives it."}),
 		action.New(spec("save_workflow", action.Manages, "Save or import a workflow. The version that it replaces is kept."), l.put),
 		action.New(spec("make_variable", action.Manages, "Turn the text that a step picked, such as a row's, into a variable."), l.vary),
 		action.New(spec("undo_workflow", action.Manages, "Take back a workflow's last change, what it learned, or its deletion."),

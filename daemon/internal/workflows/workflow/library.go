@@ -119,6 +119,15 @@ func (w *Workflow) Encode() []byte {
 	return []byte(out.String())
 }
 
+// Export gives a workflow as its file holds it, with its exact name.
+func (l *Library) Export(name string) (exactName string, file []byte, err error) {
+	w, err := l.Load(name)
+	if err != nil {
+		return "", nil, err
+	}
+	return w.Name, w.Encode(), nil
+}
+
 // Save writes a workflow, and keeps the version that it replaces. note says what made this one.
 func (l *Library) Save(w *Workflow, note string) error {
 	l.mu.Lock()

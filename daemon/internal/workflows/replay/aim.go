@@ -1,0 +1,316 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+const (
+	// stillFor is how long a page that is not at work, and does not change, is given to come round.
+	stillFor    = 2500 * time.Millisecond
+	pollEvery   = 40 * time.Millisecond
+	mostScrolls = 300
+)
+
+func pause(ctx context.Context) error {
+	select {
+	case <-time.After(pollEvery):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// patience waits for a page for as long as it is at work, up to a step's timeout.
+type patience struct {
+	until, stillSince time.Time
+	still             time.Duration
+	lines             int
+}
+
+func (p *Player) patience(until time.Time) *patience {
+	return &patience{until: until, stillSince: time.Now(), still: min(stillFor, p.Timeout/3)}
+}
+
+// wait pauses, or reports that there is no more to wait for.
+func (w *patience) wait(ctx context.Context, page engine.Survey) bool {
+	if lines := len(workflow.Lines(page.Text)); page.Busy || lines != w.lines {
+		w.stillSince, w.lines = time.Now(), lines
+	}
+	return time.Now().Before(w.until) && time.Since(w.stillSince) < w.still && pause(ctx) == nil
+}
+
+// tabID is the id of the run's tab of that number. A popup that has not come is the tab before it,
+// since a redesign may show in place what it showed in a window.
+func (p *Player) tabID(number int) string {
+	return p.Tabs[min(number, len(p.Tabs)-1)]
+}
+
+// FindPopups adds the tabs that the run's own have opened.
+func (p *Player) FindPopups() {
+	known := len(p.Tabs)
+	for i := 0; i < len(p.Tabs); i++ {
+		if tab := p.engines[p.Tabs[i]]; tab != nil {
+			for n, id := range tab.Popups() {
+				if (i > 0 || n >= p.earlierPopups) && !slices.Contains(p.Tabs, id) {
+					p.Tabs = append(p.Tabs, id)
+				}
+			}
+		}
+	}
+	if len(p.Tabs) > known {
+		_ = p.Save(p.Position) // So that no other run takes them. The next step saves them again.
+	}
+}
+
+// With lends one of the run's pages.
+func (p *Player) With(ctx context.Context, call *action.Call, tab int, use func(context.Context, *engine.Page) error) error {
+	p.FindPopups()
+	return p.replays.Pages.Look(ctx, call, p.tabID(tab), func(ctx context.Context, page *engine.Page) error {
+		if p.engines == nil {
+			p.engines, p.earlierPopups = map[string]*engine.Tab{}, len(page.Popups())
+		}
+		if known := p.engines[page.ID]; known != nil && known != page.Tab {
+			p.pageLost = true
+			return unsure("The tab was lost and opened again, so what had been entered is gone.")
+		}
+		p.engines[page.ID] = page.Tab
+		return use(ctx, page)
+	})
+}
+
+// look surveys a page. use, which may be nil, gets the survey while its refs can be made.
+func (p *Player) look(ctx context.Context, call *action.Call, tab int, wanted *engine.Wanted, use func(*engine.Page, engine.Survey)) (now pageState, err error) {
+	err = p.With(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
+		now.requests = page.Requested()
+		if now.Survey, err = page.Survey(ctx, wanted); err == nil && use != nil {
+			use(page, now.Survey)
+		}
+		return err
+	})
+	return now, err
+}
+
+// aim gives a step's parameters, with the elements that it means. It gives none for a step that is passed over.
+func (p *Player) aim(ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time) (params map[string]any, err error) {
+	params = p.paramsOf(step)
+	switch {
+	case told.selector != "":
+		params["selector"], err = p.study(ctx, call, step, told)
+	case step.Target != nil && step.Target.Kind == "dialog":
+		err = p.awaitQuestion(ctx, call, step, until)
+	case step.Target != nil:
+		params["selector"], err = p.find(ctx, call, step, slices.Concat([]match.Target{*step.Target}, step.Learned), until)
+	case len(step.Expect) == 0 && step.Action != "navigate":
+		// Only its requests will be looked at.
+		if unread := p.With(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
+			p.before = pageState{engine.Survey{URL: page.Info().URL}, page.Requested()}
+			return nil
+		}); p.pageLost {
+			err = unread
+		}
+	case len(step.Expect) > 0:
+		if now, unread := p.look(ctx, call, step.Tab, nil, nil); unread == nil {
+			p.before = now
+		} else if p.pageLost {
+			err = unread
+		}
+	}
+	if err == nil && step.To != nil {
+		params["to"], err = p.find(ctx, call, step, []match.Target{*step.To}, until)
+	}
+	if err != nil && step.Optional && action.AsError(err).Code == action.RunHalted && !p.pageLost {
+		p.candidates = nil
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return params, nil
+}
+
+// found is the outcome of one search.
+type found struct {
+	match.Verdict
+	target     match.Target
+	ref, host  string
+	candidates []run.Candidate
+}
+
+func (f found) candidate() run.Candidate {
+	return run.Candidate{Ref: f.ref, Role: f.Found.Role, Name: f.Found.Name, Place: match.Place(*f.Found)}
+}
+
+// search tries each look that a target is known by. They must not disagree.
+func (p *Player) search(ctx context.Context, call *action.Call, tab int, targets []match.Target) (best found, err error) {
+	for i, target := range targets {
+		one := found{target: target.Fill(p.Values.Text)}
+		if p.before, err = p.look(ctx, call, tab, one.target.Wanted(), func(page *engine.Page, seen engine.Survey) {
+			if one.Verdict = one.target.Choose(seen); one.Found != nil {
+				one.ref, one.host = page.Ref(*one.Found), page.HostRef(*one.Found)
+			}
+			for _, s := range one.Candidates {
+				one.host = cmp.Or(one.host, page.HostRef(s))
+				one.candidates = append(one.candidates, run.Candidate{Ref: page.Ref(s), Role: s.Role, Name: s.Name, Place: match.Place(s)})
+			}
+		}); err != nil {
+			return best, err
+		}
+		if best.Found != nil && one.Found != nil && best.ref != one.ref {
+			both := []run.Candidate{best.candidate(), one.candidate()}
+			return found{Verdict: match.Verdict{Reason: "One element is like the one that was shown, and another like the one that was learned."}, candidates: both}, nil
+		}
+		if i == 0 || best.Found == nil && one.Found != nil {
+			best = one
+		}
+	}
+	return best, nil
+}
+
+// find waits for a target, reveals it if need be, and gives its ref.
+func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step, targets []match.Target, until time.Time) (string, error) {
+	wait, hovered, scrolls := p.patience(until), map[string]bool{}, 0
+	if step.Optional {
+		wait.still /= 5
+	}
+	reveal := func(name string, params map[string]any) action.Reply {
+		params["tab"], params["max_tokens"] = p.tabID(step.Tab), 50
+		return call.Step(ctx, name, params)
+	}
+	for {
+		best, err := p.search(ctx, call, step.Tab, targets)
+		switch {
+		case err != nil:
+			return "", err
+		case p.before.Unsearched:
+			best.Reason = "A frame of the page did not answer, so it could not be searched."
+		case best.Found != nil && (!best.Found.Hidden || best.target.Kind == "file" || best.target.Kind == "choice" && best.Found.Looks.Tag == "select"):
+			return best.ref, nil
+		case best.Found != nil && best.host != "" && !hovered[best.host]:
+			// Many a control shows only while the pointer is on its row.
+			hovered[best.host] = true
+			if err := reveal("hover", map[string]any{"selector": best.host}).Error; err != nil && !wasRefused(err.Code) {
+				return "", err
+			}
+			continue
+		case best.Found != nil:
+			best.Reason = "It is on the page, but hidden."
+		case best.Absent && best.target.Scrolled && scrolls < mostScrolls && time.Now().Before(until):
+			if scrolls++; moved(reveal("scroll", map[string]any{"direction": "down", "selector": best.host})) {
+				wait.stillSince = time.Now()
+				continue
+			}
+		}
+		if err := WallOf(p.before.Survey, step); err != nil && !p.before.Busy {
+			return "", err
+		}
+		if !wait.wait(ctx, p.before.Survey) {
+			p.candidates = best.candidates
+			return "", cmp.Or(ctx.Err(), WallOf(p.before.Survey, step), error(unsure("%s", best.Reason)))
+		}
+	}
+}
+
+func moved(scrolled action.Reply) bool {
+	result, _ := decode[struct{ Position engine.Position }](scrolled)
+	return result.Position.Moved != 0
+}
+
+// WallOf is the error for a page that asks for the person, where the demonstration's did not.
+func WallOf(page engine.Survey, step workflow.Step) error {
+	switch {
+	case page.Wall == "" || step.Target != nil && step.Target.Wall == page.Wall:
+		return nil
+	case page.Wall == "login":
+		return action.Errorf(action.NeedsHuman, "The site wants a sign-in.")
+	}
+	return action.Errorf(action.NeedsHuman, "The site wants to check that a person is there.")
+}
+
+func (p *Player) wall(ctx context.Context, call *action.Call, step workflow.Step) error {
+	now, _ := p.look(ctx, call, step.Tab, nil, nil) // A page that cannot be read shows no wall.
+	return WallOf(now.Survey, step)
+}
+
+var accountPattern = regexp.MustCompile(`(?i)(log|sign)[ _-]?(in|on|out|off|up)|regist|passw|account`)
+
+// wrote reports whether the site has been sent a write since the step in hand began.
+func (p *Player) wrote(ctx context.Context, call *action.Call, step workflow.Step) (wrote bool) {
+	_ = p.With(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
+		wrote = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
+			return r.Number > p.before.requests && workflow.IsWrite(r.Method, r.URL, p.before.URL)
+		})
+		return nil
+	})
+	return wrote
+}
+
+// bounced finds a write that was answered with a login page. Many a check would take that for success.
+func (p *Player) bounced(ctx context.Context, call *action.Call, index int, reply action.Reply) error {
+	step, rest := p.Flow.Steps[index], p.Flow.Steps[index+1:]
+	report, _ := decode[engine.Report](reply)
+	leadsThere := accountPattern.MatchString(step.Sentence()) || len(rest) > 0 && (rest[0].Target != nil && rest[0].Target.Wall != "" || accountPattern.MatchString(rest[0].Sentence()))
+	if report.URL == "" || report.URL == p.before.URL || step.Action == "navigate" || leadsThere || !p.wrote(ctx, call, step) {
+		return nil
+	}
+	return p.wall(ctx, call, step)
+}
+
+// awaitQuestion waits for the dialog that a step answers. Another question is not answered.
+func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step workflow.Step, until time.Time) error {
+	expected := step.Target.Fill(p.Values.Text)
+	for wait := p.patience(until); ; {
+		var message string
+		var open bool
+		err := p.With(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
+			message, open = page.Asking()
+			return nil
+		})
+		if err == nil && open && !expected.Asks(message) {
+			err = unsure("The page asks %q instead.", message)
+		}
+		if err != nil || open {
+			return err
+		}
+		if now, _ := p.look(ctx, call, step.Tab, nil, nil); step.Optional || !wait.wait(ctx, now.Survey) {
+			return unsure("The page did not ask that.")
+		}
+	}
+}
+
+// study describes the element that someone has named for a step, and gives its ref.
+func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Step, told guidance) (ref string, err error) {
+	selector, _ := engine.ParseSelector(told.selector) // resume_run has checked it.
+	kind := ""
+	if step.Target != nil && (step.Target.Kind == "value" || step.Target.Kind == "list") {
+		kind = step.Target.Kind
+	}
+	var met engine.Encounter
+	if err = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) (err error) {
+		met, ref, err = page.Encounter(ctx, selector, kind)
+		return err
+	}); err != nil {
+		return "", unsure("The element that was given cannot be used: %s", action.AsError(err).Message)
+	}
+	var values []match.Value
+	for _, variable := range p.Flow.Variables {
+		if !variable.Secret {
+			values = append(values, match.Value{Name: variable.Name, Text: p.Values[variable.Name]})
+		}
+	}
+	target := match.Describe(met, values, true)
+	// An element that stood in for this run's data would be wrong for the next run's.
+	if step.Target == nil || !step.Target.Varies() || target.Varies() {
+		p.correction = &correction{target, told.teacher}
+	}
+	p.before, err = p.look(ctx, call, step.Tab, nil, nil)
+	return ref, err
+}

@@ -1,0 +1,152 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/workflows/workflow"
+)
+
+// job is one run of a workflow.
+type job struct {
+	replays *Replays
+	handle  *run.Handle
+	// player is dropped when the run ends, with its values. While the run is running, only its work uses it.
+	player atomic.Pointer[Player]
+	// withheld are the variables whose values are not in the saved plan.
+	withheld []string
+}
+
+func (r *Replays) newJob(h *run.Handle, p plan, at Position) *job {
+	j := &job{replays: r, handle: h, withheld: p.Withheld}
+	player := r.NewPlayer(run.Actor{Dispatcher: r.Dispatcher, Caller: p.Caller, Session: h.Record().Session, Timeout: p.Timeout}, p.Flow)
+	player.Values, player.Position, player.Save, player.onFailure = p.Values, at, j.save, j.noteFailure
+	j.player.Store(player)
+	return j
+}
+
+// restore pauses a run that a restart cut short.
+func (r *Replays) restore(h *run.Handle) run.Job {
+	record := h.Record()
+	if record.IsOver() {
+		return &job{handle: h}
+	}
+	p, _ := run.LoadPlan[plan](h)
+	if p.Flow == nil {
+		h.Conclude(run.Outcome{
+			Status: run.Failed, Code: action.Internal, Reason: "Its steps were lost in a restart.", Hint: "Check the site, then run it again.",
+		})
+		return &job{handle: h}
+	}
+	j := r.newJob(h, p, Position{Step: record.Step, Sentence: record.Sentence, Sent: record.Sent, Tabs: record.Tabs, Outputs: record.Outputs})
+	j.player.Load().pageLost = true
+	switch {
+	case record.Sent:
+		h.Conclude(j.pause(action.OutcomeUnknown, "The daemon ended after this step was sent, so whether it took effect is not known."))
+	case record.Status == run.Running || record.Code == action.NeedsHuman:
+		h.Conclude(j.pause(action.RunHalted, run.Interrupted))
+	default:
+		_ = h.Update(func(r *run.Record) { r.Candidates, r.Pointing = nil, false }) // Refs do not outlast their page.
+	}
+	return j
+}
+
+func (j *job) plan(p *Player) plan {
+	return plan{Flow: p.Flow, Values: p.Values, Caller: p.Caller, Timeout: p.Timeout, Withheld: j.withheld}
+}
+
+// save puts the player's position in the run.
+func (j *job) save(at Position) error {
+	return j.handle.Update(func(r *run.Record) {
+		r.Step, r.Sentence, r.Sent, r.Tabs, r.Outputs = at.Step, at.Sentence, at.Sent, slices.Clone(at.Tabs), maps.Clone(at.Outputs)
+	})
+}
+
+func (j *job) Start() (err error) {
+	p := j.player.Load()
+	if j.withheld, err = j.replays.savePlan(j.handle, j.plan(p)); err != nil {
+		j.player.Store(nil)
+		return err
+	}
+	_ = j.save(p.Position) // The first step says so if it cannot be saved.
+	j.launch(p, guidance{})
+	return nil
+}
+
+func (j *job) launch(p *Player, told guidance) {
+	j.handle.Launch(func(ctx context.Context) run.Outcome {
+		err := p.Perform(ctx, "replay", func(ctx context.Context, call *action.Call) error {
+			call.Target = p.Flow.Name
+			return p.play(ctx, call, told)
+		})
+		outcome := j.outcomeOf(ctx, p, action.AsError(err))
+		if outcome.IsFinal() {
+			j.player.Store(nil)
+		}
+		return outcome
+	})
+}
+
+// noteFailure looks at the page on which a step failed, while the run still has its turn there.
+func (j *job) noteFailure(ctx context.Context, call *action.Call, p *Player, step workflow.Step, failure *action.Error) {
+	// After a write, what the person does to sign in would pass for its effect.
+	if p.Sent && failure.Code == action.NeedsHuman {
+		p.pageLost = p.wrote(ctx, call, step)
+	}
+	if path := j.handle.PicturePath(); p.photograph(ctx, call, step, path) == nil {
+		_ = j.handle.Update(func(r *run.Record) { r.Screenshot = path })
+	}
+}
+
+func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) run.Outcome {
+	switch {
+	case failure == nil:
+		return run.Outcome{Status: run.Done}
+	case failure.Code == action.Stopped || ctx.Err() != nil:
+		return run.Outcome{Status: run.Stopped, Code: action.Stopped, Reason: failure.Message}
+	case failure.Code == action.Forbidden || failure.Code == action.BadRequest:
+		return run.Outcome{Status: run.Failed, Code: failure.Code, Reason: strings.TrimSpace(failure.Message + " " + failure.Hint)}
+	}
+	outcome := j.pause(run.PauseCode(failure.Code), failure.Message)
+	outcome.Candidates, p.candidates = p.candidates, nil
+	switch outcome.Code {
+	case action.ConfirmationRequired:
+		outcome.Hint = strings.Replace(failure.Hint, "repeat this", "use resume_run", 1)
+	case action.NeedsHuman:
+		p.Show(ctx, p.tabID(p.current().Tab))
+		if !asksPerson(p.current()) {
+			p.pageLost = p.pageLost || !p.Sent
+			outcome.Watch = j.loginWatcher(p)
+		}
+	}
+	return outcome
+}
+
+func (j *job) pause(code action.Code, reason string) run.Outcome {
+	outcome := run.Outcome{Status: run.Paused, Code: code, Reason: reason}
+	call := fmt.Sprintf(`resume_run {"run_id":%q`, j.handle.ID)
+	switch {
+	case code == action.NeedsHuman:
+		outcome.Hint = run.PersonHint(j.handle.ID)
+	case j.handle.Record().Sent:
+		outcome.Hint = "The step was sent, and is not repeated unasked. Look at the page. " +
+			call + `,"skip":true} goes on if it worked, and "retry":true does it again.`
+	default:
+		outcome.Hint = "This step was not done. " +
+			call + `} tries it again; add "selector" to say which element is meant, or "point":true to let the person show it.`
+	}
+	return outcome
+}
+
+func (j *job) Stop(context.Context) string {
+	j.player.Store(nil)
+	return ""
+}
+
+func (j *job) Report(r run.Run) (*run.Run, error) { return run.ReportSteps(r) }

@@ -1,0 +1,153 @@
+package replay
+
+import (
+	"context"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// Position is where a player stands in its workflow.
+type Position struct {
+	// Step is the one in hand, from 1, and Sentence that step in plain words.
+	Step     int
+	Sentence string
+	// Sent says that the step may have changed something.
+	Sent bool
+	// Tabs are the ids of its tabs, by their numbers in the steps.
+	Tabs    []string
+	Outputs map[string]any
+}
+
+// Player plays the steps of a workflow. One goroutine uses it at a time.
+type Player struct {
+	run.Actor
+	Flow   *workflow.Workflow
+	Values workflow.Values
+	Position
+	// Save is given each new position. If it fails, the step that it is for is not begun, or not sent.
+	Save func(Position) error
+
+	replays *Replays
+	// onFailure is told of a step that failed, within the call that plays it. It may be nil.
+	onFailure func(context.Context, *action.Call, *Player, workflow.Step, *action.Error)
+	// engines are the tabs as they were, so that a reopened one is not taken for the old.
+	engines map[string]*engine.Tab
+	// earlierPopups is how many the first tab had opened before the run.
+	earlierPopups int
+	// pageLost says that what was entered into the page may be gone.
+	pageLost bool
+	// outdated are the indexes of the steps that entered a value which has been corrected since.
+	outdated []int
+	// unsent is the number of each tab's last request before the run first sent something.
+	unsent map[*engine.Tab]int
+	// before is the page before the step in hand, and correction what was pointed out for it.
+	before     pageState
+	correction *correction
+	// reply is what the step in hand answered when it was sent.
+	reply      action.Reply
+	candidates []run.Candidate
+}
+
+// correction is an element that someone supplied, to be kept once its step has worked.
+type correction struct {
+	target  match.Target
+	teacher action.Caller
+}
+
+// guidance is what a paused run is told.
+type guidance struct {
+	selector    string
+	retry, skip bool
+	// teacher is who named the element.
+	teacher action.Caller
+}
+
+// pageState is a page at one time.
+type pageState struct {
+	engine.Survey
+	// requests is the number of the tab's latest request.
+	requests int
+}
+
+// NewPlayer makes a player that has no tab yet, and saves nothing.
+func (r *Replays) NewPlayer(actor run.Actor, flow *workflow.Workflow) *Player {
+	return &Player{Actor: actor, Flow: flow, Save: func(Position) error { return nil }, replays: r}
+}
+
+// Play runs all steps, in a call that the player's actor performs.
+func (p *Player) Play(ctx context.Context, call *action.Call) error {
+	p.Step = 1
+	return p.play(ctx, call, guidance{})
+}
+
+// HasLostPage reports whether a tab was lost and opened again, with what had been entered in it.
+func (p *Player) HasLostPage() bool { return p.pageLost }
+
+func (p *Player) current() workflow.Step { return p.Flow.Steps[max(p.Step-1, 0)] }
+
+func (p *Player) moveTo(index int, sent bool) error {
+	p.Step, p.Sentence, p.Sent = index+1, p.sentence(p.Flow.Steps[index]), sent
+	return p.Save(p.Position)
+}
+
+func (p *Player) setSent(sent bool) error {
+	p.Sent = sent
+	return p.Save(p.Position)
+}
+
+func unsure(format string, args ...any) *action.Error {
+	return action.Errorf(action.RunHalted, format, args...)
+}
+
+// play runs the steps from where the player stands.
+func (p *Player) play(ctx context.Context, call *action.Call, told guidance) error {
+	index, sent := p.Step-1, p.Sent && !told.retry && told.selector == ""
+	if !sent || told.skip {
+		p.correction = nil // It has not worked.
+	}
+	if told.skip {
+		index, sent, told = index+1, false, guidance{}
+	}
+	if p.pageLost {
+		p.engines, p.pageLost, p.outdated = nil, false, nil
+		var lost bool
+		if index, lost = Rewind(p.Flow.Steps, index); lost {
+			_ = p.moveTo(index, false) // It pauses in any case.
+			return unsure("The page was loaded anew, and what earlier steps entered cannot safely be entered again. " +
+				"See that the form is complete before it goes on.")
+		}
+	}
+	for ; index < len(p.Flow.Steps); index, sent, told = index+1, false, (guidance{}) {
+		if err := p.moveTo(index, sent); err != nil {
+			return err
+		}
+		if err := p.reenter(ctx, call); err != nil {
+			return err
+		}
+		if err := p.step(ctx, call, index, sent, told); err != nil {
+			if p.onFailure != nil {
+				p.onFailure(ctx, call, p, p.Flow.Steps[index], action.AsError(err))
+			}
+			return err
+		}
+		p.learn(index)
+	}
+	return nil
+}
+
+func (p *Player) sentence(step workflow.Step) string {
+	shown := workflow.Values{}
+	for name, value := range p.Values {
+		if !p.Flow.Variable(name).Secret {
+			shown[name] = value
+		}
+	}
+	// What is typed stays out of the history, as it does out of the journal.
+	named := step.With(shown)
+	named.Params = step.Params
+	return named.Sentence()
+}

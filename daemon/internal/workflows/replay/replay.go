@@ -1,0 +1,50 @@
+// Package replay plays a workflow's steps: it finds each element, sends the action, and checks what came of it.
+// A [Player] does that for whoever holds it, and run_workflow makes a run of one.
+package replay
+
+import (
+	"log/slog"
+	"sync"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/secret"
+	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/workflows/workflow"
+)
+
+// KindName is the kind of a single run of a workflow.
+const KindName = "replay"
+
+// Replays starts runs of workflows, and makes players.
+type Replays struct {
+	Runner     *run.Runner
+	Dispatcher *action.Dispatcher
+	Policy     *policy.Policy
+	Vault      *secret.Vault
+	Library    *workflow.Library
+	Pages      session.Pages
+	Log        *slog.Logger
+
+	// opening lets one run at a time choose its tab.
+	opening sync.Mutex
+}
+
+// Kind describes these runs to the runner.
+func (r *Replays) Kind() run.Kind { return run.Kind{Name: KindName, Restore: r.restore} }
+
+// Actions start a run.
+func (r *Replays) Actions() []action.Action {
+	start := action.New(action.Spec{
+		Name: "run_workflow", Group: "workflows", Effect: action.Manages, WhileReadOnly: true, Listed: true,
+		Summary: "Replay a workflow, with no model. It checks each step, and pauses when it is unsure.",
+		Detail:  "It runs in the session's current tab. timeout bounds each step.",
+	}, r.Start)
+	return []action.Action{
+		start,
+		start.Preset(action.Preset{
+			Name: "script_run", Command: "script run", Group: "bulk", Summary: "Run a script once, as run_workflow does.",
+		}),
+	}
+}

@@ -1,0 +1,130 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/journal"
+	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/workflows/workflow"
+)
+
+// ScheduleClient is the client of the runs that a schedule starts.
+const ScheduleClient = "schedule"
+
+// Request is the input of run_workflow.
+type Request struct {
+	workflow.Named
+	Vars   map[string]any `json:"vars,omitempty" alias:"variables" is:"secret"`
+	Origin string         `json:"origin,omitempty" doc:"Replaces the scheme, host and port where it starts, such as https://staging.example.com." is:"rare"`
+	run.Waiting
+}
+
+// Start runs a workflow, and waits as long as was asked.
+func (r *Replays) Start(ctx context.Context, call *action.Call, in Request) (*run.Run, error) {
+	call.Target = in.Name
+	p, err := r.prepare(call, in)
+	if err != nil {
+		return nil, err
+	}
+	h, err := r.open(ctx, call, p)
+	if err != nil {
+		return nil, err
+	}
+	return h.Await(ctx, call, in.Waiting)
+}
+
+// open makes a run of a plan, and sets it going in a tab that no other run has.
+func (r *Replays) open(ctx context.Context, call *action.Call, p plan) (*run.Handle, error) {
+	r.opening.Lock()
+	defer r.opening.Unlock()
+	tab, err := r.freeTab(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	first := run.Run{Kind: KindName, Workflow: p.Flow.Name, Step: 1, Steps: len(p.Flow.Steps), Site: journal.SiteOf(call.URL)}
+	return r.Runner.Start(call, first, func(h *run.Handle) run.Job { return r.newJob(h, p, Position{Step: 1, Tabs: []string{tab}}) })
+}
+
+// prepare makes every check that can be made before the first step.
+func (r *Replays) prepare(call *action.Call, in Request) (p plan, err error) {
+	if err := run.RefuseAsStep(call); err != nil {
+		return p, err
+	}
+	if p.Flow, err = r.Library.Load(in.Name); err != nil {
+		return p, err
+	}
+	if p.Values, err = p.Flow.Resolve(in.Vars, r.Vault.Stored); err != nil {
+		return p, err
+	}
+	if in.Origin != "" {
+		if err = p.Flow.MoveTo(policy.Complete(in.Origin)); err != nil {
+			return p, err
+		}
+	}
+	p.Caller, p.Timeout = p.Flow.RightsFor(call.Caller), cmp.Or(call.Timeout, action.DefaultTimeout)
+	if err = p.Flow.CheckSteps(call, p.Values); err != nil {
+		return p, err
+	}
+	if err = r.checkPlaces(call, p); err != nil || !p.Flow.ChangesPages(r.Dispatcher.Specs()) {
+		return p, err
+	}
+	// Asked now, the person's answer lets a front end simply repeat the call.
+	if err = r.Policy.MayChange(p.Caller); err != nil || call.URL == "" {
+		return p, err
+	}
+	return p, r.Policy.Require(p.Caller, call.URL, policy.Input)
+}
+
+// checkPlaces refuses the addresses and files that the steps may not use, and gives the call the first address.
+func (r *Replays) checkPlaces(call *action.Call, p plan) (err error) {
+	for _, step := range p.Flow.Steps {
+		spec, _ := action.Lookup(r.Dispatcher.Specs(), step.Action)
+		if spec == nil {
+			continue
+		}
+		action.Visit(spec.Params, p.Values.Params(step.Params), func(field action.Field, value string) {
+			var refused error
+			if field.URL {
+				value, refused = r.Policy.Address(p.Caller, value)
+				call.URL = cmp.Or(call.URL, value)
+			} else if field.Path && step.Action == "set_files" {
+				_, refused = r.Policy.ExistingFile(p.Caller, value)
+			}
+			err = cmp.Or(err, refused)
+		})
+	}
+	return err
+}
+
+// freeTab is the session's current tab, or a new one while another run is at work there. A run that
+// is paused there ends, since its page is about to be left, unless nobody may have seen it yet.
+func (r *Replays) freeTab(ctx context.Context, call *action.Call) (id string, err error) {
+	turn := session.Of(call)
+	id = turn.CurrentTab()
+	there := r.Runner.Select(func(other run.Record) bool { return !other.IsOver() && slices.Contains(other.Tabs, id) })
+	isTaken := slices.ContainsFunc(there, func(h *run.Handle) bool {
+		other := h.Record()
+		return other.Status == run.Running || IsUnsettled(other.Run)
+	})
+	if id == "" || isTaken {
+		if err := call.Step(ctx, "tabs", map[string]any{"op": "new"}).Err(); err != nil {
+			return "", err
+		}
+		return turn.CurrentTab(), nil
+	}
+	for _, h := range there {
+		h.Stop(ctx, "Another run then took its tab.")
+		call.Note("The paused run %s was in this tab, and has been stopped.", h.ID)
+	}
+	return id, nil
+}
+
+// IsUnsettled reports whether a run that nobody watched waits to be told if its step worked.
+func IsUnsettled(r run.Run) bool {
+	return r.Client == ScheduleClient && r.Status == run.Paused && r.Sent
+}

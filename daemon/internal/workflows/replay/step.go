@@ -1,0 +1,220 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/secret"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+	"architect-tool/engine/outline"
+)
+
+// step does one step, unless it was sent before, and checks it.
+func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
+	step, until := p.Flow.Steps[index], time.Now().Add(p.Timeout)
+	if asksPerson(step) {
+		return p.ask(step, told)
+	}
+	reply := p.reply
+	for attempt := 0; !sent; attempt++ {
+		params, err := p.aim(ctx, call, step, told, until)
+		if params == nil {
+			return err
+		}
+		if reply, err = p.send(ctx, call, step, params); err != nil {
+			return err
+		}
+		// With no word of the page's reaction, there was none.
+		if p.reply = reply; reply.Result == nil {
+			reply.Result = []byte(`{"unchanged":true}`)
+			p.reply = reply
+		}
+		code := cmp.Or(reply.Error, &action.Error{}).Code
+		if sent = code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil; sent {
+			break
+		}
+		if p.Sent && (!wasRefused(code) || !p.isUndone(step, code)) {
+			return p.doubt(step, reply.Error)
+		}
+		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
+		if step.Optional && wasRefused(code) {
+			return nil
+		}
+		if time.Now().After(until) || !p.isWorthRetrying(ctx, call, step, code, attempt) {
+			return cmp.Or(p.wall(ctx, call, step), error(reply.Error))
+		}
+	}
+	if err := p.errorPage(index, reply); err != nil {
+		return cmp.Or(p.wall(ctx, call, step), err)
+	}
+	step.Expect = checksOf(step, reply)
+	if err := p.bounced(ctx, call, index, reply); err != nil {
+		return err
+	}
+	if err := p.doubt(step, p.verify(ctx, call, step, reply)); err != nil {
+		return err
+	}
+	return p.keep(step, reply)
+}
+
+// checksOf are a step's checks. One that was written by hand has none, but a write that is under way or refused still counts.
+func checksOf(step workflow.Step, reply action.Reply) []workflow.Check {
+	report, _ := decode[engine.Report](reply)
+	isHandWritten := step.Target == nil && len(step.Expect) == 0 && step.Action != "navigate"
+	if isHandWritten && (len(report.Pending) > 0 || slices.ContainsFunc(report.Consequences, isFailedRequest)) {
+		return []workflow.Check{{Kind: "no_request_fails"}}
+	}
+	return step.Expect
+}
+
+func isFailedRequest(c engine.Consequence) bool {
+	return c.Type == outline.Network && !c.Earlier && (c.Status >= 400 || c.Status == 0)
+}
+
+// errorPage fails a step that opened one. Some apps are served as one, so an element that is sought next decides instead.
+func (p *Player) errorPage(index int, reply action.Reply) error {
+	step, rest := p.Flow.Steps[index], p.Flow.Steps[index+1:]
+	if step.Action != "navigate" || len(step.Expect) > 0 || len(rest) > 0 && (rest[0].Target != nil || rest[0].Params["selector"] != nil) {
+		return nil
+	}
+	report, _ := decode[engine.Report](reply)
+	for _, c := range report.Consequences {
+		if isFailedRequest(c) && c.URL == strings.SplitN(strings.SplitN(report.URL, "#", 2)[0], "?", 2)[0] {
+			return unsure("The site answered with an error (status %d).", c.Status)
+		}
+	}
+	return nil
+}
+
+// isWorthRetrying reports whether a refusal may pass: the element was replaced, or the page is still at work.
+func (p *Player) isWorthRetrying(ctx context.Context, call *action.Call, step workflow.Step, code action.Code, attempt int) bool {
+	if !slices.Contains([]action.Code{action.RefStale, action.NotInteractable, action.NotFound}, code) || step.Action == "navigate" {
+		return false
+	}
+	now, err := p.look(ctx, call, step.Tab, nil, nil)
+	return err == nil && (now.Busy && pause(ctx) == nil || code == action.RefStale && attempt < 3)
+}
+
+// send runs a step's action. That it was sent is on the disk first, in case the daemon ends.
+func (p *Player) send(ctx context.Context, call *action.Call, step workflow.Step, params map[string]any) (action.Reply, error) {
+	spec, err := action.Lookup(p.Dispatcher.Specs(), step.Action)
+	if err == nil && spec.Page && params["tab"] == nil {
+		params["tab"] = p.tabID(step.Tab)
+		// Nobody reads the reply.
+		if step.Returns == "" && params["max_tokens"] == nil {
+			params["max_tokens"] = 400
+		}
+	}
+	if err != nil || spec.Effect == action.ChangesPage && !onlySets(step) {
+		if err := p.markSent(); err != nil {
+			return action.Reply{}, err
+		}
+	}
+	call.Generalise = p.generaliser(step)
+	reply := call.Step(secret.Within(ctx, p.secretsOf(step)), step.Action, params)
+	// A step of its own may choose another tab for those after it.
+	if err == nil && spec.Name == "tabs" && reply.Error == nil {
+		var chosen struct{ Tab string }
+		_ = json.Unmarshal(reply.Result, &chosen)
+		p.Tabs[0] = chosen.Tab
+		_ = p.Save(p.Position) // The next step saves it again.
+	}
+	return reply, nil
+}
+
+// secretsOf are the stored secrets that the step's own text asks for. No value can add to them.
+func (p *Player) secretsOf(step workflow.Step) secret.Scope {
+	scope := secret.Scope{}
+	for _, name := range step.Placeholders() {
+		if stored, asked := strings.CutPrefix(name, "secret."); asked {
+			scope[stored] = true
+		} else if stored := p.storedFor(name); stored != "" {
+			scope[stored] = true
+		}
+	}
+	return scope
+}
+
+// storedFor is the stored secret that stands in for a secret variable with no value, or "".
+func (p *Player) storedFor(name string) string {
+	variable := p.Flow.Variable(name)
+	if variable == nil || !variable.Secret {
+		return ""
+	}
+	if _, given := p.Values[variable.Name]; given {
+		return ""
+	}
+	return p.replays.Vault.Stored(variable.Name)
+}
+
+func (p *Player) paramsOf(step workflow.Step) map[string]any {
+	values := workflow.Values{}
+	for _, name := range step.Placeholders() {
+		if stored := p.storedFor(name); stored != "" {
+			values[name] = "{{secret." + stored + "}}"
+		} else if variable := p.Flow.Variable(name); variable != nil {
+			values[name] = p.Values[variable.Name]
+		}
+	}
+	return values.Params(step.Params)
+}
+
+// ask pauses for the person, and is done when the run is told to go on.
+func (p *Player) ask(step workflow.Step, told guidance) error {
+	if told.teacher.Role != "" {
+		return nil
+	}
+	return action.Errorf(action.NeedsHuman, "%v", p.paramsOf(step)["message"])
+}
+
+// keep notes what a step returns.
+func (p *Player) keep(step workflow.Step, reply action.Reply) error {
+	if step.Returns == "" {
+		return nil
+	}
+	var output any = reply.Text
+	if action.Fold(step.Action) == "extract" {
+		var got engine.Extracted
+		_ = json.Unmarshal(reply.Result, &got)
+		if output = got.Text; isSet(step, "list") {
+			output = append([][]string{}, got.Rows...)
+		}
+	}
+	if p.Outputs == nil {
+		p.Outputs = map[string]any{}
+	}
+	p.Outputs[step.Returns] = output
+	return p.Save(p.Position)
+}
+
+// learn adds what was pointed out to the workflow's file, if that still has the step.
+func (p *Player) learn(index int) {
+	taught := p.correction
+	if p.correction = nil; taught == nil || p.replays.Library.MayChange(taught.teacher, p.Flow.Name) != nil {
+		return
+	}
+	_, err := p.replays.Library.Edit(p.Flow.Name, func(w *workflow.Workflow) (string, error) {
+		if index >= len(w.Steps) || w.Steps[index].Sentence() != p.Flow.Steps[index].Sentence() {
+			return "", fmt.Errorf("step %d has been edited since", index+1)
+		}
+		step := &w.Steps[index]
+		if w.SignedBy(taught.teacher); step.Target == nil {
+			delete(step.Params, "selector")
+			step.Target = &taught.target
+		} else {
+			step.Learned = append([]match.Target{taught.target}, step.Learned[:min(len(step.Learned), 4)]...)
+		}
+		return fmt.Sprintf("Learned the element of step %d", index+1), nil
+	})
+	if err != nil {
+		p.replays.Log.Warn("a workflow did not learn an element", "workflow", p.Flow.Name, "error", err)
+	}
+}

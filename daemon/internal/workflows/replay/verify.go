@@ -1,0 +1,283 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+	"architect-tool/engine/outline"
+)
+
+func decode[T any](reply action.Reply) (result T, err error) {
+	return result, json.Unmarshal(reply.Result, &result)
+}
+
+// evidence is what is known of a step's effect.
+type evidence struct {
+	before, now engine.Survey
+	report      engine.Report
+	// writes are the requests since the step that change something on its site.
+	writes []engine.Request
+	// counts are how many elements each selector of the checks shows.
+	counts map[string]int
+	// news are the lines that the step has brought up, passing ones too.
+	news []string
+	// values are the run's own, which are no words of the page's.
+	values []match.Value
+	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
+	opensList bool
+}
+
+func count(page engine.Survey, text string) int {
+	if len(workflow.Gist(text)) == 0 {
+		return strings.Count(page.Text, text)
+	}
+	// Cutting a long page into words is slow, and most pages do not have the text at all.
+	folded := match.Fold(page.Text)
+	isMissing := func(word string) bool { return !strings.Contains(folded, word) }
+	if !slices.ContainsFunc(workflow.Spellings(text), func(gist []string) bool { return !slices.ContainsFunc(gist, isMissing) }) {
+		return 0
+	}
+	return max(workflow.Occurrences(match.Words(page.Text), text), workflow.Occurrences(match.Words(workflow.Unglued(page.Text)), text))
+}
+
+func (e *evidence) accepted() bool {
+	return slices.ContainsFunc(e.writes, func(r engine.Request) bool { return r.Status >= 200 && r.Status < 400 })
+}
+
+func (e *evidence) refused() *engine.Request {
+	if at := slices.IndexFunc(e.writes, func(r engine.Request) bool {
+		return r.Status >= 400 || r.Status == 0 && !r.Pending() && r.Error != "" && !strings.Contains(r.Error, "ABORTED")
+	}); at >= 0 {
+		return &e.writes[at]
+	}
+	return nil
+}
+
+// shows reports whether a check holds on one state of the page.
+func (e *evidence) shows(c workflow.Check, page engine.Survey) bool {
+	switch c.Kind {
+	case "url_includes":
+		return strings.Contains(strings.ToLower(page.URL), strings.ToLower(c.Value))
+	case "url_equals":
+		return strings.TrimSuffix(page.URL, "/") == strings.TrimSuffix(c.Value, "/")
+	case "title_includes":
+		return strings.Contains(match.Fold(page.Title), match.Fold(c.Value))
+	case "text_present":
+		// "Unsaved changes" and "Not saved" are no sign of "Saved".
+		if c.Sign && !c.Data {
+			return workflow.Says(page.Text, c.Value)
+		}
+		return strings.Contains(match.Fold(page.Text), match.Fold(c.Value)) || count(page, c.Value) > 0 && len(match.Words(c.Value)) <= len(workflow.Gist(c.Value))
+	case "text_absent":
+		return !strings.Contains(match.Fold(page.Text), match.Fold(c.Value))
+	case "text_disappears":
+		return count(page, c.Value) == 0
+	}
+	return false
+}
+
+// isBeyondSurvey reports whether a check says that something is not there, on a page of which a part was not read.
+func isBeyondSurvey(c workflow.Check, page engine.Survey) bool {
+	switch c.Kind {
+	case "text_absent", "text_disappears":
+		return page.Unsearched || page.Cut
+	case "locator_hidden":
+		return page.Unsearched
+	}
+	return false
+}
+
+func (e *evidence) holds(c workflow.Check) bool {
+	var was, is int
+	if strings.HasPrefix(c.Kind, "text_") {
+		was, is = count(e.before, c.Value), count(e.now, c.Value)
+	}
+	if isBeyondSurvey(c, e.now) {
+		return false
+	}
+	switch c.Kind {
+	case "text_present":
+		return e.shows(c, e.now) || is > 0 && c.Data || slices.ContainsFunc(e.news, func(line string) bool { return c.Sign && match.Fold(line) == match.Fold(c.Value) })
+	case "text_appears":
+		return is > was || c.Value == "" || is > 0 && (e.accepted() || e.before.URL != e.now.URL)
+	case "text_disappears":
+		return is == 0 || was-is >= max(c.By, 1)
+	case "locator_visible":
+		return e.counts[c.Value] > 0
+	case "locator_hidden":
+		return e.counts[c.Value] == 0
+	case "interactive_count_at_least":
+		least, _ := strconv.Atoi(c.Value)
+		return e.counts[controls] >= least
+	case "confirmation":
+		// A message that is still up from the step before cannot come up again.
+		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
+	case "page_reacts":
+		return !e.report.Unchanged || e.before.Text != e.now.Text
+	case "request_succeeds":
+		return e.accepted()
+	case "no_request_fails":
+		return e.refused() == nil && !slices.ContainsFunc(e.writes, func(r engine.Request) bool { return r.Pending() })
+	}
+	return e.shows(c, e.now)
+}
+
+// own is a line without the run's values, which may be any words.
+func (e *evidence) own(line string) string { return match.Generalise(line, e.values) }
+
+func (e *evidence) confirms(line string) bool { return workflow.IsConfirmation(e.own(line)) }
+
+// trouble is what the page says has gone wrong, unless the demonstration showed the same.
+func (e *evidence) trouble(checks []workflow.Check) string {
+	if request := e.refused(); request != nil && slices.ContainsFunc(checks, func(c workflow.Check) bool { return strings.Contains(c.Kind, "request") }) {
+		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
+	}
+	wasShown := func(line string) bool {
+		return slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) })
+	}
+	// Many a site answers a refused form with status 200, and the same page again.
+	for _, line := range e.now.Complaints {
+		if len(e.writes) > 0 && len(e.news) <= 8 && !slices.Contains(e.before.Complaints, line) && !wasShown(line) && !e.confirms(line) {
+			return fmt.Sprintf("The page says %q.", line)
+		}
+	}
+	for _, line := range e.news {
+		isNotice := slices.Contains(e.now.Alerts, line) || e.before.URL == e.now.URL && len(e.news) <= 4 && !e.opensList
+		if isNotice && workflow.IsTrouble(e.own(line)) && !wasShown(line) {
+			return fmt.Sprintf("The page says %q.", line)
+		}
+	}
+	return ""
+}
+
+// unmet is the first thing that does not hold, in words, or "".
+func (e *evidence) unmet(checks []workflow.Check) string {
+	var signs []string
+	signed, vacuous := false, false
+	for _, c := range checks {
+		switch {
+		case !c.Sign && !e.holds(c):
+			return c.Sentence()
+		case !c.Sign:
+		// A sign that held before the step is no sign of it.
+		case !c.Data && e.shows(c, e.before):
+			vacuous = vacuous || c.Kind != "text_absent" && c.Kind != "text_disappears" || len(signs) == 0
+		default:
+			signs, signed = append(signs, c.Sentence()), signed || e.holds(c)
+		}
+	}
+	if vacuous && (len(signs) == 0 || e.accepted()) && e.holds(workflow.Check{Kind: "page_reacts"}) || signed || len(signs) == 0 && !vacuous {
+		return ""
+	}
+	return cmp.Or(strings.Join(signs, ", or "), "the page reacts")
+}
+
+// mislaid says in words on which side of its goal a dragged thing should be, unless it is.
+func (p *Player) mislaid(step workflow.Step, page engine.Survey) string {
+	if step.Target == nil || step.To == nil || step.To.Lands == "" {
+		return ""
+	}
+	thing, goal := p.Values.Text(step.Target.Text()), p.Values.Text(step.To.Text())
+	text := match.Fold(page.Text)
+	at, goalAt := strings.Index(text, match.Fold(thing)), strings.Index(text, match.Fold(goal))
+	if at >= 0 && goalAt >= 0 && at < goalAt == (step.To.Lands == "before") {
+		return ""
+	}
+	return fmt.Sprintf("“%s” stands %s “%s”", thing, step.To.Lands, goal)
+}
+
+const controls = "a[href], button, input, select, textarea, [role=button], [role=link], [contenteditable]"
+
+// verify waits until a step's checks hold.
+func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
+	e := &evidence{before: p.before.Survey, counts: map[string]int{}, opensList: step.Target != nil && step.Target.IsDropdown() && step.Action == "click"}
+	e.report, _ = decode[engine.Report](reply) // Not every action has one.
+	blocked := ""
+	for _, caused := range e.report.Consequences {
+		if caused.Type == outline.Validation && !caused.Earlier {
+			blocked = "The form was not sent: " + caused.Text
+		} else if caused.Type == outline.Appeared && strings.HasSuffix(caused.Text, "(briefly)") || caused.Type == outline.DialogShown && caused.Role == "alert" {
+			e.news = append(e.news, caused.Name)
+		}
+	}
+	if len(step.Expect) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
+		return nil
+	}
+	checks := make([]workflow.Check, len(step.Expect))
+	for i, check := range step.Expect {
+		checks[i] = p.Values.Check(check)
+	}
+	e.values = p.namedValues()
+	for wait := p.patience(time.Now().Add(p.Timeout)); ; {
+		if err := p.gather(ctx, call, step, e, checks); err != nil {
+			// A popup that closes has done its work.
+			if code := action.AsError(err).Code; code == action.TabClosed && step.Tab > 0 {
+				return nil
+			}
+			return err
+		}
+		unmet, trouble := cmp.Or(e.unmet(checks), p.mislaid(step, e.now)), e.trouble(checks)
+		if unmet == "" && trouble == "" && (blocked == "" || len(checks) > 0 && len(e.news) > 0) {
+			return nil
+		}
+		if wall := WallOf(e.now, step); wall != nil && !e.now.Busy {
+			return wall
+		}
+		if trouble != "" || blocked != "" || !wait.wait(ctx, e.now) {
+			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked), unmet))
+		}
+	}
+}
+
+func unverified(trouble, unmet string) error {
+	if trouble != "" {
+		return unsure("%s", trouble)
+	}
+	return unsure("It was done, but this did not follow: %s.", unmet)
+}
+
+func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check) error {
+	err := p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) (err error) {
+		if e.now, err = page.Survey(ctx, nil); err != nil {
+			return err
+		}
+		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
+			return r.Number <= p.before.requests || r.Type == "ping" || !workflow.IsWrite(r.Method, r.URL, e.before.URL)
+		})
+		for _, c := range checks {
+			if c.Kind == "interactive_count_at_least" {
+				c.Value = controls
+			} else if !strings.HasPrefix(c.Kind, "locator_") {
+				continue
+			}
+			if e.counts[c.Value], err = page.CountVisible(ctx, c.Value); err != nil {
+				return err
+			}
+			e.now.Unsearched = e.now.Unsearched || page.LeftFramesOut()
+		}
+		return nil
+	})
+	// What a step brings up in a tab that it opens is its effect too.
+	if p.FindPopups(); err == nil && p.tabID(step.Tab+1) != p.tabID(step.Tab) {
+		if opened, unread := p.look(ctx, call, step.Tab+1, nil, nil); unread == nil && slices.ContainsFunc(e.report.Consequences, func(c engine.Consequence) bool { return c.Type == outline.TabChanged }) {
+			e.now.Text, e.now.Busy = e.now.Text+"\n"+opened.Text, e.now.Busy || opened.Busy
+		}
+	}
+	added, _ := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
+	for _, line := range added {
+		if !slices.Contains(e.news, line) && !workflow.IsPassing(line) {
+			e.news = append(e.news, line)
+		}
+	}
+	return err
+}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"architect-tool/action"
 	"architect-tool/test/kit"
@@ -33,10 +32,9 @@ func TestAScheduleRunsUnderItsNewName(t *testing.T) {
 	c := in.Caller(action.Owner, "s")
 	c.Do("save_workflow", visit("Old", site.URL))
 	c.Fail(action.BadRequest, "schedule_workflow", P{"name": "Old", "every": "day"}).Has("needs a value for page")
-	due := time.Now().Add(80 * time.Second).Truncate(time.Minute)
-	c.Do("schedule_workflow", P{"name": "Old", "every": "hour", "at": due.Format("15:04"), "vars": P{"page": "report"}})
+	c.Do("schedule_workflow", P{"name": "Old", "every": "hour", "vars": P{"page": "report"}})
 	c.Do("rename_workflow", P{"name": "Old", "to": "New"}).Has(`"New" is not a tool of its own, and runs every hour`)
-	time.Sleep(time.Until(due))
+	makeDue(in)
 	kit.Eventually(t, "the run", func() bool { return strings.Contains(c.Do("list_runs", nil).Text, `"New" done`) })
 	if hits := site.Hits("/report"); hits != 1 {
 		t.Errorf("it ran %d times", hits)

@@ -183,20 +183,12 @@ func (m *Manager) launchOptions(choice action.BrowserChoice) launch.Options {
 	return launch.Options{Path: choice.ChromePath, UserDataDir: choice.UserDataDir, Headless: !visible, Env: choice.Display, Log: m.BrowserLog}
 }
 
-func (in *instance) start(started *attempt, choice action.BrowserChoice, last *launch.Process) {
-	m := in.manager
-	if last != nil {
-		last.Stop(0) // What is left of a browser that broke off would keep the profile locked.
-	}
-	options, limit := m.launchOptions(choice), startWait
-	if mayAskConsent(choice) {
-		limit = consentWait
-	}
-	ctx, cancel := context.WithTimeout(m.life, limit)
-	defer cancel()
-	var process *launch.Process
+// dialer reaches the browser of a choice. It gives a process if it started one.
+type dialer func(context.Context, action.BrowserChoice, launch.Options) (cdp.Transport, *launch.Process, error)
+
+func dial(ctx context.Context, choice action.BrowserChoice, options launch.Options) (cdp.Transport, *launch.Process, error) {
 	var transport cdp.Transport
-	var browser *engine.Browser
+	var process *launch.Process
 	var err error
 	switch {
 	case choice.Pool != "":
@@ -210,6 +202,22 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 			transport = process.Transport
 		}
 	}
+	return transport, process, err
+}
+
+func (in *instance) start(started *attempt, choice action.BrowserChoice, last *launch.Process) {
+	m := in.manager
+	if last != nil {
+		last.Stop(0) // What is left of a browser that broke off would keep the profile locked.
+	}
+	options, limit := m.launchOptions(choice), startWait
+	if mayAskConsent(choice) {
+		limit = consentWait
+	}
+	ctx, cancel := context.WithTimeout(m.life, limit)
+	defer cancel()
+	var browser *engine.Browser
+	transport, process, err := m.dial(ctx, choice, options)
 	if err == nil {
 		driving := m.engineOptions(process, options.Headless)
 		// A pool's port on loopback is often a tunnel's or a container's.

@@ -45,6 +45,7 @@ type Parts struct {
 type Manager struct {
 	Parts
 	refs, tabs *store.Counter
+	dial       dialer
 	life       context.Context
 	end        context.CancelFunc
 
@@ -65,7 +66,7 @@ type Manager struct {
 // Open takes up the sessions that the last daemon left. Their tabs reopen when they are next used.
 func Open(parts Parts) *Manager {
 	m := &Manager{
-		Parts: parts, refs: parts.Tabs.Counter("ref", 200), tabs: parts.Tabs.Counter("tab", 5),
+		Parts: parts, dial: dial, refs: parts.Tabs.Counter("ref", 200), tabs: parts.Tabs.Counter("tab", 5),
 		sessions: map[string]*Session{}, instances: map[string]*instance{}, offered: map[string]string{},
 	}
 	m.life, m.end = context.WithCancel(context.Background())

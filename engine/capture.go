@@ -1,19 +1,15 @@
 package engine
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"fmt"
 	"image"
-	"image/color"
 	"image/draw"
-	"image/jpeg"
-	"image/png"
 	"math"
+	"slices"
 
 	"github.com/chromedp/cdproto/page"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
-	"golang.org/x/image/math/fixed"
 
 	"architect-tool/engine/outline"
 )
@@ -45,12 +41,8 @@ type Picture struct {
 // Screenshot captures the viewport, the page or an element.
 func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Picture, err error) {
 	r, err = p.look(ctx, func() (*outline.Body, error) {
-		area, scroll, err := p.areaOf(ctx, shot)
+		area, view, err := p.areaOf(ctx, shot)
 		if err != nil {
-			return nil, err
-		}
-		var ratio float64
-		if err := p.inTop(ctx, func(w *world) (err error) { ratio, err = ask[float64](ctx, p, w, "pixelRatio", nil); return err }); err != nil {
 			return nil, err
 		}
 		side := float64(mostSide)
@@ -58,24 +50,23 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Pi
 			side = mostSavedSide
 		}
 		picture.Scale = min(1, side/max(area.Width, area.Height))
-		area.Scale = picture.Scale / ratio
-		params := page.CaptureScreenshotParams{Clip: &area, CaptureBeyondViewport: new(shot.FullPage || shot.Selector != nil), OptimizeForSpeed: new(true)}
-		captured, err := call(ctx, p.Tab, p.session, page.CaptureScreenshot, params)
+		data, err := p.capture(ctx, area, view.Zoom, picture.Scale, shot.FullPage || shot.Selector != nil)
 		if err != nil {
 			return nil, err
 		}
-		body := &outline.Body{Flat: true}
+		var marked []outline.Entry
 		if shot.Refs {
-			if body.Entries, err = p.inspect(ctx, map[bool]string{true: "page", false: "viewport"}[shot.FullPage]); err != nil {
+			if marked, err = p.inspect(ctx, map[bool]string{true: "page", false: "viewport"}[shot.FullPage]); err != nil {
 				return nil, err
 			}
 		}
-		return body, picture.develop(captured.Data, shot, func(canvas draw.Image) {
-			for _, e := range body.Entries {
+		body := &outline.Body{Flat: true, Entries: slices.Concat(p.leftOut(ctx, shot), marked)}
+		return body, picture.encode(data, shot, func(canvas draw.Image) {
+			corner := func(x, y int) image.Point {
+				return image.Pt(int((float64(x)+view.PageX-area.X)*picture.Scale), int((float64(y)+view.PageY-area.Y)*picture.Scale))
+			}
+			for _, e := range marked {
 				box := e.Line.Bounds
-				corner := func(x, y int) image.Point {
-					return image.Pt(int((float64(x)+scroll.X-area.X)*picture.Scale), int((float64(y)+scroll.Y-area.Y)*picture.Scale))
-				}
 				mark(canvas, image.Rectangle{corner(box[0], box[1]), corner(box[0]+box[2], box[1]+box[3])}, e.Document.Ref(e.Line.ID))
 			}
 		})
@@ -83,8 +74,66 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Pi
 	return r, picture, err
 }
 
-// areaOf is the part of the page to capture, and how far the page is scrolled.
-func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, scroll Point, err error) {
+// capture gives a PNG of an area in CSS pixels, with scale pixels for each of those.
+func (p *Page) capture(ctx context.Context, area page.Viewport, zoom, scale float64, beyondViewport bool) ([]byte, error) {
+	var ratio float64
+	err := p.inTop(ctx, func(w *world) (err error) { ratio, err = ask[float64](ctx, p, w, "pixelRatio", nil); return err })
+	if err != nil {
+		return nil, err
+	}
+	// The browser measures the clip in pixels that its zoom has already enlarged.
+	zoom = cmp.Or(zoom, 1)
+	clip := page.Viewport{X: area.X * zoom, Y: area.Y * zoom, Width: area.Width * zoom, Height: area.Height * zoom, Scale: scale / ratio}
+	params := page.CaptureScreenshotParams{Clip: &clip, CaptureBeyondViewport: &beyondViewport, OptimizeForSpeed: new(true)}
+	return p.masked(ctx, func() ([]byte, error) {
+		captured, err := call(ctx, p.Tab, p.session, page.CaptureScreenshot, params)
+		return captured.Data, err
+	})
+}
+
+// masked runs render while sensitive fields show dots.
+func (p *Page) masked(ctx context.Context, render func() ([]byte, error)) ([]byte, error) {
+	documents, err := askShown[any](ctx, p, "mask", nil)
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), frameWait)
+		defer cancel()
+		for _, one := range documents {
+			_, _ = ask[any](ctx, p, one.world, "unmask", nil) // A page that does not answer unmasks itself later.
+		}
+	}()
+	if err != nil {
+		return nil, err
+	}
+	return render()
+}
+
+// leftOut names the panes whose content a picture of the whole page, or of an element, does not hold.
+func (p *Page) leftOut(ctx context.Context, shot Shot) (entries []outline.Entry) {
+	type panes []struct {
+		Line   Line
+		Pixels int
+	}
+	var found []answered[panes]
+	switch {
+	case shot.Selector != nil:
+		if target, err := p.locate(ctx, *shot.Selector); err == nil {
+			inside, _ := ask[panes](ctx, p, target.world, "clippedPanes", arguments{"id": target.id})
+			found = []answered[panes]{{target.world, inside}}
+		}
+	case shot.FullPage:
+		found, _ = askShown[panes](ctx, p, "clippedPanes", nil) // A page that has gone since has no panes to scroll.
+	}
+	for _, one := range found {
+		for _, pane := range one.value {
+			note := fmt.Sprintf(" has %d px more, which are not in the picture. scroll it, or read it with get_page_text.", pane.Pixels)
+			entries = append(entries, outline.Entry{Document: one.world, Line: &pane.Line, Text: note})
+		}
+	}
+	return entries
+}
+
+// areaOf is the part of the page to capture, and the part that is in view.
+func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, view *page.VisualViewport, err error) {
 	var corners [2]Point
 	if shot.Selector != nil {
 		err = p.withElement(ctx, *shot.Selector, func(found element) (err error) {
@@ -100,10 +149,10 @@ func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, scrol
 		err = p.await(ctx, p.session.Send(page.GetLayoutMetrics.Method, nil), &layout)
 	}
 	if err != nil {
-		return area, scroll, err
+		return area, nil, err
 	}
-	view := layout.CSSVisualViewport
-	scroll = Point{X: view.PageX, Y: view.PageY}
+	view = layout.CSSVisualViewport
+	scroll := Point{X: view.PageX, Y: view.PageY}
 	switch {
 	case shot.Selector != nil:
 		area = page.Viewport{X: corners[0].X + scroll.X, Y: corners[0].Y + scroll.Y, Width: corners[1].X - corners[0].X, Height: corners[1].Y - corners[0].Y}
@@ -115,64 +164,7 @@ func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, scrol
 	area.Width, area.Height = max(math.Ceil(area.Width), 1), max(math.Ceil(area.Height), 1)
 	// Scaled to fit, a thinner strip would be less than a pixel wide.
 	area.Height = min(area.Height, area.Width*mostSide/2)
-	return area, scroll, nil
-}
-
-// develop turns the browser's PNG into the picture, drawing on it and compressing it if need be.
-func (picture *Picture) develop(data []byte, shot Shot, annotate func(draw.Image)) error {
-	size, err := png.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	picture.Data, picture.MIMEType, picture.Width, picture.Height = data, "image/png", size.Width, size.Height
-	fits := func() bool { return shot.Large || len(picture.Data) <= mostImageBytes }
-	if fits() && !shot.Refs && !shot.JPEG {
-		return nil
-	}
-	decoded, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	canvas := image.NewRGBA(decoded.Bounds())
-	draw.Draw(canvas, canvas.Rect, decoded, image.Point{}, draw.Src)
-	annotate(canvas)
-	var encoded bytes.Buffer
-	if !shot.JPEG {
-		if err := png.Encode(&encoded, canvas); err != nil {
-			return err
-		}
-		if picture.Data = encoded.Bytes(); fits() {
-			return nil
-		}
-	}
-	for _, quality := range []int{85, 60, 30, 10} {
-		encoded.Reset()
-		if err := jpeg.Encode(&encoded, canvas, &jpeg.Options{Quality: quality}); err != nil {
-			return err
-		}
-		if picture.Data, picture.MIMEType = encoded.Bytes(), "image/jpeg"; fits() {
-			break
-		}
-	}
-	return nil
-}
-
-// mark outlines a box and writes a label at its corner.
-func mark(canvas draw.Image, box image.Rectangle, label string) {
-	if !box.Overlaps(canvas.Bounds()) {
-		return
-	}
-	ink := image.NewUniform(color.RGBA{R: 200, G: 16, B: 96, A: 255})
-	face := basicfont.Face7x13
-	tag := image.Rect(0, 0, len(label)*face.Advance+2, face.Height).Add(image.Pt(max(box.Min.X, 0), max(box.Min.Y-face.Height, 0)))
-	for _, part := range []image.Rectangle{
-		tag,
-		image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+1), image.Rect(box.Min.X, box.Max.Y-1, box.Max.X, box.Max.Y),
-		image.Rect(box.Min.X, box.Min.Y, box.Min.X+1, box.Max.Y), image.Rect(box.Max.X-1, box.Min.Y, box.Max.X, box.Max.Y),
-	} {
-		draw.Draw(canvas, part, ink, image.Point{}, draw.Src)
-	}
-	(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(tag.Min.X+1, tag.Min.Y+face.Ascent)}).DrawString(label)
+	return area, view, nil
 }
 
 // Glimpse is a JPEG of the viewport for a person who is watching. It takes no turn and changes nothing.
@@ -189,9 +181,9 @@ func (t *Tab) Glimpse(ctx context.Context) ([]byte, error) {
 
 // PDF prints the page.
 func (p *Page) PDF(ctx context.Context, landscape bool) ([]byte, error) {
-	if err := p.awaitDocument(ctx); err != nil {
-		return nil, p.explain(err)
-	}
-	printed, err := call(ctx, p.Tab, p.session, page.PrintToPDF, page.PrintToPDFParams{Landscape: &landscape, PrintBackground: new(true)})
-	return printed.Data, p.explain(err)
+	data, err := p.masked(ctx, func() ([]byte, error) {
+		printed, err := call(ctx, p.Tab, p.session, page.PrintToPDF, page.PrintToPDFParams{Landscape: &landscape, PrintBackground: new(true)})
+		return printed.Data, err
+	})
+	return data, p.explain(err)
 }

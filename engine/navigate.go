@@ -42,7 +42,7 @@ func (t *Tab) Restore(ctx context.Context, url string) {
 // Reload loads the page again.
 func (p *Page) Reload(ctx context.Context) (*Report, error) {
 	return p.travel(ctx, func() error {
-		if p.Info().URL == refuge {
+		if p.Info().URL == recoveryURL {
 			return p.step(ctx, 0)
 		}
 		p.browser.update(func() { p.main.reach(requested) })
@@ -64,7 +64,7 @@ func (p *Page) step(ctx context.Context, by int) error {
 	var pages []*page.NavigationEntry
 	index := by - 1
 	for i, entry := range history.Entries {
-		if entry.URL == refuge {
+		if entry.URL == recoveryURL {
 			continue
 		}
 		if pages = append(pages, entry); i <= int(history.CurrentIndex) {

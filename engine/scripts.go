@@ -104,7 +104,7 @@ func (t *Tab) endScripts() (note string) {
 	switch replaced := t.empty(ctx); {
 	case !replaced:
 		note = runningNote
-	case t.Info().URL == refuge:
+	case t.Info().URL == recoveryURL:
 		note = leftNote
 	case locked(t, func() bool { return t.scripts.posted }):
 		note = emptiedNote

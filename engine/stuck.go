@@ -12,8 +12,8 @@ import (
 
 const (
 	stuckAfter = 700 * time.Millisecond
-	// refuge is an empty page that shares its process with no site.
-	refuge = "about:blank#stuck"
+	// recoveryURL is an empty page that shares its process with no site.
+	recoveryURL = "about:blank#stuck"
 )
 
 // unstick ends the scripts of a page that does not answer, until the tab has left it.
@@ -28,7 +28,7 @@ func (t *Tab) unstick(ctx context.Context) (stop func()) {
 		return func() {}
 	}
 	if t.browser.options.Relayed {
-		t.takeRefuge(ctx)
+		t.abandonProcess(ctx)
 		return func() {}
 	}
 	stuck := locked(t, func() string { return string(t.main.loader) })
@@ -43,8 +43,8 @@ func (t *Tab) unstick(ctx context.Context) (stop func()) {
 	return stop
 }
 
-// takeRefuge leaves a stuck page's process behind, since an extension may not end its scripts.
-func (t *Tab) takeRefuge(ctx context.Context) {
-	arrived, _ := call(ctx, t, t.session, page.Navigate, page.NavigateParams{URL: refuge})
+// abandonProcess leaves a stuck page's process behind, since an extension may not end its scripts.
+func (t *Tab) abandonProcess(ctx context.Context) {
+	arrived, _ := call(ctx, t, t.session, page.Navigate, page.NavigateParams{URL: recoveryURL})
 	_ = t.waitUntil(ctx, within(ctx, 5*time.Second), func() bool { return t.main.loader == arrived.LoaderID && t.main.stage == loaded })
 }

@@ -24,7 +24,8 @@ func TestAnAppGetsItsOwnSessionBackAndIsNeverTheOwner(t *testing.T) {
 	plain := regexp.MustCompile(`^[a-z0-9-]{7,47}$`)
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.String().Draw(t, "name")
-		here, again, there := agent(client.Options{Role: action.Owner}, name, "/a"), agent(client.Options{}, name, "/a"), agent(client.Options{}, name, "/b")
+		here := agent(client.Options{Role: action.Owner}, name, "/a")
+		again, there := agent(client.Options{}, name, "/a"), agent(client.Options{}, name, "/b")
 		if here.Role != action.Agent || !here.Bound || !plain.MatchString(here.Session) {
 			t.Fatalf("%+v", here)
 		}
@@ -43,7 +44,8 @@ func TestTheListFollowsTheDaemonsTools(t *testing.T) {
 			t.Errorf("want %q, got %q", want, got)
 		}
 	}
-	order, read, send := action.Spec{Name: "order", Listed: true}, action.Spec{Name: "read", Group: "files"}, action.Spec{Name: "send", Group: "mail"}
+	order := action.Spec{Name: "order", Listed: true}
+	read, send := action.Spec{Name: "read", Group: "files"}, action.Spec{Name: "send", Group: "mail"}
 	expect("order read", order, read, send)
 	order.Summary = "Orders parts."
 	expect("order", order, send)

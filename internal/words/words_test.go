@@ -12,7 +12,7 @@ func TestSplit(t *testing.T) {
 		"C, C++ or C#?":       "c c++ or c#",
 		"E-mail: -5 of $10":   "e mail -5 of $ 10",
 		"电子邮件":                "电 子 邮 件",
-		"Ｐｒénom 🗑":             "prénom",
+		"Ｐｒénom 🗑":            "prénom",
 	} {
 		if got := strings.Join(Split(text), " "); got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)

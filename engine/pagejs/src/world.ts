@@ -16,6 +16,7 @@ import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
 import { isOpen, option, selectNative, showsChoice } from './options';
 import { html, inspect, outline } from './outline';
+import { clippedPanes, mask, unmask } from './picture';
 import { aim, at, corners, throughFrame } from './pointer';
 import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
@@ -30,6 +31,7 @@ import { Failure } from './types';
 
 const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
+  mask, unmask, clippedPanes,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
   aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
 

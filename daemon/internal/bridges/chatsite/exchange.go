@@ -160,7 +160,8 @@ func (e *exchange) outcome(ctx context.Context) hub.Result {
 		}
 		return nil
 	})
-	return hub.Result{Report: report, Answer: answer, Outputs: map[string]any{"conversation": e.thread.Tag, "url": e.thread.URL, "new": e.isNew}}
+	outputs := map[string]any{"conversation": e.thread.Tag, "url": e.thread.URL, "new": e.isNew}
+	return hub.Result{Report: report, Answer: answer, Outputs: outputs}
 }
 
 func (e *exchange) remark(format string, args ...any) {

@@ -71,7 +71,7 @@ func Open(t *testing.T, dir home.Dir) *Core {
 // Serve takes up the stored runs of some kinds, and offers some actions beside those on runs.
 func (c *Core) Serve(actions []action.Action, kinds ...run.Kind) {
 	c.Dispatcher.Register(append(actions, c.Actions()...)...)
-	c.Runner.Open(c.life, kinds...)
+	c.Open(c.life, kinds...)
 }
 
 // Expect runs an action, and fails the test unless it ends with that code. No code is success.

@@ -174,7 +174,8 @@ func TestARunIsItsSessionsAndTheOwners(t *testing.T) {
 	for _, name := range []string{"run_status", "resume_run", "stop_run"} {
 		c.Expect(action.NotFound, stranger, name, named)
 	}
-	if strings.Contains(c.Expect("", stranger, "list_runs", nil).Text, r.ID) || !strings.Contains(c.Expect("", owner, "list_runs", nil).Text, r.ID) {
+	if strings.Contains(c.Expect("", stranger, "list_runs", nil).Text, r.ID) ||
+		!strings.Contains(c.Expect("", owner, "list_runs", nil).Text, r.ID) {
 		t.Error("it is not listed for the owner alone")
 	}
 }

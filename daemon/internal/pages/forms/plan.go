@@ -202,7 +202,8 @@ func stepsFor(decisions []*decision, lasting bool) []step {
 			}
 			switch {
 			case d.Type == "file":
-				others = append(others, step{plainStep{Action: "set_files", Params: map[string]any{"selector": selector, "files": in.values}}, []*decision{d}})
+				upload := plainStep{Action: "set_files", Params: map[string]any{"selector": selector, "files": in.values}}
+				others = append(others, step{upload, []*decision{d}})
 			case d.Clicks:
 				others = append(others, step{plainStep{Action: "click", Params: map[string]any{"selector": selector}}, []*decision{d}})
 			default:

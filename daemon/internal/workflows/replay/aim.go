@@ -89,7 +89,9 @@ func (p *Player) With(ctx context.Context, call *action.Call, tab int, use func(
 }
 
 // look surveys a page. use, which may be nil, gets the survey while its refs can be made.
-func (p *Player) look(ctx context.Context, call *action.Call, tab int, wanted *engine.Wanted, use func(*engine.Page, engine.Survey)) (now pageState, err error) {
+func (p *Player) look(
+	ctx context.Context, call *action.Call, tab int, wanted *engine.Wanted, use func(*engine.Page, engine.Survey),
+) (now pageState, err error) {
 	err = p.With(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
 		now.requests = page.Requested()
 		if now.Survey, err = page.Survey(ctx, wanted); err == nil && use != nil {
@@ -101,7 +103,9 @@ func (p *Player) look(ctx context.Context, call *action.Call, tab int, wanted *e
 }
 
 // aim gives a step's parameters, with the elements that it means. It gives none for a step that is passed over.
-func (p *Player) aim(ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time) (params map[string]any, err error) {
+func (p *Player) aim(
+	ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time,
+) (params map[string]any, err error) {
 	params = p.paramsOf(step)
 	switch {
 	case told.selector != "":
@@ -192,7 +196,7 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", err
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
-		case best.Found != nil && (!best.Found.Hidden || best.target.Kind == "file" || best.target.Kind == "choice" && best.Found.Looks.Tag == "select"):
+		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):
 			return best.ref, nil
 		case best.Found != nil && best.host != "" && !hovered[best.host]:
 			// Many a control shows only while the pointer is on its row.
@@ -218,6 +222,8 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		}
 	}
 }
+
+func worksHidden(kind, tag string) bool { return kind == "file" || kind == "choice" && tag == "select" }
 
 func moved(scrolled action.Reply) bool {
 	result, _ := decode[struct{ Position engine.Position }](scrolled)

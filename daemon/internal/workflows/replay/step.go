@@ -23,35 +23,12 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 	if asksPerson(step) {
 		return p.ask(step, told)
 	}
-	reply := p.reply
-	for attempt := 0; !sent; attempt++ {
-		params, err := p.aim(ctx, call, step, told, until)
-		if params == nil {
+	if !sent {
+		if sent, err := p.attempt(ctx, call, step, told, until); !sent {
 			return err
-		}
-		if reply, err = p.send(ctx, call, step, params); err != nil {
-			return err
-		}
-		// With no word of the page's reaction, there was none.
-		if p.reply = reply; reply.Result == nil {
-			reply.Result = []byte(`{"unchanged":true}`)
-			p.reply = reply
-		}
-		code := cmp.Or(reply.Error, &action.Error{}).Code
-		if sent = code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil; sent {
-			break
-		}
-		if p.Sent && (!wasRefused(code) || !p.isUndone(step, code)) {
-			return p.doubt(step, reply.Error)
-		}
-		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
-		if step.Optional && wasRefused(code) {
-			return nil
-		}
-		if time.Now().After(until) || !p.isWorthRetrying(ctx, call, step, code, attempt) {
-			return cmp.Or(p.wall(ctx, call, step), error(reply.Error))
 		}
 	}
+	reply := p.reply
 	if err := p.errorPage(index, reply); err != nil {
 		return cmp.Or(p.wall(ctx, call, step), err)
 	}
@@ -63,6 +40,38 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 		return err
 	}
 	return p.keep(step, reply)
+}
+
+// attempt sends a step, again if it was refused and that may pass. Without an error, a step that was not sent is skipped.
+func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time) (bool, error) {
+	for attempt := 0; ; attempt++ {
+		params, err := p.aim(ctx, call, step, told, until)
+		if params == nil {
+			return false, err
+		}
+		reply, err := p.send(ctx, call, step, params)
+		if err != nil {
+			return false, err
+		}
+		// With no word of the page's reaction, there was none.
+		if p.reply = reply; reply.Result == nil {
+			p.reply.Result = []byte(`{"unchanged":true}`)
+		}
+		code := cmp.Or(reply.Error, &action.Error{}).Code
+		if code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil {
+			return true, nil
+		}
+		if p.Sent && (!wasRefused(code) || !p.isUndone(step, code)) {
+			return false, p.doubt(step, reply.Error)
+		}
+		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
+		if step.Optional && wasRefused(code) {
+			return false, nil
+		}
+		if time.Now().After(until) || !p.isWorthRetrying(ctx, call, step, code, attempt) {
+			return false, cmp.Or(p.wall(ctx, call, step), error(reply.Error))
+		}
+	}
 }
 
 // checksOf are a step's checks. One that was written by hand has none, but a write that is under way or refused still counts.

@@ -202,14 +202,7 @@ const controls = "a[href], button, input, select, textarea, [role=button], [role
 func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
 	e := &evidence{before: p.before.Survey, counts: map[string]int{}, opensList: step.Target != nil && step.Target.IsDropdown() && step.Action == "click"}
 	e.report, _ = decode[engine.Report](reply) // Not every action has one.
-	blocked := ""
-	for _, caused := range e.report.Consequences {
-		if caused.Type == outline.Validation && !caused.Earlier {
-			blocked = "The form was not sent: " + caused.Text
-		} else if caused.Type == outline.Appeared && strings.HasSuffix(caused.Text, "(briefly)") || caused.Type == outline.DialogShown && caused.Role == "alert" {
-			e.news = append(e.news, caused.Name)
-		}
-	}
+	blocked := e.readReport()
 	if len(step.Expect) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
 		return nil
 	}
@@ -218,6 +211,12 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 		checks[i] = p.Values.Check(check)
 	}
 	e.values = p.namedValues()
+	return p.awaitChecks(ctx, call, step, e, checks, blocked)
+}
+
+func (p *Player) awaitChecks(
+	ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check, blocked string,
+) error {
 	for wait := p.patience(time.Now().Add(p.Timeout)); ; {
 		if err := p.gather(ctx, call, step, e, checks); err != nil {
 			// A popup that closes has done its work.
@@ -237,6 +236,19 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked), unmet))
 		}
 	}
+}
+
+// readReport notes what the step showed only in passing, and says why its form was not sent, if it was not.
+func (e *evidence) readReport() (blocked string) {
+	for _, caused := range e.report.Consequences {
+		isBrief := caused.Type == outline.Appeared && strings.HasSuffix(caused.Text, "(briefly)")
+		if caused.Type == outline.Validation && !caused.Earlier {
+			blocked = "The form was not sent: " + caused.Text
+		} else if isBrief || caused.Type == outline.DialogShown && caused.Role == "alert" {
+			e.news = append(e.news, caused.Name)
+		}
+	}
+	return blocked
 }
 
 func unverified(trouble, unmet string) error {
@@ -273,11 +285,15 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 			e.now.Text, e.now.Busy = e.now.Text+"\n"+opened.Text, e.now.Busy || opened.Busy
 		}
 	}
+	e.noteNewText()
+	return err
+}
+
+func (e *evidence) noteNewText() {
 	added, _ := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
 	for _, line := range added {
 		if !slices.Contains(e.news, line) && !workflow.IsPassing(line) {
 			e.news = append(e.news, line)
 		}
 	}
-	return err
 }

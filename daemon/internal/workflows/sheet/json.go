@@ -42,7 +42,8 @@ func readJSON(text []byte, each func(Row) error) error {
 		if isFirst && !isList && !decoder.More() {
 			if items := itemsOf(record); items != nil {
 				// The empty lines keep the list's records on the lines that they have in the file.
-				above := bytes.Repeat([]byte("\n"), at-1+bytes.Count(record[:bytes.Index(record, items)], []byte("\n")))
+				before, _, _ := bytes.Cut(record, items)
+				above := bytes.Repeat([]byte("\n"), at-1+bytes.Count(before, []byte("\n")))
 				return cmp.Or(nothingAfter(), readJSON(append(above, items...), each))
 			}
 		}

@@ -231,7 +231,8 @@ func (w *work) check(ctx context.Context, c workflow.Check, completes bool) erro
 			WithHint("Go on with run_planned_step, or drop them with set_task_plan and no steps.")
 	}
 	err := w.stepper.Check(ctx, w.call, step)
-	if failure := action.AsError(err); failure != nil && !w.stepper.HasLostPage() && (failure.Code == action.RunHalted || failure.Code == action.NeedsHuman) {
+	if failure := action.AsError(err); failure != nil && !w.stepper.HasLostPage() &&
+		(failure.Code == action.RunHalted || failure.Code == action.NeedsHuman) {
 		err = action.Errorf(action.RunHalted, "The check failed: it is not so that %s.", w.expected(step)).WithHint("observe_task shows the page.")
 	} else if failure != nil && failure.Hint == "" {
 		w.rewinds, err = true, failure.WithHint("Look with observe_task, then check again.")

@@ -53,10 +53,7 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 		if err != nil {
 			return false, err
 		}
-		// With no word of the page's reaction, there was none.
-		if p.reply = reply; reply.Result == nil {
-			p.reply.Result = []byte(`{"unchanged":true}`)
-		}
+		p.reply = withResult(reply)
 		code := cmp.Or(reply.Error, &action.Error{}).Code
 		if code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil {
 			return true, nil
@@ -72,6 +69,14 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 			return false, cmp.Or(p.wall(ctx, call, step), error(reply.Error))
 		}
 	}
+}
+
+// withResult takes no word of the page's reaction to mean that there was none.
+func withResult(reply action.Reply) action.Reply {
+	if reply.Result == nil {
+		reply.Result = []byte(`{"unchanged":true}`)
+	}
+	return reply
 }
 
 // checksOf are a step's checks. One that was written by hand has none, but a write that is under way or refused still counts.

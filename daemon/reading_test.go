@@ -63,7 +63,7 @@ func TestCursorsReachEveryRow(t *testing.T) {
 			all += page.Text
 		}
 		for n := range rows {
-			if count := strings.Count(all, fmt.Sprintf(`button "Open" (Order %d `, n)); count != 1 {
+			if count := strings.Count(strings.ReplaceAll(all, ")", " "), fmt.Sprintf(`button "Open" (Order %d `, n)); count != 1 {
 				t.Fatalf("row %d of %d was shown %d times", n, rows, count)
 			}
 		}

@@ -22,14 +22,18 @@ func (p *Page) compare(ctx context.Context, w *world, method string) ([]outline.
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]outline.Entry, len(answer.Changes))
-	for i, one := range answer.Changes {
-		entries[i] = outline.Entry{Document: w, Change: &one}
-	}
 	frames := w.framesOf(ctx, answer.Frames)
 	w.show(frames)
 	framed := inFrames(ctx, p, frames, func(ctx context.Context, inner *world) ([]outline.Entry, error) { return p.compare(ctx, inner, method) })
-	return append(entries, slices.Concat(framed...)...), nil
+	return append(changesIn(w, answer.Changes), slices.Concat(framed...)...), nil
+}
+
+func changesIn(w *world, changes []outline.Change) []outline.Entry {
+	entries := make([]outline.Entry, len(changes))
+	for i := range changes {
+		entries[i] = outline.Entry{Document: w, Change: &changes[i]}
+	}
+	return entries
 }
 
 // catchUp notes what the page has done since the last look. A new document is only named.
@@ -45,7 +49,7 @@ func (p *Page) catchUp(ctx context.Context, method string) error {
 				entries = []outline.Entry{{Event: &Consequence{Type: outline.Navigated, URL: url, Text: "the tab is now at " + clip(url, mostURL)}}}
 			}
 		}
-		if p.sent || len(p.typed) > 0 {
+		if p.sent || p.sentBefore {
 			p.caused = append(p.caused, entries...)
 		} else {
 			p.earlier = append(p.earlier, entries...)

@@ -96,9 +96,9 @@ func (p *Page) elementOf(ref int) (element, error) {
 // withElement runs use on the selector's element, and again while it fails in a way that may pass.
 // It is never repeated once it has sent input.
 func (p *Page) withElement(ctx context.Context, selector Selector, use func(element) error) error {
-	until, sentBefore := within(ctx, patience), p.sent
-	defer func() { p.sent = p.sent || sentBefore }()
-	p.sent = false
+	until := within(ctx, patience)
+	p.sent, p.sentBefore = false, p.sent
+	defer func() { p.sent, p.sentBefore = p.sent || p.sentBefore, false }()
 	for attempt := 0; ; attempt++ {
 		found, err := p.locate(ctx, selector)
 		if err == nil {

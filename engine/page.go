@@ -52,6 +52,8 @@ type Page struct {
 	// acted is the element that got input, and sent whether any input may have arrived.
 	acted element
 	sent  bool
+	// sentBefore says the same of the elements that the action has finished with.
+	sentBefore bool
 	// mayLinger says that the input was a script which may outlast the call.
 	mayLinger bool
 	// scrolled counts what came into view as new.

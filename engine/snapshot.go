@@ -57,10 +57,11 @@ func (p *Page) snapshot(ctx context.Context, w *world, scope arguments) (*outlin
 		}
 	}
 	answer, err := ask[struct {
-		Title string
-		Lines []Line
-		Next  *int
-		Modal bool
+		Title  string
+		Lines  []Line
+		Next   *int
+		Modal  bool
+		Missed []outline.Change
 	}](ctx, p, w, "outline", scope)
 	if err != nil {
 		return nil, err
@@ -72,6 +73,9 @@ func (p *Page) snapshot(ctx context.Context, w *world, scope arguments) (*outlin
 	}
 	if whole && w.frame == p.main {
 		url, isNew := p.markSeen()
+		if !isNew {
+			p.earlier = append(p.earlier, changesIn(w, answer.Missed)...)
+		}
 		p.browser.update(p.forgetMoves)
 		body.Heading = "page " + quote(clip(answer.Title, 150)) + " " + clip(url, mostURL)
 		if isNew && p.sent {

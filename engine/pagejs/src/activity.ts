@@ -1,9 +1,9 @@
 // What the page does by itself and what it does for an action: mutations, clocks and animations.
 import { answers, questions, type Pending, type Question, type Source } from './channel';
-import { closest, nextFrame, parentOf, tidy } from './dom';
+import { closest, nextFrame, parentOf } from './dom';
 import { rememberSensitive } from './sensitive';
+import { forgetMessages, noteMessage, watchForToast } from './toasts';
 
-const LIVE = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]';
 const LONGEST_ANIMATION = 1500;
 const MOST_NOTED = 200;
 
@@ -16,7 +16,6 @@ export const since = {
   /** Whether the action itself has changed the DOM. */
   caused: false,
   added: new Set<Element>(),
-  announced: new Map<Element, string>(),
   invalid: new Set<Element>(),
   shift: 0,
 };
@@ -72,6 +71,7 @@ function onMutations(records: MutationRecord[]): void {
     if (record.type === 'attributes') {
       if (record.attributeName === 'type' && record.oldValue === 'password') rememberSensitive(element);
       if (record.attributeName === 'hidden' || record.attributeName === 'open' || /display: ?none/.test(record.oldValue ?? '')) noteAdded(element);
+      else if (record.attributeName === 'class' || record.attributeName === 'style') watchForToast(element);
       continue;
     }
     if (source === 'clock' || !acting || (source === 'both' && isRecent(ticks.get(element)))) noteTick(element);
@@ -86,8 +86,7 @@ function onMutations(records: MutationRecord[]): void {
 
 function noteAdded(element: Element): void {
   if (since.added.size < MOST_NOTED) since.added.add(element);
-  const region = acting && since.announced.size < 5 && element.closest(LIVE);
-  if (region && tidy(region.textContent)) since.announced.set(region, tidy(region.textContent));
+  noteMessage(element);
 }
 
 const observer = new MutationObserver(onMutations);
@@ -124,7 +123,7 @@ export function forgetActivity(): void {
   Object.assign(since, { dirty: false, caused: false, shift: 0 });
   touched = new WeakSet();
   since.added.clear();
-  since.announced.clear();
+  forgetMessages();
   since.invalid.clear();
 }
 
@@ -184,7 +183,7 @@ export async function settle({ ms }: { ms: number }): Promise<Pending & { animat
 }
 
 function onSyntheticInput(event: Event): void {
-  if (event.isTrusted || acting || performance.now() - lastReport < 10_000 || typeof architectReport === 'undefined') return;
+  if (event.isTrusted || acting || performance.now() - lastReport < 10_000 || typeof architectReport !== 'function') return;
   // A page that answers a person's click with one of its own is no bypass.
   if (performance.now() - lastTrusted < 1000) return;
   lastReport = performance.now();

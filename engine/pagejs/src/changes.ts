@@ -1,9 +1,12 @@
 // Compares the page with the last look at it.
 import { forgetActivity, isTicking, since } from './activity';
-import { clip, closest, contains, isVisible, tidy } from './dom';
+import { clip, closest, isVisible, tidy } from './dom';
 import { requireRevealed } from './hosts';
-import { lineMaker, lineOf, withoutEchoes, type Item } from './items';
+import { shownNameOf, type Item } from './items';
+import { lineMaker, lineOf, withoutEchoes, type Worded } from './lines';
+import { pair } from './pairing';
 import { identified, identify, type Occasion } from './refs';
+import { missedMessages } from './toasts';
 import type { Change } from './types';
 import { isBigPage, walk } from './walk';
 
@@ -34,10 +37,17 @@ function look(action?: Occasion['action'], thorough = false): Item[] {
 }
 
 /** Starts afresh from the page as it is now. */
-export function rebase(thorough = false): Item[] {
-  baseline = look(undefined, thorough);
+export function rebase(thorough = false): { items: Item[]; missed: Change[] } {
+  const items = look(undefined, thorough);
+  const missed = missedMessages(baseline, items);
+  baseline = items;
   forgetActivity();
-  return baseline;
+  return { items, missed };
+}
+
+/** Lets ids follow a re-render in the middle of an action. What has changed is still told at its end. */
+export function relink(target?: Element): void {
+  look({ target });
 }
 
 /** Whether an item that the walk did not reach is there all the same: out of view, or behind a modal. */
@@ -49,29 +59,6 @@ function isUnreached(item: Item, walked: Set<Node>): boolean {
   const { top, bottom } = item.element.getBoundingClientRect();
   if (isBigPage() && (bottom <= 0 || top >= innerHeight)) return true;
   return !!closest(item.element, (outer) => outer.hasAttribute('inert') || outer.getAttribute('aria-hidden') === 'true');
-}
-
-/** Pairs each item with its earlier self: by id, then by node and text, then by text, then by place. */
-function pair(before: Item[], after: Item[]): Map<Item, Item> {
-  const pairs = new Map<Item, Item>();
-  const left = new Set(before);
-  const pass = (key: (item: Item) => unknown, fits: (a: Item, b: Item) => boolean = () => true) => {
-    const index = Map.groupBy(left, key);
-    index.delete(undefined);
-    for (const item of after) {
-      const match = pairs.has(item) ? undefined : index.get(key(item))?.find((old) => left.has(old) && fits(old, item));
-      if (!match) continue;
-      pairs.set(item, match);
-      left.delete(match);
-    }
-  };
-  const text = (key: (item: Item) => unknown) => (item: Item) => (item.role ? undefined : key(item));
-  pass((item) => item.id);
-  pass(text((item) => item.node), (a, b) => a.name === b.name);
-  pass(text((item) => item.name));
-  pass(text((item) => item.element));
-  pass(text((item) => (item.list ? undefined : item.name.replace(/\d+/g, '#'))));
-  return pairs;
 }
 
 /** The rows that now come before something that they followed. */
@@ -87,17 +74,11 @@ function reordering(before: Item[], after: Item[], pairs: Map<Item, Item>): Chan
   return [{ type: 'changed', note: `order is now ${names.join(', ')}${span.length > 12 ? ', …' : ''}` }];
 }
 
-function passing(after: Item[]): Change[] {
-  const changes: Change[] = [];
-  for (const element of since.invalid) {
+function complaints(): Change[] {
+  return [...since.invalid].flatMap((element): Change[] => {
     const note = (element as HTMLInputElement).validationMessage;
-    if (note && element.isConnected) changes.push({ type: 'validation', line: lineOf(identified(element)), note });
-  }
-  for (const [region, text] of since.announced) {
-    const stillShown = after.some((item) => contains(region, item.element));
-    if (!stillShown && !/(…|\.\.\.)$|^loading/i.test(text)) changes.push({ type: 'appeared', line: { name: clip(text, 200), state: '(briefly)' } });
-  }
-  return changes;
+    return note && element.isConnected ? [{ type: 'validation', line: lineOf(identified(element)), note }] : [];
+  });
 }
 
 function churn(before: Item[], after: Item[], gone: Item[], pairs: Map<Item, Item>): Change[] {
@@ -109,6 +90,20 @@ function churn(before: Item[], after: Item[], gone: Item[], pairs: Map<Item, Ite
   if (removed > 1 && rows(replaced) > 1) changes.push({ type: 'dom-churn', note: `${removed} rows removed and ${rows(replaced)} added` });
   if (since.shift >= NOTICEABLE_SHIFT) changes.push({ type: 'layout-shift', note: `content moved, by a score of ${since.shift.toFixed(2)}` });
   return changes;
+}
+
+function hasChanged(old: Item, item: Item): boolean {
+  if (shownNameOf(old) === shownNameOf(item)) return (old.state ?? '') !== (item.state ?? '');
+  if (!isTicking(item.element, shownNameOf(old), shownNameOf(item))) return true;
+  if (!item.role) item.name = old.name; // Reported later, if it turns out to have stopped.
+  return false;
+}
+
+type Told = Change & Worded;
+
+function told(all: Told[]): Change[] {
+  const kept = new Set(withoutEchoes(all.filter(({ type }) => type !== 'changed')));
+  return all.filter((one) => one.type === 'changed' || kept.has(one)).map(({ type, line, before }) => ({ type, line, before }));
 }
 
 /** What has changed since the last look. After a scroll, what came into view counts as new. */
@@ -125,23 +120,19 @@ export function changes(action?: Occasion['action'], scrolled = false): Change[]
   const big = isBigPage();
   const isNew = (item: Item) => !big || !before.length || !!action || !!closest(item.element, (outer) => since.added.has(outer));
 
-  const found: Change[] = [];
-  for (const item of after) {
+  const found = after.flatMap((item): Told[] => {
     const old = pairs.get(item);
-    if (!old || (scrolled && old.place && old.place !== 'dialog' && !item.place)) {
-      if (isNew(item)) found.push({ type: 'appeared', line: line(item) });
-    } else if (old.name !== item.name && isTicking(item.element, old.name, item.name)) {
-      if (!item.role) item.name = old.name; // Reported later, if it turns out to have stopped.
-    } else if (old.name !== item.name || old.state !== item.state) {
-      found.push({ type: 'changed', line: line(item), before: oldLine(old) });
-    }
-  }
-  const echoless = (list: Change[]) => withoutEchoes(list, (change) => (change.type === 'changed' ? undefined : change.line));
+    const cameIntoView = scrolled && old?.place && old.place !== 'dialog' && !item.place;
+    if (!old || cameIntoView) return isNew(item) ? [{ type: 'appeared', item, line: line(item) }] : [];
+    return hasChanged(old, item) ? [{ type: 'changed', item, line: line(item), before: oldLine(old) }] : [];
+  });
+  const vanished = () => told(gone.map((item) => ({ type: 'disappeared', item, line: oldLine(item) })));
   const result = [
-    ...passing(after),
-    ...echoless(found),
+    ...complaints(),
+    ...missedMessages(before, after),
+    ...told(found),
     ...(big || scrolled || before.length > MOST_CARRIED ? [] : reordering(before, after, pairs)),
-    ...(scrolled ? churn(before, after, gone, pairs) : echoless(gone.map((item) => ({ type: 'disappeared', line: oldLine(item) })))),
+    ...(scrolled ? churn(before, after, gone, pairs) : vanished()),
   ];
   baseline = [...after, ...[...carried].slice(0, MOST_CARRIED).map((item) => (big ? { ...item, place: 'above' as const } : item))];
   forgetActivity();

@@ -92,12 +92,45 @@ export function isStowed(style: CSSStyleDeclaration, box: DOMRect): boolean {
   return style.position === 'absolute' && (parseFloat(style.left) < -500 || parseFloat(style.top) < -500);
 }
 
+const CONFINING = ['transform', 'translate', 'scale', 'rotate', 'perspective', 'filter', 'backdropFilter'] as const;
+
+/** The nearest box that can clip or carry an element. One that is out of the flow passes over some of its ancestors. */
+function containerOf(element: Element): Element | null {
+  const { position } = getComputedStyle(element);
+  if (position !== 'fixed' && position !== 'absolute') return parentOf(element);
+  if (element.matches(':modal, :popover-open')) return null;
+  return closest(parentOf(element), (outer) => {
+    const style = getComputedStyle(outer);
+    if (position === 'absolute' && style.position !== 'static') return true;
+    return CONFINING.some((name) => style[name] !== 'none') || /paint|layout|strict|content|transform/.test(style.contain + style.willChange);
+  });
+}
+
 export function isVisible(element: Element): boolean {
   if (!element.isConnected || !isRendered(element)) return false;
-  return !closest(element, (outer) => {
-    if (outer === document.body || outer === document.documentElement || !outer.checkVisibility()) return false;
-    return isStowed(getComputedStyle(outer), outer.getBoundingClientRect());
+  for (let outer: Element | null = element; outer; outer = containerOf(outer)) {
+    const hasBox = outer !== document.body && outer !== document.documentElement && outer.checkVisibility();
+    if (hasBox && isStowed(getComputedStyle(outer), outer.getBoundingClientRect())) return false;
+  }
+  return true;
+}
+
+/** What shows although it is inside a stowed box, since it is placed without regard to that. */
+export function escapedFrom(stowed: Element): Element[] {
+  return [...childrenOf(stowed)].flatMap((child) => {
+    if (!(child instanceof Element)) return [];
+    const { position, display } = getComputedStyle(child);
+    if (display === 'none') return [];
+    return (position === 'fixed' || position === 'absolute') && isVisible(child) ? [child] : escapedFrom(child);
   });
+}
+
+/** Whether the middle of what is in view of a box is on top. One that takes no pointer is, if its own container is. */
+export function isExposed(element: Element, box: DOMRect): boolean {
+  const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+  const [right, bottom] = [Math.min(box.right, innerWidth), Math.min(box.bottom, innerHeight)];
+  const found = right - left > 2 && bottom - top > 2 ? elementAt((left + right) / 2, (top + bottom) / 2) : null;
+  return !!found && (contains(element, found) || (contains(found, element) && found !== document.documentElement && found !== document.body));
 }
 
 /** The label through which a person works a control that is itself hidden. */

@@ -4,6 +4,9 @@ import { PRESSES } from './presses';
 
 const world = globalThis as { architect?: { intercept(event: Event): boolean } };
 
+// Until the world's script is there, the name may be that of an element.
+const intercept = (event: Event) => Object.hasOwn(world, 'architect') && world.architect?.intercept(event);
+
 for (const type of PRESSES) {
-  addEventListener(type, (event) => world.architect?.intercept(event), { capture: true, passive: type.startsWith('touch') });
+  addEventListener(type, intercept, { capture: true, passive: type.startsWith('touch') });
 }

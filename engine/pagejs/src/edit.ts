@@ -1,6 +1,6 @@
 // Changes an element outright, as a script of the page's could.
 import { contains } from './dom';
-import { lineOf } from './items';
+import { lineOf } from './lines';
 import { refuseBlocked } from './locate';
 import { resolve } from './refs';
 import { Failure, type Line, type Selector } from './types';

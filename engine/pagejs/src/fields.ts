@@ -3,12 +3,13 @@ import { isAwaiting, since } from './activity';
 import { closest, contains, elementAt, focused, isFrame, nextFrame, nextTask, queryAll, quote } from './dom';
 import { isFilled } from './filled';
 import { arm } from './guard';
-import { lineOf } from './items';
-import { isReachable, refuseBlocked } from './locate';
+import { lineOf } from './lines';
+import { refuseBlocked } from './locate';
 import { coveredFailure, disabledFailure, hiddenFailure, layerOf, scrollTo, unusable } from './pointer';
 import { identified, nodeOf, resolve } from './refs';
 import { isDisabled, isEditor, onlyHearsKeys, roleOf } from './roles';
 import { isSensitive, rememberSensitive } from './sensitive';
+import { isReachable } from './standins';
 import { isChecked, valueOf } from './state';
 import { Failure, type Line, type Selector } from './types';
 

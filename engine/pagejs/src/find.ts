@@ -1,9 +1,11 @@
 // Ranks the page's elements against a description such as "the search box".
 import { clip, closest, parentOf, queryAll, quote, rootsIn, tidy } from './dom';
-import { isActionable, lineOf, type Item } from './items';
-import { isReachable, revealAll } from './locate';
+import { isActionable, type Item } from './items';
+import { lineOf } from './lines';
+import { revealAll } from './locate';
 import { identified } from './refs';
 import { CONTROLS, isControl, roleOf } from './roles';
+import { isReachable } from './standins';
 import type { Line } from './types';
 
 const FIELD = 'textbox searchbox combobox spinbutton';

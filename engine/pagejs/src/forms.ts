@@ -3,7 +3,6 @@ import { matching } from './adapter';
 import { childrenOf, clip, closest, contains, isVisible, parentOf, queryAll, referenced, tidy, visibleLabel } from './dom';
 import { innerSelect } from './drawn';
 import { choiceOf, isFilled, isPrompt, isPromptOption, listedOptions, radiosWith } from './filled';
-import { isReachable } from './locate';
 import { asidesAmong, marginOf } from './margins';
 import { nameOf } from './names';
 import { choiceLabel, columnLabel, CONTROL, givenName, GROUP, labelAfter, nearbyLabel, saysRequired, textOf, withoutMarks } from './questions';
@@ -11,6 +10,7 @@ import { identified, resolve } from './refs';
 import { isDisabled, isEditor, roleOf } from './roles';
 import { sectionsOf } from './sections';
 import { isSensitive } from './sensitive';
+import { isReachable } from './standins';
 import { isChecked, valueOf } from './state';
 
 const MOST_FIELDS = 500;

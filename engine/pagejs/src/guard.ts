@@ -1,6 +1,7 @@
 // Between aiming and pressing, the page can move. The guard sees the first event before the page
 // does, and swallows input that would land on anything but its target.
 import { contains, elementAt, focused } from './dom';
+import { reaches } from './standins';
 
 const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const KEYBOARD = ['keydown', 'keypress', 'beforeinput', 'keyup'];
@@ -28,18 +29,14 @@ export function disarm(): Guard | undefined {
   return ended;
 }
 
-/** Whether input that lands on `found` reaches `target`. */
-export function reaches(target: Element, found: Element | null): boolean {
-  return contains(target, found) || (!!found && found.closest('label')?.control === target && !found.closest('a[href]'));
-}
-
 function onInput(event: Event): void {
   if (!guard || !event.isTrusted || performance.now() - guard.armed > EXPIRY) return;
   if ((guard.kind === 'pointer') !== POINTER.includes(event.type)) return;
   // A press is judged once. Typing is judged at each key, since the focus can be taken part-way.
   if (guard.kind === 'pointer' ? guard.verdict === 'unseen' : guard.verdict !== 'missed' && event.type !== 'keyup') {
-    const found = event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focused();
-    guard.verdict = guard.target && reaches(guard.target, found) ? 'hit' : 'missed';
+    const { target } = guard;
+    const hits = target && (event instanceof MouseEvent ? reaches(target, elementAt(event.clientX, event.clientY)) : contains(target, focused()));
+    guard.verdict = hits ? 'hit' : 'missed';
   }
   guard.clicked ||= /click|contextmenu/.test(event.type);
   if (guard.verdict !== 'missed') return;

@@ -1,22 +1,41 @@
 // Finds the elements that a selector means.
-import { closest, clip, contains, isVisible, queryAll, referenced, rootsIn, tidy, visibleLabel } from './dom';
+import { closest, clip, contains, isVisible, queryAll, referenced, rootsIn, tidy } from './dom';
 import { requireRevealed, suspect } from './hosts';
-import { lineOf } from './items';
-import { nameOf } from './names';
+import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
+import { lineOf } from './lines';
+import { nameOf, spokenText } from './names';
 import { withBounds } from './outline';
 import { identified, nodeOf } from './refs';
 import { isControl, isDisabled, roleOf } from './roles';
 import { holdingSecrets, isSensitive, liftValues } from './sensitive';
+import { isReachable } from './standins';
 import { isChecked } from './state';
 import { Failure, type Line, type Selector } from './types';
-import { isBigPage } from './walk';
+import { isBigPage, walk } from './walk';
 
 const fold = (text: string | null) => tidy(text).normalize('NFC').toLowerCase();
 const NO_BOX = new DOMRect();
 const FIELDS = 'input, select, textarea, button, meter, progress, output, fieldset, [contenteditable], [aria-label], [aria-labelledby]';
 
-/** Whole matches if any can be seen; otherwise, unless the selector is exact, parts too. */
-function byWording(elements: Element[], wording: (element: Element) => string[], wanted: string, exact?: boolean): Element[] {
+/** The items that the outline would show. On a big page they are those in view. */
+const outlined = () => walk({ viewport: isBigPage() });
+
+/** Those of the items that the outline calls so. Their names may be cut, or come from something other than their text. */
+function byShownName(items: Item[], wanted: string): Element[] {
+  const named = items.filter((item) => fold(shownNameOf(item)) === fold(wanted) || (item.name && fold(item.name) === fold(wanted)));
+  return (named.some(isActionable) ? named.filter(isActionable) : named).map((item) => item.element);
+}
+
+interface Wording {
+  wanted: string;
+  exact?: boolean;
+  of: (element: Element) => string[];
+  /** Which lines of the outline may be meant. */
+  among: (item: Item) => boolean;
+}
+
+/** Whole matches if any can be seen, in the markup or in the outline; otherwise, unless the selector is exact, parts too. */
+function byWording(elements: Element[], { wanted, exact, of: wording, among }: Wording): Element[] {
   const sought = fold(wanted);
   // A part starts and ends with a word, in scripts that have them: "active" is not in "interactive".
   const edge = (at: string | undefined) => (/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u.test(at ?? '') ? '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\d]' : '[]');
@@ -24,8 +43,8 @@ function byWording(elements: Element[], wording: (element: Element) => string[],
   const partial = elements.filter((element) => wording(element).some((text) => part.test(fold(text))));
   const whole = partial.filter((element) => wording(element).some((text) => fold(text).replace(/\s*[:*]+$/, '') === sought || fold(text) === sought));
   const cased = whole.filter((element) => wording(element).some((text) => tidy(text) === tidy(wanted)));
-  if (exact) return cased.length ? cased : whole;
-  return [cased, whole].find((group) => group.some(isReachable)) ?? partial;
+  const seen = [cased, whole].find((group) => group.some(isReachable)) ?? byShownName(outlined().filter(among), wanted);
+  return seen.length ? seen : exact ? whole : partial;
 }
 
 /** The innermost elements that hold the text, or the controls that they are part of. */
@@ -43,7 +62,8 @@ function byText({ value, exact }: Selector): Element[] {
   };
   for (const root of rootsIn()) descend(root);
   const buttons = queryAll('input[type=submit], input[type=button], input[type=reset]');
-  const found = byWording([...holders, ...buttons], (element) => [element instanceof HTMLInputElement ? nameOf(element) : (element.textContent ?? '')], value, exact);
+  const textOf = (element: Element) => [element instanceof HTMLInputElement ? nameOf(element) : element.textContent];
+  const found = byWording([...holders, ...buttons], { wanted: value, exact, of: textOf, among: () => true });
   return found.map((element) => closest(element, (outer) => /^(button|link|tab|option|menuitem)$/.test(roleOf(outer))) ?? element);
 }
 
@@ -65,6 +85,16 @@ function byXPath(path: string): Element[] {
   return nodes.flatMap((node) => (node instanceof Element ? node : ((node as Attr).ownerElement ?? node.parentElement ?? [])));
 }
 
+function byRole({ value: role, name, exact, states = {} }: Selector): Element[] {
+  const fits = (element: Element) => Object.entries(states).every(([state, value]) => hasState(element, state, value));
+  const among = (item: Item) => shownRoleOf(item) === role && fits(item.element);
+  const declared = queryAll('*').filter((element) => roleOf(element) === role && fits(element));
+  // A drawn control has its role only in the outline.
+  const found = declared.length ? declared : outlined().filter(among).map((item) => item.element);
+  const of = (element: Element) => [declared.length ? nameOf(element) : spokenText(element)];
+  return name === undefined ? found : byWording(found, { wanted: name, exact, of, among });
+}
+
 function search(selector: Selector): Element[] {
   switch (selector.kind) {
     case 'css':
@@ -74,14 +104,11 @@ function search(selector: Selector): Element[] {
     case 'text':
       return byText(selector);
     case 'label': {
-      const found = byWording(queryAll(FIELDS), labelsOf, selector.value, selector.exact);
+      const found = byWording(queryAll(FIELDS), { wanted: selector.value, exact: selector.exact, of: labelsOf, among: isActionable });
       return found.some(isControl) ? found.filter(isControl) : found;
     }
-    case 'role': {
-      const states = Object.entries(selector.states ?? {});
-      const found = queryAll('*').filter((element) => roleOf(element) === selector.value && states.every(([state, value]) => hasState(element, state, value)));
-      return selector.name === undefined ? found : byWording(found, (element) => [nameOf(element)], selector.name, selector.exact);
-    }
+    case 'role':
+      return byRole(selector);
   }
 }
 
@@ -97,10 +124,6 @@ export function select(selector: Selector): Element[] {
   } finally {
     restore();
   }
-}
-
-export function isReachable(element: Element): boolean {
-  return isVisible(element) || (/^(checkbox|radio|file)$/.test((element as HTMLInputElement).type) && !!visibleLabel(element));
 }
 
 /** A look at a big page opens only the closed shadow roots in its viewport. A search needs the others too. */

@@ -1,7 +1,9 @@
 // The page's main content as Markdown.
-import { childrenOf, isStowed, isVisible, tidy } from './dom';
+import { childrenOf, escapedFrom, isStowed, isVisible, tidy } from './dom';
+import { drawnText, editedText, isMonospaced, surfacesIn } from './editors';
+import { gridOf } from './grid';
 import { resolve } from './refs';
-import { roleOf } from './roles';
+import { isEditor, roleOf } from './roles';
 import { isSensitive } from './sensitive';
 import { valueOf } from './state';
 
@@ -23,6 +25,7 @@ function mainContent(): Element {
 
 class Writer {
   private written = 0;
+  private readonly editors = new Map(surfacesIn(document));
 
   constructor(
     private readonly root: Element,
@@ -32,13 +35,15 @@ class Writer {
 
   inner(element: Element): string {
     let text = '';
-    const shown = getComputedStyle(element).visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
+    const { visibility, whiteSpace } = getComputedStyle(element);
+    const isVerbatim = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
+    const shown = visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
     for (const child of childrenOf(element)) {
       if (this.written > MOST_CHARACTERS) break;
       if (child instanceof Element) text += this.write(child);
       else if (child instanceof Text && shown) {
         this.written += child.length;
-        text += child.data.replace(/\s+/g, ' ');
+        text += isVerbatim ? child.data.replace(/^[ \t]+(?=\S)| {2,}|\t/gm, keepSpaces) : child.data.replace(/\s+/g, ' ');
       }
     }
     return text;
@@ -47,32 +52,29 @@ class Writer {
   write(element: Element): string {
     const tag = element.localName;
     if (tag === 'br') return '\n';
-    if (element.matches(FIELD) && element.checkVisibility() && !isSensitive(element) && valueOf(element)) return ` [${tidy(valueOf(element))}] `;
+    if (element.matches(FIELD)) return element.checkVisibility() && !isSensitive(element) ? held(valueOf(element)) : '';
     if (SILENT.test(tag) || (this.skip && element.matches(this.skip))) return '';
     const style = getComputedStyle(element);
     if (element !== this.root && style.display !== 'contents') {
-      if (!element.checkVisibility() || (style.display !== 'inline' && isStowed(style, element.getBoundingClientRect()))) return '';
-      if (!this.everything && FURNITURE.test(roleOf(element))) return '';
+      if (!element.checkVisibility() || (!this.everything && FURNITURE.test(roleOf(element)))) return '';
+      const isAway = style.display !== 'inline' && isStowed(style, element.getBoundingClientRect());
+      if (isAway) return escapedFrom(element).map((inner) => this.write(inner)).join('');
     }
+    return this.whole(element, style) ?? marked(element, style, this.inner(element));
+  }
+
+  /** What is not written child by child. */
+  private whole(element: Element, style: CSSStyleDeclaration): string | undefined {
+    const tag = element.localName;
     if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : '';
     if (element instanceof HTMLTableElement && !element.querySelector('table')) return block(this.table(element));
-    if (tag === 'pre') return block(fenced(element as HTMLElement));
-    const formula = element.classList.contains('katex') && element.querySelector('annotation')?.textContent;
-    if (formula) return `$${formula}$`;
+    if (this.editors.has(element)) return block(fenced(drawnText(element)));
+    if (isEditor(element) && style.whiteSpace !== 'normal' && isMonospaced(element)) return block(fenced(editedText(element)));
+    if (tag === 'pre') return block(fencedCode(element as HTMLElement));
     if (tag === 'ul' || tag === 'ol') return block(this.list(element));
     if (tag === 'hr') return block('---');
-    const text = this.inner(element);
-    if (!text.trim()) return text && ' ';
-    if (/^h[1-6]$/.test(tag)) return block('#'.repeat(Number(tag[1])) + ' ' + tidy(text));
-    if (tag === 'blockquote') return block(squeeze(text).replace(/^/gm, '> '));
-    if (element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href) && !element.getAttribute('href')?.startsWith('#')) {
-      return around(text, '[', `](${element.href.replace(/\(/g, '%28').replace(/\)/g, '%29')})`);
-    }
-    if (tag === 'strong' || tag === 'b') return around(text, '**', '**');
-    if (tag === 'em') return around(text, '*', '*');
-    if (tag === 'code') return around(text, '`', '`');
-    if (style.display === 'inline' || style.display === 'contents') return text;
-    return style.display.startsWith('inline') ? ` ${text} ` : block(text);
+    const formula = element.classList.contains('katex') && element.querySelector('annotation')?.textContent;
+    return formula ? `$${formula}$` : undefined;
   }
 
   private list(list: Element): string {
@@ -81,10 +83,12 @@ class Writer {
   }
 
   private table(table: HTMLTableElement): string {
-    const rows = [...table.rows].filter((row) => row.checkVisibility()).map((row) => [...row.cells].filter((cell) => cell.checkVisibility()));
-    if (rows.length < 2 && rows.flat().some((cell) => cell.querySelector('p, ul, div'))) return rows.flat().map((cell) => block(this.inner(cell))).join('');
-    const lines = rows.map((cells) => `| ${cells.map((cell) => tidy(this.inner(cell)).replaceAll('|', '\\|') + ' |'.repeat(Math.min(cell.colSpan, 20) - 1)).join(' | ')} |`);
-    if (lines.length) lines.splice(1, 0, '|' + ' --- |'.repeat(rows[0].reduce((sum, cell) => sum + Math.min(cell.colSpan, 20), 0)));
+    const rows = [...gridOf(table).values()];
+    const cells = rows.flat().filter((cell) => !!cell);
+    if (rows.length < 2 && cells.some((cell) => cell.querySelector('p, ul, div'))) return cells.map((cell) => block(this.inner(cell))).join('');
+    const textOf = (cell?: Element) => (cell ? tidy(this.inner(cell)).replaceAll('|', '\\|') : '');
+    const lines = rows.map((places) => `| ${places.map(textOf).join(' | ')} |`);
+    if (lines.length) lines.splice(1, 0, '|' + ' --- |'.repeat(rows[0].length));
     return (table.caption ? block(this.inner(table.caption)) : '') + lines.join('\n');
   }
 }
@@ -96,13 +100,34 @@ const block = (text: string) => `\n\n${text}\n\n`;
 const squeeze = (text: string) => text.replace(/ +/g, ' ').replace(/ ?\n ?/g, '\n').replace(/\n{3,}/g, '\n\n').trim();
 const around = (text: string, open: string, close: string) => (/^\s/.test(text) ? ' ' : '') + open + tidy(text) + close + (/\s$/.test(text) ? ' ' : '');
 
+const held = (value: string) => (value.includes('\n') ? block(fenced(value)) : value && ` [${tidy(value)}] `);
+
+/** An element's text, with the marks of its kind. */
+function marked(element: Element, { display }: CSSStyleDeclaration, text: string): string {
+  const tag = element.localName;
+  if (!text.trim()) return text.includes('\n') && display === 'inline' ? '\n' : text && ' ';
+  if (/^h[1-6]$/.test(tag)) return block('#'.repeat(Number(tag[1])) + ' ' + tidy(text));
+  if (tag === 'blockquote') return block(squeeze(text).replace(/^/gm, '> '));
+  if (element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href) && !element.getAttribute('href')?.startsWith('#')) {
+    return around(text, '[', `](${element.href.replace(/\(/g, '%28').replace(/\)/g, '%29')})`);
+  }
+  const mark = { strong: '**', b: '**', em: '*', code: '`' }[tag];
+  if (typeof mark === 'string') return around(text, mark, mark);
+  if (display === 'inline' || display === 'contents') return text;
+  return display.startsWith('inline') ? ` ${text} ` : block(text);
+}
+
+function fenced(code: string, language = ''): string {
+  const text = code.trimEnd();
+  const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `${fence}${language}\n${keepSpaces(text)}\n${fence}`;
+}
+
 /** A block of code, without the toolbar that a page may have put in with it. */
-function fenced(pre: HTMLElement): string {
+function fencedCode(pre: HTMLElement): string {
   const codes = pre.querySelectorAll('code');
   const code = codes.length === 1 && pre.querySelector('button') ? codes[0] : pre;
-  const text = code.innerText.trimEnd();
-  const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return `${fence}${/\blanguage-([\w+#-]+)/.exec(codes[0]?.className ?? '')?.[1] ?? ''}\n${keepSpaces(text)}\n${fence}`;
+  return fenced(code.innerText, /\blanguage-([\w+#-]+)/.exec(codes[0]?.className ?? '')?.[1]);
 }
 
 /** All of an element as Markdown, but for the parts that match skip. */

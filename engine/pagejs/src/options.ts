@@ -2,11 +2,11 @@
 import { isVisible, queryAll, quote, referenced, tidy } from './dom';
 import { drawnChoices } from './drawn';
 import { announce, approach } from './fields';
-import { lineOf } from './items';
-import { isReachable } from './locate';
+import { lineOf } from './lines';
 import { nameOf } from './names';
 import { identified, nodeOf, resolve } from './refs';
 import { isDisabled } from './roles';
+import { isReachable } from './standins';
 import { isChecked } from './state';
 import { Failure, type Line } from './types';
 import { isBigPage, walk } from './walk';

@@ -3,11 +3,12 @@ import { endAction } from './activity';
 import { rebase } from './changes';
 import { contains, focused, isVisible, queryAll, rootsIn } from './dom';
 import { requireRevealed } from './hosts';
-import { isActionable, lineMaker, lineOf, withoutEchoes, type Item } from './items';
+import { isActionable, type Item } from './items';
+import { lineMaker, lineOf, withoutEchoes } from './lines';
 import { identified, identify, resolve } from './refs';
 import { isEditor } from './roles';
 import { holdingSecrets, TEXT_FIELDS } from './sensitive';
-import { Failure, type Line } from './types';
+import { Failure, type Change, type Line } from './types';
 import { isBigPage, walk } from './walk';
 
 /** How many lines of a big page are sent at a time. */
@@ -19,20 +20,23 @@ interface Outline {
   /** More lines follow, from this offset into the whole page. */
   next?: number;
   modal?: boolean;
+  /** The messages that have come and gone since the last look. */
+  missed?: Change[];
 }
 
 function linesOf(items: Item[]): Line[] {
-  return withoutEchoes(items.map(lineMaker(items)), (line) => line);
+  const line = lineMaker(items);
+  return withoutEchoes(items.map((item) => ({ item, line: line(item) }))).map((one) => one.line);
 }
 
 export function outline({ id, offset }: { id?: number; offset?: number }): Outline {
   const title = document.title;
   if (id === undefined && offset === undefined) {
-    const items = rebase(document.getElementsByTagName('*').length < 400);
+    const { items, missed } = rebase(document.getElementsByTagName('*').length < 400);
     endAction();
     const modal = [...document.querySelectorAll('dialog:modal, [aria-modal=true]')].findLast(isVisible);
     const inside = modal ? items.filter((item) => contains(modal, item.element)) : [];
-    return { title, lines: linesOf(items), next: isBigPage() ? 0 : undefined, modal: inside.length > 0 };
+    return { title, lines: linesOf(items), next: isBigPage() ? 0 : undefined, modal: inside.length > 0, missed };
   }
   const start = offset ?? 0;
   const items = walk({ root: id === undefined ? undefined : resolve(id).element, limit: start + PORTION + 1 });

@@ -1,6 +1,7 @@
 // Readies a page for a picture or a print of it.
 import { contains, isVisible, queryAll, scrolls } from './dom';
-import { itemOf, lineOf } from './items';
+import { itemOf } from './items';
+import { lineOf } from './lines';
 import { identify, resolve } from './refs';
 import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import type { Line } from './types';

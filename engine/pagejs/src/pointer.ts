@@ -2,11 +2,12 @@
 import { animations, isBrief } from './activity';
 import { rebase } from './changes';
 import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, parentOf, visibleLabel } from './dom';
-import { arm, reaches } from './guard';
-import { lineOf } from './items';
+import { arm } from './guard';
+import { lineOf } from './lines';
 import { refuseBlocked } from './locate';
 import { identified, nodeOf, resolve } from './refs';
 import { isControl, isDisabled } from './roles';
+import { reaches, standInOf } from './standins';
 import { Failure, type Line, type Point, type Selector } from './types';
 import { isBigPage } from './walk';
 
@@ -103,7 +104,7 @@ export async function aim({ id, blocked, press, scroll }: Aim): Promise<{ point:
   const item = resolve(id);
   const { element } = item;
   refuseBlocked(element, blocked);
-  const surfaces = [isVisible(element) ? element : undefined, visibleLabel(element)].filter((surface) => !!surface);
+  const surfaces = [element, standInOf(element) ?? visibleLabel(element)].filter((surface) => !!surface).filter(isVisible);
   if (!surfaces.length) throw hiddenFailure();
   if (press && isDisabled(element)) throw disabledFailure();
   if (scroll) await scrollTo(surfaces[0], 'nearest');

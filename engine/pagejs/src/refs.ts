@@ -13,7 +13,8 @@ interface Known {
   runs?: string[];
   key: string;
   /** Where it was when a walk last passed it: the address, and the heading above it. */
-  place: string;
+  address: string;
+  topic: string;
 }
 
 /** How a look at the page relates to the one before. */
@@ -30,13 +31,14 @@ const collected = new FinalizationRegistry<number>((id) => byId.get(id)?.element
 let lastId = 0;
 
 function knowledgeOf(id: number, item: Item): Known {
-  const place = item.topic === undefined ? (byId.get(id)?.place ?? '') : `${location.href} ${item.topic}`;
-  return { id, element: new WeakRef(item.element), role: item.role, name: item.name, runs: item.row?.runs, key: recordKey(item.element), place };
+  const { address, topic } = item.topic === undefined ? (byId.get(id) ?? { address: '', topic: '' }) : { address: location.href, topic: item.topic };
+  const { element, role, name, row } = item;
+  return { id, element: new WeakRef(element), role, name, runs: row?.runs, key: recordKey(element), address, topic };
 }
 
-function signatureOf({ role, name, key, runs, place }: Known): string {
-  return JSON.stringify([role, name, key, runs ?? place]);
-}
+/** Another address may mean another record, unless the agent is about to be told of the move, and of all that it changed. */
+const signer = (isTold: boolean) => (known: Known) =>
+  JSON.stringify([known.role, known.name, known.key, known.runs ?? [known.topic, isTold ? '' : known.address]]);
 
 /** A row whose price or status has changed is still known by the name that leads it. */
 function leadOf({ role, name, key, runs }: Known): string {
@@ -86,7 +88,7 @@ export function identify(items: Item[], occasion: Occasion = { previous: [] }): 
 
   const detached = occasion.previous.flatMap((item) => (item.element.isConnected ? [] : (byId.get(item.id ?? 0) ?? [])));
   const orphans = [...new Set([...detached.filter((known) => !known.element.deref()?.isConnected), ...displaced])];
-  for (const sign of [signatureOf, leadOf]) {
+  for (const sign of [signer(!!occasion.action), leadOf]) {
     // A node that was seen to change records is not given the benefit of the doubt.
     const left = Map.groupBy(sign === leadOf ? orphans.filter((known) => !displaced.includes(known)) : orphans, sign);
     if (!left.size) break;
@@ -103,7 +105,7 @@ export function identify(items: Item[], occasion: Occasion = { previous: [] }): 
 /** The item of one element, under the role by which it is already known. */
 export function identified(element: Element): Item {
   const role = byElement.get(element)?.role;
-  return identify([itemOf(element, role === 'clickable' || role === 'scrollable' ? role : undefined)])[0];
+  return identify([itemOf(element, /^(clickable|scrollable|img)$/.test(role ?? '') ? role : undefined)])[0];
 }
 
 /** The element of an id, unchecked: for reading back what was just done to it. */

@@ -1,11 +1,13 @@
 // ARIA roles, as Chrome computes them.
 import { closest, isVisible, parentOf } from './dom';
+import { isRepeated } from './rows';
 
 const words = (list: string) => new Set(list.split(' '));
 
 export const CONTROLS = words(
   'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem',
 );
+export const FIELDS = words('checkbox radio switch textbox searchbox combobox listbox slider spinbutton');
 export const GROUPS = words('banner navigation main complementary contentinfo search form region dialog alertdialog menu tablist tabpanel radiogroup group');
 export const DIALOGS = words('dialog alertdialog');
 /** Roles that are named by the text inside them. */
@@ -21,6 +23,7 @@ const BY_TAG: Record<string, string> = {
   dialog: 'dialog', fieldset: 'group', form: 'form', section: 'region', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading',
   h5: 'heading', h6: 'heading', ul: 'list', ol: 'list', li: 'listitem', table: 'table', tr: 'row', td: 'cell', th: 'columnheader',
   article: 'article', output: 'status', progress: 'progressbar', meter: 'meter', iframe: 'iframe', frame: 'iframe', p: 'paragraph', img: 'img',
+  canvas: 'canvas',
 };
 const BY_INPUT_TYPE: Record<string, string> = {
   button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox', radio: 'radio',
@@ -61,6 +64,8 @@ export function roleOf(element: Element): string {
   for (const role of element.getAttribute('role')?.toLowerCase().split(/\s+/) ?? []) {
     if (role === 'none' || role === 'presentation') return CONTROLS.has(native) || native === 'iframe' ? native : '';
     if (/^doc-(backlink|biblioref|glossref|noteref)$/.test(role)) return 'link';
+    // Block editors call their paragraphs documents.
+    if (isEditor(element) && !CONTROLS.has(role)) return 'textbox';
     if (CONTROLS.has(role) || GROUPS.has(role) || OTHERS.has(role)) return role === 'image' ? 'img' : role;
   }
   return native;
@@ -73,15 +78,25 @@ export function noteListener(element: Element): void {
   listening.add(element);
 }
 
+/** Of the things in a list that takes the arrow keys, one is a stop for Tab, and the others wait their turn. */
+function waitsForFocus(element: Element): boolean {
+  if (element.getAttribute('tabindex') !== '-1') return false;
+  if (element.getAttribute('role') === 'gridcell') return true;
+  const list = (isRepeated(element) ? element : element.parentElement)?.parentElement;
+  return !!list?.querySelector(`:scope > ${element.localName}[tabindex="0"], :scope > * > ${element.localName}[tabindex="0"]`);
+}
+
 /** Whether something with no control's role looks or acts as if it could be clicked. */
-export function seemsClickable(element: Element, cursor: string, outerCursor: string): boolean {
+export function seemsClickable(element: Element, style: CSSStyleDeclaration, outerCursor: string): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
-  if (cursor !== outerCursor && /^(pointer|grab|move)$/.test(cursor)) return true;
-  // A list often listens for its rows.
+  const { cursor } = style;
+  if ((cursor !== outerCursor || element.localName === 'a') && /^(pointer|grab|move)$/.test(cursor)) return true;
   if (/^(ul|ol|tbody)$/.test(element.localName)) return false;
-  if (/^(li|tr)$/.test(element.localName) && element.parentElement && listening.has(element.parentElement)) return !element.querySelector('a, button, input');
-  return listening.has(element) || element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0';
+  if (listening.has(element) || element.matches('[onclick], [draggable=true], [tabindex="0"]') || waitsForFocus(element)) return true;
+  // A list often listens for its rows, and keeps a double click from selecting their text.
+  if (!/^(li|tr)$/.test(element.localName) || element.querySelector('a, button, input, [tabindex], th')) return false;
+  return listening.has(element.parentElement!) || style.userSelect === 'none';
 }
 
 export function isControl(element: Element): boolean {

@@ -46,9 +46,14 @@ function runsIn(element: Element, except: Element | null): string[] {
 
 /** Whether the things like this one beside it have the same control, which makes them rows. */
 function hasTwin(element: Element, control: Element): boolean {
-  return [element.previousElementSibling, element.nextElementSibling].some(
-    (sibling) => isAlike(element, sibling) && [...sibling!.getElementsByTagName(control.localName)].slice(0, 30).some((other) => other.textContent === control.textContent),
-  );
+  const isTwin = (other: Element) => other.textContent === control.textContent;
+  return (['previousElementSibling', 'nextElementSibling'] as const).some((side) => {
+    // Not every row offers every command.
+    for (let sibling = element[side], step = 0; isAlike(element, sibling) && step < 4; sibling = sibling![side], step++) {
+      if ([...sibling!.getElementsByTagName(control.localName)].slice(0, 30).some(isTwin)) return true;
+    }
+    return false;
+  });
 }
 
 /** The nearest repeated thing around a control that says more than the control does. */

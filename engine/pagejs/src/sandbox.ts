@@ -80,7 +80,8 @@ function collect(root: Document | ShadowRoot, kept: Kept, seen: Set<object>): vo
   }
 }
 
-if (!world.architectSeal) {
+if (!Object.hasOwn(world, 'architectSeal')) {
+  world.architectRestore = undefined; // An element with this id would stand in for it.
   const kept: Kept = { realms: new WeakSet(), sensitive: [], known: [] };
   world.architectSeal = (known) => {
     world.architectRestore?.();

@@ -1,10 +1,10 @@
 // Describes an element by every signal that could find it again. The engine's Sight mirrors this.
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
 import { dropdownAround } from './dropdowns';
-import { isReachable } from './locate';
 import { nameOf, spokenText } from './names';
 import { isControl, isEditor, roleOf, seemsClickable } from './roles';
 import { isRow } from './rows';
+import { isReachable } from './standins';
 import { besideOf, captionsOf, dataColumnOf, fellowsOf, groupOf, isDialog, itemLabelOf, levelsOf, nearOf, runsOf, type Level } from './surroundings';
 
 /** What can be done with an element. A value and a list are only read. */
@@ -50,7 +50,7 @@ export function wrapperOf(control: Element): Element | undefined {
 
 export function isClickable(element: Element): boolean {
   const parent = parentOf(element);
-  return seemsClickable(element, getComputedStyle(element).cursor, parent ? getComputedStyle(parent).cursor : 'auto');
+  return seemsClickable(element, getComputedStyle(element), parent ? getComputedStyle(parent).cursor : 'auto');
 }
 
 function digest(text: string): string {

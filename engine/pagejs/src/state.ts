@@ -1,6 +1,9 @@
 // What follows a control's name: its value and condition.
 import { clip, quote, tidy } from './dom';
-import { isDisabled, isEditor } from './roles';
+import { drawnChoices } from './drawn';
+import { drawnText, editedText, isTerminal, surfaceOf } from './editors';
+import { drawnRoleOf, iconNameOf, isDrawnOn, isDrawnSelected } from './looks';
+import { isDisabled, isEditor, roleOf } from './roles';
 import { isSensitive } from './sensitive';
 
 const LISTED_OPTIONS = 8;
@@ -10,15 +13,20 @@ const PLAIN_TYPES = /^(text|search|submit|button|reset|image|checkbox|radio|rang
 export function valueOf(element: Element): string {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => tidy(option.label)).join(', ');
   if (element instanceof HTMLInputElement && element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  const surface = surfaceOf(element);
+  if (surface) return drawnText(surface);
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return `${element.value}/${element.max}`;
   const stated = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+  if (!stated && isEditor(element)) return editedText(element);
   return stated ?? (element instanceof HTMLElement ? element.innerText.replace(/\n+$/, '') : '');
 }
 
 export function isChecked(element: Element): boolean {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked || element.matches('[role=switch][aria-checked=true]');
-  return element.getAttribute('aria-checked') === 'true' || element.getAttribute('aria-pressed') === 'true';
+  const stated = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
+  if (stated || roleOf(element)) return stated === 'true';
+  return (drawnRoleOf(element) ?? 'link') !== 'link' && isDrawnOn(element);
 }
 
 function hasValue(element: Element, role: string): boolean {
@@ -32,24 +40,41 @@ function optionsOf(select: HTMLSelectElement): string {
   return `options=[${labels.join(',')}${select.length > shown ? `,… ${select.length} in all` : ''}]`;
 }
 
-export function stateOf(element: Element, role: string): string {
+function contentOf(element: Element, role: string): string[] {
+  if (role === 'canvas') return ['(drawn; screenshot shows it)'];
   const state: string[] = [];
-  const aria = (name: string) => element.getAttribute('aria-' + name);
   const field = element as Partial<HTMLInputElement>;
   if (element instanceof HTMLInputElement && !PLAIN_TYPES.test(element.type)) state.push(element.type);
-  const value = hasValue(element, role) ? valueOf(element) : '';
+  if (role === 'textbox' && surfaceOf(element)) {
+    if (isTerminal(element)) return ['terminal'];
+    state.push('code');
+  }
+  const value = hasValue(element, role) ? valueOf(element) || drawnChoices(element).join(', ') : '';
   if (value) state.push(isSensitive(element) ? 'value=(hidden)' : 'value=' + quote(value, 200));
-  if (role === 'slider') state.push(`range=${Number(field.min ?? aria('valuemin'))}..${Number((field.max ?? aria('valuemax')) || 100)}`);
-  if (field.indeterminate || aria('checked') === 'mixed') state.push('mixed');
-  else if (isChecked(element)) state.push(aria('pressed') ? 'pressed' : 'checked');
-  if (aria('selected') === 'true') state.push('selected');
+  if (role === 'slider') state.push(`range=${Number(field.min ?? element.ariaValueMin)}..${Number((field.max ?? element.ariaValueMax) || 100)}`);
+  return state;
+}
+
+function choiceOf(element: Element, role: string, drawnRole?: string): string[] {
+  const aria = (name: string) => element.getAttribute('aria-' + name);
+  const state: string[] = [];
+  if ((element as HTMLInputElement).indeterminate || aria('checked') === 'mixed') state.push('mixed');
+  else if ((drawnRole || role !== 'clickable' || aria('pressed')) && isChecked(element)) state.push(aria('pressed') ? 'pressed' : 'checked');
+  const isDrawn = role === 'clickable' && !state.length && isDrawnSelected(element);
+  if (aria('selected') === 'true' || isDrawn) state.push('selected');
   if (aria('current') && aria('current') !== 'false') state.push('current');
   const expanded = element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
   if (expanded) state.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  return state;
+}
+
+export function stateOf(element: Element, role: string, drawnRole?: string): string {
+  const state = [...contentOf(element, role), ...choiceOf(element, role, drawnRole)];
+  const field = element as Partial<HTMLInputElement>;
   if (role !== 'heading' && isDisabled(element)) state.push('disabled');
-  if (field.readOnly === true || aria('readonly') === 'true') state.push('readonly');
-  if (field.required === true || aria('required') === 'true') state.push('required');
-  if (aria('invalid') === 'true') state.push('invalid');
+  if (field.readOnly === true || element.ariaReadOnly === 'true') state.push('readonly');
+  if (field.required === true || element.ariaRequired === 'true') state.push('required');
+  if (element.ariaInvalid === 'true') state.push('invalid');
   if (element instanceof HTMLSelectElement) state.push(element.multiple ? 'multiple ' + optionsOf(element) : optionsOf(element));
   return state.join(' ');
 }
@@ -57,6 +82,7 @@ export function stateOf(element: Element, role: string): string {
 /** A word for an icon that has no name, taken from how its author labelled it. */
 export function hintOf(element: Element): string {
   if (element instanceof HTMLAnchorElement && element.href) return 'href=' + quote(element.getAttribute('href') ?? '', 60);
-  const tag = element.getAttribute('data-testid') || element.getAttribute('name') || element.id || element.getAttribute('class');
+  const icon = [element, ...element.querySelectorAll('svg, i, span')].slice(0, 4).map(iconNameOf).find(Boolean);
+  const tag = element.getAttribute('data-testid') || icon || element.getAttribute('name') || element.id || element.getAttribute('class');
   return tag ? 'hint=' + JSON.stringify(clip(tidy(tag), 40)) : '';
 }

@@ -1,7 +1,7 @@
 // Finds what sends a form.
 import { closest, contains, focused, isVisible, queryAll, quote } from './dom';
 import { formOf, offeredControls, siteSubmit, type Layout } from './forms';
-import { lineOf } from './items';
+import { lineOf } from './lines';
 import { refuseBlocked } from './locate';
 import { nameOf } from './names';
 import { givenName, withoutMarks } from './questions';
@@ -61,5 +61,5 @@ export function requestSubmit({ id, blocked }: { id: number; blocked: Selector[]
   const { element } = resolve(id);
   const form = formOf(element) ?? queryAll('form', element)[0];
   for (const part of [form, ...queryAll(BUTTON).filter((button) => isSubmit(button) && formOf(button) === form)]) refuseBlocked(part, blocked);
-  HTMLFormElement.prototype.requestSubmit.call(form);
+  form.requestSubmit();
 }

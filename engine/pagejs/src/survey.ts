@@ -1,6 +1,7 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
+import { gridOf } from './grid';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
 import { revealAll } from './locate';
 import { nameOf } from './names';
@@ -182,7 +183,11 @@ export function extract({ id, list }: { id: number; list: boolean }): { text: st
   const { element } = resolve(id);
   const textOf = (one: Element) => (isSensitive(one) ? '(hidden)' : valueOf(one).trim());
   if (!list) return { text: textOf(element).slice(0, MOST_TEXT) };
-  const rows = element instanceof HTMLTableElement ? [...element.rows].filter((row) => row.querySelector('td')) : [...childrenOf(element)].filter((child) => child instanceof Element);
+  if (element instanceof HTMLTableElement) {
+    const rows = [...gridOf(element)].filter(([row]) => row.querySelector('td') && isVisible(row));
+    return { text: '', rows: rows.map(([, places]) => places.map((cell) => (cell ? textOf(cell) : ''))) };
+  }
+  const rows = [...childrenOf(element)].filter((child) => child instanceof Element);
   const cellsOf = (row: Element) => (row instanceof HTMLTableRowElement ? [...row.cells].map(textOf) : runsOf(row, (part) => part.localName === 'button'));
   return { text: '', rows: rows.filter(isVisible).map(cellsOf).filter((cells) => cells.length) };
 }

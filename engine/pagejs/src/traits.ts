@@ -1,6 +1,6 @@
 // What any page holds and offers, with no knowledge of its site.
 import { clip, isVisible, queryAll, tidy } from './dom';
-import { lineOf } from './items';
+import { lineOf } from './lines';
 import { refuseBlocked } from './locate';
 import { markdown } from './markdown';
 import { identified } from './refs';

@@ -1,19 +1,27 @@
 // Walks the rendered page into items, in reading order.
 import { watch } from './activity';
-import { childrenOf, clip, elementAt, isStowed, parentOf, quote, scrolls, shadowOf, tidy, visibleLabel } from './dom';
+import { foldClickable } from './clickables';
+import { childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, quote, scrolls, shadowOf, tidy } from './dom';
+import { isTerminal, surfacesIn } from './editors';
+import { gridOf, type Places } from './grid';
 import { suspect } from './hosts';
-import { isActionable, itemOf, type Item } from './items';
+import { itemOf, type Item } from './items';
+import { iconNameOf, isIconSized, titleOf } from './looks';
 import { nameOf, spokenText } from './names';
 import { CONTROLS, DIALOGS, GROUPS, isEditor, roleOf, seemsClickable } from './roles';
 import { isRepeated, isRow } from './rows';
+import { Runs } from './runs';
+import { standInOf } from './standins';
 
 const SKIPPED = /^(script|style|noscript|template|head|datalist|br)$/;
 /** Controls whose children are controls of their own. */
 const COMPOSITE = /^(listbox|combobox|treeitem)$/;
 const INNER_CONTROL = 'a[href], button, input, select, textarea, [role=button], [role=link], [role=checkbox], [role=menuitem], [role=option]';
 const ALWAYS_GROUPED = /^(banner|navigation|main|complementary|contentinfo|search|dialog|alertdialog|menu)$/;
-const TEXT_LENGTH = 400;
+/** What is in these does not come under the headings around them. */
+const APART = /^(banner|navigation|complementary|contentinfo|dialog|alertdialog)$/;
 const BIG_PAGE = 2500;
+const LEAST_CANVAS = 40;
 
 export interface Scope {
   root?: Element;
@@ -34,8 +42,19 @@ interface Context {
   top: number;
   bottom: number;
   inTableRow?: boolean;
+  /** The places of a table that has merged cells. */
+  grid?: Map<Element, Places>;
+  block?: Element;
   list?: number;
   nth?: number;
+}
+
+/** An element, with what has been read of it. */
+interface Met {
+  element: Element;
+  role: string;
+  style: CSSStyleDeclaration;
+  box: DOMRect;
 }
 
 /** A big page is followed in its viewport and where it changes, since walking all of it takes too long. */
@@ -47,7 +66,7 @@ export function walk(scope: Scope = {}): Item[] {
   const root = scope.root ?? document.body ?? document.documentElement;
   const walker = new Walker(scope);
   if (root) walker.visit(root, { groups: [], cursor: 'auto', dialog: false, mute: false, top: 0, bottom: innerHeight });
-  walker.endRun();
+  walker.runs.end();
   return walker.items;
 }
 
@@ -60,11 +79,23 @@ function onScreenPaths(): Set<Element> {
   return paths;
 }
 
+const isPage = (element: Element) => element === document.body || element === document.documentElement;
+
+/** What is hidden from screen readers is still read if a person sees it, and it is more than a decoration. */
+function isUnspokenButSeen({ element, role, style, box }: Met, outer: Context): boolean {
+  if (outer.mute || style.opacity === '0') return false;
+  const matters = CONTROLS.has(role) || seemsClickable(element, style, outer.cursor) || element.textContent.trim();
+  return !!(matters || element.querySelector(INNER_CONTROL)) && isExposed(element, box);
+}
+
 class Walker {
   readonly items: Item[] = [];
+  readonly runs = new Runs<Item>((run) => this.items.push(run));
   private readonly kept?: Set<Element>;
   private readonly lists = new Map<Element | null, { list: number; nth: number }>();
-  private run?: Item;
+  /** The surfaces of code editors and terminals, with their inputs. */
+  private readonly editors = new Map(surfacesIn(document));
+  private readonly listed = new Set<Element>();
   private topic = '';
 
   constructor(private readonly scope: Scope) {
@@ -72,143 +103,198 @@ class Walker {
   }
 
   visit(element: Element, outer: Context): void {
-    if (SKIPPED.test(element.localName)) return this.separate(element.localName === 'br' ? ' ' : '');
+    try {
+      const met = this.meet(element, outer);
+      if (met) this.visitShown(met, outer);
+    } catch {
+      // One element that cannot be read must not cost the page.
+    }
+  }
+
+  /** Reads an element that is to be walked. */
+  private meet(element: Element, outer: Context): Met | undefined {
+    if (SKIPPED.test(element.localName)) return void this.runs.separate(element.localName === 'br' ? '\n' : '');
     const box = element.getBoundingClientRect();
-    if (this.kept && box.height > 0 && placeOf(box, outer) && !this.kept.has(element)) return;
-    if (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')) return;
-    const style = getComputedStyle(element);
-    const role = roleOf(element);
-    const isPage = element === document.body || element === document.documentElement;
-    const boxless = style.display === 'contents';
-    if (!boxless && !isPage && (!element.checkVisibility() || isStowed(style, box))) return this.visitHidden(element, role, outer);
+    if (this.kept && box.height > 0 && placeOf(box, outer) && !this.kept.has(element)) return undefined;
+    if (element.hasAttribute('inert') || this.listed.has(element)) return undefined;
+    const met = { element, box, style: getComputedStyle(element), role: roleOf(element) };
+    if (element.getAttribute('aria-hidden') === 'true' && !isUnspokenButSeen(met, outer)) return undefined;
+    if (met.style.display === 'contents' || isPage(element)) return met;
+    if (!element.checkVisibility()) return void this.visitHidden(met, outer);
+    if (!isStowed(met.style, box)) return met;
+    this.visitHidden(met, outer);
+    for (const inner of escapedFrom(element)) this.visit(inner, outer);
+    return undefined;
+  }
+
+  private visitShown(met: Met, outer: Context): void {
+    const { element, role, style, box } = met;
     const transparent = style.opacity === '0' && !CONTROLS.has(role);
     if (transparent && style.pointerEvents === 'none') return;
     suspect(element, box, !!this.scope.thorough);
-
     const context = { ...outer, cursor: style.cursor, mute: outer.mute || transparent };
     if (style.position === 'fixed') Object.assign(context, { top: 0, bottom: innerHeight });
+    const [breaks, topic] = [this.separate(met, outer), this.topic];
+    this.enter(met, context);
     const shown = style.visibility === 'visible';
-    const isCell = style.display === 'table-cell' || (!!outer.inTableRow && /cell$|header$/.test(role));
-    const breaks = !boxless && !style.display.startsWith('inline') && !isCell && (!outer.inTableRow || role === 'row');
-    if (breaks) this.endRun();
-    else if (style.display !== 'inline' && !boxless) this.separate(isCell ? ' | ' : ' ');
-    this.enter(element, role, style, context);
-
-    const start = this.items.length;
-    if (shown && this.visitOwn(element, role, box, context)) return;
-    if (shown && !isPage && scrolls(element, style)) {
-      this.add({ ...itemOf(element, 'scrollable'), state: '', row: undefined }, box, context);
-      Object.assign(context, { top: Math.max(context.top, box.top), bottom: Math.min(context.bottom, box.bottom) });
-    }
-    const clickable = shown && !outer.mute && !CONTROLS.has(role) && !GROUPS.has(role) && box.width > 0 && seemsClickable(element, style.cursor, outer.cursor);
-    if (clickable) this.endRun();
-    const first = clickable && this.items[start]?.element !== element ? this.items.length : -1;
-    this.visitChildren(element, box, context, shown && !context.mute);
-    if (breaks || clickable) this.endRun();
-    if (first >= 0) this.foldClickable(element, box, context, first, style.cursor !== outer.cursor);
+    if (shown && this.visitOwn(met, context)) return;
+    if (shown) this.visitContent(met, outer, context);
+    else this.visitChildren(met, context, false);
+    if (breaks) this.runs.endLine();
+    if (APART.test(role)) this.topic = topic;
   }
 
-  /** Notes the group or row that an element opens. */
-  private enter(element: Element, role: string, style: CSSStyleDeclaration, context: Context): void {
+  private visitContent(met: Met, outer: Context, context: Context): void {
+    const { element, role, style, box } = met;
+    const scrollable = !isPage(element) && scrolls(element, style) && !CONTROLS.has(role) && role !== 'heading';
+    if (scrollable) this.add({ ...itemOf(element, 'scrollable'), state: '' }, box, context);
+    if (scrollable || role === 'listbox') Object.assign(context, { top: Math.max(context.top, box.top), bottom: Math.min(context.bottom, box.bottom) });
+    const hasLine = scrollable || CONTROLS.has(role) || GROUPS.has(role) || this.editors.has(element);
+    const clickable = !hasLine && !outer.mute && box.width > 0 && seemsClickable(element, style, outer.cursor);
+    if (clickable) this.runs.end();
+    const [first, texts] = [this.items.length, this.runs.count];
+    this.visitChildren(met, context, !context.mute);
+    if (clickable) this.fold(met, context, first, style.cursor !== outer.cursor || element.hasAttribute('draggable'));
+    else if (!hasLine && !context.mute) this.annotate(met, context, this.items.length - first, this.runs.count > texts);
+  }
+
+  /** Sets an element off from the text before it, and says whether it is a line of its own. */
+  private separate({ element, role, style }: Met, outer: Context): boolean {
+    const { display } = style;
+    if (display === 'table-cell' || (outer.inTableRow && /cell$|header$/.test(role))) {
+      if (!outer.grid?.has(element.parentElement!)) this.runs.startCell();
+      return false;
+    }
+    if (display === 'inline' || display === 'contents') return false;
+    const breaks = !display.startsWith('inline') && (!outer.inTableRow || role === 'row');
+    if (breaks) this.runs.endLine();
+    else this.runs.separate(' ');
+    return breaks;
+  }
+
+  /** Notes the group, table or row that an element opens. */
+  private enter({ element, role, style }: Met, context: Context): void {
     if (GROUPS.has(role)) {
       const name = nameOf(element, role);
       if (name || ALWAYS_GROUPED.test(role)) context.groups = [...context.groups, name ? `${role} ${quote(name, 60)}` : role];
     }
-    if (DIALOGS.has(role)) {
-      context.dialog = true;
-      this.topic = clip(spokenText(element), 200);
-    }
-    if (role === 'row') context.inTableRow = true;
-    if (isRow(element) || (context.list === undefined && style.display !== 'inline' && (element.parentElement?.childElementCount ?? 0) > 15 && isRepeated(element))) {
-      const place = this.lists.get(element.parentElement) ?? { list: this.lists.size + 1, nth: 0 };
-      place.nth++;
-      this.lists.set(element.parentElement, place);
-      Object.assign(context, place);
-    }
+    if (APART.test(role)) this.topic = DIALOGS.has(role) ? clip(spokenText(element), 200) : '';
+    context.dialog ||= DIALOGS.has(role);
+    context.inTableRow ||= role === 'row';
+    if (element instanceof HTMLTableElement) context.grid = element.querySelector('[rowspan], [colspan]') ? gridOf(element) : undefined;
+    if (style.display !== 'inline' || isRow(element)) this.enterRow(element, context);
     if (element instanceof HTMLLabelElement && element.control && !element.control.matches('[aria-label], [aria-labelledby]')) context.mute = true;
   }
 
+  private enterRow(element: Element, context: Context): void {
+    const isLongList = context.list === undefined && (element.parentElement?.childElementCount ?? 0) > 15;
+    if (isRow(element) || (element.childElementCount > 1 && isRepeated(element))) context.block = element;
+    if (!isRow(element) && !(isLongList && isRepeated(element))) return;
+    const place = this.lists.get(element.parentElement) ?? { list: this.lists.size + 1, nth: 0 };
+    place.nth++;
+    this.lists.set(element.parentElement, place);
+    Object.assign(context, place);
+  }
+
   /** Adds the element's own line, if it has one, and says whether that covers its children too. */
-  private visitOwn(element: Element, role: string, box: DOMRect, context: Context): boolean {
-    if (CONTROLS.has(role)) {
+  private visitOwn(met: Met, context: Context): boolean {
+    const { element, role, box } = met;
+    const input = this.editors.get(element);
+    if (input) {
+      this.add(itemOf(input), box, context);
+      this.listed.add(input);
+      context.mute ||= !isTerminal(input);
+    } else if (CONTROLS.has(role)) {
       this.add(itemOf(element, role), box, context);
       if (element instanceof HTMLSelectElement || isEditor(element)) return true;
       context.mute = true;
       return !COMPOSITE.test(role) && !element.querySelector(INNER_CONTROL);
-    }
-    if (role === 'heading' && !context.mute) {
+    } else if (role === 'heading' && !context.mute) {
       const item = itemOf(element, role);
       if (!context.dialog) this.topic = item.name;
       if (item.name) this.add(item, box, context);
       context.mute = true;
-    } else if (role === 'iframe' || role === 'progressbar' || role === 'meter') {
-      if (box.width > 3 && box.height > 3) this.add(itemOf(element, role), box, context);
-      return true;
-    } else if (role === 'img' && !context.mute && nameOf(element, role)) {
-      this.add(itemOf(element, role), box, context);
-      return true;
     }
-    return /^(video|audio|object)$/.test(element.localName);
+    return this.visitEmbedded(met, context);
   }
 
-  private visitChildren(element: Element, box: DOMRect, context: Context, readable: boolean): void {
+  private visitEmbedded({ element, role, box }: Met, context: Context): boolean {
+    if (role === 'iframe' || role === 'progressbar' || role === 'meter') {
+      if (box.width > 3 && box.height > 3) this.add(itemOf(element, role), box, context);
+      return true;
+    }
+    const isDrawing = role === 'canvas' && box.width >= LEAST_CANVAS && box.height >= LEAST_CANVAS;
+    const isPicture = !context.mute && (isDrawing || (role === 'img' && !!nameOf(element, role)));
+    if (isPicture) this.add(itemOf(element, role), box, context);
+    return isPicture || /^(video|audio|object)$/.test(element.localName);
+  }
+
+  private visitChildren({ element, box, style }: Met, context: Context, readable: boolean): void {
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
+    for (const [surface, input] of shadow ? surfacesIn(shadow) : []) this.editors.set(surface, input);
+    const places = context.grid?.get(element);
+    if (places) return this.visitPlaces(element, places, box, context);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     for (const child of childrenOf(element)) {
       if (this.items.length >= (this.scope.limit ?? Infinity)) return;
       if (child instanceof Element) this.visit(child, context);
-      else if (child instanceof Text && readable && !folded) this.addText(child, element, box, context);
+      else if (child instanceof Text && readable && !folded) {
+        const start = () => this.placed({ element, node: child, name: '' }, box, context);
+        this.runs.add(child.data, start, () => /^(pre|pre-wrap|break-spaces)$/.test(style.whiteSpace));
+      }
     }
   }
 
-  /** A hidden input is still listed when its label stands in for it, or when it takes files. */
-  private visitHidden(element: Element, role: string, context: Context): void {
-    if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return;
-    const standIn = visibleLabel(element) ?? (element.type === 'file' ? parentOf(element) : null);
+  /** A cell that reaches down from a row above says its text again. */
+  private visitPlaces(row: Element, places: Places, box: DOMRect, context: Context): void {
+    for (const cell of places) {
+      this.runs.startCell();
+      if (cell?.parentElement === row) this.visit(cell, context);
+      else if (cell && !context.mute) {
+        this.runs.add(clip(tidy(cell.innerText), 60), () => this.placed({ element: row, name: '' }, box, context), () => false);
+      }
+    }
+  }
+
+  /** A hidden input is still listed when something stands in for it, or when it takes files. */
+  private visitHidden({ element, role }: Met, context: Context): void {
+    if (!(element instanceof HTMLInputElement) || !CONTROLS.has(role)) return;
+    const standIn = standInOf(element) ?? (element.type === 'file' ? parentOf(element) : null);
     if (standIn) this.add(itemOf(element, role), standIn.getBoundingClientRect(), context);
   }
 
-  /** Plain content becomes one clickable thing. Around real controls, only the cursor is trusted. */
-  private foldClickable(element: Element, box: DOMRect, context: Context, first: number, pointed: boolean): void {
-    const inside = this.items.slice(first);
-    const plain = inside.length <= 4 && !inside.some((item) => isActionable(item) || item.role === 'iframe');
-    const hasOwnText = inside.some((item) => !isActionable(item));
-    if (!plain && !(hasOwnText && (pointed || element.hasAttribute('draggable')))) return;
-    const item = itemOf(element, 'clickable');
-    // Several things that are alike may each take the click, as a menu's do.
-    const covered = plain && !item.name.endsWith('…') && !(inside.length > 1 && inside.every((one) => one.element !== element && isRepeated(one.element)));
-    if (!covered) item.name = clip(item.name, 60);
-    if (element.getAttribute('draggable') === 'true') item.state = tidy(item.state + ' draggable');
-    this.items.splice(first, covered ? inside.length : 0, this.placed(item, box, context));
+  private fold({ element, box }: Met, context: Context, first: number, trusted: boolean): void {
+    this.runs.end();
+    const inside = this.items.splice(first);
+    this.items.push(...foldClickable(element, inside, trusted, (item) => this.placed(item, box, context)));
+    this.runs.passContent();
+  }
+
+  /** Tells what a tooltip says of the little that its element holds, and what an icon shows. */
+  private annotate({ element, box }: Met, context: Context, items: number, hasText: boolean): void {
+    const isTitled = !!element.getAttribute('title');
+    const note = (item: Item, word: string) => (item.state = [item.state, word].filter(Boolean).join(' '));
+    const holder = this.runs.current && hasText ? this.runs.current : this.items.at(-1);
+    if (hasText || items) {
+      if (isTitled && holder && items + Number(holder === this.runs.current) === 1) note(holder, titleOf(element, tidy(holder.name)));
+      return;
+    }
+    const icon = isIconSized(box) ? tidy(element.getAttribute('title')) || iconNameOf(element) : '';
+    if (icon && this.runs.current) note(this.runs.current, 'icon=' + quote(icon, 80));
+    else if (icon) this.add({ ...itemOf(element, 'img'), shownName: icon }, box, context);
   }
 
   private placed(item: Item, box: DOMRect, context: Context): Item {
-    const { groups, list, nth } = context;
-    return Object.assign(item, { groups: groups.length ? groups : undefined, list, nth, topic: this.topic, place: context.dialog ? 'dialog' : placeOf(box, context) });
+    const { groups, list, nth, block } = context;
+    const place = context.dialog ? ('dialog' as const) : placeOf(box, context);
+    return Object.assign(item, { groups: groups.length ? groups : undefined, list, nth, block, topic: this.topic, place });
   }
 
   private add(item: Item, box: DOMRect, context: Context): void {
-    this.endRun();
+    this.runs.end();
+    this.runs.passContent();
     this.items.push(this.placed(item, box, context));
-  }
-
-  private addText(node: Text, element: Element, box: DOMRect, context: Context): void {
-    if (this.run) this.run.name += node.data;
-    else if (node.data.trim()) this.run = this.placed({ element, node, name: node.data }, box, context);
-  }
-
-  private separate(gap: string): void {
-    if (this.run) this.run.name += gap;
-  }
-
-  endRun(): void {
-    const run = this.run;
-    this.run = undefined;
-    if (!run) return;
-    run.name = clip(tidy(run.name).replace(/( \|)+$/, ''), TEXT_LENGTH);
-    // Commas and brackets between links say nothing.
-    if (/[^\s,.;:|·•»«›()[\]]/.test(run.name)) this.items.push(run);
   }
 }
 

@@ -10,8 +10,8 @@ import { conceal, field, focus, focusedField, leave, readBack, setPicker } from 
 import { find } from './find';
 import { forms } from './forms';
 import { disarm, startGuarding } from './guard';
-import { takeSuspects } from './hosts';
-import { lineOf } from './items';
+import { endRounds, takeSuspects } from './hosts';
+import { lineOf } from './lines';
 import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
 import { isOpen, option, selectNative, showsChoice } from './options';
@@ -91,7 +91,9 @@ async function architect(method: keyof typeof methods, argument: never): Promise
     startGuarding();
   }
   try {
-    return JSON.stringify({ value: await methods[method](argument), secrets: secrets(), title: document.title.slice(0, 300) });
+    const value = await methods[method](argument);
+    endRounds();
+    return JSON.stringify({ value, secrets: secrets(), title: document.title.slice(0, 300) });
   } catch (error) {
     if (error instanceof Failure) return JSON.stringify({ failure: error, secrets: secrets() });
     throw error;

@@ -132,10 +132,31 @@ type outcomes struct {
 
 func (o *outcomes) Images() []action.Image { return o.images }
 
-// Text gives the budget to the last steps first, since they show the page as it now is.
+// shares divides the budget evenly among the steps, and passes on what a short one does not need.
+// The last step shows the page as it now is, so it counts as much as all the others.
+func (o *outcomes) shares() []int {
+	needs, order := make([]int, len(o.Steps)), make([]int, len(o.Steps))
+	for i, step := range o.Steps {
+		needs[i], order[i] = outline.Tokens(step.text)+strings.Count(step.text, "\n")+1, i
+	}
+	last := len(needs) - 1
+	slices.SortStableFunc(order[:last], func(a, b int) int { return cmp.Compare(needs[a], needs[b]) })
+	left := o.budget - min(needs[last], o.budget/2)
+	for done, i := range order[:last] {
+		needs[i] = min(needs[i], left/(last-done))
+		left -= needs[i]
+	}
+	needs[last] = min(needs[last], o.budget/2) + left
+	return needs
+}
+
 func (o *outcomes) Text() string {
-	texts, left := make([]string, len(o.Steps)), o.budget
-	for i, step := range slices.Backward(o.Steps) {
+	if len(o.Steps) == 0 {
+		return ""
+	}
+	texts := make([]string, len(o.Steps))
+	for i, left := range o.shares() {
+		step := o.Steps[i]
 		lines := strings.Split(step.text, "\n")
 		kept := 0
 		for ; kept < len(lines) && (left > 0 || kept == 0); kept++ {
@@ -146,7 +167,7 @@ func (o *outcomes) Text() string {
 			if strings.Count(texts[i], outline.FenceOpen) > strings.Count(texts[i], outline.FenceClose) {
 				texts[i] += "\n" + outline.FenceClose
 			}
-			texts[i] += fmt.Sprintf("\n… %d more lines were cut; read_page shows the page now.", len(lines)-kept)
+			texts[i] += fmt.Sprintf("\n… %d more lines were cut; a larger max_tokens keeps them.", len(lines)-kept)
 		}
 	}
 	return strings.Join(texts, "\n")

@@ -241,7 +241,7 @@ func (p *Player) awaitChecks(
 // readReport notes what the step showed only in passing, and says why its form was not sent, if it was not.
 func (e *evidence) readReport() (blocked string) {
 	for _, caused := range e.report.Consequences {
-		isBrief := caused.Type == outline.Appeared && strings.HasSuffix(caused.Text, "(briefly)")
+		isBrief := caused.Type == outline.Appeared && !caused.Earlier && strings.HasSuffix(caused.Text, "(briefly)")
 		if caused.Type == outline.Validation && !caused.Earlier {
 			blocked = "The form was not sent: " + caused.Text
 		} else if isBrief || caused.Type == outline.DialogShown && caused.Role == "alert" {

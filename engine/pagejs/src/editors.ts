@@ -1,0 +1,78 @@
+// Code editors and terminals draw their own text, and hear the keys through an input that cannot be seen.
+import { closest, isVisible, parentOf } from './dom';
+
+const MONOSPACE = /mono|courier|consol|menlo/i;
+const MARGIN = '[class*=gutter i], [class*=line-number i], [class*=measure i]';
+const DECORATION = 'style, script, [contenteditable=false]:is([aria-hidden=true], [class*=placeholder i], [data-slate-placeholder])';
+const TERMINAL = /term(inal)?\b/i;
+const LEAST = { width: 60, height: 15 };
+
+export const isMonospaced = (element: Element) => MONOSPACE.test(getComputedStyle(element).fontFamily);
+
+export const isTerminal = (input: Element) => TERMINAL.test(`${input.getAttribute('class')} ${input.getAttribute('aria-label')}`);
+
+function hearsKeysUnseen(input: Element): boolean {
+  if (!input.checkVisibility({ visibilityProperty: true }) || input.getAttribute('aria-hidden') === 'true') return false;
+  if ((input as { editContext?: unknown }).editContext) return true;
+  if (!(input instanceof HTMLTextAreaElement) || input.matches('[role$=searchbox], [role=combobox]')) return false;
+  return input.offsetWidth < 4 || getComputedStyle(input).opacity === '0' || !isVisible(input);
+}
+
+/** Where the text of an unseen input is drawn. A spreadsheet has such an input too, but no one text. */
+export function surfaceOf(input: Element): Element | undefined {
+  if (!hearsKeysUnseen(input)) return undefined;
+  const surface = closest(parentOf(input), (outer) => outer.clientWidth > LEAST.width && outer.clientHeight > LEAST.height);
+  if (!surface || surface === document.body || surface.querySelector('table, [role=grid]')) return undefined;
+  return isTerminal(input) || isMonospaced(surface) || isMonospaced(input) ? surface : undefined;
+}
+
+/** The surfaces in a document or a shadow root, each with its input. */
+export function surfacesIn(root: ParentNode): [surface: Element, input: Element][] {
+  return [...root.querySelectorAll('textarea, [role=textbox]')].flatMap((input): [Element, Element][] => {
+    const surface = surfaceOf(input);
+    return surface ? [[surface, input]] : [];
+  });
+}
+
+function linesOn(surface: Element): Element[] {
+  const lines = new Set<Element>();
+  for (const texts = document.createTreeWalker(surface, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
+    const line = closest(texts.currentNode.parentElement, (outer) => !getComputedStyle(outer).display.startsWith('inline'));
+    if (line) lines.add(line);
+  }
+  const isText = (line: Element) => !surface.contains(line.closest(`${MARGIN}, textarea, [aria-live]`));
+  return [...lines].filter((line) => isText(line) && line.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+}
+
+/** The lines that are drawn just now, which in a long text are only those in view. They may be in any order in the DOM. */
+export function drawnText(surface: Element): string {
+  const lines = linesOn(surface).map((line) => ({ text: line.textContent, box: line.getBoundingClientRect() }));
+  const shown = lines.filter(({ box }) => box.height > 1).sort((a, b) => a.box.top - b.box.top);
+  const texts = shown.map(({ text, box }, index) => {
+    const blanks = index ? Math.round((box.top - shown[index - 1].box.bottom) / box.height) : 0;
+    return '\n'.repeat(Math.min(Math.max(blanks, 0), 5)) + text.replaceAll('\u00a0', ' ').replaceAll('\u200b', '').trimEnd();
+  });
+  return texts.join('\n').trimEnd();
+}
+
+/** The text of a rich editor, a line for each of its blocks and breaks. */
+export function editedText(editor: Element): string {
+  const lines = [''];
+  const startLine = () => lines.at(-1) && lines.push('');
+  const visit = (node: Node): void => {
+    if (node instanceof Text) lines[lines.length - 1] += /^(pre|break)/.test(getComputedStyle(parentOf(node)!).whiteSpace) ? node.data : collapsed(node);
+    if (!(node instanceof Element) || node.matches(DECORATION)) return;
+    if (node.localName === 'br') return void lines.push('');
+    const { display } = getComputedStyle(node);
+    if (display === 'none') return;
+    const isBlock = !/^(inline|contents)/.test(display);
+    if (isBlock) startLine();
+    node.childNodes.forEach(visit);
+    if (isBlock) startLine();
+  };
+  editor.childNodes.forEach(visit);
+  return lines.join('\n').replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '').replace(/\n+$/, '');
+}
+
+/** White space between blocks is only how the markup was laid out. */
+const collapsed = ({ data }: Text) => (/^[ \t]*\n[ \t\n]*$/.test(data) ? '' : data.replace(/[ \t\n]+/g, ' '));

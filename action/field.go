@@ -69,8 +69,9 @@ func fieldsOf(t reflect.Type, within []reflect.Type) []Field {
 		field.Positional, field.Rare = slices.Contains(is, "positional"), slices.Contains(is, "rare")
 		fields = append(fields, field)
 	}
-	// Required fields read best first.
-	slices.SortStableFunc(fields, func(a, b Field) int { return rank(b.Required || b.Or != "") - rank(a.Required || a.Or != "") })
+	// Required fields read best first. A selector leads even where it may be left out.
+	leads := func(f Field) int { return rank(f.Required || f.Or != "" || f.Name == "selector" && f.Positional) }
+	slices.SortStableFunc(fields, func(a, b Field) int { return leads(b) - leads(a) })
 	return fields
 }
 

@@ -19,19 +19,20 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 
+	"architect-tool/engine/control"
 	"architect-tool/engine/fault"
 	"architect-tool/engine/outline"
 )
 
 // SetFiles gives files to a file input, or to the picker that clicking the element opens.
-func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) (*Report, error) {
-	paths, err := p.browser.withinReach(paths)
+func (p *Page) SetFiles(ctx context.Context, selector Selector, named []string) (*Report, error) {
+	paths, err := p.reachable(named)
 	if err != nil {
 		return nil, err
 	}
 	return p.act(ctx, func() error {
-		return p.withField(ctx, selector, func(target element, f field) error {
-			if f.Kind == "file" {
+		return p.withField(ctx, &selector, func(target element, f control.Field) error {
+			if f.Kind == control.File {
 				return p.fillFiles(ctx, target, f, paths)
 			}
 			err := p.pickFiles(ctx, target, paths)
@@ -41,6 +42,15 @@ func (p *Page) SetFiles(ctx context.Context, selector Selector, paths []string) 
 			return err
 		})
 	})
+}
+
+// reachable gives the paths at which the browser can read the files that the caller has named.
+func (p *Page) reachable(named []string) ([]string, error) {
+	paths, err := p.rules.Files(named)
+	if err != nil {
+		return nil, err
+	}
+	return p.browser.withinReach(paths)
 }
 
 // withinReach copies files to where a Snap or Flatpak browser can read them. The page may read
@@ -73,7 +83,7 @@ func errOneFile() error {
 	return fail(ValueRejected, "Give one file.", "That field takes one file at a time.")
 }
 
-func (p *Page) fillFiles(ctx context.Context, target element, f field, paths []string) error {
+func (p *Page) fillFiles(ctx context.Context, target element, f control.Field, paths []string) error {
 	if len(paths) > 1 && !f.Multiple {
 		return errOneFile()
 	}

@@ -27,6 +27,8 @@ type Rules interface {
 	Blocked() []Selector
 	// Resolve is the text to type for what was asked, in a frame at this address.
 	Resolve(text, url string) (string, error)
+	// Files are the paths of the files that were named, if the caller may give them to a page.
+	Files(named []string) ([]string, error)
 	// Walls are the signs by which the site at an address shows that it needs the person.
 	Walls(url string) []Wall
 	// Sensitive is told of values that must not be repeated.
@@ -60,15 +62,12 @@ type Page struct {
 	scrolled bool
 	// silent actions have a result of their own, so need not say that nothing changed.
 	silent bool
-	// wholeOptions keeps a part of an option's label from choosing it.
-	wholeOptions bool
 	// secrets are the values that have been seen in sensitive fields.
 	secrets []string
 	// restyled and timer say what a page did that leaves no mark on its outline.
 	restyled, timer bool
 	// quietAt is how many requests the tab had made when the action was found to have settled, or 0.
 	quietAt int
-	typed   []expectation
 	// unsearched counts the visible frames that did not answer the latest search.
 	unsearched int
 }

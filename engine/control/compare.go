@@ -1,4 +1,3 @@
-// Package control sets the value of any control on a page, and checks that it was taken.
 package control
 
 import (
@@ -9,30 +8,61 @@ import (
 	"unicode"
 )
 
-// Holds reports whether a field that reads got has taken want. A mask may reformat it, but may not
-// lose or change any of it.
+// Holds reports whether a field that reads got has taken want. It may write the text otherwise, but only in a way
+// that keeps its meaning: in another case, with other quotes, or as the same number, date or code.
 func Holds(got, want string) bool {
-	got, want = Spaced(got), Spaced(want)
-	if got == want {
+	if got, want = trimmed(got), trimmed(want); strings.EqualFold(plainSigns.Replace(got), plainSigns.Replace(want)) {
 		return true
+	}
+	if want == "" || strings.Contains(got+want, "\n") {
+		return want == "" && Significant(got) == ""
 	}
 	// 12.34 and 1234 have the same digits, and are not the same amount.
 	if readings, wanted := amounts(got), amounts(want); len(readings) > 0 && len(wanted) > 0 {
 		return slices.Contains(readings, wanted[0]) && (want[0] != '0' || strings.ContainsAny(want, ".,") || wanted[0] == 0)
 	}
-	if want == "" {
-		return Significant(got) == ""
+	if readings, wanted := ParseMoment(got, nil), ParseMoment(want, nil); len(readings) > 0 && len(wanted) > 0 {
+		return wanted[0].within(readings[0]) && len(readings) == len(wanted)
 	}
-	if strings.HasPrefix(want, got) || Significant(want) == "" {
+	return isSameCode(got, want)
+}
+
+var (
+	plainSigns = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "…", "...", "\u00a0", " ", "\u200b", "", "\ufeff", "")
+	lineEnds   = regexp.MustCompile(`(?m)[ \t\x{a0}]+$`)
+	codeShape  = regexp.MustCompile(`^[\pL\d ()./+:_-]*\d[\pL\d ()./+:_-]*$`)
+	separators = strings.NewReplacer(" ", "", "(", "", ")", "", ".", "", "/", "", "-", "", ":", "", "_", "")
+)
+
+// trimmed is a text without the white space that cannot be seen. The indentation of several lines can.
+func trimmed(text string) string {
+	if text = strings.TrimRight(lineEnds.ReplaceAllString(text, ""), "\n"); strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.TrimSpace(text)
+}
+
+// leastCode is the fewest digits of a code that is the same without its separators. 10-12 is not 1012.
+const leastCode = 6
+
+// isSameCode reports whether a mask has only set out a telephone number, a card's or a postcode in its own groups.
+func isSameCode(got, want string) bool {
+	if !codeShape.MatchString(got) || !codeShape.MatchString(want) || strings.HasPrefix(want, got) {
+		return false
+	}
+	bare, wanted := strings.ToLower(separators.Replace(got)), strings.ToLower(separators.Replace(want))
+	digits := len(wanted) - len(strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, wanted))
+	if len(wanted) < len(strings.ReplaceAll(want, " ", "")) && digits < leastCode {
 		return false
 	}
 	// A telephone mask may put a country's code in front.
-	extra, ends := strings.CutSuffix(Significant(got), Significant(want))
-	return ends && (extra == "" || len(extra) <= 3 && strings.HasPrefix(got, "+"))
-}
-
-func Spaced(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }), " ")
+	extra, ends := strings.CutSuffix(bare, wanted)
+	return ends && (extra == "" || len(extra) <= 4 && extra[0] == '+')
 }
 
 // Significant is what no mask may touch: letters, digits and pictures, whatever their case.

@@ -31,9 +31,20 @@ type Key struct {
 var (
 	Enter, Escape, Space, Backspace = namedKeys["enter"], namedKeys["escape"], namedKeys["space"], namedKeys["backspace"]
 	Left, Right, Up, Down           = namedKeys["left"], namedKeys["right"], namedKeys["up"], namedKeys["down"]
+	// QuietEnter is heard by a page's own listeners, but has no character, so the browser sends no form for it.
+	QuietEnter = Key{name: "Enter", code: "Enter", number: 13}
+	// EditCell opens the editor of a cell in a grid.
+	EditCell        = namedKeys["f2"]
+	SelectAll, Undo = shortcut('a', "selectAll"), shortcut('z', "undo")
 	// NewParagraph starts a paragraph in an editor without the Enter key, which might send a message.
 	NewParagraph = Key{name: "Unidentified", commands: []string{"insertParagraph"}}
 )
+
+func shortcut(letter rune, command string) Key {
+	key := KeyFor(letter)
+	key.modifiers, key.text, key.commands = primaryModifier(), "", []string{command}
+	return key
+}
 
 // Name is the key as a page's events name it, without its modifiers.
 func (k Key) Name() string { return k.name }

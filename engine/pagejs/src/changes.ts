@@ -46,8 +46,8 @@ export function rebase(thorough = false): { items: Item[]; missed: Change[] } {
 }
 
 /** Lets ids follow a re-render in the middle of an action. What has changed is still told at its end. */
-export function relink(target?: Element): void {
-  look({ target });
+export function relink(): void {
+  look({});
 }
 
 /** Whether an item that the walk did not reach is there all the same: out of view, or behind a modal. */

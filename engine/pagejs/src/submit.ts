@@ -61,5 +61,5 @@ export function requestSubmit({ id, blocked }: { id: number; blocked: Selector[]
   const { element } = resolve(id);
   const form = formOf(element) ?? queryAll('form', element)[0];
   for (const part of [form, ...queryAll(BUTTON).filter((button) => isSubmit(button) && formOf(button) === form)]) refuseBlocked(part, blocked);
-  form.requestSubmit();
+  (form as HTMLFormElement).requestSubmit();
 }

@@ -3,10 +3,13 @@ import { beginAction, endAction, settle, since, startWatching } from './activity
 import { adapt } from './adapter';
 import { changes, shownFrames } from './changes';
 import { chat } from './chat';
+import { calendarStep } from './controls/dates';
+import { conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, readBack, setPicker, showsPopup } from './controls/fields';
+import { beginList, listState, option, selectNative, showsChoice, stray } from './controls/lists';
+import { copied, echoes, editorsHold, paste } from './controls/text';
 import { copy } from './copy';
 import { adoptRoot, rootsIn, tidy } from './dom';
 import { edit } from './edit';
-import { conceal, field, focus, focusedField, leave, readBack, setPicker } from './fields';
 import { find } from './find';
 import { forms } from './forms';
 import { disarm, startGuarding } from './guard';
@@ -14,7 +17,6 @@ import { endRounds, takeSuspects } from './hosts';
 import { lineOf } from './lines';
 import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
-import { isOpen, option, selectNative, showsChoice } from './options';
 import { html, inspect, outline } from './outline';
 import { clippedPanes, mask, unmask } from './picture';
 import { aim, at, corners, throughFrame } from './pointer';
@@ -33,7 +35,9 @@ const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   mask, unmask, clippedPanes,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
-  aim, at, corners, throughFrame, field, focus, focusedField, leave, conceal, readBack, setPicker, selectNative, isOpen, option, showsChoice,
+  aim, at, corners, throughFrame,
+  field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps,
+  paste, copied, echoes, editorsHold, calendarStep, selectNative, beginList, listState, option, showsChoice, stray,
 
   /** Reports what happened since the last look, and starts to follow an action. */
   begin() {

@@ -8,16 +8,19 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/engine"
+	"architect-tool/engine/control"
 	"architect-tool/engine/input"
 )
 
 const mostFields = 200
 
 type typeInput struct {
-	intended
-	Text   string `json:"text" alias:"value" is:"secret,positional"`
-	Submit bool   `json:"submit,omitempty" doc:"Then press Enter."`
-	Append bool   `json:"append,omitempty"`
+	Selector string `json:"selector,omitempty" doc:"The focus by default." alias:"ref" is:"positional"`
+	Intent   string `json:"intent,omitempty" doc:"Reusable name."`
+	Text     string `json:"text" alias:"value" is:"secret,positional"`
+	Submit   bool   `json:"submit,omitempty" doc:"Then press Enter."`
+	Append   bool   `json:"append,omitempty"`
+	Markdown bool   `json:"markdown,omitempty" doc:"A rich editor gets it formatted."`
 	onPage
 }
 
@@ -78,10 +81,21 @@ type filesInput struct {
 	onPage
 }
 
-func fill(ctx context.Context, v *visit, text string, one engine.Fill, submit bool) (*engine.Report, error) {
-	return on(text, func(selector engine.Selector) (*engine.Report, error) {
-		one.Selector = selector
-		return v.Fill(ctx, []engine.Fill{one}, submit)
+func fill(ctx context.Context, v *visit, text string, request control.Request, submit bool) (*engine.Report, error) {
+	selector, err := scoped{text}.parse()
+	if err != nil {
+		return nil, err
+	}
+	return v.Fill(ctx, []engine.Fill{{Selector: selector, Request: request}}, submit)
+}
+
+func typeText(ctx context.Context, v *visit, in typeInput) (*engine.Report, error) {
+	request := control.Request{Values: []string{in.Text}, Append: in.Append}
+	if in.Markdown {
+		request.HTML = formatted(in.Text)
+	}
+	return intended{in.Selector, in.Intent}.act(ctx, v, func(selector string) (*engine.Report, error) {
+		return fill(ctx, v, selector, request, in.Submit)
 	})
 }
 
@@ -90,21 +104,17 @@ func (b *Browse) typing() []action.Action {
 		page(b, action.Spec{
 			Name: "type", Effect: action.ChangesPage, Listed: true, Aliases: []string{"fill"},
 			Summary: "Replace a field's value, and read it back.",
-			Detail:  "Dates are written 2026-03-31, and times 14:30. {{secret.NAME}} types a stored secret on its own site.",
-		}, func(ctx context.Context, v *visit, in typeInput) (*engine.Report, error) {
-			return in.act(ctx, v, func(selector string) (*engine.Report, error) {
-				return fill(ctx, v, selector, engine.Fill{Values: []string{in.Text}, Append: in.Append}, in.Submit)
-			})
-		}),
+			Detail:  "Dates and numbers may be written as people do. {{secret.NAME}} types a stored secret on its own site.",
+		}, typeText),
 		page(b, action.Spec{
 			Name: "select", Effect: action.ChangesPage, Listed: true, Aliases: []string{"select_option"},
 			Summary: "Choose in a native or custom dropdown.",
 		}, func(ctx context.Context, v *visit, in selectInput) (*engine.Report, error) {
-			return fill(ctx, v, in.Selector, engine.Fill{Values: in.Value, Choose: true}, false)
+			return fill(ctx, v, in.Selector, control.Request{Values: in.Value, Choose: true}, false)
 		}),
 		page(b, action.Spec{Name: "check", Effect: action.ChangesPage, Summary: "Tick or untick a checkbox, or choose a radio button. One that is so already is left alone."},
 			func(ctx context.Context, v *visit, in checkInput) (*engine.Report, error) {
-				return fill(ctx, v, in.Selector, engine.Fill{Values: []string{strconv.FormatBool(in.Checked == nil || *in.Checked)}}, false)
+				return fill(ctx, v, in.Selector, control.Request{Values: []string{strconv.FormatBool(in.Checked == nil || *in.Checked)}}, false)
 			}),
 		page(b, action.Spec{
 			Name: "fill_form", Effect: action.ChangesPage, Listed: true,
@@ -133,7 +143,7 @@ func fillForm(ctx context.Context, v *visit, in formInput) (*formResult, error) 
 		if err != nil {
 			return nil, err
 		}
-		fills[i] = engine.Fill{Selector: selector, Values: field.Value, Leave: true}
+		fills[i] = engine.Fill{Selector: &selector, Request: control.Request{Values: field.Value, Leave: true}}
 	}
 	if in.OnlyEmpty && in.Submit {
 		return nil, action.Errorf(action.BadRequest, "only_empty may leave fields out, so it does not submit.").WithHint("Call submit_form afterwards.")
@@ -193,15 +203,18 @@ func pressKey(ctx context.Context, v *visit, in keyInput) (*engine.Report, error
 }
 
 func setFiles(ctx context.Context, v *visit, in filesInput) (*engine.Report, error) {
-	paths := make([]string, len(in.Files))
-	for i, given := range in.Files {
-		var err error
+	return on(in.Selector, func(selector engine.Selector) (*engine.Report, error) { return v.SetFiles(ctx, selector, in.Files) })
+}
+
+func (v *visit) Files(named []string) (paths []string, err error) {
+	if len(named) == 0 {
+		return nil, action.Errorf(action.BadRequest, "files is empty.").WithHint("Give at least one path.")
+	}
+	paths = make([]string, len(named))
+	for i, given := range named {
 		if paths[i], err = v.browse.Policy.ExistingFile(v.call.Caller, given); err != nil {
 			return nil, err
 		}
 	}
-	if len(paths) == 0 {
-		return nil, action.Errorf(action.BadRequest, "files is empty.").WithHint("Give at least one path.")
-	}
-	return on(in.Selector, func(selector engine.Selector) (*engine.Report, error) { return v.SetFiles(ctx, selector, paths) })
+	return paths, nil
 }

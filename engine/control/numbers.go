@@ -1,0 +1,111 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"architect-tool/engine/fault"
+	"architect-tool/engine/input"
+)
+
+const mostSliderSteps = 2000
+
+func (c *Control) unreadable(cause error, example string) error {
+	if errors.Is(cause, ErrAmbiguous) {
+		return fault.New(fault.ValueRejected, "Write it like "+example+".", "%s still holds %s, since %v.", c.subject, c.shown(c.Value), cause)
+	}
+	return fault.New(fault.ValueRejected, "Write it like "+example+".", "%s did not take the value, and holds %s.", c.subject, c.shown(c.Value))
+}
+
+// setNumber takes a number as people write it, and types it as the field does.
+func (c *Control) setNumber(ctx context.Context, text string) error {
+	plain, err := ParseNumber(text)
+	if strings.TrimSpace(text) == "" || c.Append || errors.Is(err, ErrUnreadable) && c.Type != "number" {
+		return c.setText(ctx, text)
+	}
+	if err != nil {
+		return c.unreadable(err, "1234.5")
+	}
+	want, _ := strconv.ParseFloat(plain, 64) // ParseNumber has checked it.
+	if c.Type != "number" && c.Number != nil && slices.Index(amounts(c.Value), *c.Number) >= 0 && hasDecimalComma(c.Value, *c.Number) {
+		plain = strings.Replace(plain, ".", ",", 1)
+	}
+	return c.typeText(ctx, plain, func(now Field) bool {
+		return Holds(now.Value, plain) || now.Number != nil && *now.Number == want && Significant(now.Value) != ""
+	})
+}
+
+func hasDecimalComma(shown string, number float64) bool {
+	withPoint, err := strconv.ParseFloat(strings.ReplaceAll(shown, ",", ""), 64)
+	return strings.Contains(shown, ",") && (err != nil || withPoint != number)
+}
+
+// setSlider moves a slider or a spinner by its arrow keys, which is the one way that all of them know.
+func (c *Control) setSlider(ctx context.Context, text string) error {
+	plain, err := ParseNumber(text)
+	if err != nil {
+		return c.unreadable(err, "12")
+	}
+	want, _ := strconv.ParseFloat(plain, 64) // ParseNumber has checked it.
+	if c.Min != nil && c.Max != nil && (want < *c.Min || want > *c.Max) {
+		const format = "%s goes from %v to %v, and holds %s."
+		return fault.New(fault.ValueRejected, "Give a number in that range.", format, c.subject, *c.Min, *c.Max, c.shown(c.Value))
+	}
+	if err := c.page.Focus(ctx, c.Line.ID, nil); err != nil {
+		return err
+	}
+	now, err := c.slide(ctx, c.Field, want)
+	if err != nil {
+		return fault.AsFinal(err)
+	}
+	c.holds = func(now Field) bool { return now.isAt(want) }
+	if now.isAt(want) {
+		return nil
+	}
+	nearest := now.Value
+	if c.Number != nil {
+		now, _ = c.slide(ctx, now, *c.Number) // What it holds is told either way.
+	}
+	const format = "%s does not stop at that value; it got as near as %s. It holds %s."
+	return fault.New(fault.ValueRejected, "Give one of its steps.", format, c.subject, c.shown(nearest), c.shown(now.Value))
+}
+
+func (f Field) position() float64 {
+	if f.Number != nil {
+		return *f.Number
+	}
+	number, _ := strconv.ParseFloat(f.Value, 64) // One with no value is at 0.
+	return number
+}
+
+func (f Field) isAt(want float64) bool {
+	return math.Abs(f.position()-want) < 1e-9 && (f.Number != nil || f.Value != "")
+}
+
+// slide steps towards a number, until it is there, has stepped over it, or no key brings it nearer.
+func (c *Control) slide(ctx context.Context, now Field, want float64) (Field, error) {
+	keys := [][2]input.Key{{input.Left, input.Right}, {input.Down, input.Up}}
+	if c.Line.Role == "spinbutton" {
+		keys = keys[1:] // Left and right lead to the other parts of a date.
+	}
+	for n := 0; n < mostSliderSteps && len(keys) > 0 && !now.isAt(want); n++ {
+		rising := want > now.position()
+		after, err := c.strike(ctx, keys[0][map[bool]int{true: 1}[rising]])
+		if err != nil || after == nil {
+			return now, err
+		}
+		switch moved := after.position() - now.position(); {
+		case now.Number == nil && after.Number != nil: // The first key only gives it a value.
+		case moved == 0 || moved > 0 != rising:
+			keys = keys[1:]
+		case want > after.position() != rising:
+			keys = nil
+		}
+		now = *after
+	}
+	return now, nil
+}

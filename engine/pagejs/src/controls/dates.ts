@@ -1,0 +1,131 @@
+// Fields that take a date as text, and the calendars that they open.
+import { closest, contains, isVisible, parentOf, queryAll } from '../dom';
+import { nameOf } from '../names';
+import { identified, resolve } from '../refs';
+import { isDisabled, isControl } from '../roles';
+import { Failure } from '../types';
+import { announce } from './fields';
+import { isCalled, isTextInput } from './kinds';
+import { broughtUp, layerAround, rememberPopup } from './popups';
+
+const CALLED = /(^|[^a-z])(date|calendar|flatpickr|(time)?picker)|(date|time)picker/i;
+const PATTERN = /\b(?:[dtjg]{2}|m{2,4}|[yja]{4}|[dm]|yy)(?:[ ./,-]+(?:[dtjg]{2}|m{2,4}|[yja]{4}|[dm]|yy|aa)){1,2}\b/i;
+const BACK = /prev|back|left|[‹«<←]/i;
+const ONWARD = /next|forward|right|[›»>→]/i;
+const BY_YEAR = /year|super|double|d-arrow|[«»]|<<|>>/i;
+
+/** How a field says that a date is written, such as DD.MM.YYYY. */
+export function datePatternOf(field: Element): string {
+  const said = ['data-date-format', 'data-format', 'placeholder', 'aria-placeholder', 'title'].map((name) => field.getAttribute(name));
+  return [...said, nameOf(field)].map((text) => PATTERN.exec(text ?? '')?.[0]).find(Boolean) ?? '';
+}
+
+export function isDateField(element: Element): boolean {
+  if (!isTextInput(element)) return element.matches('button[aria-haspopup=dialog]') && /date|calendar/i.test(element.outerHTML.slice(0, 2000));
+  if (!/^(text|tel|search)$/.test(element.type) || (element.maxLength > 0 && element.maxLength < 5)) return false;
+  return !!datePatternOf(element) || isCalled(element, CALLED, 4);
+}
+
+/** The names of each month, long ones first, in the languages of the page and the browser. */
+export function monthNames(): string[][] {
+  const isKnown = (language: string) => /^[a-z]{2,3}(-[a-z]{2,4})?$/i.test(language);
+  const languages = [...new Set([document.documentElement.lang, navigator.language, 'en'])].filter(isKnown);
+  const formats = (['long', 'short'] as const).flatMap((month) => languages.map((language) => new Intl.DateTimeFormat(language, { month })));
+  return Array.from({ length: 12 }, (_, month) => formats.map((format) => format.format(new Date(2000, month, 15)).replace(/\.$/, '')));
+}
+
+interface Month {
+  /** Months since the year 0. */
+  number: number;
+  days: Element[];
+  /** What holds its days and its name. */
+  panel: Element;
+}
+
+/** The text of a panel, in which a field counts by its value. */
+function headingOf(node: Node): string {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || !node.checkVisibility()) return '';
+  if (node instanceof HTMLSelectElement) return node.selectedOptions[0]?.label ?? '';
+  return node instanceof HTMLInputElement ? node.value : [...node.childNodes].map(headingOf).join(' ');
+}
+
+function monthIn(heading: string, names: string[][]): number | undefined {
+  const year = /(?<!\d)[12]\d{3}(?!\d)/.exec(heading)?.[0];
+  const says = (name: string) => new RegExp(`(?<![\\p{sc=Latin}\\d])${name.replace(/\W/gu, (sign) => (sign < '\u0080' ? '.' : sign))}(?!\\p{sc=Latin})`, 'iu').test(heading);
+  const months = names[0].map((_, form) => names.findIndex((forms) => says(forms[form])));
+  const month = months.find((found) => found >= 0);
+  return year && month !== undefined ? Number(year) * 12 + month : undefined;
+}
+
+/** A month is the numbers from 1 to at least 28, in order, under its name. */
+function monthsIn(layer: Element): Month[] {
+  const numbers = queryAll('*', layer).filter((one) => !one.childElementCount && /^\s*\d\d?\s*$/.test(one.textContent) && isVisible(one));
+  const runs: Element[][] = [];
+  for (const cell of numbers.filter((one) => !one.closest('select, [class*=week-num i], [class*=week-col]'))) {
+    if (Number(cell.textContent) === 1) runs.push([]);
+    if (Number(cell.textContent) === (runs.at(-1)?.length ?? -1) + 1) runs.at(-1)!.push(cell);
+  }
+  const names = monthNames();
+  return runs.filter((days) => days.length >= 28 && days.length <= 31).flatMap((days) => {
+    const panel = closest(days[0], (outer) => contains(outer, days.at(-1)!) && monthIn(headingOf(outer), names) !== undefined);
+    return panel && contains(layer, panel) ? [{ number: monthIn(headingOf(panel), names)!, days, panel }] : [];
+  });
+}
+
+function calendarOf(field: Element): { layer: Element; months: Month[] } | undefined {
+  const layers = new Set(broughtUp(field).flatMap((element) => outermostLayer(element, field) ?? []));
+  return [...layers].map((layer) => ({ layer, months: monthsIn(layer) })).find(({ months }) => months.length);
+}
+
+function outermostLayer(element: Element, field: Element): Element | undefined {
+  const layer = layerAround(element);
+  return layer && !contains(layer, field) ? ((parentOf(layer) && outermostLayer(parentOf(layer)!, field)) ?? layer) : undefined;
+}
+
+/** The button above the days that turns the calendar some months on, or back. */
+function turnerOf(layer: Element, { days }: Month, months: number): Element | undefined {
+  const top = days[0].getBoundingClientRect().top;
+  const looksOf = (one: Element) => [one, ...one.querySelectorAll('*')].map((part) => part.getAttribute('class')).join(' ') + nameOf(one, 'button');
+  const presses = (one: Element) => isControl(one) || getComputedStyle(one).cursor === 'pointer' || one.localName === 'a';
+  const buttons = queryAll('*', layer).filter((one) => one.clientWidth < 80 && presses(one) && isVisible(one) && !isDisabled(one));
+  const above = buttons.filter((one) => one.getBoundingClientRect().bottom <= top + 1 && !buttons.some((outer) => outer !== one && outer.contains(one)));
+  const [wanted, other] = months < 0 ? [BACK, ONWARD] : [ONWARD, BACK];
+  const named = above.filter((one) => wanted.test(nameOf(one, 'button')) || (wanted.test(looksOf(one)) && !other.test(nameOf(one, 'button'))));
+  const byYear = named.filter((one) => BY_YEAR.test(looksOf(one)));
+  return (Math.abs(months) >= 12 ? byYear[0] : undefined) ?? named.find((one) => !byYear.includes(one));
+}
+
+/** Goes to a year at once, where the calendar has a field for it. */
+function jumpTo({ panel }: Month, year: number): boolean {
+  const field = [...panel.querySelectorAll<HTMLInputElement | HTMLSelectElement>('input, select')].find((one) => /^\d{4}$/.test(one.value));
+  const offers = field instanceof HTMLSelectElement ? [...field.options].some(({ value }) => value === String(year)) : !!field;
+  if (!field || !offers || field.value === String(year)) return false;
+  field.value = String(year);
+  announce(field);
+  return true;
+}
+
+interface Step {
+  /** What to press next, if anything. */
+  id?: number;
+  /** How many months away the date still is. With none, the press picks it. */
+  months: number;
+}
+
+/** The next step towards a date in a field's calendar. There is none if no calendar is showing. */
+export function calendarStep({ id, year, month, day }: { id: number; year: number; month: number; day: number }): Step | null {
+  const calendar = calendarOf(resolve(id).element);
+  if (!calendar) return null;
+  rememberPopup(resolve(id).element, calendar.months[0].days);
+  const wanted = year * 12 + month - 1;
+  const [nearest] = calendar.months.sort((a, b) => Math.abs(a.number - wanted) - Math.abs(b.number - wanted));
+  const months = wanted - nearest.number;
+  if (Math.abs(months) > 12 && jumpTo(nearest, year)) return { months };
+  const next = months ? turnerOf(calendar.layer, nearest, months) : nearest.days[day - 1];
+  const isShut = (one: Element) => contains(nearest.panel, one) && (isDisabled(one) || /(^|[\s_-])disabled($|\s)/.test(one.getAttribute('class') ?? ''));
+  if (!next || (!months && closest(next, isShut))) {
+    throw new Failure('VALUE_REJECTED', `The calendar of {target} does not offer that ${months ? 'month' : 'day'}.`, 'Choose another date.');
+  }
+  return { id: identified(next).id, months };
+}

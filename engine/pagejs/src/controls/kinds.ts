@@ -1,0 +1,121 @@
+// Recognises each control as one kind. engine/control has a driver for each.
+import { closest, contains, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
+import { isMonospaced, isTerminal, surfaceOf, surfacesIn } from '../editors';
+import { drawnRoleOf } from '../looks';
+import { isEditor, roleOf } from '../roles';
+import { isReachable } from '../standins';
+import { chipsOf } from './chips';
+import { isDateField } from './dates';
+
+export type Kind =
+  | 'select' | 'file' | 'picker' | 'terminal' | 'code' | 'check' | 'radio' | 'slider' | 'block' | 'rich'
+  | 'date' | 'list' | 'tags' | 'number' | 'area' | 'text' | 'split' | 'cell';
+
+const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
+const DROPDOWN = /(^|[\s_-])(select|dropdown|cascader|combobox|multiselect|autocomplete)/i;
+const TAGS = /(^|[\s_-])(tags?|tagify|chips?|tokens?)($|[\s_-]|input)/i;
+const CANDIDATES = 'input, textarea, select, [contenteditable], [role], [aria-haspopup], [aria-pressed]';
+
+const isInput = (element: Element) => element instanceof HTMLInputElement;
+export const isTextInput = (element: Element | null): element is HTMLInputElement =>
+  element instanceof HTMLInputElement && /^(text|search|email|url|tel|password|number)$/.test(element.type);
+export const isLocked = (element: Element) => (element as HTMLInputElement).readOnly || element.ariaReadOnly === 'true';
+
+/** Whether the element, or a small box around it, is called so by its author. */
+export function isCalled(element: Element, pattern: RegExp, levels = 3): boolean {
+  for (let at: Element | null = element; at && levels-- > 0 && at.clientHeight < 100; at = parentOf(at)) {
+    if (pattern.test(`${at.getAttribute('class') ?? ''} ${at.localName}`)) return true;
+  }
+  return false;
+}
+
+/** Something with no role that opens a list: it has an arrow, or the list waits unseen beside it. */
+function opensList(element: Element): boolean {
+  if (element.clientHeight > 100 || element.matches('a[href]:not([href="#"])')) return false;
+  const isArrowed = /[▾▼⌄˅]\s*$/.test(element.textContent) || element.querySelector('[class*=caret], [class*=chevron-down], [class*=arrow-down]');
+  const isHiddenList = (other: Element | null) => !!other && other.childElementCount > 1 && !other.checkVisibility();
+  if (roleOf(element)) return /^(true|menu|tree)$/.test(element.ariaHasPopup ?? '') || (isCalled(element, DROPDOWN, 2) && !!isArrowed);
+  return !!isArrowed || isCalled(element, DROPDOWN, 2) || isHiddenList(element.nextElementSibling);
+}
+
+function isList(element: Element, role: string): boolean {
+  if (isTextInput(element)) return isLocked(element) && (role === 'combobox' || isCalled(element, DROPDOWN, 4));
+  return /^(combobox|listbox|radiogroup|tree)$/.test(role) || element.matches('[aria-haspopup=listbox], fieldset:has([type=radio])');
+}
+
+const isCode = (element: Element) => isEditor(element) && isMonospaced(element) && /^(pre|break)/.test(getComputedStyle(element).whiteSpace);
+
+/** The first that fits is the kind. */
+const KINDS: [Kind, (element: Element, role: string) => unknown][] = [
+  ['select', (element) => element instanceof HTMLSelectElement],
+  ['file', (element) => isInput(element) && element.type === 'file'],
+  ['picker', (element) => isInput(element) && PICKERS.test(element.type)],
+  ['terminal', (element) => isTerminal(element) && surfaceOf(element)],
+  ['code', (element) => surfaceOf(element) ?? isCode(element)],
+  ['check', (element, role) => /^(checkbox|switch|menuitemcheckbox)$/.test(role) || element.hasAttribute('aria-pressed')],
+  ['radio', (_, role) => role.endsWith('radio')],
+  ['slider', (element, role) => role === 'slider' || (role === 'spinbutton' && (!isInput(element) || isLocked(element)))],
+  ['block', (element) => isEditor(element) && element.matches('p, h1, h2, h3, h4, h5, h6, [role=document]')],
+  ['rich', isEditor],
+  ['area', (element) => element instanceof HTMLTextAreaElement],
+  ['date', isDateField],
+  ['list', isList],
+  ['tags', (element) => isTextInput(element) && !offersList(element) && (isCalled(element, TAGS, 4) || chipsOf(element).length)],
+  ['number', (element, role) => isTextInput(element) && role === 'spinbutton'],
+  ['text', isTextInput],
+];
+
+export function kindOf(element: Element): Kind | undefined {
+  const role = roleOf(element);
+  return KINDS.find(([, fits]) => fits(element, role))?.[0];
+}
+
+/** Whether a box that takes text has a list of the page's own to choose from. */
+export function offersList(input: Element): boolean {
+  if (!isTextInput(input) || input.list || input.ariaHasPopup === 'dialog') return false;
+  return input.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]') || isCalled(input, DROPDOWN, 4);
+}
+
+/** The controls inside an element, without those that are only a part of another, or its list. */
+export function controlsIn(element: Element): Element[] {
+  const all = queryAll(CANDIDATES, element).filter((one) => one.ariaHidden !== 'true' && kindOf(one) && isReachable(one));
+  const lists = all.flatMap((one) => [...referenced(one, 'aria-controls'), ...referenced(one, 'aria-owns')]);
+  const isWrapper = (one: Element) => one.matches('[role=combobox]') && all.some((inner) => isTextInput(inner) && one.contains(inner));
+  const own = all.filter((one) => !isWrapper(one) && !lists.includes(one));
+  return own.filter((one) => !own.some((outer) => outer !== one && contains(outer, one)));
+}
+
+export interface Control {
+  element: Element;
+  kind?: Kind;
+}
+
+/** What has no markup of a control, and is one by its looks. */
+function drawnKindOf(element: Element): Kind | undefined {
+  const drawn = roleOf(element) ? undefined : drawnRoleOf(element);
+  if (drawn && drawn !== 'link') return drawn === 'radio' ? 'radio' : 'check';
+  if (element.matches('td, [role=gridcell]')) return element.querySelector('a[href], button') ? undefined : 'cell';
+  return opensList(element) ? 'list' : undefined;
+}
+
+function heldBy(element: Element): Control | undefined {
+  const inner = controlsIn(element);
+  if (inner.length === 1) return { element: inner[0], kind: kindOf(inner[0]) };
+  if (inner.length) return { element, kind: inner.every((one) => /^(check|radio)$/.test(kindOf(one)!)) ? 'list' : 'split' };
+  // A wrapper may hold one drawn control, beside its label.
+  const drawn = queryAll('*', element).slice(0, 30).find((one) => tidy(one.textContent).length < 200 && isVisible(one) && drawnKindOf(one));
+  return drawn && !roleOf(element).match(/button|link|row|table/) ? { element: drawn, kind: drawnKindOf(drawn) } : undefined;
+}
+
+/** The control that an element stands for: itself, its label's, the editor that it is a part of, or what it holds. */
+export function controlOf(element: Element): Control {
+  const labelled = element instanceof HTMLLabelElement ? element.control : null;
+  const editor = (element as HTMLElement).isContentEditable ? closest(element, isEditor) : null;
+  const own = [element, labelled, editor].find((one) => one && kindOf(one));
+  if (own) return { element: own, kind: kindOf(own) };
+  const typedInto = surfacesIn(element.getRootNode() as ParentNode).find(([surface]) => contains(surface, element))?.[1];
+  if (typedInto) return { element: typedInto, kind: kindOf(typedInto) };
+  const drawn = drawnKindOf(element);
+  const held = drawn && !controlsIn(element).length ? undefined : heldBy(element);
+  return held ?? { element, kind: drawn };
+}

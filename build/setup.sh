@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs what a make target needs and this machine lacks, and says what it installs.
 #   setup.sh run | test | test-install | lint | node | release    install
+#   setup.sh bench-apps                                           install the apps of test/apps
 #   setup.sh test-services NAME...                                install for those in test/services
 #   setup.sh has-display | has-webview                            answer by exit status
 set -eu
@@ -54,6 +55,23 @@ apt_install() {
 	as_root apt-get update -qq || say "some package lists could not be refreshed"
 	# shellcheck disable=SC2086 # one word for each package
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
+}
+
+# debian_unpack FOLDER PACKAGE... is for packages whose installation would start a server on the machine.
+debian_unpack() {
+	folder=$tools/$1
+	shift
+	[ -f "$folder/unpacked" ] && return
+	say "unpacking into .tools: $*"
+	rm -rf "$folder"
+	mkdir -p "$folder"
+	as_root apt-get update -qq || say "some package lists could not be refreshed"
+	(cd "$folder" && apt-get download -qq "$@")
+	for package in "$folder"/*.deb; do
+		dpkg -x "$package" "$folder"
+		rm "$package"
+	done
+	touch "$folder/unpacked"
 }
 
 # conda_install PACKAGE VERSION PROGRAM...
@@ -195,6 +213,12 @@ test-services)
 	# shellcheck source=/dev/null
 	for service; do . "test/services/$service/setup.sh"; done
 	;;
+bench-apps)
+	apt_install chromium
+	need_node
+	# shellcheck source=/dev/null
+	. test/apps/setup.sh
+	;;
 run)
 	need_browser || say "no browser could be installed. Install Chrome, Brave, Edge or Chromium."
 	if has_display && ! has_webview; then
@@ -214,7 +238,7 @@ test)
 	need_real_apps
 	;;
 *)
-	say "usage: setup.sh run|test|test-install|test-services|lint|node|release|has-display|has-webview"
+	say "usage: setup.sh run|test|test-install|test-services|bench-apps|lint|node|release|has-display|has-webview"
 	exit 2
 	;;
 esac

@@ -9,7 +9,7 @@ roundcube-core roundcube/dbconfig-install boolean false
 redmine redmine/instances/default/dbconfig-install boolean false
 END
 apt_install php-sqlite3 php-intl sqlite3 dokuwiki phpmyadmin roundcube-core roundcube-sqlite3 redmine redmine-sqlite \
-	libexttextcat-2.0-0 liblua5.4-0 libwrap0 \
+	ruby-webrick libexttextcat-2.0-0 liblua5.4-0 libwrap0 \
 	python3-bcrypt python3-dateutil python3-defusedxml python3-genshi python3-lxml python3-passlib python3-polib python3-relatorio \
 	python3-sql python3-werkzeug python3-wrapt python3-stdnum python3-pkg-resources
 

@@ -1,0 +1,4 @@
+production:
+  email_delivery:
+    delivery_method: :test
+  sudo_mode: false

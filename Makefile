@@ -16,7 +16,7 @@ SETUP := sh build/setup.sh
 LINT := env golangci-lint run
 
 .PHONY: run build release test test-all setup lint generate drift unit browser e2e
-.PHONY: test-race test-extension test-upgrade test-install test-services bench bench-replay bench-bulk soak
+.PHONY: test-race test-extension test-upgrade test-install test-services bench bench-replay bench-bulk bench-apps soak
 .NOTPARALLEL:
 
 run:
@@ -117,6 +117,11 @@ bench-replay:
 bench-bulk:
 	@$(SETUP) test
 	go test -v -count 1 -tags soak -timeout 60m -run AtFullSize ./test/e2e
+
+# Real web apps and widget libraries. APPS, GALLERIES and CASES name some of them.
+bench-apps:
+	@$(SETUP) bench-apps
+	go test -v -count 1 -tags soak -timeout 90m ./test/apps
 
 soak:
 	@$(SETUP) test

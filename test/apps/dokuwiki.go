@@ -21,7 +21,8 @@ var dokuwiki = App{"dokuwiki", func(t testing.TB) Site {
 	b.write("www/conf/local.php", "<?php\n$conf['title'] = 'Office Handbook';\n")
 	b.write("www/conf/acl.auth.php", "* @ALL 1\n* @user 8\n")
 	hash := b.ask("php", "-r", "echo password_hash($argv[1], PASSWORD_BCRYPT);", password)
-	b.write("www/conf/users.auth.php", "admin:"+hash+":Ada Admin:admin@example.com:admin,user\nmaria:!:Maria Silva:maria@example.com:user\n")
+	b.write("www/conf/users.auth.php", "admin:"+hash+":Ada Admin:admin@example.com:admin,user\n"+
+		"maria:!:Maria Silva:maria@example.com:user\n")
 	start := "====== Office Handbook ======\n\n"
 	for _, topic := range strings.Fields("Holidays Expenses Parking Printers Visitors Security Training Travel Kitchen Laptops Meetings") {
 		start += "  * [[office:" + topic + "]]\n"

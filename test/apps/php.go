@@ -7,13 +7,15 @@ import "strings"
 // servePHP serves a folder. The app can run no program, send no mail, and open no files but its own and Debian's.
 func (b *bed) servePHP(root string, withSockets bool) {
 	b.t.Helper()
-	off := "exec,shell_exec,system,passthru,popen,proc_open,pcntl_exec,mail,curl_exec,curl_multi_exec,dns_get_record,checkdnsrr,gethostbyaddr"
+	off := "exec,shell_exec,system,passthru,popen,proc_open,pcntl_exec,mail," +
+		"curl_exec,curl_multi_exec,dns_get_record,checkdnsrr,gethostbyaddr"
 	if !withSockets {
 		off += ",fsockopen,pfsockopen,stream_socket_client"
 	}
 	args := []string{"-q", "-S", "127.0.0.1:" + b.port, "-t", root}
 	for _, setting := range []string{
-		"opcache.enable_cli=1", "allow_url_fopen=0", "disable_functions=" + off, "session.save_path=" + b.dir, "error_log=" + b.path("errors.log"),
+		"opcache.enable_cli=1", "allow_url_fopen=0", "disable_functions=" + off,
+		"session.save_path=" + b.dir, "error_log=" + b.path("errors.log"),
 		"open_basedir=" + strings.Join([]string{b.dir, here("testdata"), "/usr/share", "/var/lib/roundcube", "/etc/roundcube"}, ":"),
 	} {
 		args = append(args, "-d", setting)

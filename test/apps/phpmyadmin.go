@@ -23,7 +23,8 @@ var phpmyadmin = App{"phpmyadmin", func(t testing.TB) Site {
 	return Site{
 		URL: b.origin,
 		Pages: pages(b.origin+"/index.php?db=shop&route=", "/database/structure", "/sql&table=products", "/table/change&table=orders",
-			"/database/sql", "/table/search&table=orders", "/table/structure&table=products", "/database/export", "/preferences/main-panel"),
+			"/database/sql", "/table/search&table=orders", "/table/structure&table=products", "/database/export",
+			"/preferences/main-panel"),
 		SignIn: login{b.origin + "/index.php", "#input_username", "#input_password", "#pma_navigation"}.signIn,
 		Ask:    ask,
 	}

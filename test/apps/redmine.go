@@ -8,7 +8,8 @@ import "testing"
 var redmine = App{"redmine", func(t testing.TB) Site {
 	b := newBed(t)
 	// Debian keeps all that an instance writes in a folder named after it, so the name is a path to the bed.
-	b.env = append(b.env, "RAILS_ENV=production", "REDMINE_INSTANCE=../../../.."+b.dir, "SCHEMA="+b.path("schema.rb"))
+	b.env = append(b.env, "RAILS_ENV=production", "REDMINE_INSTANCE=../../../.."+b.dir, "BUNDLE_GEMFILE="+b.path("Gemfile"))
+	b.write("Gemfile", "eval_gemfile '/usr/share/redmine/Gemfile'\n") // Bundler writes its lock file beside this.
 	b.run("mkdir", "config", "files", "log", "public", "tmp")
 	b.run("cp", here("testdata/redmine/configuration.yml"), "config")
 	b.write("config/secret_key.txt", password)

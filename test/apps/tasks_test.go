@@ -69,23 +69,23 @@ func publishPost(a agent) {
 	a.open("/wp-admin/post-new.php")
 	a.Click(`role=button[name="Close dialog"]`)
 	a.Type("label=Add title", "Harvest supper")
-	a.Click("label=Add default block")
-	a.Type(`role=document[name="Empty block" i]`, "Bring a dish & a chair.")
-	a.Click(`role=tab[name="Post"]`)
 	a.Click(`role=button[name="Tags"]`)
 	a.enter("label=Add New Tag", "events")
+	a.Click("label=Add default block")
+	a.Type(`role=document[name="Empty block" i]`, "Bring a dish & a chair.")
 	panel := a.Click(`role=button[name="Publish"]`)
-	a.Click(panel.Ref(`button "Publish"`))
+	a.Click(panel.Find(`\+ (@e\d+) button "Publish"`))
 	a.judge(`SELECT post_status, post_content, name FROM wp_posts JOIN wp_term_relationships ON object_id = ID
-		JOIN wp_terms ON term_id = term_taxonomy_id WHERE post_title = 'Harvest supper'`, "publish", "<p>Bring a dish &amp; a chair.</p>", "events")
+		JOIN wp_terms ON term_id = term_taxonomy_id WHERE post_title = 'Harvest supper'`,
+		"publish", "<p>Bring a dish &amp; a chair.</p>", "events")
 }
 
 func sendMail(a agent) {
 	form := a.Click(`role=button[name="Compose"]`)
-	a.Type(form.Ref(`(?:textbox|combobox) `), "Pri")
+	a.Type(form.Ref(`combobox "(?:To)?" `), "Pri")
 	a.Click(`role=option[name="Priya Nair" i]`)
 	a.Type("label=Subject", "Budget agreed")
-	a.Type(form.Ref(`textbox "Rich Text Area`), "Dear Priya,\nThe budget is agreed.")
+	a.Type(form.Find(`"Rich Text Area.*\n\s*(@e\d+) textbox`), "Dear Priya,\nThe budget is agreed.")
 	a.Click(`role=button[name="Send"]`)
 	a.judge("/api/v1/message/latest", `"Address":"priya@example.com"`, `"Subject":"Budget agreed"`, "Dear Priya,", "The budget is agreed.")
 }
@@ -97,7 +97,8 @@ func changePrices(a agent) {
 	a.judge("SELECT price FROM products WHERE name = 'Kettle'", "26.75")
 
 	editor := a.open("/index.php?route=/database/sql&db=shop")
-	a.Type(editor.Ref("textbox"), "UPDATE products\n  SET notes = CONCAT('Sale: ', name)\n  WHERE aisle IN ('garden');")
+	box := editor.Ref(`(?:textbox|clickable) .*\n\s*@e\d+ button "Clear"`)
+	a.Type(box, "UPDATE products\n  SET notes = CONCAT('Sale: ', name)\n  WHERE aisle IN ('garden');")
 	a.Click(`role=button[name="Go"]`)
 	a.judge("SELECT GROUP_CONCAT(notes ORDER BY id) FROM products", "Sale: Trowel,Sale: Hose,Sale: Rake,Sale: Twine")
 }
@@ -112,7 +113,8 @@ func fileIssue(a agent) {
 	a.Click(`role=button[name="Create"]`)
 	a.judge(`SELECT t.name, u.login, i.due_date, p.subject, w.login, i.description FROM issues i JOIN trackers t ON t.id = i.tracker_id
 		JOIN users u ON u.id = i.assigned_to_id JOIN issues p ON p.id = i.parent_id JOIN watchers ON watchable_id = i.id
-		JOIN users w ON w.id = user_id WHERE i.subject = 'Offer gift cards'`, "Feature|priya|2026-03-14|Redesign the basket|tomas|Two sizes:")
+		JOIN users w ON w.id = user_id WHERE i.subject = 'Offer gift cards'`,
+		"Feature|priya|2026-03-14|Redesign the basket|tomas|Two sizes:")
 }
 
 func writePage(a agent) {
@@ -132,7 +134,8 @@ func writePage(a agent) {
 func addParty(a agent) {
 	a.open("/#office/model/party.party")
 	form := a.Click(`role=button[name="New"]`)
-	a.fill(form.Ref(`textbox "Name:"`), "Orchard Dairy", "label=Street:", "7 Mill Lane\nUnit 2", "label=City:", "Lund", "label=Country:", "Sweden")
+	a.fill(form.Ref(`textbox "Name:"`), "Orchard Dairy", "label=Street:", "7 Mill Lane\nUnit 2",
+		"label=City:", "Lund", "label=Country:", "Sweden")
 	a.Click(`role=button[name="Save"]`)
 	a.judge(`SELECT street, city, c.name FROM party_party p JOIN party_address ON party = p.id JOIN country_country c ON c.id = country
 		WHERE p.name = 'Orchard Dairy'`, "7 Mill Lane\nUnit 2|Lund|Sweden")

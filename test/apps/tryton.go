@@ -41,7 +41,8 @@ func signInToTryton(c kit.Caller, origin string) {
 	visit(c, origin+"/locale/en.json")
 	c.Do("evaluate", kit.P{"expr": fmt.Sprintf(`async () => {
 		const body = JSON.stringify({ id: 1, method: 'common.db.login', params: ['admin', { password: %q }] });
-		const { result } = await (await fetch('/office/', { method: 'POST', headers: { 'Content-Type': 'application/json' }, body })).json();
+		const response = await fetch('/office/', { method: 'POST', headers: { 'Content-Type': 'application/json' }, body });
+		const { result } = await response.json();
 		localStorage.sao_session_office = JSON.stringify({ login: 'admin', user_id: result[0], session: result[1] });
 	}`, password)})
 	c.Go(origin + "/#office")

@@ -90,7 +90,7 @@ func evaluate[T any](c kit.Caller, expr string) T {
 
 func fillWidget(c kit.Caller, name string, try widgetTry) (outcome, detail string) {
 	before := evaluate[string](c, "cases[0].read()")
-	selector, target := control(name, c.Try("read_page", P{"selector": "#" + name}).Text)
+	selector, target := control(name, before, c.Try("read_page", P{"selector": "#" + name}).Text)
 	reply := c.Try("fill_form", P{"fields": []P{{"selector": selector, "value": try.Value}}})
 	got := evaluate[string](c, "cases[0].read()")
 	detail = fmt.Sprintf("%s, want %q, model %q", target, try.Want, got)
@@ -111,20 +111,24 @@ func fillWidget(c kit.Caller, name string, try widgetTry) (outcome, detail strin
 
 var (
 	// severalParts fits the names of the cases whose value is spread over several controls.
-	severalParts = regexp.MustCompile(`radio|segmented|toggle-buttons|-group|-range|one-time-code|date-inline`)
+	severalParts = regexp.MustCompile(`radio|segmented|toggle-buttons|-group|-range|one-time-code|-inline`)
 	fieldLine    = regexp.MustCompile(`(@e\d+) (textbox|searchbox|combobox|checkbox|switch|radio|slider|spinbutton|listbox)\b`)
-	otherLines   = []*regexp.Regexp{regexp.MustCompile(`(@e\d+) (gridcell|cell)\b`), regexp.MustCompile(`(@e\d+) (clickable|button)\b`)}
+	buttonLine   = regexp.MustCompile(`(@e\d+) (clickable|button)\b`)
 )
 
 // control picks from a section's outline what an agent would, and says what that is.
-func control(name, outline string) (selector, role string) {
+func control(name, value, outline string) (selector, role string) {
 	fields := fieldLine.FindAllStringSubmatch(outline, -1)
 	// A rating may be a row of radios, and a date a row of spinners.
 	split := len(fields) > 1 && slices.Contains([]string{"radio", "spinbutton"}, fields[0][2])
 	if split || severalParts.MatchString(name) {
 		return "#" + name, "section"
 	}
-	for _, line := range append([]*regexp.Regexp{fieldLine}, otherLines...) {
+	lines := []*regexp.Regexp{fieldLine, buttonLine}
+	if strings.HasPrefix(name, "grid-") { // A cell is known by the value that it shows.
+		lines = slices.Insert(lines, 0, regexp.MustCompile(`(@e\d+) (\w+) "`+regexp.QuoteMeta(value)+`"`))
+	}
+	for _, line := range lines {
 		if found := line.FindStringSubmatch(outline); found != nil {
 			return found[1], found[2]
 		}

@@ -59,6 +59,7 @@ const grid = (value) => editor((box, label) => {
   return () => api.getDisplayedRowAtIndex(0).data.value;
 });
 
+// A section's id becomes a global, so none is that of an editor's own global.
 gallery([
   ['codemirror5', code, editor((box, screenReaderLabel) => {
     const view = CodeMirror(box, { mode: 'javascript', lineNumbers: true, autoCloseBrackets: true, screenReaderLabel });
@@ -66,10 +67,11 @@ gallery([
     return () => view.getValue();
   })],
   ['codemirror6', code, editor((parent, label) => {
-    const view = new EditorView({ parent, extensions: [basicSetup, javascript(), EditorView.contentAttributes.of({ 'aria-label': label })] });
+    const named = EditorView.contentAttributes.of({ 'aria-label': label });
+    const view = new EditorView({ parent, extensions: [basicSetup, javascript(), named] });
     return () => view.state.doc.toString();
   })],
-  ['ace', code, editor((box, textInputAriaLabel) => {
+  ['ace-editor', code, editor((box, textInputAriaLabel) => {
     const view = ace.edit(box, { mode: 'ace/mode/javascript', useWorker: false, textInputAriaLabel });
     return () => view.getValue();
   })],
@@ -82,14 +84,14 @@ gallery([
     const view = new Editor({ element, extensions: [StarterKit] });
     return () => spaces(view.getText({ blockSeparator: '\n' }));
   })],
-  ['tinymce', prose, editor(async (target) => {
+  ['tinymce-editor', prose, editor(async (target) => {
     await load('tinymce/tinymce.min.js');
     const [view] = await window.tinymce.init({ target, license_key: 'gpl', promotion: false, branding: false, height: 260 });
     return () => spaces(view.getContent({ format: 'text' })).replaceAll('\n\n', '\n');
   })],
   ['grid-text', kinds.text, grid('Kenji Mori')],
   ['grid-number', kinds.number, grid(3)],
-  ['monaco', code, editor(async (box, ariaLabel) => {
+  ['monaco-editor', code, editor(async (box, ariaLabel) => {
     await load('monaco-editor/min/vs/loader.js');
     window.require.config({ paths: { vs: '/node_modules/monaco-editor/min/vs' } });
     await new Promise((resolve, reject) => window.require(['vs/editor/editor.main'], resolve, reject));

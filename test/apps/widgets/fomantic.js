@@ -40,8 +40,9 @@ const checkbox = (style) => (section, label, id) => {
   return () => box.checkbox('is checked');
 };
 
-const group = (type) => field(`<div class="inline fields">${sizes.map(({ value, label }) => `<div class="field"><div class="ui ${type} checkbox">
-  <input type="${type}" name="${type}" value="${value}"><label>${label}</label></div></div>`).join('')}</div>`, (fields) => {
+const group = (type) => field(`<div class="inline fields">${sizes.map(({ value, label }) => `<div class="field">
+  <div class="ui ${type} checkbox"><input type="${type}" name="${type}" value="${value}"><label>${label}</label></div>
+</div>`).join('')}</div>`, (fields) => {
   const boxes = fields.find('.ui.checkbox').checkbox().get().map((box) => $(box));
   return () => boxes.filter((box) => box.checkbox('is checked')).map((box) => box.find('input').val());
 });

@@ -36,7 +36,8 @@ const group = (type, settings) => (section, label, id) => {
   return () => inputs.filter(':checked').get().map((input) => input.value);
 };
 
-const select2 = (list, settings = {}) => field(`<select>${settings.multiple ? '' : '<option></option>'}${optionTags(list)}</select>`, (box) => {
+const select2 = (list, settings = {}) => field(`<select>${optionTags(list)}</select>`, (box) => {
+  if (!settings.multiple) box.prepend('<option></option>');
   box.prop('multiple', !!settings.multiple).val(null).select2({ width: '300px', placeholder: 'Choose', ...settings });
   return () => box.select2('data').map((option) => option.id);
 });

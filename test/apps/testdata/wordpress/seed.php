@@ -20,7 +20,8 @@ foreach (['Vegetables' => ['leeks', 'beans', 'squash', 'kale'], 'Fruit' => ['plu
 			]);
 		}
 		wp_insert_comment([
-			'comment_post_ID' => $post - 1, 'comment_author' => 'Priya', 'comment_content' => "Do $crop mind shade?", 'comment_approved' => $day % 4 / 2,
+			'comment_post_ID' => $post - 1, 'comment_author' => 'Priya', 'comment_content' => "Do $crop mind shade?",
+			'comment_approved' => $day % 4 / 2,
 		]);
 	}
 }

@@ -20,9 +20,11 @@ import (
 	"architect-tool/daemon/internal/core/store"
 	"architect-tool/daemon/internal/pages/browse"
 	"architect-tool/daemon/internal/pages/documents"
+	"architect-tool/daemon/internal/pages/files"
 	"architect-tool/daemon/internal/pages/forms"
 	"architect-tool/daemon/internal/pages/sites"
 	"architect-tool/daemon/internal/studio"
+	"architect-tool/daemon/internal/workflows/sheet"
 	"architect-tool/internal/home"
 	"architect-tool/internal/notice"
 )
@@ -41,6 +43,7 @@ type features struct {
 	browse     *browse.Browse
 	documents  *documents.Documents
 	forms      forms.Forms
+	files      files.Files
 	runner     *run.Runner
 	setup      *studio.Setup
 	workflows  workflows
@@ -54,7 +57,7 @@ func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
 		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
 		f.workflows.actions(), handover.Actions(f.runner), f.runner.Actions(),
-		f.forms.Actions(), f.documents.Actions(),
+		f.forms.Actions(), f.documents.Actions(), f.files.Actions(),
 		f.workflows.tasks.Actions(), f.workflows.learner.Actions(),
 		f.models.Actions(), f.assistant.Actions(),
 		f.sites.Actions(), f.bridges.actions(),
@@ -88,6 +91,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.models = &model.Models{Home: dir, Vault: f.vault}
 	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
 	f.forms = forms.Forms{Home: dir, Policy: f.policy, Vault: f.vault, Browse: f.browse, Model: f.models}
+	f.files = files.Files{Home: dir, Policy: f.policy, PDFs: f.sessions.PDFs(), Workbook: sheet.WorkbookText}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
 	f.runner = &run.Runner{
 		Home: dir, Store: f.store, Policy: f.policy, Sessions: f.sessions, Dispatcher: &f.dispatcher, Events: hub, Log: of("runs"),

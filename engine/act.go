@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"architect-tool/engine/outline"
 )
@@ -21,6 +22,9 @@ func (p *Page) compare(ctx context.Context, w *world, method string) ([]outline.
 	}](ctx, p, w, method, argument)
 	if err != nil {
 		return nil, err
+	}
+	if locked(p.Tab, w.frame.isPDF) {
+		return nil, nil // All that it has is the browser's viewer.
 	}
 	frames := w.framesOf(ctx, answer.Frames)
 	w.show(frames)
@@ -71,6 +75,7 @@ func (p *Page) setActing(acting bool) {
 		if p.acting = acting; acting {
 			p.epoch++
 		} else {
+			p.actedAt = time.Now()
 			p.disownLate()
 		}
 	})
@@ -159,6 +164,11 @@ func (p *Page) lookAfter(ctx context.Context, pending []string) (body *outline.B
 		if locked(p.Tab, func() bool { return p.seen != p.main.loader }) {
 			body, err = p.snapshot(ctx, w, arguments{})
 			return err
+		}
+		if p.grew {
+			if err := w.revealListeners(ctx); err != nil {
+				return err
+			}
 		}
 		entries, err := p.compare(ctx, w, "end")
 		p.caused = append(p.caused, entries...)

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"architect-tool/engine/cdp"
+	"architect-tool/engine/pdf"
 )
 
 // Options are what a Browser needs from its user.
@@ -37,6 +38,7 @@ type Options struct {
 	Relayed bool
 	// Spare starts a browser with an empty profile, for work that this one cannot keep apart. end removes it.
 	Spare func(context.Context) (transport cdp.Transport, end func(), err error)
+	PDFs  pdf.Reader
 	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
 	TabsChanged func()
 	Log         *slog.Logger

@@ -169,18 +169,32 @@ func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, view 
 
 // Glimpse is a JPEG of the viewport for a person who is watching. It takes no turn and changes nothing.
 func (t *Tab) Glimpse(ctx context.Context) ([]byte, error) {
-	select {
-	case <-t.attached:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := t.awaitAttached(ctx); err != nil {
+		return nil, err
 	}
 	t.keepDrawing()
 	captured, err := call(ctx, t, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(55)), OptimizeForSpeed: new(true)})
 	return captured.Data, err
 }
 
-// PDF prints the page.
-func (p *Page) PDF(ctx context.Context, landscape bool) ([]byte, error) {
+// PDF prints the page. Where that is a PDF, or the selector means a frame with one, it gives the file itself.
+func (p *Page) PDF(ctx context.Context, selector *Selector, landscape bool) ([]byte, error) {
+	var shown *frame
+	if err := p.withScope(ctx, selector, func(w *world, scope arguments) (err error) {
+		if w, _, err = p.intoFrame(ctx, w, scope); err == nil {
+			shown = w.frame
+		}
+		return err
+	}); err != nil {
+		return nil, p.explain(err)
+	}
+	if locked(p.Tab, shown.isPDF) {
+		data, err := p.pdfFile(ctx, shown)
+		return data, p.explain(err)
+	}
+	if selector != nil {
+		return nil, fail(BadRequest, "Leave selector out to print the page.", "%s shows no PDF.", p.subject)
+	}
 	data, err := p.masked(ctx, func() ([]byte, error) {
 		printed, err := call(ctx, p.Tab, p.session, page.PrintToPDF, page.PrintToPDFParams{Landscape: &landscape, PrintBackground: new(true)})
 		return printed.Data, err

@@ -53,6 +53,10 @@ func (s source) onConsole(e runtime.EventConsoleAPICalled) {
 	for i, argument := range e.Args {
 		parts[i] = objectText(argument)
 	}
+	if len(parts) == 2 && parts[0] == s.browser.channel {
+		s.onTrackerSignal(parts[1])
+		return
+	}
 	s.logged(cmp.Or(levels[string(e.Type)], "info"), strings.Join(parts, " "))
 }
 

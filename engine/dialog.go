@@ -28,6 +28,10 @@ func (d *Dialog) String() string {
 }
 
 func (s source) onDialog(e page.EventJavascriptDialogOpening) {
+	if e.Type == page.DialogTypeConfirm && e.Message == printQuestion {
+		s.onPrintAsked()
+		return
+	}
 	dialog := &Dialog{kind: string(e.Type), message: e.Message, preset: e.DefaultPrompt, site: e.URL, session: s.session}
 	if f := s.browser.frames[e.FrameID]; f != nil {
 		dialog.site = f.site()
@@ -102,6 +106,7 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (*Re
 
 // DismissDialog says no to an open dialog, so that the page can be left.
 func (t *Tab) DismissDialog(ctx context.Context) {
+	t.browser.update(func() { t.printing = false })
 	dialog := locked(t, func() *Dialog { return t.dialog })
 	if dialog == nil {
 		return

@@ -21,6 +21,7 @@ const (
 	DialogOpen      = fault.DialogOpen
 	TabClosed       = fault.TabClosed
 	Timeout         = fault.Timeout
+	NeedsHuman      = fault.NeedsHuman
 	OutcomeUnknown  = fault.OutcomeUnknown
 	Unavailable     = fault.Unavailable
 )

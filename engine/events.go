@@ -84,6 +84,7 @@ var tabEvents = map[string]handler[source]{
 	log.EntryAdded.Method:                    on(source.onLogEntry),
 	network.RequestWillBeSent.Method:         on(source.onRequest),
 	network.ResponseReceived.Method:          on(source.onResponse),
+	fetch.AuthRequired.Method:                on(source.onAuthRequired),
 	network.DataReceived.Method:              on(source.onData),
 	network.LoadingFinished.Method:           on(source.onRequestEnded),
 	network.LoadingFailed.Method:             on(source.onRequestEnded),

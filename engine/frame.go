@@ -38,6 +38,8 @@ type frame struct {
 	session  cdp.Session
 	url      string
 	origin   string
+	// mimeType is the document's. pdfText is the text of one that is a PDF, once it has been read.
+	mimeType, pdfText string
 	// title is as the page last said. The browser's own word of it comes late.
 	title string
 	// loader names the document. failed is set when that is the browser's error page.
@@ -182,6 +184,10 @@ func (s source) onFrameDetached(e page.EventFrameDetached) {
 }
 
 func (s source) onNavigationRequested(e page.EventFrameRequestedNavigation) {
+	if scheme, _, _ := strings.Cut(e.URL, ":"); !slices.Contains(pageSchemes, scheme) {
+		s.tellPrompt("program", "the page asks the browser to open "+quote(clip(e.URL, 200))+" in another program, which is for the person to allow")
+		return
+	}
 	switch f := s.browser.frames[e.FrameID]; e.Disposition {
 	case page.ClientNavigationDispositionCurrentTab:
 		if f != nil && f.stage != navigating {
@@ -224,11 +230,12 @@ func (s source) commit(f *frame, document *protocol.Frame) {
 	}
 	f.session, f.loader, f.origin, f.failed = s.session, document.LoaderID, document.SecurityOrigin, document.UnreachableURL != ""
 	f.url = cmp.Or(document.UnreachableURL, strings.TrimPrefix(document.URL, ":")+document.URLFragment)
+	f.mimeType, f.pdfText = document.MimeType, ""
 	s.abandonRequests(f)
 	if f.parent != nil {
 		return
 	}
-	s.dialog, s.chooser, s.cursors, s.alerted = nil, nil, nil, false
+	s.dialog, s.chooser, s.cursors, s.alerted, s.printing = nil, nil, nil, false, false
 	s.released = s.released || !f.failed && !isBlank(f.url)
 	url, failed := f.url, f.failed
 	s.browser.later(func() {

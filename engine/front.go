@@ -84,15 +84,43 @@ func (t *Tab) noteFront(clicks bool) {
 	go t.undoClick(before, epoch)
 }
 
-// yieldFront stops keeping the front, which is about to change for the person's sake.
-func (b *Browser) yieldFront() {
+// yieldFront stops keeping the front, which is about to change for the person's sake. It says whether that was being kept.
+func (b *Browser) yieldFront() (wasKept bool) {
 	b.update(func() {
 		for _, tab := range b.tabs {
 			if tab.front.yield != nil {
+				wasKept = wasKept || tab.front.watch.Err() == nil
 				tab.front.yield()
 			}
 		}
 	})
+	return wasKept
+}
+
+// BringToFront shows the tab to the person.
+func (t *Tab) BringToFront(ctx context.Context) error {
+	wasKept, root := t.browser.yieldFront(), t.browser.root
+	window, err := cdp.Call(ctx, root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: t.target})
+	if err == nil && isMinimized(window.Bounds) {
+		normal := &browser.Bounds{WindowState: browser.WindowStateNormal}
+		send(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: normal})
+	}
+	activate := func() {
+		_, err = cdp.Call(ctx, root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target})
+	}
+	if activate(); !wasKept {
+		return err
+	}
+	// The undoing of a click may still be on its way through the window manager.
+	desktop := locked(t, func() x11.Desktop { return t.front.desktop })
+	untilCalm(ctx, func() bool {
+		focused, browsers := desktop.Focused()
+		if focused != 0 && !browsers {
+			activate()
+		}
+		return focused != 0 && !browsers
+	})
+	return err
 }
 
 // undoClick watches over one action in a tab that is in front in its window.

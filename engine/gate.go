@@ -56,7 +56,7 @@ func (t *Tab) openGate(session cdp.Session) {
 	if t.isStrict() {
 		patterns = slices.Concat(patterns, speculation)
 	}
-	send(session, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+	send(session, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(t.login != nil)})
 	// A service worker answers a navigation with no request for us to stop.
 	send(session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: t.browser.guarded})
 	if t.isStrict() && session == t.session && !t.unspeculative {

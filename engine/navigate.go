@@ -3,13 +3,36 @@ package engine
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 
 	"architect-tool/engine/outline"
 )
+
+// NavigateWith is Navigate with a login, if one is given, for the address's own challenge. Giving it is input to the site.
+func (p *Page) NavigateWith(ctx context.Context, address string, login Login) (r *Report, err error) {
+	if login.Username+login.Password == "" {
+		return p.Navigate(ctx, address)
+	}
+	if err = p.rules.Input(address); err == nil {
+		login.Username, err = p.rules.Resolve(login.Username, address)
+	}
+	if err == nil {
+		login.Password, err = p.rules.Resolve(login.Password, address)
+	}
+	parsed, invalid := url.Parse(address)
+	if err = cmp.Or(err, invalid, p.awaitAttached(ctx)); err != nil {
+		return nil, err
+	}
+	p.rules.Sensitive(login.Password)
+	login.origin, login.tried = parsed.Scheme+"://"+parsed.Host, map[fetch.RequestID]bool{}
+	defer p.offerLogin(&login)()
+	return p.Navigate(ctx, address)
+}
 
 // Navigate opens an address and gives its outline.
 func (p *Page) Navigate(ctx context.Context, url string) (*Report, error) {
@@ -84,10 +107,8 @@ func (p *Page) step(ctx context.Context, by int) error {
 
 // travel leaves the page, even one that is stuck, and gives the outline of where that leads.
 func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) {
-	select {
-	case <-p.attached:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := p.awaitAttached(ctx); err != nil {
+		return nil, err
 	}
 	if _, obstacle := p.watch(); obstacle != nil {
 		return nil, obstacle
@@ -144,6 +165,10 @@ func (t *Tab) arrivalFailure() error {
 		return t.refusal
 	}
 	for _, request := range t.requests {
+		if request.epoch == t.epoch && request.id == string(t.main.loader) && request.wantsLogin() {
+			request.told = true
+			return errLogin(request.URL)
+		}
 		if t.main.failed && request.epoch == t.epoch && request.id == string(t.main.loader) && request.Status == 0 {
 			request.told = true
 			return unreachable(request.URL, request.Error)
@@ -164,6 +189,8 @@ func (p *Page) unreachable(url, cause string) error {
 func unreachable(url, cause string) error {
 	reason, hint := "the browser could not load it", "Check the address, and try again."
 	switch cause = strings.TrimPrefix(cause, "net::"); {
+	case strings.Contains(cause, "INVALID_AUTH_CREDENTIALS"):
+		return errLogin(url)
 	case strings.Contains(cause, "NAME_NOT_RESOLVED"):
 		reason, hint = "no site has that name", "Check the spelling, and that this computer is online."
 	case strings.Contains(cause, "DISCONNECTED"):

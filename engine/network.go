@@ -177,6 +177,9 @@ func (r *Request) isAwaited() bool {
 
 // isNews leaves out what every page load does.
 func (r *Request) isNews() bool {
+	if r.wantsLogin() {
+		return true
+	}
 	if r.repeated {
 		return r.wasResent()
 	}

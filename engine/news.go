@@ -42,7 +42,7 @@ func (p *Page) requestNews() (news []happening) {
 	p.disownLate()
 	more := 0
 	for _, request := range p.requests {
-		if request.epoch == 0 || request.told || request.Status == 0 && !request.ended {
+		if request.epoch == 0 || request.told || request.Pending() {
 			continue
 		}
 		if request.told = true; !request.isNews() {
@@ -54,7 +54,9 @@ func (p *Page) requestNews() (news []happening) {
 			continue
 		}
 		text := request.label(p.main.url) + " " + request.outcome()
-		if request.repeated {
+		if request.wantsLogin() {
+			text += ": the site wants a user name and a password, in the browser's own prompt. " + loginHint
+		} else if request.repeated {
 			text += " (the form was sent again)"
 		}
 		news = append(news, happening{epoch: request.epoch, Consequence: Consequence{Type: outline.Network, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status, Text: text}})

@@ -66,6 +66,8 @@ type Page struct {
 	secrets []string
 	// restyled and timer say what a page did that leaves no mark on its outline.
 	restyled, timer bool
+	// grew says that the action has added a part to the top document, which may have listeners of its own.
+	grew bool
 	// quietAt is how many requests the tab had made when the action was found to have settled, or 0.
 	quietAt int
 	// unsearched counts the visible frames that did not answer the latest search.
@@ -81,9 +83,10 @@ func (t *Tab) Use(rules Rules, budget int) *Page {
 }
 
 // SetBudget sets the size of the reply in tokens, within limits. 0 is the usual size.
-func (p *Page) SetBudget(tokens int) {
-	p.budget = min(max(cmp.Or(tokens, DefaultBudget), leastBudget), mostBudget)
-}
+func (p *Page) SetBudget(tokens int) { p.budget = Budget(tokens) }
+
+// Budget is the size of a reply for which so many tokens were asked.
+func Budget(tokens int) int { return min(max(cmp.Or(tokens, DefaultBudget), leastBudget), mostBudget) }
 
 // inTop runs use in the top document once that can be read, and again if it is replaced meanwhile.
 func (p *Page) inTop(ctx context.Context, use func(*world) error) error {

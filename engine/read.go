@@ -54,7 +54,7 @@ func (p *Page) Markdown(ctx context.Context, selector *Selector) (*Report, error
 				if w, scope, err = p.intoFrame(ctx, w, scope); err != nil {
 					return err
 				}
-				parts = make([]answered[document], 1)
+				parts = []answered[document]{{world: w}}
 				parts[0].value, err = ask[document](ctx, p, w, "markdown", scope)
 				return err
 			})
@@ -65,6 +65,9 @@ func (p *Page) Markdown(ctx context.Context, selector *Selector) (*Report, error
 		body := &outline.Body{Fenced: true, Heading: "page " + quote(clip(parts[0].value.Title, 150)) + " " + clip(p.Info().URL, mostURL)}
 		var texts []string
 		for _, part := range parts {
+			if part.value.Text, err = p.textOf(ctx, part.world.frame, part.value.Text); err != nil {
+				return nil, err
+			}
 			if texts = append(texts, part.value.Text); part.value.Cut {
 				body.Heading += " (only its first 2 million characters)"
 			}

@@ -119,7 +119,7 @@ func (p *Page) unsearchedNote() string {
 // visibleFrames are a document's child frames that can be seen, in the viewport or not, in the order of their elements.
 func (p *Page) visibleFrames(ctx context.Context, w *world) ([]*frame, error) {
 	children := locked(p.Tab, func() []*frame { return slices.Clone(w.frame.children) })
-	if len(children) == 0 {
+	if len(children) == 0 || locked(p.Tab, w.frame.isPDF) {
 		return nil, nil
 	}
 	for refresh := false; ; refresh = true {

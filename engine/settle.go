@@ -25,10 +25,8 @@ const (
 
 // awaitDocument waits until the top document is there to be read.
 func (p *Page) awaitDocument(ctx context.Context) error {
-	select {
-	case <-p.attached:
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := p.awaitAttached(ctx); err != nil {
+		return err
 	}
 	return p.waitUntil(ctx, time.Time{}, func() bool { return !p.main.isArriving() })
 }
@@ -142,9 +140,9 @@ func (p *Page) settle(ctx context.Context) (pending []string, err error) {
 // settleScripts gives each visible document a frame, and up to `most` for its timers and animations.
 func (p *Page) settleScripts(ctx context.Context, most time.Duration) (pending []string, err error) {
 	type state struct {
-		Timers                    int
-		Animating, Later, Mutated bool
-		Background                []string
+		Timers                          int
+		Animating, Later, Mutated, Grew bool
+		Background                      []string
 	}
 	wait := func(ctx context.Context, w *world) (state, error) {
 		return ask[state](ctx, p, w, "settle", arguments{"ms": max(most.Milliseconds(), 0)})
@@ -161,6 +159,7 @@ func (p *Page) settleScripts(ctx context.Context, most time.Duration) (pending [
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		err = errReplaced
 	}
+	p.grew = own.Grew
 	for _, one := range append(<-framed, own) {
 		p.browser.update(func() { p.disown(one.Background) })
 		if p.restyled, p.timer = p.restyled || one.Mutated, p.timer || one.Later; one.Timers > 0 {

@@ -155,9 +155,13 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 			seen.Frame, seen.element, seen.host = name, element{one.world, seen.ID}, element{one.world, seen.Host}
 			all.Sights = append(all.Sights, seen.Sight)
 		}
-		texts, all.Alerts = append(texts, one.value.Text), append(all.Alerts, one.value.Alerts...)
+		text, _ := p.textOf(ctx, one.world.frame, one.value.Text) // What cannot be read in time has no text yet.
+		texts, all.Alerts = append(texts, text), append(all.Alerts, one.value.Alerts...)
 		all.Complaints, all.Cut = append(all.Complaints, one.value.Complaints...), all.Cut || one.value.Cut
 		all.Wall, all.Busy, all.Exposed = cmp.Or(all.Wall, one.value.Wall), all.Busy || one.value.Busy, all.Exposed || one.value.Exposed
+	}
+	if locked(p.Tab, func() bool { return p.request(string(p.main.loader)).wantsLogin() }) {
+		all.Wall = "login"
 	}
 	all.Unsearched = p.LeftFramesOut()
 	info := p.Info()

@@ -51,6 +51,9 @@ func (p *Page) intoFrame(ctx context.Context, w *world, scope arguments) (*world
 // snapshot reads a document, or the part that scope names, with the frames in it.
 func (p *Page) snapshot(ctx context.Context, w *world, scope arguments) (*outline.Body, error) {
 	whole := len(scope) == 0
+	if whole && locked(p.Tab, w.frame.isPDF) {
+		return p.pdfBody(ctx, w)
+	}
 	if _, continued := scope["offset"]; !continued {
 		if err := w.revealListeners(ctx); err != nil {
 			return nil, err
@@ -72,18 +75,23 @@ func (p *Page) snapshot(ctx context.Context, w *world, scope arguments) (*outlin
 		body.Next = &outline.Position{Document: w, Root: root, Offset: *answer.Next}
 	}
 	if whole && w.frame == p.main {
-		url, isNew := p.markSeen()
-		if !isNew {
+		if isNew := p.head(body, "page "+quote(clip(answer.Title, 150))); !isNew {
 			p.earlier = append(p.earlier, changesIn(w, answer.Missed)...)
-		}
-		p.browser.update(p.forgetMoves)
-		body.Heading = "page " + quote(clip(answer.Title, 150)) + " " + clip(url, mostURL)
-		if isNew && p.sent {
-			body.Arrival = &Consequence{Type: outline.Navigated, URL: url, Text: body.Heading}
 		}
 		body.Entries = outline.Arrange(body.Entries, answer.Modal, p.budget)
 	}
 	return body, nil
+}
+
+// head gives the top document's content its heading, and says whether that document is new to the caller.
+func (p *Page) head(body *outline.Body, name string) bool {
+	url, isNew := p.markSeen()
+	p.browser.update(p.forgetMoves)
+	body.Heading = name + " " + clip(url, mostURL)
+	if isNew && p.sent {
+		body.Arrival = &Consequence{Type: outline.Navigated, URL: url, Text: body.Heading}
+	}
+	return isNew
 }
 
 // withFrames puts the outline of each iframe after its line.
@@ -98,7 +106,12 @@ func (p *Page) withFrames(ctx context.Context, w *world, lines []Line, whole boo
 	if whole {
 		w.show(frames)
 	}
-	inner := inFrames(ctx, p, frames, func(ctx context.Context, w *world) (*outline.Body, error) { return p.snapshot(ctx, w, arguments{}) })
+	inner := inFrames(ctx, p, frames, func(ctx context.Context, w *world) (*outline.Body, error) {
+		if locked(p.Tab, w.frame.isPDF) {
+			return &outline.Body{Fenced: true}, nil
+		}
+		return p.snapshot(ctx, w, arguments{})
+	})
 	var entries []outline.Entry
 	for i := range lines {
 		line := &lines[i]
@@ -111,7 +124,9 @@ func (p *Page) withFrames(ctx context.Context, w *world, lines []Line, whole boo
 			line.State = "(not read: use read_page with this ref)"
 			continue
 		}
-		if inner[n].Next != nil {
+		if inner[n].Fenced {
+			line.State = "(a PDF: read_page with this ref reads it, and pdf saves it)"
+		} else if inner[n].Next != nil {
 			line.State = "(long: only its viewport is shown; find searches all of it)"
 		}
 		for _, e := range inner[n].Entries {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -72,6 +71,7 @@ type Tab struct {
 	// epoch counts actions. What starts while acting belongs to the current one.
 	epoch    int
 	acting   bool
+	actedAt  time.Time
 	front    front
 	popupDue time.Time
 	// seen is the document whose outline was last given.
@@ -79,6 +79,8 @@ type Tab struct {
 
 	dialog        *Dialog
 	alerted       bool
+	printing      bool
+	login         *Login
 	intercepting  *time.Timer
 	drawing       *time.Timer
 	chooser       *chooser
@@ -143,6 +145,15 @@ func (t *Tab) attach(ctx context.Context) error {
 	t.wake(ctx)
 	source{t, t.session}.learnFrames(ctx, tree)
 	return nil
+}
+
+func (t *Tab) awaitAttached(ctx context.Context) error {
+	select {
+	case <-t.attached:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // enable readies the session of a tab or of a frame in another process, and asks for its frames.
@@ -234,6 +245,8 @@ func (t *Tab) watch() (<-chan struct{}, error) {
 		return nil, fail(Unavailable, "Go elsewhere with navigate, or hand this page to the person.", "Tab %s is on a page that the browser lets no extension drive: one of its own, or one that holds another extension's frame.", t.ID)
 	case t.fate == Closed:
 		return nil, fail(TabClosed, "tabs lists the others; navigate opens a new one.", "Tab %s was closed.", t.ID)
+	case t.printing:
+		return t.changed, errPrinting()
 	case t.dialog != nil:
 		return t.changed, fail(DialogOpen, "Answer it with handle_dialog.", "The page is waiting on a %s.", t.dialog)
 	}
@@ -307,16 +320,4 @@ func (t *Tab) Release() {
 		send(t.browser.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: target.SessionID(t.session.ID)})
 		t.end(Closed)
 	})
-}
-
-// BringToFront shows the tab to the person.
-func (t *Tab) BringToFront(ctx context.Context) error {
-	t.browser.yieldFront()
-	root := t.browser.root
-	window, err := cdp.Call(ctx, root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: t.target})
-	if err == nil && window.Bounds != nil && window.Bounds.WindowState == browser.WindowStateMinimized {
-		send(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: browser.WindowStateNormal}})
-	}
-	_, err = cdp.Call(ctx, root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target})
-	return err
 }

@@ -38,6 +38,7 @@ const (
 	Terminal Kind = "terminal"
 	Split    Kind = "split"
 	Cell     Kind = "cell"
+	Colour   Kind = "colour"
 )
 
 // A driver sets a control. It gets one value, unless it takes several.
@@ -53,12 +54,12 @@ func one(set func(*Control, context.Context, string) error) driver {
 func driverOf(kind Kind) driver {
 	return map[Kind]driver{
 		Text: one((*Control).setText), Area: one((*Control).setText), Number: one((*Control).setNumber),
-		Picker: one((*Control).setPicker), Date: one((*Control).setDate),
+		Picker: one((*Control).setPicker), Colour: one((*Control).setColour),
 		Check: one((*Control).setCheck), Radio: one((*Control).setRadio), Slider: one((*Control).setSlider),
 		Rich: one((*Control).setRich), Block: one((*Control).setBlocks), Code: one((*Control).setCode), Terminal: one((*Control).setTerminal),
 		Cell:   one((*Control).setCell),
 		Select: {(*Control).setSelect, true}, List: {(*Control).setList, true}, Tags: {(*Control).setTags, true},
-		File: {(*Control).setFiles, true}, Split: {(*Control).setParts, true},
+		File: {(*Control).setFiles, true}, Split: {(*Control).setParts, true}, Date: {(*Control).setDates, true},
 	}[kind]
 }
 

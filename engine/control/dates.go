@@ -1,18 +1,16 @@
 package control
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
 	"architect-tool/engine/fault"
-	"architect-tool/engine/input"
 )
 
-// mostTurns is enough for a hundred years, a month at a time.
-const mostTurns = 1200
+var withSeconds, withoutSeconds = regexp.MustCompile(`\d:\d\d:\d\d$`), regexp.MustCompile(`(^| )\d\d?:\d\d$`)
 
 var errDayOrMonth = ambiguity("either of the date's first two numbers may be the day")
 
@@ -66,6 +64,45 @@ func (c *Control) pattern() string {
 	return ""
 }
 
+// setDates takes one date, or the two ends of a range that one calendar picks.
+func (c *Control) setDates(ctx context.Context, values []string) error {
+	if len(values) == 1 {
+		text, err := c.page.Resolve(ctx, values[0], &c.Field)
+		if err != nil {
+			return err
+		}
+		if c.spillsOver(text) {
+			return c.spread(ctx, text)
+		}
+		return c.setDate(ctx, text)
+	}
+	var ends []Moment
+	for _, value := range values {
+		ends = append(ends, ParseMoment(value, c.Months)...)
+	}
+	if len(values) != 2 || len(ends) != 2 {
+		return fault.New(fault.BadRequest, "Write each like 2026-03-31.", "%s takes one date, or the two of a range.", c.subject)
+	}
+	picked, err := c.pickDate(ctx, ends[0])
+	if picked && err == nil {
+		_, err = c.turnTo(ctx, ends[1])
+	}
+	return c.finishPick(ctx, func(now Field) bool { return showsRange(now.Value, ends, c.Months) }, err)
+}
+
+// showsRange reports whether a text starts with one date and ends with the other.
+func showsRange(text string, ends []Moment, months [][]string) bool {
+	words := strings.Fields(text)
+	says := func(words []string, want Moment) bool {
+		return slices.ContainsFunc(ParseMoment(strings.Join(words, " "), months), want.within)
+	}
+	var starts, finishes bool
+	for cut := 1; cut < len(words); cut++ {
+		starts, finishes = starts || says(words[:cut], ends[0]), finishes || says(words[cut:], ends[1])
+	}
+	return starts && finishes
+}
+
 // setDate types a date as the field writes it. Where that is not known, or the field takes no keys, its calendar is used.
 func (c *Control) setDate(ctx context.Context, text string) error {
 	readings, pattern := ParseMoment(text, c.Months), c.pattern()
@@ -79,16 +116,20 @@ func (c *Control) setDate(ctx context.Context, text string) error {
 	}
 	want := readings[0]
 	holds := func(now Field) bool { return slices.ContainsFunc(ParseMoment(now.Value, c.Months), want.within) }
-	if takesKeys && pattern != "" && want.Year != 0 && (want.Day != 0 || !strings.ContainsAny(pattern, "dDtT")) {
+	isEnd := c.isLaterPart || c.hasLaterPart
+	if takesKeys && !isEnd && pattern != "" && want.Year != 0 && (want.Day != 0 || !strings.ContainsAny(pattern, "dDtT")) {
 		written := want.Format(pattern, c.Months)
 		return c.typeDate(ctx, text, written, func(now Field) bool { return now.Value == written || holds(now) && !isSwapped(now.Value, written) })
 	}
-	if want.Day != 0 && (want.Clock == "" || !takesKeys) {
-		if picked, err := c.pickDate(ctx, want); picked || err != nil {
-			return c.finishPick(ctx, holds, err)
+	if want.Day != 0 && want.Clock == "" || !takesKeys {
+		if picked, err := c.pick(ctx, want); picked || err != nil {
+			return c.finishPick(ctx, c.showing(ctx, want, holds), err)
 		}
 	}
 	written := strings.Replace(strings.TrimSpace(text), want.ISO(), strings.Replace(want.ISO(), "T", " ", 1), 1)
+	if pattern != "" && want.Day != 0 {
+		written = want.Format(pattern, c.Months)
+	}
 	return c.typeDate(ctx, text, written, holds)
 }
 
@@ -98,87 +139,55 @@ func isSwapped(got, written string) bool {
 	return len(a) == 2 && len(b) == 2 && a[0].Day != b[0].Day
 }
 
+// typeDate types, and then has the field take the text in, unless the caller has typed just this and goes on from there.
 func (c *Control) typeDate(ctx context.Context, asked, written string, holds func(Field) bool) error {
-	confirms := c.Leave || written != asked
-	if confirms {
-		if _, err := ask[any](ctx, c, "notePopups", nil); err != nil {
-			return err
-		}
+	if !c.Leave && written == asked {
+		return c.typeText(ctx, written, holds)
 	}
-	if err := c.typeText(ctx, written, holds); err != nil || !confirms {
+	if _, err := ask[any](ctx, c, "notePopups", nil); err != nil {
 		return err
 	}
-	if err := c.page.Settle(ctx); err != nil {
+	if err := c.typeText(ctx, written, holds); err != nil && fault.KindOf(err) != fault.ValueRejected {
 		return err
 	}
-	// A picker that has opened takes the text in with Enter.
-	if open, err := ask[bool](ctx, c, "findPopup", nil); err != nil || !open {
+	open, now, err := c.leavePicker(ctx)
+	switch {
+	case err != nil || now == nil:
 		return err
+	case holds(*now) || !open:
+		return c.finishPick(ctx, holds, nil)
 	}
-	_, err := c.strike(ctx, input.QuietEnter)
+	// Some pickers drop a text when they are left, and take it with Enter.
+	c.closePopup(ctx)
+	// They also show the day under the pointer in the place of the one that is typed, so the pointer comes here.
+	if err = c.openPicker(ctx); err == nil {
+		now, err = c.read(ctx)
+	}
+	if err == nil && now != nil && withSeconds.MatchString(now.Value) && withoutSeconds.MatchString(written) {
+		written += ":00"
+	}
+	if err == nil {
+		err = c.typeText(ctx, written, holds)
+	}
+	if err == nil {
+		err = c.enter(ctx)
+	}
 	return c.finishPick(ctx, holds, err)
 }
 
-// pickDate opens the field's calendar, turns it to the month and presses the day. It is false if no calendar opens.
-func (c *Control) pickDate(ctx context.Context, want Moment) (bool, error) {
-	_, err := ask[any](ctx, c, "notePopups", Arguments{"open": c.isLaterPart})
-	if err == nil {
-		err = c.click(ctx, c.Line.ID)
-	}
-	for turns, stalls, distance := 0, 0, 0; err == nil && turns < mostTurns && stalls < 2; turns++ {
-		var step *struct{ ID, Months int }
-		if err = c.page.Settle(ctx); err == nil {
-			step, err = ask[*struct{ ID, Months int }](ctx, c, "calendarStep", Arguments{"year": want.Year, "month": want.Month, "day": want.Day})
-		}
-		if err != nil || step == nil {
-			return turns > 0, fault.AsFinal(err)
-		}
-		if step.ID != 0 {
-			err = c.click(ctx, step.ID)
-		}
-		if step.Months == 0 {
-			return true, err
-		}
-		if turns > 0 && step.Months*step.Months >= distance {
-			stalls++
-		}
-		distance = step.Months * step.Months
+// leavePicker takes the focus from a field, and says whether that had opened a picker, and what it then holds.
+func (c *Control) leavePicker(ctx context.Context) (open bool, now *Field, err error) {
+	if err = c.page.Settle(ctx); err == nil {
+		open, err = ask[bool](ctx, c, "findPopup", nil)
 	}
 	if err == nil {
-		err = fault.New(fault.ValueRejected, "Click the field, and choose there.", "The calendar of %s could not be turned to that month.", c.subject)
+		_, err = ask[bool](ctx, c, "leave", nil)
 	}
-	return false, fault.AsFinal(err)
-}
-
-// finishPick shuts the picker, and checks the field.
-func (c *Control) finishPick(ctx context.Context, holds func(Field) bool, failure error) error {
-	var after *Field
-	took, err := c.confirm(ctx, func() (took bool, err error) {
-		after, err = c.read(ctx)
-		return after == nil || holds(*after) || failure != nil, err
-	})
-	if !c.hasLaterPart {
-		c.closePopup(ctx)
+	if err == nil {
+		err = c.page.Settle(ctx)
 	}
-	if failure != nil || err != nil {
-		return cmp.Or(failure, err)
+	if err == nil {
+		now, err = c.read(ctx)
 	}
-	if !took && c.TakesText() && !c.Locked {
-		return c.refuse(ctx, *after)
-	} else if !took {
-		return c.rejected(*after)
-	}
-	c.holds = holds
-	return nil
-}
-
-// closePopup shuts a list or a picker that has stayed open. If that fails, the next field says what covers it.
-func (c *Control) closePopup(ctx context.Context) {
-	isOpen := func() bool {
-		open, _ := ask[bool](ctx, c, "showsPopup", nil)
-		return open
-	}
-	if isOpen() && c.page.Settle(ctx) == nil && isOpen() && c.page.Send(ctx, input.Stroke{Key: input.Escape}) == nil {
-		_ = c.page.Settle(ctx)
-	}
+	return open, now, err
 }

@@ -5,8 +5,10 @@ import (
 	"context"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"architect-tool/engine/fault"
 	"architect-tool/engine/input"
@@ -197,11 +199,18 @@ func (c *Control) replaceSelection(ctx context.Context, text string) (now string
 	return c.copyAll(ctx)
 }
 
-// setTerminal types at the prompt. A line break is the Enter key there.
+// setTerminal types at the prompt, over what was typed there and not entered. A line break is the Enter key there.
 func (c *Control) setTerminal(ctx context.Context, text string) error {
-	err := c.page.Focus(ctx, c.Line.ID, nil)
+	earlier, err := ask[string](ctx, c, "prompt", Arguments{"text": text})
 	if err == nil {
-		err = c.page.Type(ctx, input.Lines(text, input.Whole, input.Enter)...)
+		err = c.page.Focus(ctx, c.Line.ID, nil)
+	}
+	if c.Append {
+		earlier = ""
+	}
+	if err == nil {
+		erasing := slices.Repeat([]input.Stroke{{Key: input.Backspace}}, utf8.RuneCountInString(earlier))
+		err = c.page.Type(ctx, append(erasing, input.Lines(text, input.Whole, input.Enter)...)...)
 	}
 	for until := time.Now().Add(echoWait); err == nil; err = c.page.Settle(ctx) {
 		now, err := c.read(ctx)

@@ -44,7 +44,7 @@ func (f Field) TakesText() bool {
 	case Text, Area, Number, Tags, Rich, Block, Code, Terminal:
 		return true
 	}
-	return f.Kind == Date && f.Type != "button"
+	return f.Kind == Date && f.Type != "button" && f.Type != ""
 }
 
 func (f Field) isEditor() bool { return f.Kind == Rich || f.Kind == Block || f.Kind == Code }

@@ -171,7 +171,7 @@ func (l *list) open(ctx context.Context) error {
 			open, shut, err = l.look(ctx)
 		}
 	}
-	if !open && l.Suggests && (err == nil || fault.KindOf(err) == fault.NotInteractable) && l.page.Focus(ctx, l.Line.ID, nil) == nil {
+	if !open && (l.Suggests || l.Kind == List && len(l.Chips) > 0) && (err == nil || fault.KindOf(err) == fault.NotInteractable) && l.page.Focus(ctx, l.Line.ID, nil) == nil {
 		if _, err = l.strike(ctx, input.Down); err == nil {
 			err = l.page.Settle(ctx)
 		}

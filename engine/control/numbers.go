@@ -1,10 +1,11 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,7 @@ func (c *Control) setNumber(ctx context.Context, text string) error {
 		return c.unreadable(err, "1234.5")
 	}
 	want, _ := strconv.ParseFloat(plain, 64) // ParseNumber has checked it.
-	if c.Type != "number" && c.Number != nil && slices.Index(amounts(c.Value), *c.Number) >= 0 && hasDecimalComma(c.Value, *c.Number) {
+	if c.Type != "number" && c.Number != nil && hasDecimalComma(c.Value, *c.Number) {
 		plain = strings.Replace(plain, ".", ",", 1)
 	}
 	return c.typeText(ctx, plain, func(now Field) bool {
@@ -39,10 +40,13 @@ func (c *Control) setNumber(ctx context.Context, text string) error {
 	})
 }
 
+// hasDecimalComma reports whether a number is shown as another one to those who write a decimal point.
 func hasDecimalComma(shown string, number float64) bool {
-	withPoint, err := strconv.ParseFloat(strings.ReplaceAll(shown, ",", ""), 64)
+	withPoint, err := strconv.ParseFloat(notInNumber.ReplaceAllString(shown, ""), 64)
 	return strings.Contains(shown, ",") && (err != nil || withPoint != number)
 }
+
+var notInNumber = regexp.MustCompile(`[^\d.-]`)
 
 // setSlider moves a slider or a spinner by its arrow keys, which is the one way that all of them know.
 func (c *Control) setSlider(ctx context.Context, text string) error {
@@ -55,10 +59,14 @@ func (c *Control) setSlider(ctx context.Context, text string) error {
 		const format = "%s goes from %v to %v, and holds %s."
 		return fault.New(fault.ValueRejected, "Give a number in that range.", format, c.subject, *c.Min, *c.Max, c.shown(c.Value))
 	}
-	if err := c.page.Focus(ctx, c.Line.ID, nil); err != nil {
+	if err := c.grasp(ctx); err != nil {
 		return err
 	}
-	now, err := c.slide(ctx, c.Field, want)
+	start, err := c.read(ctx)
+	if err != nil || start == nil {
+		return fault.AsFinal(cmp.Or(err, error(fault.ErrReplaced)))
+	}
+	now, err := c.slide(ctx, *start, want)
 	if err != nil {
 		return fault.AsFinal(err)
 	}
@@ -72,6 +80,17 @@ func (c *Control) setSlider(ctx context.Context, text string) error {
 	}
 	const format = "%s does not stop at that value; it got as near as %s. It holds %s."
 	return fault.New(fault.ValueRejected, "Give one of its steps.", format, c.subject, c.shown(nearest), c.shown(now.Value))
+}
+
+// grasp gives a slider the keys. One that is only drawn moves the handle that was pressed last.
+func (c *Control) grasp(ctx context.Context) error {
+	switch {
+	case c.Line.Role == "slider" || c.Line.Role == "spinbutton":
+		return c.page.Focus(ctx, c.Line.ID, nil)
+	case c.Number == nil:
+		return fault.New(fault.NotInteractable, "Move it with click_at or press_key.", "%s is a slider that shows no number.", c.subject)
+	}
+	return c.click(ctx, c.Line.ID)
 }
 
 func (f Field) position() float64 {

@@ -95,7 +95,7 @@ func (c *Control) setEach(ctx context.Context, values []string) error {
 		order[i] = i
 	}
 	// The ends of a range must not cross on their way.
-	if first, err := strconv.ParseFloat(values[0], 64); err == nil && len(values) == 2 && c.Parts[0].Line.Role == "slider" {
+	if first, err := strconv.ParseFloat(values[0], 64); err == nil && len(values) == 2 && (c.Parts[0].Kind == Slider || c.Parts[0].Type == "range") && c.Parts[0].Unit == "" {
 		if first > c.Parts[1].position() {
 			slices.Reverse(order)
 		}
@@ -103,6 +103,9 @@ func (c *Control) setEach(ctx context.Context, values []string) error {
 	for n, i := range order {
 		part := c.within(c.Parts[i], values[i])
 		part.isLaterPart, part.hasLaterPart, part.Leave = n > 0, n < len(order)-1, true
+		if now, err := part.read(ctx); err == nil && now != nil {
+			part.Value, part.Min, part.Max = now.Value, now.Min, now.Max // The parts before it may have changed these.
+		}
 		err := part.setPart(ctx)
 		if err != nil && n < len(order)-1 {
 			return fault.AsFinal(err)
@@ -122,8 +125,11 @@ func (c *Control) setPart(ctx context.Context) error {
 		return c.Set(ctx)
 	}
 	holds := func(now Field) bool {
-		return strings.EqualFold(strings.TrimLeft(strings.TrimSpace(now.Value), "0"), strings.TrimLeft(value, "0")) && now.Value != "" ||
-			now.Number != nil && fmt.Sprint(*now.Number) == strings.TrimLeft(value[:len(value)-1], "0")+value[len(value)-1:]
+		number, err := strconv.ParseFloat(value, 64)
+		if c.Unit == "dayPeriod" && now.Number != nil {
+			return *now.Number > 0 == (value == "PM")
+		}
+		return strings.EqualFold(now.Value, value) || err == nil && now.isAt(number)
 	}
 	keys := value
 	if c.Unit == "dayPeriod" {

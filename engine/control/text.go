@@ -153,6 +153,7 @@ func (c *Control) Insert(ctx context.Context, asked string) error {
 		return err
 	}
 	if c.Kind == Terminal {
+		c.Append = true
 		return c.setTerminal(ctx, text)
 	}
 	if err := c.insert(ctx, text); err != nil {

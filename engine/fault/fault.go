@@ -21,6 +21,7 @@ const (
 	DialogOpen      Kind = "DIALOG_OPEN"
 	TabClosed       Kind = "TAB_CLOSED"
 	Timeout         Kind = "TIMEOUT"
+	NeedsHuman      Kind = "NEEDS_HUMAN"
 	OutcomeUnknown  Kind = "OUTCOME_UNKNOWN"
 	Unavailable     Kind = "BROWSER_UNAVAILABLE"
 )

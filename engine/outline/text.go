@@ -87,3 +87,18 @@ func Split(text string) []Entry {
 	}
 	return entries
 }
+
+// Cut parts text where a budget is spent: after a line, or within one that is too long. The start is never empty.
+func Cut(text string, budget int) (start, rest string) {
+	// No token stands for more bytes than this.
+	const longestToken = 16
+	end := 0
+	for i, part := range Split(text[:min(len(text), (budget+100)*longestToken)]) {
+		gap := map[bool]int{false: min(i, 1)}[part.joined]
+		if budget -= Tokens(part.Text) + gap; budget < 0 && end > 0 {
+			return text[:end+gap], text[end+gap:]
+		}
+		end += gap + len(part.Text)
+	}
+	return text[:end], text[end:]
+}

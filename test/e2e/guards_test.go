@@ -63,7 +63,7 @@ func TestAnAppThatIsSwitchedOffIsCutOff(t *testing.T) {
 	<-arrived
 
 	in.Run(0, words("disconnect cursor"))
-	(<-ended).Has("STOPPED", "switched this AI app off")
+	(<-ended).Has("OUTCOME_UNKNOWN", "Step 1 of 3", "switched this AI app off") // The click had left.
 	in.Run(1, []string{"run-status", "--run-id", run}, "STOPPED")
 	other.Do("read_page", nil).Has("One")
 	in.Run(0, words("daemon stop"))

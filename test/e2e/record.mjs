@@ -20,7 +20,7 @@ scene('the banner waits for the person, and keeps out of their way', async (me) 
   await page.getByText('Corner').first().click();
   await banner(page, 'Start').evaluate((button) => button.click());
   const { x, y } = await banner(page, 'Start').boundingBox();
-  await me.use('click_at', { x: x + 5, y: y + 5 });
+  assert.equal((await me.attempt('click_at', { x: x + 5, y: y + 5 })).error.code, 'FORBIDDEN');
   assert.deepEqual(await agent.use('observe_status').then(({ status, event_count }) => [status, event_count]), ['idle', 0]);
 
   await banner(page, 'Start').click();

@@ -169,15 +169,21 @@ function isAnimating(): boolean {
   });
 }
 
+/** Whether more than a row has been added, to a page that is small enough to be searched for listeners at once. */
+function hasGrownAPanel(): boolean {
+  const size = (root: Element | Document) => root.getElementsByTagName('*').length;
+  return [...since.added].some((root) => root.isConnected && size(root) > 12) && size(document) < 5000;
+}
+
 /** Waits a frame, and then for up to `ms` while the action's timers and animations run. */
-export async function settle({ ms }: { ms: number }): Promise<Pending & { animating: boolean; mutated: boolean }> {
+export async function settle({ ms }: { ms: number }): Promise<Pending & { animating: boolean; mutated: boolean; grew: boolean }> {
   const until = performance.now() + ms;
   for (let wasBusy = false; ; ) {
     await (frameAfterInput ?? nextFrame());
     frameAfterInput = undefined;
     const pending = { timers: 0, later: false, background: [], ...ask<Pending>('pending'), animating: isAnimating(), mutated: since.caused };
     const busy = pending.timers > 0 || pending.animating;
-    if ((!busy && !wasBusy) || performance.now() > until) return pending;
+    if ((!busy && !wasBusy) || performance.now() > until) return { ...pending, grew: hasGrownAPanel() };
     wasBusy = busy;
   }
 }

@@ -53,6 +53,12 @@ export function queryAll(css: string, scope?: Element): Element[] {
   return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
+/** What is drawn inside an element and fits a selector. Unlike a query, it finds what a component has in its slots. */
+export function drawnIn(element: Element, css: string): Element[] {
+  const children = [...childrenOf(element)].filter((child) => child instanceof Element);
+  return children.flatMap((child) => [...(child.matches(css) ? [child] : []), ...drawnIn(child, css)]);
+}
+
 export function referenced(element: Element, attribute: string): Element[] {
   const ids = element.getAttribute(attribute)?.trim();
   if (!ids || !element.isConnected) return [];

@@ -49,7 +49,7 @@ function probe(target: Element, surface: Element): { point?: Point; cover?: Elem
     }
   }
   // A wrapper that one control fills stands for it. With several, a press would be a guess.
-  const inner = surface.querySelectorAll('a[href], button, input, select, textarea, [role]').length;
+  const inner = [...surface.querySelectorAll('a[href], button, input, select, textarea, [role]')].filter(isControl).length;
   // A closed list shows one of its options, and a press on that opens it.
   const isClosedList = surface.matches('[role=listbox][aria-expanded=false]');
   // So does a press on a dropdown's own text box.
@@ -161,6 +161,9 @@ export async function throughFrame({ id, point, check, press, keys, blocked }: A
 export function at({ point, blocked }: { point: Point; blocked: Selector[] | null }): { line: Line; inner?: Point } {
   const found = elementAt(point.x, point.y);
   if (!found) throw new Failure('BAD_REQUEST', `That point is outside the viewport, which is ${innerWidth} by ${innerHeight}.`, 'Scroll first, or click by selector.');
+  if (found.localName === 'architect-banner') {
+    throw new Failure('FORBIDDEN', 'That point is on the banner of a demonstration.', 'Leave its buttons to the person.');
+  }
   refuseBlocked(found, blocked);
   if (isFrame(found)) {
     const { x, y, scale } = contentOrigin(found);

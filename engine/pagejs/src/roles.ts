@@ -49,6 +49,9 @@ function nativeRole(element: Element): string {
     case 'a':
     case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
+    case 'embed':
+    case 'object':
+      return element.matches('[type$=pdf], [src*=".pdf"], [data*=".pdf"]') ? 'iframe' : '';
     case 'summary':
       return element.parentElement?.localName === 'details' ? 'button' : '';
     case 'header':
@@ -92,6 +95,7 @@ export function seemsClickable(element: Element, style: CSSStyleDeclaration, out
   if (element instanceof HTMLLabelElement && element.control) return false;
   const { cursor } = style;
   if ((cursor !== outerCursor || element.localName === 'a') && /^(pointer|grab|move)$/.test(cursor)) return true;
+  if (element.matches('a[class]:not([name]), a[title]:not([name])') && element.textContent.trim()) return true;
   if (/^(ul|ol|tbody)$/.test(element.localName)) return false;
   if (listening.has(element) || element.matches('[onclick], [draggable=true], [tabindex="0"]') || waitsForFocus(element)) return true;
   // A list often listens for its rows, and keeps a double click from selecting their text.

@@ -2,6 +2,8 @@
 // requests and message ports, so that an action waits for what it started and for nothing else.
 // The page could see or disturb it; that would change only how long an action waits.
 import { answers, questions, type Pending, type Source } from './channel';
+import { watchPrompts } from './prompts';
+import { wrap, type Callable } from './wrap';
 
 interface Cause {
   /** The action that started this chain of callbacks, or 0. */
@@ -12,7 +14,6 @@ interface Cause {
   /** Whether a clock ticked while this work was queued, so that a framework renders the two as one. */
   hasTick?: boolean;
 }
-type Callable = (this: unknown, ...args: unknown[]) => unknown;
 
 const ACTION_BUDGET = 1100;
 const LOAD_BUDGET = 500;
@@ -59,11 +60,6 @@ function enter(cause: Cause): void {
     else running = undefined;
   };
   microtask(linger);
-}
-
-function wrap(owner: object, name: string, apply: (original: Callable, self: unknown, args: unknown[]) => unknown): void {
-  const methods = owner as Record<string, Callable>;
-  methods[name] = new Proxy(methods[name], { apply });
 }
 
 function followTimer(start: string, cancel: string, kind: 'once' | 'interval' | 'frame'): void {
@@ -147,6 +143,8 @@ wrap(onmessage, 'set', (original, self, [listener]) => {
   return Reflect.apply(original, self, [typeof listener === 'function' ? new Proxy(listener as Callable, { apply: follow }) : listener]);
 });
 Object.defineProperty(MessagePort.prototype, 'onmessage', onmessage);
+
+watchPrompts();
 
 function answer(question: unknown): Pending | Source | boolean | null {
   if (question === 'slow') return slow.size > 0;

@@ -4,9 +4,10 @@ import { adapt } from './adapter';
 import { changes, shownFrames } from './changes';
 import { chat } from './chat';
 import { calendarStep } from './controls/dates';
-import { conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, readBack, setPicker, showsPopup } from './controls/fields';
+import { conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, pickerParts } from './controls/fields';
+import { readBack, setPicker, showsColour, showsPopup } from './controls/fields';
 import { beginList, listState, option, selectNative, showsChoice, stray } from './controls/lists';
-import { copied, echoes, editorsHold, paste } from './controls/text';
+import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';
 import { adoptRoot, rootsIn, tidy } from './dom';
 import { edit } from './edit';
@@ -37,7 +38,8 @@ const methods = {
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
   aim, at, corners, throughFrame,
   field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps,
-  paste, copied, echoes, editorsHold, calendarStep, selectNative, beginList, listState, option, showsChoice, stray,
+  paste, copied, echoes, editorsHold, prompt, pickerParts, showsColour, calendarStep,
+  selectNative, beginList, listState, option, showsChoice, stray,
 
   /** Reports what happened since the last look, and starts to follow an action. */
   begin() {

@@ -87,7 +87,8 @@ gallery([
     return () => track.slider('get value');
   })],
   ['slider-range', kinds.range, field('<div class="ui range slider"></div>', (track) => {
-    track.slider({ min: 0, max: 100, start: 10, end: 50 });
+    const readout = track.after('<p>From 10 to 50</p>').next();
+    track.slider({ min: 0, max: 100, start: 10, end: 50, onChange: (_, from, to) => readout.text(`From ${from} to ${to}`) });
     return () => ['first', 'second'].map((thumb) => track.slider('get thumbValue', thumb));
   })],
 ]);

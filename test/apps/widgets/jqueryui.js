@@ -50,6 +50,12 @@ const flat = (settings, pattern) => field('<input>', (input) => {
   return () => picker.selectedDates.map((date) => text(date, pattern));
 });
 
+/** Prints a slider's values after it. The plain slider has no such line, so nobody can tell its value. */
+function readOut() {
+  const [from, to] = $(this).slider('values');
+  $(this).next('p').remove().end().after(`<p>£${from} - £${to}</p>`);
+}
+
 gallery([
   ['spinner', kinds.number, widget('<input>', 'spinner', { min: 0, max: 100 }, 'value')],
   ['spinner-decimal', kinds.money, widget('<input>', 'spinner', { step: 0.05 }, 'value')],
@@ -66,7 +72,7 @@ gallery([
   ['select', kinds.select, widget(`<select>${optionTags(fruits)}</select>`, 'selectmenu')],
   ['autocomplete', kinds.suggest, widget('<input>', 'autocomplete', { source: labels(fruits) })],
   ['slider', kinds.slider, widget('<div></div>', 'slider', { value: 20 }, 'value')],
-  ['slider-range', kinds.range, widget('<div></div>', 'slider', { range: true, values: [10, 50] }, 'values')],
+  ['slider-range', kinds.range, widget('<div></div>', 'slider', { range: true, values: [10, 50], create: readOut, change: readOut }, 'values')],
   ['select2', kinds.select, select2(fruits)],
   ['select2-multiple', kinds.multiple, select2(fruits, { multiple: true })],
   ['select2-long', kinds.virtual, select2(rooms)],

@@ -16,6 +16,7 @@ import (
 	"architect-tool/engine"
 	"architect-tool/engine/cdp"
 	"architect-tool/engine/launch"
+	"architect-tool/engine/pdf"
 	"architect-tool/internal/config"
 )
 
@@ -245,9 +246,13 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 	m.announce()
 }
 
+// PDFs reads the PDFs that tabs show, and any other.
+func (m *Manager) PDFs() pdf.Reader { return pdf.Reader{CacheDir: m.Home.Path("cache")} }
+
 func (m *Manager) engineOptions(process *launch.Process, headless bool) engine.Options {
 	options := engine.Options{
 		NextRef: m.refs.Next, NextTab: m.nextTab, DownloadDir: m.Home.Path("downloads"), Launched: process != nil, Spare: m.startSpare, Log: m.Log,
+		PDFs: m.PDFs(),
 	}
 	if process != nil {
 		options.SharedDir, options.Headless = process.SharedDir, headless

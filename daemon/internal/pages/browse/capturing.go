@@ -35,6 +35,7 @@ func (r *screenshotResult) Images() []action.Image { return r.images }
 type pdfInput struct {
 	Output    string `json:"output,omitempty" doc:"By default a new file in media." alias:"path" is:"path,positional"`
 	Landscape bool   `json:"landscape,omitempty"`
+	Selector  string `json:"selector,omitempty" doc:"A frame that shows a PDF." alias:"ref"`
 	onPage
 }
 
@@ -52,12 +53,16 @@ func (b *Browse) capturing() []action.Action {
 			Summary: "A picture of the viewport, the page or an element.",
 			Detail:  "One that is returned is scaled to under 2,000 pixels a side, and says by how much.",
 		}, screenshot),
-		page(b, action.Spec{Name: "pdf", Group: "inspect", Effect: action.Reads, Summary: "Save the page as a PDF."},
+		page(b, action.Spec{Name: "pdf", Group: "inspect", Effect: action.Reads, Summary: "Save the page as a PDF, or a PDF in a tab as the file that it is."},
 			func(ctx context.Context, v *visit, in pdfInput) (*pdfResult, error) {
 				if in.Output == "" {
 					in.Output = "page-" + time.Now().Format("20060102-150405.000") + ".pdf"
 				}
-				data, err := v.PDF(ctx, in.Landscape)
+				selector, err := scoped{in.Selector}.parse()
+				if err != nil {
+					return nil, err
+				}
+				data, err := v.PDF(ctx, selector, in.Landscape)
 				if err != nil {
 					return nil, err
 				}

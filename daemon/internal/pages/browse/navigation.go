@@ -13,7 +13,9 @@ import (
 const defaultWait = 10 * time.Second
 
 type navigateInput struct {
-	URL string `json:"url" is:"url,positional"`
+	URL      string `json:"url" is:"url,positional"`
+	Username string `json:"username,omitempty" doc:"For a site that has the browser ask for a login." is:"secret,rare"`
+	Password string `json:"password,omitempty" doc:"A stored secret, as {{secret.NAME}}." is:"secret,rare"`
 	onPage
 }
 
@@ -73,7 +75,7 @@ func (b *Browse) navigation() []action.Action {
 			if err != nil {
 				return nil, err
 			}
-			report, err := v.Navigate(ctx, url)
+			report, err := v.NavigateWith(ctx, url, engine.Login{Username: in.Username, Password: in.Password})
 			if err == nil {
 				b.Arrived(ctx, v.call, v.Page, report)
 			}

@@ -1,15 +1,16 @@
 // Fields that take a date as text, and the calendars that they open.
-import { closest, contains, isVisible, parentOf, queryAll } from '../dom';
+import { closest, contains, isVisible, queryAll } from '../dom';
 import { nameOf } from '../names';
-import { identified, resolve } from '../refs';
+import { identified } from '../refs';
 import { isDisabled, isControl } from '../roles';
 import { Failure } from '../types';
-import { announce } from './fields';
+import { current } from './fields';
 import { isCalled, isTextInput } from './kinds';
-import { broughtUp, layerAround, rememberPopup } from './popups';
+import { broughtUp, outermostLayer, rememberPopup } from './popups';
 
 const CALLED = /(^|[^a-z])(date|calendar|flatpickr|(time)?picker)|(date|time)picker/i;
 const PATTERN = /\b(?:[dtjg]{2}|m{2,4}|[yja]{4}|[dm]|yy)(?:[ ./,-]+(?:[dtjg]{2}|m{2,4}|[yja]{4}|[dm]|yy|aa)){1,2}\b/i;
+const CHOSEN = '[aria-selected=true], [aria-pressed=true], [class*=selected], [class*=active]';
 const BACK = /prev|back|left|[‹«<←]/i;
 const ONWARD = /next|forward|right|[›»>→]/i;
 const BY_YEAR = /year|super|double|d-arrow|[«»]|<<|>>/i;
@@ -23,7 +24,9 @@ export function datePatternOf(field: Element): string {
 export function isDateField(element: Element): boolean {
   if (!isTextInput(element)) return element.matches('button[aria-haspopup=dialog]') && /date|calendar/i.test(element.outerHTML.slice(0, 2000));
   if (!/^(text|tel|search)$/.test(element.type) || (element.maxLength > 0 && element.maxLength < 5)) return false;
-  return !!datePatternOf(element) || isCalled(element, CALLED, 4);
+  // A picker may hide the input that it was given, and add one that shows the date in words.
+  const hidden = element.previousElementSibling?.matches('[type=hidden]') ? element.previousElementSibling : element;
+  return !!datePatternOf(element) || isCalled(element, CALLED, 4) || isCalled(hidden, CALLED, 1);
 }
 
 /** The names of each month, long ones first, in the languages of the page and the browser. */
@@ -73,14 +76,14 @@ function monthsIn(layer: Element): Month[] {
   });
 }
 
+/** Whether an element is a calendar that is always open. */
+export const isCalendar = (element: Element) =>
+  element.clientHeight > 150 && element.clientHeight < 600 && !element.querySelector('input[type=text], textarea') && monthsIn(element).length > 0;
+
 function calendarOf(field: Element): { layer: Element; months: Month[] } | undefined {
+  if (isCalendar(field)) return { layer: field, months: monthsIn(field) };
   const layers = new Set(broughtUp(field).flatMap((element) => outermostLayer(element, field) ?? []));
   return [...layers].map((layer) => ({ layer, months: monthsIn(layer) })).find(({ months }) => months.length);
-}
-
-function outermostLayer(element: Element, field: Element): Element | undefined {
-  const layer = layerAround(element);
-  return layer && !contains(layer, field) ? ((parentOf(layer) && outermostLayer(parentOf(layer)!, field)) ?? layer) : undefined;
 }
 
 /** The button above the days that turns the calendar some months on, or back. */
@@ -96,36 +99,38 @@ function turnerOf(layer: Element, { days }: Month, months: number): Element | un
   return (Math.abs(months) >= 12 ? byYear[0] : undefined) ?? named.find((one) => !byYear.includes(one));
 }
 
-/** Goes to a year at once, where the calendar has a field for it. */
-function jumpTo({ panel }: Month, year: number): boolean {
+/** The field by which a calendar goes to a year at once. */
+function yearFieldOf({ panel }: Month, year: number): Element | undefined {
   const field = [...panel.querySelectorAll<HTMLInputElement | HTMLSelectElement>('input, select')].find((one) => /^\d{4}$/.test(one.value));
-  const offers = field instanceof HTMLSelectElement ? [...field.options].some(({ value }) => value === String(year)) : !!field;
-  if (!field || !offers || field.value === String(year)) return false;
-  field.value = String(year);
-  announce(field);
-  return true;
+  return field instanceof HTMLSelectElement && ![...field.options].some(({ label }) => label === String(year)) ? undefined : field;
 }
 
 interface Step {
-  /** What to press next, if anything. */
+  /** What to press next, or to give the year to. */
   id?: number;
+  takesYear?: boolean;
+  /** Whether the day is shown as chosen. */
+  chosen?: boolean;
   /** How many months away the date still is. With none, the press picks it. */
   months: number;
 }
 
 /** The next step towards a date in a field's calendar. There is none if no calendar is showing. */
 export function calendarStep({ id, year, month, day }: { id: number; year: number; month: number; day: number }): Step | null {
-  const calendar = calendarOf(resolve(id).element);
+  const field = current(id);
+  const calendar = field && calendarOf(field);
   if (!calendar) return null;
-  rememberPopup(resolve(id).element, calendar.months[0].days);
+  rememberPopup(field, calendar.months[0].days);
   const wanted = year * 12 + month - 1;
   const [nearest] = calendar.months.sort((a, b) => Math.abs(a.number - wanted) - Math.abs(b.number - wanted));
   const months = wanted - nearest.number;
-  if (Math.abs(months) > 12 && jumpTo(nearest, year)) return { months };
+  const yearField = Math.abs(months) > 12 ? yearFieldOf(nearest, year) : undefined;
+  if (yearField) return { id: identified(yearField).id, takesYear: true, months };
   const next = months ? turnerOf(calendar.layer, nearest, months) : nearest.days[day - 1];
   const isShut = (one: Element) => contains(nearest.panel, one) && (isDisabled(one) || /(^|[\s_-])disabled($|\s)/.test(one.getAttribute('class') ?? ''));
   if (!next || (!months && closest(next, isShut))) {
     throw new Failure('VALUE_REJECTED', `The calendar of {target} does not offer that ${months ? 'month' : 'day'}.`, 'Choose another date.');
   }
-  return { id: identified(next).id, months };
+  const isMarked = (one: Element) => contains(nearest.panel, one) && !contains(one, nearest.days[day === 1 ? 1 : 0]) && one.matches(CHOSEN);
+  return { id: identified(next).id, months, chosen: !months && !!closest(next, isMarked) };
 }

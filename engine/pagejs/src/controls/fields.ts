@@ -1,7 +1,7 @@
 // Describes a control to its driver, readies it for its value, and reads the value back.
 import { isAwaiting, since } from '../activity';
 import { relink } from '../changes';
-import { contains, elementAt, focused, isFrame, nextFrame, nextTask, quote } from '../dom';
+import { closest, contains, drawnIn, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, quote } from '../dom';
 import { surfaceOf } from '../editors';
 import { isFilled } from '../filled';
 import { arm } from '../guard';
@@ -15,9 +15,10 @@ import { isReachable, standInOf } from '../standins';
 import { isChecked, valueOf } from '../state';
 import { Failure, type Line, type Selector } from '../types';
 import { datePatternOf, monthNames } from './dates';
-import { controlOf, controlsIn, isLocked, kindOf, offersList, type Control, type Kind } from './kinds';
+import { controlOf, isLocked, isTextInput, kindOf, offersList, partsIn, type Control, type Kind } from './kinds';
 import { partsWith, unitOf } from './parts';
-import { isPopupShowing, noteShown, rememberPopup } from './popups';
+import { isPopupShowing, noteShown, popup, rememberPopup } from './popups';
+import { handlesOf, isPainted, readoutOf } from './unmarked';
 
 type Blocked = Selector[] | null;
 
@@ -57,10 +58,11 @@ interface Field {
 
 function stateOf({ element, kind }: Control, line: Line): Field {
   const numberIn = (name: string) => (element.hasAttribute(name) ? Number(element.getAttribute(name)) : null);
+  const readout = kind === 'slider' && !roleOf(element) ? readoutOf(element) : null;
   return {
-    line, kind, type: (element as HTMLInputElement).type ?? '', value: valueOf(element), checked: isChecked(element),
+    line, kind, type: (element as HTMLInputElement).type ?? '', value: String(readout ?? valueOf(element)), checked: isChecked(element),
     sensitive: isSensitive(element), maxLength: Math.max((element as HTMLInputElement).maxLength ?? 0, 0),
-    number: numberIn('aria-valuenow'), min: numberIn('aria-valuemin'), max: numberIn('aria-valuemax'),
+    number: readout ?? numberIn('aria-valuenow'), min: numberIn('aria-valuemin'), max: numberIn('aria-valuemax'),
     suggests: roleOf(element) === 'combobox', lists: offersList(element),
     searches: element.matches('search *, [role=search] *, [name=q], [name=query], [name=search]'),
     locked: !!isLocked(element), filled: !!kind && isFilled(element), multiple: element.hasAttribute('multiple'),
@@ -69,16 +71,19 @@ function stateOf({ element, kind }: Control, line: Line): Field {
   };
 }
 
+const asControl = (element: Element): Control => ({ element, kind: kindOf(element) });
+const asPart = (part: Control) => inFull(part, lineOf(identified(part.element)), true);
+
 /** A control with all that its driver needs to know before it starts. */
 function inFull(control: Control, line: Line, isPart = false): Field {
   const { element, kind } = control;
-  const parts = isPart ? [] : kind === 'split' ? controlsIn(element) : partsWith(element);
+  const parts = isPart ? [] : kind === 'split' ? partsIn(element) : partsWith(element).map(asControl);
   const isDated = kind === 'date' || kind === 'picker' || parts.length > 1;
   return {
     ...stateOf(control, line), pattern: kind === 'date' ? datePatternOf(element) : undefined, months: isDated ? monthNames() : undefined,
     unit: isPart ? unitOf(element) : undefined,
     options: isPart && element instanceof HTMLSelectElement ? [...element.options].map(({ label }) => label.trim()) : undefined,
-    parts: parts.map((part) => inFull({ element: part, kind: kindOf(part) }, lineOf(identified(part)), true)),
+    parts: parts.map(asPart),
   };
 }
 
@@ -114,6 +119,19 @@ export function findPopup({ id }: { id: number }): boolean {
 }
 
 export const showsPopup = ({ id }: { id: number }) => current(id)?.ariaExpanded === 'true' || isPopupShowing();
+
+/** The controls in what a picker has opened, or in one that is always open, with its button to confirm, and its AM or PM. */
+export function pickerParts({ id }: { id: number }): { parts: Field[]; confirm?: number; period?: Line } {
+  const picker = popup() ?? resolve(id).element;
+  const typed = drawnIn(picker, 'input').filter((one) => isTextInput(one) && isVisible(one));
+  const buttons = drawnIn(picker, 'button').filter(isVisible);
+  const confirm = buttons.find((button) => /^(ok|apply|confirm|done)$/i.test(button.textContent.trim()));
+  const periods = drawnIn(picker, '*').filter((one) => !one.childElementCount && /^[AP]M$/.test(one.textContent) && isVisible(one));
+  const period = periods.length === 1 ? { id: identified(periods[0]).id, name: periods[0].textContent } : undefined;
+  return { parts: typed.map(asControl).map(asPart), confirm: confirm && identified(confirm).id, period };
+}
+
+export const showsColour = ({ id, colour }: { id: number; colour: string }) => isPainted(current(id) ?? document.head, colour);
 
 export function overlaps({ id, other }: { id: number; other: number }): boolean {
   const [a, b] = [current(id), nodeOf(other)].map((element) => element?.getBoundingClientRect());
@@ -153,7 +171,9 @@ interface Focusing {
 /** Focuses an element for the keyboard, with all its text selected or the caret at the end. */
 export async function focus({ id, caret, near, blocked }: Focusing): Promise<void> {
   // What its own popup covers is still within reach.
-  const element = near ? ((current(id) ?? resolve(id).element) as HTMLElement) : await approach(id);
+  const found = near ? (current(id) ?? resolve(id).element) : await approach(id);
+  // A drawn slider may take the keys for its handles.
+  const element = ((handlesOf(found).includes(found) && closest(found, (outer) => outer.hasAttribute('tabindex'))) || found) as HTMLElement;
   refuseBlocked(element, blocked ?? null);
   if (caret) refuseReadOnly(element);
   element.focus({ preventScroll: true });

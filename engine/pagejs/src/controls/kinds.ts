@@ -1,19 +1,21 @@
 // Recognises each control as one kind. engine/control has a driver for each.
-import { closest, contains, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
+import { closest, contains, drawnIn, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
 import { isMonospaced, isTerminal, surfaceOf, surfacesIn } from '../editors';
 import { drawnRoleOf } from '../looks';
 import { isEditor, roleOf } from '../roles';
 import { isReachable } from '../standins';
 import { chipsOf } from './chips';
-import { isDateField } from './dates';
+import { isCalendar, isDateField } from './dates';
+import { handlesOf, starsOf } from './unmarked';
 
 export type Kind =
   | 'select' | 'file' | 'picker' | 'terminal' | 'code' | 'check' | 'radio' | 'slider' | 'block' | 'rich'
-  | 'date' | 'list' | 'tags' | 'number' | 'area' | 'text' | 'split' | 'cell';
+  | 'date' | 'list' | 'tags' | 'number' | 'area' | 'text' | 'split' | 'cell' | 'colour';
 
 const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
 const DROPDOWN = /(^|[\s_-])(select|dropdown|cascader|combobox|multiselect|autocomplete)/i;
 const TAGS = /(^|[\s_-])(tags?|tagify|chips?|tokens?)($|[\s_-]|input)/i;
+const COLOUR = /colou?r-?(picker|trigger|dropdown)/i;
 const CANDIDATES = 'input, textarea, select, [contenteditable], [role], [aria-haspopup], [aria-pressed]';
 
 const isInput = (element: Element) => element instanceof HTMLInputElement;
@@ -58,6 +60,7 @@ const KINDS: [Kind, (element: Element, role: string) => unknown][] = [
   ['block', (element) => isEditor(element) && element.matches('p, h1, h2, h3, h4, h5, h6, [role=document]')],
   ['rich', isEditor],
   ['area', (element) => element instanceof HTMLTextAreaElement],
+  ['colour', (element) => !isInput(element) && element.matches('button, [role=button]') && isCalled(element, COLOUR, 2)],
   ['date', isDateField],
   ['list', isList],
   ['tags', (element) => isTextInput(element) && !offersList(element) && (isCalled(element, TAGS, 4) || chipsOf(element).length)],
@@ -73,15 +76,18 @@ export function kindOf(element: Element): Kind | undefined {
 /** Whether a box that takes text has a list of the page's own to choose from. */
 export function offersList(input: Element): boolean {
   if (!isTextInput(input) || input.list || input.ariaHasPopup === 'dialog') return false;
-  return input.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]') || isCalled(input, DROPDOWN, 4);
+  return input.matches('[role=combobox], [role=combobox] *, [aria-autocomplete=list], [aria-autocomplete=both]') || isCalled(input, DROPDOWN, 4);
 }
+
+/** The box for text that a combobox is only the frame of. */
+const boxIn = (frame: Element) =>
+  frame.matches('[role=combobox]') ? [...frame.querySelectorAll('input')].find((box) => isTextInput(box) && !isLocked(box) && isVisible(box)) : undefined;
 
 /** The controls inside an element, without those that are only a part of another, or its list. */
 export function controlsIn(element: Element): Element[] {
-  const all = queryAll(CANDIDATES, element).filter((one) => one.ariaHidden !== 'true' && kindOf(one) && isReachable(one));
+  const all = drawnIn(element, CANDIDATES).filter((one) => one.ariaHidden !== 'true' && kindOf(one) && isReachable(one));
   const lists = all.flatMap((one) => [...referenced(one, 'aria-controls'), ...referenced(one, 'aria-owns')]);
-  const isWrapper = (one: Element) => one.matches('[role=combobox]') && all.some((inner) => isTextInput(inner) && one.contains(inner));
-  const own = all.filter((one) => !isWrapper(one) && !lists.includes(one));
+  const own = all.filter((one) => !boxIn(one) && !lists.includes(one));
   return own.filter((one) => !own.some((outer) => outer !== one && contains(outer, one)));
 }
 
@@ -94,14 +100,27 @@ export interface Control {
 function drawnKindOf(element: Element): Kind | undefined {
   const drawn = roleOf(element) ? undefined : drawnRoleOf(element);
   if (drawn && drawn !== 'link') return drawn === 'radio' ? 'radio' : 'check';
+  if (starsOf(element).length) return 'list';
+  if (handlesOf(element).length) return handlesOf(element).includes(element) ? 'slider' : undefined;
+  if (isCalled(element, COLOUR, 1) || isColourPanel(element)) return 'colour';
+  if (isCalendar(element)) return 'date';
   if (element.matches('td, [role=gridcell]')) return element.querySelector('a[href], button') ? undefined : 'cell';
   return opensList(element) ? 'list' : undefined;
 }
 
+/** The parts of a control that has several. A drawn slider has one for each handle. */
+export function partsIn(element: Element): Control[] {
+  const marked = controlsIn(element).map((one): Control => ({ element: one, kind: kindOf(one) }));
+  const handles = marked.length ? [] : drawnIn(element, '[class*=slider]').slice(0, 1).concat(element).flatMap(handlesOf);
+  return [...marked, ...[...new Set(handles)].map((handle): Control => ({ element: handle, kind: 'slider' }))];
+}
+
+const isColourPanel = (element: Element) => element.clientHeight < 500 && drawnIn(element, '*').slice(0, 4).some((part) => COLOUR.test(part.localName));
+
 function heldBy(element: Element): Control | undefined {
-  const inner = controlsIn(element);
-  if (inner.length === 1) return { element: inner[0], kind: kindOf(inner[0]) };
-  if (inner.length) return { element, kind: inner.every((one) => /^(check|radio)$/.test(kindOf(one)!)) ? 'list' : 'split' };
+  const inner = partsIn(element);
+  if (inner.length === 1) return inner[0];
+  if (inner.length) return { element, kind: inner.every(({ kind }) => kind === 'check' || kind === 'radio') ? 'list' : 'split' };
   // A wrapper may hold one drawn control, beside its label.
   const drawn = queryAll('*', element).slice(0, 30).find((one) => tidy(one.textContent).length < 200 && isVisible(one) && drawnKindOf(one));
   return drawn && !roleOf(element).match(/button|link|row|table/) ? { element: drawn, kind: drawnKindOf(drawn) } : undefined;
@@ -111,11 +130,12 @@ function heldBy(element: Element): Control | undefined {
 export function controlOf(element: Element): Control {
   const labelled = element instanceof HTMLLabelElement ? element.control : null;
   const editor = (element as HTMLElement).isContentEditable ? closest(element, isEditor) : null;
-  const own = [element, labelled, editor].find((one) => one && kindOf(one));
+  const own = [boxIn(element), element, labelled, editor].find((one) => one && kindOf(one));
   if (own) return { element: own, kind: kindOf(own) };
   const typedInto = surfacesIn(element.getRootNode() as ParentNode).find(([surface]) => contains(surface, element))?.[1];
   if (typedInto) return { element: typedInto, kind: kindOf(typedInto) };
   const drawn = drawnKindOf(element);
-  const held = drawn && !controlsIn(element).length ? undefined : heldBy(element);
+  const isWhole = drawn === 'date' || starsOf(element).length > 0 || (drawn === 'colour' && controlsIn(element).length !== 1);
+  const held = isWhole || (drawn && !controlsIn(element).length) ? undefined : heldBy(element);
   return held ?? { element, kind: drawn };
 }

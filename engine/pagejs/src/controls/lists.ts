@@ -1,5 +1,5 @@
 // Chooses among the options of a select, a list of the page's own, or a group of buttons.
-import { closest, contains, focused, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
+import { closest, contains, drawnIn, focused, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
 import { drawnChoices } from '../drawn';
 import { radiosWith } from '../filled';
 import { lineOf } from '../lines';
@@ -16,6 +16,7 @@ import { announce, approach, current } from './fields';
 import { controlsIn, isLocked, isTextInput, kindOf } from './kinds';
 import { fitting, fold, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
+import { isLastLit, starsOf } from './unmarked';
 
 const OPTION = '[role=option], [role=radio], [role=menuitemradio], [role=menuitemcheckbox], [role=menuitem], [role=treeitem], input[type=radio]';
 const SCROLLING_TIME = 12_000;
@@ -25,7 +26,11 @@ interface Option extends Labelled {
 }
 
 function described(element: Element): Option {
-  const label = nameOf(element, 'option') || tidy((element as HTMLElement).innerText) || nearbyText(element);
+  const star = starsOf(element).indexOf(element) + 1;
+  const [name, text] = [nameOf(element, 'option'), tidy((element as HTMLElement).innerText)];
+  // The name of an icon in it is no part of its label.
+  const isWordier = !!text && name !== text && name.includes(text) && !element.hasAttribute('aria-label');
+  const label = (star && String(star)) || (isWordier ? text : name) || text || nearbyText(element);
   return { element, label, value: element.getAttribute('value') ?? element.getAttribute('data-value') };
 }
 
@@ -76,19 +81,23 @@ export async function selectNative({ id, values, whole, append }: Choice): Promi
 
 /** The buttons of a group that has no list to open. */
 function buttonsOf(widget: Element): Element[] {
+  const stars = [widget, ...drawnIn(widget, '*').slice(0, 20)].map(starsOf).find((some) => some.length);
+  if (stars) return stars;
   if (kindOf(widget) === 'radio') return radiosWith(widget);
   if (widget.matches('[role=combobox], [role=listbox], [role=tree], [aria-haspopup]')) return [];
-  const inside = widget.matches('[role=radiogroup], fieldset') ? queryAll('[role=radio], [type=radio]', widget) : [];
+  const inside = widget.matches('[role=radiogroup], fieldset') ? drawnIn(widget, '[role=radio], [type=radio]') : [];
   return inside.length ? inside.filter(isReachable) : controlsIn(widget).filter((one) => /^(check|radio)$/.test(kindOf(one)!));
 }
 
 function declaredOptions(widget: Element): Element[] {
   const owner = widget.closest('[role=combobox]') ?? widget;
-  const lists = new Set([widget, ...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')]);
-  // A component has its options in a slot.
-  const host = (widget.getRootNode() as ShadowRoot).host;
-  return [...new Set([...lists, ...(host && owner.matches('[role=combobox]') ? [host] : [])].flatMap((list) => queryAll(OPTION, list)))];
+  const lists = [widget, ...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')];
+  return innermost([...new Set(lists.flatMap((list) => drawnIn(list, OPTION)))]);
 }
+
+/** An item of a tree may hold an option of the same name. */
+const innermost = (options: Element[]) =>
+  options.filter((one) => !(one.role === 'treeitem' && options.includes(one.firstElementChild?.querySelector('[role=option]') as Element)));
 
 /** The options that belong to a widget: inside it, named by it, or else those that opening it showed. */
 function optionsOf(widget: Element, within?: Element): Element[] {
@@ -97,9 +106,9 @@ function optionsOf(widget: Element, within?: Element): Element[] {
   // Some keep their options for screen readers alone, and draw others.
   const declared = declaredOptions(widget).filter(isReachable);
   if (declared.length || widget.ariaExpanded === 'false') return declared;
-  const fresh = broughtUp(widget, within).filter((element) => !isTextInput(element) && !isShownChoice(widget, element));
+  const fresh = broughtUp(widget, within).filter((element) => element.textContent.trim() && !isShownChoice(widget, element));
   const marked = [...new Set(fresh.flatMap((element) => closest(element, (outer) => outer.matches(OPTION)) ?? []))];
-  return marked.length ? marked : fresh;
+  return marked.length ? innermost(marked) : fresh;
 }
 
 /** A choice that has just been made is new to the page too. */
@@ -116,8 +125,11 @@ function successorOf(widget?: Element): Element | undefined {
   return steps.reduce<Element | undefined>((outer, { index }) => outer?.children[index], steps[0]?.parent);
 }
 
-const isOpen = (widget: Element) =>
-  widget.ariaExpanded ? widget.ariaExpanded === 'true' : buttonsOf(widget).length > 0 || declaredOptions(widget).some(isReachable);
+function isOpen(widget: Element): boolean {
+  if (widget.ariaExpanded) return widget.ariaExpanded === 'true';
+  const hangsBelow = (part: Element) => layerAround(part) === part && part.childElementCount > 1 && part.clientHeight > widget.clientHeight;
+  return buttonsOf(widget).length > 0 || declaredOptions(widget).some(isReachable) || [...widget.children].filter(isVisible).some(hangsBelow);
+}
 
 /** Starts to work a list, and says how it stands. */
 export function beginList({ id }: { id: number }): { open: boolean; buttons: boolean; single: boolean; chips: string[] } {
@@ -126,7 +138,7 @@ export function beginList({ id }: { id: number }): { open: boolean; buttons: boo
   if (!buttons.length) noteShown(widget, open);
   trail = [];
   for (let at = widget; at.parentElement; at = at.parentElement) trail.push({ parent: at.parentElement, index: [...at.parentElement.children].indexOf(at) });
-  const single = buttons.length > 0 && buttons.every((one) => kindOf(one) === 'radio');
+  const single = buttons.length > 0 && buttons.every((one) => kindOf(one) !== 'check');
   return { open: open || buttons.length > 0, buttons: buttons.length > 0, single, chips: chipsOf(widget).map(({ text }) => text) };
 }
 
@@ -156,6 +168,7 @@ export function listState({ id }: { id: number }): { id?: number; open: boolean;
 }
 
 function isChosen(option: Element): boolean {
+  if (starsOf(option).includes(option)) return isLastLit(option);
   const box = option.querySelector('[type=checkbox], [role=checkbox]');
   if (option.ariaSelected === 'true' || isChecked(option) || (box && isChecked(box))) return true;
   return /(^|[\s_-])(selected|checked)($|\s)/.test(option.getAttribute('class') ?? '');
@@ -163,10 +176,11 @@ function isChosen(option: Element): boolean {
 
 /** The pane of a list that draws only the options in view. */
 function virtualPaneOf(options: Element[]): Element | undefined {
-  const pane = options.length > 1 ? closest(parentOf(options[0]), (outer) => outer.scrollHeight > outer.clientHeight * 1.5) : null;
+  const pane = options.length > 1 ? closest(parentOf(options[0]), (outer) => outer.scrollHeight > outer.clientHeight + 15) : null;
   if (!pane || !pane.clientHeight || pane === document.scrollingElement || pane === document.body) return undefined;
   const boxes = options.map((option) => option.getBoundingClientRect());
-  return Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top)) < 0.8 * pane.scrollHeight ? pane : undefined;
+  const covered = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top));
+  return covered < pane.scrollHeight - 0.9 * boxes[0].height ? pane : undefined;
 }
 
 /** Scrolls through a virtual list until an option has that whole label. */
@@ -193,23 +207,28 @@ interface Offered {
   multiple: boolean;
 }
 
-const takesSeveral = (option: Element) => kindOf(option) === 'check' || !!option.closest('[aria-multiselectable=true]');
+const takesSeveral = (option: Element) => kindOf(option) === 'check' || !!closest(option, (outer) => outer.ariaMultiSelectable === 'true');
 
 /** Finds an option. `scroll` looks beyond those that are drawn. */
 export async function option({ id, value, whole, scroll }: { id: number; value: string; whole?: boolean; scroll?: boolean }): Promise<Offered> {
   const widget = widgetOf(id);
   const drawn = optionsOf(widget);
   const pane = scroll && !fitting(drawn.map(described), value, true).length ? virtualPaneOf(drawn) : undefined;
-  const { element, label } = pick(pane ? await scrollTo(widget, pane, value) : drawn, value, whole || !!pane);
+  const reached = pane ? await scrollTo(widget, pane, value) : drawn;
+  // A part of a label may fit options that are not drawn too.
+  const { element, label } = pick(reached, value, whole || drawn.some((one) => !reached.includes(one)));
   return { line: lineOf(identified(element)), label, chosen: isChosen(element), multiple: takesSeveral(element) };
 }
+
+/** A choice in a menu of several levels is shown as its path. */
+const withSteps = (text: string) => [text, ...text.split(/ [/>›] /)];
 
 /** Whether the widget shows the option as chosen, in any of the ways that widgets do. */
 export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
   const [widget, picked] = [successorOf(current(id)), option ? current(option) : undefined];
   if (picked && isChosen(picked)) return true;
   if (!widget) return false;
-  if ([...chipsOf(widget).map(({ text }) => text), ...drawnChoices(widget)].some((text) => fold(text) === fold(label))) return true;
+  if ([...chipsOf(widget).map(({ text }) => text), ...drawnChoices(widget).flatMap(withSteps)].some((text) => fold(text) === fold(label))) return true;
   if (!option) return isTextInput(widget) && !widget.value && hasWords((boxOf(widget) as HTMLElement).innerText, label);
   if (widget.matches(OPTION) || buttonsOf(widget).length) return !!picked && isDrawnSelected(picked) && !picked.ariaSelected;
   // While the list is still open, a text box may hold no more than what was typed to search it.

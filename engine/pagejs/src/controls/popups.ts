@@ -1,5 +1,5 @@
 // What working a control has brought up: its list, or its calendar. Few pages say which that is.
-import { closest, contains, isVisible } from '../dom';
+import { closest, contains, isVisible, parentOf } from '../dom';
 import { isBigPage, walk } from '../walk';
 
 /** What was showing before the control was opened, and so belongs to something else. */
@@ -8,9 +8,15 @@ let earlierCount = 0;
 /** Something in the popup. What comes up later, such as a question that the choice has raised, is not that. */
 let sample: Element | undefined;
 
-const shown = (root?: Element) => [...new Set(walk({ root, viewport: !root && isBigPage() }).flatMap((item) => (item.name ? item.element : [])))];
+const shown = (root?: Element) => [...new Set(walk({ root, viewport: !root && isBigPage() }).map((item) => item.element))];
 
 export const layerAround = (element: Element) => closest(element, (outer) => /absolute|fixed/.test(getComputedStyle(outer).position));
+
+/** The widest layer around an element that floats apart from a control. */
+export function outermostLayer(element: Element, control: Element): Element | undefined {
+  const layer = layerAround(element);
+  return layer && !contains(layer, control) ? ((parentOf(layer) && outermostLayer(parentOf(layer)!, control)) ?? layer) : undefined;
+}
 
 /** Notes what shows now. If the control is open already, what floats apart from it may be its own. */
 export function noteShown(control: Element, isOpen: boolean): void {
@@ -26,18 +32,21 @@ export function noteShown(control: Element, isOpen: boolean): void {
 
 const isFresh = (element: Element) => !earlier.has(element);
 
-/** The innermost things with a text that have come up since. */
+/** The innermost things that have come up since. */
 export function broughtUp(control: Element, root?: Element): Element[] {
   const fresh = shown(root).filter((element) => isFresh(element) && !contains(element, control) && isVisible(element));
-  return fresh.filter((element) => !fresh.some((inner) => inner !== element && element.contains(inner)));
+  const worded = fresh.filter((element) => element.textContent.trim());
+  return fresh.filter((element) => !worded.some((inner) => inner !== element && element.contains(inner)));
 }
 
 /** Notes what floats beside the control and did not before, and says whether anything does. */
 export function rememberPopup(control: Element, found = broughtUp(control)): boolean {
   const floating = found.find((element) => !contains(layerAround(element) ?? control, control));
-  if (floating) sample = layerAround(floating)!;
+  if (floating) sample = outermostLayer(floating, control);
   return !!floating;
 }
+
+export const popup = () => (isPopupShowing() ? sample : undefined);
 
 export const isPopupShowing = () => !!sample && isVisible(sample) && sample.checkVisibility({ opacityProperty: true }) && sample.clientHeight > 0;
 

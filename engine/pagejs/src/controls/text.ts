@@ -4,6 +4,7 @@ import { contains, focused, isVisible, nextFrame, queryAll } from '../dom';
 import { editedText, isMonospaced, surfaceOf } from '../editors';
 import { nodeOf } from '../refs';
 import { isEditor } from '../roles';
+import { valueOf } from '../state';
 import { Failure } from '../types';
 
 function clipboardEvent(id: number, type: string, data: DataTransfer): { target: Element; handled: boolean } {
@@ -47,4 +48,17 @@ export function echoes({ id, text }: { id: number; text: string }): boolean {
 export function editorsHold({ text }: { text: string }): boolean {
   const letters = (words: string) => words.replace(/[^\p{L}\p{N}]/gu, '');
   return letters(queryAll('[contenteditable]').filter(isEditor).map(editedText).join('')).includes(letters(text));
+}
+
+const atPrompt = new WeakMap<Element, string>();
+
+const forgetEntered = (event: Event) => (event as KeyboardEvent).key === 'Enter' && atPrompt.delete(event.currentTarget as Element);
+
+/** Notes what is about to be typed at a terminal's prompt. It gives what was typed there before, and has not been entered. */
+export function prompt({ id, text }: { id: number; text: string }): string {
+  const terminal = nodeOf(id)!;
+  const earlier = atPrompt.get(terminal) ?? '';
+  atPrompt.set(terminal, text);
+  terminal.addEventListener('keydown', forgetEntered, true);
+  return earlier.trim() && valueOf(terminal).endsWith(earlier.trimEnd()) ? earlier : '';
 }

@@ -12,6 +12,8 @@ const FORM_TYPES = /^(EventTarget|Node|ParentNode|ChildNode|Element|HTMLElement|
 
 const folder = resolve('engine/pagejs');
 const guard = resolve(folder, 'src/unclobbered.ts');
+// V8 would take the guard in reads.ts for a side effect.
+const unguarded = [guard, resolve(folder, 'src/reads.ts')];
 const entryPoints = SCRIPTS.map((name) => resolve(folder, `src/${name}.ts`));
 const { config } = ts.readConfigFile(resolve(folder, 'tsconfig.json'), ts.sys.readFile);
 const program = ts.createProgram(entryPoints, ts.parseJsonConfigFileContent(config, ts.sys, folder).options);
@@ -72,7 +74,7 @@ const guardForms = {
   name: 'unclobbered',
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-      const file = resolve(path) === guard ? undefined : program.getSourceFile(path);
+      const file = unguarded.includes(resolve(path)) ? undefined : program.getSourceFile(path);
       return file && { contents: rewrite(file), loader: 'ts' };
     });
   },

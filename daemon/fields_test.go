@@ -86,7 +86,7 @@ func TestDatesRangesAndSliders(t *testing.T) {
 			c.Fail(action.ValueRejected, "type", P{"selector": "#day", "text": "4.3.2026"}).Has("2026-03-31", `holds "2026-03-04"`)
 			c.Fail(action.ValueRejected, "type", P{"selector": "#day", "text": "2031-01-01"})
 			c.Fail(action.ValueRejected, "type", P{"selector": "#range", "text": "99"}).Has("50")
-			c.Fail(action.ValueRejected, "type", P{"selector": "#slider", "text": "99"}).Has(`holds "20"`)
+			c.Fail(action.ValueRejected, "type", P{"selector": "#slider", "text": "99"}).Has("from 0 to 20", `holds "12"`)
 		})
 	}
 }

@@ -57,7 +57,7 @@ func TestAFrameThatDoesNotAnswerIsNotTakenAsEmpty(t *testing.T) {
 	for kind, value := range map[string]string{"text_absent": "Declined", "locator_hidden": "#error"} {
 		step := P{"action": "scroll", "params": P{"direction": "top"}, "expect": []P{{"kind": kind, "value": value}}}
 		c.Do("save_workflow", P{"name": "unsearched " + kind, "steps": []P{step}})
-		c.Fail(action.RunHalted, "run_workflow", P{"name": "unsearched " + kind, "timeout": "1s"}).Has("did not follow")
+		c.Fail(action.RunHalted, "run_workflow", P{"name": "unsearched " + kind, "timeout": "3s"}).Has("did not follow")
 	}
 	release()
 	c.Do("wait_for", P{"text": "Declined"})

@@ -22,10 +22,13 @@ import (
 	"architect-tool/internal/home"
 )
 
+// Home is the path of a home folder.
+type Home = home.Dir
+
 // Options say who is calling. The zero value is an agent in the session "default".
 type Options struct {
 	// Home is by default the usual one.
-	Home home.Dir
+	Home Home
 	// Program is the architect-tool that is started as the daemon; by default the one on the PATH.
 	// ServeArgs are its further arguments.
 	Program   string

@@ -31,6 +31,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   delete_doc: ['deleted the document #', 'delete a document'],
   press_key: ['pressed a key', 'press a key'],
   set_files: ['attached a file', 'attach a file'],
+  read_file: ['read a file', 'read a file'],
   handle_dialog: ['answered a question from the page', 'answer a question from the page'],
   screenshot: ['took a picture', 'take a picture'],
   pdf: ['saved the page as a PDF', 'save the page as a PDF'],

@@ -5,6 +5,7 @@ const MONOSPACE = /mono|courier|consol|menlo/i;
 const MARGIN = '[class*=gutter i], [class*=line-number i], [class*=measure i]';
 const DECORATION = 'style, script, [contenteditable=false]:is([aria-hidden=true], [class*=placeholder i], [data-slate-placeholder])';
 const TERMINAL = /term(inal)?\b/i;
+const SEEN = { visibilityProperty: true, opacityProperty: true };
 const LEAST = { width: 60, height: 15 };
 
 export const isMonospaced = (element: Element) => MONOSPACE.test(getComputedStyle(element).fontFamily);
@@ -41,7 +42,8 @@ function linesOn(surface: Element): Element[] {
     if (line) lines.add(line);
   }
   const isText = (line: Element) => !surface.contains(line.closest(`${MARGIN}, textarea, [aria-live]`));
-  return [...lines].filter((line) => isText(line) && line.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+  const isInnermost = (line: Element) => ![...line.querySelectorAll('*')].some((inner) => lines.has(inner));
+  return [...lines].filter((line) => isText(line) && isInnermost(line) && line.checkVisibility(SEEN));
 }
 
 /** The lines that are drawn just now, which in a long text are only those in view. They may be in any order in the DOM. */

@@ -1,5 +1,6 @@
 // Words items as lines. A control whose name does not tell it from its like carries the text of its row.
 import { clip, contains } from './dom';
+import { surfaceOf } from './editors';
 import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
 import { nearbyText } from './rows';
 import { hintOf } from './state';
@@ -27,7 +28,7 @@ function needsRow(item: Item, twins: number): boolean {
 function worded(item: Item, twins: number, tell: (runs: string[]) => string): Line {
   const { id, groups, list, nth, place, score } = item;
   const [role, name] = [shownRoleOf(item), shownNameOf(item)];
-  const beside = () => (item.row ? tell(item.row.runs) : name ? '' : nearbyText(item.element));
+  const beside = () => (item.row ? tell(item.row.runs) : name || surfaceOf(item.element) ? '' : nearbyText(item.element));
   const row = needsRow(item, twins) ? clip(beside(), ROW_LENGTH) : '';
   const isMute = isActionable(item) && !name && role !== 'listbox' && (!row || /^(button|link|clickable)$/.test(role ?? ''));
   const state = [item.state, isMute && hintOf(item.element)].filter(Boolean).join(' ');

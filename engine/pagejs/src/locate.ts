@@ -88,7 +88,7 @@ function byXPath(path: string): Element[] {
 function byRole({ value: role, name, exact, states = {} }: Selector): Element[] {
   const fits = (element: Element) => Object.entries(states).every(([state, value]) => hasState(element, state, value));
   const among = (item: Item) => shownRoleOf(item) === role && fits(item.element);
-  const declared = queryAll('*').filter((element) => roleOf(element) === role && fits(element));
+  const declared = queryAll('*').filter((element) => (roleOf(element) === role || element.role === role) && fits(element));
   // A drawn control has its role only in the outline.
   const found = declared.length ? declared : outlined().filter(among).map((item) => item.element);
   const of = (element: Element) => [declared.length ? nameOf(element) : spokenText(element)];

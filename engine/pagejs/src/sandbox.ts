@@ -1,6 +1,6 @@
 // Readies the world in which a read-only script runs. V8 refuses side effects, but counts reading
-// cookies, storage and passwords as harmless, so those are taken out of this world's view. It also
-// refuses some plain reads, which are given back here in terms that it accepts.
+// cookies, storage and passwords as harmless, so those are taken out of this world's view.
+import { mendReads } from './reads';
 import { holdingSecrets, liftValues, TEXT_FIELDS } from './sensitive';
 
 type Realm = Window & typeof globalThis;
@@ -27,21 +27,6 @@ function guard(owner: object, name: string, allowed: (self: Element, value: unkn
       const value: unknown = read.call(this);
       if (!allowed(this, value)) throw new Error(`architect-forbidden: ${name}`);
       return value;
-    },
-  });
-}
-
-function mendReads({ Document, Element }: Realm): void {
-  Document.prototype.getElementById = function (id) {
-    for (const element of this.querySelectorAll<HTMLElement>('[id]')) if (element.id === String(id)) return element;
-    return null;
-  };
-  Object.assign(Element.prototype, {
-    matches(this: Element, selector: string) {
-      return [...(this.parentNode?.querySelectorAll(selector) ?? [])].includes(this);
-    },
-    closest(this: Element, selector: string): Element | null {
-      return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
     },
   });
 }

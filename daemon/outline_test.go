@@ -192,3 +192,16 @@ func TestEachStepOfABatchGetsAShare(t *testing.T) {
 		reply.Has(fmt.Sprintf(`"Sheet %d has 3"`, n))
 	}
 }
+
+func TestWhatAPersonCannotReachIsToldApart(t *testing.T) {
+	t.Parallel()
+	c, page := open(t, say+`<style>td a { position: relative; left: -9999px } tr:hover a { left: 0 }</style>
+		<table><tr><td>Draft<td><a href=# onclick="say('binned')">Bin</a></table><button aria-label=Font>Serif</button>
+		<div style="position:relative;overflow:hidden;height:40px"><div style="position:absolute;left:110%">Next card</div></div>
+		<button onclick="veil.hidden = ask.hidden = false">Ask</button>
+		<div id=veil hidden style="position:fixed;inset:0"></div><div id=ask hidden role=dialog style="position:fixed;top:99px">Sure?</div>`)
+	page.Has(`button "Font" text="Serif"`).Lacks("Next card")
+	c.Click(page.Ref(`link "Bin"`)).Has("binned")
+	c.Click("text=Ask")
+	c.Do("read_page", nil).Has("[behind the dialog]")
+}

@@ -111,10 +111,23 @@ func (p *Page) outward(ctx context.Context, f *frame, point Point, how arguments
 
 func (p *Page) click(ctx context.Context, target element, how Click) error {
 	point, err := p.aim(ctx, target, true)
+	if KindOf(err) == NotInteractable && p.hoverRow(ctx, target) {
+		point, err = p.aim(ctx, target, true)
+	}
 	if err != nil {
 		return err
 	}
 	return p.press(ctx, target.world, point, how)
+}
+
+// hoverRow moves the pointer onto an element's row, as a person does to bring out its commands.
+func (p *Page) hoverRow(ctx context.Context, target element) bool {
+	spot, err := ask[*Point](ctx, p, target.world, "hoverSpot", arguments{"id": target.id})
+	if err != nil || spot == nil {
+		return false
+	}
+	point, err := p.outward(ctx, target.world.frame, *spot, nil)
+	return err == nil && p.await(ctx, p.device().Move(point), nil) == nil
 }
 
 // press clicks at a point for which the guard is armed.

@@ -54,6 +54,7 @@ func (c *Control) typeText(ctx context.Context, text string, holds func(Field) b
 			return nil
 		case c.wasTakenOtherwise(ctx, text, *after):
 			return nil
+		case isFirst && !after.Shown && c.becomesTwin(ctx):
 		case isFirst && !c.Append && after.Replaced:
 			strokes = input.Whole // Each key costs it the caret.
 		case isFirst && !c.Append && missed == nil && after.understandsOnlyKeys(want):
@@ -62,6 +63,13 @@ func (c *Control) typeText(ctx context.Context, text string, holds func(Field) b
 			return c.refuse(ctx, *after)
 		}
 	}
+}
+
+// becomesTwin goes on in the input that has taken the field's place, if one has.
+func (c *Control) becomesTwin(ctx context.Context) bool {
+	twin, _ := ask[int](ctx, c, "twin", nil)
+	c.Line.ID = cmp.Or(twin, c.Line.ID)
+	return twin != 0
 }
 
 // understandsOnlyKeys reports whether a mask may have spoilt a text. A page that has reacted must not get it twice.

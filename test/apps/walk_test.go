@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"unicode"
 
@@ -91,7 +92,7 @@ func (w *walker) sumUp(t *testing.T) {
 		controls, missedControls, texts, missedTexts, news, missedNews} {
 		parts = append(parts, fmt.Sprintf("%s %d", strings.ToLower(kind), w.counts[kind]))
 	}
-	if t.Log("in all:", strings.Join(parts, ", ")); w.counts[crashes]+w.counts[stale]+w.counts[falseSuccess] > 0 || w.counts[steps] == 0 {
+	if t.Log(t.Name()+": in all:", strings.Join(parts, ", ")); w.counts[crashes]+w.counts[stale]+w.counts[falseSuccess] > 0 || w.counts[steps] == 0 {
 		t.Error("want no crash, no stale fresh ref and no false success")
 	}
 }
@@ -112,7 +113,7 @@ func (w *walker) fault(kind, format string, args ...any) {
 	what := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
 	if w.counts[kind]++; !w.told[kind+what] {
 		w.told[kind+what] = true
-		w.T.Logf("%s: %.300s (step %d, %s)", kind, what, w.counts[steps], w.url)
+		w.T.Logf("%s: %s: %.300s (step %d, %s)", w.T.Name(), kind, what, w.counts[steps], w.url)
 	}
 }
 
@@ -181,11 +182,7 @@ func (w *walker) checkOutline(text string, seen []string) {
 			w.fault(missedTexts, "%q", piece)
 		}
 	}
-	// The accessibility tree takes long, so it is asked for at every third step.
-	if w.counts[steps]%3 != 0 {
-		return
-	}
-	listed := kit.Result[outline.Report](w.try("inspect", P{})).Elements
+	listed := sync.OnceValue(func() []outline.Element { return kit.Result[outline.Report](w.try("inspect", P{})).Elements })
 	for _, node := range w.controls() {
 		w.counts[controls]++
 		if node.Name.Value != "" && strings.Contains(all, start(node.Name.Value)) {
@@ -195,7 +192,7 @@ func (w *walker) checkOutline(text string, seen []string) {
 		isThere := func(e outline.Element) bool {
 			return math.Abs(float64(e.Bounds[0])-box[0]) < 2 && math.Abs(float64(e.Bounds[1])-box[1]) < 2
 		}
-		if box != nil && !slices.ContainsFunc(listed, isThere) {
+		if box != nil && !slices.ContainsFunc(listed(), isThere) {
 			w.fault(missedControls, "%s %q", node.Role.Value, node.Name.Value)
 		}
 	}

@@ -90,12 +90,15 @@ export function isRendered(element: Element): boolean {
 }
 
 /** Whether a box hides all that is in it: collapsed, or parked where no scrolling reaches. */
-export function isStowed(style: CSSStyleDeclaration, box: DOMRect): boolean {
+export function isStowed(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
   if (box.height === 0 && style.overflowY !== 'visible' && style.display !== 'inline') return true;
   if (box.width === 0 && style.overflowX !== 'visible' && style.display !== 'inline') return true;
   if (box.width === 0 || (box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight)) return false;
   if (style.position === 'fixed') return true;
-  return style.position === 'absolute' && (parseFloat(style.left) < -500 || parseFloat(style.top) < -500);
+  if (style.position !== 'absolute') return false;
+  const scrollsAcross = (outer: Element) =>
+    outer.scrollWidth > outer.clientWidth + 1 && (outer === document.scrollingElement || /auto|scroll/.test(getComputedStyle(outer).overflowX));
+  return parseFloat(style.left) < -500 || parseFloat(style.top) < -500 || (box.left >= innerWidth && !closest(element, scrollsAcross));
 }
 
 const CONFINING = ['transform', 'translate', 'scale', 'rotate', 'perspective', 'filter', 'backdropFilter'] as const;
@@ -116,7 +119,7 @@ export function isVisible(element: Element): boolean {
   if (!element.isConnected || !isRendered(element)) return false;
   for (let outer: Element | null = element; outer; outer = containerOf(outer)) {
     const hasBox = outer !== document.body && outer !== document.documentElement && outer.checkVisibility();
-    if (hasBox && isStowed(getComputedStyle(outer), outer.getBoundingClientRect())) return false;
+    if (hasBox && isStowed(outer, getComputedStyle(outer), outer.getBoundingClientRect())) return false;
   }
   return true;
 }

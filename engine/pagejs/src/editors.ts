@@ -39,7 +39,8 @@ function linesOn(surface: Element): Element[] {
   const lines = new Set<Element>();
   for (const texts = document.createTreeWalker(surface, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
     const line = closest(texts.currentNode.parentElement, (outer) => !getComputedStyle(outer).display.startsWith('inline'));
-    if (line) lines.add(line);
+    // A caret may be a box with a space in it. Blank lines are told by the gaps that they leave.
+    if (line && /[^\s\u200b]/.test(texts.currentNode.nodeValue!)) lines.add(line);
   }
   const isText = (line: Element) => !surface.contains(line.closest(`${MARGIN}, textarea, [aria-live]`));
   const isInnermost = (line: Element) => ![...line.querySelectorAll('*')].some((inner) => lines.has(inner));

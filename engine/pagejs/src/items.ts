@@ -1,6 +1,6 @@
 // An item is a line of the outline, with what the page needs to recognise it again.
 import { columnOf } from './columns';
-import { clip, tidy } from './dom';
+import { clip, quote, tidy } from './dom';
 import { drawnRoleOf, titleOf } from './looks';
 import { nameOf, spokenText } from './names';
 import { CONTROLS, FIELDS, roleOf } from './roles';
@@ -39,10 +39,17 @@ function nameFor(element: Element, role: string): string {
   return CONTROLS.has(role) ? '' : spokenText(element);
 }
 
+/** What a control says to the eye, where it has been given another name. */
+function captionOf(element: Element, role: string, name: string): string {
+  if (!/^(button|link|tab|option|menuitem)/.test(role) || !element.matches('[aria-label], [aria-labelledby]')) return '';
+  const text = tidy((element as HTMLElement).innerText);
+  return /[\p{L}\p{N}]/u.test(text) && !name.toLowerCase().includes(text.toLowerCase()) ? 'text=' + quote(text, 80) : '';
+}
+
 export function itemOf(element: Element, role = roleOf(element) || 'generic'): Item {
   const name = clip(nameFor(element, role), NAME_LENGTH);
   const shownRole = role === 'clickable' ? drawnRoleOf(element) : undefined;
   const shownName = !name && FIELDS.has(role) ? clip(columnOf(element), NAME_LENGTH) : undefined;
-  const state = [stateOf(element, role, shownRole), titleOf(element, name)].filter(Boolean).join(' ');
+  const state = [stateOf(element, role, shownRole), captionOf(element, role, name), titleOf(element, name)].filter(Boolean).join(' ');
   return { element, role, name, shownRole, shownName, state, row: role === 'heading' || role === 'scrollable' ? undefined : rowOf(element) };
 }

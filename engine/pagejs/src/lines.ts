@@ -7,7 +7,7 @@ import { hintOf } from './state';
 import type { Line } from './types';
 
 const ROW_LENGTH = 70;
-/** The most text that moves from lines of its own into a control's. */
+/** The longest line that moves into a control's. */
 const ABSORBED_LENGTH = 160;
 
 const labelOf = (item: Item) => `${item.role} ${shownNameOf(item)}`;
@@ -73,7 +73,7 @@ function textBeside(all: Worded[], index: number, side: -1 | 1, said: Set<Worded
 function absorb({ line }: Worded, texts: Worded[]): boolean {
   const text = texts.map((one) => one.line.name).join(' ');
   const lead = bare(line.row!.replace(/…$/, ''));
-  if (!text || text.length > ABSORBED_LENGTH || text.includes('\n')) return false;
+  if (!text || text.length > (texts.length > 1 ? ROW_LENGTH : ABSORBED_LENGTH) || text.includes('\n')) return false;
   if (!lead.includes(bare(text))) line.row = bare(text).includes(lead) ? text : `${line.row} ${text}`;
   return true;
 }

@@ -8,7 +8,9 @@ const ICON_STYLE = /^(solid|regular|light|fw|lg|sm|xs|small|large|svg|inline|wra
 const ICON_SIDE = { least: 6, most: 48 };
 
 const classesOf = (element: Element) => `${element.getAttribute('class') ?? ''} ${element.getAttribute('data-state') ?? ''}`;
-const isCalled = (element: Element, word: string) => new RegExp(`(^|[\\s_-])(${word})($|[\\s_-])`, 'i').test(classesOf(element));
+const isCalled = (element: Element, word: RegExp) => word.test(`${classesOf(element)} ${element.id}`);
+
+const isSmall = (element: Element) => element.clientHeight < 60;
 
 /** The round part that slides in a track, as the share of the track's width at which its middle is. */
 function knobPlace(track: Element): number | undefined {
@@ -23,7 +25,7 @@ function isSwitch(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   if (height > 44 || width < 1.4 * height || width > 3.5 * height || tidy(element.textContent).length > 6) return false;
   if (element.matches('[aria-haspopup], [aria-expanded], [class*=dropdown]')) return false;
-  if (isCalled(element, 'switch|toggle')) return true;
+  if (isCalled(element, /(\b|_)(switch|toggle)(\b|_)/i)) return true;
   const isPill = parseFloat(getComputedStyle(element).borderTopLeftRadius) >= 0.4 * height;
   return isPill && !tidy(element.textContent) && !element.querySelector('svg, img') && knobPlace(element) !== undefined;
 }
@@ -32,8 +34,8 @@ function isSwitch(element: Element): boolean {
 export function drawnRoleOf(element: Element): 'link' | 'switch' | 'checkbox' | 'radio' | undefined {
   if (element.childElementCount > 4 || element.querySelector('input, [role]')) return undefined;
   if (isSwitch(element)) return 'switch';
-  if (isCalled(element, 'checkbox')) return 'checkbox';
-  if (isCalled(element, 'radio')) return 'radio';
+  if (isSmall(element) && isCalled(element, /(\b|_)checkbox(\b|_)/i)) return 'checkbox';
+  if (isSmall(element) && isCalled(element, /(\b|_)radio(\b|_)/i)) return 'radio';
   return element.localName === 'a' ? 'link' : undefined;
 }
 

@@ -57,7 +57,7 @@ class Writer {
     const style = getComputedStyle(element);
     if (element !== this.root && style.display !== 'contents') {
       if (!element.checkVisibility() || (!this.everything && FURNITURE.test(roleOf(element)))) return '';
-      const isAway = style.display !== 'inline' && isStowed(style, element.getBoundingClientRect());
+      const isAway = style.display !== 'inline' && isStowed(element, style, element.getBoundingClientRect());
       if (isAway) return escapedFrom(element).map((inner) => this.write(inner)).join('');
     }
     return this.whole(element, style) ?? marked(element, style, this.inner(element));

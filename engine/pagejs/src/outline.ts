@@ -1,10 +1,11 @@
 // Reading the page: its outline, and descriptions of single elements.
 import { endAction } from './activity';
 import { rebase } from './changes';
-import { contains, focused, isVisible, queryAll, rootsIn } from './dom';
+import { contains, elementAt, focused, isVisible, queryAll, rootsIn } from './dom';
 import { requireRevealed } from './hosts';
 import { isActionable, type Item } from './items';
 import { lineMaker, lineOf, withoutEchoes } from './lines';
+import { layerOf } from './pointer';
 import { identified, identify, resolve } from './refs';
 import { isEditor } from './roles';
 import { holdingSecrets, TEXT_FIELDS } from './sensitive';
@@ -29,12 +30,21 @@ function linesOf(items: Item[]): Line[] {
   return withoutEchoes(items.map((item) => ({ item, line: line(item) }))).map((one) => one.line);
 }
 
+/** Whether a dialog shuts the page out: by its markup, or by a veil that fills the window. */
+function isModal(dialog: Element): boolean {
+  if (!isVisible(dialog)) return false;
+  const corner = elementAt(2, 2);
+  const box = corner?.getBoundingClientRect();
+  const isVeil = !!box && box.width >= 0.95 * innerWidth && box.height >= 0.95 * innerHeight && !!layerOf(corner!);
+  return dialog.matches(':modal, [aria-modal=true]') || (isVeil && (!corner!.firstElementChild || contains(dialog, corner)));
+}
+
 export function outline({ id, offset }: { id?: number; offset?: number }): Outline {
   const title = document.title;
   if (id === undefined && offset === undefined) {
     const { items, missed } = rebase(document.getElementsByTagName('*').length < 400);
     endAction();
-    const modal = [...document.querySelectorAll('dialog:modal, [aria-modal=true]')].findLast(isVisible);
+    const modal = [...document.querySelectorAll('dialog, [role=dialog], [role=alertdialog]')].findLast(isModal);
     const inside = modal ? items.filter((item) => contains(modal, item.element)) : [];
     return { title, lines: linesOf(items), next: isBigPage() ? 0 : undefined, modal: inside.length > 0, missed };
   }

@@ -128,6 +128,14 @@ export async function aim({ id, blocked, press, scroll }: Aim): Promise<{ point:
   throw unusable('has no spot that takes a click.', 'Click what is around it, or use a screenshot and click_at.');
 }
 
+/** Where to point so that an element shows which is parked until the pointer is on its row. */
+export async function hoverSpot({ id }: { id: number }): Promise<Point | null> {
+  const row = closest(resolve(id).element, (outer) => outer.matches('tr, li, [role=row]'));
+  if (!row || !isVisible(row)) return null;
+  await scrollTo(row, 'nearest');
+  return probe(row, row).point ?? null;
+}
+
 function contentOrigin(frame: Element): Point & { scale: number } {
   const box = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);

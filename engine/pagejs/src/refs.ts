@@ -42,7 +42,7 @@ const signer = (isTold: boolean) => (known: Known) =>
 
 /** A row whose price or status has changed is still known by the name that leads it. */
 function leadOf({ role, name, key, runs }: Known): string {
-  return runs && runs.length > 1 && /\p{L}/u.test(runs[0]) ? JSON.stringify([role, name, key, runs[0]]) : '';
+  return runs && /\p{L}/u.test(runs[0]) ? JSON.stringify([role, name, key, runs[0]]) : '';
 }
 
 function isSameThing(known: Known, item: Item, { previous, action }: Occasion): boolean {

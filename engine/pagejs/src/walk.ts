@@ -11,7 +11,7 @@ import { nameOf, spokenText } from './names';
 import { CONTROLS, DIALOGS, GROUPS, isEditor, roleOf, seemsClickable } from './roles';
 import { isRepeated, isRow } from './rows';
 import { Runs } from './runs';
-import { standInOf } from './standins';
+import { isReachable, standInOf } from './standins';
 
 const SKIPPED = /^(script|style|noscript|template|head|datalist|br)$/;
 /** Controls whose children are controls of their own. */
@@ -81,6 +81,8 @@ function onScreenPaths(): Set<Element> {
 
 const isPage = (element: Element) => element === document.body || element === document.documentElement;
 
+const takesPointer = ({ element, style, box }: Met) => box.width > 0 && (box.height > 0 || !!element.firstChild) && style.pointerEvents !== 'none';
+
 /** What is hidden from screen readers is still read if a person sees it, and it is more than a decoration. */
 function isUnspokenButSeen({ element, role, style, box }: Met, outer: Context): boolean {
   if (outer.mute || style.opacity === '0') return false;
@@ -121,7 +123,7 @@ class Walker {
     if (element.getAttribute('aria-hidden') === 'true' && !isUnspokenButSeen(met, outer)) return undefined;
     if (met.style.display === 'contents' || isPage(element)) return met;
     if (!element.checkVisibility()) return void this.visitHidden(met, outer);
-    if (!isStowed(met.style, box)) return met;
+    if (!isStowed(element, met.style, box)) return met;
     this.visitHidden(met, outer);
     for (const inner of escapedFrom(element)) this.visit(inner, outer);
     return undefined;
@@ -150,7 +152,7 @@ class Walker {
     if (scrollable) this.add({ ...itemOf(element, 'scrollable'), state: '' }, box, context);
     if (scrollable || role === 'listbox') Object.assign(context, { top: Math.max(context.top, box.top), bottom: Math.min(context.bottom, box.bottom) });
     const hasLine = scrollable || CONTROLS.has(role) || GROUPS.has(role) || this.editors.has(element);
-    const clickable = !hasLine && !outer.mute && box.width > 0 && seemsClickable(element, style, outer.cursor);
+    const clickable = !hasLine && !outer.mute && takesPointer(met) && seemsClickable(element, style, outer.cursor);
     if (clickable) this.runs.end();
     const [first, texts] = [this.items.length, this.runs.count];
     this.visitChildren(met, context, !context.mute);
@@ -183,7 +185,8 @@ class Walker {
     context.inTableRow ||= role === 'row';
     if (element instanceof HTMLTableElement) context.grid = element.querySelector('[rowspan], [colspan]') ? gridOf(element) : undefined;
     if (style.display !== 'inline' || isRow(element)) this.enterRow(element, context);
-    if (element instanceof HTMLLabelElement && element.control && !element.control.matches('[aria-label], [aria-labelledby]')) context.mute = true;
+    const named = element instanceof HTMLLabelElement ? element.control : null;
+    if (named && !named.matches('[aria-label], [aria-labelledby]') && isReachable(named)) context.mute = true;
   }
 
   private enterRow(element: Element, context: Context): void {
@@ -205,6 +208,7 @@ class Walker {
       this.listed.add(input);
       context.mute ||= !isTerminal(input);
     } else if (CONTROLS.has(role)) {
+      if (role === 'link' && !element.firstChild && box.width * box.height === 0) return true;
       this.add(itemOf(element, role), box, context);
       if (element instanceof HTMLSelectElement || isEditor(element)) return true;
       context.mute = true;

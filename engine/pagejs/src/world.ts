@@ -5,7 +5,7 @@ import { changes, shownFrames } from './changes';
 import { chat } from './chat';
 import { calendarStep } from './controls/dates';
 import { conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, pickerParts } from './controls/fields';
-import { readBack, setPicker, showsColour, showsPopup } from './controls/fields';
+import { readBack, setPicker, showsColour, showsPopup, twin } from './controls/fields';
 import { beginList, listState, option, selectNative, showsChoice, stray } from './controls/lists';
 import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';
@@ -20,7 +20,7 @@ import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
 import { html, inspect, outline } from './outline';
 import { clippedPanes, mask, unmask } from './picture';
-import { aim, at, corners, throughFrame } from './pointer';
+import { aim, at, corners, hoverSpot, throughFrame } from './pointer';
 import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
@@ -36,8 +36,8 @@ const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   mask, unmask, clippedPanes,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
-  aim, at, corners, throughFrame,
-  field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps,
+  aim, at, corners, hoverSpot, throughFrame,
+  field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps, twin,
   paste, copied, echoes, editorsHold, prompt, pickerParts, showsColour, calendarStep,
   selectNative, beginList, listState, option, showsChoice, stray,
 

@@ -131,6 +131,12 @@ export function pickerParts({ id }: { id: number }): { parts: Field[]; confirm?:
   return { parts: typed.map(asControl).map(asPart), confirm: confirm && identified(confirm).id, period };
 }
 
+/** The input that a field has put in its own place on getting the focus, as one does that shows a number in another way then. */
+export function twin({ id }: { id: number }): number | undefined {
+  const [field, active] = [nodeOf(id), focused()];
+  return active !== field && isTextInput(active) && active.parentElement === field?.parentElement ? identified(active).id : undefined;
+}
+
 export const showsColour = ({ id, colour }: { id: number; colour: string }) => isPainted(current(id) ?? document.head, colour);
 
 export function overlaps({ id, other }: { id: number; other: number }): boolean {

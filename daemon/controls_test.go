@@ -39,7 +39,8 @@ func TestACalendarIsTurnedToItsDay(t *testing.T) {
 	c, _ := open(t, `<input id=due class=datepicker readonly onclick="draw()"><div id=pop style="position:absolute"></div><script>
 		const shown = new Date(2026, 0, 1), turn = (by) => { shown.setMonth(shown.getMonth() + by); draw() };
 		const pick = (day) => { due.value = [day, shown.getMonth() + 1, shown.getFullYear()].join('.'); pop.innerHTML = '' };
-		const draw = () => pop.innerHTML = '<button class=prev onclick=turn(-1)>‹</button>' + shown.toLocaleString('en', {month: 'long', year: 'numeric'})
+		const draw = () => pop.innerHTML = '<button class=prev onclick=turn(-1)>‹</button>' +
+			shown.toLocaleString('en', {month: 'long', year: 'numeric'})
 			+ '<button class=next onclick=turn(1)>›</button><p>' + Array.from({length: 28}, (_, i) =>
 				'<button onclick=pick(' + (i + 1) + ')' + (i == 9 ? ' disabled' : '') + '>' + (i + 1) + '</button>').join('')</script>`)
 	c.Type("#due", "14 Nov 2025").Has(`value="14.11.2025"`)
@@ -52,7 +53,8 @@ const codeEditor = `<div id=box style="font-family:monospace;width:300px;height:
 	<textarea id=keys style="position:absolute;opacity:0;width:1px"></textarea><div id=lines></div></div><script>
 	let code = 'old', all = false;
 	const put = (text) => { code = (all ? '' : code) + text; all = false; draw() };
-	const draw = () => lines.replaceChildren(...code.split('\n').map((line) => Object.assign(document.createElement('div'), {textContent: line})));
+	const draw = () => lines.replaceChildren(...code.split('\n').map((line) =>
+		Object.assign(document.createElement('div'), {textContent: line})));
 	keys.onkeydown = (e) => { if (e.key === 'a' && e.ctrlKey) { all = true; e.preventDefault() } if (e.key === 'ArrowRight') all = false };
 	keys.oninput = (e) => { put(e.data.replace(/{$/, '{}')); keys.value = '' };
 	keys.onpaste = (e) => { e.preventDefault(); put(e.clipboardData.getData('text/plain').replace('secret', '')) };
@@ -102,11 +104,14 @@ func TestControlsThatAreDrawnAnewAsTheyChange(t *testing.T) {
 		const state = {count: 1, a: true, b: true, size: 'Small'};
 		function draw() {
 			app.innerHTML = '<label>Count <input id=count type=number value=' + state.count + '></label>'
-				+ ['a', 'b'].map((name) => '<label><input type=checkbox name=' + name + (state[name] ? ' checked>' : '>') + 'Box ' + name + '</label>').join('')
+				+ ['a', 'b'].map((name) => '<label><input type=checkbox name=' + name + (state[name] ? ' checked>' : '>') + 'Box ' + name +
+					'</label>').join('')
 				+ '<div><div class=choice onclick="nextSibling.hidden = false">' + state.size + ' ▾</div><div hidden>'
-				+ ['Small', 'Large'].map((size) => '<div class=choice onclick="state.size = textContent; draw()">' + size + '</div>').join('') + '</div></div>';
+				+ ['Small', 'Large'].map((size) => '<div class=choice onclick="state.size = textContent; draw()">' + size + '</div>').join('') +
+					'</div></div>';
 		}
-		app.oninput = ({target}) => { state[target.name || 'count'] = target.name ? target.checked : target.value; draw(); target.name || count.focus() };
+		app.oninput = ({target}) => { state[target.name || 'count'] = target.name ? target.checked : target.value;
+			draw(); target.name || count.focus() };
 		draw()</script>`)
 	c.Type(page.Ref(`spinbutton "Count"`), "250")
 	c.Do("fill_form", P{"fields": []P{{"selector": "label=Box a", "value": false}, {"selector": "label=Box b", "value": false}}}).
@@ -129,7 +134,8 @@ func TestListsAreScrolledAndTagsReplaced(t *testing.T) {
 		<div id=rooms role=listbox hidden style="height:200px;overflow:auto;position:relative" onscroll="draw()"></div>
 		<form onsubmit="say('sent'); return false"><div class=tags style="border:1px solid"><input id=tag style="border:0"></div></form><script>
 		const toggle = (open) => { rooms.hidden = !open; room.ariaExpanded = open; draw() };
-		const draw = () => rooms.innerHTML = '<div style="height:4000px"></div>' + Array.from({length: 12}, (_, i) => i + (rooms.scrollTop / 20 | 0))
+		const draw = () => rooms.innerHTML = '<div style="height:4000px"></div>' +
+			Array.from({length: 12}, (_, i) => i + (rooms.scrollTop / 20 | 0))
 			.map((n) => '<div role=option style="position:absolute;top:' + n * 20 + 'px">Room ' + n + '</div>').join('');
 		rooms.onclick = (e) => { room.textContent = e.target.textContent; toggle(false) };
 		tag.onkeydown = (e) => { if (e.key === 'Enter') { tag.insertAdjacentHTML('beforebegin',
@@ -156,4 +162,38 @@ func TestCellsSwitchesAndFilesInOneForm(t *testing.T) {
 	c.Fail(action.NotInteractable, "type", P{"selector": "#fixed", "text": "x"}).Has("opened no editor")
 	c.Fail(action.NotInteractable, "type", P{"selector": "#erase", "text": "x"})
 	c.Is("[cell.innerHTML, lamp.className, upload.files[0].name, erase.textContent]", `["new","switch on","a.txt","Erase"]`)
+}
+
+func TestPlainThingsAreNotTakenForWidgets(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, say+`<script>const did = []</script>
+		<div style="border:1px solid"><div>Milk <button aria-label=Delete onclick="did.push('deleted')"></button></div>
+		<input id=todo style="border:0" onkeydown="event.key === 'Enter' && did.push('posted')"></div>
+		<div class=tag-editor><input id=title value=Ada onkeydown="event.key === 'Enter' && did.push('saved')"></div>
+		<button id=erase onclick="did.push('erased')">Delete account</button>
+		<div><div id=archive onclick="did.push('archived')">Archive</div><div hidden><p>One<p>Two</div></div>
+		<div><p id=chat contenteditable onkeydown="event.key === 'Enter' && did.push('sent')"></p></div>`)
+	c.Fail(action.NotInteractable, "check", P{"selector": "#title"})
+	fillIn(c, "#todo", "Call Bo")
+	fillIn(c, "#title", "a, b")
+	c.Fail(action.NotInteractable, "select", P{"selector": "#erase", "value": "Yes"})
+	c.Fail(action.NotInteractable, "type", P{"selector": "#archive", "text": "x"})
+	c.Type("#chat", "one\ntwo")
+	c.Is("[did, todo.value, title.value]", `[[],"Call Bo","a, b"]`)
+}
+
+func TestWhatOnlyLooksLikeSuccess(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, say+`<button id=state role=combobox onclick="states.hidden = false">Not approved</button>
+		<ul id=states role=listbox hidden onclick="hidden = true"><li role=option>Approved</ul>
+		<input id=word value=old oninput="if (value.includes('!')) { out.innerHTML = 'Not allowed: <code>' + value + '</code>'; value = '' }">
+		<p id=code><input maxlength=1 value=9><input maxlength=1 value=9><input maxlength=1 value=9></p>
+		<p id=clock><input aria-label=Hour maxlength=2><input aria-label=Minute maxlength=2></p>`)
+	c.Fail(action.ValueRejected, "select", P{"selector": "#state", "value": "Approved"})
+	c.Fail(action.ValueRejected, "type", P{"selector": "#word", "text": "bad!"}).Has(`holds "old" again`)
+	c.Fail(action.ValueRejected, "type", P{"selector": "#clock", "text": "2026-03-31 14:30"}).Has("no box for the year")
+	c.Type("#code", "12")
+	c.Is("[...code.children].map((box) => box.value).join()", `"1,2,"`)
+	fillIn(c, "#code", []string{"4", "", "6"})
+	c.Is("[...code.children].map((box) => box.value).join()", `"4,,6"`)
 }

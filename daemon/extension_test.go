@@ -20,8 +20,8 @@ import (
 var extensionDisplay = os.Getenv("TEST_EXTENSION_ON")
 
 // engineTests hold the tests of the engine and its guards.
-var engineTests = strings.Fields("fields pointer reading settling policy sessions focus webmcp parts editing stopping resending gate searching " +
-	"outline controls clobbering")
+var engineTests = strings.Fields(`fields pointer reading settling policy sessions focus webmcp parts editing stopping resending gate
+	searching outline controls clobbering`)
 
 // notThroughTheExtension are about a browser that the daemon launches. docs/tested.md lists them.
 var notThroughTheExtension = []string{"TestSigningInWithNoDebugging", "TestProfilesKeepTheirOwnLogins", "TestAPictureHasTheImagesThatWereNotYetDrawn"}

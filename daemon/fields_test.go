@@ -36,7 +36,8 @@ func TestCutAndReformattedValues(t *testing.T) {
 		<input id=phone oninput="value = value.replace(/\D/g, '').replace(/(\d{3})(\d{3})(\d+)/, '($1) $2-$3')">
 		<input id=cents oninput="value = (value.replace(/\D/g, '') / 100).toFixed(2)">
 		<input id=undone oninput="setTimeout(() => this.value = 'mine', 100)">`)
-	c.Fail(action.ValueRejected, "type", P{"selector": "#short", "text": "abcdefgh", "submit": true}).Has(`made it "abcde"`, `holds "" again`).Lacks(`"sent"`)
+	c.Fail(action.ValueRejected, "type", P{"selector": "#short", "text": "abcdefgh", "submit": true}).
+		Has(`made it "abcde"`, `holds "" again`).Lacks(`"sent"`)
 	c.Fail(action.ValueRejected, "type", P{"selector": "#n", "text": "many"})
 	c.Fail(action.ValueRejected, "type", P{"selector": "#cents", "text": "1234"}).Has("12.34")
 	c.Fail(action.ValueRejected, "type", P{"selector": "#undone", "text": "yours"}).Has(`"mine"`)

@@ -60,7 +60,8 @@ func TestWhatIsPlacedOutOfAStowedBoxShows(t *testing.T) {
 
 func TestWhatIsHiddenOnlyFromScreenReadersShows(t *testing.T) {
 	t.Parallel()
-	c, page := open(t, `<div id=app><p aria-hidden=true>Total 42</p><button onclick="app.ariaHidden = true; veil.hidden = false">Ask</button></div>
+	c, page := open(t, `<div id=app><p aria-hidden=true>Total 42</p>
+		<button onclick="app.ariaHidden = true; veil.hidden = false">Ask</button></div>
 		<div id=veil hidden role=dialog style="position:fixed;inset:0;background:#fff">Sure?</div>`)
 	page.Has("Total 42")
 	c.Click("text=Ask")
@@ -69,7 +70,8 @@ func TestWhatIsHiddenOnlyFromScreenReadersShows(t *testing.T) {
 
 func TestStateThatIsOnlyDrawn(t *testing.T) {
 	t.Parallel()
-	c, page := open(t, `<style>.pill { width: 40px; height: 20px; border-radius: 10px; cursor: pointer } .pill i { display: block; width: 18px; height: 18px }</style>
+	c, page := open(t, `<style>.pill { width: 40px; height: 20px; border-radius: 10px; cursor: pointer }
+		.pill i { display: block; width: 18px; height: 18px }</style>
 		<div><span>Dark</span><div class="pill toggle" onclick="classList.toggle('is-on')"></div></div>
 		<div><span>Loud</span><div class=pill onclick="firstChild.style.marginLeft = '22px'"><i></i></div></div>
 		<div><svg class=icon-locked width=12 height=12></svg><div title=Points>8</div><a href=/ title=Home>Home</a></div>
@@ -87,7 +89,8 @@ func TestTablesKeepTheirColumns(t *testing.T) {
 		<tr><td rowspan=2>May<td>Mon<td>8<td>12<td>busy<tr><td>Tue<td colspan=2>shut<td>flood<tr><td><td>Wed<td><td>9<td>late</table>`)
 	page.Has(`"| Day | Hours | | Note"`, `"May | Tue | shut | | flood"`, `"| Wed | | 9 | late"`)
 	c.Do("get_page_text", nil).Has("| May | Tue | shut | | flood |")
-	if rows := kit.Result[struct{ Rows [][]string }](c.Do("extract", P{"selector": "table", "list": true})).Rows; fmt.Sprint(rows[1]) != "[May Tue shut  flood]" {
+	rows := kit.Result[struct{ Rows [][]string }](c.Do("extract", P{"selector": "table", "list": true})).Rows
+	if fmt.Sprint(rows[1]) != "[May Tue shut  flood]" {
 		t.Errorf("the second row is %q", rows[1])
 	}
 }
@@ -114,7 +117,8 @@ func TestColumnsAreNotMixedAtTheFold(t *testing.T) {
 func TestARowsTextIsSaidOnce(t *testing.T) {
 	t.Parallel()
 	c, page := open(t, `<div id=mails></div><div id=homes></div><script>
-		mails.innerHTML = ['Ann', 'Bo'].map((who) => '<div style="cursor:pointer"><input type=checkbox><button>Star</button><div>' + who + '</div><div>'
+		mails.innerHTML = ['Ann', 'Bo'].map((who) => '<div style="cursor:pointer"><input type=checkbox><button>Star</button><div>' + who +
+			'</div><div>'
 			+ 'What ' + who + ' wrote'.repeat(40) + '</div></div>').join('');
 		const draw = (main) => homes.innerHTML = ['Hill', 'Dale', 'Moor'].map((home, i) => '<div><div>' + home + '</div>'
 			+ (i == main ? '<div>Main</div><p>' : '<p><button onclick="draw(' + i + ')">Prefer</button>') + '</p></div>').join('');
@@ -139,8 +143,10 @@ func TestAReplyHasAllThatIsNewInItsPlace(t *testing.T) {
 
 func TestRefsLastThroughAChangeOfTheHash(t *testing.T) {
 	t.Parallel()
-	c, page := open(t, `<div id=app></div><script>const draw = (at) => app.innerHTML = '<main><h1>' + at + '</h1><button>Delete</button></main><nav>'
-		+ ['Bills', 'Staff'].map((to) => '<div style="cursor:pointer" onclick="location.hash = textContent; draw(textContent)">' + to + '</div>').join('')
+	c, page := open(t, `<div id=app></div><script>
+		const draw = (at) => app.innerHTML = '<main><h1>' + at + '</h1><button>Delete</button></main><nav>'
+		+ ['Bills', 'Staff'].map((to) => '<div style="cursor:pointer" onclick="location.hash = textContent; draw(textContent)">' + to +
+			'</div>').join('')
 		+ '</nav>'; draw('Home')</script>`)
 	c.Click(page.Ref(`clickable "Bills"`)).Lacks(`clickable "Staff"`)
 	c.Click(page.Ref(`clickable "Staff"`)).Has(`heading "Staff"`)
@@ -149,7 +155,8 @@ func TestRefsLastThroughAChangeOfTheHash(t *testing.T) {
 
 func TestAToastBetweenCallsIsTold(t *testing.T) {
 	t.Parallel()
-	site := kit.NewSite(t, map[string]string{"/": `<button>Idle</button><script>(async () => { await new Promise((idle) => setTimeout(idle, 700)); for (const markup of [
+	site := kit.NewSite(t, map[string]string{"/": `<button>Idle</button><script>(async () => {
+		await new Promise((idle) => setTimeout(idle, 700)); for (const markup of [
 		'<div role=alert>Card declined</div>', '<div style="position:fixed;top:0">Stock is low</div>']) {
 			await fetch('/next'); document.body.insertAdjacentHTML('beforeend', markup);
 			await new Promise((shown) => setTimeout(shown, 600)); document.body.lastChild.remove(); await fetch('/gone');
@@ -181,7 +188,8 @@ func TestClosedRootsAloneAndPagesThatNeverRest(t *testing.T) {
 
 func TestEachStepOfABatchGetsAShare(t *testing.T) {
 	t.Parallel()
-	c, _ := open(t, `<button onclick="n++; sheet.innerHTML = Array.from({length: 60}, (_, i) => '<p>Sheet ' + n + ' has ' + i).join('')">Next</button>
+	c, _ := open(t, `<button onclick="n++;
+		sheet.innerHTML = Array.from({length: 60}, (_, i) => '<p>Sheet ' + n + ' has ' + i).join('')">Next</button>
 		<div id=sheet></div><script>let n = 0</script>`)
 	var steps []P
 	for range 12 {

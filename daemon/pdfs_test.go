@@ -34,7 +34,8 @@ func TestAPDFInATabReadsAsItsTextAndSavesAsItsFile(t *testing.T) {
 	c := owner(t)
 	file := printed(t, c, `<p>Sum due 71.20 in Zürich<p style="break-before:page">Second sheet <label>PIN <input value=80417></label>`)
 	site := kit.NewSite(t, map[string]string{"/": `<a href=/bill>Link</a><form method=post action=/once><button>Form</button></form>
-		<a href=# onclick="fetch('/bill').then((r) => r.blob()).then((blob) => location = window.URL.createObjectURL(blob)); return false">Blob</a>`,
+		<a href=# onclick="fetch('/bill').then((r) => r.blob()).then((blob) => location = window.URL.createObjectURL(blob));
+			return false">Blob</a>`,
 		"/framed": `<h1>Preview</h1><iframe src=/bill width=600 height=400></iframe>`})
 	serve := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/pdf")
@@ -45,7 +46,8 @@ func TestAPDFInATabReadsAsItsTextAndSavesAsItsFile(t *testing.T) {
 	site.HandleFunc("POST /once", serve)
 	for _, way := range []string{"Link", "Form", "Blob"} {
 		c.Go(site.URL)
-		c.Do("click", P{"selector": "text=" + way, "timeout": "2m"}).Has("PDF ", "[page 1 of 2]\nSum due 71.20 in Zürich", "Second sheet").Lacks("80417")
+		c.Do("click", P{"selector": "text=" + way, "timeout": "2m"}).Has("PDF ", "[page 1 of 2]\nSum due 71.20 in Zürich", "Second sheet").
+			Lacks("80417")
 		c.Do("get_page_text", nil).Has("Sum due 71.20").Lacks("100%")
 		if !bytes.Equal(saved(t, c.Do("pdf", nil)), file) {
 			t.Errorf("what came by the %s was saved as another file", way)

@@ -2,6 +2,7 @@ package daemon_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -31,6 +32,21 @@ func TestAPictureDoesNotShowWhatASensitiveFieldHolds(t *testing.T) {
 		t.Error("two names cannot be told apart")
 	}
 	c.Is(`pin.hasAttribute('style')`, "false")
+}
+
+func TestAPictureDoesNotShowAStoredSecretThatThePagePrints(t *testing.T) {
+	t.Parallel()
+	keys := []string{"pict-4417-aaaa", "pict-9052-zzzz"}
+	c := owner(t)
+	var pictures [][]byte
+	for i, key := range keys {
+		c.Do("secret_set", P{"name": fmt.Sprint("PICTURED_", i), "domain": "127.0.0.1", "value": key})
+		c.Go(kit.NewSite(t, map[string]string{"/": `<h1>Keys</h1><p>Yours is <code>` + key + `</code>`}).URL)
+		pictures = append(pictures, c.Do("screenshot", nil).Images[0].Data)
+	}
+	if !bytes.Equal(pictures[0], pictures[1]) {
+		t.Error("two keys can be told apart")
+	}
 }
 
 func TestAPictureSaysWhatScrollsInsideIt(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"image/draw"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -91,9 +92,14 @@ func (p *Page) capture(ctx context.Context, area page.Viewport, zoom, scale floa
 	})
 }
 
-// masked runs render while sensitive fields show dots.
+// masked runs render while sensitive fields, and texts that hold a secret, show dots.
 func (p *Page) masked(ctx context.Context, render func() ([]byte, error)) ([]byte, error) {
-	documents, err := askShown[any](ctx, p, "mask", nil)
+	// The secrets stay here, and the page is told only which of its own texts hold one.
+	documents, err := askShown[[]string](ctx, p, "printedTexts", nil)
+	for _, one := range documents {
+		_, failure := ask[any](ctx, p, one.world, "mask", arguments{"texts": p.secretsAmong(one.value, 0)})
+		err = cmp.Or(err, failure)
+	}
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), frameWait)
 		defer cancel()
@@ -105,6 +111,18 @@ func (p *Page) masked(ctx context.Context, render func() ([]byte, error)) ([]byt
 		return nil, err
 	}
 	return render()
+}
+
+// secretsAmong gives the places of the texts that hold a secret, counted from first.
+func (p *Page) secretsAmong(texts []string, first int) []int {
+	if len(texts) == 0 || !p.rules.Hides(strings.Join(texts, "\n")) {
+		return []int{}
+	}
+	if len(texts) == 1 {
+		return []int{first}
+	}
+	half := len(texts) / 2
+	return append(p.secretsAmong(texts[:half], first), p.secretsAmong(texts[half:], first+half)...)
 }
 
 // leftOut names the panes whose content a picture of the whole page, or of an element, does not hold.

@@ -81,6 +81,11 @@ func (h hands) Send(ctx context.Context, strokes ...input.Stroke) error {
 	return h.p.await(ctx, h.p.device().Type(strokes[len(strokes)-1]), nil)
 }
 
+func (h hands) MayEnter(ctx context.Context) error {
+	_, _, err := h.p.focusedField(ctx, &input.Enter)
+	return err
+}
+
 func (h hands) Settle(ctx context.Context) error {
 	_, err := h.p.settle(ctx)
 	return err

@@ -185,7 +185,7 @@ func (s source) onFrameDetached(e page.EventFrameDetached) {
 
 func (s source) onNavigationRequested(e page.EventFrameRequestedNavigation) {
 	if scheme, _, _ := strings.Cut(e.URL, ":"); !slices.Contains(pageSchemes, scheme) {
-		s.tellPrompt("program", "the page asks the browser to open "+quote(clip(e.URL, 200))+" in another program, which is for the person to allow")
+		s.tellPrompt("program", "the page asks to open "+quote(clip(e.URL, 200))+" in another program, which is for the person to allow")
 		return
 	}
 	switch f := s.browser.frames[e.FrameID]; e.Disposition {

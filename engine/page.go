@@ -33,6 +33,8 @@ type Rules interface {
 	Walls(url string) []Wall
 	// Sensitive is told of values that must not be repeated.
 	Sensitive(values ...string)
+	// Hides reports whether a text holds such a value, or a stored secret.
+	Hides(text string) bool
 }
 
 const leastBudget, mostBudget = 50, 100_000

@@ -46,7 +46,7 @@ func (s source) onPrintAsked() {
 }
 
 func errPrinting() *Error {
-	return fail(NeedsHuman, "ask_human lets the person answer it; reload closes it.", "The browser is showing its print dialog, and the page waits.")
+	return fail(NeedsHuman, "ask_human lets the person answer it; reload closes it.", "The page is waiting on the print dialog.")
 }
 
 // onTrackerSignal takes in what the tracker has seen the page ask of the browser.

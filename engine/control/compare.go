@@ -19,7 +19,8 @@ func Holds(got, want string) bool {
 	}
 	// 12.34 and 1234 have the same digits, and are not the same amount.
 	if readings, wanted := amounts(got), amounts(want); len(readings) > 0 && len(wanted) > 0 {
-		return slices.Contains(readings, wanted[0]) && (want[0] != '0' || strings.ContainsAny(want, ".,") || wanted[0] == 0)
+		return slices.Contains(readings, wanted[0]) && keepsUnit(got, want) &&
+			(want[0] != '0' || strings.ContainsAny(want, ".,") || wanted[0] == 0)
 	}
 	if readings, wanted := ParseMoment(got, nil), ParseMoment(want, nil); len(readings) > 0 && len(wanted) > 0 {
 		return wanted[0].within(readings[0]) && len(readings) == len(wanted)
@@ -42,12 +43,22 @@ func trimmed(text string) string {
 	return strings.TrimSpace(text)
 }
 
+// keepsUnit reports whether an amount is still of the same thing. A field may take its currency for granted.
+func keepsUnit(got, want string) bool {
+	unit := func(amount string) string { return strings.Trim(amount, "0123456789.,- ") }
+	return unit(want) == "" || unit(got) == unit(want) || unit(got) == "" && unit(want) != "%"
+}
+
 // leastCode is the fewest digits of a code that is the same without its separators. 10-12 is not 1012.
 const leastCode = 6
 
 // isSameCode reports whether a mask has only set out a telephone number, a card's or a postcode in its own groups.
 func isSameCode(got, want string) bool {
 	if !codeShape.MatchString(got) || !codeShape.MatchString(want) || strings.HasPrefix(want, got) {
+		return false
+	}
+	// One point between digits marks decimals.
+	if strings.Count(want, ".") == 1 && !strings.Contains(got, ".") {
 		return false
 	}
 	bare, wanted := strings.ToLower(separators.Replace(got)), strings.ToLower(separators.Replace(want))

@@ -13,6 +13,7 @@ func TestAMaskMayReformatButNotChange(t *testing.T) {
 		{"oldnew", "new", false}, {"", "x", false}, {"x", "", false}, {"caf", "café", false}, {"ok", "👍 ok", false},
 		{"onetwo", "one\ntwo", false}, {"one two", "one\ntwo", false}, {"a:\nb", "a:\n  b", false}, {"a:\n  b\n", "a: \n  b", true},
 		{"abccom", "a.b@c.com", false}, {"1012", "10-12", false}, {"123456", "12-34-56", true}, {"a b", "a  b", false}, {"dont", "don't", false},
+		{"123456 EUR", "1234.56 EUR", false}, {"50", "50%", false}, {"€5", "$5", false}, {"5.00", "$5", true},
 		{"don’t", "don't", true}, {"2:30 PM", "14:30", true}, {"Jan 31, 2024", "2024-01-31", true}, {"2024-04-03", "04/03/2024", false},
 	} {
 		if Holds(c.got, c.want) != c.holds {

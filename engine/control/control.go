@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"architect-tool/engine/fault"
@@ -73,6 +74,8 @@ type Request struct {
 	Append, Choose bool
 	// Leave takes the focus away afterwards, which is when many pages take a value in.
 	Leave bool
+	// Toggle says that it is only for a checkbox, a switch or a radio button.
+	Toggle bool
 	// Whole keeps a part of an option's label from choosing it.
 	Whole bool
 }
@@ -93,6 +96,8 @@ type Page interface {
 	Type(ctx context.Context, strokes ...input.Stroke) error
 	// Send types into whatever has the focus.
 	Send(ctx context.Context, strokes ...input.Stroke) error
+	// MayEnter fails if the rules keep the Enter key from the focus.
+	MayEnter(ctx context.Context) error
 	// Settle waits for what the input so far has started.
 	Settle(ctx context.Context) error
 	// Resolve is the text to type for what was asked, which may name a stored secret.
@@ -114,6 +119,8 @@ type Control struct {
 	// holds says whether the control still has the value, once that has been read back.
 	holds func(Field) bool
 	parts []*Control
+	// isResolved says that its value is a part of one whose secrets have been put in.
+	isResolved bool
 	// These say where a part stands among the others, which share one picker.
 	isLaterPart, hasLaterPart bool
 }
@@ -125,35 +132,50 @@ func New(page Page, field Field, subject string, request Request) *Control {
 
 // Set gives the control its value, and reads that back. A value that is refused is taken out again.
 func (c *Control) Set(ctx context.Context) error {
+	if err := c.resolve(ctx); err != nil {
+		return err
+	}
 	driver := driverOf(c.drivenAs())
 	switch {
+	case c.Toggle && c.Kind != Check && c.Kind != Radio:
+		return fault.New(fault.NotInteractable, "Use type, select or click.", "%s is a %s, which cannot be ticked.", c.subject, c.Line.Role)
 	case driver.set == nil:
 		const hint = "Use click for buttons and links; inspect lists the fields."
 		return fault.New(fault.NotInteractable, hint, "%s is a %s, which takes no value.", c.subject, c.Line.Role)
 	case len(c.Values) != 1 && !driver.several:
 		return fault.New(fault.BadRequest, "Give one value.", "%s takes one value.", c.subject)
-	case driver.several:
-		return driver.set(c, ctx, c.Values)
+	case len(c.Values) == 1 && c.Kind != Split && c.spillsOver(c.Values[0]):
+		return c.spread(ctx, c.Values[0])
 	}
-	value, err := c.page.Resolve(ctx, c.Values[0], &c.Field)
-	if err != nil {
-		return err
+	return driver.set(c, ctx, c.Values)
+}
+
+// resolve puts stored secrets in the place of their names, in a value that is to be typed.
+func (c *Control) resolve(ctx context.Context) error {
+	if len(c.Values) != 1 || c.isResolved || c.Choose || slices.Contains([]Kind{"", Select, List, File}, c.Kind) {
+		return nil
 	}
-	if c.spillsOver(value) {
-		return c.spread(ctx, value)
+	text, err := c.page.Resolve(ctx, c.Values[0], &c.Field)
+	if err == nil && c.HTML != "" && c.Sensitive {
+		return fault.New(fault.BadRequest, "Type it without markdown.", "A secret is never formatted.")
 	}
-	return driver.set(c, ctx, []string{value})
+	// The boxes over which it is spread are sensitive too.
+	for i := 0; i < len(c.Parts) && err == nil && c.Sensitive; i++ {
+		_, err = c.page.Resolve(ctx, c.Values[0], &c.Parts[i])
+	}
+	c.Values = []string{text}
+	return err
 }
 
 // drivenAs is the control's kind, unless the request says that a box for text is to be used as a list, or the reverse.
 func (c *Control) drivenAs() Kind {
 	isFinished := c.Leave || c.Choose || len(c.Values) != 1
 	switch {
-	case c.Kind == Tags && !isFinished:
+	case c.Kind == Tags && (!isFinished || c.Sensitive):
 		return Text
 	case c.Kind == Text && c.Lists && isFinished && !c.Searches && !c.Sensitive:
 		return List
-	case c.Choose && (c.Kind == Text || c.Kind == "" || c.Kind == Radio):
+	case c.Choose && (c.Kind == Text || c.Kind == Radio || c.Kind == "" && c.Lists):
 		return List
 	}
 	return c.Kind
@@ -189,7 +211,10 @@ func (c *Control) Last() int {
 
 // within is another control that this one is set through.
 func (c *Control) within(field Field, values ...string) *Control {
-	return New(c.page, field, c.subject, Request{Values: values, Whole: c.Whole, Leave: c.Leave})
+	field.Sensitive = field.Sensitive || c.Sensitive
+	inner := New(c.page, field, c.subject, Request{Values: values, Whole: c.Whole, Leave: c.Leave})
+	inner.isResolved = len(c.Values) == 1
+	return inner
 }
 
 func ask[T any](ctx context.Context, c *Control, method string, arguments Arguments) (answer T, err error) {

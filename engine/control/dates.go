@@ -67,14 +67,7 @@ func (c *Control) pattern() string {
 // setDates takes one date, or the two ends of a range that one calendar picks.
 func (c *Control) setDates(ctx context.Context, values []string) error {
 	if len(values) == 1 {
-		text, err := c.page.Resolve(ctx, values[0], &c.Field)
-		if err != nil {
-			return err
-		}
-		if c.spillsOver(text) {
-			return c.spread(ctx, text)
-		}
-		return c.setDate(ctx, text)
+		return c.setDate(ctx, values[0])
 	}
 	var ends []Moment
 	for _, value := range values {
@@ -119,7 +112,9 @@ func (c *Control) setDate(ctx context.Context, text string) error {
 	isEnd := c.isLaterPart || c.hasLaterPart
 	if takesKeys && !isEnd && pattern != "" && want.Year != 0 && (want.Day != 0 || !strings.ContainsAny(pattern, "dDtT")) {
 		written := want.Format(pattern, c.Months)
-		return c.typeDate(ctx, text, written, func(now Field) bool { return now.Value == written || holds(now) && !isSwapped(now.Value, written) })
+		return c.typeDate(ctx, text, written, func(now Field) bool {
+			return now.Value == written || holds(now) && !isSwapped(now.Value, written)
+		})
 	}
 	if want.Day != 0 && want.Clock == "" || !takesKeys {
 		if picked, err := c.pick(ctx, want); picked || err != nil {

@@ -93,6 +93,10 @@ func (c *Control) setBlocks(ctx context.Context, text string) error {
 		if err != nil {
 			return fault.AsFinal(err)
 		}
+		if next.Line.ID == block.Line.ID && next.Value == "" && line != "" {
+			const format = "The Enter key after line %d emptied %s, so that line may have been sent."
+			return fault.AsFinal(fault.New(fault.OutcomeUnknown, seePage, format, i+1, c.subject))
+		}
 		// Where Enter only breaks the line, it is an ordinary editor.
 		if next.Line.ID == c.Line.ID {
 			c.Append, text = false, c.wanted(text)
@@ -113,6 +117,9 @@ func (c *Control) startBlock(ctx context.Context) (Field, error) {
 	if err == nil {
 		// The guard would take the new block for a stranger.
 		_, err = ask[string](ctx, c, "verdict", nil)
+	}
+	if err == nil {
+		err = c.page.MayEnter(ctx)
 	}
 	if err == nil {
 		err = c.page.Send(ctx, input.Stroke{Key: input.Enter})
@@ -160,6 +167,10 @@ func (c *Control) setCode(ctx context.Context, text string) error {
 	before, err := c.copyAll(ctx)
 	if err != nil {
 		return err
+	}
+	if before == "" && c.Value != "" {
+		const hint = "Click it, and use press_key and insert_text."
+		return fault.New(fault.NotInteractable, hint, "%s does not give up its text, so none could be read back. It is as it was.", c.subject)
 	}
 	if c.Append {
 		text = before + text

@@ -15,6 +15,7 @@ type Field struct {
 	Checked, Sensitive, Multiple    bool
 	Disabled, Locked, Filled, Shown bool
 	// Suggests says that it offers something as text is typed, and Lists that this is a list of the page's own.
+	// Of something that takes no value, Lists says that a press may open one.
 	Suggests, Lists bool
 	// Searches says that it is a site's search box, where to choose a suggestion is to leave the page.
 	Searches bool

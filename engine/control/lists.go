@@ -32,6 +32,8 @@ type list struct {
 	// search is its box to search in, and searched says that something was typed there.
 	search   int
 	searched bool
+	// clicked says that it was pressed to open it, and isEmpty that no option came of that.
+	clicked, isEmpty bool
 }
 
 type offered struct {
@@ -54,7 +56,7 @@ func (c *Control) setList(ctx context.Context, values []string) error {
 	}
 	chosen, err := l.chooseAll(ctx, values)
 	if fault.KindOf(err) == fault.NotFound && l.takesAnyText(values) {
-		return c.setFreeText(ctx, values[0])
+		return c.setText(ctx, values[0])
 	}
 	if err == nil && !c.Append {
 		err = l.keepOnly(ctx, chosen)
@@ -66,20 +68,15 @@ func (c *Control) setList(ctx context.Context, values []string) error {
 		c.restore(ctx)
 	}
 	c.closePopup(ctx)
+	if l.clicked && l.isEmpty {
+		return fault.AsFinal(fault.New(fault.NotFound, seePage, "%s was clicked, but shows no options.", c.subject))
+	}
 	return err
 }
 
 // takesAnyText reports whether the list may only be suggestions.
 func (l *list) takesAnyText(values []string) bool {
 	return l.Kind == Text && !l.Choose && len(values) == 1 && len(l.Chips) == 0
-}
-
-func (c *Control) setFreeText(ctx context.Context, asked string) error {
-	text, err := c.page.Resolve(ctx, asked, &c.Field)
-	if err != nil {
-		return err
-	}
-	return c.setText(ctx, text)
 }
 
 func (l *list) chooseAll(ctx context.Context, values []string) (chosen []offered, err error) {
@@ -165,13 +162,14 @@ func (l *list) open(ctx context.Context) error {
 	open, shut, err := l.look(ctx)
 	for presses := 0; err == nil && !open && (presses == 0 || presses == 1 && shut); presses++ {
 		if err = l.click(ctx, l.Line.ID); err == nil {
-			err = l.page.Settle(ctx)
+			l.clicked, err = true, l.page.Settle(ctx)
 		}
 		if err == nil {
 			open, shut, err = l.look(ctx)
 		}
 	}
-	if !open && (l.Suggests || l.Kind == List && len(l.Chips) > 0) && (err == nil || fault.KindOf(err) == fault.NotInteractable) && l.page.Focus(ctx, l.Line.ID, nil) == nil {
+	hasKey := l.Suggests || l.Kind == List && len(l.Chips) > 0
+	if !open && hasKey && (err == nil || fault.KindOf(err) == fault.NotInteractable) && l.page.Focus(ctx, l.Line.ID, nil) == nil {
 		if _, err = l.strike(ctx, input.Down); err == nil {
 			err = l.page.Settle(ctx)
 		}
@@ -202,6 +200,7 @@ func (l *list) offer(ctx context.Context, value string) (offered, error) {
 	for until := time.Now().Add(fillWait); isTransient(err) && time.Now().Before(until) && l.page.Settle(ctx) == nil; {
 		option, err = find(how)
 	}
+	l.isEmpty = isTransient(err) && isTransient(unsearched) && !l.searched
 	// What it has is of more help than what the search has left.
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Transient && !isTransient(unsearched) {
 		known, _ := errors.AsType[*fault.Error](unsearched)
@@ -263,8 +262,14 @@ func ignoringGone(err error) error {
 
 // enter has a field take its text in. The key is one that sends no form.
 func (c *Control) enter(ctx context.Context) error {
-	_, err := c.strike(ctx, input.QuietEnter)
-	return err
+	err := c.page.Focus(ctx, c.Line.ID, Arguments{"near": true})
+	if err == nil {
+		err = c.page.MayEnter(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return c.page.Type(ctx, input.Stroke{Key: input.QuietEnter})
 }
 
 func (c *Control) hasTag(ctx context.Context, tag string) bool {

@@ -16,10 +16,11 @@ import (
 const mostSliderSteps = 2000
 
 func (c *Control) unreadable(cause error, example string) error {
+	hint := "Write it like " + example + "."
 	if errors.Is(cause, ErrAmbiguous) {
-		return fault.New(fault.ValueRejected, "Write it like "+example+".", "%s still holds %s, since %v.", c.subject, c.shown(c.Value), cause)
+		return fault.New(fault.ValueRejected, hint, "%s still holds %s, since %v.", c.subject, c.shown(c.Value), cause)
 	}
-	return fault.New(fault.ValueRejected, "Write it like "+example+".", "%s did not take the value, and holds %s.", c.subject, c.shown(c.Value))
+	return fault.New(fault.ValueRejected, hint, "%s did not take the value, and holds %s.", c.subject, c.shown(c.Value))
 }
 
 // setNumber takes a number as people write it, and types it as the field does.

@@ -22,14 +22,7 @@ func (c *Control) setParts(ctx context.Context, values []string) error {
 	if len(values) != 1 {
 		return fault.New(fault.BadRequest, "Give one value for each.", "%s has %d parts.", c.subject, len(c.Parts))
 	}
-	value := values[0]
-	for i := range c.Parts {
-		var err error
-		if value, err = c.page.Resolve(ctx, values[0], &c.Parts[i]); err != nil {
-			return err
-		}
-	}
-	return c.spread(ctx, value)
+	return c.spread(ctx, values[0])
 }
 
 func (c *Control) isDated() bool {
@@ -79,9 +72,8 @@ func divide(value string, boxes []Field) []string {
 		if len(boxes) == utf8.RuneCountInString(strings.Join(groups, "")) {
 			size = 1
 		}
-		if size = min(size, len(rest)); size > 0 {
-			pieces, rest = append(pieces, string(rest[:size])), rest[size:]
-		}
+		size = min(size, len(rest))
+		pieces, rest = append(pieces, string(rest[:size])), rest[size:]
 	}
 	if len(rest) > 0 {
 		return nil
@@ -95,10 +87,9 @@ func (c *Control) setEach(ctx context.Context, values []string) error {
 		order[i] = i
 	}
 	// The ends of a range must not cross on their way.
-	if first, err := strconv.ParseFloat(values[0], 64); err == nil && len(values) == 2 && (c.Parts[0].Kind == Slider || c.Parts[0].Type == "range") && c.Parts[0].Unit == "" {
-		if first > c.Parts[1].position() {
-			slices.Reverse(order)
-		}
+	isRange := len(values) == 2 && (c.Parts[0].Kind == Slider || c.Parts[0].Type == "range") && c.Parts[0].Unit == ""
+	if first, err := strconv.ParseFloat(values[0], 64); err == nil && isRange && first > c.Parts[1].position() {
+		slices.Reverse(order)
 	}
 	for n, i := range order {
 		part := c.within(c.Parts[i], values[i])
@@ -121,7 +112,7 @@ func (c *Control) setEach(ctx context.Context, values []string) error {
 func (c *Control) setPart(ctx context.Context) error {
 	value := c.Values[0]
 	isSection := c.Kind == Slider && c.Unit != ""
-	if !isSection && (c.Kind != Text && c.Kind != Number || utf8.RuneCountInString(value) > 1) {
+	if value == "" || !isSection && (c.Kind != Text && c.Kind != Number || utf8.RuneCountInString(value) > 1) {
 		return c.Set(ctx)
 	}
 	holds := func(now Field) bool {
@@ -172,8 +163,10 @@ func (c *Control) setMoment(ctx context.Context, m Moment) error {
 	c.Parts = slices.DeleteFunc(slices.Clone(c.Parts), func(part Field) bool { return units[part.Unit] == "" })
 	rank := func(part Field) int { return slices.Index([]string{"day", "month", "year"}, part.Unit) }
 	slices.SortStableFunc(c.Parts, func(a, b Field) int { return rank(b) - rank(a) })
-	if len(c.Parts) == 0 || m.Clock != "" && !slices.ContainsFunc(c.Parts, func(part Field) bool { return part.Unit == "hour" }) {
-		return c.unreadable(ErrUnreadable, "2026-03-31")
+	for _, unit := range []string{"year", "month", "day", "hour"} {
+		if units[unit] != "" && !slices.ContainsFunc(c.Parts, func(part Field) bool { return part.Unit == unit }) {
+			return fault.New(fault.ValueRejected, "Give only what it has boxes for.", "%s has no box for the %s.", c.subject, unit)
+		}
 	}
 	values := make([]string, len(c.Parts))
 	for i, part := range c.Parts {

@@ -224,7 +224,8 @@ func (c *Control) closePopup(ctx context.Context) {
 
 // escape presses that key in the control, or where the focus is if that is in its popup.
 func (c *Control) escape(ctx context.Context) error {
-	if focused, err := c.page.Focused(ctx); err == nil && focused.Line.ID == 0 && c.page.Focus(ctx, c.Line.ID, Arguments{"near": true}) == nil {
+	focused, err := c.page.Focused(ctx)
+	if err == nil && focused.Line.ID == 0 && c.page.Focus(ctx, c.Line.ID, Arguments{"near": true}) == nil {
 		return c.page.Type(ctx, input.Stroke{Key: input.Escape})
 	}
 	return c.page.Send(ctx, input.Stroke{Key: input.Escape})

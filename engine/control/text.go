@@ -120,7 +120,7 @@ func (c *Control) wasTakenOtherwise(ctx context.Context, text string, after Fiel
 	if !after.Grew {
 		return false
 	}
-	if echoes, _ := ask[bool](ctx, c, "echoes", Arguments{"text": text}); echoes {
+	if echoes, _ := ask[bool](ctx, c, "echoes", Arguments{"text": text}); echoes && (c.Kind == Area || c.Value == "") {
 		return true
 	}
 	return c.Kind == Tags && after.Value == "" && c.hasTag(ctx, strings.Trim(text, ",; "))
@@ -190,7 +190,8 @@ func (c *Control) insert(ctx context.Context, text string) error {
 	}
 	var strokes []input.Stroke
 	// A spreadsheet opens its cell for a real key. It might close a bracket or a quote, so those are never struck.
-	if first, size := utf8.DecodeRuneInString(text); c.Catches && text != "" && unicode.IsPrint(first) && !strings.ContainsRune("([{<'\"` ", first) {
+	first, size := utf8.DecodeRuneInString(text)
+	if c.Catches && text != "" && unicode.IsPrint(first) && !strings.ContainsRune("([{<'\"` ", first) {
 		strokes, text = []input.Stroke{{Key: input.KeyFor(first)}}, text[size:]
 	}
 	if text != "" || strokes == nil {

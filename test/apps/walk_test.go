@@ -92,7 +92,8 @@ func (w *walker) sumUp(t *testing.T) {
 		controls, missedControls, texts, missedTexts, news, missedNews} {
 		parts = append(parts, fmt.Sprintf("%s %d", strings.ToLower(kind), w.counts[kind]))
 	}
-	if t.Log(t.Name()+": in all:", strings.Join(parts, ", ")); w.counts[crashes]+w.counts[stale]+w.counts[falseSuccess] > 0 || w.counts[steps] == 0 {
+	t.Log(t.Name()+": in all:", strings.Join(parts, ", "))
+	if w.counts[crashes]+w.counts[stale]+w.counts[falseSuccess] > 0 || w.counts[steps] == 0 {
 		t.Error("want no crash, no stale fresh ref and no false success")
 	}
 }

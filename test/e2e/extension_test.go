@@ -42,7 +42,18 @@ func (e *everyday) caller(role action.Role, session string) kit.Caller {
 	return kit.NewCaller(e.T, client.Options{Home: e.Home, Program: e.Program, Role: role, Session: session, Browser: action.BrowserChoice{Mode: "extension"}})
 }
 
+// open starts the browser at an address. Chromium can drop a request that is under way as it loads an extension
+// which may block requests, so a page on disk waits for that before it goes on to a site.
 func (e *everyday) open(address string) {
+	if strings.HasPrefix(address, "http") {
+		lobby := e.T.TempDir()
+		onward := fmt.Appendf(nil, "clearInterval(asking); location.replace(%q)", address)
+		defer func() { _ = os.WriteFile(filepath.Join(lobby, "on.js"), onward, 0o600) }()
+		const asks = `<body><script>var asking = setInterval(() => document.body.append(
+			Object.assign(document.createElement('script'), {src: 'on.js?' + Date.now()})), 100)</script>`
+		address = filepath.Join(lobby, "lobby.html")
+		_ = os.WriteFile(address, []byte(asks), 0o600)
+	}
 	e.browser = kit.OwnBrowser(e.display, filepath.Join(e.User, "own"), e.folders, address)
 	e.browser.Env = append(e.browser.Env, "HOME="+e.User)
 	kit.Background(e.T, e.browser)

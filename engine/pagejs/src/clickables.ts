@@ -25,11 +25,12 @@ function takeTexts(item: Item, inside: Item[], inTable: boolean): Item[] {
   return inside.filter((one) => !taken.includes(one));
 }
 
-/** Whether something only listens for the short, like things in it, as a menu does. A card has such parts too, but has its like beside it. */
+/** Whether something only listens for the short, like things in it, as a menu does. A card has its like beside it. */
 function isMenu(element: Element, inside: Item[], trusted: boolean): boolean {
   if (inside.length < 2 || !inside.every((one) => isText(one) && one.name.length < 80 && isRepeated(one.element))) return false;
   const parts = inside.map((one) => one.element);
-  if (new Set(parts).size < parts.length || parts.some((part) => part.parentElement !== parts[0].parentElement || part === element)) return false;
+  const isStranger = (part: Element) => part.parentElement !== parts[0].parentElement || part === element;
+  if (new Set(parts).size < parts.length || parts.some(isStranger)) return false;
   const isStacked = parts[1].getBoundingClientRect().top >= parts[0].getBoundingClientRect().bottom - 1;
   return isRow(parts[0]) || (!isRow(element) && (!trusted || (isStacked && !isRepeated(element))));
 }

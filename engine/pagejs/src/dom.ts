@@ -97,7 +97,8 @@ export function isStowed(element: Element, style: CSSStyleDeclaration, box: DOMR
   if (style.position === 'fixed') return true;
   if (style.position !== 'absolute') return false;
   const scrollsAcross = (outer: Element) =>
-    outer.scrollWidth > outer.clientWidth + 1 && (outer === document.scrollingElement || /auto|scroll/.test(getComputedStyle(outer).overflowX));
+    outer.scrollWidth > outer.clientWidth + 1 &&
+      (outer === document.scrollingElement || /auto|scroll/.test(getComputedStyle(outer).overflowX));
   return parseFloat(style.left) < -500 || parseFloat(style.top) < -500 || (box.left >= innerWidth && !closest(element, scrollsAcross));
 }
 
@@ -111,7 +112,8 @@ function containerOf(element: Element): Element | null {
   return closest(parentOf(element), (outer) => {
     const style = getComputedStyle(outer);
     if (position === 'absolute' && style.position !== 'static') return true;
-    return CONFINING.some((name) => style[name] !== 'none') || /paint|layout|strict|content|transform/.test(style.contain + style.willChange);
+    return CONFINING.some((name) => style[name] !== 'none') ||
+      /paint|layout|strict|content|transform/.test(style.contain + style.willChange);
   });
 }
 
@@ -139,7 +141,8 @@ export function isExposed(element: Element, box: DOMRect): boolean {
   const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
   const [right, bottom] = [Math.min(box.right, innerWidth), Math.min(box.bottom, innerHeight)];
   const found = right - left > 2 && bottom - top > 2 ? elementAt((left + right) / 2, (top + bottom) / 2) : null;
-  return !!found && (contains(element, found) || (contains(found, element) && found !== document.documentElement && found !== document.body));
+  const isPage = found === document.documentElement || found === document.body;
+  return !!found && (contains(element, found) || (contains(found, element) && !isPage));
 }
 
 /** The label through which a person works a control that is itself hidden. */

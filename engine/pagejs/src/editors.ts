@@ -10,6 +10,8 @@ const LEAST = { width: 60, height: 15 };
 
 export const isMonospaced = (element: Element) => MONOSPACE.test(getComputedStyle(element).fontFamily);
 
+export const keepsSpaces = (element: Element) => /^(pre|break)/.test(getComputedStyle(element).whiteSpace);
+
 export const isTerminal = (input: Element) => TERMINAL.test(`${input.getAttribute('class')} ${input.getAttribute('aria-label')}`);
 
 function hearsKeysUnseen(input: Element): boolean {
@@ -63,7 +65,7 @@ export function editedText(editor: Element): string {
   const lines = [''];
   const startLine = () => lines.at(-1) && lines.push('');
   const visit = (node: Node): void => {
-    if (node instanceof Text) lines[lines.length - 1] += /^(pre|break)/.test(getComputedStyle(parentOf(node)!).whiteSpace) ? node.data : collapsed(node);
+    if (node instanceof Text) lines[lines.length - 1] += keepsSpaces(parentOf(node)!) ? node.data : collapsed(node);
     if (!(node instanceof Element) || node.matches(DECORATION)) return;
     if (node.localName === 'br') return void lines.push('');
     const { display } = getComputedStyle(node);

@@ -35,7 +35,8 @@ function onInput(event: Event): void {
   // A press is judged once. Typing is judged at each key, since the focus can be taken part-way.
   if (guard.kind === 'pointer' ? guard.verdict === 'unseen' : guard.verdict !== 'missed' && event.type !== 'keyup') {
     const { target } = guard;
-    const hits = target && (event instanceof MouseEvent ? reaches(target, elementAt(event.clientX, event.clientY)) : contains(target, focused()));
+    const hits =
+      target && (event instanceof MouseEvent ? reaches(target, elementAt(event.clientX, event.clientY)) : contains(target, focused()));
     guard.verdict = hits ? 'hit' : 'missed';
   }
   guard.clicked ||= /click|contextmenu/.test(event.type);

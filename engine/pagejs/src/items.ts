@@ -51,5 +51,6 @@ export function itemOf(element: Element, role = roleOf(element) || 'generic'): I
   const shownRole = role === 'clickable' ? drawnRoleOf(element) : undefined;
   const shownName = !name && FIELDS.has(role) ? clip(columnOf(element), NAME_LENGTH) : undefined;
   const state = [stateOf(element, role, shownRole), captionOf(element, role, name), titleOf(element, name)].filter(Boolean).join(' ');
-  return { element, role, name, shownRole, shownName, state, row: role === 'heading' || role === 'scrollable' ? undefined : rowOf(element) };
+  const row = role === 'heading' || role === 'scrollable' ? undefined : rowOf(element);
+  return { element, role, name, shownRole, shownName, state, row };
 }

@@ -22,7 +22,8 @@ export function leadAmong(rows: string[][]): (runs: string[]) => string {
 
 function needsRow(item: Item, twins: number): boolean {
   const name = shownNameOf(item);
-  return isActionable(item) && (!/[\p{L}\p{N}]/u.test(name) || twins > 1 || (shownRoleOf(item) !== 'link' && !item.row?.runs.includes(name)));
+  const saysItsRow = shownRoleOf(item) === 'link' || item.row?.runs.includes(name);
+  return isActionable(item) && (!/[\p{L}\p{N}]/u.test(name) || twins > 1 || !saysItsRow);
 }
 
 function worded(item: Item, twins: number, tell: (runs: string[]) => string): Line {

@@ -56,7 +56,8 @@ export function iconNameOf(element: Element): string {
   return clip(element.getAttribute('data-icon') ?? found ?? '', 40);
 }
 
-export const isIconSized = ({ width, height }: DOMRect) => [width, height].every((side) => side >= ICON_SIDE.least && side <= ICON_SIDE.most);
+export const isIconSized = ({ width, height }: DOMRect) =>
+  [width, height].every((side) => side >= ICON_SIDE.least && side <= ICON_SIDE.most);
 
 /** An element's tooltip as a word of its state, unless that only repeats its name. */
 export function titleOf(element: Element, name: string): string {

@@ -85,7 +85,8 @@ class Writer {
   private table(table: HTMLTableElement): string {
     const rows = [...gridOf(table).values()];
     const cells = rows.flat().filter((cell) => !!cell);
-    if (rows.length < 2 && cells.some((cell) => cell.querySelector('p, ul, div'))) return cells.map((cell) => block(this.inner(cell))).join('');
+    const isLayout = rows.length < 2 && cells.some((cell) => cell.querySelector('p, ul, div'));
+    if (isLayout) return cells.map((cell) => block(this.inner(cell))).join('');
     const textOf = (cell?: Element) => (cell ? tidy(this.inner(cell)).replaceAll('|', '\\|') : '');
     const lines = rows.map((places) => `| ${places.map(textOf).join(' | ')} |`);
     if (lines.length) lines.splice(1, 0, '|' + ' --- |'.repeat(rows[0].length));

@@ -16,10 +16,22 @@ const LEAST_HIDDEN = 40;
 const undo: (() => void)[] = [];
 let expiry: number | undefined;
 
-/** Draws what sensitive fields hold as dots. */
-export function mask(): void {
+let holders: HTMLElement[] = [];
+
+/** The text of each element that has some of its own, and of each field. */
+export function printedTexts(): string[] {
+  const hasText = (element: Element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  holders = queryAll('*').filter((one) => (one.matches(TEXT_FIELDS) || hasText(one)) && one.checkVisibility()) as HTMLElement[];
+  const ownText = (holder: Element) => [...holder.childNodes].map((node) => (node instanceof Text ? node.data : ' ')).join('');
+  return holders.map((holder) => (holder.matches(TEXT_FIELDS) ? (holder as HTMLInputElement).value : ownText(holder)));
+}
+
+/** Draws as dots what sensitive fields hold, and some of the printed texts. */
+export function mask({ texts }: { texts: number[] }): void {
   unmask();
-  for (const field of holdingSecrets(queryAll(TEXT_FIELDS)).filter(({ type }) => type !== 'password')) {
+  const secret = new Set([...holdingSecrets(queryAll(TEXT_FIELDS)), ...texts.map((index) => holders[index])]);
+  holders = [];
+  for (const field of [...secret].filter((one) => !one.matches('[type=password]'))) {
     const { style } = field;
     const [value, priority, wasStyled] = [style.getPropertyValue(DOTS), style.getPropertyPriority(DOTS), field.hasAttribute('style')];
     style.setProperty(DOTS, 'disc', 'important');

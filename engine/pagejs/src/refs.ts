@@ -31,7 +31,8 @@ const collected = new FinalizationRegistry<number>((id) => byId.get(id)?.element
 let lastId = 0;
 
 function knowledgeOf(id: number, item: Item): Known {
-  const { address, topic } = item.topic === undefined ? (byId.get(id) ?? { address: '', topic: '' }) : { address: location.href, topic: item.topic };
+  const walked = item.topic === undefined ? undefined : { address: location.href, topic: item.topic };
+  const { address = '', topic = '' } = walked ?? byId.get(id) ?? {};
   const { element, role, name, row } = item;
   return { id, element: new WeakRef(element), role, name, runs: row?.runs, key: recordKey(element), address, topic };
 }

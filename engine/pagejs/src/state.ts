@@ -51,15 +51,17 @@ function contentOf(element: Element, role: string): string[] {
   }
   const value = hasValue(element, role) ? valueOf(element) || drawnChoices(element).join(', ') : '';
   if (value) state.push(isSensitive(element) ? 'value=(hidden)' : 'value=' + quote(value, 200));
-  if (role === 'slider') state.push(`range=${Number(field.min ?? element.ariaValueMin)}..${Number((field.max ?? element.ariaValueMax) || 100)}`);
+  const [least, most] = [field.min ?? element.ariaValueMin, field.max ?? element.ariaValueMax];
+  if (role === 'slider') state.push(`range=${Number(least)}..${Number(most || 100)}`);
   return state;
 }
 
 function choiceOf(element: Element, role: string, drawnRole?: string): string[] {
   const aria = (name: string) => element.getAttribute('aria-' + name);
   const state: string[] = [];
+  const isTickable = drawnRole || role !== 'clickable' || aria('pressed');
   if ((element as HTMLInputElement).indeterminate || aria('checked') === 'mixed') state.push('mixed');
-  else if ((drawnRole || role !== 'clickable' || aria('pressed')) && isChecked(element)) state.push(aria('pressed') ? 'pressed' : 'checked');
+  else if (isTickable && isChecked(element)) state.push(aria('pressed') ? 'pressed' : 'checked');
   const isDrawn = role === 'clickable' && !state.length && isDrawnSelected(element);
   if (aria('selected') === 'true' || isDrawn) state.push('selected');
   if (aria('current') && aria('current') !== 'false') state.push('current');

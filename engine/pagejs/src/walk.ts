@@ -81,7 +81,8 @@ function onScreenPaths(): Set<Element> {
 
 const isPage = (element: Element) => element === document.body || element === document.documentElement;
 
-const takesPointer = ({ element, style, box }: Met) => box.width > 0 && (box.height > 0 || !!element.firstChild) && style.pointerEvents !== 'none';
+const takesPointer = ({ element, style, box }: Met) =>
+  box.width > 0 && (box.height > 0 || !!element.firstChild) && style.pointerEvents !== 'none';
 
 /** What is hidden from screen readers is still read if a person sees it, and it is more than a decoration. */
 function isUnspokenButSeen({ element, role, style, box }: Met, outer: Context): boolean {
@@ -150,7 +151,9 @@ class Walker {
     const { element, role, style, box } = met;
     const scrollable = !isPage(element) && scrolls(element, style) && !CONTROLS.has(role) && role !== 'heading';
     if (scrollable) this.add({ ...itemOf(element, 'scrollable'), state: '' }, box, context);
-    if (scrollable || role === 'listbox') Object.assign(context, { top: Math.max(context.top, box.top), bottom: Math.min(context.bottom, box.bottom) });
+    if (scrollable || role === 'listbox') {
+      Object.assign(context, { top: Math.max(context.top, box.top), bottom: Math.min(context.bottom, box.bottom) });
+    }
     const hasLine = scrollable || CONTROLS.has(role) || GROUPS.has(role) || this.editors.has(element);
     const clickable = !hasLine && !outer.mute && takesPointer(met) && seemsClickable(element, style, outer.cursor);
     if (clickable) this.runs.end();

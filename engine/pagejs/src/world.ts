@@ -19,7 +19,7 @@ import { lineOf } from './lines';
 import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
 import { html, inspect, outline } from './outline';
-import { clippedPanes, mask, unmask } from './picture';
+import { clippedPanes, mask, printedTexts, unmask } from './picture';
 import { aim, at, corners, hoverSpot, throughFrame } from './pointer';
 import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
@@ -34,7 +34,7 @@ import { Failure } from './types';
 
 const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
-  mask, unmask, clippedPanes,
+  printedTexts, mask, unmask, clippedPanes,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
   aim, at, corners, hoverSpot, throughFrame,
   field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps, twin,

@@ -1,5 +1,5 @@
-// What a person would see of a page, worked out with none of the product's code. It is an expression, whose value has the methods.
-({
+// What a person would see of a page, worked out with none of the product's code. Its value is the witness.
+Object.freeze({
   documents() {
     const below = (view, x, y) => [{ view, x, y }, ...[...view.document.querySelectorAll('iframe')].flatMap((frame) => {
       const box = frame.getBoundingClientRect();
@@ -25,7 +25,8 @@
       const texts = [];
       for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
         const { data, parentElement: holder } = walker.currentNode;
-        if (!/[\p{L}\p{N}]{2}/u.test(data) || !holder || holder.isContentEditable || holder.closest('textarea, select, .CodeMirror')) continue;
+        if (!/[\p{L}\p{N}]{2}/u.test(data) || !holder || holder.isContentEditable ||
+          holder.closest('textarea, select, .CodeMirror')) continue;
         const range = new Range();
         range.selectNodeContents(walker.currentNode);
         const [box] = range.getClientRects();

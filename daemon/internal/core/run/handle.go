@@ -74,11 +74,6 @@ func (h *Handle) Update(change func(*Record)) error {
 	return h.update(change)
 }
 
-// MarkSent saves whether something that must not be repeated has gone out. Call it before sending, and do not send if it fails.
-func (h *Handle) MarkSent(sent bool) error {
-	return h.Update(func(r *Record) { r.Sent = sent })
-}
-
 // update is Update for a caller that holds the lock.
 func (h *Handle) update(change func(*Record)) error {
 	if h.record.IsOver() {

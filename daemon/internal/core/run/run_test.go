@@ -73,7 +73,7 @@ func runOf(t *testing.T, reply action.Reply) (r run.Run, named P) {
 }
 
 func sendAndHang(ctx context.Context, h *run.Handle) run.Outcome {
-	_ = h.MarkSent(true)
+	_ = h.Update(func(r *run.Record) { r.Sent = true })
 	<-ctx.Done()
 	return run.Outcome{Status: run.Failed}
 }

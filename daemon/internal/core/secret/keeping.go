@@ -41,8 +41,10 @@ func (v *Vault) keep(name, domain, value string) (entry, error) {
 func (v *Vault) open(name string, secret entry) (string, error) {
 	if secret.Sealed == nil {
 		value, err := keyring.Get(v.service(), name)
-		if err != nil {
-			return "", action.Errorf(action.NeedsHuman, "The system's keychain did not give the secret %s.", name).WithHint("Ask the person to unlock it, or to set the secret again.")
+		if errors.Is(err, keyring.ErrNotFound) {
+			return "", action.Errorf(action.NeedsHuman, "The system's keychain has no secret %s.", name).WithHint("Ask the person to set it again.")
+		} else if err != nil {
+			return "", errLocked
 		}
 		return value, nil
 	}

@@ -47,3 +47,21 @@ func TestASealedSecretCannotBeMovedToAnotherSite(t *testing.T) {
 		t.Fatalf("%q came from %s", got, saved)
 	}
 }
+
+func TestASiteWaitsWhileTheKeychainWithholdsItsSecret(t *testing.T) {
+	keyring.MockInit()
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "mock")
+	dir := vault(t).Home
+	restarted := func() *Vault { return &Vault{Home: dir, Learn: func(_, _ string) {}} }
+	if err := restarted().Guard("https://a.example/"); err != nil {
+		t.Errorf("with an open keychain: %v", err)
+	}
+	keyring.MockInitWithError(os.ErrPermission)
+	if v := restarted(); v.Guard("https://a.example/") == nil || v.Guard("https://b.example/") != nil {
+		t.Error("want the secrets' site refused, and no other")
+	}
+	keyring.MockInit()
+	if err := restarted().Guard("https://a.example/"); err != nil {
+		t.Errorf("with secrets that are gone: %v", err)
+	}
+}

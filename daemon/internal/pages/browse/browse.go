@@ -100,6 +100,13 @@ func (v *visit) Blocked() []engine.Selector { return v.browse.Policy.Blocked() }
 func (v *visit) Resolve(text, url string) (string, error) {
 	return v.browse.Vault.Resolve(text, url, v.secrets)
 }
+
+func (v *visit) Hides(text string) bool {
+	reply := action.Reply{Text: text}
+	v.browse.Policy.Redact(v.call, &reply)
+	return reply.Text != text
+}
+
 func (v *visit) Sensitive(values ...string) { v.browse.Policy.LearnInTab(v.call, values...) }
 
 // page declares an action on a tab.
@@ -117,7 +124,7 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 			}
 		}
 		from := v.Info().URL
-		out, err := handle(ctx, v, in)
+		out, err := guarded(v, spec, func() (*Out, error) { return handle(ctx, v, in) })
 		if spec.Effect == action.ChangesPage {
 			err = v.Interrupted(ctx, err)
 		}
@@ -133,6 +140,23 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		}
 	}
 	return declared
+}
+
+// guarded keeps an agent from a site whose stored secrets could not be hidden from it. It may still leave that site.
+func guarded[Out any](v *visit, spec action.Spec, handle func() (*Out, error)) (*Out, error) {
+	if v.call.Caller.Role == action.Owner {
+		return handle()
+	}
+	if err := v.browse.Vault.Guard(v.Site()); err != nil && spec.Effect != action.Navigates {
+		return nil, err
+	}
+	out, err := handle()
+	if withheld := v.browse.Vault.Guard(v.Site()); withheld != nil && spec.Effect == action.ChangesPage {
+		return nil, action.Errorf(action.OutcomeUnknown, "The input was sent. %v", withheld).WithHint("%s", action.AsError(withheld).Hint)
+	} else if withheld != nil {
+		return nil, withheld
+	}
+	return out, err
 }
 
 // coded turns a failure of the engine's into an action's.

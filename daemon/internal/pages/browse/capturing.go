@@ -53,7 +53,7 @@ func (b *Browse) capturing() []action.Action {
 			Summary: "A picture of the viewport, the page or an element.",
 			Detail:  "One that is returned is scaled to under 2,000 pixels a side, and says by how much.",
 		}, screenshot),
-		page(b, action.Spec{Name: "pdf", Group: "inspect", Effect: action.Reads, Summary: "Save the page as a PDF, or a PDF in a tab as the file that it is."},
+		page(b, action.Spec{Name: "pdf", Group: "inspect", Effect: action.Reads, Summary: "Save the page as a PDF, or the PDF that it is."},
 			func(ctx context.Context, v *visit, in pdfInput) (*pdfResult, error) {
 				if in.Output == "" {
 					in.Output = "page-" + time.Now().Format("20060102-150405.000") + ".pdf"

@@ -21,7 +21,7 @@ func formatted(markdown string) string {
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 	)
 	var html strings.Builder
-	// A builder takes all that is written to it.
-	_ = goldmark.New(goldmark.WithParser(reader), goldmark.WithExtensions(extension.Table, extension.Strikethrough)).Convert([]byte(markdown), &html)
+	converter := goldmark.New(goldmark.WithParser(reader), goldmark.WithExtensions(extension.Table, extension.Strikethrough))
+	_ = converter.Convert([]byte(markdown), &html) // A builder takes all that is written to it.
 	return html.String()
 }

@@ -114,7 +114,8 @@ func (b *Browse) typing() []action.Action {
 		}),
 		page(b, action.Spec{Name: "check", Effect: action.ChangesPage, Summary: "Tick or untick a checkbox, or choose a radio button. One that is so already is left alone."},
 			func(ctx context.Context, v *visit, in checkInput) (*engine.Report, error) {
-				return fill(ctx, v, in.Selector, control.Request{Values: []string{strconv.FormatBool(in.Checked == nil || *in.Checked)}}, false)
+				value := strconv.FormatBool(in.Checked == nil || *in.Checked)
+				return fill(ctx, v, in.Selector, control.Request{Values: []string{value}, Toggle: true}, false)
 			}),
 		page(b, action.Spec{
 			Name: "fill_form", Effect: action.ChangesPage, Listed: true,

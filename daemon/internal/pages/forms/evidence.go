@@ -13,7 +13,7 @@ var (
 	// onlyOfSelf is what nobody is asked about another.
 	onlyOfSelf = pattern(`\b(password|passwort|mot de passe|contrasena|resume|cover letter|how can we help|[ei]nquiry)\b|` +
 		`^(message|nachricht|mensaje|question)$`)
-	mostlyOfSelf = pattern(`^i |\b(comments?|subject|newsletter|terms|privacy|current (company|employer))\b`)
+	mostlyOfSelf = pattern(`\b(newsletter|current (company|employer))\b`)
 	// joins is a button with which people put themselves on a list, and acts one with which they do anything else for themselves.
 	joins = pattern(`^(subscribe|sign (me )?(up|in)|log ?in|join|register|create (my |an? |your )?account|book|reserve|rsvp|donate|` +
 		`download|get|request|pay|place (my |your )?order|anmelden|registrieren|s inscrire|registrarse)\b`)
@@ -86,11 +86,13 @@ func (e evidence) vouchesFor(title string, about subject) bool {
 	switch {
 	case about == aboutPurpose, isAbove && e.isApplication:
 		return true
+	case about == aboutLife:
+		return false
 	case about == aboutAnother:
 		return e.isSure && strings.HasSuffix(folded(title), " form")
 	case e.isSure, isPageTitle && e.form.Hosted:
 		return true
-	case !isAbove || about == aboutLife:
+	case !isAbove:
 		return false
 	case e.isLikely || e.hasSections(title) || ofAnAdvert().MatchString(folded(title)):
 		return true
@@ -98,13 +100,15 @@ func (e evidence) vouchesFor(title string, about subject) bool {
 	return isPageTitle && e.standsAlone()
 }
 
-// hasSections reports whether there are headings under a title, which then is no section itself.
+// hasSections reports whether there are headings under a title, which then is no section itself. "Contact details" could be anyone's.
 func (e evidence) hasSections(title string) bool {
 	return slices.ContainsFunc(e.form.Fields, func(field engine.FormField) bool {
 		headings := e.headingsOf(field)
-		return len(headings) > 0 && headings[len(headings)-1] != title
+		return len(headings) > 0 && headings[len(headings)-1] != title && !ofAnyone().MatchString(folded(headings[len(headings)-1]))
 	})
 }
+
+var ofAnyone = pattern(`^((contact|details|information|info|address|name|and) ?)+$`)
 
 // standsAlone reports whether the page is a form of its own with a name, and not one step that is headed by whom it asks about.
 func (e evidence) standsAlone() bool {

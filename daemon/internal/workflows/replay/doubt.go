@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -100,21 +101,44 @@ func unknownOutcome(cause string) error {
 		WithHint("Look on the site before you repeat it.")
 }
 
-// writes are what the run's tabs have posted since it first sent something.
-func (p *Player) writes() (all []engine.Request) {
+// sentSince is what the run's tabs have sent that could have stored something, since it first did so.
+func (p *Player) sentSince() (all []engine.Request) {
 	for _, tab := range p.engines {
 		all = append(all, requestsAfter(tab, p.unsent[tab])...)
 	}
-	return slices.DeleteFunc(all, func(r engine.Request) bool { return !isPosted(r) })
+	return all
 }
 
 // LostAnAnswer reports whether the site left a write of any step unanswered. It may be a later step that fails for it.
-func (p *Player) LostAnAnswer() bool {
-	return slices.ContainsFunc(p.writes(), func(r engine.Request) bool { return isUnanswered(r) && workflow.IsSameSite(r.URL, p.before.URL) })
+func (p *Player) LostAnAnswer() bool { return lostAnAnswer(p.sentSince(), p.before.URL, p.Values) }
+
+// WasTurnedDown reports whether the site refused what the run posted, and nothing else can have stored it.
+func (p *Player) WasTurnedDown() bool { return wasTurnedDown(p.sentSince(), p.before.URL) }
+
+// A site may keep its records on another host, so a post that carries one of the run's values is a write wherever it goes.
+func lostAnAnswer(sent []engine.Request, page string, values workflow.Values) bool {
+	return slices.ContainsFunc(sent, func(r engine.Request) bool {
+		return isPosted(r) && isUnanswered(r) && (workflow.IsSameSite(r.URL, page) || carries(r.RequestBody, values))
+	})
 }
 
-// WasTurnedDown reports whether the run posted something, and all of it was refused.
-func (p *Player) WasTurnedDown() bool {
-	writes := p.writes()
-	return len(writes) > 0 && !slices.ContainsFunc(writes, func(r engine.Request) bool { return isAccepted(r) || isUnanswered(r) })
+func carries(body string, values workflow.Values) bool {
+	const shortest = 3
+	decoded, _ := url.QueryUnescape(body) // A body that is no form is searched as it is.
+	for _, value := range values {
+		if len(value) >= shortest && (strings.Contains(body, value) || strings.Contains(decoded, value)) {
+			return true
+		}
+	}
+	return false
+}
+
+func wasTurnedDown(sent []engine.Request, page string) bool {
+	isRefusal := func(r engine.Request) bool {
+		return isPosted(r) && workflow.IsSameSite(r.URL, page) && r.Status >= http.StatusBadRequest && !isUnanswered(r)
+	}
+	mayHaveStored := func(r engine.Request) bool {
+		return (isPosted(r) || strings.Contains(r.URL, "?")) && (isAccepted(r) || isUnanswered(r))
+	}
+	return slices.ContainsFunc(sent, isRefusal) && !slices.ContainsFunc(sent, mayHaveStored)
 }

@@ -22,18 +22,33 @@ export function boxOf(control: Element): Element {
   for (let outer = parentOf(box), step = 0; outer && step < DEEPEST; outer = parentOf(outer), step++) {
     if (outer.clientHeight > TALLEST || outer.matches('body, form, dialog, tr, [role=dialog]') || fieldsIn(outer) > 1) break;
     box = outer;
-    if (parseFloat(getComputedStyle(box).borderBottomWidth) > 0 || getComputedStyle(box).boxShadow !== 'none') break;
+    if (hasEdge(box) || getComputedStyle(box).boxShadow !== 'none') break;
   }
   return box;
 }
 
+/** Chips stand side by side, as words do. Things that each have a line to themselves are a list of records. */
+function flowsInLine(chip: Element): boolean {
+  const flows = (item: Element | null) => {
+    const outer = item && parentOf(item);
+    if (!outer || item.clientHeight > 48) return false;
+    const [own, around] = [getComputedStyle(item), getComputedStyle(outer)];
+    const isFlexRow = around.display.endsWith('flex') && around.flexDirection === 'row' && item.clientWidth < 0.95 * outer.clientWidth;
+    return own.display.startsWith('inline') || own.float !== 'none' || isFlexRow;
+  };
+  // Some wrap each chip once more.
+  return flows(chip) || (parentOf(chip)?.childElementCount === 1 && flows(parentOf(chip)));
+}
+
+export const hasEdge = (element: Element) => parseFloat(getComputedStyle(element).borderBottomWidth) > 0;
+
 export function chipsOf(control: Element): Chip[] {
   // A field with an edge of its own is all of its box.
-  const box = parseFloat(getComputedStyle(control).borderBottomWidth) > 0 ? control : boxOf(control);
+  const box = hasEdge(control) ? control : boxOf(control);
   const crosses = queryAll(CROSS, box).filter((cross) => isVisible(cross) && !textIn(cross));
   const chips = crosses.flatMap((cross) => {
     const chip = closest(cross, (outer) => outer === box || textIn(outer));
-    const isChip = chip && chip !== box && !(chip !== control && contains(chip, control)) && !chip.querySelector('input');
+    const isChip = chip && chip !== box && !contains(chip, control) && !chip.querySelector('input') && flowsInLine(chip);
     return isChip ? [[chip, { text: textIn(chip), cross }] as const] : [];
   });
   return [...new Map(chips.reverse()).values()].reverse();

@@ -22,7 +22,7 @@ export function datePatternOf(field: Element): string {
 }
 
 export function isDateField(element: Element): boolean {
-  if (!isTextInput(element)) return element.matches('button[aria-haspopup=dialog]') && /date|calendar/i.test(element.outerHTML.slice(0, 2000));
+  if (!isTextInput(element)) return element.matches('button[aria-haspopup=dialog]') && /\b(date|calendar)/i.test(element.outerHTML);
   if (!/^(text|tel|search)$/.test(element.type) || (element.maxLength > 0 && element.maxLength < 5)) return false;
   // A picker may hide the input that it was given, and add one that shows the date in words.
   const hidden = element.previousElementSibling?.matches('[type=hidden]') ? element.previousElementSibling : element;
@@ -33,7 +33,8 @@ export function isDateField(element: Element): boolean {
 export function monthNames(): string[][] {
   const isKnown = (language: string) => /^[a-z]{2,3}(-[a-z]{2,4})?$/i.test(language);
   const languages = [...new Set([document.documentElement.lang, navigator.language, 'en'])].filter(isKnown);
-  const formats = (['long', 'short'] as const).flatMap((month) => languages.map((language) => new Intl.DateTimeFormat(language, { month })));
+  const formats =
+    (['long', 'short'] as const).flatMap((month) => languages.map((language) => new Intl.DateTimeFormat(language, { month })));
   return Array.from({ length: 12 }, (_, month) => formats.map((format) => format.format(new Date(2000, month, 15)).replace(/\.$/, '')));
 }
 
@@ -55,7 +56,8 @@ function headingOf(node: Node): string {
 
 function monthIn(heading: string, names: string[][]): number | undefined {
   const year = /(?<!\d)[12]\d{3}(?!\d)/.exec(heading)?.[0];
-  const says = (name: string) => new RegExp(`(?<![\\p{sc=Latin}\\d])${name.replace(/\W/gu, (sign) => (sign < '\u0080' ? '.' : sign))}(?!\\p{sc=Latin})`, 'iu').test(heading);
+  const asWord = (name: string) => `(?<![\\p{sc=Latin}\\d])${name.replace(/[^\p{L}\p{M}\d]/gu, '.')}(?!\\p{sc=Latin})`;
+  const says = (name: string) => new RegExp(asWord(name), 'iu').test(heading);
   const months = names[0].map((_, form) => names.findIndex((forms) => says(forms[form])));
   const month = months.find((found) => found >= 0);
   return year && month !== undefined ? Number(year) * 12 + month : undefined;
@@ -78,7 +80,8 @@ function monthsIn(layer: Element): Month[] {
 
 /** Whether an element is a calendar that is always open. */
 export const isCalendar = (element: Element) =>
-  element.clientHeight > 150 && element.clientHeight < 600 && !element.querySelector('input[type=text], textarea') && monthsIn(element).length > 0;
+  element.clientHeight > 150 && element.clientHeight < 600 && !element.querySelector('input[type=text], textarea') &&
+    monthsIn(element).length > 0;
 
 function calendarOf(field: Element): { layer: Element; months: Month[] } | undefined {
   if (isCalendar(field)) return { layer: field, months: monthsIn(field) };
@@ -89,12 +92,15 @@ function calendarOf(field: Element): { layer: Element; months: Month[] } | undef
 /** The button above the days that turns the calendar some months on, or back. */
 function turnerOf(layer: Element, { days }: Month, months: number): Element | undefined {
   const top = days[0].getBoundingClientRect().top;
-  const looksOf = (one: Element) => [one, ...one.querySelectorAll('*')].map((part) => part.getAttribute('class')).join(' ') + nameOf(one, 'button');
+  const looksOf = (one: Element) =>
+    [one, ...one.querySelectorAll('*')].map((part) => part.getAttribute('class')).join(' ') + nameOf(one, 'button');
   const presses = (one: Element) => isControl(one) || getComputedStyle(one).cursor === 'pointer' || one.localName === 'a';
   const buttons = queryAll('*', layer).filter((one) => one.clientWidth < 80 && presses(one) && isVisible(one) && !isDisabled(one));
-  const above = buttons.filter((one) => one.getBoundingClientRect().bottom <= top + 1 && !buttons.some((outer) => outer !== one && outer.contains(one)));
+  const above = buttons.filter((one) => one.getBoundingClientRect().bottom <= top + 1 &&
+    !buttons.some((outer) => outer !== one && outer.contains(one)));
   const [wanted, other] = months < 0 ? [BACK, ONWARD] : [ONWARD, BACK];
-  const named = above.filter((one) => wanted.test(nameOf(one, 'button')) || (wanted.test(looksOf(one)) && !other.test(nameOf(one, 'button'))));
+  const named =
+    above.filter((one) => wanted.test(nameOf(one, 'button')) || (wanted.test(looksOf(one)) && !other.test(nameOf(one, 'button'))));
   const byYear = named.filter((one) => BY_YEAR.test(looksOf(one)));
   return (Math.abs(months) >= 12 ? byYear[0] : undefined) ?? named.find((one) => !byYear.includes(one));
 }
@@ -127,9 +133,11 @@ export function calendarStep({ id, year, month, day }: { id: number; year: numbe
   const yearField = Math.abs(months) > 12 ? yearFieldOf(nearest, year) : undefined;
   if (yearField) return { id: identified(yearField).id, takesYear: true, months };
   const next = months ? turnerOf(calendar.layer, nearest, months) : nearest.days[day - 1];
-  const isShut = (one: Element) => contains(nearest.panel, one) && (isDisabled(one) || /(^|[\s_-])disabled($|\s)/.test(one.getAttribute('class') ?? ''));
+  const isShut = (one: Element) =>
+    contains(nearest.panel, one) && (isDisabled(one) || /(^|[\s_-])disabled($|\s)/.test(one.getAttribute('class') ?? ''));
   if (!next || (!months && closest(next, isShut))) {
-    throw new Failure('VALUE_REJECTED', `The calendar of {target} does not offer that ${months ? 'month' : 'day'}.`, 'Choose another date.');
+    throw new Failure('VALUE_REJECTED', `The calendar of {target} does not offer that ${months ? 'month' : 'day'}.`,
+      'Choose another date.');
   }
   const isMarked = (one: Element) => contains(nearest.panel, one) && !contains(one, nearest.days[day === 1 ? 1 : 0]) && one.matches(CHOSEN);
   return { id: identified(next).id, months, chosen: !months && !!closest(next, isMarked) };

@@ -15,7 +15,7 @@ import { isReachable, standInOf } from '../standins';
 import { isChecked, valueOf } from '../state';
 import { Failure, type Line, type Selector } from '../types';
 import { datePatternOf, monthNames } from './dates';
-import { controlOf, isLocked, isTextInput, kindOf, offersList, partsIn, type Control, type Kind } from './kinds';
+import { controlOf, isLocked, isTextInput, kindOf, mayOpenList, offersList, partsIn, type Control, type Kind } from './kinds';
 import { partsWith, unitOf } from './parts';
 import { isPopupShowing, noteShown, popup, rememberPopup } from './popups';
 import { handlesOf, isPainted, readoutOf } from './unmarked';
@@ -63,7 +63,7 @@ function stateOf({ element, kind }: Control, line: Line): Field {
     line, kind, type: (element as HTMLInputElement).type ?? '', value: String(readout ?? valueOf(element)), checked: isChecked(element),
     sensitive: isSensitive(element), maxLength: Math.max((element as HTMLInputElement).maxLength ?? 0, 0),
     number: readout ?? numberIn('aria-valuenow'), min: numberIn('aria-valuemin'), max: numberIn('aria-valuemax'),
-    suggests: roleOf(element) === 'combobox', lists: offersList(element),
+    suggests: roleOf(element) === 'combobox', lists: kind ? offersList(element) : mayOpenList(element),
     searches: element.matches('search *, [role=search] *, [name=q], [name=query], [name=search]'),
     locked: !!isLocked(element), filled: !!kind && isFilled(element), multiple: element.hasAttribute('multiple'),
     disabled: isDisabled(element), grew: since.added.size > 0, busy: isAwaiting(), shown: element.checkVisibility(),

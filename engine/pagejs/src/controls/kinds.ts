@@ -1,10 +1,11 @@
 // Recognises each control as one kind. engine/control has a driver for each.
 import { closest, contains, drawnIn, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
-import { isMonospaced, isTerminal, surfaceOf, surfacesIn } from '../editors';
+import { isMonospaced, isTerminal, keepsSpaces, surfaceOf, surfacesIn } from '../editors';
 import { drawnRoleOf } from '../looks';
-import { isEditor, roleOf } from '../roles';
+import { isControl, isEditor, roleOf } from '../roles';
+import { isSensitive } from '../sensitive';
 import { isReachable } from '../standins';
-import { chipsOf } from './chips';
+import { chipsOf, hasEdge } from './chips';
 import { isCalendar, isDateField } from './dates';
 import { handlesOf, starsOf } from './unmarked';
 
@@ -14,7 +15,8 @@ export type Kind =
 
 const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
 const DROPDOWN = /(^|[\s_-])(select|dropdown|cascader|combobox|multiselect|autocomplete)/i;
-const TAGS = /(^|[\s_-])(tags?|tagify|chips?|tokens?)($|[\s_-]|input)/i;
+const TAGS = /(^|[\s_-])(tags?|tagify|chips?|token(?=-?field))($|[\s_-]|input|field)/i;
+const ARROW = '[class*=caret], [class*=chevron-down], [class*=arrow-down]';
 const COLOUR = /colou?r-?(picker|trigger|dropdown)/i;
 const CANDIDATES = 'input, textarea, select, [contenteditable], [role], [aria-haspopup], [aria-pressed]';
 
@@ -31,13 +33,19 @@ export function isCalled(element: Element, pattern: RegExp, levels = 3): boolean
   return false;
 }
 
-/** Something with no role that opens a list: it has an arrow, or the list waits unseen beside it. */
+/** Whether something that is not marked as a list says that it opens one: by an arrow, or by its author's name for it. */
 function opensList(element: Element): boolean {
   if (element.clientHeight > 100 || element.matches('a[href]:not([href="#"])')) return false;
-  const isArrowed = /[▾▼⌄˅]\s*$/.test(element.textContent) || element.querySelector('[class*=caret], [class*=chevron-down], [class*=arrow-down]');
-  const isHiddenList = (other: Element | null) => !!other && other.childElementCount > 1 && !other.checkVisibility();
-  if (roleOf(element)) return /^(true|menu|tree)$/.test(element.ariaHasPopup ?? '') || (isCalled(element, DROPDOWN, 2) && !!isArrowed);
-  return !!isArrowed || isCalled(element, DROPDOWN, 2) || isHiddenList(element.nextElementSibling);
+  const isArrowed = /[▾▼⌄˅]\s*$/.test(element.textContent) || !!element.querySelector(ARROW);
+  if (roleOf(element)) return /^(true|menu|tree)$/.test(element.ariaHasPopup ?? '') || (isCalled(element, DROPDOWN, 2) && isArrowed);
+  return isArrowed || isCalled(element, DROPDOWN, 2);
+}
+
+/** Whether it is worth a press to look for a list, where the caller says that there is one. A plain button is not. */
+export function mayOpenList(element: Element): boolean {
+  const beside = element.nextElementSibling;
+  const hasHiddenList = !!beside && beside.childElementCount > 1 && !beside.checkVisibility();
+  return !isControl(element) || hasHiddenList || element.matches('[aria-expanded], [aria-haspopup]') || isCalled(element, DROPDOWN, 3);
 }
 
 function isList(element: Element, role: string): boolean {
@@ -45,7 +53,17 @@ function isList(element: Element, role: string): boolean {
   return /^(combobox|listbox|radiogroup|tree)$/.test(role) || element.matches('[aria-haspopup=listbox], fieldset:has([type=radio])');
 }
 
-const isCode = (element: Element) => isEditor(element) && isMonospaced(element) && /^(pre|break)/.test(getComputedStyle(element).whiteSpace);
+const isCode = (element: Element) => isEditor(element) && isMonospaced(element) && keepsSpaces(element);
+
+/** A field of tags is a bare input in a box that also holds the chips. */
+function takesTags(input: Element): boolean {
+  if (!isTextInput(input) || hasEdge(input) || offersList(input) || isSensitive(input)) return false;
+  return isCalled(input, TAGS, 4) || chipsOf(input).length > 0;
+}
+
+/** Only in a block editor is Enter known to start a block. Elsewhere it may send a message. */
+const isBlock = (editor: Element) =>
+  editor.matches('[role=document], [data-block], p[contenteditable] + p, p:has(+ p[contenteditable])');
 
 /** The first that fits is the kind. */
 const KINDS: [Kind, (element: Element, role: string) => unknown][] = [
@@ -57,13 +75,13 @@ const KINDS: [Kind, (element: Element, role: string) => unknown][] = [
   ['check', (element, role) => /^(checkbox|switch|menuitemcheckbox)$/.test(role) || element.hasAttribute('aria-pressed')],
   ['radio', (_, role) => role.endsWith('radio')],
   ['slider', (element, role) => role === 'slider' || (role === 'spinbutton' && (!isInput(element) || isLocked(element)))],
-  ['block', (element) => isEditor(element) && element.matches('p, h1, h2, h3, h4, h5, h6, [role=document]')],
+  ['block', (element) => isEditor(element) && isBlock(element)],
   ['rich', isEditor],
   ['area', (element) => element instanceof HTMLTextAreaElement],
   ['colour', (element) => !isInput(element) && element.matches('button, [role=button]') && isCalled(element, COLOUR, 2)],
   ['date', isDateField],
   ['list', isList],
-  ['tags', (element) => isTextInput(element) && !offersList(element) && (isCalled(element, TAGS, 4) || chipsOf(element).length)],
+  ['tags', takesTags],
   ['number', (element, role) => isTextInput(element) && role === 'spinbutton'],
   ['text', isTextInput],
 ];
@@ -76,12 +94,15 @@ export function kindOf(element: Element): Kind | undefined {
 /** Whether a box that takes text has a list of the page's own to choose from. */
 export function offersList(input: Element): boolean {
   if (!isTextInput(input) || input.list || input.ariaHasPopup === 'dialog') return false;
-  return input.matches('[role=combobox], [role=combobox] *, [aria-autocomplete=list], [aria-autocomplete=both]') || isCalled(input, DROPDOWN, 4);
+  return input.matches('[role=combobox], [role=combobox] *, [aria-autocomplete=list], [aria-autocomplete=both]') ||
+    isCalled(input, DROPDOWN, 4);
 }
 
 /** The box for text that a combobox is only the frame of. */
-const boxIn = (frame: Element) =>
-  frame.matches('[role=combobox]') ? [...frame.querySelectorAll('input')].find((box) => isTextInput(box) && !isLocked(box) && isVisible(box)) : undefined;
+function boxIn(frame: Element): Element | undefined {
+  const boxes = frame.matches('[role=combobox]') ? [...frame.querySelectorAll('input')] : [];
+  return boxes.find((box) => isTextInput(box) && !isLocked(box) && isVisible(box));
+}
 
 /** The controls inside an element, without those that are only a part of another, or its list. */
 export function controlsIn(element: Element): Element[] {
@@ -115,7 +136,8 @@ export function partsIn(element: Element): Control[] {
   return [...marked, ...[...new Set(handles)].map((handle): Control => ({ element: handle, kind: 'slider' }))];
 }
 
-const isColourPanel = (element: Element) => element.clientHeight < 500 && drawnIn(element, '*').slice(0, 4).some((part) => COLOUR.test(part.localName));
+const isColourPanel = (element: Element) =>
+  element.clientHeight < 500 && drawnIn(element, '*').slice(0, 4).some((part) => COLOUR.test(part.localName));
 
 function heldBy(element: Element): Control | undefined {
   const inner = partsIn(element);

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { fitting } from './labels';
 
-const options = [['Female', 'f'], ['North', 'n'], ['North East', 'ne'], ['Paris', '1'], ['Paris', '2'], ['Peru', 'pe'], ['Peru', 'pe'], ['n', 'x']]
+const options =
+  [['Female', 'f'], ['North', 'n'], ['North East', 'ne'], ['Paris', '1'], ['Paris', '2'], ['Peru', 'pe'], ['Peru', 'pe'], ['n', 'x']]
   .map(([label, value]) => ({ label, value }));
 const values = (wanted, whole) => fitting(options, wanted, whole).map(({ value }) => value);
 

@@ -18,7 +18,7 @@ import { fitting, fold, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
 import { isLastLit, starsOf } from './unmarked';
 
-const OPTION = '[role=option], [role=radio], [role=menuitemradio], [role=menuitemcheckbox], [role=menuitem], [role=treeitem], input[type=radio]';
+const OPTION = '[role=option], [role=radio], [role^=menuitem], [role=treeitem], input[type=radio]';
 const SCROLLING_TIME = 12_000;
 
 interface Option extends Labelled {
@@ -51,8 +51,9 @@ function pick(elements: Element[], wanted: string, whole?: boolean): Option {
     const hint = 'Give a label or a value that only one of them has.';
     throw new Failure('AMBIGUOUS', `That fits ${found.length} options of {target}: ${named.join(', ')}.`, hint);
   }
-  if (isDisabled(found[0].element)) throw new Failure('NOT_INTERACTABLE', `The option ${quote(found[0].label)} is disabled.`, 'Choose another.');
-  return found[0];
+  const [only] = found;
+  if (isDisabled(only.element)) throw new Failure('NOT_INTERACTABLE', `The option ${quote(only.label)} is disabled.`, 'Choose another.');
+  return only;
 }
 
 interface Choice {
@@ -128,16 +129,28 @@ function successorOf(widget?: Element): Element | undefined {
 function isOpen(widget: Element): boolean {
   if (widget.ariaExpanded) return widget.ariaExpanded === 'true';
   const hangsBelow = (part: Element) => layerAround(part) === part && part.childElementCount > 1 && part.clientHeight > widget.clientHeight;
-  return buttonsOf(widget).length > 0 || declaredOptions(widget).some(isReachable) || [...widget.children].filter(isVisible).some(hangsBelow);
+  return buttonsOf(widget).length > 0 || declaredOptions(widget).some(isReachable) ||
+    [...widget.children].filter(isVisible).some(hangsBelow);
 }
+
+function shownBy(widget: Element): string {
+  const around = (standInOf(widget) ?? widget.parentElement?.parentElement) as HTMLElement | undefined;
+  const text = widget instanceof HTMLInputElement ? widget.value || around?.innerText : (widget as HTMLElement).innerText;
+  return tidy(text?.replace(/[▾▼⌄˅]/g, ''));
+}
+
+let shownBefore = '';
 
 /** Starts to work a list, and says how it stands. */
 export function beginList({ id }: { id: number }): { open: boolean; buttons: boolean; single: boolean; chips: string[] } {
   const widget = resolve(id).element;
   const [open, buttons] = [isOpen(widget), buttonsOf(widget)];
   if (!buttons.length) noteShown(widget, open);
+  shownBefore = shownBy(widget);
   trail = [];
-  for (let at = widget; at.parentElement; at = at.parentElement) trail.push({ parent: at.parentElement, index: [...at.parentElement.children].indexOf(at) });
+  for (let at = widget; at.parentElement; at = at.parentElement) {
+    trail.push({ parent: at.parentElement, index: [...at.parentElement.children].indexOf(at) });
+  }
   const single = buttons.length > 0 && buttons.every((one) => kindOf(one) !== 'check');
   return { open: open || buttons.length > 0, buttons: buttons.length > 0, single, chips: chipsOf(widget).map(({ text }) => text) };
 }
@@ -149,7 +162,8 @@ function widgetOf(id: number): Element {
 }
 
 function searchBoxOf(widget: Element): Element | undefined {
-  const typeable = (element: Element | null) => (isTextInput(element) || element?.localName === 'textarea') && !isLocked(element!) && isReachable(element!);
+  const typeable = (element: Element | null) =>
+    (isTextInput(element) || element?.localName === 'textarea') && !isLocked(element!) && isReachable(element!);
   if (typeable(widget)) return widget;
   const [inner, active] = [queryAll('input, textarea', widget).find(typeable), focused()];
   if (inner) return inner;
@@ -193,10 +207,18 @@ async function scrollTo(widget: Element, pane: Element, value: string): Promise<
     const options = optionsOf(widget, pane);
     if (fitting(options.map(described), value, true).length || top + pane.clientHeight >= pane.scrollHeight) return options;
     if (performance.now() > until) {
-      throw new Failure('NOT_FOUND', '{target} has too many options to look through.', 'Scroll its list near to the option, and choose again.');
+      throw new Failure('NOT_FOUND', '{target} has too many options to look through.',
+        'Scroll its list near to the option, and choose again.');
     }
     top += Math.max(pane.clientHeight - options[0].clientHeight, 20);
   }
+}
+
+interface Sought {
+  id: number;
+  value: string;
+  whole?: boolean;
+  scroll?: boolean;
 }
 
 interface Offered {
@@ -210,7 +232,7 @@ interface Offered {
 const takesSeveral = (option: Element) => kindOf(option) === 'check' || !!closest(option, (outer) => outer.ariaMultiSelectable === 'true');
 
 /** Finds an option. `scroll` looks beyond those that are drawn. */
-export async function option({ id, value, whole, scroll }: { id: number; value: string; whole?: boolean; scroll?: boolean }): Promise<Offered> {
+export async function option({ id, value, whole, scroll }: Sought): Promise<Offered> {
   const widget = widgetOf(id);
   const drawn = optionsOf(widget);
   const pane = scroll && !fitting(drawn.map(described), value, true).length ? virtualPaneOf(drawn) : undefined;
@@ -228,13 +250,16 @@ export function showsChoice({ id, option, label }: { id: number; option: number;
   const [widget, picked] = [successorOf(current(id)), option ? current(option) : undefined];
   if (picked && isChosen(picked)) return true;
   if (!widget) return false;
-  if ([...chipsOf(widget).map(({ text }) => text), ...drawnChoices(widget).flatMap(withSteps)].some((text) => fold(text) === fold(label))) return true;
-  if (!option) return isTextInput(widget) && !widget.value && hasWords((boxOf(widget) as HTMLElement).innerText, label);
+  const drawn = [...chipsOf(widget).map(({ text }) => text), ...drawnChoices(widget).flatMap(withSteps)];
+  if (drawn.some((text) => fold(text) === fold(label))) return true;
+  const isTag = (part: Element) => fold(part.textContent.replace(/[×✕✖]/g, '')) === fold(label) && isVisible(part);
+  if (!option) return isTextInput(widget) && !widget.value && drawnIn(boxOf(widget), '*').some(isTag);
   if (widget.matches(OPTION) || buttonsOf(widget).length) return !!picked && isDrawnSelected(picked) && !picked.ariaSelected;
   // While the list is still open, a text box may hold no more than what was typed to search it.
   if (picked && isVisible(picked) && (widget.contains(picked) || (widget instanceof HTMLInputElement && !widget.readOnly))) return false;
-  const around = (standInOf(widget) ?? widget.parentElement?.parentElement) as HTMLElement | undefined;
-  const text = widget instanceof HTMLInputElement ? widget.value || around?.innerText : (widget as HTMLElement).innerText;
+  const text = shownBy(widget);
+  // "Not approved" has the words of "Approved", so a text that has not changed must be the label itself.
+  if (text === shownBefore) return wordsOf(text) === wordsOf(label) || text.split(', ').includes(label);
   return !!text && (hasWords(text, label) || ` ${wordsOf(label)} `.startsWith(` ${wordsOf(text)} `));
 }
 

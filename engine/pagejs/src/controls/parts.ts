@@ -26,6 +26,7 @@ export function partsWith(box: Element): Element[] {
   const parts = group && !group.matches('tr, body') ? controlsIn(group) : [];
   if (parts.length > 1 && parts.every(unitOf)) return parts;
   const isRow = parts.every((part) => isShort(part) && Math.abs(part.getBoundingClientRect().top - box.getBoundingClientRect().top) < 5);
-  const isOneValue = parts.every((part) => (part as HTMLInputElement).maxLength === 1) || parts.every((part) => !(part as HTMLInputElement).labels?.length || part === parts[0]);
+  const inputs = parts as HTMLInputElement[];
+  const isOneValue = inputs.every(({ maxLength }) => maxLength === 1) || inputs.slice(1).every(({ labels }) => !labels?.length);
   return isRow && isOneValue && !isSection && box.getAttribute('type') !== 'number' ? parts.slice(parts.indexOf(box)) : [];
 }

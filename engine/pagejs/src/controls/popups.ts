@@ -48,7 +48,8 @@ export function rememberPopup(control: Element, found = broughtUp(control)): boo
 
 export const popup = () => (isPopupShowing() ? sample : undefined);
 
-export const isPopupShowing = () => !!sample && isVisible(sample) && sample.checkVisibility({ opacityProperty: true }) && sample.clientHeight > 0;
+export const isPopupShowing = () =>
+  !!sample && isVisible(sample) && sample.checkVisibility({ opacityProperty: true }) && sample.clientHeight > 0;
 
 /** Whether a press that was to open the control has shut it. */
 export const hasShut = (control: Element) => shown().length < earlierCount && !broughtUp(control).length;

@@ -40,8 +40,9 @@ export async function copied({ id }: { id: number }): Promise<string> {
 
 /** Whether a screen of fixed-width text has just come to show what was typed, as a terminal's does. */
 export function echoes({ id, text }: { id: number; text: string }): boolean {
-  const isScreen = (element: Element) => element !== nodeOf(id) && isVisible(element) && isMonospaced(element);
-  return [...since.added].some((element) => isScreen(element) && element.textContent.replaceAll('\u00a0', ' ').trimEnd().endsWith(text.trimEnd()));
+  const isScreen = (element: Element) => element !== nodeOf(id) && isVisible(element) && isMonospaced(element) && element.clientHeight > 0;
+  const endsSo = (screen: Element) => screen.textContent.replaceAll('\u00a0', ' ').trimEnd().endsWith(text.trimEnd());
+  return [...since.added].filter(isScreen).some(endsSo);
 }
 
 /** Whether the page's editors hold a text between them, as the blocks of one do. */

@@ -9,7 +9,8 @@ const isCalled = (element: Element, pattern: RegExp) => pattern.test(element.get
 
 /** The handles of the slider that an element is, or is a handle of. */
 export function handlesOf(element: Element): Element[] {
-  const track = closest(element, (outer) => outer.clientHeight > 60 || (!outer.matches(HANDLE) && isCalled(outer, /(^|[\s_-])slider($|\s)/)));
+  const track =
+    closest(element, (outer) => outer.clientHeight > 60 || (!outer.matches(HANDLE) && isCalled(outer, /(^|[\s_-])slider($|\s)/)));
   if (!track || track.clientHeight > 60 || track.querySelector('[role=slider], input')) return [];
   return [...track.querySelectorAll(HANDLE)].filter((handle) => handle.clientWidth < 50 && isVisible(handle));
 }
@@ -30,7 +31,8 @@ export function starsOf(element: Element): Element[] {
   const isRating = (one: Element) => isCalled(one, /(^|[\s_-])(rate|rating|stars)($|\s)/) && one.childElementCount >= 3;
   const rating = closest(element, (outer) => outer.clientHeight > 100 || isRating(outer));
   const stars = rating && isRating(rating) ? [...rating.children] : [];
-  const isPlain = (star: Element) => star.localName === stars[0].localName && !tidy(star.textContent).match(/\w/) && !star.querySelector('input');
+  const isPlain = (star: Element) =>
+    star.localName === stars[0].localName && !tidy(star.textContent).match(/\w/) && !star.querySelector('input');
   return stars.length <= 10 && stars.every(isPlain) && !rating?.matches('[role=slider]') ? stars : [];
 }
 

@@ -83,4 +83,6 @@ const guardForms = {
 await build({
   entryPoints, outdir: resolve(folder, 'dist'), inject: [guard], plugins: [guardForms],
   bundle: true, minify: true, target: 'chrome120', logLevel: 'warning',
+  // V8 checks each literal as it loads a script, which takes long for one with \p{…}. This makes those on first use instead.
+  supported: { 'regexp-unicode-property-escapes': false },
 });

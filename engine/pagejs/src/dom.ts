@@ -53,6 +53,16 @@ export function queryAll(css: string, scope?: Element): Element[] {
   return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
+let marked: Element[] | undefined;
+
+/** The document's elements that fit a selector of roles, dialogs, popovers or text areas. One search serves a whole call. */
+export function queryMarked(css: string): Element[] {
+  if (!marked) queueMicrotask(() => (marked = undefined));
+  const tagged = (name: string) => [...document.getElementsByTagName(name)];
+  marked ??= [...new Set([...document.querySelectorAll('[role], [popover]'), ...tagged('dialog'), ...tagged('textarea')])];
+  return marked.filter((element) => element.matches(css));
+}
+
 /** What is drawn inside an element and fits a selector. Unlike a query, it finds what a component has in its slots. */
 export function drawnIn(element: Element, css: string): Element[] {
   const children = [...childrenOf(element)].filter((child) => child instanceof Element);

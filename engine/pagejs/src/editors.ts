@@ -1,5 +1,5 @@
 // Code editors and terminals draw their own text, and hear the keys through an input that cannot be seen.
-import { closest, isVisible, parentOf } from './dom';
+import { closest, isVisible, parentOf, queryMarked } from './dom';
 
 const MONOSPACE = /mono|courier|consol|menlo/i;
 const MARGIN = '[class*=gutter i], [class*=line-number i], [class*=measure i]';
@@ -31,7 +31,8 @@ export function surfaceOf(input: Element): Element | undefined {
 
 /** The surfaces in a document or a shadow root, each with its input. */
 export function surfacesIn(root: ParentNode): [surface: Element, input: Element][] {
-  return [...root.querySelectorAll('textarea, [role=textbox]')].flatMap((input): [Element, Element][] => {
+  const INPUT = 'textarea, [role=textbox]';
+  return (root === document ? queryMarked(INPUT) : [...root.querySelectorAll(INPUT)]).flatMap((input): [Element, Element][] => {
     const surface = surfaceOf(input);
     return surface ? [[surface, input]] : [];
   });

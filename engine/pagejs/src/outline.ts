@@ -1,7 +1,7 @@
 // Reading the page: its outline, and descriptions of single elements.
 import { endAction } from './activity';
 import { rebase } from './changes';
-import { contains, elementAt, focused, isVisible, queryAll, rootsIn } from './dom';
+import { contains, elementAt, focused, isVisible, queryAll, queryMarked, rootsIn } from './dom';
 import { requireRevealed } from './hosts';
 import { isActionable, type Item } from './items';
 import { lineMaker, lineOf, withoutEchoes } from './lines';
@@ -44,7 +44,7 @@ export function outline({ id, offset }: { id?: number; offset?: number }): Outli
   if (id === undefined && offset === undefined) {
     const { items, missed } = rebase(document.getElementsByTagName('*').length < 400);
     endAction();
-    const modal = [...document.querySelectorAll('dialog, [role=dialog], [role=alertdialog]')].findLast(isModal);
+    const modal = queryMarked('dialog, [role=dialog], [role=alertdialog], [role][aria-modal=true]').findLast(isModal);
     const inside = modal ? items.filter((item) => contains(modal, item.element)) : [];
     return { title, lines: linesOf(items), next: isBigPage() ? 0 : undefined, modal: inside.length > 0, missed };
   }

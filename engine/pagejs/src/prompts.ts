@@ -8,7 +8,6 @@ const PRINT_QUESTION = 'Print this page?\u2063';
 const ANSWER_TIME = 150;
 
 const signal = console.debug.bind(console, questions);
-const stateOf = navigator.permissions?.query.bind(navigator.permissions);
 
 function guardPrinting(view: Window): void {
   const ask = view.confirm.bind(view);
@@ -25,7 +24,7 @@ function guardPrinting(view: Window): void {
 /** Signals a permission if the request for it is still unanswered after a moment, and has not been granted before. */
 function expectAnswer(permission: string): () => void {
   const timer = setTimeout(async () => {
-    const status = await stateOf?.({ name: permission as PermissionName }).catch(() => undefined);
+    const status = await navigator.permissions?.query({ name: permission as PermissionName }).catch(() => undefined);
     if ((status?.state ?? 'prompt') === 'prompt') signal(permission);
   }, ANSWER_TIME);
   return () => clearTimeout(timer);

@@ -1,7 +1,7 @@
 // Walks the rendered page into items, in reading order.
 import { watch } from './activity';
 import { foldClickable } from './clickables';
-import { childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, quote, scrolls, shadowOf, tidy } from './dom';
+import { childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, queryMarked, quote, scrolls, shadowOf, tidy } from './dom';
 import { isTerminal, surfacesIn } from './editors';
 import { gridOf, type Places } from './grid';
 import { suspect } from './hosts';
@@ -72,7 +72,7 @@ export function walk(scope: Scope = {}): Item[] {
 
 /** The ancestors of what is on screen: a fixed banner can be the child of something far away. */
 function onScreenPaths(): Set<Element> {
-  const seeds: (Element | null)[] = [...document.querySelectorAll('dialog[open], [role=dialog], [role=alertdialog], [role=alert], :popover-open')];
+  const seeds: (Element | null)[] = queryMarked('dialog[open], [role=dialog], [role=alertdialog], [role=alert], :popover-open');
   for (const x of [0.03, 0.5, 0.95]) for (const y of [0.03, 0.5, 0.96]) seeds.push(elementAt(x * innerWidth, y * innerHeight));
   const paths = new Set<Element>();
   for (let element of seeds) for (; element && !paths.has(element); element = parentOf(element)) paths.add(element);

@@ -39,16 +39,16 @@ interface Field {
   max: number | null;
   maxLength: number;
   suggests: boolean;
-  lists: boolean;
-  searches: boolean;
   locked: boolean;
-  filled: boolean;
   multiple: boolean;
   disabled: boolean;
   shown: boolean;
   catches: boolean;
   grew: boolean;
   busy: boolean;
+  lists?: boolean;
+  searches?: boolean;
+  filled?: boolean;
   pattern?: string;
   months?: string[][];
   unit?: string;
@@ -63,9 +63,7 @@ function stateOf({ element, kind }: Control, line: Line): Field {
     line, kind, type: (element as HTMLInputElement).type ?? '', value: String(readout ?? valueOf(element)), checked: isChecked(element),
     sensitive: isSensitive(element), maxLength: Math.max((element as HTMLInputElement).maxLength ?? 0, 0),
     number: readout ?? numberIn('aria-valuenow'), min: numberIn('aria-valuemin'), max: numberIn('aria-valuemax'),
-    suggests: roleOf(element) === 'combobox', lists: kind ? offersList(element) : mayOpenList(element),
-    searches: element.matches('search *, [role=search] *, [name=q], [name=query], [name=search]'),
-    locked: !!isLocked(element), filled: !!kind && isFilled(element), multiple: element.hasAttribute('multiple'),
+    suggests: roleOf(element) === 'combobox', locked: !!isLocked(element), multiple: element.hasAttribute('multiple'),
     disabled: isDisabled(element), grew: since.added.size > 0, busy: isAwaiting(), shown: element.checkVisibility(),
     catches: element === focused() && onlyHearsKeys(element) && kind === 'area',
   };
@@ -81,6 +79,8 @@ function inFull(control: Control, line: Line, isPart = false): Field {
   const isDated = kind === 'date' || kind === 'picker' || parts.length > 1;
   return {
     ...stateOf(control, line), pattern: kind === 'date' ? datePatternOf(element) : undefined, months: isDated ? monthNames() : undefined,
+    lists: kind ? offersList(element) : mayOpenList(element), filled: !!kind && isFilled(element),
+    searches: element.matches('search *, [role=search] *, [name=q], [name=query], [name=search]'),
     unit: isPart ? unitOf(element) : undefined,
     options: isPart && element instanceof HTMLSelectElement ? [...element.options].map(({ label }) => label.trim()) : undefined,
     parts: parts.map(asPart),

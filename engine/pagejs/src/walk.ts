@@ -1,7 +1,9 @@
 // Walks the rendered page into items, in reading order.
 import { watch } from './activity';
 import { foldClickable } from './clickables';
-import { childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, queryMarked, quote, scrolls, shadowOf, tidy } from './dom';
+import {
+  childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, queryMarked, quote, scrolls, shadowOf, tidy,
+} from './dom';
 import { isTerminal, surfacesIn } from './editors';
 import { gridOf, type Places } from './grid';
 import { suspect } from './hosts';

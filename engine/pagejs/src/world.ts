@@ -4,8 +4,10 @@ import { adapt } from './adapter';
 import { changes, shownFrames } from './changes';
 import { chat } from './chat';
 import { calendarStep } from './controls/dates';
-import { conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, pickerParts } from './controls/fields';
-import { readBack, setPicker, showsColour, showsPopup, twin } from './controls/fields';
+import {
+  conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, pickerParts, readBack, setPicker, showsColour, showsPopup,
+  twin,
+} from './controls/fields';
 import { beginList, listState, option, selectNative, showsChoice, stray } from './controls/lists';
 import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';

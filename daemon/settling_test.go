@@ -225,3 +225,14 @@ func TestBatch(t *testing.T) {
 	c.Fail(action.RefStale, "batch", P{"steps": []P{step("type", P{"selector": "input", "text": "y"}), step("click", P{"ref": "@e99999999"}), press}}).
 		Has("Step 2 of 3", `value="y"`).Lacks("got y")
 }
+
+func TestATabInTheBackgroundGetsItsFrames(t *testing.T) {
+	t.Parallel()
+	site := kit.NewSite(t, map[string]string{"/": `<p id=clock></p><script>let drawn = 0;
+		(function draw() { clock.textContent = ++drawn; drawn === 600 ? fetch('/drawn') : requestAnimationFrame(draw) })()</script>`})
+	c := owner(t)
+	c.Do("tabs", P{"op": "new"})
+	c.Go(site.URL)
+	// At one frame a second, this would take ten minutes.
+	kit.Eventually(t, "the frames come", func() bool { return c.Do("query", P{"selector": "p"}).Error == nil && site.Hits("/drawn") > 0 })
+}

@@ -8,12 +8,13 @@ import (
 
 const drawingLasts = 10 * time.Second
 
-// keepDrawing has a tab in the background drawn while it is used. A browser that we did not launch
-// would otherwise give it hardly a frame, and never finish a picture of it. A tab that is being
+// keepDrawing has a tab in the background drawn while it is used. The browser would otherwise give it
+// one frame a second, and may never finish a picture of it. A tab that is being
 // filmed is drawn, so it is filmed, at one pixel.
 func (t *Tab) keepDrawing() {
 	t.browser.update(func() {
-		if t.browser.options.Launched || t.session.ID == "" || t.drawing != nil && t.drawing.Reset(drawingLasts) {
+		isInFront := t.browser.options.Launched && t.browser.options.Headless && len(t.browser.targets) == 1
+		if isInFront || t.session.ID == "" || t.drawing != nil && t.drawing.Reset(drawingLasts) {
 			return
 		}
 		send(t.session, page.StartScreencast, page.StartScreencastParams{MaxWidth: 1, MaxHeight: 1})

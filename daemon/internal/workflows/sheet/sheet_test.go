@@ -172,3 +172,18 @@ func FuzzFormat(f *testing.F) {
 		}
 	})
 }
+
+func TestAWorkbookAsText(t *testing.T) {
+	book := excelize.NewFile()
+	_, _ = book.NewSheet("Notes")
+	_ = book.SetSheetRow("Sheet1", "A1", &[]any{"Name", nil, "Town", "Sum"})
+	_ = book.SetSheetRow("Sheet1", "A3", &[]any{"King, Ada", nil, nil, 12.5})
+	_ = book.SetCellValue("Notes", "XFD9", "far")
+	const want = "[sheet \"Sheet1\"]\nName,Town,Sum\n\"King, Ada\",,12.5\n[sheet \"Notes\"]\nfar\n"
+	if text, _, err := WorkbookText(saved(book)); text != want || err != nil {
+		t.Errorf("%q (%v)", text, err)
+	}
+	if _, isWorkbook, _ := WorkbookText([]byte("a,b")); isWorkbook {
+		t.Error("CSV was taken for a workbook")
+	}
+}

@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && unix
 
 // Package apps is a test bed of software that others wrote: real web apps, and galleries of widget libraries.
 //

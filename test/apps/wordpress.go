@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && unix
 
 package apps
 

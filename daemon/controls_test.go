@@ -1,8 +1,10 @@
 package daemon_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"architect-tool/action"
@@ -196,4 +198,43 @@ func TestWhatOnlyLooksLikeSuccess(t *testing.T) {
 	c.Is("[...code.children].map((box) => box.value).join()", `"1,2,"`)
 	fillIn(c, "#code", []string{"4", "", "6"})
 	c.Is("[...code.children].map((box) => box.value).join()", `"4,,6"`)
+}
+
+func TestAListThatGoesBackToItsPrompt(t *testing.T) {
+	t.Parallel()
+	const options = `; value = ''"><option value="">Choose<option>Owner</select>`
+	c, _ := open(t, say+`<div id=rules></div><select id=command onchange="rules.innerHTML += '<p>' + value + ' <input>'`+options+
+		`<select id=refusing onchange="say(value + ' is not served')`+options)
+	c.Do("select", P{"selector": "#command", "value": "Owner"}).Has("acted on the choice", "textbox")
+	c.Fail(action.ValueRejected, "select", P{"selector": "#refusing", "value": "Owner"})
+}
+
+func TestControlsWithNoMarkupOfTheirKind(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, `<div><div id=size style="cursor:pointer" onclick="sizes.hidden = false">Any</div>
+		<ul id=sizes hidden style="cursor:pointer" onclick="size.textContent = event.target.textContent; hidden = true"><li>L<li>XL</ul></div>
+		<div id=box class=tags style="border:1px solid"><span id=entry contenteditable style="display:inline-block;min-width:90px"></span></div>
+		<script>entry.onkeydown = (event) => { if (event.key !== 'Enter') return; event.preventDefault();
+			entry.insertAdjacentHTML('beforebegin', '<b>' + entry.textContent + '<i class=remove onclick="parentNode.remove()">×</i></b>');
+			entry.textContent = '' }</script>`)
+	fillIn(c, "#size", "XL")
+	fillIn(c, "#entry", "old")
+	fillIn(c, "#entry", []string{"red", "dark blue"})
+	c.Is("[size.textContent, box.textContent]", `["XL","red×dark blue×"]`)
+}
+
+func TestAnEditorThatDrawsAPartSaysSo(t *testing.T) {
+	t.Parallel()
+	editor := func(id string, room int) string {
+		return fmt.Sprintf(`<div id=%s style="font:16px/20px monospace;height:60px;overflow:auto"><textarea style="position:absolute;opacity:0">
+			</textarea><div style="height:%dpx"><div>a = 1</div><div>b = 2</div><div>c = 3</div></div></div>`, id, room)
+	}
+	c, first := open(t, editor("long", 900)+editor("short", 60))
+	const partly = "only the lines in view"
+	if strings.Count(first.Text, partly) != 1 {
+		t.Errorf("want one editor marked:\n%s", first.Text)
+	}
+	c.Do("get_page_text", nil).Has(partly)
+	c.Do("extract", P{"selector": "#long"}).Has("c = 3", partly)
+	c.Do("extract", P{"selector": "#short"}).Has("c = 3").Lacks(partly)
 }

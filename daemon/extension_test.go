@@ -21,7 +21,7 @@ var extensionDisplay = os.Getenv("TEST_EXTENSION_ON")
 
 // engineTests hold the tests of the engine and its guards.
 var engineTests = strings.Fields(`fields pointer reading settling policy sessions focus webmcp parts editing stopping resending gate
-	searching outline controls clobbering`)
+	searching outline controls clobbering pdfs`)
 
 // notThroughTheExtension are about a browser that the daemon launches. docs/tested.md lists them.
 var notThroughTheExtension = []string{"TestSigningInWithNoDebugging", "TestProfilesKeepTheirOwnLogins", "TestAPictureHasTheImagesThatWereNotYetDrawn"}

@@ -150,3 +150,18 @@ func TestAPopupIsInFrontWhenItIsThePersons(t *testing.T) {
 		stays("the person's own " + kind)
 	}
 }
+
+func TestKeysForAnotherProgramDoNotReachTheAgentsPage(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.agent.Do("ask_human", P{"message": "Watch this", "wait": 0})
+	d.awaitFront("Agent")
+	kit.Background(t, kit.On(d.display, "xev", "-name", "Editor"))
+	d.awaitFront("Editor")
+	kit.Background(t, kit.On(d.display, "xdotool", "key", "--repeat", "100000", "--delay", "5", "--repeat-delay", "5", "Return"))
+	for n := 1; n <= 8; n++ {
+		d.agent.Click("#count")
+		d.awaitFront("Editor")
+	}
+	d.agent.Do("read_page", nil).Has("count 8")
+}

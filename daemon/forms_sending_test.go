@@ -57,18 +57,24 @@ func TestAutofillKeepsToTheMainForm(t *testing.T) {
 
 func TestAutofillSaysSubmittedOnlyOfWhatWas(t *testing.T) {
 	writeIn(t, shared, "answers.jsonc", `{"Email": "a@b.c", "Country": "Canada", "Note": "one\ntwo\n", "City": "Bath\n"}`)
+	const lateAnswer = `<p id=says></p><button>Send</button></form>`
 	c, site := owner(t), kit.NewSite(t, map[string]string{
 		"/dead":   `<form>` + emailField + `<button type=button>Send</button></form>`,
 		"/taken":  `<form onsubmit="says.innerText = 'That is already taken'; return false">` + emailField + `<p id=says></p><button>Send</button></form>`,
 		"/wizard": `<form action=/dead>` + emailField + `<button>Next</button></form>`,
 		"/refuse": `<form action=/422 method=post>` + emailField + `<button>Send</button></form>`,
 		"/fail":   `<form onsubmit="fetch('/500', {method: 'POST'}); return false">` + emailField + `<button>Send</button></form>`,
+		"/back":   `<form action=/marked method=post>` + emailField + `<button>Send</button></form>`,
+		"/marked": `<form><input aria-label=Sähköposti aria-invalid=true value=a@b.c><button>Lähetä</button></form>`,
+		"/late":   `<form onsubmit="fetch('/dead').then(() => says.innerText = 'That failed'); return false">` + emailField + lateAnswer,
 		"/eager":  `<form action=/wizard><label>Country <select onchange="form.submit()"><option><option>Canada</select></label><label>City <input></label></form>`,
 		"/enter":  `<form action=/sent><label>Note <input></label><label>City <input role=combobox aria-expanded=false></label><button>Send</button></form>`,
 	})
 	site.HandleFunc("/422", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Taken", http.StatusUnprocessableEntity) })
 	site.HandleFunc("/500", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Broken", http.StatusInternalServerError) })
-	for path, says := range map[string]string{"/dead": "no sign that the form was sent", "/taken": "seems to complain", "/wizard": "still shows a form"} {
+	for path, says := range map[string]string{
+		"/dead": "no sign that the form was sent", "/taken": "seems to complain", "/late": "seems to complain", "/wizard": "still shows a form",
+	} {
 		c.Go(site.URL + path)
 		if result := kit.Result[filledForm](c.Do("autofill", P{"submit": true}).Has(says)); result.Submitted || result.MorePages != (path == "/wizard") {
 			t.Errorf("%s: %+v", path, result)
@@ -76,6 +82,8 @@ func TestAutofillSaysSubmittedOnlyOfWhatWas(t *testing.T) {
 	}
 	c.Go(site.URL + "/refuse")
 	c.Fail(action.ValueRejected, "autofill", P{"submit": true}).Has("refused the form: POST /422 422")
+	c.Go(site.URL + "/back")
+	c.Fail(action.ValueRejected, "autofill", P{"submit": true}).Has("Sähköposti is not valid")
 	c.Go(site.URL + "/fail")
 	c.Fail(action.OutcomeUnknown, "autofill", P{"submit": true}).Has("went wrong: POST /500 500").Lacks("Not submitted")
 	c.Go(site.URL + "/eager")

@@ -64,6 +64,18 @@ func TestAPDFInATabReadsAsItsTextAndSavesAsItsFile(t *testing.T) {
 	}
 }
 
+func TestAPDFsTableKeepsItsColumns(t *testing.T) {
+	t.Parallel()
+	c, path := owner(t), filepath.Join(t.TempDir(), "bill.pdf")
+	file := printed(t, c, `<h1>Your statement</h1><table width=600><tr><th>Item<th>Debit<th>Credit
+		<tr><td>Rent, <b>all</b> of Avenue Two<td>500.00<td><tr><td>Refund<td><td>70.25</table>`)
+	if err := os.WriteFile(path, file, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c.Do("read_file", P{"path": path, "timeout": "2m"}).
+		Has("Your statement\nItem | Debit | Credit\nRent, all of Avenue Two | 500.00 |\nRefund | | 70.25")
+}
+
 func TestReadFile(t *testing.T) {
 	t.Parallel()
 	c, folder := owner(t), t.TempDir()

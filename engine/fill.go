@@ -22,6 +22,10 @@ type filled struct {
 	world *world
 }
 
+func (p *Page) control(target element, f control.Field, request control.Request) filled {
+	return filled{control.New(hands{p, target.world}, f, p.subject, request), target.world}
+}
+
 // Fill sets controls in order, each in the way that suits it, and presses Enter if submit is set.
 // It stops at the first that fails, so nothing is submitted with a wrong value.
 func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, error) {
@@ -58,7 +62,7 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 
 func (p *Page) set(ctx context.Context, fill Fill) (one filled, err error) {
 	err = p.withField(ctx, fill.Selector, func(target element, f control.Field) error {
-		one = filled{control.New(hands{p, target.world}, f, p.subject, fill.Request), target.world}
+		one = p.control(target, f, fill.Request)
 		if f.Catches && len(fill.Values) == 1 {
 			return one.Insert(ctx, fill.Values[0])
 		}

@@ -52,7 +52,7 @@ func (p *Page) fillEmpty(ctx context.Context, fill Fill) (one filled, err error)
 		if f.Filled {
 			return ErrFilled
 		}
-		one = filled{control.New(hands{p, target.world}, f, p.subject, fill.Request), target.world}
+		one = p.control(target, f, fill.Request)
 		err := one.Set(ctx)
 		changed = p.sent
 		return err

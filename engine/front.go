@@ -139,6 +139,7 @@ func (t *Tab) undoClick(before front, epoch int) {
 	}) {
 		return
 	}
+	defer locked(t, t.takeFront)()
 	undo := func() bool { return b.putBack(ctx, before, own.WindowID, isMinimized(own.Bounds)) }
 	_ = t.waitUntil(ctx, time.Now().Add(frontWait), func() bool { return t.epoch >= epoch })
 	// Once the click is undone, whatever else the action waits for is no reason to go on.
@@ -155,10 +156,12 @@ func (t *Tab) undoPopup(popup *Tab) {
 	// The action waits, so that the next one does not take the popup for the person's choice.
 	before, until := t.front, time.Now().Add(frontWait)
 	t.popupDue = until
+	givenBack := popup.takeFront()
 	go func() {
 		ctx, cancel := context.WithDeadline(context.Background(), until)
 		defer cancel()
 		t.browser.giveFrontBack(ctx, popup, before)
+		givenBack()
 		t.browser.update(func() {
 			if t.popupDue.Equal(until) {
 				t.popupDue = time.Time{}

@@ -69,7 +69,7 @@ func (p *Page) InsertText(ctx context.Context, text string) (*Report, error) {
 			if !f.TakesText() {
 				return fail(NotInteractable, "Click a field first, or use type with a selector.", "No text field has the focus.")
 			}
-			return control.New(hands{p, target.world}, f, p.subject, control.Request{}).Insert(ctx, text)
+			return p.control(target, f, control.Request{}).Insert(ctx, text)
 		})
 	})
 }

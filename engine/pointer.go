@@ -21,8 +21,6 @@ type (
 	Click = input.Click
 )
 
-func (t *Tab) device() input.Device { return input.Device{Sender: t.session} }
-
 // Click presses an element.
 func (p *Page) Click(ctx context.Context, selector Selector, how Click) (*Report, error) {
 	return p.act(ctx, func() error {
@@ -145,6 +143,7 @@ func (p *Page) judge(ctx context.Context, w *world, last *cdp.Pending) error {
 	if err := p.await(ctx, last, nil); err != nil {
 		return err
 	}
+	p.ignoreStrayKeys()
 	verdict := "unseen"
 	for f := w.frame; f != nil; f = f.parent {
 		seen, err := p.verdict(ctx, f, w)

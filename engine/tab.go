@@ -74,6 +74,9 @@ type Tab struct {
 	actedAt  time.Time
 	front    front
 	popupDue time.Time
+	// frontTakers counts the clicks and openings whose taking of the focus is still being undone.
+	frontTakers  int
+	ignoresInput bool
 	// seen is the document whose outline was last given.
 	seen protocol.LoaderID
 
@@ -135,6 +138,7 @@ func (t *Tab) attach(ctx context.Context) error {
 		t.main.session = t.session
 		// A tab in the background gets neither frames nor input without this.
 		send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+		t.ignoreInput(t.frontTakers > 0)
 		tree = t.enable(t.session)
 	})
 	defer close(t.attached)

@@ -135,6 +135,9 @@ func (c *Control) Set(ctx context.Context) error {
 	if err := c.resolve(ctx); err != nil {
 		return err
 	}
+	if c.Kind == "" && c.Lists && !c.Choose && len(c.Values) == 1 {
+		c.Choose, _ = ask[bool](ctx, c, "hidesOption", Arguments{"value": c.Values[0]}) // With no answer, it takes no value.
+	}
 	driver := driverOf(c.drivenAs())
 	switch {
 	case c.Toggle && c.Kind != Check && c.Kind != Radio:

@@ -44,6 +44,11 @@ func (c *Control) readBack(ctx context.Context, want string, err error) error {
 	if err != nil || after == nil {
 		return err
 	}
+	// A list may be a menu of commands, such as "Add a filter", which acts and goes back to its prompt.
+	if !c.Filled && after.Value == c.Value && after.Value != want && after.AddedFields {
+		c.page.Say("~ %s acted on the choice, and shows %s again", c.subject, c.shown(after.Value))
+		return nil
+	}
 	if c.holds = func(now Field) bool { return now.Value == want }; !c.holds(*after) {
 		return c.rejected(*after)
 	}

@@ -55,7 +55,7 @@ func (c *Control) typeText(ctx context.Context, text string, holds func(Field) b
 		case c.wasTakenOtherwise(ctx, text, *after):
 			return nil
 		case isFirst && !after.Shown && c.becomesTwin(ctx):
-		case isFirst && !c.Append && after.Replaced:
+		case isFirst && !c.Append && (after.Replaced || c.isEditor() && missed == nil && after.Value != ""):
 			strokes = input.Whole // Each key costs it the caret.
 		case isFirst && !c.Append && missed == nil && after.understandsOnlyKeys(want):
 			strokes = input.KeyByKey

@@ -62,12 +62,16 @@ var (
 	hostInText    = regexp.MustCompile(`(?:\w+://)?(?:\*\.)?([\pL\d][\pL\d_.-]*)[^\s,"']*`)
 )
 
+// unknownLimit stands for rules that cannot be read, which may be the strictest.
+func unknownLimit(path string) salvagedLimit {
+	return salvagedLimit{Ceiling: Ceiling{Mode: noInput, Rule: filepath.Base(path), IsBroken: true}}
+}
+
 // salvage reads a limit out of a file's bare text, so that a slip of the keyboard lifts none. In doubt it takes the stricter reading.
 func salvage(path string) salvagedLimit {
-	limit := salvagedLimit{Ceiling: Ceiling{Rule: filepath.Base(path), IsBroken: true}}
+	limit := unknownLimit(path)
 	text, err := bareText(path)
 	if err != nil {
-		limit.Mode = noInput
 		return limit
 	}
 	limit.Mode = modeIn(text)

@@ -1,6 +1,27 @@
 package sitedata
 
-import "testing"
+import (
+	"os"
+	"testing"
+
+	"architect-tool/internal/home"
+)
+
+func TestAFolderOfRulesThatIsOutOfReachLiftsNoLimit(t *testing.T) {
+	library := &Library{Home: home.Dir(t.TempDir())}
+	if err := os.WriteFile(library.Home.Path("config.jsonc"), []byte(`{"rules_dir": "team"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := library.Now().CeilingAt("https://bank.test/"); got.Mode != noInput || got.Rule != "team" {
+		t.Errorf("while the folder is missing, the ceiling is %+v", got)
+	}
+	if err := os.Mkdir(library.Home.Path("team"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if got := library.Now().CeilingAt("https://bank.test/"); got.Mode != "" {
+		t.Errorf("once it is back, the ceiling is %+v", got)
+	}
+}
 
 func TestABrokenFileKeepsItsLimit(t *testing.T) {
 	for text, want := range map[string][2]string{

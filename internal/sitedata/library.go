@@ -56,11 +56,15 @@ type Library struct {
 
 // Now is the catalogue as the files now stand. They are read again only when one has changed.
 func (l *Library) Now() *Catalogue {
-	paths, stamp, problems := listFiles(l.Home)
+	paths, stamp, unread := listFiles(l.Home)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if stamp += strings.Join(problems, "\n"); l.latest == nil || stamp != l.stamp {
-		l.stamp, l.latest = stamp, &Catalogue{Definitions: slices.Clone(builtin()), Problems: problems}
+	if stamp += fmt.Sprint(unread); l.latest == nil || stamp != l.stamp {
+		l.stamp, l.latest = stamp, &Catalogue{Definitions: slices.Clone(builtin())}
+		for _, one := range unread {
+			l.latest.Problems = append(l.latest.Problems, one.path+": "+one.why)
+			l.latest.salvaged = append(l.latest.salvaged, unknownLimit(one.path))
+		}
 		for _, path := range slices.DeleteFunc(paths, isMaster) {
 			if err := l.latest.add(path); err != nil {
 				l.latest.Problems = append(l.latest.Problems, err.Error())
@@ -71,15 +75,18 @@ func (l *Library) Now() *Catalogue {
 	return l.latest
 }
 
+// unreadPath is a file or a folder that may hold definitions.
+type unreadPath struct{ path, why string }
+
 // listFiles finds the JSON files of the config's folder and then of rules/, so that the latter win.
 // stamp changes when any of them does.
-func listFiles(dir home.Dir) (paths []string, stamp string, problems []string) {
+func listFiles(dir home.Dir) (paths []string, stamp string, unread []unreadPath) {
 	settings, _ := config.Load(dir) // A broken config has a health check of its own.
 	var stamps strings.Builder
 	for _, folder := range slices.Compact([]string{settings.RulesDir, dir.Path("rules")}) {
 		files, err := os.ReadDir(folder)
 		if err != nil && folder != "" && (folder == settings.RulesDir || !errors.Is(err, fs.ErrNotExist)) {
-			problems = append(problems, fmt.Sprintf("%s: the folder cannot be read (%v)", folder, errors.Unwrap(err)))
+			unread = append(unread, unreadPath{folder, fmt.Sprintf("the folder cannot be read (%v)", errors.Unwrap(err))})
 		}
 		for _, file := range files {
 			name, path := strings.ToLower(file.Name()), filepath.Join(folder, file.Name())
@@ -87,18 +94,18 @@ func listFiles(dir home.Dir) (paths []string, stamp string, problems []string) {
 				continue
 			}
 			if len(paths) == mostFiles {
-				problems = append(problems, fmt.Sprintf("%s: there are more than %d files, so this and those after it are not read", path, mostFiles))
+				unread = append(unread, unreadPath{path, fmt.Sprintf("there are more than %d files, so this and those after it are not read", mostFiles)})
 				break
 			}
 			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-				problems = append(problems, path+": it is not a file that can be read")
+				unread = append(unread, unreadPath{path, "it is not a file that can be read"})
 			} else {
 				paths = append(paths, path)
 				fmt.Fprintln(&stamps, path, info.Size(), info.ModTime().UnixNano(), info.Mode())
 			}
 		}
 	}
-	return paths, stamps.String(), problems
+	return paths, stamps.String(), unread
 }
 
 func stemOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

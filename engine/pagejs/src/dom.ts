@@ -208,3 +208,6 @@ export function nextTask(): Promise<void> {
     port2.postMessage(0);
   });
 }
+
+/** A text as it is compared, whatever its case and spacing. */
+export const fold = (text: string | null) => tidy(text).normalize('NFC').toLowerCase();

@@ -1,5 +1,6 @@
 // Code editors and terminals draw their own text, and hear the keys through an input that cannot be seen.
-import { closest, isVisible, parentOf, queryMarked } from './dom';
+import { closest, parentOf, queryMarked } from './dom';
+import { isEditor, onlyHearsKeys } from './roles';
 
 const MONOSPACE = /mono|courier|consol|menlo/i;
 const MARGIN = '[class*=gutter i], [class*=line-number i], [class*=measure i]';
@@ -12,13 +13,15 @@ export const isMonospaced = (element: Element) => MONOSPACE.test(getComputedStyl
 
 export const keepsSpaces = (element: Element) => /^(pre|break)/.test(getComputedStyle(element).whiteSpace);
 
+/** Whether a value of `white-space` keeps indentation, and not only line breaks. */
+export const isVerbatim = (whiteSpace: string) => /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
+
 export const isTerminal = (input: Element) => TERMINAL.test(`${input.getAttribute('class')} ${input.getAttribute('aria-label')}`);
 
 function hearsKeysUnseen(input: Element): boolean {
   if (!input.checkVisibility({ visibilityProperty: true }) || input.getAttribute('aria-hidden') === 'true') return false;
   if ((input as { editContext?: unknown }).editContext) return true;
-  if (!(input instanceof HTMLTextAreaElement) || input.matches('[role$=searchbox], [role=combobox]')) return false;
-  return input.offsetWidth < 4 || getComputedStyle(input).opacity === '0' || !isVisible(input);
+  return onlyHearsKeys(input);
 }
 
 /** Where the text of an unseen input is drawn. A spreadsheet has such an input too, but no one text. */
@@ -59,6 +62,24 @@ export function drawnText(surface: Element): string {
     return '\n'.repeat(Math.min(Math.max(blanks, 0), 5)) + text.replaceAll('\u00a0', ' ').replaceAll('\u200b', '').trimEnd();
   });
   return texts.join('\n').trimEnd();
+}
+
+export const ONLY_IN_VIEW = '(only the lines in view; scroll it for more)';
+
+/** Whether a code editor has room for more lines than it draws. */
+export function isPartlyDrawn(editor: Element): boolean {
+  const SLACK = 80;
+  if (isEditor(editor)) return [...editor.children].some((gap) => !gap.firstChild && gap.clientHeight > SLACK);
+  const boxes = linesOn(editor).map((line) => line.getBoundingClientRect());
+  const drawn = Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
+  const isFull = drawn > editor.clientHeight - 2 * boxes[0]?.height;
+  return isFull && [...editor.querySelectorAll('div')].some((pane) => pane.scrollHeight > drawn + SLACK);
+}
+
+/** The text of a code editor for a reader, who must not take a part for the whole. */
+export function readableCode(editor: Element): string {
+  const text = isEditor(editor) ? editedText(editor) : drawnText(editor);
+  return isPartlyDrawn(editor) ? `${text}\n${ONLY_IN_VIEW}` : text;
 }
 
 /** The text of a rich editor, a line for each of its blocks and breaks. */

@@ -31,6 +31,8 @@ export function disarm(): Guard | undefined {
 
 function onInput(event: Event): void {
   if (!guard || !event.isTrusted || performance.now() - guard.armed > EXPIRY) return;
+  // A press brings the window forward, so a key that comes with it is the person's, and was meant for another program.
+  if (guard.kind === 'pointer' && guard.verdict === 'hit' && event instanceof KeyboardEvent) return swallow(event);
   if ((guard.kind === 'pointer') !== POINTER.includes(event.type)) return;
   // A press is judged once. Typing is judged at each key, since the focus can be taken part-way.
   if (guard.kind === 'pointer' ? guard.verdict === 'unseen' : guard.verdict !== 'missed' && event.type !== 'keyup') {
@@ -40,7 +42,10 @@ function onInput(event: Event): void {
     guard.verdict = hits ? 'hit' : 'missed';
   }
   guard.clicked ||= /click|contextmenu/.test(event.type);
-  if (guard.verdict !== 'missed') return;
+  if (guard.verdict === 'missed') swallow(event);
+}
+
+function swallow(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }

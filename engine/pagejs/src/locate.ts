@@ -1,5 +1,5 @@
 // Finds the elements that a selector means.
-import { closest, clip, contains, isVisible, queryAll, referenced, rootsIn, tidy } from './dom';
+import { closest, clip, contains, fold, isVisible, queryAll, referenced, rootsIn, tidy } from './dom';
 import { requireRevealed, suspect } from './hosts';
 import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
 import { lineOf } from './lines';
@@ -13,7 +13,6 @@ import { isChecked } from './state';
 import { Failure, type Line, type Selector } from './types';
 import { isBigPage, walk } from './walk';
 
-const fold = (text: string | null) => tidy(text).normalize('NFC').toLowerCase();
 const NO_BOX = new DOMRect();
 const FIELDS = 'input, select, textarea, button, meter, progress, output, fieldset, [contenteditable], [aria-label], [aria-labelledby]';
 

@@ -1,6 +1,6 @@
 // The page's main content as Markdown.
 import { childrenOf, escapedFrom, isStowed, isVisible, tidy } from './dom';
-import { drawnText, editedText, isMonospaced, surfacesIn } from './editors';
+import { isMonospaced, isVerbatim, readableCode, surfacesIn } from './editors';
 import { gridOf } from './grid';
 import { resolve } from './refs';
 import { isEditor, roleOf } from './roles';
@@ -36,14 +36,13 @@ class Writer {
   inner(element: Element): string {
     let text = '';
     const { visibility, whiteSpace } = getComputedStyle(element);
-    const isVerbatim = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
     const shown = visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
     for (const child of childrenOf(element)) {
       if (this.written > MOST_CHARACTERS) break;
       if (child instanceof Element) text += this.write(child);
       else if (child instanceof Text && shown) {
         this.written += child.length;
-        text += isVerbatim ? child.data.replace(/^[ \t]+(?=\S)| {2,}|\t/gm, keepSpaces) : child.data.replace(/\s+/g, ' ');
+        text += isVerbatim(whiteSpace) ? child.data.replace(/^[ \t]+(?=\S)| {2,}|\t/gm, keepSpaces) : child.data.replace(/\s+/g, ' ');
       }
     }
     return text;
@@ -68,8 +67,8 @@ class Writer {
     const tag = element.localName;
     if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : '';
     if (element instanceof HTMLTableElement && !element.querySelector('table')) return block(this.table(element));
-    if (this.editors.has(element)) return block(fenced(drawnText(element)));
-    if (isEditor(element) && style.whiteSpace !== 'normal' && isMonospaced(element)) return block(fenced(editedText(element)));
+    const isCode = this.editors.has(element) || (isEditor(element) && style.whiteSpace !== 'normal' && isMonospaced(element));
+    if (isCode) return block(fenced(readableCode(element)));
     if (tag === 'pre') return block(fencedCode(element as HTMLElement));
     if (tag === 'ul' || tag === 'ol') return block(this.list(element));
     if (tag === 'hr') return block('---');

@@ -9,7 +9,7 @@ const LONGEST = 160;
 const NO_CAPTION = 'label[for], legend, nav, aside, footer, a, select, :is(button, [role=button]):not([aria-expanded=true]), [role=listbox], [role=alert], [role=tablist], [aria-hidden=true], [aria-live]';
 const NAMED_AS_TITLE = /title|head|divider|legend|caption/i;
 const EXAMPLE = /^(\(|for example|e\.g\.)/i;
-const INTRODUCES = /[^.!。]$|\b(details|information|contact|about)\b/i;
+const INTRODUCES = /[^.!。]$|[?？]|\b(details|information|contact|about)\b/i;
 
 interface Caption {
   text: string;

@@ -1,7 +1,7 @@
 // What follows a control's name: its value and condition.
 import { clip, quote, tidy } from './dom';
 import { drawnChoices } from './drawn';
-import { drawnText, editedText, isTerminal, surfaceOf } from './editors';
+import { drawnText, editedText, isPartlyDrawn, isTerminal, ONLY_IN_VIEW, surfaceOf } from './editors';
 import { drawnRoleOf, iconNameOf, isDrawnOn, isDrawnSelected } from './looks';
 import { isDisabled, isEditor, roleOf } from './roles';
 import { isSensitive } from './sensitive';
@@ -51,6 +51,7 @@ function contentOf(element: Element, role: string): string[] {
   }
   const value = hasValue(element, role) ? valueOf(element) || drawnChoices(element).join(', ') : '';
   if (value) state.push(isSensitive(element) ? 'value=(hidden)' : 'value=' + quote(value, 200));
+  if (value && role === 'textbox' && isPartlyDrawn(surfaceOf(element) ?? element)) state.push(ONLY_IN_VIEW);
   const [least, most] = [field.min ?? element.ariaValueMin, field.max ?? element.ariaValueMax];
   if (role === 'slider') state.push(`range=${Number(least)}..${Number(most || 100)}`);
   return state;
@@ -74,7 +75,8 @@ export function stateOf(element: Element, role: string, drawnRole?: string): str
   const state = [...contentOf(element, role), ...choiceOf(element, role, drawnRole)];
   const field = element as Partial<HTMLInputElement>;
   if (role !== 'heading' && isDisabled(element)) state.push('disabled');
-  if (field.readOnly === true || element.ariaReadOnly === 'true') state.push('readonly');
+  const isShut = role === 'textbox' && element.getAttribute('contenteditable') === 'false';
+  if (field.readOnly === true || element.ariaReadOnly === 'true' || isShut) state.push('readonly');
   if (field.required === true || element.ariaRequired === 'true') state.push('required');
   if (element.ariaInvalid === 'true') state.push('invalid');
   if (element instanceof HTMLSelectElement) state.push(element.multiple ? 'multiple ' + optionsOf(element) : optionsOf(element));

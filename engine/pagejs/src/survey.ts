@@ -3,6 +3,7 @@ import { animations, awaitsTimer } from './activity';
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
 import { gridOf } from './grid';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
+import { readableCode, surfacesIn } from './editors';
 import { revealAll } from './locate';
 import { nameOf } from './names';
 import { identified, resolve } from './refs';
@@ -182,7 +183,8 @@ export function listAround(element: Element): Element {
 export function extract({ id, list }: { id: number; list: boolean }): { text: string; rows?: string[][] } {
   const { element } = resolve(id);
   const textOf = (one: Element) => (isSensitive(one) ? '(hidden)' : valueOf(one).trim());
-  if (!list) return { text: textOf(element).slice(0, MOST_TEXT) };
+  const [code] = surfacesIn(element.getRootNode() as ParentNode).find((parts) => parts.includes(element)) ?? [];
+  if (!list) return { text: (code && !isSensitive(element) ? readableCode(code) : textOf(element)).slice(0, MOST_TEXT) };
   if (element instanceof HTMLTableElement) {
     const rows = [...gridOf(element)].filter(([row]) => row.querySelector('td') && isVisible(row));
     return { text: '', rows: rows.map(([, places]) => places.map((cell) => (cell ? textOf(cell) : ''))) };

@@ -4,7 +4,7 @@ import { foldClickable } from './clickables';
 import {
   childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, queryMarked, quote, scrolls, shadowOf, tidy,
 } from './dom';
-import { isTerminal, surfacesIn } from './editors';
+import { isTerminal, isVerbatim, surfacesIn } from './editors';
 import { gridOf, type Places } from './grid';
 import { suspect } from './hosts';
 import { itemOf, type Item } from './items';
@@ -191,7 +191,9 @@ class Walker {
     if (element instanceof HTMLTableElement) context.grid = element.querySelector('[rowspan], [colspan]') ? gridOf(element) : undefined;
     if (style.display !== 'inline' || isRow(element)) this.enterRow(element, context);
     const named = element instanceof HTMLLabelElement ? element.control : null;
-    if (named && !named.matches('[aria-label], [aria-labelledby]') && isReachable(named)) context.mute = true;
+    // A label is left to its control's line, which a select that a widget has replaced does not have.
+    const isReplaced = named instanceof HTMLSelectElement && (named.ariaHidden === 'true' || !named.checkVisibility());
+    if (named && !isReplaced && !named.matches('[aria-label], [aria-labelledby]') && isReachable(named)) context.mute = true;
   }
 
   private enterRow(element: Element, context: Context): void {
@@ -250,7 +252,7 @@ class Walker {
       if (child instanceof Element) this.visit(child, context);
       else if (child instanceof Text && readable && !folded) {
         const start = () => this.placed({ element, node: child, name: '' }, box, context);
-        this.runs.add(child.data, start, () => /^(pre|pre-wrap|break-spaces)$/.test(style.whiteSpace));
+        this.runs.add(child.data, start, () => isVerbatim(style.whiteSpace));
       }
     }
   }

@@ -8,7 +8,7 @@ import {
   conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, pickerParts, readBack, setPicker, showsColour, showsPopup,
   twin,
 } from './controls/fields';
-import { beginList, listState, option, selectNative, showsChoice, stray } from './controls/lists';
+import { beginList, hidesOption, listState, option, selectNative, showsChoice, stray } from './controls/lists';
 import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';
 import { adoptRoot, rootsIn, tidy } from './dom';
@@ -41,7 +41,7 @@ const methods = {
   aim, at, corners, hoverSpot, throughFrame,
   field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps, twin,
   paste, copied, echoes, editorsHold, prompt, pickerParts, showsColour, calendarStep,
-  selectNative, beginList, listState, option, showsChoice, stray,
+  selectNative, hidesOption, beginList, listState, option, showsChoice, stray,
 
   /** Reports what happened since the last look, and starts to follow an action. */
   begin() {

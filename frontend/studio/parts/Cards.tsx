@@ -12,14 +12,21 @@ import { Icon } from './Icon';
 
 export function PermissionCards({ state }: { state: State }) {
   const { run, error } = useAttempt();
+  // The next card takes an answered one's place, where a second click would answer it unread.
+  const [justAnswered, setJustAnswered] = useState(false);
+  const answer = (action: string, params: object) => {
+    setJustAnswered(true);
+    setTimeout(() => setJustAnswered(false), 800);
+    return run(() => call(action as keyof Actions, params));
+  };
   const asker = (client: string) => (client === 'studio' || client === 'schedule' ? 'A workflow' : whoIs(client, 'agent', state.names));
   return (
     <>
-      {state.cards.map(({ subject = '', domain, mode, client, question }) => (
+      {state.cards.map(({ subject = '', domain, mode, client, question }, index, { length }) => (
         <div class="card permission" key={subject + domain + mode}>
           <Icon name="lock" />
           <p class="grow">
-            <strong>{asker(client)} asks for permission</strong>
+            <strong>{asker(client)} asks for permission{length > 2 && ` (${index + 1} of ${length})`}</strong>
             <span>{question.text}</span>
           </p>
           <div class="bar">
@@ -27,8 +34,8 @@ export function PermissionCards({ state }: { state: State }) {
               <button
                 key={label}
                 class={label === question.choices[0].label ? 'primary' : refuses ? '' : 'plain'}
-                // The next card takes this one's place, where the second half of a double-click would answer it.
-                onClick={({ detail }) => detail > 1 || run(() => call(action as keyof Actions, params))}
+                aria-disabled={justAnswered}
+                onClick={({ detail }) => detail > 1 || justAnswered || answer(action, params)}
               >
                 {label}
               </button>

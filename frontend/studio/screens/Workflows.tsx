@@ -9,6 +9,7 @@ import { usePlace } from '../place';
 import { Detail } from '../workflows/Detail';
 import type { Listed, Run } from '../workflows/model';
 import { Offers } from '../workflows/Offers';
+import { SaveResults } from '../workflows/Rows';
 import { badgeOf, count, momentOf, progressOf, scheduleOf } from '../workflows/words';
 
 function Line({ listed }: { listed: Listed }) {
@@ -73,6 +74,7 @@ function Library({ all, runs }: { all: Listed[]; runs: Run[] }) {
         <div class="card calm" role="status">
           <Icon name="remove" />
           <p class="grow">“{deleted.name}” was deleted.{stopped && <span>Its run was stopped. {progressOf(stopped)}.</span>}</p>
+          {stopped && <SaveResults run={stopped} />}
           <button ref={(button) => void (document.activeElement === document.body && button?.focus())} onClick={() => busy || run(() => restore(deleted).then(() => open(deleted.name)))}>Undo</button>
         </div>
       )}

@@ -56,7 +56,7 @@ Object.freeze({
   fields: 'input:not([type=hidden]), textarea, select, [contenteditable=true], [aria-checked]',
 
   valueOf(field) {
-    const editor = field.closest('.CodeMirror')?.CodeMirror;
+    const editor = field.closest('.CodeMirror')?.CodeMirror ?? field.closest('.ace_editor')?.env.editor;
     if (editor) return editor.getValue();
     if (field.closest('.xterm')) return null;
     if (field.matches('[type=checkbox], [type=radio]')) return String(field.checked);

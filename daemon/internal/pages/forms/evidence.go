@@ -11,9 +11,9 @@ import (
 
 var (
 	// onlyOfSelf is what nobody is asked about another.
-	onlyOfSelf = pattern(`\b(password|passwort|mot de passe|contrasena|resume|cover letter|how can we help|[ei]nquiry)\b|` +
-		`^(message|nachricht|mensaje|question)$`)
+	onlyOfSelf   = pattern(`\b(password|passwort|mot de passe|contrasena|resume|cover letter|how can we help|[ei]nquiry)\b`)
 	mostlyOfSelf = pattern(`\b(newsletter|current (company|employer))\b`)
+	aMessage     = pattern(`^(message|nachricht|mensaje|question)$`)
 	// joins is a button with which people put themselves on a list, and acts one with which they do anything else for themselves.
 	joins = pattern(`^(subscribe|sign (me )?(up|in)|log ?in|join|register|create (my |an? |your )?account|book|reserve|rsvp|donate|` +
 		`download|get|request|pay|place (my |your )?order|anmelden|registrieren|s inscrire|registrarse)\b`)
@@ -68,7 +68,7 @@ func (e evidence) isRemark(text string) bool {
 	}
 	said := wordingOf(text)
 	isSentence := len(strings.Fields(said.exact)) > 3 || strings.ContainsAny(text, "0123456789@")
-	return isSentence && !strings.HasSuffix(text, "?") && !introduces().MatchString(said.exact)
+	return isSentence && !strings.ContainsAny(text, "?？") && !introduces().MatchString(said.exact)
 }
 
 var introduces = pattern(`\b(who|whom|whose|their|his|her|some(one|body)|person|about (your|the)|(details|name|address) (of|for)|` +
@@ -123,5 +123,10 @@ func (e evidence) standsAlone() bool {
 // isNamespace reports whether a word in the fields' names is only the form's own prefix.
 func (e evidence) isNamespace(word string, isUnderSelf bool) bool {
 	lacksIt := func(field engine.FormField) bool { return !strings.Contains(strings.ToLower(nameOf(field)), word) }
-	return len(e.form.Fields) > 1 && !slices.ContainsFunc(e.details, lacksIt) && (e.isSure || isUnderSelf) && e.asksEmail
+	// A message is no detail of anyone's, so a prefix that it has too names the form.
+	isMessage := func(field engine.FormField) bool {
+		return aMessage().MatchString(wordingOf(field.Label).meaning) && !lacksIt(field)
+	}
+	isOwn := e.isSure || isUnderSelf || slices.ContainsFunc(e.form.Fields, isMessage)
+	return len(e.form.Fields) > 1 && !slices.ContainsFunc(e.details, lacksIt) && isOwn && e.asksEmail
 }

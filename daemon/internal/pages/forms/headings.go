@@ -112,6 +112,10 @@ func subjectOf(heading wording) subject {
 func isOneMore(words []string) bool {
 	for i := 1; i < len(words); i++ {
 		isRole := wordClasses()[words[i]] == "roles"
+		// One becomes a member, and anything else that is done to "a member" is done to another.
+		if isRole && slices.Contains(words[1:i], "a") {
+			return !slices.Contains(words[:i], "become") && !slices.Contains(words[:i], "as")
+		}
 		if isRole && (wordClasses()[words[i-1]] == "self" || slices.Contains([]string{"other", "additional", "further", "a"}, words[i-1])) {
 			return !ownErrand().MatchString(words[0])
 		}

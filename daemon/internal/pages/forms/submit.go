@@ -18,7 +18,7 @@ var (
 
 type sent struct {
 	*engine.Report
-	Submitted bool `json:"submitted" doc:"False if the page did not react, seemed to complain, or only showed more of the form."`
+	Submitted bool `json:"submitted" doc:"It was sent, which is not to say accepted. False if the page did not react, seemed to complain, or only showed more of the form."`
 	MorePages bool `json:"more_pages,omitempty"`
 }
 
@@ -27,6 +27,7 @@ func (f *Forms) submit(ctx context.Context, _ *action.Call, page *engine.Page, i
 	if err != nil {
 		return nil, err
 	}
+	before, _ := page.Survey(ctx, nil) // The press says what is wrong with a page that cannot be read.
 	report, err := page.SubmitForm(ctx, selector, f.layout)
 	if report == nil {
 		return nil, err
@@ -35,12 +36,15 @@ func (f *Forms) submit(ctx context.Context, _ *action.Call, page *engine.Page, i
 	if err == nil {
 		err = refusalIn(report)
 	}
+	if err == nil {
+		err = newComplaint(ctx, page, before)
+	}
 	isSilent := len(caused(report, outline.Navigated, outline.Network, outline.Downloaded))+len(report.Pending) == 0
 	isComplaint := func(c engine.Consequence) bool { return complains().MatchString(folded(c.Text)) }
 	switch {
 	case err != nil:
-	case isSilent && slices.ContainsFunc(caused(report, outline.Appeared, outline.DialogShown), isComplaint):
-		report.Say("Pressed %s, but no request was seen, and the page seems to complain.", page.Target)
+	case slices.ContainsFunc(caused(report, outline.Appeared, outline.DialogShown), isComplaint) && f.stillAsks(ctx, page):
+		report.Say("Pressed %s, but the form is still there, and the page seems to complain.", page.Target)
 	case report.Unchanged:
 		report.Say("Pressed %s, with no sign that the form was sent. Check with read_page before you repeat it.", page.Target)
 	case leadsOn().MatchString(folded(page.Target)) && f.stillAsks(ctx, page):
@@ -51,9 +55,21 @@ func (f *Forms) submit(ctx context.Context, _ *action.Call, page *engine.Page, i
 		report.Say("Submitted by %s, but no request was seen. Only the lines above tell whether the page took it.", page.Target)
 	default:
 		result.Submitted = true
-		report.Say("Submitted by %s; the lines above are the page's response.", page.Target)
+		report.Say("Submitted by %s. Only the lines above tell whether the site accepted it.", page.Target)
 	}
 	return result, err
+}
+
+// newComplaint finds the no of a site that answers with the form again, marked, and with a status that says nothing.
+func newComplaint(ctx context.Context, page *engine.Page, before engine.Survey) error {
+	now, _ := page.Survey(ctx, nil) // A page that cannot be read shows none.
+	for _, complaint := range now.Complaints {
+		if !slices.Contains(before.Complaints, complaint) {
+			return action.Errorf(action.ValueRejected, "The page did not take the form, and says %q.", complaint).
+				WithHint("Correct what it has marked, then try again.")
+		}
+	}
+	return nil
 }
 
 func (f *Forms) stillAsks(ctx context.Context, page *engine.Page) bool {

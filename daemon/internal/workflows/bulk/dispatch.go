@@ -85,6 +85,7 @@ func (k *loader) loadItems() error {
 		return err
 	}
 	if k.in.File != "" {
+		k.noteEncoding()
 		return k.readFile(k.takeRow)
 	}
 	for _, given := range k.in.Items {

@@ -47,6 +47,15 @@ func (k *loader) readFile(each func(sheet.Row) error) error {
 	return fileFault(path, sheet.Read(path, sheet.Options{Headings: headings, Sheet: k.in.Sheet, Encoding: encoding}, k.asItems(each)))
 }
 
+// noteEncoding shows how a file was read by the setting, which may have been chosen for another file.
+func (k *loader) noteEncoding() {
+	encoding, _ := k.encoding()
+	path, err := k.Policy.File(k.call.Caller, k.in.File)
+	if err == nil && k.in.Encoding == "" && encoding != "" && sheet.Readings(path, encoding) != nil {
+		k.call.Note("The file is not UTF-8, and was read as %s, which is the setting. If it was saved otherwise, give encoding.", encoding)
+	}
+}
+
 // undecodable is the refusal of a file whose encoding has to be named.
 type undecodable struct{ error }
 

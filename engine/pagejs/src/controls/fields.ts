@@ -102,12 +102,19 @@ export function current(id: number): Element | undefined {
   return nodeOf(id)?.isConnected ? nodeOf(id) : undefined;
 }
 
+type Effect = 'replaced' | 'addedFields';
+
+const hasAddedFields = () =>
+  [...since.added].some((part) => part instanceof Element && [...part.querySelectorAll('input, select, textarea')].some(isVisible));
+
 /** Reads a field after the page has had its turn to change it. Nothing comes back if it is gone. */
-export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promise<(Field & { replaced: boolean }) | null> {
+export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promise<(Field & Record<Effect, boolean>) | null> {
   const before = nodeOf(id);
   await nextTask();
   const element = current(id);
-  return element ? { ...stateOf({ element, kind }, { id, name: '' }), replaced: element !== before || !before.isConnected } : null;
+  if (!element) return null;
+  const replaced = element !== before || !before.isConnected;
+  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, addedFields: kind === 'select' && !replaced && hasAddedFields() };
 }
 
 export const notePopups = ({ id, open }: { id: number; open?: boolean }) => noteShown(resolve(id).element, !!open);

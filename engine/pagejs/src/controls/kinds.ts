@@ -57,7 +57,8 @@ const isCode = (element: Element) => isEditor(element) && isMonospaced(element) 
 
 /** A field of tags is a bare input in a box that also holds the chips. */
 function takesTags(input: Element): boolean {
-  if (!isTextInput(input) || hasEdge(input) || offersList(input) || isSensitive(input)) return false;
+  const isOneLine = isTextInput(input) || (input.localName === 'span' && isEditor(input) && input.clientHeight < 50);
+  if (!isOneLine || hasEdge(input) || offersList(input) || isSensitive(input)) return false;
   return isCalled(input, TAGS, 4) || chipsOf(input).length > 0;
 }
 
@@ -76,7 +77,7 @@ const KINDS: [Kind, (element: Element, role: string) => unknown][] = [
   ['radio', (_, role) => role.endsWith('radio')],
   ['slider', (element, role) => role === 'slider' || (role === 'spinbutton' && (!isInput(element) || isLocked(element)))],
   ['block', (element) => isEditor(element) && isBlock(element)],
-  ['rich', isEditor],
+  ['rich', (element) => isEditor(element) && !takesTags(element)],
   ['area', (element) => element instanceof HTMLTextAreaElement],
   ['colour', (element) => !isInput(element) && element.matches('button, [role=button]') && isCalled(element, COLOUR, 2)],
   ['date', isDateField],

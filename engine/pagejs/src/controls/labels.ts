@@ -1,11 +1,11 @@
 // Which of a list's options a value means.
+import { fold } from '../dom';
 
 export interface Labelled {
   label: string;
   value: string | null;
 }
 
-export const fold = (text: string) => text.replace(/\s+/g, ' ').trim().normalize('NFC').toLowerCase();
 export const wordsOf = (text: string) => fold(text.replace(/\p{P}/gu, ' '));
 
 /** A part of a label counts only as whole words: "male" is not "Female". */

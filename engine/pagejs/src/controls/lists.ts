@@ -1,5 +1,5 @@
 // Chooses among the options of a select, a list of the page's own, or a group of buttons.
-import { closest, contains, drawnIn, focused, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
+import { closest, contains, drawnIn, focused, fold, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
 import { drawnChoices } from '../drawn';
 import { radiosWith } from '../filled';
 import { lineOf } from '../lines';
@@ -14,7 +14,7 @@ import { Failure, type Line } from '../types';
 import { boxOf, chipsOf } from './chips';
 import { announce, approach, current } from './fields';
 import { controlsIn, isLocked, isTextInput, kindOf } from './kinds';
-import { fitting, fold, hasWords, wordsOf, type Labelled } from './labels';
+import { fitting, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
 import { isLastLit, starsOf } from './unmarked';
 
@@ -137,6 +137,12 @@ function shownBy(widget: Element): string {
   const around = (standInOf(widget) ?? widget.parentElement?.parentElement) as HTMLElement | undefined;
   const text = widget instanceof HTMLInputElement ? widget.value || around?.innerText : (widget as HTMLElement).innerText;
   return tidy(text?.replace(/[▾▼⌄˅]/g, ''));
+}
+
+/** Whether a hidden list beside something that is not marked as a dropdown has an option of that label. */
+export function hidesOption({ id, value }: { id: number; value: string }): boolean {
+  const beside = resolve(id).element.nextElementSibling;
+  return !!beside && !beside.checkVisibility() && queryAll('*', beside).some((item) => fold(item.textContent) === fold(value));
 }
 
 let shownBefore = '';

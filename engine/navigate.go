@@ -122,6 +122,7 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 	err := leave()
 	var pending []string
 	if p.sent = err == nil; p.sent {
+		p.prepareWorld()
 		pending, err = p.settle(ctx)
 	}
 	if err == nil && locked(p.Tab, func() bool { return p.main.stage == navigating }) {

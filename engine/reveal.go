@@ -78,15 +78,17 @@ func (w *world) revealListeners(ctx context.Context) error {
 		}
 	})
 	if len(nodes) == 0 {
-		w.release()
 		return nil
 	}
 	_, err = w.withNodes(ctx, "listen", nodes...)
 	return err
 }
 
-// pagesDocument is the document as the page's own scripts have it.
+// pagesDocument is the document as the page's own scripts have it. It is in no group, and so lasts as long as the world.
 func (w *world) pagesDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+	if known := locked(w.frame.tab, func() runtime.RemoteObjectID { return w.document }); known != "" {
+		return known, nil
+	}
 	ours, err := w.run(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: "() => document"})
 	if err != nil {
 		return "", err
@@ -95,9 +97,10 @@ func (w *world) pagesDocument(ctx context.Context) (runtime.RemoteObjectID, erro
 	if err != nil {
 		return "", err
 	}
-	theirs, err := call(ctx, w.frame.tab, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: objectGroup})
+	theirs, err := call(ctx, w.frame.tab, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
 	if err != nil {
 		return "", err
 	}
+	w.frame.tab.browser.update(func() { w.document = theirs.Object.ObjectID })
 	return theirs.Object.ObjectID, nil
 }

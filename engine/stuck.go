@@ -6,8 +6,6 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-
-	"architect-tool/engine/cdp"
 )
 
 const (
@@ -21,10 +19,12 @@ func (t *Tab) unstick(ctx context.Context) (stop func()) {
 	if locked(t, func() bool { return t.main.stage == navigating }) {
 		t.session.Send(page.StopLoading.Method, nil)
 	}
-	ping := func() *cdp.Pending { return send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) }
+	if locked(t, func() bool { return t.epoch == 0 && t.opener == nil && !t.borrowed && t.main.url == "about:blank" }) {
+		return func() {} // No script has run here.
+	}
 	probe, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
-	if _ = ping().Wait(probe, nil); probe.Err() == nil {
+	if _ = send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Wait(probe, nil); probe.Err() == nil {
 		return func() {}
 	}
 	if t.browser.options.Relayed {

@@ -32,6 +32,7 @@ type world struct {
 	// owners maps child frames to the ids of their elements.
 	owners    map[*frame]int
 	listeners map[protocol.BackendNodeID]bool
+	document  runtime.RemoteObjectID
 }
 
 // element is an element as the script in its document knows it.
@@ -124,6 +125,16 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 		return nil, errReplaced
 	}
 	return w, nil
+}
+
+// prepareWorld has our script compiled while a new document waits for its own.
+func (t *Tab) prepareWorld() {
+	if locked(t, func() bool { return t.main.stage == parsing }) {
+		go t.inWorld(t.main, func(ctx context.Context, w *world) error {
+			_, err := w.pagesDocument(ctx)
+			return err
+		})
+	}
 }
 
 func replacedIfRefused(err error) error {

@@ -84,7 +84,8 @@ export async function openStage(program) {
       await hands.close();
       await Promise.all([end(daemon, 'SIGTERM'), end(browser, 'SIGTERM')]);
       const told = read(`${user}/daemon.txt`);
-      fs.rmSync(user, { recursive: true, force: true, maxRetries: 20 });
+      // The browser's other processes write for a moment longer.
+      await eventually('the folder go', () => fs.promises.rm(user, { recursive: true, force: true }).then(() => true, () => false));
       assert.doesNotMatch(told, /DATA RACE|panic/, told);
     },
   };

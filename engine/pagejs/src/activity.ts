@@ -1,6 +1,7 @@
 // What the page does by itself and what it does for an action: mutations, clocks and animations.
 import { answers, questions, type Pending, type Question, type Source } from './channel';
 import { closest, nextFrame, parentOf } from './dom';
+import { outdateLook } from './hosts';
 import { rememberSensitive } from './sensitive';
 import { forgetMessages, noteMessage, watchForToast } from './toasts';
 
@@ -63,7 +64,7 @@ function noteTick(element: Element): void {
 
 function onMutations(records: MutationRecord[]): void {
   const source = ask<Source>('source') ?? (acting ? 'action' : 'other');
-  since.dirty = true;
+  markDirty();
   since.caused ||= acting && (source === 'action' || source === 'both');
   for (const record of records.slice(0, 2000)) {
     const element = record.target instanceof Element ? record.target : parentOf(record.target);
@@ -91,7 +92,11 @@ function noteAdded(element: Element): void {
 
 const observer = new MutationObserver(onMutations);
 
-const markDirty = () => (since.dirty = true);
+function markDirty(): void {
+  since.dirty = true;
+  outdateLook();
+}
+
 const onInvalid = (event: Event) => since.invalid.add(event.target as Element);
 
 export function watch(root: Document | ShadowRoot): void {

@@ -1,7 +1,7 @@
 // Compares the page with the last look at it.
 import { forgetActivity, isTicking, since } from './activity';
 import { clip, closest, isVisible, tidy } from './dom';
-import { requireRevealed } from './hosts';
+import { lookRevealed } from './hosts';
 import { shownNameOf, type Item } from './items';
 import { lineMaker, lineOf, withoutEchoes, type Worded } from './lines';
 import { pair } from './pairing';
@@ -21,7 +21,7 @@ export function shownFrames(): number[] {
 }
 
 /** Looks at the page. What changed outside a big page's viewport is looked at too. */
-function look(action?: Occasion['action'], thorough = false): Item[] {
+function itemsNow(thorough: boolean): Item[] {
   const viewport = isBigPage();
   const items = walk({ viewport, thorough });
   if (viewport && baseline.length) {
@@ -32,8 +32,11 @@ function look(action?: Occasion['action'], thorough = false): Item[] {
       seen.add(item.node ?? item.element);
     }
   }
-  requireRevealed();
-  return identify(items, { previous: baseline, action });
+  return items;
+}
+
+function look(action?: Occasion['action'], thorough = false): Item[] {
+  return identify(lookRevealed(() => itemsNow(thorough)), { previous: baseline, action });
 }
 
 /** Starts afresh from the page as it is now. */

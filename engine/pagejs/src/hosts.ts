@@ -32,6 +32,24 @@ export function requireRevealed(): void {
   if (suspects.length && rounds < MOST_ROUNDS) throw new Failure('REVEAL', 'The page has more shadow roots than could be opened.');
 }
 
+/** What a look found before its suspects ended the call. */
+let interrupted: { found: unknown; at: number } | undefined;
+const STILL_TRUE = 50;
+
+/** Says that the page has changed, or has a root that was not known. */
+export function outdateLook(): void {
+  interrupted = undefined;
+}
+
+/** Takes a look, with its suspects revealed. Most have no root, and then the page is not walked twice. */
+export function lookRevealed<Found>(look: () => Found): Found {
+  const found = interrupted && performance.now() - interrupted.at < STILL_TRUE ? (interrupted.found as Found) : look();
+  interrupted = suspects.length < AT_ONCE ? { found, at: performance.now() } : undefined;
+  requireRevealed();
+  outdateLook();
+  return found;
+}
+
 export function takeSuspects(): Element[] {
   const taken = [...new Set(suspects)];
   suspects = [];

@@ -8,6 +8,7 @@ import {
   conceal, field, findPopup, focus, focusedField, leave, notePopups, overlaps, pickerParts, readBack, setPicker, showsColour, showsPopup,
   twin,
 } from './controls/fields';
+import { kindOf } from './controls/kinds';
 import { beginList, hidesOption, listState, option, selectNative, showsChoice, stray } from './controls/lists';
 import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';
@@ -16,7 +17,7 @@ import { edit } from './edit';
 import { find } from './find';
 import { forms } from './forms';
 import { disarm, startGuarding } from './guard';
-import { endRounds, takeSuspects } from './hosts';
+import { endRounds, outdateLook, takeSuspects } from './hosts';
 import { lineOf } from './lines';
 import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
@@ -27,7 +28,7 @@ import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
 import { scroll } from './scroll';
-import { holdingSecrets, TEXT_FIELDS } from './sensitive';
+import { holdingSecrets, isSensitive, TEXT_FIELDS } from './sensitive';
 import type { Kind } from './sight';
 import { requestSubmit, sendable, sender } from './submit';
 import { encounter, extract, survey } from './survey';
@@ -81,12 +82,21 @@ const nodes = {
   watchPicker,
   node: (id: number) => resolve(id).element,
   idOf: (element: Element) => identified(element).id,
-  adopt: (...roots: ShadowRoot[]) => roots.forEach(adoptRoot),
+  adopt(...roots: ShadowRoot[]) {
+    roots.forEach(adoptRoot);
+    outdateLook();
+  },
   listen: (...elements: Node[]) => elements.filter((node) => node instanceof Element).forEach(noteListener),
 };
 
 function secrets(): string[] {
   return holdingSecrets(document.querySelectorAll(TEXT_FIELDS)).flatMap((field) => field.value || []);
+}
+
+/** Judging the first field takes milliseconds of compiling, which are better spent while a page waits for its scripts. */
+function rehearse(): void {
+  const field = Object.assign(document.createElement('input'), { name: 'first', placeholder: 'Second' });
+  if (!isSensitive(field)) kindOf(field);
 }
 
 let listeningTo: Element | undefined;
@@ -109,3 +119,4 @@ async function architect(method: keyof typeof methods, argument: never): Promise
 }
 
 if (!Object.hasOwn(globalThis, 'architect')) Object.assign(globalThis, { architect: Object.assign(architect, nodes, { arrive, record, flush, intercept }) });
+if (document.readyState === 'loading') rehearse();

@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -188,7 +189,7 @@ func (s *Bulk) start(ctx context.Context, k *loader, name string, o options, wai
 	h, err := s.Runner.Start(call, first, func(h *run.Handle) run.Job {
 		o.Output = cmp.Or(o.Output, filepath.Join(s.Policy.MediaOf(call.Caller), "results", h.ID+".csv"))
 		k.plan.ID, k.plan.Options = h.ID, o
-		j, b := &job{bulk: s, handle: h, secrets: k.secrets}, s.newBatch(h, k.plan, k.lines.Bytes())
+		j, b := &job{bulk: s, handle: h, secrets: k.secrets}, s.newBatch(h, k.plan, bytes.Join(k.lines, nil))
 		b.secrets, b.left = k.secrets, cmp.Or(o.Limit, -1)
 		j.live.Store(b)
 		return j

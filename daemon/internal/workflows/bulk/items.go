@@ -1,7 +1,6 @@
 package bulk
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -36,7 +35,7 @@ type loader struct {
 	in   dispatchInput
 	plan plan
 
-	lines bytes.Buffer
+	lines [][]byte
 	count int
 	steps int
 	// size is that of all items' values, in bytes.
@@ -139,7 +138,9 @@ func (k *loader) add(it item, flow *workflow.Workflow, given map[string]any) (er
 		k.steps += len(moved.Steps)
 	}
 	k.count++
-	return json.NewEncoder(&k.lines).Encode(it)
+	line, err := json.Marshal(it)
+	k.lines = append(k.lines, append(line, '\n'))
+	return err
 }
 
 // withhold takes the secret values out of an item, and keeps them in memory.

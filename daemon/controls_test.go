@@ -238,3 +238,17 @@ func TestAnEditorThatDrawsAPartSaysSo(t *testing.T) {
 	c.Do("extract", P{"selector": "#long"}).Has("c = 3", partly)
 	c.Do("extract", P{"selector": "#short"}).Has("c = 3").Lacks(partly)
 }
+
+func TestAFarNumberIsTypedIntoASpinner(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, `<script>let steps = 0, typed = ''</script><span id=year role=spinbutton tabindex=0 aria-valuenow=2026 onkeydown="
+		textContent = ariaValueNow = event.key > '9' ? (steps++, ariaValueNow - 1) : typed += event.key">2026</span>`)
+	fillIn(c, "#year", "1066")
+	c.Is("[year.textContent, steps]", `["1066",0]`)
+}
+
+func TestAListSaysThatItIsEmpty(t *testing.T) {
+	t.Parallel()
+	_, first := open(t, `<ul role=listbox aria-label=Towns><li>No results found</ul>`)
+	first.Has("No results found")
+}

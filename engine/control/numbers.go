@@ -13,7 +13,11 @@ import (
 	"architect-tool/engine/input"
 )
 
-const mostSliderSteps = 2000
+const (
+	mostSliderSteps = 2000
+	// mostStepped is how far a spinner is moved by its arrow keys alone.
+	mostStepped = 100
+)
 
 func (c *Control) unreadable(cause error, example string) error {
 	hint := "Write it like " + example + "."
@@ -63,6 +67,9 @@ func (c *Control) setSlider(ctx context.Context, text string) error {
 	if err := c.grasp(ctx); err != nil {
 		return err
 	}
+	if err := c.jumpTo(ctx, plain, want); err != nil {
+		return fault.AsFinal(err)
+	}
 	start, err := c.read(ctx)
 	if err != nil || start == nil {
 		return fault.AsFinal(cmp.Or(err, error(fault.ErrReplaced)))
@@ -81,6 +88,20 @@ func (c *Control) setSlider(ctx context.Context, text string) error {
 	}
 	const format = "%s does not stop at that value; it got as near as %s. It holds %s."
 	return fault.New(fault.ValueRejected, "Give one of its steps.", format, c.subject, c.shown(nearest), c.shown(now.Value))
+}
+
+// jumpTo types a number into a spinner that may be thousands of steps from it, as a year is. One that takes no digits ignores them.
+func (c *Control) jumpTo(ctx context.Context, digits string, want float64) error {
+	isFar := math.Abs(want-c.position()) > mostStepped || c.Number == nil && c.Max != nil && *c.Max > mostStepped
+	if c.Line.Role != "spinbutton" || !isFar || strings.ContainsAny(digits, "-.") {
+		return nil
+	}
+	// A part that is full passes the focus on, so the guard may cancel the end of a key.
+	if err := c.page.Type(ctx, input.KeyByKey(digits)...); err != nil && fault.KindOf(err) != fault.NotInteractable {
+		return err
+	}
+	c.page.Changed()
+	return c.grasp(ctx)
 }
 
 // grasp gives a slider the keys. One that is only drawn moves the handle that was pressed last.

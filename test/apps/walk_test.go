@@ -28,7 +28,7 @@ const (
 	controls, missedControls = "controls in view", "missed controls"
 	texts, missedTexts       = "texts in view", "missed texts"
 	news, missedNews         = "new texts", "missed news"
-	sets                     = "sets"
+	sets, uncovered          = "sets", "set after Escape"
 )
 
 const (
@@ -68,6 +68,8 @@ type walker struct {
 	// told keeps a fault that is met again from being logged again.
 	told map[string]bool
 	url  string
+	// cases are a gallery's, which know what their controls take.
+	cases []widgetCase
 }
 
 func walk(t *testing.T, start func(testing.TB) Site, length int) {
@@ -79,7 +81,9 @@ func walk(t *testing.T, start func(testing.TB) Site, length int) {
 	defer w.sumUp(t)
 	for visits := 0; w.counts[steps] < length && visits < length; visits++ {
 		visit(w.Caller, site.Pages[visits%len(site.Pages)])
-		w.closeOthers()
+		if w.closeOthers(); visits == 0 {
+			w.cases = casesOn(w.Caller)
+		}
 		for n := 0; n < stepsPerVisit && w.step(site.URL, n == 0); n++ {
 			w.counts[steps]++
 		}
@@ -88,7 +92,7 @@ func walk(t *testing.T, start func(testing.TB) Site, length int) {
 
 func (w *walker) sumUp(t *testing.T) {
 	var parts []string
-	for _, kind := range []string{steps, crashes, presses, stale, unusable, sets, right, refused, falseSuccess, falseRefusal,
+	for _, kind := range []string{steps, crashes, presses, stale, unusable, sets, right, uncovered, refused, falseSuccess, falseRefusal,
 		controls, missedControls, texts, missedTexts, news, missedNews} {
 		parts = append(parts, fmt.Sprintf("%s %d", strings.ToLower(kind), w.counts[kind]))
 	}
@@ -156,9 +160,12 @@ func (w *walker) step(origin string, isFirst bool) bool {
 		return false
 	}
 	fields := slices.DeleteFunc(slices.Clone(usable), func(e outline.Element) bool { return w.valueFor(e) == "" })
-	if len(fields) > 0 && w.random.IntN(5) < 2 {
+	switch isSet := w.random.IntN(5) < 2; {
+	case isSet && len(w.cases) > 0:
+		w.setWidget(w.cases[w.random.IntN(len(w.cases))])
+	case isSet && len(fields) > 0:
 		w.set(fields[w.random.IntN(len(fields))])
-	} else {
+	default:
 		w.press(usable[w.random.IntN(len(usable))], reply.Text+strings.Join(seen, " "))
 	}
 	return true
@@ -258,7 +265,16 @@ func (w *walker) valueFor(e outline.Element) string {
 func (w *walker) set(e outline.Element) {
 	w.counts[sets]++
 	value := w.valueFor(e)
-	reply := w.try("fill_form", P{"fields": []P{{"selector": e.Ref, "value": value}}})
+	fill := P{"fields": []P{{"selector": e.Ref, "value": value}}}
+	reply := w.try("fill_form", fill)
+	// The walk opens menus, and an agent that is told of one closes it.
+	if strings.Contains(reply.Text, "is covered by") {
+		w.try("press_key", P{"key": "Escape"})
+		if again := w.try("fill_form", fill); again.Error == nil {
+			reply = again
+			w.counts[uncovered]++
+		}
+	}
 	if reply.Error != nil && reply.Error.Code == action.RefStale {
 		w.fault(stale, "%s %q: %s", e.Role, e.Name, reply.Text)
 	}
@@ -278,5 +294,16 @@ func (w *walker) set(e outline.Element) {
 		w.fault(falseRefusal, "%s: %s", what, reply.Text)
 	default:
 		w.fault(refused, "%s: %s", what, reply.Text)
+	}
+}
+
+// setWidget gives one of a gallery's controls one of its values, once Escape has closed what the walk had opened.
+func (w *walker) setWidget(widget widgetCase) {
+	w.counts[sets]++
+	w.try("press_key", P{"key": "Escape"})
+	if outcome, detail := fillWidget(w.Caller, widget.Name, widget.Tries[w.random.IntN(len(widget.Tries))]); outcome == right {
+		w.counts[right]++
+	} else {
+		w.fault(outcome, "%s: %s", widget.Name, detail)
 	}
 }

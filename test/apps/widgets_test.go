@@ -77,9 +77,14 @@ func tryGallery(t *testing.T, name string, all tally) {
 
 func openCases(c kit.Caller, url string) []widgetCase {
 	c.Go(url)
+	return casesOn(c)
+}
+
+// casesOn are those of a gallery. An app has none.
+func casesOn(c kit.Caller) []widgetCase {
 	return evaluate[[]widgetCase](c, `async () => {
-		await drawn;
-		return cases.map(({ name, tries }) => ({ name, tries }));
+		await window.drawn;
+		return window.drawn ? cases.map(({ name, tries }) => ({ name, tries })) : [];
 	}`)
 }
 
@@ -89,10 +94,11 @@ func evaluate[T any](c kit.Caller, expr string) T {
 }
 
 func fillWidget(c kit.Caller, name string, try widgetTry) (outcome, detail string) {
-	before := evaluate[string](c, "cases[0].read()")
+	model := fmt.Sprintf("cases.find(({ name }) => name === %q).read()", name)
+	before := evaluate[string](c, model)
 	selector, target := control(name, before, c.Try("read_page", P{"selector": "#" + name}).Text)
 	reply := c.Try("fill_form", P{"fields": []P{{"selector": selector, "value": try.Value}}})
-	got := evaluate[string](c, "cases[0].read()")
+	got := evaluate[string](c, model)
 	detail = fmt.Sprintf("%s, want %q, model %q", target, try.Want, got)
 	switch ok, holds := reply.Error == nil, got == try.Want; {
 	case ok && holds:

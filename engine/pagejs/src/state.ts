@@ -36,7 +36,7 @@ function hasValue(element: Element, role: string): boolean {
 
 function optionsOf(select: HTMLSelectElement): string {
   const shown = select.length > LISTED_OPTIONS ? 3 : LISTED_OPTIONS;
-  const labels = [...select.options].slice(0, shown).map((option) => quote(tidy(option.label), 40));
+  const labels = [...select.options].filter((option) => !option.disabled).slice(0, shown).map((option) => quote(tidy(option.label), 40));
   return `options=[${labels.join(',')}${select.length > shown ? `,… ${select.length} in all` : ''}]`;
 }
 

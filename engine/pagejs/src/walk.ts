@@ -218,7 +218,8 @@ class Walker {
       if (role === 'link' && !element.firstChild && box.width * box.height === 0) return true;
       this.add(itemOf(element, role), box, context);
       if (element instanceof HTMLSelectElement || isEditor(element)) return true;
-      context.mute = true;
+      // A list may say something of its own, such as that it has no results.
+      context.mute ||= role !== 'listbox';
       return !COMPOSITE.test(role) && !element.querySelector(INNER_CONTROL);
     } else if (role === 'heading' && !context.mute) {
       const item = itemOf(element, role);

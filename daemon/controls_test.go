@@ -252,3 +252,20 @@ func TestAListSaysThatItIsEmpty(t *testing.T) {
 	_, first := open(t, `<ul role=listbox aria-label=Towns><li>No results found</ul>`)
 	first.Has("No results found")
 }
+
+func TestAListOnABigPageOffersOnlyItsOwn(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, say+strings.Repeat("<div><i></i><i></i>&nbsp;</div>", 900)+`<p><button onclick="say('wrong')">Remove</button>
+		<div><div id=action role=combobox onclick="list.hidden = false">Choose</div>
+		<div id=list hidden style="position:absolute;cursor:pointer"><div>Keep</div><div>Move</div></div></div>`)
+	c.Fail(action.NotFound, "select", P{"selector": "#action", "value": "Remove"}).Lacks("wrong")
+}
+
+func TestTheFirstTagOfAListThatTakesSeveral(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, `<div id=box><input id=entry role=combobox aria-controls=tags onclick="tags.hidden = false" oninput="tags.hidden = true"
+		onkeydown="if (event.key === 'Enter') { box.prepend(Object.assign(document.createElement('b'), { textContent: value })); value = '' }">
+		</div><ul id=tags role=listbox aria-multiselectable=true hidden><li role=option>Small</ul>`)
+	fillIn(c, "#entry", []string{"later"})
+	c.Is("[box.textContent.trim(), entry.value]", `["later",""]`)
+}

@@ -34,6 +34,8 @@ type list struct {
 	searched bool
 	// clicked says that it was pressed to open it, and isEmpty that no option came of that.
 	clicked, isEmpty bool
+	// several says that it has been seen to take several, though it may show no chip yet.
+	several bool
 }
 
 type offered struct {
@@ -76,7 +78,7 @@ func (c *Control) setList(ctx context.Context, values []string) error {
 
 // takesAnyText reports whether the list may only be suggestions.
 func (l *list) takesAnyText(values []string) bool {
-	return l.Kind == Text && !l.Choose && len(values) == 1 && len(l.Chips) == 0
+	return l.Kind == Text && !l.Choose && len(values) == 1 && len(l.Chips) == 0 && !l.several
 }
 
 func (l *list) chooseAll(ctx context.Context, values []string) (chosen []offered, err error) {
@@ -119,7 +121,7 @@ func (l *list) choose(ctx context.Context, value string, ofSeveral bool) (option
 	}
 	for attempt := 0; ; attempt++ {
 		option, err = l.offer(ctx, value)
-		if fault.KindOf(err) == fault.NotFound && l.searched && (ofSeveral || len(l.Chips) > 0) && isTransient(err) {
+		if fault.KindOf(err) == fault.NotFound && l.searched && (ofSeveral || l.several || len(l.Chips) > 0) && isTransient(err) {
 			return offered{Label: value}, l.within(Field{Line: outline.Line{ID: l.search}}).enter(ctx)
 		}
 		if err != nil || option.Chosen && (option.Multiple || l.Buttons) {
@@ -145,11 +147,11 @@ func isTransient(err error) bool {
 // look notes how the list stands, and follows it through a re-render.
 func (l *list) look(ctx context.Context) (open, shut bool, err error) {
 	state, err := ask[struct {
-		ID, Search int
-		Open, Shut bool
+		ID, Search          int
+		Open, Shut, Several bool
 	}](ctx, l.Control, "listState", nil)
 	if err == nil {
-		l.Line.ID, l.search = state.ID, state.Search
+		l.Line.ID, l.search, l.several = state.ID, state.Search, l.several || state.Several
 	}
 	return state.Open, state.Shut, err
 }

@@ -191,9 +191,13 @@ class Walker {
     if (element instanceof HTMLTableElement) context.grid = element.querySelector('[rowspan], [colspan]') ? gridOf(element) : undefined;
     if (style.display !== 'inline' || isRow(element)) this.enterRow(element, context);
     const named = element instanceof HTMLLabelElement ? element.control : null;
-    // A label is left to its control's line, which a select that a widget has replaced does not have.
-    const isReplaced = named instanceof HTMLSelectElement && (named.ariaHidden === 'true' || !named.checkVisibility());
-    if (named && !isReplaced && !named.matches('[aria-label], [aria-labelledby]') && isReachable(named)) context.mute = true;
+    if (named && !named.matches('[aria-label], [aria-labelledby]') && this.hasLine(named, context)) context.mute = true;
+  }
+
+  /** A select that a widget has replaced has no line to say its label, and neither has a field past the viewport of a big page. */
+  private hasLine(control: Element, context: Context): boolean {
+    const isReplaced = control instanceof HTMLSelectElement && (control.ariaHidden === 'true' || !control.checkVisibility());
+    return !isReplaced && isReachable(control) && !(this.kept && placeOf(control.getBoundingClientRect(), context));
   }
 
   private enterRow(element: Element, context: Context): void {

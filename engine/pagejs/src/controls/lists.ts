@@ -13,7 +13,7 @@ import { isChecked } from '../state';
 import { Failure, type Line } from '../types';
 import { boxOf, chipsOf } from './chips';
 import { announce, approach, current } from './fields';
-import { controlsIn, isLocked, isTextInput, kindOf } from './kinds';
+import { controlsIn, isCalled, isLocked, isTextInput, kindOf } from './kinds';
 import { fitting, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
 import { isLastLit, starsOf } from './unmarked';
@@ -177,14 +177,23 @@ function searchBoxOf(widget: Element): Element | undefined {
   return typeable(active) && layer && !contains(layer, widget) ? active! : undefined;
 }
 
+interface ListState {
+  id?: number;
+  open: boolean;
+  shut: boolean;
+  search?: number;
+  several: boolean;
+}
+
 /** How a list stands after something was done to it. `search` is its box to search in. */
-export function listState({ id }: { id: number }): { id?: number; open: boolean; shut: boolean; search?: number } {
+export function listState({ id }: { id: number }): ListState {
   const widget = widgetOf(id);
   const options = optionsOf(widget);
   const open = widget.ariaExpanded ? isOpen(widget) : options.length > 0;
   rememberPopup(widget, options);
   const search = searchBoxOf(widget);
-  return { id: identified(widget).id, open, shut: !open && hasShut(widget), search: search && identified(search).id };
+  const several = options.slice(0, 1).some(takesSeveral) || isCalled(widget, /(^|[\s_-])multi(ple|select)?($|[\s_-])/i, 4);
+  return { id: identified(widget).id, open, shut: !open && hasShut(widget), search: search && identified(search).id, several };
 }
 
 function isChosen(option: Element): boolean {

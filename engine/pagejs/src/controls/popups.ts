@@ -1,10 +1,13 @@
 // What working a control has brought up: its list, or its calendar. Few pages say which that is.
+import { since } from '../activity';
 import { closest, contains, isVisible, parentOf } from '../dom';
 import { isBigPage, walk } from '../walk';
 
 /** What was showing before the control was opened, and so belongs to something else. */
 let earlier = new WeakSet<Element>();
 let earlierCount = 0;
+/** Where the control was then. On a big page, only what was in the viewport is known. */
+let earlierTop = 0;
 /** Something in the popup. What comes up later, such as a question that the choice has raised, is not that. */
 let sample: Element | undefined;
 
@@ -27,13 +30,23 @@ export function noteShown(control: Element, isOpen: boolean): void {
   const all = shown();
   earlier = new WeakSet(isOpen ? all.filter((element) => !floats(element)) : all);
   earlierCount = all.length;
+  earlierTop = control.getBoundingClientRect().top;
   sample = undefined;
 }
 
-const isFresh = (element: Element) => !earlier.has(element);
+/** Whether an element has only been scrolled into view, with the control. */
+function wasOutOfView(element: Element, control: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  const scrolled = control.getBoundingClientRect().top - earlierTop;
+  const floats = !contains(layerAround(element) ?? control, control);
+  const isOwn = floats || contains(parentOf(control) ?? control, element) || closest(element, (outer) => since.added.has(outer));
+  return !isOwn && (bottom - scrolled <= 0 || top - scrolled >= innerHeight);
+}
 
 /** The innermost things that have come up since. */
 export function broughtUp(control: Element, root?: Element): Element[] {
+  const isBig = !root && isBigPage();
+  const isFresh = (element: Element) => !earlier.has(element) && !(isBig && wasOutOfView(element, control));
   const fresh = shown(root).filter((element) => isFresh(element) && !contains(element, control) && isVisible(element));
   const worded = fresh.filter((element) => element.textContent.trim());
   return fresh.filter((element) => !worded.some((inner) => inner !== element && element.contains(inner)));

@@ -39,6 +39,7 @@ func (s source) onDialog(e page.EventJavascriptDialogOpening) {
 	// An alert has one answer, so it is given at once. Anything else is a decision.
 	text := dialog.String() + " is open; answer it with handle_dialog"
 	if e.Type == page.DialogTypeAlert && s.recording != nil && !s.acting {
+		s.witness(Observed{Type: "alert", Text: e.Message})
 		return // It is for the person to read.
 	}
 	if e.Type == page.DialogTypeAlert {

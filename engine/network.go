@@ -125,6 +125,7 @@ func (s source) onRequestEnded(e requestEvent) {
 	if request.Status == 0 {
 		s.witnessRequest(request)
 	}
+	s.witnessAnswer(*request)
 }
 
 // abandonRequests ends those of a frame's last document, of which the browser says no more.

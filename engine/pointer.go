@@ -55,6 +55,19 @@ func (p *Page) ClickAt(ctx context.Context, point Point, how Click) (*Report, er
 	})
 }
 
+// Dismiss presses an empty spot, which closes a menu or a panel.
+func (p *Page) Dismiss(ctx context.Context) (*Report, error) {
+	var spot Point
+	err := p.inTop(ctx, func(w *world) (err error) {
+		spot, err = ask[Point](ctx, p, w, "bareSpot", nil)
+		return err
+	})
+	if err != nil {
+		return nil, p.explain(err)
+	}
+	return p.ClickAt(ctx, spot, Click{})
+}
+
 // Hover moves the pointer onto an element.
 func (p *Page) Hover(ctx context.Context, selector Selector) (*Report, error) {
 	return p.act(ctx, func() error {

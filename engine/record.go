@@ -24,8 +24,8 @@ const (
 // Observed is one thing that happened during a recording.
 type Observed struct {
 	// Type is one of the person's deeds: click, right_click, middle_click, check, fill, key, hover,
-	// upload, point, navigate or dialog. Or it amends the last press: double, drag, landed or undo. Or it is
-	// about the page: page, stirred, picker, request, closed, gap or banner.
+	// upload, copy, point, navigate or dialog. Or it amends the last press: double, drag, landed or undo. Or it is
+	// about the page: page, alert, stirred, picker, request, answer, closed, gap or banner.
 	Type string    `json:"type"`
 	Time time.Time `json:"time"`
 	// Tab counts the recording's tabs from 0. URL is that tab's, or a request's.
@@ -56,11 +56,23 @@ type Observed struct {
 	HTML   string `json:"html,omitempty"`
 	Method string `json:"method,omitempty"`
 	Status int    `json:"status,omitempty"`
+	// Flags are those of a write's answer.
+	Flags []string `json:"flags,omitempty"`
+	Data
+	// Parts are the nodes whose presses gave a control its value, and Calendar says that they were in one.
+	Parts    []string `json:"parts,omitempty"`
+	Calendar bool     `json:"calendar,omitempty"`
+	// Backdrop says that a press was on nothing but the room between things.
+	Backdrop bool `json:"backdrop,omitempty"`
+	// Around is the text before and after what was copied, in the same element.
+	Around []string `json:"around,omitempty"`
 	// Driven says that an action was running, so that it may not have been the person.
 	Driven bool `json:"driven,omitempty"`
 
 	// Secrets are what the page's sensitive fields hold.
 	Secrets []string `json:"-"`
+	// Sent is a request's address and body.
+	Sent string `json:"-"`
 
 	pointed func(context.Context) (string, error)
 }
@@ -303,6 +315,9 @@ func (s source) witnessNavigation(e page.EventFrameStartedNavigating) {
 
 func (t *Tab) witnessRequest(request *Request) {
 	if request.Type == "document" || request.Type == "fetch" || request.Type == "xhr" {
-		t.witness(Observed{Type: "request", Time: request.started, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status})
+		t.witness(Observed{
+			Type: "request", Time: request.started, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status,
+			Sent: request.URL + " " + request.RequestBody,
+		})
 	}
 }

@@ -26,3 +26,13 @@ func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")
 }
+
+func TestOutcomesAreLikeTheDemonstrations(t *testing.T) {
+	t.Parallel()
+	node(install(t), "outcomes.mjs")
+}
+
+func TestGesturesBecomeOperations(t *testing.T) {
+	t.Parallel()
+	node(install(t), "operations.mjs")
+}

@@ -19,7 +19,7 @@ function headingOver(cell: Element, headings: Element[], at: number): string {
 function headingsOf(table: HTMLTableElement | null): Element[] {
   const headings: Element[] = [];
   for (const row of table?.rows ?? []) {
-    if (row.querySelector('td')) break;
+    if (row.querySelector('td') && row.parentElement !== table?.tHead) break;
     const isTitle = row.cells.length === 1 && row.cells[0].colSpan > 1;
     if (!isTitle) headings.push(...row.cells);
   }

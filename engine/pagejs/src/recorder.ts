@@ -1,11 +1,14 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
+import { isBackdrop } from './background';
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
+import { tellCopied } from './copying';
 import { highlightedUnder } from './dropdowns';
 import { catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
 import { expectHeartbeat } from './heartbeat';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
+import { forgetPresses, hasPickedLooseDay, notePress, settleOperation } from './operations';
 import { PRESSES } from './presses';
 import { identified } from './refs';
 import { isHovering, noteCause, noteMutations, noteShowing, takeReveals } from './reveals';
@@ -61,6 +64,7 @@ function fieldFramedBy(box: Element): Element | undefined {
 
 /** The thing that a press on an element is meant for. */
 function meant(found: Element): Element {
+  if (found instanceof HTMLOptionElement) return found.closest('select') ?? found;
   const control = closest(slotOf(found) ?? found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
   // The arrow that opens a branch does something else than the branch's name does.
   const isTwisty = !!control && roleOf(control) === 'treeitem' && found !== control && !tidy(found.textContent) && isClickable(found);
@@ -90,7 +94,16 @@ function tellPress(element: Element, type: string, checked = !isChecked(element)
   if (element.matches('button, [type=submit], [role=button]')) tellPrefilled(element);
   if (element.localName === 'canvas') tell({ type: 'gap', text: 'A press on a drawing area is known only by its place, so it cannot be repeated safely.' });
   const ticks = type === 'click' && (kind === 'check' || kind === 'radio');
-  tellDeed({ type: ticks ? 'check' : type, ...noted(element), checked: ticks && (checked || kind === 'radio'), scrolled: reveals.includes('scroll') });
+  const [note, scrolled, backdrop] = [noted(element), reveals.includes('scroll'), isBackdrop(element)];
+  tellDeed({ type: ticks ? 'check' : type, ...note, checked: ticks && (checked || kind === 'radio'), scrolled, backdrop });
+  notePress(element, note.node);
+}
+
+/** Tells what the last press came to, before the person does anything else. */
+function settlePress(): void {
+  settleOperation(isEntering);
+  if (!hasPickedLooseDay()) return;
+  tell({ type: 'gap', text: 'A day was picked in a calendar that fills no field. A run picks that number in whichever month it then shows.' });
 }
 
 function onPointerDown(event: PointerEvent): void {
@@ -228,7 +241,8 @@ const HANDLERS: Record<string, (event: never) => unknown> = {
   dblclick: () => tell({ type: 'double' }),
   dragstart: () => pressed && (pressed.native = true),
   drop: (event: DragEvent) => (!pressed && event.dataTransfer?.files.length ? tell({ type: 'gap', text: 'Files that are dropped on a page are not recorded. Use its button for choosing files.' }) : onRelease(event)),
-  paste: onPaste,
+  paste: onPaste, copy: tellCopied,
+  beforeunload: () => settleOperation(isEntering),
   compositionend: (event: CompositionEvent) => focused() && isKeyCatcher(focused()!) && catchText(focused()!, event.data),
   // The browser has kept a form from being sent, so that press came to nothing.
   invalid: (event: Event) => event.timeStamp - lastSubmit < 500 && ((lastSubmit = -Infinity), tell({ type: 'undo' })),
@@ -282,6 +296,8 @@ function onEvent(event: Event): void {
     tellPicked();
     if (event.type !== 'beforeinput') settleSending();
     settleDrag();
+    settlePress();
+    if (event.type !== 'pointerdown' && takesValue(focused() ?? document.body)) forgetPresses();
   }
   if (/^(pointer(over|down|up)|keydown|wheel)$/.test(event.type) || (event.type === 'scroll' && event.timeStamp - lastInput > 500)) noteCause(event, under(event));
   HANDLERS[event.type]?.(event as never);
@@ -314,6 +330,7 @@ function lookSoon(): void {
     looking = undefined;
     if (!state) return;
     settleSending();
+    if (!pressed) settleOperation(isEntering);
     lookForRoots([...queryAll(':defined').filter((element) => element.localName.includes('-') || !element.firstChild).slice(0, 2000), null]);
     for (const root of rootsIn()) observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
     noteShowing();
@@ -338,6 +355,7 @@ export function flush(): void {
   tellPicked();
   settleSending();
   settleDrag();
+  settlePress();
   tellValue();
   tellPage(true);
 }

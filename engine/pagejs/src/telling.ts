@@ -1,5 +1,6 @@
 // What the recorder tells the engine: the person's doings, and the page as it then stands.
 import { isCredentialName } from '../../../internal/sensitive/sensitive';
+import { dataIn } from './data';
 import { isRendered, queryAll, tidy } from './dom';
 import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import { kindOf, type Kind } from './sight';
@@ -49,7 +50,7 @@ export function tellPage(withCopy = false): void {
   if (text === lastText && !copies) return;
   lastText = text;
   if (copies) copiedAt = location.href;
-  tell({ type: 'page', text, hovered, html: copies ? copyOfPage() : undefined });
+  tell({ type: 'page', text, ...dataIn(text), hovered, html: copies ? copyOfPage() : undefined });
 }
 
 const keyOf = (element: Element) => [element.localName, tidy(element.textContent).slice(0, 40), ...['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name))].join();

@@ -1,6 +1,7 @@
 // The entry point in the isolated world: `architect(method, argument)`.
 import { beginAction, endAction, settle, since, startWatching } from './activity';
 import { adapt } from './adapter';
+import { bareSpot } from './background';
 import { changes, shownFrames } from './changes';
 import { chat } from './chat';
 import { calendarStep } from './controls/dates';
@@ -12,6 +13,7 @@ import { kindOf } from './controls/kinds';
 import { beginList, hidesOption, listState, option, selectNative, showsChoice, stray } from './controls/lists';
 import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';
+import { dataIn } from './data';
 import { adoptRoot, rootsIn, tidy } from './dom';
 import { edit } from './edit';
 import { find } from './find';
@@ -31,7 +33,7 @@ import { scroll } from './scroll';
 import { holdingSecrets, isSensitive, TEXT_FIELDS } from './sensitive';
 import type { Kind } from './sight';
 import { requestSubmit, sendable, sender } from './submit';
-import { encounter, extract, survey } from './survey';
+import { encounter, extract, survey, visibleText } from './survey';
 import { summary, toolForm, traits } from './traits';
 import { Failure } from './types';
 
@@ -39,7 +41,7 @@ const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   printedTexts, mask, unmask, clippedPanes,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
-  aim, at, corners, hoverSpot, throughFrame,
+  aim, at, corners, hoverSpot, throughFrame, bareSpot,
   field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps, twin,
   paste, copied, echoes, editorsHold, prompt, pickerParts, showsColour, calendarStep,
   selectNative, hidesOption, beginList, listState, option, showsChoice, stray,
@@ -65,6 +67,7 @@ const methods = {
     const lost = guard?.kind === 'pointer' && guard.verdict === 'hit' && !guard.clicked && !guard.target?.isConnected && !since.caused;
     return lost ? 'missed' : (guard?.verdict ?? 'unseen');
   },
+  data: () => dataIn(visibleText()),
   pixelRatio: () => devicePixelRatio,
   line: ({ id }: { id: number }) => lineOf(resolve(id)),
   describe: ({ id }: { id: number }) => describe(resolve(id).element),

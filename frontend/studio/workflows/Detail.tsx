@@ -10,6 +10,7 @@ import type { Change } from './EditDialogs';
 import { Changes, Runs } from './History';
 import { Gaps } from './Lesson';
 import { save, type Listed, type Shown } from './model';
+import { Questions } from './Questions';
 import { RunForm } from './RunForm';
 import { Spreadsheet } from './Spreadsheet';
 import { Standing } from './Standing';
@@ -72,6 +73,7 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
       <Problem error={attempt.error ?? error} />
       {place.gaps && !shown?.runs.length && <p class="card good" role="status"><Icon name="check" /><span class="grow"><strong>Saved.</strong> Read the steps, then try it with other values.</span></p>}
       <Gaps gaps={place.gaps ?? []} />
+      {shown && <Questions shown={shown} />}
       {shown && (
         <div class="halves">
           <div class="stack">

@@ -15,7 +15,8 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.total && run.code !== 'NEEDS_HUMAN') return [`${progressOf(run)}.`, [['Run the rest', {}]]];
   if (run.work && run.code !== 'NEEDS_HUMAN') return ['It goes on from where it is, and sends nothing twice.', [['Go on', {}]]];
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
-  if (run.sent && !run.work) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
+  if (run.asks) return ['It will remember your answer.', [['No, always that one', { follows: false }], ['Yes', { follows: true }]]];
+  if (run.sent && !run.work) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true, worked: true }]]];
   if (run.code === 'NEEDS_HUMAN') return ['See to it in the browser, and the run goes on.', [['I’m done', {}]]];
   if (run.code === 'CONFIRMATION_REQUIRED') return ['Give the permission, then try again.', [['Try again', {}]]];
   if (!canPoint) return ['This step was not done.', [['Try again', {}]]];
@@ -42,7 +43,7 @@ export function PausedCard({ run }: { run: Run }) {
           <div class="bar">
             <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
             {ways.map(([label, params], index) => (
-              <button key={label} class={index === ways.length - 1 && !run.sent ? 'primary' : ''} aria-disabled={busy} onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}>
+              <button key={label} class={index === ways.length - 1 && !run.sent && !run.asks ? 'primary' : ''} aria-disabled={busy} onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}>
                 {label}
               </button>
             ))}

@@ -9,7 +9,8 @@ import type { Shown, Variable, Workflow } from './model';
 import { Sentence } from './Sentence';
 import { labelOf } from './words';
 
-const kindOf = ({ secret, file, example }: Variable) => (secret ? 'A secret' : file ? 'A file' : example && `Such as “${example}”`);
+const kindOf = ({ secret, file, kind, example }: Variable) =>
+  secret ? 'A secret' : file ? 'A file' : example && `${kind ? `A ${kind}, such` : 'Such'} as “${example}”`;
 
 export function Steps({ shown, change }: { shown: Shown; change: Change }) {
   const { sentences, variables, workflow } = shown;

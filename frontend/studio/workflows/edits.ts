@@ -48,7 +48,7 @@ export function renameVariable(draft: Workflow, name: string, to: string, label?
 }
 
 /** In a selector or a script, only the daemon knows how to keep a value from becoming code. */
-export const canFix = (workflow: Workflow, name: string) => usesOf(workflow, name).every((key) => /^(text|value|url|files|message|name|row|outer|within)$/.test(key));
+export const canFix = (workflow: Workflow, name: string) => usesOf(workflow, name).every((key) => /^(text|value|url|files|message|name|row|outer|within|question|about)$/.test(key));
 
 export function fixVariable(draft: Workflow, name: string, value: string): void {
   replaceVariable(draft, name, (key, at) => (key === 'url' && at > 0 ? encodeURIComponent(value) : value));
@@ -97,9 +97,11 @@ export function moveStep(draft: Workflow, index: number, by: number): void {
   draft.steps.splice(index + by, 0, ...draft.steps.splice(index, 1));
 }
 
-/** Drops checks by their places in the step's sentence, where all its signs come last, as one. */
+/** Drops checks by their places in the step's sentence, where its signs come as one after the others, and its outcome last. */
 export function dropChecks(draft: Workflow, index: number, places: number[]): void {
   const step = draft.steps[index];
   const firm = step.expect?.filter(({ sign }) => !sign) ?? [];
+  const outcomePlace = firm.length + Number(firm.length < (step.expect?.length ?? 0));
+  if (places.includes(outcomePlace)) delete step.outcomes;
   step.expect = step.expect?.filter((check) => !places.includes(check.sign ? firm.length : firm.indexOf(check)));
 }

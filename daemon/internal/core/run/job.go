@@ -48,6 +48,8 @@ type Outcome struct {
 	Code         action.Code
 	Reason, Hint string
 	Candidates   []Candidate
+	// Asks says that the reason ends with a question.
+	Asks bool
 	// Watch runs beside a paused run until that goes on or ends. It may be nil.
 	Watch func(context.Context)
 }

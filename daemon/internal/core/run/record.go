@@ -44,7 +44,8 @@ func (r *Record) Conclude(o Outcome) {
 		r.Halt, r.Sentence = Halt{}, ""
 	case o.Status == Paused:
 		r.Halt = Halt{
-			Code: o.Code, Reason: o.Reason, Hint: o.Hint, Candidates: o.Candidates, Sent: r.Sent, Screenshot: r.Screenshot, Since: time.Now(),
+			Code: o.Code, Reason: o.Reason, Hint: o.Hint, Candidates: o.Candidates, Asks: o.Asks,
+			Sent: r.Sent, Screenshot: r.Screenshot, Since: time.Now(),
 		}
 	default:
 		r.abort(o)

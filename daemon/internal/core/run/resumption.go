@@ -13,6 +13,8 @@ type Resumption struct {
 	Items    []int          `json:"items,omitempty" doc:"For a dispatch: the numbers of items to do again, even if they were sent."`
 	Budget   int            `json:"action_budget,omitempty" doc:"For a dispatch: a new total."`
 	Skip     bool           `json:"skip,omitempty" doc:"Take the step as done."`
+	Worked   bool           `json:"worked,omitempty" doc:"With skip: it did work, so an outcome like this one counts as done from now on."`
+	Follows  *bool          `json:"follows,omitempty" doc:"The answer to the question at which it paused."`
 	Vars     map[string]any `json:"vars,omitempty" doc:"Values to correct, or secret ones after a restart." is:"secret"`
 	Answer   string         `json:"answer,omitempty" doc:"For ask_human: the person's words for the agent." is:"secret"`
 	Waiting

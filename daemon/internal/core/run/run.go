@@ -52,6 +52,7 @@ type Halt struct {
 	Candidates []Candidate `json:"candidates,omitempty" doc:"The elements that come nearest."`
 	Screenshot string      `json:"screenshot,omitempty" doc:"The path of a picture of the page."`
 	Sent       bool        `json:"sent,omitempty" doc:"The step's input was sent, so it is not repeated unasked."`
+	Asks       bool        `json:"asks,omitempty" doc:"The reason ends with a question, which resume_run answers with follows."`
 	Pointing   bool        `json:"pointing,omitempty" doc:"The person is being asked to point at the element."`
 	Since      time.Time   `json:"since,omitzero"`
 	Hint       string      `json:"hint,omitempty"`

@@ -91,6 +91,8 @@ func (b *Browse) pointing() []action.Action {
 			func(ctx context.Context, v *visit, in hoverInput) (*engine.Report, error) {
 				return on(in.Selector, func(selector engine.Selector) (*engine.Report, error) { return v.Hover(ctx, selector) })
 			}),
+		page(b, action.Spec{Name: "dismiss", Effect: action.ChangesPage, Summary: "Press an empty spot, to close a menu or a panel."},
+			func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) { return v.Dismiss(ctx) }),
 		page(b, action.Spec{Name: "drag", Effect: action.ChangesPage, Summary: "Drag an element onto another."},
 			func(ctx context.Context, v *visit, in dragInput) (*engine.Report, error) {
 				return on(in.Selector, func(from engine.Selector) (*engine.Report, error) {

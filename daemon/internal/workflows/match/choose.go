@@ -151,13 +151,7 @@ func (t Target) leads(best, other judged) bool {
 		return true
 	}
 	// How a row looks says nothing of whose it is.
-	row := func(j judged) []string {
-		if own := ownRow(j.Sight); own >= 0 {
-			return j.Levels[own].Runs
-		}
-		return nil
-	}
-	if t.nameVaries && best.Role == other.Role || len(t.Row) > 0 && (!slices.Equal(row(best), row(other)) || slices.Equal(best.Looks.Marks, other.Looks.Marks) && best.Name == other.Name) {
+	if t.nameVaries && best.Role == other.Role || len(t.Row) > 0 && (!slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight)) || slices.Equal(best.Looks.Marks, other.Looks.Marks) && best.Name == other.Name) {
 		return false
 	}
 	return best.looks-other.looks >= margin

@@ -40,7 +40,10 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 	if len(twins) > 0 {
 		t.setApart(s, twins)
 	}
-	return t
+	if asked := questionsAt(s); len(asked) > 0 {
+		t.Question = Generalise(asked[0], values)
+	}
+	return t.proved(met, values)
 }
 
 // DescribeCell remembers a table's cell by its row and column. What it shows is data, and will change.
@@ -331,4 +334,12 @@ func byPlace(a, b engine.Sight) int {
 		return 0
 	}
 	return cmp.Or(a.Looks.At[1]-b.Looks.At[1], a.Looks.At[0]-b.Looks.At[0])
+}
+
+// RecordOf are the texts of the row that a sight is in.
+func RecordOf(s engine.Sight) []string {
+	if own := ownRow(s); own >= 0 {
+		return s.Levels[own].Runs
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -276,6 +277,8 @@ func (t Target) misplaced(s engine.Sight, words []string) string {
 	switch {
 	case host(t.Frame) != host(s.Frame) && (t.Frame == "" || path(t.Frame) != path(s.Frame) || len(path(t.Frame)) < 2):
 		return "is in another site's frame"
+	case t.asksOtherwise(s):
+		return fmt.Sprintf("answers another question: %q", questionsAt(s)[0])
 	case t.Dialog != s.Dialog && captioned < contains && !hooked && (company < 0.6 || len(t.Row) == 0 && ownRow(s) >= 0):
 		return "is in another part of the page"
 	case t.Apart == "caption" && (t.Within != "" && captioned < reworded || len(s.Captions) > 0 && overlap(s.Captions[:1], t.Elsewhere) > 0 && captioned < same):

@@ -27,7 +27,9 @@ type Target struct {
 	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
 	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`
 	Dialog  bool     `json:"dialog,omitempty"`
-	Frame   string   `json:"frame,omitempty" doc:"The frame of another site that it is in."`
+	// Question must be the one that its dialog asks, if that asks any.
+	Question string `json:"question,omitempty" doc:"The question that it answers."`
+	Frame    string `json:"frame,omitempty" doc:"The frame of another site that it is in."`
 	// Apart says what told it from others of its name, which must then agree too.
 	Apart string `json:"apart,omitempty" enum:"caption,label,attribute,order"`
 	Order []int  `json:"order,omitempty" doc:"It was this one, from 0, of so many."`
@@ -130,6 +132,7 @@ func (t Target) Fill(fill func(string) string) Target {
 	}
 	was := t
 	t.Name, t.Row, t.Outer, t.Within = fill(t.Name), all(t.Row), all(t.Outer), fill(t.Within)
+	t.Question = fill(t.Question)
 	t.nameVaries, t.withinVaries = t.Name != was.Name, t.Within != was.Within
 	t.rowVaries = !slices.Equal(t.Row, was.Row) || !slices.Equal(t.Outer, was.Outer)
 	t.Kind = cmp.Or(t.Kind, kindOfRole[t.Role], "press")
@@ -163,8 +166,28 @@ func (t Target) Varies() bool {
 }
 
 // Asks reports whether a dialog's message is the one that a target of that kind remembers.
-func (t Target) Asks(message string) bool {
-	return Fold(t.Name) == Fold(message) || compare(t.Name, message, strings.Fields("are you sure want really do")) >= reworded
+func (t Target) Asks(message string) bool { return isSameQuestion(t.Name, message) }
+
+// isSameQuestion allows no other word, since "Discard changes?" and "Delete this?" are near in meaning.
+func isSameQuestion(a, b string) bool { return slices.Equal(Words(a), Words(b)) }
+
+// questionsAt are those that the dialog around a sight asks.
+func questionsAt(s engine.Sight) []string {
+	if !s.Dialog || s.Kind != "press" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Concat(s.Looks.Near, s.Captions), func(text string) bool { return !strings.ContainsAny(text, "?？؟") })
+}
+
+// asksOtherwise reports whether a sight would answer another question than the target did.
+func (t Target) asksOtherwise(s engine.Sight) bool {
+	// A longer name is the row's to judge, and a count is data.
+	isSame := func(asked string) bool {
+		rest := func(text string) []string { return slices.DeleteFunc(Words(text), hasDigit) }
+		return slices.Equal(rest(asked), rest(t.Question)) || t.rowVaries && len(without(rest(t.Question), rest(asked))) == 0
+	}
+	asked := questionsAt(s)
+	return t.Question != "" && len(asked) > 0 && !slices.ContainsFunc(asked, isSame)
 }
 
 // Vary makes a variable of the text that [Target.Picked] gives.

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		next = w.deeds[i+1]
 	}
 	// Entering a value is checked by reading it back, and a question by being asked.
-	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
+	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "copy" || d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
 		return nil
 	}
 	// What the pointer brought up on its way to the next step is no effect of this one.
@@ -55,7 +56,12 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	}
 	signs, confirms := signsOf(d, w.values)
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
-	switch {
+	switch outcomes := w.Steps[i].Outcomes; {
+	case d.writes > 0 && len(outcomes) > 0 && (len(outcomes[0].Says) > 0 || outcomes[0].Proved):
+		// Its outcome is the proof.
+	case d.writes == 0 && d.submit && d.moved() && len(checks) == 0 && w.showsEntry(i):
+		// The rest of the page is the record's.
+		checks = []workflow.Check{{Kind: "text_present", Value: fmt.Sprint(w.Steps[i].Params["text"])}}
 	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
@@ -75,6 +81,19 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	return checks
 }
 
+func isTelling(value string) bool {
+	return len(value) >= 3 && strings.ContainsFunc(value, unicode.IsLetter)
+}
+
+// showsEntry reports whether the page shows what a deed entered, once that has been sent.
+func (w *draft) showsEntry(i int) bool {
+	d := w.deeds[i]
+	if d.Secret || len(d.Values) != 1 || !isTelling(d.Values[0]) {
+		return false
+	}
+	return slices.ContainsFunc(w.linesBefore(i+1), match.Value{Text: d.Values[0]}.IsIn)
+}
+
 // dataChecks are about the values that were entered, and the row that was picked.
 func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 	d := w.deeds[i]
@@ -82,14 +101,13 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 	growth := func(text string) int {
 		return workflow.Occurrences(added, text) - workflow.Occurrences(removed, text)
 	}
-	stays := samePage(d.URL, d.arrived) && !w.isChoice(i) && !w.takesSuggestion(i)
+	stays := workflow.IsSamePage(d.URL, d.arrived) && !w.isChoice(i) && !w.takesSuggestion(i)
 	var shown []workflow.Check
 	for _, v := range w.values {
 		// A short number is on many a page, and a longer one is often printed another way.
 		// But what is typed at the caret cannot be read back, so nothing else shows that it was taken.
 		entry := w.deeds[w.entered[v.Name]]
-		isTelling := len(v.Text) >= 3 && strings.ContainsFunc(v.Text, unicode.IsLetter) || entry.Caret
-		if !isTelling || entry.kind() != "text" && entry.Type != "dialog" {
+		if !isTelling(v.Text) && !entry.Caret || entry.kind() != "text" && entry.Type != "dialog" {
 			continue
 		}
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}

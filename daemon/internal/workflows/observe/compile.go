@@ -28,8 +28,10 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 		step := w.stepOf(i, d)
 		step.Tab = d.Tab
 		w.Steps = append(w.Steps, step)
+		w.Steps[i].Outcomes = w.outcomesOf(i)
 		w.Steps[i].Expect = w.checksOf(i)
 	}
+	w.markSignIn()
 	return w
 }
 
@@ -66,6 +68,8 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	case "drag":
 		step.Action, step.To = "drag", new(match.Describe(*d.To, w.valuesBehind(i, d.To.Sight), false))
 		step.To.Lands = d.lands
+	case "copy":
+		w.read(i, d, &step)
 	case "point":
 		w.point(d, &step)
 	case "dialog":
@@ -75,6 +79,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		}
 	default:
 		w.press(i, d, &step)
+		step.Question = w.questionOf(i, step.Target)
 	}
 	return step
 }
@@ -106,7 +111,11 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	}
 	var values []any
 	for _, value := range d.Values {
-		values = append(values, w.variable(i, d, workflow.Variable{Label: label, Example: value}))
+		if template, isPasted := w.pasted(i, value); isPasted {
+			values = append(values, template)
+		} else {
+			values = append(values, w.variable(i, d, workflow.Variable{Label: label, Example: value, Kind: d.valueKind()}))
+		}
 	}
 	if d.Secret {
 		values = []any{w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "password"), Secret: true})}
@@ -122,11 +131,24 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	} else {
 		step.Action, step.Params["text"] = "type", cmp.Or(append(values, "")...)
 	}
-	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append} {
+	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append, "leave": len(d.Parts) > 0 && !d.submit} {
 		if set {
 			step.Params[flag] = true
 		}
 	}
+}
+
+// valueKind is what the control of a deed takes, if that is not any text.
+func (d *deed) valueKind() string {
+	switch s := d.Sight; {
+	case d.Calendar || s.Looks.Type == "date":
+		return "date"
+	case len(d.Parts) > 0 || s.Role == "spinbutton" || s.Role == "slider":
+		return "number"
+	case s.Kind == "choice":
+		return "choice"
+	}
+	return ""
 }
 
 var repeatPattern = regexp.MustCompile(`(?i)confirm|repeat|again\b|re-?enter|re-?type|verify`)
@@ -161,7 +183,10 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 		step.Params["button"] = strings.TrimSuffix(d.Type, "_click")
 	}
 	// A press beside a menu only closes it.
-	step.Optional = isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved() && !placesCaret(w.deeds[i+1:])
+	if isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved() && !placesCaret(w.deeds[i+1:]) {
+		*step = workflow.Step{Action: "dismiss", Optional: true}
+		return
+	}
 	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
 		label := d.Sight.Group
 		first := i
@@ -171,7 +196,7 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 		if opener := w.deeds[first-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
 			label = cmp.Or(opener.Sight.Looks.Label, label, opener.Sight.Name)
 		}
-		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name}), nil
+		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name, Kind: "choice"}), nil
 		target.InMenu = d.kind() != "radio"
 		// Nothing in its markup sets such an item apart from the same words elsewhere on the page.
 		if !match.IsOption(d.Sight) && !d.Scrolled {
@@ -186,15 +211,11 @@ func (w *draft) isChoice(i int) bool {
 	if d.Encounter == nil || match.IsOption(d.Sight) {
 		return d.Encounter != nil
 	}
-	return sightOf(opener).Role == "combobox" && opener.isPress() && opener.offered(d)
+	return (sightOf(opener).Role == "combobox" || d.isKept() && opener.writes == 0) && opener.isPress() && opener.offered(d)
 }
 
 func (w *draft) point(d *deed, step *workflow.Step) {
-	var taken workflow.Workflow
-	for _, earlier := range w.Steps {
-		taken.Variables = append(taken.Variables, workflow.Variable{Name: earlier.Returns})
-	}
-	step.Action, step.Returns = "extract", taken.NameFor(cmp.Or(d.Sight.Name, step.Target.Within, d.Sight.Looks.ID), d.kind())
+	step.Action, step.Returns = "extract", w.NameFor(cmp.Or(d.Sight.Name, step.Target.Within, d.Sight.Looks.ID), d.kind())
 	if d.kind() == "list" {
 		step.Params["list"] = true
 	}
@@ -220,18 +241,29 @@ func compile(last *trace, earlier []*trace, planned bool) *workflow.Workflow {
 		constant[i], anyDiffers = !differs[i], anyDiffers || differs[i] && i > 0
 	}
 	// The same demonstration once more is a correction, and says nothing of what varies.
-	if anyDiffers || planned {
+	if planned {
 		w = draftOf(last, constant)
+	} else if anyDiffers {
+		w.askIfFixed(constant)
 	}
 	for i, step := range w.Steps {
 		if differs[i] && step.Target != nil && step.Action != "type" && step.Action != "select" && step.Target.Picked() != "" {
-			w.Vary(i, w.NameFor("", "item"))
+			w.Vary(i, w.NameFor(step.Target.Under, "item"))
 		}
 	}
 	if w.Start() == "about:blank" && len(w.Steps) > 1 {
 		w.Steps = w.Steps[1:]
 	}
 	return &w.Workflow
+}
+
+// askIfFixed leaves it to the person whether a value that they gave twice is always the same. Until then a run may leave it out.
+func (w *draft) askIfFixed(same map[int]bool) {
+	for n, v := range w.Variables {
+		if at := w.entered[v.Name]; same[at] && !v.Secret && !v.File && w.Steps[at].Question == nil {
+			w.Variables[n].Default, w.Steps[at].Question = &v.Example, &workflow.Question{Kind: workflow.Fixed, About: "{{" + v.Name + "}}"}
+		}
+	}
 }
 
 // choice is what was entered or picked at a step.

@@ -2,7 +2,6 @@ package observe
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +28,8 @@ type deed struct {
 	// hovered are those among them that came or went with the pointer.
 	hovered       []string
 	stirs, writes int
+	// posts are its writes, and the requests that only may be.
+	posts []event
 }
 
 func (d *deed) kind() string {
@@ -74,6 +75,7 @@ func (d *deed) takesEnter(key event) bool {
 // absorb takes over the effects of a later deed that is left out.
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
+	d.posts = append(d.posts, later.posts...)
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived = later.arrived
 	}
@@ -87,7 +89,11 @@ func (t *trace) deeds() []*deed {
 		if after < 0 {
 			after = len(all)
 		}
-		if d := all[max(after-1, 0)]; workflow.IsWrite(request.Method, request.URL, d.URL) && request.Status >= 200 && request.Status < 400 && request.Time.Sub(d.Time) < causeWindow {
+		d := all[max(after-1, 0)]
+		if !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
+			continue
+		}
+		if d.posts = append(d.posts, request); isWrite(request, d.URL) {
 			d.writes++
 		}
 	}
@@ -140,6 +146,8 @@ func (t *trace) gather() []*deed {
 			all[len(all)-1].double = true
 		case e.Type == "upload" && last.picker:
 			last.Type, last.Values = "upload", e.Values
+		case e.Type == "fill" && len(e.Parts) > 0:
+			all = withOperation(all, &deed{event: e, position: position})
 		case e.Type == "key" && e.Key == "Enter" && last.takesEnter(e):
 			// What typing alone brought up is not what Enter is checked by.
 			*last = deed{event: last.event, position: last.position, submit: true}
@@ -162,6 +170,8 @@ func isNoise(d, before *deed, later []*deed) bool {
 	switch {
 	case d.Type == "fill", d.Type == "check":
 		return !d.submit && d.writes == 0 && isRedone(d, later)
+	case d.Type == "copy":
+		return d.Secret || !slices.ContainsFunc(later, func(other *deed) bool { return other.Type == "fill" && d.isCopiedInto(other.Values...) })
 	case d.Type == "key" && strings.HasSuffix(d.Key, "Tab"):
 		// Many pages take a value in only when its field is left.
 		return before.Type != "fill" || before.submit || len(later) > 0 && (!d.hadEffect() || next.Type == "fill" && d.writes == 0)
@@ -176,7 +186,7 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return true
 	case d.kind() == "text" && d.Type == "click":
 		return next.Type == "fill" && next.Node == d.Node || !d.changedText() && (next.Encounter == nil || !next.Fresh)
-	case d.Sight.Role != "generic" || d.Type != "click" || d.double && d.reacted() || next.Type == "dialog":
+	case d.Sight.Role != "generic" && !d.Backdrop || d.Type != "click" || d.double && d.reacted() || next.Type == "dialog":
 		return false
 	case before.Type == "fill" && !before.submit && (d.hadEffect() || len(later) == 0) && isBackground(d):
 		d.Type, d.Key, d.Encounter = "key", "Tab", nil
@@ -204,8 +214,16 @@ func (d *deed) takesValueOut() bool {
 // offered reports whether a press brought up an item of a list, which the markup does not call an option.
 func (d *deed) offered(item *deed) bool {
 	s := item.Sight
-	return item.Type == "click" && slices.Contains([]string{"treeitem", "clickable", "generic"}, s.Role) &&
-		(slices.Contains(d.added, cmp.Or(s.Looks.Text, s.Name)) || slices.Contains(d.added, s.Name))
+	isItem := slices.Contains([]string{"treeitem", "clickable", "generic"}, s.Role) || item.isKept()
+	return item.Type == "click" && isItem && (slices.Contains(d.added, cmp.Or(s.Looks.Text, s.Name)) || slices.Contains(d.added, s.Name))
+}
+
+// isKept reports whether a press closed its list, and left its own wording on show, as a choice does and a command does not.
+func (d *deed) isKept() bool {
+	added, removed := workflow.Difference(d.removed, d.added)
+	hasName := func(line string) bool { return strings.Contains(line, d.Sight.Name) }
+	stays := !slices.Contains(removed, d.Sight.Name) && len(added) == 0 || len(added) == 1 && hasName(added[0]) && d.writes == 0
+	return d.Sight.Name != "" && len(removed) > 0 && stays && workflow.IsSamePage(d.URL, cmp.Or(d.arrived, d.URL))
 }
 
 // placesCaret reports whether the deeds after a press type where it left the caret.
@@ -216,7 +234,7 @@ func placesCaret(later []*deed) bool {
 
 // isBackground reports whether a press was on no thing in particular.
 func isBackground(d *deed) bool {
-	return d.Sight.Role == "generic" && (slices.Contains([]string{"html", "body", "main", "section", "form", "h1", "h2", "h3", "p", "header", "footer"}, d.Sight.Looks.Tag) || len(match.Words(d.Sight.Name)) > 12)
+	return d.Backdrop || d.Sight.Role == "generic" && (slices.Contains([]string{"html", "body", "main", "section", "form", "h1", "h2", "h3", "p", "header", "footer"}, d.Sight.Looks.Tag) || len(match.Words(d.Sight.Name)) > 12)
 }
 
 // isRedone reports whether the same control is set again before anything is sent.
@@ -236,10 +254,4 @@ func isRedone(d *deed, later []*deed) bool {
 // isReveal is a press on "Show password" between two parts of one.
 func isReveal(fill, press *deed) bool {
 	return fill.Secret && press.isPress() && !press.moved() && slices.ContainsFunc(match.Words(press.Sight.Name), func(word string) bool { return word == "show" || word == "hide" })
-}
-
-func samePage(a, b string) bool {
-	one, errOne := url.Parse(a)
-	other, errOther := url.Parse(b)
-	return errOne == nil && errOther == nil && one.Host == other.Host && one.Path == other.Path
 }

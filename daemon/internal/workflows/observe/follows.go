@@ -80,7 +80,7 @@ func (w *draft) startOf(entry int) int {
 // stoodBefore reports whether an element's texts showed a value already before that was entered.
 func (w *draft) stoodBefore(v match.Value, i int, texts []string) bool {
 	d, from := w.deeds[i], w.startOf(w.entered[v.Name])
-	for from > 0 && (!samePage(w.deeds[from].URL, d.URL) || sightOf(w.deeds[from]).Dialog != sightOf(d).Dialog) {
+	for from > 0 && (!workflow.IsSamePage(w.deeds[from].URL, d.URL) || sightOf(w.deeds[from]).Dialog != sightOf(d).Dialog) {
 		from--
 	}
 	if from == 0 {
@@ -110,7 +110,11 @@ func (w *draft) stoodBefore(v match.Value, i int, texts []string) bool {
 // linesBefore are the lines of text that were showing when a deed began.
 func (w *draft) linesBefore(i int) []string {
 	var came, gone []string
-	for _, e := range w.events[:w.deeds[i].position] {
+	end := len(w.events)
+	if i < len(w.deeds) {
+		end = w.deeds[i].position
+	}
+	for _, e := range w.events[:end] {
 		came, gone = append(came, e.Added...), append(gone, e.Removed...)
 	}
 	showing, _ := workflow.Difference(gone, came)

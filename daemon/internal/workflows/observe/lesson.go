@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -152,7 +153,11 @@ func (l *lesson) take(seen engine.Observed) {
 	case e.Type == "gap":
 		l.gap(e.Text)
 	case e.Type == "request":
-		l.trace.requests = append(l.trace.requests[max(0, len(l.trace.requests)+1-mostEvents):], e)
+		l.takeRequest(e)
+	case e.Type == "answer":
+		if at := slices.IndexFunc(l.trace.requests, func(request event) bool { return request.Time.Equal(e.Time) }); at >= 0 {
+			l.trace.requests[at].Flags = e.Flags
+		}
 	default:
 		if l.takeDeed(e); e.Type == "navigate" {
 			l.noteCut(seen.URL)
@@ -176,17 +181,26 @@ func (l *lesson) press(e event) {
 	}
 }
 
+func (l *lesson) takeRequest(e event) {
+	e.Carries = e.Method != http.MethodGet && slices.ContainsFunc(l.trace.events, func(earlier event) bool {
+		return workflow.Carries(e.Sent, earlier.Values...)
+	})
+	e.Sent = ""
+	l.trace.requests = append(l.trace.requests[max(0, len(l.trace.requests)+1-mostEvents):], e)
+}
+
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
-	lines := workflow.Lines(e.Text)
+	lines, records := workflow.Lines(e.Text), workflow.Lines(e.Records)
 	last := l.pages[key]
-	e.Text, lines = "", lines[:min(len(lines), mostLines)]
+	e.Text, e.Records, lines = "", "", lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines}
 	if kept.HTML == "" && last.URL == e.URL {
 		kept.HTML = last.HTML
 	}
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
+		e.Listed = workflow.Among(e.Added, records)
 		l.add(e)
 	}
 }
@@ -248,7 +262,7 @@ func (l *lesson) hide(redactor *policy.Redactor) func(key, text string) string {
 	return func(key, text string) string {
 		text = redactor.Hide(text)
 		for _, secret := range seen {
-			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "html", "near", "runs", "peers"}, key) {
+			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "listed", "around", "flags", "html", "near", "runs", "peers"}, key) {
 				text = strings.ReplaceAll(text, secret, "[hidden]")
 			} else if len(secret) >= 3 {
 				text = withoutParameter(text, secret)

@@ -92,7 +92,7 @@ func TestChecksOfLastStep(t *testing.T) {
 		events []event
 		want   string
 	}{
-		"a confirmation":         {[]event{save, write, appears("Saved")}, "text_present Saved, confirmation, no_request_fails"},
+		"a confirmation":         {[]event{save, write, appears("Saved")}, "no_request_fails, says saved"},
 		"a denied one":           {[]event{save, appears("Nicht gespeichert")}, "text_present Nicht gespeichert"},
 		"a value that is listed": {[]event{typed("City", "Oslo"), save, appears("Oslo")}, "text_appears {{city}}"},
 		"a form that is sent":    {[]event{save, write, goes("Weekly digest")}, "request_succeeds, no_request_fails"},
@@ -104,6 +104,11 @@ func TestChecksOfLastStep(t *testing.T) {
 		var checks []string
 		for _, check := range steps[len(steps)-1].Expect {
 			checks = append(checks, strings.TrimSpace(check.Kind+" "+check.Value))
+		}
+		for _, outcome := range steps[len(steps)-1].Outcomes {
+			for _, wording := range outcome.Says {
+				checks = append(checks, "says "+wording)
+			}
 		}
 		if got := strings.Join(checks, ", "); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -32,6 +32,10 @@ type event struct {
 	Added    []string `json:"added,omitempty"`
 	Removed  []string `json:"removed,omitempty"`
 	Snapshot string   `json:"snapshot,omitempty"`
+	// Listed are those of the added lines that are in a list's rows.
+	Listed []string `json:"listed,omitempty"`
+	// Carries says that a request had a value which the person had entered.
+	Carries bool `json:"carries,omitempty"`
 }
 
 // meta is meta.json.

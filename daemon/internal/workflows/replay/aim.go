@@ -106,15 +106,21 @@ func (p *Player) look(
 func (p *Player) aim(
 	ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time,
 ) (params map[string]any, err error) {
-	params = p.paramsOf(step)
+	params, p.outcome = p.paramsOf(step), nil
+	if err := p.errUnread(step); err != nil {
+		return nil, err
+	}
+	defer p.noteRead()
 	switch {
 	case told.selector != "":
 		params["selector"], err = p.study(ctx, call, step, told)
+	case p.errQuestion(step) != nil:
+		return nil, p.errQuestion(step)
 	case step.Target != nil && step.Target.Kind == "dialog":
 		err = p.awaitQuestion(ctx, call, step, until)
 	case step.Target != nil:
 		params["selector"], err = p.find(ctx, call, step, slices.Concat([]match.Target{*step.Target}, step.Learned), until)
-	case len(step.Expect) == 0 && step.Action != "navigate":
+	case len(step.Expect)+len(step.Outcomes) == 0 && step.Action != "navigate":
 		// Only its requests will be looked at.
 		if unread := p.With(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
 			p.before = pageState{engine.Survey{URL: page.Info().URL}, page.Requested()}
@@ -122,7 +128,7 @@ func (p *Player) aim(
 		}); p.pageLost {
 			err = unread
 		}
-	case len(step.Expect) > 0:
+	case len(step.Expect)+len(step.Outcomes) > 0:
 		if now, unread := p.look(ctx, call, step.Tab, nil, nil); unread == nil {
 			p.before = now
 		} else if p.pageLost {
@@ -156,7 +162,7 @@ func (f found) candidate() run.Candidate {
 // search tries each look that a target is known by. They must not disagree.
 func (p *Player) search(ctx context.Context, call *action.Call, tab int, targets []match.Target) (best found, err error) {
 	for i, target := range targets {
-		one := found{target: target.Fill(p.Values.Text)}
+		one := found{target: target.Fill(p.known().Text)}
 		if p.before, err = p.look(ctx, call, tab, one.target.Wanted(), func(page *engine.Page, seen engine.Survey) {
 			if one.Verdict = one.target.Choose(seen); one.Found != nil {
 				one.ref, one.host = page.Ref(*one.Found), page.HostRef(*one.Found)
@@ -197,6 +203,7 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):
+			p.picked = append(p.picked, match.RecordOf(*best.Found)...)
 			return best.ref, nil
 		case best.Found != nil && best.host != "" && !hovered[best.host]:
 			// Many a control shows only while the pointer is on its row.
@@ -272,7 +279,7 @@ func (p *Player) bounced(ctx context.Context, call *action.Call, index int, repl
 
 // awaitQuestion waits for the dialog that a step answers. Another question is not answered.
 func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step workflow.Step, until time.Time) error {
-	expected := step.Target.Fill(p.Values.Text)
+	expected := step.Target.Fill(p.known().Text)
 	for wait := p.patience(until); ; {
 		var message string
 		var open bool
@@ -312,6 +319,7 @@ func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Ste
 			values = append(values, match.Value{Name: variable.Name, Text: p.Values[variable.Name]})
 		}
 	}
+	p.picked = append(p.picked, match.RecordOf(met.Sight)...)
 	target := match.Describe(met, values, true)
 	// An element that stood in for this run's data would be wrong for the next run's.
 	if step.Target == nil || !step.Target.Varies() || target.Varies() {

@@ -2,8 +2,8 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -31,11 +31,7 @@ func IsInconclusive(code action.Code) bool {
 }
 
 // mayCarryInput reports whether a request could have stored something. A link or a form may do so with GET.
-func mayCarryInput(r engine.Request) bool { return r.Type == "document" || isPosted(r) }
-
-func isPosted(r engine.Request) bool {
-	return r.Type != "ping" && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
-}
+func mayCarryInput(r engine.Request) bool { return r.Type == "document" || r.IsPosted() }
 
 // isUnanswered reports whether a request may have arrived, and nothing says what came of it. A server or a gateway can
 // fail after the record is stored. Even a refused connection proves nothing, because the browser sends a request
@@ -115,30 +111,19 @@ func (p *Player) LostAnAnswer() bool { return lostAnAnswer(p.sentSince(), p.befo
 // WasTurnedDown reports whether the site refused what the run posted, and nothing else can have stored it.
 func (p *Player) WasTurnedDown() bool { return wasTurnedDown(p.sentSince(), p.before.URL) }
 
-// A site may keep its records on another host, so a post that carries one of the run's values is a write wherever it goes.
 func lostAnAnswer(sent []engine.Request, page string, values workflow.Values) bool {
 	return slices.ContainsFunc(sent, func(r engine.Request) bool {
-		return isPosted(r) && isUnanswered(r) && (workflow.IsSameSite(r.URL, page) || carries(r.RequestBody, values))
+		isOwn := workflow.IsSameSite(r.URL, page) || workflow.Carries(r.RequestBody, slices.Collect(maps.Values(values))...)
+		return r.IsPosted() && isUnanswered(r) && isOwn
 	})
-}
-
-func carries(body string, values workflow.Values) bool {
-	const shortest = 3
-	decoded, _ := url.QueryUnescape(body) // A body that is no form is searched as it is.
-	for _, value := range values {
-		if len(value) >= shortest && (strings.Contains(body, value) || strings.Contains(decoded, value)) {
-			return true
-		}
-	}
-	return false
 }
 
 func wasTurnedDown(sent []engine.Request, page string) bool {
 	isRefusal := func(r engine.Request) bool {
-		return isPosted(r) && workflow.IsSameSite(r.URL, page) && r.Status >= http.StatusBadRequest && !isUnanswered(r)
+		return r.IsPosted() && workflow.IsSameSite(r.URL, page) && r.Status >= http.StatusBadRequest && !isUnanswered(r)
 	}
 	mayHaveStored := func(r engine.Request) bool {
-		return (isPosted(r) || strings.Contains(r.URL, "?")) && (isAccepted(r) || isUnanswered(r))
+		return (r.IsPosted() || strings.Contains(r.URL, "?")) && (isAccepted(r) || isUnanswered(r))
 	}
 	return slices.ContainsFunc(sent, isRefusal) && !slices.ContainsFunc(sent, mayHaveStored)
 }

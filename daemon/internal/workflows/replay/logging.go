@@ -24,7 +24,7 @@ func (p *Player) generaliser(step workflow.Step) func(target string) string {
 }
 
 func (p *Player) namedValues() (values []match.Value) {
-	for name, value := range p.Values {
+	for name, value := range p.known() {
 		values = append(values, match.Value{Name: name, Text: value})
 	}
 	return values

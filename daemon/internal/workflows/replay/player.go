@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"maps"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
@@ -50,6 +51,10 @@ type Player struct {
 	// reply is what the step in hand answered when it was sent.
 	reply      action.Reply
 	candidates []run.Candidate
+	// outcome is what was last seen to come of the step in hand.
+	outcome *workflow.Outcome
+	// read are the texts of earlier pages, and picked those of the rows that steps were in.
+	read, picked []string
 }
 
 // correction is an element that someone supplied, to be kept once its step has worked.
@@ -87,6 +92,18 @@ func (p *Player) Play(ctx context.Context, call *action.Call) error {
 // HasLostPage reports whether a tab was lost and opened again, with what had been entered in it.
 func (p *Player) HasLostPage() bool { return p.pageLost }
 
+// known are the run's values, with the texts that its steps have returned.
+func (p *Player) known() workflow.Values {
+	known := workflow.Values{}
+	for name, output := range p.Outputs {
+		if text, isText := output.(string); isText && p.Flow.Variable(name) == nil {
+			known[name] = text
+		}
+	}
+	maps.Copy(known, p.Values)
+	return known
+}
+
 func (p *Player) current() workflow.Step { return p.Flow.Steps[max(p.Step-1, 0)] }
 
 func (p *Player) moveTo(index int, sent bool) error {
@@ -122,6 +139,9 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 		}
 	}
 	for ; index < len(p.Flow.Steps); index, sent, told = index+1, false, (guidance{}) {
+		if !sent && told.selector == "" {
+			index = p.pastSignIn(ctx, call, index)
+		}
 		if err := p.moveTo(index, sent); err != nil {
 			return err
 		}

@@ -18,11 +18,17 @@ func onlySets(step workflow.Step) bool {
 	switch action.Fold(step.Action) {
 	case "type", "fillform":
 		return !commits && !isSet(step, "submit") && !isSet(step, "append")
-	case "select", "check", "hover", "setfiles", "extract", "waitfor":
+	case "select", "check", "hover", "dismiss", "setfiles", "extract", "waitfor":
 		return !commits
 	}
 	// A choice from a list of the page's own, and the press that opens it.
 	return !commits && step.Target != nil && (step.Target.Role == "option" || step.Target.Looks.Opens) && step.Action == "click"
+}
+
+// setsValue reports whether a step only gives a control a value, whatever the page then does.
+func setsValue(step workflow.Step) bool {
+	step.Expect = nil
+	return onlySets(step)
 }
 
 // IsRepeatable reports whether doing a step twice is the same as doing it once.

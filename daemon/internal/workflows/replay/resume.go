@@ -31,8 +31,16 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	if err := p.checkGuidance(in, record.Hint); err != nil {
 		return err
 	}
+	if in.Follows != nil {
+		if err := p.answer(call.Caller, *in.Follows); err != nil {
+			return err
+		}
+	}
 	if err := j.accept(call, p, caller, in); err != nil {
 		return err
+	}
+	if in.Skip && in.Worked && p.Sent {
+		p.learnOutcome(call.Caller)
 	}
 	if in.Point {
 		_ = j.handle.Update(func(r *run.Record) { r.Pointing = true }) // It is of no use after a restart.

@@ -176,6 +176,8 @@ func (p *Player) paramsOf(step workflow.Step) map[string]any {
 			values[name] = "{{secret." + stored + "}}"
 		} else if variable := p.Flow.Variable(name); variable != nil {
 			values[name] = p.Values[variable.Name]
+		} else if read, isRead := p.known().Get(name); isRead {
+			values[name] = read
 		}
 	}
 	return values.Params(step.Params)
@@ -202,6 +204,13 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 			output = append([][]string{}, got.Rows...)
 		}
 	}
+	if text, isText := output.(string); isText && len(step.Between) == 2 {
+		rest, starts := strings.CutPrefix(text, step.Between[0])
+		part, ends := strings.CutSuffix(rest, step.Between[1])
+		if output = part; !starts || !ends {
+			return unsure("The text is %.200q, so it is not clear which part of it is meant.", text)
+		}
+	}
 	if p.Outputs == nil {
 		p.Outputs = map[string]any{}
 	}
@@ -209,26 +218,36 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 	return p.Save(p.Position)
 }
 
-// learn adds what was pointed out to the workflow's file, if that still has the step.
+// learn adds what was pointed out to the workflow's file.
 func (p *Player) learn(index int) {
 	taught := p.correction
-	if p.correction = nil; taught == nil || p.replays.Library.MayChange(taught.teacher, p.Flow.Name) != nil {
+	if p.correction = nil; taught == nil {
+		return
+	}
+	p.teach(taught.teacher, index, func(step *workflow.Step) string {
+		if step.Target == nil {
+			delete(step.Params, "selector")
+			step.Target = &taught.target
+		} else {
+			step.Learned = append([]match.Target{taught.target}, step.Learned[:min(len(step.Learned), 4)]...)
+		}
+		return fmt.Sprintf("Learned the element of step %d", index+1)
+	})
+}
+
+// teach changes a step in the workflow's file, if that still has it and the teacher may. change gives a note for the history.
+func (p *Player) teach(teacher action.Caller, index int, change func(*workflow.Step) string) {
+	if p.replays.Library.MayChange(teacher, p.Flow.Name) != nil {
 		return
 	}
 	_, err := p.replays.Library.Edit(p.Flow.Name, func(w *workflow.Workflow) (string, error) {
 		if index >= len(w.Steps) || w.Steps[index].Sentence() != p.Flow.Steps[index].Sentence() {
 			return "", fmt.Errorf("step %d has been edited since", index+1)
 		}
-		step := &w.Steps[index]
-		if w.SignedBy(taught.teacher); step.Target == nil {
-			delete(step.Params, "selector")
-			step.Target = &taught.target
-		} else {
-			step.Learned = append([]match.Target{taught.target}, step.Learned[:min(len(step.Learned), 4)]...)
-		}
-		return fmt.Sprintf("Learned the element of step %d", index+1), nil
+		w.SignedBy(teacher)
+		return change(&w.Steps[index]), nil
 	})
 	if err != nil {
-		p.replays.Log.Warn("a workflow did not learn an element", "workflow", p.Flow.Name, "error", err)
+		p.replays.Log.Warn("a workflow did not learn from its run", "workflow", p.Flow.Name, "error", err)
 	}
 }

@@ -88,6 +88,9 @@ func (s *Stepper) Send(ctx context.Context, call *action.Call, step workflow.Ste
 		reply = action.Failure(nil, err)
 	}
 	s.p.Tabs[0] = cmp.Or(s.p.Tabs[0], first) // A step on the tabs that chose none leaves it as it was.
+	if reply.Error == nil {
+		_ = s.p.keep(step, reply) // A step that needs what was not kept says so.
+	}
 	return Attempt{reply, s.p.before}
 }
 

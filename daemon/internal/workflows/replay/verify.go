@@ -35,6 +35,12 @@ type evidence struct {
 	values []match.Value
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
+	// alerted are the messages of the page's alerts.
+	alerted []string
+	// unlike says how all this differs from the step's good outcomes, which know some lines by the run's data.
+	unlike   string
+	outcomes []workflow.Outcome
+	data     workflow.Data
 }
 
 func count(page engine.Survey, text string) int {
@@ -143,7 +149,8 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
 	}
 	wasShown := func(line string) bool {
-		return slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) })
+		return slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) }) ||
+			slices.ContainsFunc(e.outcomes, func(good workflow.Outcome) bool { return good.Knows(line, e.data) })
 	}
 	// Many a site answers a refused form with status 200, and the same page again.
 	for _, line := range e.now.Complaints {
@@ -187,7 +194,7 @@ func (p *Player) mislaid(step workflow.Step, page engine.Survey) string {
 	if step.Target == nil || step.To == nil || step.To.Lands == "" {
 		return ""
 	}
-	thing, goal := p.Values.Text(step.Target.Text()), p.Values.Text(step.To.Text())
+	thing, goal := p.known().Text(step.Target.Text()), p.known().Text(step.To.Text())
 	text := match.Fold(page.Text)
 	at, goalAt := strings.Index(text, match.Fold(thing)), strings.Index(text, match.Fold(goal))
 	if at >= 0 && goalAt >= 0 && at < goalAt == (step.To.Lands == "before") {
@@ -202,13 +209,14 @@ const controls = "a[href], button, input, select, textarea, [role=button], [role
 func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
 	e := &evidence{before: p.before.Survey, counts: map[string]int{}, opensList: step.Target != nil && step.Target.IsDropdown() && step.Action == "click"}
 	e.report, _ = decode[engine.Report](reply) // Not every action has one.
+	e.outcomes = step.Outcomes
 	blocked := e.readReport()
-	if len(step.Expect) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
+	if len(step.Expect)+len(step.Outcomes) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
 		return nil
 	}
 	checks := make([]workflow.Check, len(step.Expect))
 	for i, check := range step.Expect {
-		checks[i] = p.Values.Check(check)
+		checks[i] = p.known().Check(check)
 	}
 	e.values = p.namedValues()
 	return p.awaitChecks(ctx, call, step, e, checks, blocked)
@@ -226,14 +234,14 @@ func (p *Player) awaitChecks(
 			return err
 		}
 		unmet, trouble := cmp.Or(e.unmet(checks), p.mislaid(step, e.now)), e.trouble(checks)
-		if unmet == "" && trouble == "" && (blocked == "" || len(checks) > 0 && len(e.news) > 0) {
+		if unmet+trouble+e.unlike == "" && (blocked == "" || len(checks) > 0 && len(e.news) > 0) {
 			return nil
 		}
 		if wall := WallOf(e.now, step); wall != nil && !e.now.Busy {
 			return wall
 		}
 		if trouble != "" || blocked != "" || !wait.wait(ctx, e.now) {
-			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked), unmet))
+			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked, e.unlike), unmet))
 		}
 	}
 }
@@ -244,8 +252,10 @@ func (e *evidence) readReport() (blocked string) {
 		isBrief := caused.Type == outline.Appeared && !caused.Earlier && strings.HasSuffix(caused.Text, "(briefly)")
 		if caused.Type == outline.Validation && !caused.Earlier {
 			blocked = "The form was not sent: " + caused.Text
-		} else if isBrief || caused.Type == outline.DialogShown && caused.Role == "alert" {
+		} else if isBrief {
 			e.news = append(e.news, caused.Name)
+		} else if caused.Type == outline.DialogShown && caused.Role == "alert" {
+			e.news, e.alerted = append(e.news, workflow.Lines(caused.Name)...), append(e.alerted, workflow.Lines(caused.Name)...)
 		}
 	}
 	return blocked
@@ -285,8 +295,13 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 			e.now.Text, e.now.Busy = e.now.Text+"\n"+opened.Text, e.now.Busy || opened.Busy
 		}
 	}
-	e.noteNewText()
-	return err
+	if e.noteNewText(); err != nil || len(step.Outcomes) == 0 {
+		return err
+	}
+	return p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) (err error) {
+		e.unlike, err = p.compare(ctx, page, step, e, checks)
+		return err
+	})
 }
 
 func (e *evidence) noteNewText() {

@@ -86,6 +86,9 @@ func (s *Shown) Text() string {
 	lines := []string{strings.TrimSpace(s.Workflow.Signature() + " " + s.Workflow.Description)}
 	for i, sentence := range s.Sentences {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, sentence.Text))
+		if sentence.Question != "" {
+			lines = append(lines, "   Ask the person, for answer_question: "+sentence.Question)
+		}
 	}
 	return strings.Join(lines, "\n")
 }
@@ -154,6 +157,7 @@ func (l *Library) Actions() []action.Action {
 		get.Preset(action.Preset{Name: "script_show", Command: "script show", Group: "bulk", Summary: "A script, as get_workflow gives it."}),
 		action.New(spec("save_workflow", action.Manages, "Save or import a workflow. The version that it replaces is kept."), l.put),
 		action.New(spec("make_variable", action.Manages, "Turn the text that a step picked, such as a row's, into a variable."), l.vary),
+		action.New(spec("answer_question", action.Manages, "Answer what a demonstration could not tell of a step."), l.answer),
 		action.New(spec("undo_workflow", action.Manages, "Take back a workflow's last change, what it learned, or its deletion."),
 			func(_ context.Context, call *action.Call, in Named) (*Shown, error) {
 				call.Target = in.Name
@@ -289,7 +293,7 @@ func (l *Library) vary(_ context.Context, call *action.Call, in varyInput) (*Sho
 		if w.Variable(in.Variable) != nil {
 			return "", action.Errorf(action.BadRequest, "%s has a variable %s already.", w.Name, in.Variable).WithHint("Give another name.")
 		}
-		name := w.NameFor(in.Variable, "item")
+		name := w.NameFor(cmp.Or(in.Variable, w.Steps[in.Step-1].Target.Under), "item")
 		w.Vary(in.Step-1, name)
 		w.SignedBy(call.Caller)
 		return fmt.Sprintf("Made step %d ask for {{%s}}", in.Step, name), l.MayChange(call.Caller, w.Name)

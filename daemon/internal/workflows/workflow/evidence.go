@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"net/netip"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -130,4 +131,33 @@ func Difference(before, after []string) (added, removed []string) {
 		}
 	}
 	return added, removed
+}
+
+// Among are those of some lines that are also among others.
+func Among(lines, others []string) []string {
+	known := make(map[string]bool, len(others))
+	for _, line := range others {
+		known[line] = true
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !known[line] })
+}
+
+// Carries reports whether a request's text has one of some values. A site may keep its records on another host,
+// so such a post is a write wherever it goes.
+func Carries(sent string, values ...string) bool {
+	const shortest = 3
+	return slices.ContainsFunc(values, func(value string) bool {
+		if len(value) < shortest {
+			return false
+		}
+		decoded, _ := url.QueryUnescape(sent) // A body that is no form is searched as it is.
+		return strings.Contains(sent, value) || strings.Contains(decoded, value)
+	})
+}
+
+// IsSamePage reports whether two addresses differ only in their query or their hash.
+func IsSamePage(a, b string) bool {
+	one, errOne := url.Parse(a)
+	other, errOther := url.Parse(b)
+	return errOne == nil && errOther == nil && one.Host == other.Host && one.Path == other.Path
 }

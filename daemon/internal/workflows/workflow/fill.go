@@ -74,7 +74,8 @@ func mapTexts(value any, key string, change func(key, text string) string) any {
 // Values are one run's variables, by their declared names.
 type Values map[string]string
 
-func (v Values) get(name string) (string, bool) {
+// Get finds a value whatever the case, _ and - of its name.
+func (v Values) Get(name string) (string, bool) {
 	if value, exact := v[name]; exact {
 		return value, true
 	}
@@ -112,7 +113,7 @@ func (v Values) fill(template string, language syntax) string {
 	var filled strings.Builder
 	last := 0
 	for _, at := range placeholderPattern.FindAllStringSubmatchIndex(template, -1) {
-		if value, known := v.get(template[at[2]:at[3]]); known {
+		if value, known := v.Get(template[at[2]:at[3]]); known {
 			filled.WriteString(template[last:at[0]] + escape(value, template[:at[0]], language))
 			last = at[1]
 		}

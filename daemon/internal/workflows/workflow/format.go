@@ -51,6 +51,7 @@ type Variable struct {
 	Secret  bool    `json:"secret"`
 	Default *string `json:"default,omitempty" doc:"With one, a run may leave the variable out."`
 	Label   string  `json:"label,omitempty" doc:"What the page calls it."`
+	Kind    string  `json:"kind,omitempty" enum:"number,date,choice" doc:"What its control takes, if that is not any text."`
 	File    bool    `json:"file,omitempty" doc:"It is the path of a file."`
 }
 
@@ -66,7 +67,13 @@ type Step struct {
 	Expect   []Check        `json:"expect,omitempty"`
 	Tab      int            `json:"tab,omitempty" doc:"0 is the tab in which the run starts, and 1 the first that it opens."`
 	Optional bool           `json:"optional,omitempty" doc:"It is passed over if its target is not there."`
-	Returns  string         `json:"returns,omitempty" doc:"The name under which the run gives its result."`
+	Returns  string         `json:"returns,omitempty" doc:"The name under which the run gives its result, and later steps may use it."`
+	// Between is for a step that returns only a part of a text.
+	Between []string `json:"between,omitempty" doc:"The text before and after that part."`
+	// Outcomes are those that are known to be good, the demonstration's first.
+	Outcomes []Outcome `json:"outcomes,omitempty" doc:"For a step that writes: it is done when its outcome is like one of these."`
+	SignsIn  bool      `json:"signs_in,omitempty" doc:"It is passed over where the browser is signed in already."`
+	Question *Question `json:"question,omitempty" doc:"What the demonstration could not tell."`
 }
 
 // Check is something that must come to hold after a step.
@@ -162,14 +169,17 @@ func (w *Workflow) validate() error {
 		}
 	}
 	for i, step := range w.Steps {
-		if err := w.validateStep(step); err != nil {
+		if err := w.validateStep(step, w.Steps[:i]); err != nil {
 			return fmt.Errorf("step %d %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func (w *Workflow) validateStep(step Step) (err error) {
+func (w *Workflow) validateStep(step Step, earlier []Step) (err error) {
+	if len(step.Between) != 0 && len(step.Between) != 2 {
+		return errors.New("has a between that is not two texts")
+	}
 	if step.Tab < 0 {
 		return errors.New("has a tab below 0")
 	}
@@ -184,7 +194,7 @@ func (w *Workflow) validateStep(step Step) (err error) {
 	declared := func(key, text string) string {
 		for _, name := range placeholdersIn(text) {
 			variable := w.Variable(name)
-			if variable == nil && !strings.HasPrefix(name, "secret.") {
+			if variable == nil && !IsStoredSecret(name) && !isReturned(name, earlier) {
 				err = fmt.Errorf("uses {{%.64s}}, which is not among the variables", name)
 			} else if variable != nil && variable.Secret && syntaxOf(key) != plain {
 				err = fmt.Errorf("puts the secret {{%s}} in its %s, where it would be kept or shown", name, key)
@@ -199,6 +209,10 @@ func (w *Workflow) validateStep(step Step) (err error) {
 		}
 	}
 	return err
+}
+
+func isReturned(name string, steps []Step) bool {
+	return slices.ContainsFunc(steps, func(step Step) bool { return action.Fold(step.Returns) == action.Fold(name) })
 }
 
 // Variable is the one of that name, whatever its case, _ and -. It may be nil.
@@ -227,7 +241,7 @@ func (w *Workflow) NameFor(label, fallback string) string {
 		stem = fallback
 	}
 	name := stem
-	for n := 2; w.Variable(name) != nil; n++ {
+	for n := 2; w.Variable(name) != nil || isReturned(name, w.Steps); n++ {
 		name = fmt.Sprintf("%s_%d", stem, n)
 	}
 	return name
@@ -235,8 +249,13 @@ func (w *Workflow) NameFor(label, fallback string) string {
 
 // Vary makes a variable of the text that a step picked, there and wherever later steps use that text.
 func (w *Workflow) Vary(index int, name string) {
+	w.Variables = append(w.Variables, Variable{Name: name, Example: w.Steps[index].Target.Picked()})
+	w.follow(index, name)
+}
+
+// follow has a step, and those after it, pick by a variable what it picked by a text.
+func (w *Workflow) follow(index int, name string) {
 	picked := w.Steps[index].Target.Picked()
-	w.Variables = append(w.Variables, Variable{Name: name, Example: picked})
 	value := []match.Value{{Name: name, Text: picked}}
 	for _, step := range w.Steps[index:] {
 		targets := []*match.Target{step.Target, step.To}
@@ -249,7 +268,7 @@ func (w *Workflow) Vary(index int, name string) {
 			} else if target.Kind == "dialog" {
 				target.Name = match.Generalise(target.Name, value)
 			}
-			target.Within = match.Generalise(target.Within, value)
+			target.Within, target.Question = match.Generalise(target.Within, value), match.Generalise(target.Question, value)
 		}
 		for i, check := range step.Expect {
 			if strings.HasPrefix(check.Kind, "text_") && !strings.Contains(check.Value, "{{") {

@@ -14,13 +14,15 @@ type Sentence struct {
 	Text   string   `json:"text"`
 	Checks []string `json:"checks,omitempty" doc:"What is checked afterwards."`
 	Picked string   `json:"picked,omitempty" doc:"The text in it that make_variable would turn into a variable."`
+	// Question is open until answer_question settles it.
+	Question string `json:"question,omitempty" doc:"What the demonstration could not tell of it."`
 }
 
 // Sentences are all the steps in plain words.
 func (w *Workflow) Sentences() []Sentence {
 	sentences := make([]Sentence, len(w.Steps))
 	for i, step := range w.Steps {
-		sentences[i].Text = step.Sentence()
+		sentences[i].Text, sentences[i].Question = step.Sentence(), w.Ask(step)
 		if step.Target != nil {
 			sentences[i].Picked = step.Target.Picked()
 		}
@@ -34,6 +36,9 @@ func (w *Workflow) Sentences() []Sentence {
 		}
 		if signs != nil {
 			sentences[i].Checks = append(sentences[i].Checks, strings.Join(signs, ", or "))
+		}
+		if len(step.Outcomes) > 0 {
+			sentences[i].Checks = append(sentences[i].Checks, "it ends as it did when it was shown")
 		}
 	}
 	return sentences
@@ -85,6 +90,12 @@ func (s Step) Sentence() string {
 		return fmt.Sprint("Open ", p["url"])
 	case name == "type" && is("submit"):
 		return "Type " + text("text") + " into " + it + ", and press Enter"
+	case name == "type" && is("append"):
+		return "Add " + text("text") + " to the end of " + it
+	case name == "type" && is("leave"):
+		return "Set " + it + " to " + text("text")
+	case name == "dismiss":
+		return "Close what is open"
 	case name == "type":
 		return "Type " + text("text") + " into " + it
 	case name == "inserttext":

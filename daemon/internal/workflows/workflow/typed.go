@@ -53,22 +53,35 @@ func (s Step) Fields() []Step {
 func HasPlaceholder(text string) bool { return placeholderPattern.MatchString(text) }
 
 // Renamed is a copy of the step in which variables have the new names that the map gives them.
-func (s Step) Renamed(names map[string]string) (renamed Step) {
+func (s Step) Renamed(names map[string]string) Step {
+	placeholders := map[string]string{}
+	for old, name := range names {
+		if name != "" {
+			placeholders[old] = "{{" + name + "}}"
+		}
+	}
+	return s.replacing(placeholders)
+}
+
+// replacing is a copy of the step with texts in the place of some variables, wherever it names them.
+func (s Step) replacing(texts map[string]string) (copied Step) {
 	encoded, _ := json.Marshal(s) // It came from JSON.
 	_ = json.Unmarshal(placeholderPattern.ReplaceAllFunc(encoded, func(placeholder []byte) []byte {
-		if name := names[placeholdersIn(string(placeholder))[0]]; name != "" {
-			return []byte("{{" + name + "}}")
+		text, isNamed := texts[placeholdersIn(string(placeholder))[0]]
+		if !isNamed {
+			return placeholder
 		}
-		return placeholder
-	}), &renamed)
-	return renamed
+		inQuotes, _ := json.Marshal(text)
+		return inQuotes[1 : len(inQuotes)-1]
+	}), &copied)
+	return copied
 }
 
 // Uses are the variables that a step names anywhere: in its parameters, its targets or its checks.
 func (s Step) Uses() (names []string) {
 	encoded, _ := json.Marshal(s) // It came from JSON.
 	for _, name := range placeholdersIn(string(encoded)) {
-		if !strings.HasPrefix(name, "secret.") {
+		if !IsStoredSecret(name) {
 			names = append(names, name)
 		}
 	}
@@ -77,3 +90,6 @@ func (s Step) Uses() (names []string) {
 
 // Has reports whether a workflow of that name is saved.
 func (l *Library) Has(name string) bool { return l.find(name) != "" }
+
+// IsStoredSecret reports whether a placeholder's name is that of a stored secret.
+func IsStoredSecret(name string) bool { return strings.HasPrefix(name, "secret.") }

@@ -1,5 +1,5 @@
 // Fields that take a date as text, and the calendars that they open.
-import { closest, contains, isVisible, queryAll } from '../dom';
+import { closest, contains, isVisible, parentOf, queryAll } from '../dom';
 import { nameOf } from '../names';
 import { identified } from '../refs';
 import { isDisabled, isControl } from '../roles';
@@ -82,6 +82,18 @@ function monthsIn(layer: Element): Month[] {
 export const isCalendar = (element: Element) =>
   element.clientHeight > 150 && element.clientHeight < 600 && !element.querySelector('input[type=text], textarea') &&
     monthsIn(element).length > 0;
+
+/** The calendar that an element is a part of: its months, with the little that is around them. */
+export function calendarAround(element: Element): Element | undefined {
+  const MARGIN = 110;
+  const holder = closest(element, (outer) => outer.clientHeight > 700 || (outer.clientHeight > 120 && monthsIn(outer).length > 0));
+  const [month] = holder && holder.clientHeight <= 700 ? monthsIn(holder) : [];
+  if (!month) return undefined;
+  const isSnug = (outer: Element) => outer.clientHeight < month.panel.clientHeight + MARGIN && !outer.matches('form, body');
+  let calendar = month.panel;
+  while (parentOf(calendar) && isSnug(parentOf(calendar)!)) calendar = parentOf(calendar)!;
+  return contains(calendar, element) ? calendar : undefined;
+}
 
 function calendarOf(field: Element): { layer: Element; months: Month[] } | undefined {
   if (isCalendar(field)) return { layer: field, months: monthsIn(field) };

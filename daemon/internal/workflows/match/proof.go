@@ -1,0 +1,36 @@
+package match
+
+import (
+	"slices"
+
+	"architect-tool/engine"
+)
+
+// A target is tried with the replay's own code on the page on which it was made. What fails there would fail in every run.
+
+// IsProved reports whether the target gives the element that was met, and no other.
+func (t Target) IsProved(met engine.Encounter, values []Value) bool {
+	found := t.Fill(func(text string) string { return fillIn(text, values) }).Choose(surveyOf(met)).Found
+	return found != nil && byPlace(*found, met.Sight) == 0
+}
+
+func surveyOf(met engine.Encounter) engine.Survey {
+	return engine.Survey{Sights: append([]engine.Sight{met.Sight}, met.Rivals...), Wall: met.Wall}
+}
+
+// proved is the target, with its place among its like if nothing else tells it from them. A record is never known by its place.
+func (t Target) proved(met engine.Encounter, values []Value) Target {
+	if t.Varies() || t.Kind == "press" && len(t.Row) > 0 || t.IsProved(met, values) {
+		return t
+	}
+	alike := slices.DeleteFunc(t.Fill(func(text string) string { return fillIn(text, values) }).judge(surveyOf(met)), func(j judged) bool {
+		return !j.agrees() || j.Hidden
+	})
+	ordered := t
+	before := slices.DeleteFunc(slices.Clone(alike), func(j judged) bool { return byPlace(j.Sight, met.Sight) >= 0 })
+	ordered.Apart, ordered.Order, ordered.Details = "order", []int{len(before), len(alike)}, nil
+	if len(alike) > 1 && ordered.IsProved(met, values) {
+		return ordered
+	}
+	return t
+}

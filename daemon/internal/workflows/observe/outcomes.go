@@ -1,0 +1,125 @@
+package observe
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+)
+
+// passing is how long a line may show and be only a sign of work. A result that comes this long after the next deed is not waited for.
+const passing = 1500 * time.Millisecond
+
+func isAcceptedPost(request event) bool {
+	isRead := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
+	return !isRead && request.Status >= http.StatusOK && request.Status < http.StatusBadRequest
+}
+
+// isWrite tells a site's own server on another host from its statistics, which are only ever posted.
+func isWrite(post event, page string) bool {
+	return workflow.IsSameSite(post.URL, page) || post.Carries || post.Method != http.MethodPost
+}
+
+// outcomesOf is what came of a deed, if it wrote.
+func (w *draft) outcomesOf(i int) []workflow.Outcome {
+	d := w.deeds[i]
+	if len(d.posts) == 0 || d.Type == "navigate" || d.writes == 0 && !d.changedText() {
+		return nil
+	}
+	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived)}
+	for _, post := range d.posts {
+		write := data.WriteTo(post.Method, post.URL, d.URL)
+		write.Status, write.Doubtful = post.Status, !isWrite(post, d.URL)
+		for _, flag := range post.Flags {
+			if key, verdict, _ := strings.Cut(flag, "="); data.Wording(verdict) == "" {
+				flag = key
+			}
+			write.Flags = append(write.Flags, flag)
+		}
+		if !write.Doubtful || d.writes == 0 {
+			outcome.Writes = append(outcome.Writes, write)
+		}
+	}
+	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
+		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
+	}
+	said, others := w.linesAfter(i)
+	outcome.Says, outcome.Allows = data.Wordings(said), data.Wordings(others)
+	// A count that has changed is no news, and what a search finds is all data.
+	gone := data.Wordings(d.removed)
+	outcome.Says = slices.DeleteFunc(outcome.Says, func(wording string) bool { return slices.Contains(gone, wording) })
+	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
+		outcome.Says, outcome.Proved = nil, true
+	}
+	return []workflow.Outcome{outcome}
+}
+
+// dataAt are the words that a page may have from the values, the picked rows and the day.
+func (w *draft) dataAt(i int) workflow.Data {
+	data := workflow.Data{}
+	for _, v := range w.values {
+		data.Add(v.Text)
+	}
+	for _, d := range w.deeds[:i+1] {
+		data.Add(match.RecordOf(sightOf(d))...)
+	}
+	for _, e := range w.events {
+		data.Add(e.Dates...)
+	}
+	return data
+}
+
+// linesAfter are the lines that a write brought up and left, without its lists' rows or what had been read before.
+// others passed, came with the pointer, or came just after the next deed.
+func (w *draft) linesAfter(i int) (said, others []string) {
+	d, end := w.deeds[i], len(w.events)
+	if i+1 < len(w.deeds) {
+		end = w.deeds[i+1].position
+	}
+	came := map[string]time.Time{}
+	for at, e := range w.events[min(d.position, end):] {
+		if e.Time.Before(d.Time) {
+			continue
+		}
+		isLate := d.position+at >= end
+		if isLate && e.Time.Sub(w.deeds[i+1].Time) > passing {
+			break
+		}
+		for _, line := range e.Removed {
+			if since, isNew := came[line]; isNew && !isLate && e.Time.Sub(since) < passing {
+				said, others = slices.DeleteFunc(said, func(one string) bool { return one == line }), append(others, line)
+			}
+		}
+		for _, line := range e.news() {
+			if isLate || e.Hovered || workflow.IsPassing(line) || slices.Contains(d.hovered, line) {
+				others = append(others, line)
+			} else {
+				said, came[line] = append(said, line), e.Time
+			}
+		}
+	}
+	_, said = workflow.Difference(said, workflow.Among(said, w.readBefore(i)))
+	return said, others
+}
+
+// news are the lines that an event brought up outside any list.
+func (e event) news() []string {
+	if e.Type == "alert" {
+		return workflow.Lines(e.Text)
+	}
+	_, unlisted := workflow.Difference(e.Added, e.Listed)
+	return unlisted
+}
+
+// readBefore are the lines that came before a deed, and by no write.
+func (w *draft) readBefore(i int) (lines []string) {
+	for _, d := range w.deeds[:i] {
+		if d.writes == 0 || d.Type == "navigate" {
+			lines = append(lines, d.added...)
+		}
+	}
+	return lines
+}

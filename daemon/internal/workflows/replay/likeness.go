@@ -1,0 +1,96 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// mostRead is how many earlier states of its pages a run keeps, to know a record's text when it comes again.
+const mostRead = 8
+
+// noteRead keeps the text of the page before a step.
+func (p *Player) noteRead() {
+	if text := p.before.Text; text != "" && !slices.Contains(p.read, text) {
+		p.read = append(p.read[max(0, len(p.read)+1-mostRead):], text)
+	}
+}
+
+// dataWords are those of the run's values and of the rows that it has picked. The examples' may be missing from a wording.
+func (p *Player) dataWords() workflow.Data {
+	data := workflow.Data{}
+	data.Add(p.picked...)
+	for _, value := range p.namedValues() {
+		data.Add(value.Text)
+	}
+	for _, variable := range p.Flow.Variables {
+		data.Add(variable.Example)
+	}
+	return data
+}
+
+// compare says how what has come of a step differs from each of its good outcomes, or gives "".
+func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.Step, e *evidence, checks []workflow.Check) (string, error) {
+	seen := workflow.Seen{
+		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.alerted), Data: p.dataWords(),
+		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
+	}
+	for _, request := range page.Requests() {
+		if request.Number > p.before.requests && request.IsPosted() && !strings.Contains(request.Error, "BLOCKED") {
+			write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
+			write.Status, write.Flags = request.Status, page.Flags(ctx, request)
+			seen.Writes = append(seen.Writes, write)
+		}
+	}
+	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
+	if len(added) > 0 {
+		data, err := page.Data(ctx)
+		if err != nil {
+			return "", err
+		}
+		seen.Data.Add(data.Dates...)
+		_, added = workflow.Difference(added, workflow.Among(added, workflow.Lines(data.Records+strings.Join(p.read, "\n"))))
+	}
+	recounted := workflow.Outcome{Says: seen.Data.Wordings(gone)}
+	seen.Lasting = slices.DeleteFunc(append(added, e.alerted...), func(line string) bool {
+		return seen.Data.Wording(line) == "" || workflow.IsPassing(line) || recounted.Knows(line, seen.Data)
+	})
+	// A refusal may name the value too.
+	seen.IsProved = slices.ContainsFunc(checks, func(c workflow.Check) bool {
+		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 })
+	})
+	e.data, p.outcome = seen.Data, new(seen.Outcome())
+	first := ""
+	for _, good := range step.Outcomes {
+		unlike := good.Unlike(seen)
+		if unlike == "" {
+			return "", nil
+		}
+		first = cmp.Or(first, unlike)
+	}
+	return first, nil
+}
+
+// picksRecord reports whether a variable chooses the element of a step, or that of the next.
+func (p *Player) picksRecord(step workflow.Step) bool {
+	varies := func(step workflow.Step) bool { return step.Target != nil && step.Target.Varies() }
+	return varies(step) || p.Step > 0 && p.Step < len(p.Flow.Steps) && varies(p.Flow.Steps[p.Step])
+}
+
+// learnOutcome keeps what came of the step in hand, which someone has said worked.
+func (p *Player) learnOutcome(teacher action.Caller) {
+	good := p.outcome
+	if good == nil || !slices.ContainsFunc(good.Writes, func(w workflow.Write) bool { return w.Status > 0 && w.Status < 400 }) {
+		return
+	}
+	p.teach(teacher, p.Step-1, func(step *workflow.Step) string {
+		step.Learn(*good)
+		return fmt.Sprintf("Learned another way in which step %d ends well", p.Step)
+	})
+}

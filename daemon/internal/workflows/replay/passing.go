@@ -1,0 +1,71 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+)
+
+// What is settled before a step is aimed.
+
+// errQuestion is the pause at a step whose record may or may not go with a value that differs from the one that was shown.
+func (p *Player) errQuestion(step workflow.Step) error {
+	variable := p.Flow.Asked(step)
+	if variable == nil || step.Question.Kind != workflow.Follows || match.Fold(p.Values[variable.Name]) == match.Fold(variable.Example) {
+		return nil
+	}
+	return unsure("The demonstration does not tell which row is meant. %s", p.Flow.Ask(step)).
+		WithHint("Ask the person, and give their answer to answer_question.")
+}
+
+// answer settles the question of the step in hand, for this run and in the workflow's file.
+func (p *Player) answer(caller action.Caller, yes bool) error {
+	index := p.Step - 1
+	if saved, err := p.replays.Library.Load(p.Flow.Name); err == nil && index < len(saved.Steps) &&
+		saved.Ask(saved.Steps[index]) == p.Flow.Ask(p.current()) {
+		_, _ = p.replays.Library.Answer(caller, p.Flow.Name, index, yes) // One who may not change it still answers for their run.
+	}
+	return p.Flow.Answer(index, yes)
+}
+
+// errUnread is the pause at a step that needs the result of one that was passed over.
+func (p *Player) errUnread(step workflow.Step) error {
+	for _, name := range step.Placeholders() {
+		if _, isKnown := p.known().Get(name); !isKnown && p.Flow.Variable(name) == nil && !workflow.IsStoredSecret(name) {
+			return unsure("It needs {{%s}}, which no earlier step has read.", name)
+		}
+	}
+	return nil
+}
+
+// pastSignIn is the index of the step to go on with. That is the one after the sign-in, if the page asks for none and shows that step's
+// element. Who is signed in cannot be seen, so a run for another name than the one that was shown always signs in.
+func (p *Player) pastSignIn(ctx context.Context, call *action.Call, index int) int {
+	steps := p.Flow.Steps
+	after := index + slices.IndexFunc(steps[index:], func(step workflow.Step) bool { return !step.SignsIn })
+	isForAnother := func(name string) bool {
+		variable := p.Flow.Variable(name)
+		return variable != nil && !variable.Secret && p.Values[variable.Name] != variable.Example
+	}
+	if after <= index || steps[index].Target == nil || steps[after].Target == nil ||
+		slices.ContainsFunc(steps[index:after], func(step workflow.Step) bool { return slices.ContainsFunc(step.Placeholders(), isForAnother) }) {
+		return index
+	}
+	shows := func(step workflow.Step) bool {
+		best, err := p.search(ctx, call, step.Tab, slices.Concat([]match.Target{*step.Target}, step.Learned))
+		return err == nil && best.Found != nil && !best.Found.Hidden
+	}
+	for wait := p.patience(time.Now().Add(p.Timeout)); !shows(steps[index]) && p.before.Wall == ""; {
+		if !p.before.Busy && shows(steps[after]) {
+			return after
+		}
+		if !wait.wait(ctx, p.before.Survey) {
+			break
+		}
+	}
+	return index
+}

@@ -1,0 +1,276 @@
+package workflow
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"architect-tool/daemon/internal/workflows/match"
+)
+
+// A write has worked if what came of it is like what came of it in the demonstration. That needs no word of any language.
+
+const (
+	mostSaid = 40
+	// longNotice is the most lines that tell how a write went. More are a new page.
+	longNotice = 8
+	gap        = "…"
+)
+
+// Outcome is what came of a step that wrote, without its data.
+type Outcome struct {
+	Writes []Write `json:"writes"`
+	// Says are the lines that it brought up, and Allows others that came and went or came late.
+	Says   []string `json:"says,omitempty" doc:"The page's new lines, with … for their data."`
+	Allows []string `json:"allows,omitempty"`
+	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
+	// LeadsOn says that it brought up what the next step uses.
+	LeadsOn bool `json:"leads_on,omitempty"`
+	// Proved says that this is all the proof it needs, as for a search or a sign-in, whose page is all data.
+	Proved bool `json:"proved,omitempty"`
+}
+
+// Write is a request that changes something, with how it was answered.
+type Write struct {
+	Method    string   `json:"method"`
+	Path      string   `json:"path" doc:"With * for its data."`
+	Elsewhere bool     `json:"elsewhere,omitempty" doc:"It goes to another site."`
+	Doubtful  bool     `json:"doubtful,omitempty" doc:"It may be only the site's statistics, so a run need not make it."`
+	Status    int      `json:"status"`
+	Flags     []string `json:"flags,omitempty" doc:"The keys of its answer, with their verdicts."`
+}
+
+// Data are the words that are a run's own, and no part of a page's wording. So is any word with a digit.
+type Data map[string]bool
+
+// Add takes in the words of some texts.
+func (d Data) Add(texts ...string) {
+	for _, word := range match.Words(strings.Join(texts, "\n")) {
+		d[word] = true
+	}
+}
+
+func (d Data) has(word string) bool { return d[word] || strings.ContainsFunc(word, unicode.IsDigit) }
+
+// Wording is a line without its data, or "" if it has nothing else.
+func (d Data) Wording(line string) string {
+	words := match.Words(line)
+	if !slices.ContainsFunc(words, func(word string) bool { return !d.has(word) && strings.ContainsFunc(word, unicode.IsLetter) }) {
+		return ""
+	}
+	for i, word := range words {
+		if d.has(word) {
+			words[i] = gap
+		}
+	}
+	return strings.Join(slices.CompactFunc(words, func(a, b string) bool { return a == gap && b == gap }), " ")
+}
+
+// Wordings are those of some lines, each once.
+func (d Data) Wordings(lines []string) (wordings []string) {
+	for _, line := range lines {
+		if wording := d.Wording(line); wording != "" && !slices.Contains(wordings, wording) && len(wordings) < mostSaid {
+			wordings = append(wordings, wording)
+		}
+	}
+	return wordings
+}
+
+// fits reports whether a line has a wording, and beside that only data.
+func (d Data) fits(line, wording string) bool {
+	left, counts := match.Words(line), strings.Contains(wording, gap) && strings.ContainsFunc(line, unicode.IsDigit)
+	for word := range strings.FieldsSeq(strings.ReplaceAll(wording, gap, "")) {
+		at := slices.IndexFunc(left, func(own string) bool { return own == word || counts && isOtherNumber(own, word) })
+		if at < 0 {
+			return false
+		}
+		left = slices.Delete(left, at, at+1)
+	}
+	return !slices.ContainsFunc(left, func(word string) bool { return !d.has(word) })
+}
+
+// isOtherNumber reports whether two words may be the singular and the plural of one.
+func isOtherNumber(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return len(a) > 2 && len(b)-len(a) <= 2 && strings.HasPrefix(b, a)
+}
+
+// WriteTo is a request from a page as a write, with no answer yet.
+func (d Data) WriteTo(method, address, page string) Write {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		parsed = &url.URL{}
+	}
+	parts := strings.Split(parsed.Path, "/")
+	for i, part := range parts {
+		if part != "" && d.Wording(part) != strings.Join(match.Words(part), " ") {
+			parts[i] = "*"
+		}
+	}
+	return Write{Method: method, Path: strings.Join(parts, "/"), Elsewhere: !IsSameSite(address, page)}
+}
+
+func (w Write) isKin(other Write) bool {
+	return w.Method == other.Method && w.Elsewhere == other.Elsewhere
+}
+
+// IsLike reports whether two writes ask the same of a site.
+func (w Write) IsLike(other Write) bool {
+	return w.isKin(other) && slices.EqualFunc(strings.Split(w.Path, "/"), strings.Split(other.Path, "/"), func(a, b string) bool {
+		return a == b || a == "*" || b == "*"
+	})
+}
+
+// answeredOtherwise says how the answer to a write differs from this one's, if it does.
+func (w Write) answeredOtherwise(now Write) string {
+	if now.Status == 0 {
+		return "The site did not answer."
+	}
+	if now.Status/100 != w.Status/100 {
+		return fmt.Sprintf("The site answered with status %d, and with %d when it was shown.", now.Status, w.Status)
+	}
+	keyOf := func(flag string) string { return strings.SplitN(flag, "=", 2)[0] }
+	lacking := func(flags, others []string) int {
+		return slices.IndexFunc(flags, func(flag string) bool {
+			return !slices.ContainsFunc(others, func(other string) bool { return keyOf(other) == keyOf(flag) })
+		})
+	}
+	// A record may have a field more, or one less. An answer that has lost one and gained another is of another kind.
+	changed := lacking(now.Flags, w.Flags)
+	if lacking(w.Flags, now.Flags) < 0 || changed < 0 {
+		changed = slices.IndexFunc(now.Flags, func(flag string) bool {
+			isOther := func(was string) bool { return keyOf(was) == keyOf(flag) && was != keyOf(was) && was != flag }
+			return slices.ContainsFunc(w.Flags, isOther)
+		})
+	}
+	if changed < 0 {
+		return ""
+	}
+	return fmt.Sprintf("The site's answer has %q, which it had not when it was shown.", now.Flags[changed])
+}
+
+// Seen is what has come of a step in a run.
+type Seen struct {
+	Writes []Write
+	// Text is the page's, and News are the lines that the step has brought up, passing ones too.
+	Text string
+	News []string
+	// Lasting are those of the news that are still there, and are not known to be data.
+	Lasting []string
+	Alerts  []string
+	Data    Data
+	Left    bool
+	// IsProved says that the step's own values have come or gone as they should.
+	IsProved bool
+	// MayBeIdle says that the step only sets a value, which may have been so already.
+	MayBeIdle bool
+	// PicksRecord says that a variable chooses what the page goes on to show.
+	PicksRecord bool
+}
+
+// Outcome is what was seen, to be known another time.
+func (s Seen) Outcome() Outcome {
+	return Outcome{Writes: s.Writes, Says: s.Data.Wordings(s.Lasting), Leaves: s.Left}
+}
+
+// Knows reports whether a line is one that the outcome has.
+func (o Outcome) Knows(line string, data Data) bool {
+	return slices.ContainsFunc(slices.Concat(o.Says, o.Allows), func(wording string) bool { return data.fits(line, wording) })
+}
+
+// Unlike says how what was seen differs from the outcome, or gives "".
+func (o Outcome) Unlike(seen Seen) string {
+	answer, hasWritten := o.unlikeAnswers(seen.Writes)
+	if answer == "" && (seen.MayBeIdle || !slices.ContainsFunc(o.Writes, func(w Write) bool { return !w.Doubtful })) {
+		return ""
+	}
+	strange := slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return o.Knows(line, seen.Data) })
+	quoted := ""
+	if len(strange) > 0 {
+		quoted = fmt.Sprintf(" The page says %.200q.", strange[max(0, slices.IndexFunc(strange, seen.isAlert))])
+	}
+	switch {
+	case answer != "":
+		return answer + quoted
+	case !hasWritten:
+		return "Nothing was sent to the site, as it was when it was shown." + quoted
+	case o.Leaves && !seen.Left:
+		return "The page did not move on, as it did when it was shown." + quoted
+	case o.Proved, o.LeadsOn && (seen.PicksRecord || len(o.Says) > longNotice), o.isWordedAlike(seen, strange):
+		return ""
+	case quoted == "":
+		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])
+	}
+	return "It did not end as it did when it was shown." + quoted
+}
+
+func (s Seen) isAlert(line string) bool { return slices.Contains(s.Alerts, line) }
+
+// unlikeAnswers compares the answers to the writes. A write whose address has changed is known by its method.
+func (o Outcome) unlikeAnswers(now []Write) (unlike string, hasWritten bool) {
+	for _, isSame := range []func(Write, Write) bool{Write.IsLike, Write.isKin} {
+		for _, one := range now {
+			shown := slices.DeleteFunc(slices.Clone(o.Writes), func(w Write) bool { return !isSame(w, one) || w.Elsewhere && !w.IsLike(one) })
+			if len(shown) > 0 && !slices.ContainsFunc(shown, func(w Write) bool { return w.answeredOtherwise(one) == "" }) {
+				return shown[0].answeredOtherwise(one), true
+			}
+			hasWritten = hasWritten || slices.ContainsFunc(shown, func(w Write) bool { return !w.Doubtful })
+		}
+		if hasWritten {
+			break
+		}
+	}
+	return "", hasWritten
+}
+
+func (o Outcome) unsaid(lines []string, data Data) []string {
+	return slices.DeleteFunc(slices.Clone(o.Says), func(wording string) bool {
+		return slices.ContainsFunc(lines, func(line string) bool { return data.fits(line, wording) })
+	})
+}
+
+// absent are the wordings that the page has not, whether as news or from before.
+func (o Outcome) absent(seen Seen) []string {
+	return slices.DeleteFunc(o.unsaid(seen.News, seen.Data), func(wording string) bool {
+		// Cutting a long page into words is slow, so only the lines that have the wording's longest word are.
+		longest := []rune(slices.MaxFunc(strings.Fields(wording), func(a, b string) int { return len(a) - len(b) }))
+		stem := string(longest[:max(len(longest)-2, 1)])
+		return slices.ContainsFunc(Lines(seen.Text), func(line string) bool {
+			return strings.Contains(match.Fold(line), stem) && seen.Data.fits(line, wording)
+		})
+	})
+}
+
+// isWordedAlike compares what the page says. A list that has grown brings lines of its own, and lacks those of an empty one,
+// so where the run's values show what happened, it takes one line in the place of another to differ.
+func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
+	absent := o.absent(seen)
+	isAll := func(lines []string, are func(string) bool) bool {
+		return !slices.ContainsFunc(lines, func(line string) bool { return !are(line) })
+	}
+	switch {
+	case len(strange) == 0:
+		return len(absent) == 0 || seen.IsProved
+	case len(absent) > 0:
+		return isAll(absent, IsConfirmation) && isAll(strange, IsConfirmation)
+	case seen.IsProved:
+		return true
+	}
+	return len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0 && !slices.ContainsFunc(strange, seen.isAlert)
+}
+
+// Learn adds an outcome that is known to be good. What has been worded in three ways is data.
+func (s *Step) Learn(good Outcome) {
+	if s.Outcomes = append(s.Outcomes, good); len(s.Outcomes) < 3 {
+		return
+	}
+	for _, earlier := range s.Outcomes {
+		good.Says = slices.DeleteFunc(slices.Clone(good.Says), func(wording string) bool { return !slices.Contains(earlier.Says, wording) })
+	}
+	good.LeadsOn, good.Proved = s.Outcomes[0].LeadsOn, len(good.Says) == 0
+	s.Outcomes = []Outcome{good}
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// What tells one outcome of a write from another, in any language.
+
+// Data is the part of a page's text that differs from day to day.
+type Data struct {
+	// Records is the text of its lists' rows, and Dates are the names of months and days in all of it.
+	Records string   `json:"records,omitempty"`
+	Dates   []string `json:"dates,omitempty"`
+}
+
+// Data looks through the page's visible frames.
+func (p *Page) Data(ctx context.Context) (all Data, err error) {
+	found, err := askShown[Data](ctx, p, "data", nil)
+	for _, one := range found {
+		all.Records, all.Dates = all.Records+one.value.Records+"\n", append(all.Dates, one.value.Dates...)
+	}
+	return all, p.explain(err)
+}
+
+// IsPosted reports whether the request is meant to change something. A beacon only reports.
+func (r *Request) IsPosted() bool {
+	return r.Type != "ping" && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
+}
+
+func (r *Request) hasFlags() bool {
+	isJSON := func(name string) bool {
+		return strings.EqualFold(name, "Content-Type") && strings.Contains(r.ResponseHeaders[name], "json")
+	}
+	return r.IsPosted() && r.feedsScripts() && slices.ContainsFunc(slices.Collect(maps.Keys(r.ResponseHeaders)), isJSON)
+}
+
+// Flags are those of the answer to a request, if that is JSON and the browser still has it.
+func (t *Tab) Flags(ctx context.Context, request Request) []string {
+	if !request.hasFlags() {
+		return nil
+	}
+	body, _ := t.Body(ctx, request) // With no body there are none.
+	return flagsOf(body)
+}
+
+const (
+	// mostInEnvelope is how many keys an answer has that only says how it went. One with more is a record.
+	mostInEnvelope = 4
+	mostFlags      = 20
+)
+
+var codeWord = regexp.MustCompile(`^([a-z_]{2,12}|[A-Z_]{2,12})$`)
+
+// flagsOf are the keys of an answer that hold something, and for an envelope its verdicts too: ok=true, status=done.
+func flagsOf(body string) (flags []string) {
+	var answer map[string]any
+	_ = json.Unmarshal([]byte(body), &answer) // Anything but an object has none.
+	for _, key := range slices.Sorted(maps.Keys(answer)) {
+		_, isVerdict := answer[key].(bool)
+		if word, _ := answer[key].(string); (isVerdict || codeWord.MatchString(word)) && len(answer) <= mostInEnvelope {
+			flags = append(flags, fmt.Sprintf("%.40s=%v", key, answer[key]))
+		} else if !isEmpty(answer[key]) {
+			flags = append(flags, fmt.Sprintf("%.40s", key))
+		}
+	}
+	return flags[:min(len(flags), mostFlags)]
+}
+
+func isEmpty(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return len(value) == 0
+	case map[string]any:
+		return !slices.ContainsFunc(slices.Collect(maps.Values(value)), func(inner any) bool { return !isEmpty(inner) })
+	}
+	return value == nil || value == ""
+}
+
+// witnessAnswer tells the recording the flags of a write's answer.
+func (t *Tab) witnessAnswer(request Request) {
+	if t.recording == nil || !request.hasFlags() {
+		return
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), frameWait)
+		defer cancel()
+		flags := t.Flags(ctx, request)
+		t.browser.update(func() { t.witness(Observed{Type: "answer", Time: request.started, Flags: flags}) })
+	}()
+}

@@ -1,0 +1,47 @@
+// Which of a page's text is data, and so says nothing of whether a write was taken.
+import { childrenOf, isRendered } from './dom';
+import { isRow } from './rows';
+
+const LIVE = '[role=alert], [role=status], [aria-live]';
+const MOST_TEXT = 300_000;
+
+const shapeOf = (element: Element) =>
+  [element.localName, element.classList[0], ...[...element.querySelectorAll('*')].slice(0, 6).map((part) => part.localName)].join();
+
+/** Whether an element is one of a list's records. A name with its value is none, and neither is a row that lays out the page. */
+function isRecord(element: Element): boolean {
+  if (element.matches('select')) return true;
+  if (element.clientHeight > 400 || element.matches(LIVE) || element.querySelector(`table, h1, ${LIVE}`)) return false;
+  if (element instanceof HTMLTableRowElement) return element.cells.length !== 2 || !!element.closest('table')?.tHead;
+  const isLike = (other: Element | null) =>
+    other?.localName === element.localName && (isRow(element) || (element.childElementCount > 1 && shapeOf(other) === shapeOf(element)));
+  return isLike(element.previousElementSibling) || isLike(element.nextElementSibling);
+}
+
+function recordsIn(parent: Element): Element[] {
+  const shown = [...childrenOf(parent)].filter((child): child is Element => child instanceof Element && isRendered(child));
+  return shown.flatMap((child) => (isRecord(child) ? [child] : child.matches(LIVE) ? [] : recordsIn(child)));
+}
+
+let calendar: { language: string; words: string[] } | undefined;
+
+/** The names of the months, the days and the halves of a day, as the page may write them. */
+function calendarWords(): string[] {
+  const language = /^[a-z]{2,3}(-[a-z]{2,4})?$/i.exec(document.documentElement.lang)?.[0] ?? navigator.language;
+  if (calendar?.language !== language) {
+    const formats = [language, 'en'].flatMap((one) => (['long', 'short'] as const).map((width) =>
+      new Intl.DateTimeFormat(one, { day: 'numeric', month: width, weekday: width, hour: 'numeric', hour12: true })));
+    const dates = Array.from({ length: 14 }, (_, at) => new Date(2001, 0, 1 + 29 * at, 5 + 12 * (at % 2)));
+    const parts = formats.flatMap((format) => dates.flatMap((date) => format.formatToParts(date)));
+    const named = parts.filter(({ type }) => /^(month|weekday|dayPeriod)$/.test(type));
+    calendar = { language, words: [...new Set(named.map(({ value }) => value.toLowerCase().replace(/\.$/, '')))] };
+  }
+  return calendar.words;
+}
+
+/** engine.Data says what these are. `text` is all that the page shows. */
+export function dataIn(text: string): { records: string; dates: string[] } {
+  const records = document.body ? recordsIn(document.body).map((record) => (record as HTMLElement).innerText ?? '') : [];
+  const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
+  return { records: records.join('\n').slice(0, MOST_TEXT), dates: calendarWords().filter((word) => words.has(word)) };
+}

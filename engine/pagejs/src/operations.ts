@@ -1,0 +1,80 @@
+// A calendar, a spinner and a slider are worked by presses, of which only the value that they leave matters.
+import { calendarAround } from './controls/dates';
+import { isTextInput, kindOf } from './controls/kinds';
+import { closest, contains, isRendered, parentOf, queryAll, tidy } from './dom';
+import { isSensitive } from './sensitive';
+import { valueOf } from './state';
+import { noted, tell, tellDeed } from './telling';
+
+const VALUED = 'input, [role=slider], [role=spinbutton]';
+const MOST_WATCHED = 400;
+const TALLEST_WIDGET = 120;
+
+interface Press {
+  node: unknown;
+  /** What held it then, from the nearest. It may have been drawn anew since. */
+  holders: Element[];
+  inCalendar: boolean;
+  hasWords: boolean;
+}
+
+let presses: Press[] = [];
+/** What each control held before the latest press. */
+let before = new Map<Element, string>();
+/** The calendar that is being turned, which may show years for a while, and the field that it has filled. */
+let calendar: Element | undefined;
+let dated: Element | undefined;
+
+const hasValue = (element: Element) => isTextInput(element) || /^(picker|slider)$/.test(kindOf(element) ?? '');
+
+/** Notes a press before the page reacts to it. */
+export function notePress(element: Element, node: unknown): void {
+  calendar = calendar && contains(calendar, element) ? calendar : calendarAround(element);
+  if (!calendar) dated = undefined;
+  const holders = [element];
+  while (holders.length < 8 && parentOf(holders.at(-1)!)) holders.push(parentOf(holders.at(-1)!)!);
+  presses = [...presses.slice(-200), { node, holders, inCalendar: !!calendar, hasWords: /\p{L}/u.test(element.textContent) }];
+  const watched = queryAll(VALUED).slice(0, MOST_WATCHED).filter((one) => hasValue(one) && isRendered(one));
+  before = new Map(watched.map((control) => [control, valueOf(control)]));
+}
+
+/** Keys change a value in a way of their own. */
+export function forgetPresses(): void {
+  presses = [];
+  before.clear();
+}
+
+/** Whether a press was on a control, or in a small box that holds no other. */
+function isBeside({ holders }: Press, control: Element): boolean {
+  const box = holders.find((holder) => contains(holder, control));
+  const others = [...(box?.querySelectorAll(`${VALUED}, select, textarea`) ?? [])].filter((one) => one !== control && isRendered(one));
+  return !!box && box.clientHeight < TALLEST_WIDGET && !others.length;
+}
+
+/** The latest presses, as far back as they worked a control. */
+function pressesOn(control: Element): Press[] {
+  const since = (isPart: (press: Press) => boolean, all = presses) => all.slice(all.findLastIndex((press) => !isPart(press)) + 1);
+  if (!calendar) {
+    const isNumber = kindOf(control) === 'slider' || /^\W*\d[\d.,\s]*\W*$/.test(valueOf(control));
+    return isNumber ? since((press) => !press.hasWords && !press.inCalendar && isBeside(press, control)) : [];
+  }
+  const turns = since((press) => press.inCalendar);
+  const opener = presses.at(-turns.length - 1);
+  return opener && isBeside(opener, control) ? [opener, ...turns] : turns;
+}
+
+/** Tells the value that the latest presses have given a control, if they have. */
+export function settleOperation(isTypedInto: (control: Element) => boolean): void {
+  const isOwn = (control: Element) => control.isConnected && !isTypedInto(control) && !closest(control, (outer) => outer === calendar);
+  const changed = [...before].filter(([one, was]) => isOwn(one) && valueOf(one) !== was && /\d/.test(valueOf(one))).map(([one]) => one);
+  // A press on the calendar's own OK changes nothing more, and is still a part.
+  const control = changed.find((one) => pressesOn(one).length > 0) ?? (before.size ? dated : undefined);
+  if (!control || isSensitive(control)) return;
+  const [parts, value] = [pressesOn(control).map(({ node }) => node), tidy(valueOf(control))];
+  (before.get(control) === value ? tell : tellDeed)({ type: 'fill', ...noted(control), parts, calendar: !!calendar, values: [value] });
+  dated = calendar && control;
+  before.clear();
+}
+
+/** Whether the latest press picked a day, and no field has come to hold it. */
+export const hasPickedLooseDay = () => !!calendar && !dated && /^\d\d?$/.test(tidy(presses.at(-1)?.holders[0].textContent));

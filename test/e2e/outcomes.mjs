@@ -1,0 +1,91 @@
+// A write is done when what comes of it is like what came of it in the demonstration, in any language.
+import assert from 'node:assert/strict';
+import { halts, post, replay, scene } from '../support/scenes.mjs';
+import { fill, siteWith, varsFor } from '../support/stage.mjs';
+
+const run = (me, { name, variables }, replacing = {}) =>
+  me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '2s' });
+const json = (answer, status = 200) =>
+  ({ status, text: JSON.stringify(answer), headers: { 'content-type': 'application/json', 'access-control-allow-origin': '*' } });
+
+async function book(page) {
+  await fill(page.getByLabel('Guest'), 'Ada Frost');
+  await page.getByRole('button', { name: 'Book' }).click();
+  await page.getByText('Ada Frost').waitFor();
+}
+
+scene('a page of status 200 is a success only in the wording that was shown', async (me) => {
+  const site = await siteWith({ '/': '<form method=post action=/book><label>Guest <input name=guest></label><button>Book</button></form>' });
+  const answers = (words) => (site.pages['/book'] = (_url, _request, body) =>
+    `<html lang=de><meta charset=utf-8><h1>Stadthalle</h1><p>${words.replace('NAME', new URLSearchParams(body).get('guest'))}</p>`);
+  answers('Platz 12 am 3. März gehört NAME');
+  const taught = await me.teach('seat', site.url, book);
+  answers('Platz 7b am 21. Oktober gehört NAME');
+  assert.deepEqual(await replay(me, site, taught, { 'Ada Frost': 'Bo' }), ['/book guest=Bo']);
+  for (const refusal of ['Leider ausverkauft, NAME', 'Platz 12 am 3. März gehört nicht NAME', 'NAME様、満席です']) {
+    answers(refusal);
+    const { error, result } = await run(me, taught, { 'Ada Frost': 'Cy Dunn' });
+    assert.deepEqual([error?.code, result.sent], ['RUN_HALTED', true], refusal);
+    assert.ok(error.message.includes(refusal.replace('NAME', 'Cy Dunn')), error.message);
+    await me.use('resume_run', { run_id: result.run_id, skip: true });
+  }
+  answers('Reserviert für NAME');
+  await me.use('resume_run', { run_id: (await run(me, taught)).result.run_id, skip: true, worked: true });
+  assert.deepEqual(await replay(me, site, taught, { 'Ada Frost': 'Di Fox' }), ['/book guest=Di+Fox']);
+});
+
+scene('a page that shows a row at once is not believed before its server, on any host', async (me) => {
+  const adds = `guests.insertAdjacentHTML('beforeend', '<li>' + guest.value);
+    fetch('OTHER/guests', { method: 'POST', body: guest.value }).then((answer) => answer.json())`;
+  const site = await siteWith({
+    '/': `<label>Guest <input id=guest></label><button onclick="${adds}">Book</button><ul id=guests><li>Eve Hart</ul>`,
+    '/guests': json({ ok: true, id: 1 }),
+  });
+  const taught = await me.teach('guests', site.url, book);
+  site.pages['/guests'] = json({ ok: true, id: 2 });
+  assert.deepEqual(await replay(me, site, taught, { 'Ada Frost': 'Bo Ray' }), ['/guests Bo Ray']);
+  for (const [answer, code] of [[json({}, 500), 'OUTCOME_UNKNOWN'], [json({}, 409), 'RUN_HALTED'], [json({ ok: false }), 'RUN_HALTED']]) {
+    site.pages['/guests'] = answer;
+    assert.equal((await run(me, taught, { 'Ada Frost': 'Bo Ray' })).error?.code, code, answer.text);
+  }
+});
+
+scene('only the question that was shown is answered', async (me) => {
+  const asks = {
+    native: (question) => `<button onclick="confirm('${question}') && ${post("'ok'")}">Close</button>`,
+    drawn: (question) => `<button onclick="box.showModal()">Close</button>
+      <dialog id=box><h2>Notice</h2><p>${question}</p><button onclick="box.close(); ${post("'ok'")}">OK</button></dialog>`,
+  };
+  for (const [name, page] of Object.entries(asks)) {
+    const site = await siteWith({ '/': page('Discard changes?') });
+    const taught = await me.teach(name, site.url, async (tab) => {
+      tab.once('dialog', (dialog) => dialog.accept());
+      await tab.getByText('Close').click();
+      if (name === 'drawn') await tab.getByText('OK').click();
+    });
+    assert.deepEqual(await replay(me, site, taught), ['/did ok']);
+    site.pages['/'] = page('Delete this?');
+    await halts(me, site, taught);
+    await me.attempt('handle_dialog', { accept: false });
+  }
+});
+
+scene('whether a row goes with a value that has its name is asked', async (me) => {
+  const rows = ['Acme', 'Umbrella', 'Initech'].map((name) => `<tr><td>${name}<td>Open<td><button onclick="${post(`'${name}'`)}">Cancel</button>`);
+  const site = await siteWith({ '/': `<label>Note <input></label><table>${rows.join('')}</table>` });
+  const taught = await me.teach('cancel', site.url, async (page) => {
+    await fill(page.getByLabel('Note'), 'Acme Ltd');
+    await page.getByText('Cancel').first().click();
+  });
+  assert.match(taught.sentences[2].question, /row of \{\{note\}\}.*“Acme”/);
+  assert.deepEqual(await replay(me, site, taught), ['/did Acme']);
+  site.posts.length = 0;
+  const { result } = await run(me, taught, { 'Acme Ltd': 'Umbrella' });
+  assert.deepEqual([result.asks, site.posts], [true, []]);
+  await me.use('resume_run', { run_id: result.run_id, follows: true });
+  assert.deepEqual(site.posts, ['/did Umbrella']);
+  assert.deepEqual(await replay(me, site, taught, { 'Acme Ltd': 'Initech' }), ['/did Initech']);
+  await me.use('undo_workflow', { name: 'cancel' });
+  await me.use('answer_question', { name: 'cancel', step: 3, yes: false });
+  assert.deepEqual(await replay(me, site, taught, { 'Acme Ltd': 'Initech' }), ['/did Acme']);
+});

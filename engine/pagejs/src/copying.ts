@@ -1,5 +1,6 @@
 // What a person copies is read from the page at each run, and is no value of theirs.
 import { focused } from './dom';
+import { wasEntered } from './entries';
 import { isSensitive } from './sensitive';
 import { valueOf } from './state';
 import { noted, tellDeed } from './telling';
@@ -18,7 +19,7 @@ export function tellCopied(): void {
   const [field, text] = [focused(), String(getSelection()).trim()];
   const source = field?.matches('input, textarea') && valueOf(field).includes(text) ? field : holderOf(text);
   const whole = source ? valueOf(source).trim() : '';
-  if (!source || !text || isSensitive(source) || whole.length > LONGEST) return;
+  if (!source || !text || isSensitive(source) || wasEntered(source) || whole.length > LONGEST) return;
   const at = whole.indexOf(text);
   tellDeed({ type: 'copy', ...noted(source, 'value'), values: [text], around: [whole.slice(0, at), whole.slice(at + text.length)] });
 }

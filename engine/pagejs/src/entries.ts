@@ -24,6 +24,7 @@ export const isKeyCatcher = (element: Element) => element.matches(':focus') && (
 
 export const takesValue = (element: Element) => /^(text|choice)$/.test(kindOf(element)) && !isKeyCatcher(element);
 export const isMultiline = (element: Element) => element instanceof HTMLTextAreaElement || isEditor(element);
+export const wasEntered = (element: Element) => entered.has(element);
 export const isEntering = (element: Element) => entry?.field === element;
 
 /** Starts to follow a field that the person has turned to. `before` is what it held then. */

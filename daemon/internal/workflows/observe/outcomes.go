@@ -94,7 +94,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 			}
 		}
 		for _, line := range e.news() {
-			if isLate || e.Hovered || workflow.IsPassing(line) || slices.Contains(d.hovered, line) {
+			if isLate || e.Hovered || workflow.IsPassing(line) || slices.Contains(d.hovered, line) || w.isRevealed(i+1, line) {
 				others = append(others, line)
 			} else {
 				said, came[line] = append(said, line), e.Time
@@ -103,6 +103,15 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 	}
 	_, said = workflow.Difference(said, workflow.Among(said, w.readBefore(i)))
 	return said, others
+}
+
+// isRevealed reports whether a line has what the pointer brought up for the deed after a hover.
+func (w *draft) isRevealed(hover int, line string) bool {
+	if hover+1 >= len(w.deeds) || w.deeds[hover].Type != "hover" {
+		return false
+	}
+	name := sightOf(w.deeds[hover+1]).Name
+	return name != "" && strings.Contains(line, name)
 }
 
 // news are the lines that an event brought up outside any list.

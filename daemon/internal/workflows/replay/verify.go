@@ -274,7 +274,7 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 			return err
 		}
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
-			return r.Number <= p.before.requests || r.Type == "ping" || !workflow.IsWrite(r.Method, r.URL, e.before.URL)
+			return r.Number <= p.before.requests || !r.IsPosted() || !step.Writes(r.Method, r.URL, e.before.URL)
 		})
 		for _, c := range checks {
 			if c.Kind == "interactive_count_at_least" {

@@ -47,16 +47,18 @@ type Data map[string]bool
 
 // Add takes in the words of some texts.
 func (d Data) Add(texts ...string) {
-	for _, word := range match.Words(strings.Join(texts, "\n")) {
+	for _, word := range wordsIn(strings.Join(texts, "\n")) {
 		d[word] = true
 	}
 }
+
+func wordsIn(text string) []string { return match.Words(Unglued(text)) }
 
 func (d Data) has(word string) bool { return d[word] || strings.ContainsFunc(word, unicode.IsDigit) }
 
 // Wording is a line without its data, or "" if it has nothing else.
 func (d Data) Wording(line string) string {
-	words := match.Words(line)
+	words := wordsIn(line)
 	if !slices.ContainsFunc(words, func(word string) bool { return !d.has(word) && strings.ContainsFunc(word, unicode.IsLetter) }) {
 		return ""
 	}
@@ -80,7 +82,7 @@ func (d Data) Wordings(lines []string) (wordings []string) {
 
 // fits reports whether a line has a wording, and beside that only data.
 func (d Data) fits(line, wording string) bool {
-	left, counts := match.Words(line), strings.Contains(wording, gap) && strings.ContainsFunc(line, unicode.IsDigit)
+	left, counts := wordsIn(line), strings.Contains(wording, gap) && strings.ContainsFunc(line, unicode.IsDigit)
 	for word := range strings.FieldsSeq(strings.ReplaceAll(wording, gap, "")) {
 		at := slices.IndexFunc(left, func(own string) bool { return own == word || counts && isOtherNumber(own, word) })
 		if at < 0 {
@@ -107,7 +109,7 @@ func (d Data) WriteTo(method, address, page string) Write {
 	}
 	parts := strings.Split(parsed.Path, "/")
 	for i, part := range parts {
-		if part != "" && d.Wording(part) != strings.Join(match.Words(part), " ") {
+		if part != "" && d.Wording(part) != strings.Join(wordsIn(part), " ") {
 			parts[i] = "*"
 		}
 	}
@@ -256,11 +258,21 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	case len(strange) == 0:
 		return len(absent) == 0 || seen.IsProved
 	case len(absent) > 0:
-		return isAll(absent, IsConfirmation) && isAll(strange, IsConfirmation)
+		// One plain confirmation may take the place of another. A wording has spaces even in a script that has none.
+		confirms := func(wording string) bool { return IsConfirmation(wording) || IsConfirmation(strings.ReplaceAll(wording, " ", "")) }
+		return isAll(absent, confirms) && isAll(strange, IsConfirmation)
 	case seen.IsProved:
 		return true
 	}
 	return len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0 && !slices.ContainsFunc(strange, seen.isAlert)
+}
+
+// Writes reports whether a post from a page is one of the step's writes: it goes to the site, or where the demonstration's went.
+func (s Step) Writes(method, address, page string) bool {
+	write := Data{}.WriteTo(method, address, page)
+	return !write.Elsewhere || slices.ContainsFunc(s.Outcomes, func(good Outcome) bool {
+		return slices.ContainsFunc(good.Writes, func(shown Write) bool { return !shown.Doubtful && shown.IsLike(write) })
+	})
 }
 
 // Learn adds an outcome that is known to be good. What has been worded in three ways is data.

@@ -269,3 +269,12 @@ func TestTheFirstTagOfAListThatTakesSeveral(t *testing.T) {
 	fillIn(c, "#entry", []string{"later"})
 	c.Is("[box.textContent.trim(), entry.value]", `["later",""]`)
 }
+
+func TestTheFocusMayBeInAFrameThatIsAllEditor(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, `<iframe id=frame srcdoc="<body contenteditable>old</body>"></iframe>`)
+	c.Click("text=old")
+	c.Do("type", P{"text": "Dear"})
+	c.Do("insert_text", P{"text": " Ada"})
+	c.Is("frame.contentDocument.body.innerText", `"Dear Ada"`)
+}

@@ -17,6 +17,8 @@ type Sight struct {
 	Group string `json:"group,omitempty"`
 	// Column is the heading of the column in which it shows one of a row's values, with no control in the way.
 	Column string `json:"column,omitempty"`
+	// Leads is a digest of the whole address of a link.
+	Leads string `json:"leads,omitempty"`
 	// Levels are the repeated things around it, and Captions the titles above it, both nearest first.
 	Levels   []Level  `json:"levels,omitempty"`
 	Captions []string `json:"captions,omitempty"`

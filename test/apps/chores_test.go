@@ -114,6 +114,7 @@ var chores = []chore{
 		show: func(p person, v []string) {
 			p.write("#field_2_3", v[0])
 			p.write("#field_3_3", v[1])
+			p.Click("label=kitchen")
 			p.Click("#buttonYes")
 		},
 		shown:  values("Ladle", "7.25"),

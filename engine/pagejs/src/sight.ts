@@ -23,6 +23,8 @@ export interface Sight {
   guarded: boolean;
   /** The label of the radio group or list in which it is an option. */
   group: string;
+  /** A digest of the address that it leads to. */
+  leads: string;
   /** The column of a table of which it shows a value. */
   column: string;
 }
@@ -146,6 +148,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
     kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) ? 'clickable' : 'generic',
     levels: kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
     column: (kind === 'press' || kind === 'value') && !isControl(element) ? dataColumnOf(element) : '',
+    leads: element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(attribute('href')) ? digest(element.href) : '',
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,

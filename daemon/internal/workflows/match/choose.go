@@ -150,6 +150,9 @@ func (t Target) leads(best, other judged) bool {
 	if href := best.Looks.Href; len(href) > 1 && !strings.HasPrefix(href, "javascript:") && href == other.Looks.Href && ownRow(best.Sight) < 0 && t.hooked(best.Sight) {
 		return true
 	}
+	if best.Leads != "" && best.Leads == other.Leads && best.Name == other.Name && slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight)) {
+		return true
+	}
 	// How a row looks says nothing of whose it is.
 	if t.nameVaries && best.Role == other.Role || len(t.Row) > 0 && (!slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight)) || slices.Equal(best.Looks.Marks, other.Looks.Marks) && best.Name == other.Name) {
 		return false

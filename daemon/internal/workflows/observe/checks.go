@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,9 +58,9 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	switch outcomes := w.Steps[i].Outcomes; {
 	case d.writes > 0 && len(outcomes) > 0 && (len(outcomes[0].Says) > 0 || outcomes[0].Proved):
 		// Its outcome is the proof.
-	case d.writes == 0 && d.submit && d.moved() && len(checks) == 0 && w.showsEntry(i):
+	case d.writes == 0 && d.moved() && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
-		checks = []workflow.Check{{Kind: "text_present", Value: fmt.Sprint(w.Steps[i].Params["text"])}}
+		checks = []workflow.Check{{Kind: "text_present", Value: w.soughtBy(i)}}
 	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
@@ -85,13 +84,18 @@ func isTelling(value string) bool {
 	return len(value) >= 3 && strings.ContainsFunc(value, unicode.IsLetter)
 }
 
-// showsEntry reports whether the page shows what a deed entered, once that has been sent.
-func (w *draft) showsEntry(i int) bool {
-	d := w.deeds[i]
-	if d.Secret || len(d.Values) != 1 || !isTelling(d.Values[0]) {
-		return false
+// soughtBy is the variable by which a deed opened a page that shows it, whether it sent the value or pressed it. It may be "".
+func (w *draft) soughtBy(i int) string {
+	d, target := w.deeds[i], w.Steps[i].Target
+	for _, v := range slices.Backward(w.values) {
+		placeholder, at := "{{"+v.Name+"}}", w.entered[v.Name]
+		isSent := at == i && d.submit || at == i-1 && d.Key == "Enter"
+		isPressed := target != nil && target.Text() == placeholder
+		if (isSent || isPressed) && isTelling(v.Text) && slices.ContainsFunc(w.linesBefore(i+1), v.IsIn) {
+			return placeholder
+		}
 	}
-	return slices.ContainsFunc(w.linesBefore(i+1), match.Value{Text: d.Values[0]}.IsIn)
+	return ""
 }
 
 // dataChecks are about the values that were entered, and the row that was picked.

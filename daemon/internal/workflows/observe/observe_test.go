@@ -116,6 +116,15 @@ func TestChecksOfLastStep(t *testing.T) {
 	}
 }
 
+func TestARecordsOwnTextIsNoCheck(t *testing.T) {
+	opened := appears("Simmer gently.")
+	shown := traceOf(typed("Dish", "Soup"), appears("Soup", "All dishes"), enterIn("Dish"), opened, click("button", "Add"))
+	shown.events[3].URL += "?dish=Soup"
+	if got := compile(shown, nil, false).Steps[2].Expect; len(got) != 1 || got[0].Value != "{{dish}}" {
+		t.Errorf("it checks %+v", got)
+	}
+}
+
 func TestWithoutCredentials(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://me:pass@example.com/a":                         "https://example.com/a",

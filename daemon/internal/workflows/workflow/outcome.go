@@ -3,8 +3,10 @@ package workflow
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"architect-tool/daemon/internal/workflows/match"
@@ -52,7 +54,12 @@ func (d Data) Add(texts ...string) {
 	}
 }
 
-func wordsIn(text string) []string { return match.Words(Unglued(text)) }
+// joints are where a value may start with no space before it: in the next cell, or after a script that has no spaces.
+var joints = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\p{Ll})(\p{Lu})|([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])`)
+})
+
+func wordsIn(text string) []string { return match.Words(joints().ReplaceAllString(text, "$1$3 $2")) }
 
 func (d Data) has(word string) bool { return d[word] || strings.ContainsFunc(word, unicode.IsDigit) }
 
@@ -84,7 +91,10 @@ func (d Data) Wordings(lines []string) (wordings []string) {
 func (d Data) fits(line, wording string) bool {
 	left, counts := wordsIn(line), strings.Contains(wording, gap) && strings.ContainsFunc(line, unicode.IsDigit)
 	for word := range strings.FieldsSeq(strings.ReplaceAll(wording, gap, "")) {
-		at := slices.IndexFunc(left, func(own string) bool { return own == word || counts && isOtherNumber(own, word) })
+		at := slices.Index(left, word)
+		if at < 0 && counts {
+			at = slices.IndexFunc(left, func(own string) bool { return isOtherNumber(own, word) })
+		}
 		if at < 0 {
 			return false
 		}
@@ -259,7 +269,9 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 		return len(absent) == 0 || seen.IsProved
 	case len(absent) > 0:
 		// One plain confirmation may take the place of another. A wording has spaces even in a script that has none.
-		confirms := func(wording string) bool { return IsConfirmation(wording) || IsConfirmation(strings.ReplaceAll(wording, " ", "")) }
+		confirms := func(wording string) bool {
+			return IsConfirmation(wording) || IsConfirmation(strings.ReplaceAll(wording, " ", ""))
+		}
 		return isAll(absent, confirms) && isAll(strange, IsConfirmation)
 	case seen.IsProved:
 		return true

@@ -224,8 +224,10 @@ export function focusedField({ blocked, submits }: { blocked: Blocked; submits: 
   const form = submits && element instanceof HTMLInputElement ? element.form : null;
   const button = form && [...form.elements].find((one) => /^(submit|image)$/.test((one as HTMLButtonElement).type));
   if (button) refuseBlocked(button, blocked);
-  const line = element === document.body || element === document.documentElement ? { name: '' } : lineOf(identified(element));
   const kind = kindOf(element);
+  // In an editor's frame, the body is the field.
+  const isPage = !kind && (element === document.body || element === document.documentElement);
+  const line = isPage ? { name: '' } : lineOf(identified(element));
   const found = stateOf({ element, kind }, line);
   return { ...found, value: kind ? found.value : '', frame: isFrame(element) };
 }

@@ -257,8 +257,8 @@ func TestAListOnABigPageOffersOnlyItsOwn(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, say+strings.Repeat("<div><i></i><i></i>&nbsp;</div>", 900)+`<p><button onclick="say('wrong')">Remove</button>
 		<div><div id=action role=combobox onclick="list.hidden = false">Choose</div>
-		<div id=list hidden style="position:absolute;cursor:pointer"><div>Keep</div><div>Move</div></div></div>`)
-	c.Fail(action.NotFound, "select", P{"selector": "#action", "value": "Remove"}).Lacks("wrong")
+		<div id=list hidden style="position:absolute;cursor:pointer"><div style="height:900px">Keep</div><div>Move</div></div></div>`)
+	c.Fail(action.NotFound, "select", P{"selector": "#action", "value": "Remove"}).Has(`"Keep", "Move"`).Lacks("wrong")
 }
 
 func TestTheFirstTagOfAListThatTakesSeveral(t *testing.T) {
@@ -277,4 +277,11 @@ func TestTheFocusMayBeInAFrameThatIsAllEditor(t *testing.T) {
 	c.Do("type", P{"text": "Dear"})
 	c.Do("insert_text", P{"text": " Ada"})
 	c.Is("frame.contentDocument.body.innerText", `"Dear Ada"`)
+}
+
+func TestAHandleKeepsItsRefWhileItShowsItsNumber(t *testing.T) {
+	t.Parallel()
+	c, first := open(t, say+`<div id=knob style="width:20px;height:20px;cursor:pointer" onclick="say('held')"></div>`)
+	c.Do("evaluate", P{"expr": "knob.textContent = 20"})
+	c.Click(first.Ref("clickable")).Has("held")
 }

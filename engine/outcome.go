@@ -41,36 +41,44 @@ func (r *Request) hasFlags() bool {
 	return r.IsPosted() && r.feedsScripts() && slices.ContainsFunc(slices.Collect(maps.Keys(r.ResponseHeaders)), isJSON)
 }
 
-// Flags are those of the answer to a request, if that is JSON and the browser still has it.
+// IsJSON is the first flag of any answer that is.
+const IsJSON = "{}"
+
+// Flags are those of the answer to a request, if that is JSON.
 func (t *Tab) Flags(ctx context.Context, request Request) []string {
 	if !request.hasFlags() {
 		return nil
 	}
 	body, _ := t.Body(ctx, request) // With no body there are none.
-	return flagsOf(body)
+	return append([]string{IsJSON}, flagsOf(body)...)
 }
 
 const (
 	// mostInEnvelope is how many keys an answer has that only says how it went. One with more is a record.
-	mostInEnvelope = 4
+	mostInEnvelope = 6
 	mostFlags      = 20
 )
 
-var codeWord = regexp.MustCompile(`^([a-z_]{2,12}|[A-Z_]{2,12})$`)
+var codeWord = regexp.MustCompile(`^([A-Za-z_]{2,12}|0|200)$`)
 
 // flagsOf are the keys of an answer that hold something, and for an envelope its verdicts too: ok=true, status=done.
 func flagsOf(body string) (flags []string) {
 	var answer map[string]any
 	_ = json.Unmarshal([]byte(body), &answer) // Anything but an object has none.
 	for _, key := range slices.Sorted(maps.Keys(answer)) {
-		_, isVerdict := answer[key].(bool)
-		if word, _ := answer[key].(string); (isVerdict || codeWord.MatchString(word)) && len(answer) <= mostInEnvelope {
+		if answer[key] != nil && codeWord.MatchString(fmt.Sprint(answer[key])) && len(answer) <= mostInEnvelope && !isRecordsOwn(key, answer) {
 			flags = append(flags, fmt.Sprintf("%.40s=%v", key, answer[key]))
 		} else if !isEmpty(answer[key]) {
 			flags = append(flags, fmt.Sprintf("%.40s", key))
 		}
 	}
 	return flags[:min(len(flags), mostFlags)]
+}
+
+// isRecordsOwn reports whether a word may be a field of a small record, such as its owner's name.
+func isRecordsOwn(key string, answer map[string]any) bool {
+	_, isVerdict := answer[key].(bool)
+	return answer["id"] != nil && len(answer) > 2 && (!isVerdict || len(answer) > 4)
 }
 
 func isEmpty(value any) bool {

@@ -11,6 +11,7 @@ func TestTheFlagsOfAnAnswer(t *testing.T) {
 		`{"status": "SOLD_OUT", "message": "Sorry, Ada"}`:                  "message status=SOLD_OUT",
 		`{"data": {"book": null}, "errors": [{"message": "no"}]}`:          "errors",
 		`{"id": 1, "name": "tea", "paid": false, "kind": "gift", "at": 5}`: "at id kind name paid",
+		`{"code": 0, "result": "Success", "took": 12}`:                     "code=0 result=Success took",
 		`[1, 2]`: "", `Saved`: "",
 	} {
 		if got := strings.Join(flagsOf(body), " "); got != want {

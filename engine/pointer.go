@@ -56,10 +56,10 @@ func (p *Page) ClickAt(ctx context.Context, point Point, how Click) (*Report, er
 }
 
 // Dismiss presses an empty spot, which closes a menu or a panel.
-func (p *Page) Dismiss(ctx context.Context) (*Report, error) {
+func (p *Page) Dismiss(ctx context.Context, inDialog bool) (*Report, error) {
 	var spot Point
 	err := p.inTop(ctx, func(w *world) (err error) {
-		spot, err = ask[Point](ctx, p, w, "bareSpot", nil)
+		spot, err = ask[Point](ctx, p, w, "bareSpot", arguments{"inDialog": inDialog})
 		return err
 	})
 	if err != nil {

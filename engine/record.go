@@ -62,8 +62,9 @@ type Observed struct {
 	// Parts are the nodes whose presses gave a control its value, and Calendar says that they were in one.
 	Parts    []string `json:"parts,omitempty"`
 	Calendar bool     `json:"calendar,omitempty"`
-	// Backdrop says that a press was on nothing but the room between things.
-	Backdrop bool `json:"backdrop,omitempty"`
+	// Backdrop says that a press was on nothing but the room between things, in the "page" or in a "dialog".
+	Backdrop string `json:"backdrop,omitempty"`
+	Pasted   bool   `json:"pasted,omitempty"`
 	// Around is the text before and after what was copied, in the same element.
 	Around []string `json:"around,omitempty"`
 	// Driven says that an action was running, so that it may not have been the person.

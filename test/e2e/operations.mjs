@@ -38,6 +38,16 @@ scene('a calendar, a spinner and a slider are each set once', async (me) => {
   assert.deepEqual(await replay(me, site, taught, {}, { seats: 12, volume: 2, due: '9 Aug 2026' }), ['/did 12,2,2026-08-09']);
 });
 
+scene('a press that sends a number and resets it is no spinner', async (me) => {
+  const site = await siteWith({ '/': `<meta charset=utf-8><p><input id=count aria-label=Count value=1>
+    <button onclick="${post('count.value')}; basket.textContent = count.value; count.value = 1">🛒</button><p id=basket>9</p>` });
+  const taught = await me.teach('basket', site.url, async (page) => {
+    await fill(page.getByLabel('Count'), '3');
+    await press(page, '🛒');
+  });
+  assert.deepEqual(await replay(me, site, taught, { 3: '5' }), ['/did 5']);
+});
+
 scene('what was copied is read again', async (me) => {
   const page = (number) => `<p id=order>Order no. <span></span>${number} of today</p><label>Reference <input id=reference></label>${save('reference.value')}`;
   const site = await siteWith({ '/': page('A4711') });
@@ -101,7 +111,8 @@ scene('a sign-in is passed over for the one who is signed in', async (me) => {
   assert.deepEqual(await replay(me, site, taught, { Monday: 'Friday' }), ['/did Friday']);
   await halts(me, site, taught, { ada: 'bo' });
   await taught.page.context().clearCookies({ name: 'club' });
-  assert.deepEqual(await replay(me, site, taught), ['/in who=ada', '/did Monday']);
+  assert.deepEqual(await replay(me, site, taught, { ada: 'bo' }), ['/in who=bo', '/did Monday']);
+  await halts(me, site, taught);
 });
 
 scene('what is taught is found again among its twins, and by its column', async (me) => {

@@ -12,6 +12,7 @@ interface Entry {
   note: Record<string, unknown>;
   before: string;
   told: string;
+  pasted?: boolean;
 }
 
 let entry: Entry | undefined;
@@ -34,16 +35,19 @@ export function enter(field: Element, before = valueOf(field)): void {
   entry = { field, note: noted(field), before, told: before };
 }
 
+export const notePaste = () => entry && (entry.pasted = true);
+
 const repeatsAnother = (field: Element, value: string) => queryAll('input').some((other) => other !== field && entered.has(other) && isSensitive(other) && valueOf(other) === value);
 
 /** Tells the value of the field, if it has changed. Pages empty fields too, so that counts only if it was `typed`. */
 export function tellValue(typed = false): void {
   const value = entry?.field.isConnected ? valueOf(entry.field) : undefined;
   if (!entry || value === undefined || value === entry.told || (!value && !typed)) return;
-  const { field, note, before } = entry;
+  const { field, note, before, pasted } = entry;
   const append = isMultiline(field) && !!before.trim() && value.startsWith(before);
   const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [append ? value.slice(before.length) : value];
-  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, append, ...(isSensitive(field) ? { secret: true, repeats: repeatsAnother(field, value) } : { values }) });
+  const held = isSensitive(field) ? { secret: true, repeats: repeatsAnother(field, value) } : { values };
+  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, append, pasted, ...held });
   entry.told = value;
   entered.add(field);
 }

@@ -25,17 +25,22 @@ let before = new Map<Element, string>();
 let calendar: Element | undefined;
 let dated: Element | undefined;
 
+/** What each control held when it was first seen. A press that brings that back may have sent the value, and emptied the field. */
+const atFirst = new WeakMap<Element, string>();
+
 const hasValue = (element: Element) => isTextInput(element) || /^(picker|slider)$/.test(kindOf(element) ?? '');
+
+const holdersOf = (element: Element | null, most = 8): Element[] => (element && most ? [element, ...holdersOf(parentOf(element), most - 1)] : []);
 
 /** Notes a press before the page reacts to it. */
 export function notePress(element: Element, node: unknown): void {
   calendar = calendar && contains(calendar, element) ? calendar : calendarAround(element);
   if (!calendar) dated = undefined;
-  const holders = [element];
-  while (holders.length < 8 && parentOf(holders.at(-1)!)) holders.push(parentOf(holders.at(-1)!)!);
+  const holders = holdersOf(element);
   presses = [...presses.slice(-200), { node, holders, inCalendar: !!calendar, hasWords: /\p{L}/u.test(element.textContent) }];
   const watched = queryAll(VALUED).slice(0, MOST_WATCHED).filter((one) => hasValue(one) && isRendered(one));
   before = new Map(watched.map((control) => [control, valueOf(control)]));
+  for (const [control, value] of before) if (!atFirst.has(control)) atFirst.set(control, (control as HTMLInputElement).defaultValue || value);
 }
 
 /** Keys change a value in a way of their own. */
@@ -44,11 +49,11 @@ export function forgetPresses(): void {
   before.clear();
 }
 
-/** Whether a press was on a control, or in a small box that holds no other. */
-function isBeside({ holders }: Press, control: Element): boolean {
+/** Whether a press was on a control, or in a small box that holds no more than some others. */
+function isBeside({ holders }: Pick<Press, 'holders'>, control: Element, mostOthers = 0): boolean {
   const box = holders.find((holder) => contains(holder, control));
   const others = [...(box?.querySelectorAll(`${VALUED}, select, textarea`) ?? [])].filter((one) => one !== control && isRendered(one));
-  return !!box && box.clientHeight < TALLEST_WIDGET && !others.length;
+  return !!box && box.clientHeight < TALLEST_WIDGET && others.length <= mostOthers;
 }
 
 /** The latest presses, as far back as they worked a control. */
@@ -56,11 +61,12 @@ function pressesOn(control: Element): Press[] {
   const since = (isPart: (press: Press) => boolean, all = presses) => all.slice(all.findLastIndex((press) => !isPart(press)) + 1);
   if (!calendar) {
     const isNumber = kindOf(control) === 'slider' || /^\W*\d[\d.,\s]*\W*$/.test(valueOf(control));
+    if (valueOf(control) === atFirst.get(control)) return [];
     return isNumber ? since((press) => !press.hasWords && !press.inCalendar && isBeside(press, control)) : [];
   }
   const turns = since((press) => press.inCalendar);
   const opener = presses.at(-turns.length - 1);
-  return opener && isBeside(opener, control) ? [opener, ...turns] : turns;
+  return opener && isBeside(opener, control, 1) ? [opener, ...turns] : turns;
 }
 
 /** Tells the value that the latest presses have given a control, if they have. */
@@ -72,6 +78,10 @@ export function settleOperation(isTypedInto: (control: Element) => boolean): voi
   if (!control || isSensitive(control)) return;
   const [parts, value] = [pressesOn(control).map(({ node }) => node), tidy(valueOf(control))];
   (before.get(control) === value ? tell : tellDeed)({ type: 'fill', ...noted(control), parts, calendar: !!calendar, values: [value] });
+  // A range has two ends.
+  for (const other of calendar ? changed.filter((one) => one !== control && isBeside({ holders: holdersOf(control) }, one, 1)) : []) {
+    tellDeed({ type: 'fill', ...noted(other), calendar: true, values: [tidy(valueOf(other))] });
+  }
   dated = calendar && control;
   before.clear();
 }

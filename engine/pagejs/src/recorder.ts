@@ -1,10 +1,12 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
-import { isBackdrop } from './background';
+import { backdropOf } from './background';
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { tellCopied } from './copying';
 import { highlightedUnder } from './dropdowns';
-import { catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, takesValue, tellPrefilled, tellValue } from './entries';
+import {
+  catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, notePaste, takesValue, tellPrefilled, tellValue,
+} from './entries';
 import { expectHeartbeat } from './heartbeat';
 import { hasSuspects, suspect } from './hosts';
 import { nameOf } from './names';
@@ -94,7 +96,7 @@ function tellPress(element: Element, type: string, checked = !isChecked(element)
   if (element.matches('button, [type=submit], [role=button]')) tellPrefilled(element);
   if (element.localName === 'canvas') tell({ type: 'gap', text: 'A press on a drawing area is known only by its place, so it cannot be repeated safely.' });
   const ticks = type === 'click' && (kind === 'check' || kind === 'radio');
-  const [note, scrolled, backdrop] = [noted(element), reveals.includes('scroll'), isBackdrop(element)];
+  const [note, scrolled, backdrop] = [noted(element), reveals.includes('scroll'), backdropOf(element)];
   tellDeed({ type: ticks ? 'check' : type, ...note, checked: ticks && (checked || kind === 'radio'), scrolled, backdrop });
   notePress(element, note.node);
 }
@@ -220,6 +222,7 @@ function onPaste(event: ClipboardEvent): void {
   const element = focused();
   if (element && isKeyCatcher(element)) catchText(element, event.clipboardData?.getData('text/plain') ?? '');
   else if (element && takesValue(element)) enter(element);
+  notePaste();
 }
 
 function tellFiles(event: Event): void {

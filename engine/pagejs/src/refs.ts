@@ -53,6 +53,8 @@ function isSameThing(known: Known, item: Item, { previous, action }: Occasion): 
   if (item.role === 'scrollable' || item.role === 'iframe') return true;
   if (known.runs && item.row && !isSameRecord(known.runs, element, item.row) && !isTicking(item.row.element, known.runs.join(' '), item.row.runs.join(' '))) return false;
   if (known.name === item.name || known.role !== item.role || isTicking(element, known.name, item.name)) return true;
+  // A slider's handle shows its number for a while.
+  if (!item.row && (!known.name || !item.name) && !/\p{L}/u.test(known.name + item.name)) return true;
   if (!action) return false;
   // A name that moved here from another element means that a list has shifted.
   if (action.target === element) return !!item.row || !previous.some((other) => other.role === item.role && other.name === item.name);

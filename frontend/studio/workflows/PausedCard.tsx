@@ -16,7 +16,11 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.work && run.code !== 'NEEDS_HUMAN') return ['It goes on from where it is, and sends nothing twice.', [['Go on', {}]]];
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
   if (run.asks) return ['It will remember your answer.', [['No, always that one', { follows: false }], ['Yes', { follows: true }]]];
-  if (run.sent && !run.work) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true, worked: true }]]];
+  if (run.unlike) {
+    const ways: Way[] = [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]];
+    return ['This step was sent. Look at the page before you choose.', [...ways, ['Success now looks like this', { skip: true, worked: true }]]];
+  }
+  if (run.sent && !run.work) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
   if (run.code === 'NEEDS_HUMAN') return ['See to it in the browser, and the run goes on.', [['I’m done', {}]]];
   if (run.code === 'CONFIRMATION_REQUIRED') return ['Give the permission, then try again.', [['Try again', {}]]];
   if (!canPoint) return ['This step was not done.', [['Try again', {}]]];

@@ -50,6 +50,8 @@ type Outcome struct {
 	Candidates   []Candidate
 	// Asks says that the reason ends with a question.
 	Asks bool
+	// Unlike says that a step ended in a new way, which could be learned.
+	Unlike bool
 	// Watch runs beside a paused run until that goes on or ends. It may be nil.
 	Watch func(context.Context)
 }

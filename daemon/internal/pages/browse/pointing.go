@@ -37,6 +37,11 @@ type clickAtInput struct {
 	onPage
 }
 
+type dismissInput struct {
+	InDialog bool `json:"in_dialog,omitempty" doc:"Press inside the dialog in front, so that it stays open."`
+	onPage
+}
+
 type hoverInput struct {
 	targeted
 	onPage
@@ -92,7 +97,9 @@ func (b *Browse) pointing() []action.Action {
 				return on(in.Selector, func(selector engine.Selector) (*engine.Report, error) { return v.Hover(ctx, selector) })
 			}),
 		page(b, action.Spec{Name: "dismiss", Effect: action.ChangesPage, Summary: "Press an empty spot, to close a menu or a panel."},
-			func(ctx context.Context, v *visit, _ onPage) (*engine.Report, error) { return v.Dismiss(ctx) }),
+			func(ctx context.Context, v *visit, in dismissInput) (*engine.Report, error) {
+				return v.Dismiss(ctx, in.InDialog)
+			}),
 		page(b, action.Spec{Name: "drag", Effect: action.ChangesPage, Summary: "Drag an element onto another."},
 			func(ctx context.Context, v *visit, in dragInput) (*engine.Report, error) {
 				return on(in.Selector, func(from engine.Selector) (*engine.Report, error) {

@@ -36,7 +36,8 @@ func (f *Forms) submit(ctx context.Context, _ *action.Call, page *engine.Page, i
 	if err == nil {
 		err = refusalIn(report)
 	}
-	if err == nil {
+	// The next page of a form may have marks of its own.
+	if err == nil && !leadsOn().MatchString(folded(page.Target)) {
 		err = newComplaint(ctx, page, before)
 	}
 	isSilent := len(caused(report, outline.Navigated, outline.Network, outline.Downloaded))+len(report.Pending) == 0

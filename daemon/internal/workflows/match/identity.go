@@ -142,7 +142,8 @@ func (t Target) signalled(s engine.Sight) agreement {
 	if len(ours) > 0 {
 		signs = slices.Concat(theirSigns, s.Looks.Marks)
 	}
-	sameIcon := t.Looks.Icon != "" && t.Looks.Icon == s.Looks.Icon
+	// A sign that is written as text is a picture too.
+	sameIcon := t.Looks.Icon != "" && t.Looks.Icon == s.Looks.Icon || t.Name != "" && t.Name == s.Name
 	switch {
 	case len(named) > 0 && len(without(named, signs)) == 0:
 		return reworded

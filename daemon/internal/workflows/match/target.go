@@ -46,6 +46,8 @@ type Target struct {
 
 	// These say which parts came from variables, and so are data to be found to the letter.
 	nameVaries, rowVaries, withinVaries bool
+	// given are the words that variables put into its name or its question.
+	given []string
 }
 
 // Value is what a variable held when an element was described.
@@ -133,6 +135,7 @@ func (t Target) Fill(fill func(string) string) Target {
 	was := t
 	t.Name, t.Row, t.Outer, t.Within = fill(t.Name), all(t.Row), all(t.Outer), fill(t.Within)
 	t.Question = fill(t.Question)
+	t.given = Words(fill(strings.Join(placeholderPattern.FindAllString(was.Name+was.Question, -1), " ")))
 	t.nameVaries, t.withinVaries = t.Name != was.Name, t.Within != was.Within
 	t.rowVaries = !slices.Equal(t.Row, was.Row) || !slices.Equal(t.Outer, was.Outer)
 	t.Kind = cmp.Or(t.Kind, kindOfRole[t.Role], "press")
@@ -166,10 +169,15 @@ func (t Target) Varies() bool {
 }
 
 // Asks reports whether a dialog's message is the one that a target of that kind remembers.
-func (t Target) Asks(message string) bool { return isSameQuestion(t.Name, message) }
+func (t Target) Asks(message string) bool { return t.isSameQuestion(t.Name, message) }
 
 // isSameQuestion allows no other word, since "Discard changes?" and "Delete this?" are near in meaning.
-func isSameQuestion(a, b string) bool { return slices.Equal(Words(a), Words(b)) }
+// A number that no variable gave may differ.
+func (t Target) isSameQuestion(known, asked string) bool {
+	return slices.EqualFunc(Words(known), Words(asked), func(was, is string) bool {
+		return was == is || hasDigit(was) && hasDigit(is) && !slices.Contains(t.given, was)
+	})
+}
 
 // questionsAt are those that the dialog around a sight asks.
 func questionsAt(s engine.Sight) []string {
@@ -181,11 +189,7 @@ func questionsAt(s engine.Sight) []string {
 
 // asksOtherwise reports whether a sight would answer another question than the target did.
 func (t Target) asksOtherwise(s engine.Sight) bool {
-	// A longer name is the row's to judge, and a count is data.
-	isSame := func(asked string) bool {
-		rest := func(text string) []string { return slices.DeleteFunc(Words(text), hasDigit) }
-		return slices.Equal(rest(asked), rest(t.Question)) || t.rowVaries && len(without(rest(t.Question), rest(asked))) == 0
-	}
+	isSame := func(asked string) bool { return t.isSameQuestion(t.Question, asked) }
 	asked := questionsAt(s)
 	return t.Question != "" && len(asked) > 0 && !slices.ContainsFunc(asked, isSame)
 }

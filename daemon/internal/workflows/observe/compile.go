@@ -131,7 +131,7 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	} else {
 		step.Action, step.Params["text"] = "type", cmp.Or(append(values, "")...)
 	}
-	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append, "leave": len(d.Parts) > 0 && !d.submit} {
+	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append, "leave": (len(d.Parts) > 0 || d.Calendar) && !d.submit} {
 		if set {
 			step.Params[flag] = true
 		}
@@ -185,6 +185,9 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 	// A press beside a menu only closes it.
 	if isBackground(d) && !d.double && len(d.added) == 0 && d.writes == 0 && !d.moved() && !placesCaret(w.deeds[i+1:]) {
 		*step = workflow.Step{Action: "dismiss", Optional: true}
+		if d.Backdrop == "dialog" {
+			step.Params = map[string]any{"in_dialog": true}
+		}
 		return
 	}
 	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {

@@ -171,7 +171,7 @@ func isNoise(d, before *deed, later []*deed) bool {
 	case d.Type == "fill", d.Type == "check":
 		return !d.submit && d.writes == 0 && isRedone(d, later)
 	case d.Type == "copy":
-		return d.Secret || !slices.ContainsFunc(later, func(other *deed) bool { return other.Type == "fill" && d.isCopiedInto(other.Values...) })
+		return d.Secret || !slices.ContainsFunc(later, func(other *deed) bool { return other.Pasted && d.isCopiedInto(other.Values...) })
 	case d.Type == "key" && strings.HasSuffix(d.Key, "Tab"):
 		// Many pages take a value in only when its field is left.
 		return before.Type != "fill" || before.submit || len(later) > 0 && (!d.hadEffect() || next.Type == "fill" && d.writes == 0)
@@ -186,7 +186,7 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return true
 	case d.kind() == "text" && d.Type == "click":
 		return next.Type == "fill" && next.Node == d.Node || !d.changedText() && (next.Encounter == nil || !next.Fresh)
-	case d.Sight.Role != "generic" && !d.Backdrop || d.Type != "click" || d.double && d.reacted() || next.Type == "dialog":
+	case d.Sight.Role != "generic" && d.Backdrop == "" || d.Type != "click" || d.double && d.reacted() || next.Type == "dialog":
 		return false
 	case before.Type == "fill" && !before.submit && (d.hadEffect() || len(later) == 0) && isBackground(d):
 		d.Type, d.Key, d.Encounter = "key", "Tab", nil
@@ -234,7 +234,7 @@ func placesCaret(later []*deed) bool {
 
 // isBackground reports whether a press was on no thing in particular.
 func isBackground(d *deed) bool {
-	return d.Backdrop || d.Sight.Role == "generic" && (slices.Contains([]string{"html", "body", "main", "section", "form", "h1", "h2", "h3", "p", "header", "footer"}, d.Sight.Looks.Tag) || len(match.Words(d.Sight.Name)) > 12)
+	return d.Backdrop != "" || d.Sight.Role == "generic" && (slices.Contains([]string{"html", "body", "main", "section", "form", "h1", "h2", "h3", "p", "header", "footer"}, d.Sight.Looks.Tag) || len(match.Words(d.Sight.Name)) > 12)
 }
 
 // isRedone reports whether the same control is set again before anything is sent.

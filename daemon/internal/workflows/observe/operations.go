@@ -41,8 +41,8 @@ func (d *deed) isCopiedInto(values ...string) bool {
 // read makes a step of a copy. What follows the text, such as the row that it finds, follows the step's result.
 func (w *draft) read(i int, d *deed, step *workflow.Step) {
 	step.Action, step.Returns = "extract", w.NameFor(cmp.Or(d.Sight.Name, step.Target.Within), "copied")
-	if strings.Join(d.Around, "") != "" {
-		step.Between = d.Around
+	if len(d.Around) == 2 && d.Around[0]+d.Around[1] != "" {
+		step.Between = workflow.Anchors(d.Around[0], d.Values[0], d.Around[1])
 	}
 	w.values, w.entered[step.Returns] = append(w.values, match.Value{Name: step.Returns, Text: d.Values[0]}), i
 }
@@ -50,7 +50,7 @@ func (w *draft) read(i int, d *deed, step *workflow.Step) {
 // pasted is a value with the result of an earlier copy in the place of that text. It is false if it has none.
 func (w *draft) pasted(i int, value string) (string, bool) {
 	for at, earlier := range slices.Backward(w.deeds[:i]) {
-		if earlier.Type == "copy" && earlier.isCopiedInto(value) {
+		if earlier.Type == "copy" && w.deeds[i].Pasted && earlier.isCopiedInto(value) {
 			return strings.Replace(value, earlier.Values[0], "{{"+w.Steps[at].Returns+"}}", 1), true
 		}
 	}
@@ -71,7 +71,7 @@ func (w *draft) markSignIn() {
 	for isAtWall(to) || to < len(w.deeds) && w.deeds[to].Encounter == nil && w.deeds[to].Type == "key" {
 		to++
 	}
-	if way, target := w.deeds[from-1], w.Steps[from-1].Target; way.isPress() && way.writes == 0 && !target.Varies() && len(target.Row) == 0 {
+	if way, target := w.deeds[from-1], w.Steps[from-1].Target; target != nil && way.isPress() && way.writes == 0 && !target.Varies() && len(target.Row) == 0 {
 		from--
 	}
 	for i := from; i < to && to < len(w.Steps); i++ {

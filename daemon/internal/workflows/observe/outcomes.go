@@ -31,15 +31,8 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived)}
 	for _, post := range d.posts {
-		write := data.WriteTo(post.Method, post.URL, d.URL)
-		write.Status, write.Doubtful = post.Status, !isWrite(post, d.URL)
-		for _, flag := range post.Flags {
-			if key, verdict, _ := strings.Cut(flag, "="); data.Wording(verdict) == "" {
-				flag = key
-			}
-			write.Flags = append(write.Flags, flag)
-		}
-		if !write.Doubtful || d.writes == 0 {
+		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
+		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
 			outcome.Writes = append(outcome.Writes, write)
 		}
 	}
@@ -101,8 +94,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 			}
 		}
 	}
-	_, said = workflow.Difference(said, workflow.Among(said, w.readBefore(i)))
-	return said, others
+	return workflow.Without(said, w.readBefore(i)), others
 }
 
 // isRevealed reports whether a line has what the pointer brought up for the deed after a hover.
@@ -119,8 +111,7 @@ func (e event) news() []string {
 	if e.Type == "alert" {
 		return workflow.Lines(e.Text)
 	}
-	_, unlisted := workflow.Difference(e.Added, e.Listed)
-	return unlisted
+	return workflow.Without(e.Added, e.Listed)
 }
 
 // readBefore are the lines that came before a deed, and by no write.

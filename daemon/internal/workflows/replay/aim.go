@@ -259,7 +259,7 @@ var accountPattern = regexp.MustCompile(`(?i)(log|sign)[ _-]?(in|on|out|off|up)|
 func (p *Player) wrote(ctx context.Context, call *action.Call, step workflow.Step) (wrote bool) {
 	_ = p.With(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
 		wrote = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
-			return r.Number > p.before.requests && workflow.IsWrite(r.Method, r.URL, p.before.URL)
+			return r.Number > p.before.requests && step.Writes(r, p.before.URL)
 		})
 		return nil
 	})

@@ -60,7 +60,7 @@ func (p *Player) doubt(step workflow.Step, verdict error) error {
 	failure := action.AsError(verdict)
 	if failure == nil || !p.Sent {
 		// Only the site's own writes speak against a step that passed, or that just sets a value.
-		requests = slices.DeleteFunc(requests, func(r engine.Request) bool { return !workflow.IsWrite(r.Method, r.URL, p.before.URL) })
+		requests = slices.DeleteFunc(requests, func(r engine.Request) bool { return !step.Writes(r, p.before.URL) })
 	}
 	switch {
 	case step.Action == "navigate":

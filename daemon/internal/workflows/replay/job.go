@@ -118,6 +118,9 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 	if outcome.Asks = !p.Sent && p.errQuestion(p.current()) != nil; outcome.Asks {
 		outcome.Hint = fmt.Sprintf(`Nothing was done in this step. Ask the person, then use resume_run {"run_id":%q,"follows":true}, or false.`, j.handle.ID)
 	}
+	if outcome.Unlike = p.Sent && p.outcome != nil && outcome.Code == action.RunHalted; outcome.Unlike {
+		outcome.Hint += ` If that is how the site now tells of success, add "worked":true to skip, and later runs will know it.`
+	}
 	switch outcome.Code {
 	case action.ConfirmationRequired:
 		outcome.Hint = strings.Replace(failure.Hint, "repeat this", "use resume_run", 1)
@@ -140,9 +143,6 @@ func (j *job) pause(code action.Code, reason string) run.Outcome {
 	case j.handle.Record().Sent:
 		outcome.Hint = "The step was sent, and is not repeated unasked. Look at the page. " +
 			call + `,"skip":true} goes on if it worked, and "retry":true does it again.`
-		if p := j.player.Load(); p != nil && p.outcome != nil {
-			outcome.Hint += ` With skip, "worked":true keeps this outcome as a good one.`
-		}
 	default:
 		outcome.Hint = "This step was not done. " +
 			call + `} tries it again; add "selector" to say which element is meant, or "point":true to let the person show it.`

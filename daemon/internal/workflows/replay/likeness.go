@@ -38,14 +38,13 @@ func (p *Player) dataWords() workflow.Data {
 // compare says how what has come of a step differs from each of its good outcomes, or gives "".
 func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.Step, e *evidence, checks []workflow.Check) (string, error) {
 	seen := workflow.Seen{
-		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.alerted), Data: p.dataWords(),
+		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.now.Complaints, e.alerted), Data: p.dataWords(),
 		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
 	}
 	for _, request := range page.Requests() {
 		if request.Number > p.before.requests && request.IsPosted() && !strings.Contains(request.Error, "BLOCKED") {
 			write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
-			write.Status, write.Flags = request.Status, page.Flags(ctx, request)
-			seen.Writes = append(seen.Writes, write)
+			seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
 		}
 	}
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
@@ -55,7 +54,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 			return "", err
 		}
 		seen.Data.Add(data.Dates...)
-		_, added = workflow.Difference(added, workflow.Among(added, workflow.Lines(data.Records+strings.Join(p.read, "\n"))))
+		added = workflow.Without(added, workflow.Without(workflow.Lines(data.Records+strings.Join(p.read, "\n")), seen.Alerts))
 	}
 	recounted := workflow.Outcome{Says: seen.Data.Wordings(gone)}
 	seen.Lasting = slices.DeleteFunc(append(added, e.alerted...), func(line string) bool {
@@ -65,7 +64,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	seen.IsProved = slices.ContainsFunc(checks, func(c workflow.Check) bool {
 		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 })
 	})
-	e.data, p.outcome = seen.Data, new(seen.Outcome())
+	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	first := ""
 	for _, good := range step.Outcomes {
 		unlike := good.Unlike(seen)
@@ -83,14 +82,23 @@ func (p *Player) picksRecord(step workflow.Step) bool {
 	return varies(step) || p.Step > 0 && p.Step < len(p.Flow.Steps) && varies(p.Flow.Steps[p.Step])
 }
 
-// learnOutcome keeps what came of the step in hand, which someone has said worked.
+// ending is what came of a step, up to the numbered request.
+type ending struct {
+	workflow.Seen
+	requests int
+}
+
+// learnOutcome keeps what came of the step in hand, which someone has said is good. If more has been sent since,
+// they have put it right by hand, and what was seen was no success.
 func (p *Player) learnOutcome(teacher action.Caller) {
-	good := p.outcome
-	if good == nil || !slices.ContainsFunc(good.Writes, func(w workflow.Write) bool { return w.Status > 0 && w.Status < 400 }) {
+	tab := p.engines[p.tabID(p.current().Tab)]
+	if p.outcome == nil || slices.ContainsFunc(requestsAfter(tab, p.outcome.requests), func(r engine.Request) bool { return r.IsPosted() }) {
 		return
 	}
+	seen := p.outcome.Seen
+	seen.Lasting = slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return p.replays.Policy.Hide(line) != line })
 	p.teach(teacher, p.Step-1, func(step *workflow.Step) string {
-		step.Learn(*good)
+		step.Learn(seen.Outcome())
 		return fmt.Sprintf("Learned another way in which step %d ends well", p.Step)
 	})
 }

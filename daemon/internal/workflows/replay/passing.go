@@ -1,10 +1,6 @@
 package replay
 
 import (
-	"context"
-	"slices"
-	"time"
-
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
@@ -40,32 +36,4 @@ func (p *Player) errUnread(step workflow.Step) error {
 		}
 	}
 	return nil
-}
-
-// pastSignIn is the index of the step to go on with. That is the one after the sign-in, if the page asks for none and shows that step's
-// element. Who is signed in cannot be seen, so a run for another name than the one that was shown always signs in.
-func (p *Player) pastSignIn(ctx context.Context, call *action.Call, index int) int {
-	steps := p.Flow.Steps
-	after := index + slices.IndexFunc(steps[index:], func(step workflow.Step) bool { return !step.SignsIn })
-	isForAnother := func(name string) bool {
-		variable := p.Flow.Variable(name)
-		return variable != nil && !variable.Secret && p.Values[variable.Name] != variable.Example
-	}
-	if after <= index || steps[index].Target == nil || steps[after].Target == nil ||
-		slices.ContainsFunc(steps[index:after], func(step workflow.Step) bool { return slices.ContainsFunc(step.Placeholders(), isForAnother) }) {
-		return index
-	}
-	shows := func(step workflow.Step) bool {
-		best, err := p.search(ctx, call, step.Tab, slices.Concat([]match.Target{*step.Target}, step.Learned))
-		return err == nil && best.Found != nil && !best.Found.Hidden
-	}
-	for wait := p.patience(time.Now().Add(p.Timeout)); !shows(steps[index]) && p.before.Wall == ""; {
-		if !p.before.Busy && shows(steps[after]) {
-			return after
-		}
-		if !wait.wait(ctx, p.before.Survey) {
-			break
-		}
-	}
-	return index
 }

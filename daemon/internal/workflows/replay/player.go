@@ -51,8 +51,8 @@ type Player struct {
 	// reply is what the step in hand answered when it was sent.
 	reply      action.Reply
 	candidates []run.Candidate
-	// outcome is what was last seen to come of the step in hand.
-	outcome *workflow.Outcome
+	// outcome is what came of the step in hand, if nothing is wrong with that but that it is new.
+	outcome *ending
 	// read are the texts of earlier pages, and picked those of the rows that steps were in.
 	read, picked []string
 }
@@ -140,7 +140,10 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 	}
 	for ; index < len(p.Flow.Steps); index, sent, told = index+1, false, (guidance{}) {
 		if !sent && told.selector == "" {
-			index = p.pastSignIn(ctx, call, index)
+			var err error
+			if index, err = p.pastSignIn(ctx, call, index); err != nil {
+				return err
+			}
 		}
 		if err := p.moveTo(index, sent); err != nil {
 			return err

@@ -31,7 +31,7 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	if err := p.checkGuidance(in, record.Hint); err != nil {
 		return err
 	}
-	if in.Follows != nil {
+	if in.Follows != nil && record.Asks {
 		if err := p.answer(call.Caller, *in.Follows); err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	if err := j.accept(call, p, caller, in); err != nil {
 		return err
 	}
-	if in.Skip && in.Worked && p.Sent {
+	if in.Skip && in.Worked && record.Unlike {
 		p.learnOutcome(call.Caller)
 	}
 	if in.Point {

@@ -205,9 +205,8 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 		}
 	}
 	if text, isText := output.(string); isText && len(step.Between) == 2 {
-		rest, starts := strings.CutPrefix(text, step.Between[0])
-		part, ends := strings.CutSuffix(rest, step.Between[1])
-		if output = part; !starts || !ends {
+		part, isClear := workflow.PartBetween(text, step.Between[0], step.Between[1])
+		if output = part; !isClear {
 			return unsure("The text is %.200q, so it is not clear which part of it is meant.", text)
 		}
 	}

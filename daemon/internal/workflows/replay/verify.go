@@ -241,6 +241,9 @@ func (p *Player) awaitChecks(
 			return wall
 		}
 		if trouble != "" || blocked != "" || !wait.wait(ctx, e.now) {
+			if trouble+blocked != "" || e.unlike == "" {
+				p.outcome = nil
+			}
 			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked, e.unlike), unmet))
 		}
 	}
@@ -274,7 +277,7 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 			return err
 		}
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
-			return r.Number <= p.before.requests || !r.IsPosted() || !step.Writes(r.Method, r.URL, e.before.URL)
+			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL)
 		})
 		for _, c := range checks {
 			if c.Kind == "interactive_count_at_least" {

@@ -94,11 +94,6 @@ func Occurrences(words []string, text string) (most int) {
 	return most
 }
 
-// IsWrite reports whether a request changes something on the site of a page.
-func IsWrite(method, address, page string) bool {
-	return method != "GET" && method != "HEAD" && method != "OPTIONS" && IsSameSite(address, page)
-}
-
 // IsSameSite reports whether two addresses are under one name, such as example.com.
 func IsSameSite(a, b string) bool {
 	site := func(address string) string {
@@ -134,12 +129,17 @@ func Difference(before, after []string) (added, removed []string) {
 }
 
 // Among are those of some lines that are also among others.
-func Among(lines, others []string) []string {
+func Among(lines, others []string) []string { return sifted(lines, others, true) }
+
+// Without is the opposite of [Among].
+func Without(lines, others []string) []string { return sifted(lines, others, false) }
+
+func sifted(lines, others []string, keepsKnown bool) []string {
 	known := make(map[string]bool, len(others))
 	for _, line := range others {
 		known[line] = true
 	}
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !known[line] })
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return known[line] != keepsKnown })
 }
 
 // Carries reports whether a request's text has one of some values. A site may keep its records on another host,

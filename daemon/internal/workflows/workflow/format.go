@@ -180,6 +180,9 @@ func (w *Workflow) validateStep(step Step, earlier []Step) (err error) {
 	if len(step.Between) != 0 && len(step.Between) != 2 {
 		return errors.New("has a between that is not two texts")
 	}
+	if slices.ContainsFunc(step.Outcomes, func(o Outcome) bool { return !o.IsUsable() }) {
+		return errors.New("has an outcome that says an empty text")
+	}
 	if step.Tab < 0 {
 		return errors.New("has a tab below 0")
 	}

@@ -2,23 +2,21 @@ package workflow
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/engine"
 )
 
 // A write has worked if what came of it is like what came of it in the demonstration. That needs no word of any language.
 
 const (
-	mostSaid = 40
+	mostOutcomes = 5
 	// longNotice is the most lines that tell how a write went. More are a new page.
 	longNotice = 8
-	gap        = "…"
 )
 
 // Outcome is what came of a step that wrote, without its data.
@@ -44,71 +42,16 @@ type Write struct {
 	Flags     []string `json:"flags,omitempty" doc:"The keys of its answer, with their verdicts."`
 }
 
-// Data are the words that are a run's own, and no part of a page's wording. So is any word with a digit.
-type Data map[string]bool
-
-// Add takes in the words of some texts.
-func (d Data) Add(texts ...string) {
-	for _, word := range wordsIn(strings.Join(texts, "\n")) {
-		d[word] = true
-	}
-}
-
-// joints are where a value may start with no space before it: in the next cell, or after a script that has no spaces.
-var joints = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\p{Ll})(\p{Lu})|([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])`)
-})
-
-func wordsIn(text string) []string { return match.Words(joints().ReplaceAllString(text, "$1$3 $2")) }
-
-func (d Data) has(word string) bool { return d[word] || strings.ContainsFunc(word, unicode.IsDigit) }
-
-// Wording is a line without its data, or "" if it has nothing else.
-func (d Data) Wording(line string) string {
-	words := wordsIn(line)
-	if !slices.ContainsFunc(words, func(word string) bool { return !d.has(word) && strings.ContainsFunc(word, unicode.IsLetter) }) {
-		return ""
-	}
-	for i, word := range words {
-		if d.has(word) {
-			words[i] = gap
+// Answered is the write with its answer. A verdict that is only one of the run's values is left out.
+func (d Data) Answered(write Write, status int, flags []string) Write {
+	write.Status = status
+	for _, flag := range flags {
+		if key, verdict, _ := strings.Cut(flag, "="); d[match.Fold(verdict)] {
+			flag = key
 		}
+		write.Flags = append(write.Flags, flag)
 	}
-	return strings.Join(slices.CompactFunc(words, func(a, b string) bool { return a == gap && b == gap }), " ")
-}
-
-// Wordings are those of some lines, each once.
-func (d Data) Wordings(lines []string) (wordings []string) {
-	for _, line := range lines {
-		if wording := d.Wording(line); wording != "" && !slices.Contains(wordings, wording) && len(wordings) < mostSaid {
-			wordings = append(wordings, wording)
-		}
-	}
-	return wordings
-}
-
-// fits reports whether a line has a wording, and beside that only data.
-func (d Data) fits(line, wording string) bool {
-	left, counts := wordsIn(line), strings.Contains(wording, gap) && strings.ContainsFunc(line, unicode.IsDigit)
-	for word := range strings.FieldsSeq(strings.ReplaceAll(wording, gap, "")) {
-		at := slices.Index(left, word)
-		if at < 0 && counts {
-			at = slices.IndexFunc(left, func(own string) bool { return isOtherNumber(own, word) })
-		}
-		if at < 0 {
-			return false
-		}
-		left = slices.Delete(left, at, at+1)
-	}
-	return !slices.ContainsFunc(left, func(word string) bool { return !d.has(word) })
-}
-
-// isOtherNumber reports whether two words may be the singular and the plural of one.
-func isOtherNumber(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return len(a) > 2 && len(b)-len(a) <= 2 && strings.HasPrefix(b, a)
+	return write
 }
 
 // WriteTo is a request from a page as a write, with no answer yet.
@@ -139,11 +82,17 @@ func (w Write) IsLike(other Write) bool {
 
 // answeredOtherwise says how the answer to a write differs from this one's, if it does.
 func (w Write) answeredOtherwise(now Write) string {
+	if now.Status == 0 && w.Doubtful {
+		return ""
+	}
 	if now.Status == 0 {
 		return "The site did not answer."
 	}
 	if now.Status/100 != w.Status/100 {
 		return fmt.Sprintf("The site answered with status %d, and with %d when it was shown.", now.Status, w.Status)
+	}
+	if slices.Contains(w.Flags, engine.IsJSON) && !slices.Contains(now.Flags, engine.IsJSON) {
+		return "The site's answer is of another kind than when it was shown."
 	}
 	keyOf := func(flag string) string { return strings.SplitN(flag, "=", 2)[0] }
 	lacking := func(flags, others []string) int {
@@ -151,9 +100,9 @@ func (w Write) answeredOtherwise(now Write) string {
 			return !slices.ContainsFunc(others, func(other string) bool { return keyOf(other) == keyOf(flag) })
 		})
 	}
-	// A record may have a field more, or one less. An answer that has lost one and gained another is of another kind.
-	changed := lacking(now.Flags, w.Flags)
-	if lacking(w.Flags, now.Flags) < 0 || changed < 0 {
+	// A record may have a field more, or one less. A bare answer may not, and none may have one in the place of another.
+	changed, isBare := lacking(now.Flags, w.Flags), len(w.Flags) == 2
+	if lacking(w.Flags, now.Flags) < 0 && !isBare || changed < 0 {
 		changed = slices.IndexFunc(now.Flags, func(flag string) bool {
 			isOther := func(was string) bool { return keyOf(was) == keyOf(flag) && was != keyOf(was) && was != flag }
 			return slices.ContainsFunc(w.Flags, isOther)
@@ -186,7 +135,8 @@ type Seen struct {
 
 // Outcome is what was seen, to be known another time.
 func (s Seen) Outcome() Outcome {
-	return Outcome{Writes: s.Writes, Says: s.Data.Wordings(s.Lasting), Leaves: s.Left}
+	accepted := slices.DeleteFunc(slices.Clone(s.Writes), func(w Write) bool { return w.Status == 0 || w.Status >= http.StatusBadRequest })
+	return Outcome{Writes: accepted, Says: s.Data.Wordings(s.Lasting), Leaves: s.Left}
 }
 
 // Knows reports whether a line is one that the outcome has.
@@ -197,7 +147,7 @@ func (o Outcome) Knows(line string, data Data) bool {
 // Unlike says how what was seen differs from the outcome, or gives "".
 func (o Outcome) Unlike(seen Seen) string {
 	answer, hasWritten := o.unlikeAnswers(seen.Writes)
-	if answer == "" && (seen.MayBeIdle || !slices.ContainsFunc(o.Writes, func(w Write) bool { return !w.Doubtful })) {
+	if answer == "" && (seen.MayBeIdle && !hasWritten || !slices.ContainsFunc(o.Writes, func(w Write) bool { return !w.Doubtful })) {
 		return ""
 	}
 	strange := slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return o.Knows(line, seen.Data) })
@@ -212,12 +162,20 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "Nothing was sent to the site, as it was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
 		return "The page did not move on, as it did when it was shown." + quoted
-	case o.Proved, o.LeadsOn && (seen.PicksRecord || len(o.Says) > longNotice), o.isWordedAlike(seen, strange):
+	case o.Proved, o.showsAnotherRecord(seen, strange), o.isWordedAlike(seen, strange):
 		return ""
 	case quoted == "":
 		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])
 	}
 	return "It did not end as it did when it was shown." + quoted
+}
+
+// showsAnotherRecord reports whether the lines that differ are a record's own, on a page that the next step goes on with.
+func (o Outcome) showsAnotherRecord(seen Seen, strange []string) bool {
+	if !o.LeadsOn || slices.ContainsFunc(strange, seen.isAlert) {
+		return false
+	}
+	return seen.PicksRecord && !o.Leaves || len(o.Says) > longNotice && 3*len(o.absent(seen)) <= len(o.Says)
 }
 
 func (s Seen) isAlert(line string) bool { return slices.Contains(s.Alerts, line) }
@@ -273,28 +231,43 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 			return IsConfirmation(wording) || IsConfirmation(strings.ReplaceAll(wording, " ", ""))
 		}
 		return isAll(absent, confirms) && isAll(strange, IsConfirmation)
-	case seen.IsProved:
-		return true
+	case slices.ContainsFunc(strange, seen.isAlert):
+		return false
 	}
-	return len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0 && !slices.ContainsFunc(strange, seen.isAlert)
+	return seen.IsProved || len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0
 }
 
-// Writes reports whether a post from a page is one of the step's writes: it goes to the site, or where the demonstration's went.
-func (s Step) Writes(method, address, page string) bool {
-	write := Data{}.WriteTo(method, address, page)
+// Writes reports whether a request from a page is one of the step's writes: a post to the site, or to where the demonstration's went.
+func (s Step) Writes(request engine.Request, page string) bool {
+	return request.IsPosted() && s.isOwn(Data{}.WriteTo(request.Method, request.URL, page))
+}
+
+func (s Step) isOwn(write Write) bool {
 	return !write.Elsewhere || slices.ContainsFunc(s.Outcomes, func(good Outcome) bool {
 		return slices.ContainsFunc(good.Writes, func(shown Write) bool { return !shown.Doubtful && shown.IsLike(write) })
 	})
 }
 
-// Learn adds an outcome that is known to be good. What has been worded in three ways is data.
+// Learn adds an outcome that is known to be good. Where three have some lines in common, the others are data.
 func (s *Step) Learn(good Outcome) {
-	if s.Outcomes = append(s.Outcomes, good); len(s.Outcomes) < 3 {
+	if len(s.Outcomes) == 0 {
 		return
 	}
+	good.LeadsOn, good.Writes = s.Outcomes[0].LeadsOn, slices.DeleteFunc(good.Writes, func(w Write) bool { return !s.isOwn(w) })
+	shared := good.Says
 	for _, earlier := range s.Outcomes {
-		good.Says = slices.DeleteFunc(slices.Clone(good.Says), func(wording string) bool { return !slices.Contains(earlier.Says, wording) })
+		shared = Among(shared, earlier.Says)
 	}
-	good.LeadsOn, good.Proved = s.Outcomes[0].LeadsOn, len(good.Says) == 0
-	s.Outcomes = []Outcome{good}
+	if len(good.Writes) == 0 {
+		return
+	}
+	if len(s.Outcomes) > 1 && len(shared) > 0 {
+		good.Says = shared
+	}
+	s.Outcomes = slices.Insert(s.Outcomes[:min(len(s.Outcomes), mostOutcomes-1)], 1, good)
+}
+
+// IsUsable is false for an outcome that was written by hand, and has a wording with no words.
+func (o Outcome) IsUsable() bool {
+	return !slices.ContainsFunc(o.Says, func(wording string) bool { return strings.TrimSpace(wording) == "" })
 }

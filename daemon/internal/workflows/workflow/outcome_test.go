@@ -23,7 +23,7 @@ func seenWith(value string, lines ...string) Seen {
 func TestOnlyTheShownWordingIsASuccess(t *testing.T) {
 	for shown, c := range map[string]struct{ same, refusals []string }{
 		"Seat 12 is yours, Ada":  {[]string{"Seat 7B is yours, Bo Ray"}, []string{"Seat 7 is not yours, Bo Ray", "This event is sold out"}},
-		"1 ticket for Ada":       {[]string{"3 tickets for Bo Ray"}, []string{"No tickets for Bo Ray"}},
+		"1 ticket for Ada":       {[]string{"3 tickets for Bo Ray"}, []string{"No tickets for Bo Ray", "0 tickets for Bo Ray"}},
 		"Platz 12 gehört Ada":    {[]string{"Platz 9 gehört Bo Ray"}, []string{"Platz 9 ist vergeben", "Ausverkauft"}},
 		"Asiento 12 para Ada":    {[]string{"Asiento 1 para Bo Ray"}, []string{"Sin asiento para Bo Ray"}},
 		"Место 12 ждёт вас, Ada": {[]string{"Место 3 ждёт вас, Bo Ray"}, []string{"Место 3 занято"}},
@@ -46,6 +46,20 @@ func TestOnlyTheShownWordingIsASuccess(t *testing.T) {
 	}
 }
 
+func TestAValuesWordsAreDataOnlyTogether(t *testing.T) {
+	good := seenWith("Lamp", "Ticket 4 saved").Outcome()
+	if good.Unlike(seenWith("The door does not shut", "Ticket 5 not saved")) == "" {
+		t.Error("a refusal passed for its value's sake")
+	}
+}
+
+func TestAControlThatSavesItselfIsJudgedOnceItHas(t *testing.T) {
+	good, refused := seenWith("Red", "Zapisano").Outcome(), seenWith("Blue", "Brak dostępu")
+	if refused.MayBeIdle = true; good.Unlike(refused) == "" || good.Unlike(Seen{MayBeIdle: true}) != "" {
+		t.Error("want a refusal to count, and no write to be needed")
+	}
+}
+
 func TestAnswersAreCompared(t *testing.T) {
 	with := func(status int, flags ...string) Write {
 		return Write{Method: "POST", Path: "/book", Status: status, Flags: flags}
@@ -55,7 +69,10 @@ func TestAnswersAreCompared(t *testing.T) {
 		isLike     bool
 	}{
 		"another success":       {with(200), with(201), true},
-		"a field more":          {with(200, "id"), with(200, "id", "note"), true},
+		"a field more":          {with(200, "{}", "id", "name"), with(200, "{}", "id", "name", "note"), true},
+		"errors beside data":    {with(200, "{}", "data"), with(200, "{}", "data", "errors"), false},
+		"a page for data":       {with(200, "{}", "id"), with(200), false},
+		"another code":          {with(200, "{}", "code=0"), with(200, "{}", "code"), false},
 		"another address":       {with(200), Write{Method: "POST", Path: "/v2/book", Status: 200}, true},
 		"no redirect":           {with(303), with(200), false},
 		"no answer":             {with(200), with(0), false},
@@ -70,11 +87,11 @@ func TestAnswersAreCompared(t *testing.T) {
 }
 
 func TestWhatIsWordedInThreeWaysIsData(t *testing.T) {
-	step := Step{}
-	for _, tip := range []string{"Try the soup", "Mind the gap", "Wear a hat"} {
+	step := Step{Outcomes: []Outcome{seenWith("Ada", "Booked", "Try the soup").Outcome()}}
+	for _, tip := range []string{"Mind the gap", "Wear a hat"} {
 		step.Learn(seenWith("Ada", "Booked", tip).Outcome())
 	}
-	if good := step.Outcomes[0]; good.Unlike(seenWith("Bo", "Booked", "Shut the door")) != "" || good.Unlike(seenWith("Bo", "Full")) == "" {
+	if good := step.Outcomes[1]; good.Unlike(seenWith("Bo", "Booked", "Shut the door")) != "" || good.Unlike(seenWith("Bo", "Full")) == "" {
 		t.Errorf("%+v", step.Outcomes)
 	}
 }

@@ -1,7 +1,7 @@
 // Describes a control to its driver, readies it for its value, and reads the value back.
 import { isAwaiting, since } from '../activity';
 import { relink } from '../changes';
-import { closest, contains, drawnIn, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, quote } from '../dom';
+import { closest, contains, drawnIn, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, queryAll, quote } from '../dom';
 import { surfaceOf } from '../editors';
 import { isFilled } from '../filled';
 import { arm } from '../guard';
@@ -104,8 +104,12 @@ export function current(id: number): Element | undefined {
 
 type Effect = 'replaced' | 'addedFields';
 
-const hasAddedFields = () =>
-  [...since.added].some((part) => part instanceof Element && [...part.querySelectorAll('input, select, textarea')].some(isVisible));
+const countFields = () => queryAll('input, select, textarea').filter((one) => isVisible(one) && !one.closest('dialog, [role$=dialog]')).length;
+let fieldsBefore = 0;
+
+export function noteFields(): void {
+  fieldsBefore = countFields();
+}
 
 /** Reads a field after the page has had its turn to change it. Nothing comes back if it is gone. */
 export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promise<(Field & Record<Effect, boolean>) | null> {
@@ -114,7 +118,8 @@ export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promi
   const element = current(id);
   if (!element) return null;
   const replaced = element !== before || !before.isConnected;
-  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, addedFields: kind === 'select' && !replaced && hasAddedFields() };
+  const isReset = kind === 'select' && !replaced && !isFilled(element);
+  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, addedFields: isReset && countFields() > fieldsBefore };
 }
 
 export const notePopups = ({ id, open }: { id: number; open?: boolean }) => noteShown(resolve(id).element, !!open);

@@ -1,7 +1,7 @@
 // Chooses among the options of a select, a list of the page's own, or a group of buttons.
 import { closest, contains, drawnIn, focused, fold, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
 import { drawnChoices } from '../drawn';
-import { radiosWith } from '../filled';
+import { isFilled, radiosWith } from '../filled';
 import { lineOf } from '../lines';
 import { isDrawnSelected } from '../looks';
 import { nameOf } from '../names';
@@ -12,7 +12,7 @@ import { isReachable, standInOf } from '../standins';
 import { isChecked } from '../state';
 import { Failure, type Line } from '../types';
 import { boxOf, chipsOf } from './chips';
-import { announce, approach, current } from './fields';
+import { announce, approach, current, noteFields } from './fields';
 import { controlsIn, isCalled, isLocked, isTextInput, kindOf } from './kinds';
 import { fitting, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
@@ -73,6 +73,7 @@ export async function selectNative({ id, values, whole, append }: Choice): Promi
   const options = [...select.options];
   const chosen = values.map((value) => pick(options, value, whole).element as HTMLOptionElement);
   if (append && select.multiple) chosen.push(...select.selectedOptions);
+  if (!isFilled(select)) noteFields();
   select.focus({ preventScroll: true });
   if (select.multiple) for (const option of options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;

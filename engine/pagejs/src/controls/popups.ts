@@ -47,7 +47,11 @@ function wasOutOfView(element: Element, control: Element): boolean {
 export function broughtUp(control: Element, root?: Element): Element[] {
   const isBig = !root && isBigPage();
   const isFresh = (element: Element) => !earlier.has(element) && !(isBig && wasOutOfView(element, control));
-  const fresh = shown(root).filter((element) => isFresh(element) && !contains(element, control) && isVisible(element));
+  const isOffered = (element: Element) => isFresh(element) && !contains(element, control) && isVisible(element);
+  const inView = shown(root).filter(isOffered);
+  // A popup may reach past the viewport.
+  const layers = new Set(isBig ? inView.flatMap((element) => outermostLayer(element, control) ?? []) : []);
+  const fresh = [...new Set([...inView, ...[...layers].flatMap((layer) => shown(layer).filter(isOffered))])];
   const worded = fresh.filter((element) => element.textContent.trim());
   return fresh.filter((element) => !worded.some((inner) => inner !== element && element.contains(inner)));
 }

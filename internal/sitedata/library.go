@@ -94,7 +94,8 @@ func listFiles(dir home.Dir) (paths []string, stamp string, unread []unreadPath)
 				continue
 			}
 			if len(paths) == mostFiles {
-				unread = append(unread, unreadPath{path, fmt.Sprintf("there are more than %d files, so this and those after it are not read", mostFiles)})
+				why := fmt.Sprintf("there are more than %d files, so this and those after it are not read", mostFiles)
+				unread = append(unread, unreadPath{path, why})
 				break
 			}
 			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

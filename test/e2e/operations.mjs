@@ -8,21 +8,27 @@ const press = (page, name) => page.getByRole('button', { name, exact: true }).cl
 
 const CALENDAR = `<p><label>Due <input id=due class=datepicker readonly onclick="pane.hidden = false"></label>
   <div id=pane hidden style="position:absolute;width:240px;background:#eee"><button onclick="turn(-1)">Prev</button> <b id=heading></b>
-  <button onclick="turn(1)">Next</button><div id=days style="display:grid;grid-template:auto/repeat(7,1fr);line-height:28px;cursor:pointer"></div></div>
+  <button onclick="turn(1)">Next</button>
+  <div id=days style="display:grid;grid-template:auto/repeat(7,1fr);line-height:28px;cursor:pointer"></div></div>
   <script>const shown = new Date(2026, 4, 1);
-    function turn(by) { shown.setMonth(shown.getMonth() + by); heading.textContent = shown.toLocaleString('en', { month: 'long', year: 'numeric' });
+    function turn(by) { shown.setMonth(shown.getMonth() + by);
+      heading.textContent = shown.toLocaleString('en', { month: 'long', year: 'numeric' });
       days.innerHTML = Array.from({ length: 30 }, (_, day) => '<span>' + (day + 1) + '</span>').join('') }
-    days.onclick = ({ target }) => { due.value = new Date(shown.getFullYear(), shown.getMonth(), target.textContent).toLocaleDateString('sv');
+    days.onclick = ({ target }) => {
+      due.value = new Date(shown.getFullYear(), shown.getMonth(), target.textContent).toLocaleDateString('sv');
       pane.hidden = true };
     turn(0)</script>`;
 
 scene('a calendar, a spinner and a slider are each set once', async (me) => {
   const spinner = `<p><label for=seats>Seats</label> <button onclick="seats.value--">−</button><input id=seats value=1>
     <button onclick="seats.value++">+</button>`;
-  const slider = `<div style="width:400px;height:20px;background:#ccc" onclick="knob.ariaValueNow = Math.round((event.x - offsetLeft) / 40)">
+  const slider = `<div style="width:400px;height:20px;background:#ccc"
+    onclick="knob.ariaValueNow = Math.round((event.x - offsetLeft) / 40)">
     <div id=knob role=slider tabindex=0 aria-label=Volume aria-valuemin=0 aria-valuemax=10 aria-valuenow=0 style="width:9px;height:20px"
-      onkeydown="ariaValueNow = +ariaValueNow + ({ ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key] ?? 0)"></div></div>`;
-  const site = await siteWith({ '/': `<meta charset=utf-8>${spinner}${slider}${save('[seats.value, knob.ariaValueNow, due.value]')}${CALENDAR}` });
+      onkeydown="ariaValueNow = +ariaValueNow + ({ ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key] ?? 0)"
+    ></div></div>`;
+  const site = await siteWith({ '/': `<meta charset=utf-8>${spinner}${slider}
+    ${save('[seats.value, knob.ariaValueNow, due.value]')}${CALENDAR}` });
   const taught = await me.teach('set', site.url, async (page) => {
     for (const name of ['+', '+', '+', '−']) await press(page, name);
     const { x, y } = await page.getByRole('slider').boundingBox();
@@ -49,7 +55,8 @@ scene('a press that sends a number and resets it is no spinner', async (me) => {
 });
 
 scene('what was copied is read again', async (me) => {
-  const page = (number) => `<p id=order>Order no. <span></span>${number} of today</p><label>Reference <input id=reference></label>${save('reference.value')}`;
+  const page = (number) => `<p id=order>Order no. <span></span>${number} of today</p>
+    <label>Reference <input id=reference></label>${save('reference.value')}`;
   const site = await siteWith({ '/': page('A4711') });
   const taught = await me.teach('copy', site.url, async (tab) => {
     const { x, y } = await tab.locator('#order span').boundingBox();
@@ -69,7 +76,8 @@ scene('a choice is a variable, whatever its list is made of', async (me) => {
   const links = ['Rail', 'Road', 'Sea'].map((name) => `<a href=# style=display:block>${name}</a>`).join('');
   const site = await siteWith({ '/': `<select id=depot size=3 multiple aria-label=Depot><option>Bath<option>Hull<option>York</select>
     <div><div role=combobox tabindex=0 aria-label=Route onclick="list.hidden = !list.hidden">Choose
-      <div id=list hidden onclick="event.preventDefault(); route.textContent = event.target.textContent">${links}</div></div><p id=route>None</div>
+      <div id=list hidden onclick="event.preventDefault(); route.textContent = event.target.textContent">${links}</div></div>
+    <p id=route>None</div>
     ${save('[depot.value, route.textContent]')}` });
   const taught = await me.teach('choices', site.url, async (page) => {
     for (const text of ['Hull', 'Choose', 'Sea', 'Save']) await page.getByText(text).click();
@@ -96,7 +104,8 @@ scene('a sign-in is passed over for the one who is signed in', async (me) => {
   const signedIn = (request) => request.headers.cookie?.includes('club=1');
   const site = await siteWith({
     '/': (_url, request) => (signedIn(request) ? `<label>Day <input id=day></label>${save('day.value')}` : '<a href=/door>Members</a>'),
-    '/door': '<form method=post action=/in><label>Member <input name=who></label><label>Password <input type=password></label><button>Enter</button></form>',
+    '/door': `<form method=post action=/in><label>Member <input name=who></label>
+      <label>Password <input type=password></label><button>Enter</button></form>`,
     '/in': { status: 303, text: '', headers: { 'set-cookie': 'club=1', location: '/' } },
   });
   const taught = await me.teach('club', site.url, async (page) => {
@@ -119,8 +128,10 @@ scene('what is taught is found again among its twins, and by its column', async 
   const rule = (n) => `<div><select><option>is</select><input type=search name="rule[${n}]"></div>`;
   const rows = [['Bolts', 'Ada', 43], ['Nuts', 'Bo', 77]];
   const site = await siteWith({ '/': ({ searchParams }) => `<form><fieldset><legend>Rules</legend><div>${rule(0)}${rule(1)}</div></fieldset>
-    <fieldset><legend>Limit</legend><div><input name=most></div></fieldset><button>Apply</button></form><table><thead><tr><td><th>Part<th>Buyer<th>Stock</thead>
-    ${rows.filter(([part]) => part.includes(searchParams.get('rule[0]') ?? '')).map((row) => `<tr><td><td>${row.join('<td>')}`).join('')}</table>` });
+    <fieldset><legend>Limit</legend><div><input name=most></div></fieldset><button>Apply</button></form>
+    <table><thead><tr><td><th>Part<th>Buyer<th>Stock</thead>
+    ${rows.filter(([part]) => part.includes(searchParams.get('rule[0]') ?? ''))
+      .map((row) => `<tr><td><td>${row.join('<td>')}`).join('')}</table>` });
   const taught = await me.teach('stock', site.url, async (page) => {
     await fill(page.getByRole('searchbox').first(), 'Bolts');
     await press(page, 'Apply');
@@ -135,7 +146,8 @@ scene('what is taught is found again among its twins, and by its column', async 
 });
 
 scene('a value that was the same twice is asked about, and not frozen', async (me) => {
-  const site = await siteWith({ '/': `<label>Desk <input id=desk></label><label>Item <input id=item></label>${save('[desk.value, item.value]')}` });
+  const site = await siteWith({ '/': `<label>Desk <input id=desk></label><label>Item <input id=item></label>
+    ${save('[desk.value, item.value]')}` });
   const show = (item) => async (page) => {
     await fill(page.getByLabel('Desk'), 'Front');
     await fill(page.getByLabel('Item'), item);

@@ -15,7 +15,8 @@ async function book(page) {
 }
 
 scene('a page of status 200 is a success only in the wording that was shown', async (me) => {
-  const site = await siteWith({ '/': '<form method=post action=/book><label>Guest <input name=guest></label><button>Book</button></form>' });
+  const site = await siteWith({ '/': `<form method=post action=/book><label>Guest <input name=guest></label>
+    <button>Book</button></form>` });
   const answers = (words) => (site.pages['/book'] = (_url, _request, body) =>
     `<html lang=de><meta charset=utf-8><h1>Stadthalle</h1><p>${words.replace('NAME', new URLSearchParams(body).get('guest'))}</p>`);
   answers('Platz 12 am 3. März gehört NAME');
@@ -71,7 +72,8 @@ scene('only the question that was shown is answered', async (me) => {
 });
 
 scene('whether a row goes with a value that has its name is asked', async (me) => {
-  const rows = ['Acme', 'Umbrella', 'Initech'].map((name) => `<tr><td>${name}<td>Open<td><button onclick="${post(`'${name}'`)}">Cancel</button>`);
+  const rows = ['Acme', 'Umbrella', 'Initech']
+    .map((name) => `<tr><td>${name}<td>Open<td><button onclick="${post(`'${name}'`)}">Cancel</button>`);
   const site = await siteWith({ '/': `<label>Note <input></label><table>${rows.join('')}</table>` });
   const taught = await me.teach('cancel', site.url, async (page) => {
     await fill(page.getByLabel('Note'), 'Acme Ltd');

@@ -29,7 +29,8 @@ export function bareSpot({ inDialog }: { inDialog: boolean }): { x: number; y: n
   const box = inDialog ? (middle && boxAround(middle)) ?? (focused() && boxAround(focused()!)) : null;
   const { left, top, width, height } = box?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
   const spots = [0.5, 0.75, 0.25, 0.95, 0.05].flatMap((down) => [left + 4, left + width - 20].map((x) => ({ x, y: top + down * height })));
-  const fits = (found: Element | null) => !!found && (inDialog ? !closest(found, isUsable) && boxAround(found) : backdropOf(found) === 'page');
+  const fits = (found: Element | null) =>
+    !!found && (inDialog ? !closest(found, isUsable) && boxAround(found) : backdropOf(found) === 'page');
   const spot = spots.find(({ x, y }) => fits(elementAt(x, y)));
   if (!spot) throw new Failure('NOT_FOUND', 'There is no empty spot to press.', 'Use press_key with Escape.');
   return spot;

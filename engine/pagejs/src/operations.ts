@@ -30,7 +30,8 @@ const atFirst = new WeakMap<Element, string>();
 
 const hasValue = (element: Element) => isTextInput(element) || /^(picker|slider)$/.test(kindOf(element) ?? '');
 
-const holdersOf = (element: Element | null, most = 8): Element[] => (element && most ? [element, ...holdersOf(parentOf(element), most - 1)] : []);
+const holdersOf = (element: Element | null, most = 8): Element[] =>
+  element && most ? [element, ...holdersOf(parentOf(element), most - 1)] : [];
 
 /** Notes a press before the page reacts to it. */
 export function notePress(element: Element, node: unknown): void {
@@ -40,7 +41,9 @@ export function notePress(element: Element, node: unknown): void {
   presses = [...presses.slice(-200), { node, holders, inCalendar: !!calendar, hasWords: /\p{L}/u.test(element.textContent) }];
   const watched = queryAll(VALUED).slice(0, MOST_WATCHED).filter((one) => hasValue(one) && isRendered(one));
   before = new Map(watched.map((control) => [control, valueOf(control)]));
-  for (const [control, value] of before) if (!atFirst.has(control)) atFirst.set(control, (control as HTMLInputElement).defaultValue || value);
+  for (const [control, value] of before) {
+    if (!atFirst.has(control)) atFirst.set(control, (control as HTMLInputElement).defaultValue || value);
+  }
 }
 
 /** Keys change a value in a way of their own. */

@@ -105,7 +105,8 @@ function tellPress(element: Element, type: string, checked = !isChecked(element)
 function settlePress(): void {
   settleOperation(isEntering);
   if (!hasPickedLooseDay()) return;
-  tell({ type: 'gap', text: 'A day was picked in a calendar that fills no field. A run picks that number in whichever month it then shows.' });
+  const text = 'A day was picked in a calendar that fills no field. A run picks that number in whichever month it then shows.';
+  tell({ type: 'gap', text });
 }
 
 function onPointerDown(event: PointerEvent): void {

@@ -18,7 +18,8 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.asks) return ['It will remember your answer.', [['No, always that one', { follows: false }], ['Yes', { follows: true }]]];
   if (run.unlike) {
     const ways: Way[] = [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]];
-    return ['This step was sent. Look at the page before you choose.', [...ways, ['Success now looks like this', { skip: true, worked: true }]]];
+    ways.push(['Success now looks like this', { skip: true, worked: true }]);
+    return ['This step was sent. Look at the page before you choose.', ways];
   }
   if (run.sent && !run.work) return ['This step was sent, and may have worked. Look at the page before you choose.', [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]]];
   if (run.code === 'NEEDS_HUMAN') return ['See to it in the browser, and the run goes on.', [['I’m done', {}]]];
@@ -47,7 +48,12 @@ export function PausedCard({ run }: { run: Run }) {
           <div class="bar">
             <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
             {ways.map(([label, params], index) => (
-              <button key={label} class={index === ways.length - 1 && !run.sent && !run.asks ? 'primary' : ''} aria-disabled={busy} onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}>
+              <button
+                key={label}
+                class={index === ways.length - 1 && !run.sent && !run.asks ? 'primary' : ''}
+                aria-disabled={busy}
+                onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}
+              >
                 {label}
               </button>
             ))}

@@ -48,7 +48,8 @@ export function renameVariable(draft: Workflow, name: string, to: string, label?
 }
 
 /** In a selector or a script, only the daemon knows how to keep a value from becoming code. */
-export const canFix = (workflow: Workflow, name: string) => usesOf(workflow, name).every((key) => /^(text|value|url|files|message|name|row|outer|within|question|about)$/.test(key));
+export const canFix = (workflow: Workflow, name: string) =>
+  usesOf(workflow, name).every((key) => /^(text|value|url|files|message|name|row|outer|within|question|about)$/.test(key));
 
 export function fixVariable(draft: Workflow, name: string, value: string): void {
   replaceVariable(draft, name, (key, at) => (key === 'url' && at > 0 ? encodeURIComponent(value) : value));

@@ -26,7 +26,8 @@ func (p *Policy) withinRules(caller action.Caller, address string, need Mode) er
 		allowed = "reading but no input"
 	}
 	if ceiling.IsBroken {
-		return action.Errorf(action.Forbidden, "The site rules in %s cannot be read, and until that is mended they allow %s here.", ceiling.Rule, allowed).
+		return action.Errorf(action.Forbidden,
+			"The site rules in %s cannot be read, and until that is mended they allow %s here.", ceiling.Rule, allowed).
 			WithHint("Only the person can mend it. Health in Studio says what is wrong.")
 	}
 	return action.Errorf(action.Forbidden, "The site rule %s allows %s here.", ceiling.Rule, allowed).

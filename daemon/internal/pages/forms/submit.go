@@ -18,7 +18,7 @@ var (
 
 type sent struct {
 	*engine.Report
-	Submitted bool `json:"submitted" doc:"It was sent, which is not to say accepted. False if the page did not react, seemed to complain, or only showed more of the form."`
+	Submitted bool `json:"submitted" doc:"Sent, not always accepted. False if the page did not react, complained or showed more of the form."`
 	MorePages bool `json:"more_pages,omitempty"`
 }
 

@@ -154,7 +154,8 @@ func (t Target) leads(best, other judged) bool {
 		return true
 	}
 	// How a row looks says nothing of whose it is.
-	if t.nameVaries && best.Role == other.Role || len(t.Row) > 0 && (!slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight)) || slices.Equal(best.Looks.Marks, other.Looks.Marks) && best.Name == other.Name) {
+	areTwins := slices.Equal(best.Looks.Marks, other.Looks.Marks) && best.Name == other.Name
+	if t.nameVaries && best.Role == other.Role || len(t.Row) > 0 && (areTwins || !slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight))) {
 		return false
 	}
 	return best.looks-other.looks >= margin

@@ -31,7 +31,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		next = w.deeds[i+1]
 	}
 	// Entering a value is checked by reading it back, and a question by being asked.
-	if d.Type == "navigate" || d.Type == "hover" || d.Type == "point" || d.Type == "copy" || d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0 || w.Steps[i].Optional || next.Type == "dialog" {
+	onlyEnters := d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0
+	if slices.Contains([]string{"navigate", "hover", "point", "copy"}, d.Type) || onlyEnters || w.Steps[i].Optional || next.Type == "dialog" {
 		return nil
 	}
 	// What the pointer brought up on its way to the next step is no effect of this one.

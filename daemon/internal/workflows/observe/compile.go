@@ -199,7 +199,8 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 		if opener := w.deeds[first-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
 			label = cmp.Or(opener.Sight.Looks.Label, label, opener.Sight.Name)
 		}
-		target.Name, target.Rivals = w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name, Kind: "choice"}), nil
+		choice := workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name, Kind: "choice"}
+		target.Name, target.Rivals = w.variable(i, d, choice), nil
 		target.InMenu = d.kind() != "radio"
 		// Nothing in its markup sets such an item apart from the same words elsewhere on the page.
 		if !match.IsOption(d.Sight) && !d.Scrolled {

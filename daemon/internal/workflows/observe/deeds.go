@@ -234,7 +234,9 @@ func placesCaret(later []*deed) bool {
 
 // isBackground reports whether a press was on no thing in particular.
 func isBackground(d *deed) bool {
-	return d.Backdrop != "" || d.Sight.Role == "generic" && (slices.Contains([]string{"html", "body", "main", "section", "form", "h1", "h2", "h3", "p", "header", "footer"}, d.Sight.Looks.Tag) || len(match.Words(d.Sight.Name)) > 12)
+	grounds := []string{"html", "body", "main", "section", "form", "h1", "h2", "h3", "p", "header", "footer"}
+	isGround := slices.Contains(grounds, d.Sight.Looks.Tag) || len(match.Words(d.Sight.Name)) > 12
+	return d.Backdrop != "" || d.Sight.Role == "generic" && isGround
 }
 
 // isRedone reports whether the same control is set again before anything is sent.

@@ -71,7 +71,8 @@ func (w *draft) markSignIn() {
 	for isAtWall(to) || to < len(w.deeds) && w.deeds[to].Encounter == nil && w.deeds[to].Type == "key" {
 		to++
 	}
-	if way, target := w.deeds[from-1], w.Steps[from-1].Target; target != nil && way.isPress() && way.writes == 0 && !target.Varies() && len(target.Row) == 0 {
+	way, target := w.deeds[from-1], w.Steps[from-1].Target
+	if target != nil && way.isPress() && way.writes == 0 && !target.Varies() && len(target.Row) == 0 {
 		from--
 	}
 	for i := from; i < to && to < len(w.Steps); i++ {

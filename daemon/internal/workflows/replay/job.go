@@ -116,7 +116,8 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 	outcome := j.pause(run.PauseCode(failure.Code), failure.Message)
 	outcome.Candidates, p.candidates = p.candidates, nil
 	if outcome.Asks = !p.Sent && p.errQuestion(p.current()) != nil; outcome.Asks {
-		outcome.Hint = fmt.Sprintf(`Nothing was done in this step. Ask the person, then use resume_run {"run_id":%q,"follows":true}, or false.`, j.handle.ID)
+		outcome.Hint = fmt.Sprintf(
+			`Nothing was done in this step. Ask the person, then use resume_run {"run_id":%q,"follows":true}, or false.`, j.handle.ID)
 	}
 	if outcome.Unlike = p.Sent && p.outcome != nil && outcome.Code == action.RunHalted; outcome.Unlike {
 		outcome.Hint += ` If that is how the site now tells of success, add "worked":true to skip, and later runs will know it.`

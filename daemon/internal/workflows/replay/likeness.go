@@ -62,7 +62,8 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	})
 	// A refusal may name the value too.
 	seen.IsProved = slices.ContainsFunc(checks, func(c workflow.Check) bool {
-		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 })
+		namesIt := func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 }
+		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, namesIt)
 	})
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	first := ""

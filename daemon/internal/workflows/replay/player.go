@@ -145,20 +145,27 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 				return err
 			}
 		}
-		if err := p.moveTo(index, sent); err != nil {
+		if err := p.playStep(ctx, call, index, sent, told); err != nil {
 			return err
 		}
-		if err := p.reenter(ctx, call); err != nil {
-			return err
-		}
-		if err := p.step(ctx, call, index, sent, told); err != nil {
-			if p.onFailure != nil {
-				p.onFailure(ctx, call, p, p.Flow.Steps[index], action.AsError(err))
-			}
-			return err
-		}
-		p.learn(index)
 	}
+	return nil
+}
+
+func (p *Player) playStep(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
+	if err := p.moveTo(index, sent); err != nil {
+		return err
+	}
+	if err := p.reenter(ctx, call); err != nil {
+		return err
+	}
+	if err := p.step(ctx, call, index, sent, told); err != nil {
+		if p.onFailure != nil {
+			p.onFailure(ctx, call, p, p.Flow.Steps[index], action.AsError(err))
+		}
+		return err
+	}
+	p.learn(index)
 	return nil
 }
 

@@ -240,11 +240,8 @@ func (p *Player) awaitChecks(
 		if wall := WallOf(e.now, step); wall != nil && !e.now.Busy {
 			return wall
 		}
-		if trouble != "" || blocked != "" || !wait.wait(ctx, e.now) {
-			if trouble+blocked != "" || e.unlike == "" {
-				p.outcome = nil
-			}
-			return cmp.Or(ctx.Err(), unverified(cmp.Or(trouble, blocked, e.unlike), unmet))
+		if refusal := cmp.Or(trouble, blocked); refusal != "" || !wait.wait(ctx, e.now) {
+			return cmp.Or(ctx.Err(), p.unverified(refusal, e.unlike, unmet))
 		}
 	}
 }
@@ -253,19 +250,24 @@ func (p *Player) awaitChecks(
 func (e *evidence) readReport() (blocked string) {
 	for _, caused := range e.report.Consequences {
 		isBrief := caused.Type == outline.Appeared && !caused.Earlier && strings.HasSuffix(caused.Text, "(briefly)")
-		if caused.Type == outline.Validation && !caused.Earlier {
+		switch {
+		case caused.Type == outline.Validation && !caused.Earlier:
 			blocked = "The form was not sent: " + caused.Text
-		} else if isBrief {
+		case isBrief:
 			e.news = append(e.news, caused.Name)
-		} else if caused.Type == outline.DialogShown && caused.Role == "alert" {
+		case caused.Type == outline.DialogShown && caused.Role == "alert":
 			e.news, e.alerted = append(e.news, workflow.Lines(caused.Name)...), append(e.alerted, workflow.Lines(caused.Name)...)
 		}
 	}
 	return blocked
 }
 
-func unverified(trouble, unmet string) error {
-	if trouble != "" {
+// unverified is why a step that was done does not count. Only an outcome that is merely unlike the shown one is kept, to be learned.
+func (p *Player) unverified(refusal, unlike, unmet string) error {
+	if refusal != "" || unlike == "" {
+		p.outcome = nil
+	}
+	if trouble := cmp.Or(refusal, unlike); trouble != "" {
 		return unsure("%s", trouble)
 	}
 	return unsure("It was done, but this did not follow: %s.", unmet)
@@ -279,18 +281,7 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
 			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL)
 		})
-		for _, c := range checks {
-			if c.Kind == "interactive_count_at_least" {
-				c.Value = controls
-			} else if !strings.HasPrefix(c.Kind, "locator_") {
-				continue
-			}
-			if e.counts[c.Value], err = page.CountVisible(ctx, c.Value); err != nil {
-				return err
-			}
-			e.now.Unsearched = e.now.Unsearched || page.LeftFramesOut()
-		}
-		return nil
+		return e.countVisible(ctx, page, checks)
 	})
 	// What a step brings up in a tab that it opens is its effect too.
 	if p.FindPopups(); err == nil && p.tabID(step.Tab+1) != p.tabID(step.Tab) {
@@ -305,6 +296,21 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		e.unlike, err = p.compare(ctx, page, step, e, checks)
 		return err
 	})
+}
+
+func (e *evidence) countVisible(ctx context.Context, page *engine.Page, checks []workflow.Check) (err error) {
+	for _, c := range checks {
+		if c.Kind == "interactive_count_at_least" {
+			c.Value = controls
+		} else if !strings.HasPrefix(c.Kind, "locator_") {
+			continue
+		}
+		if e.counts[c.Value], err = page.CountVisible(ctx, c.Value); err != nil {
+			return err
+		}
+		e.now.Unsearched = e.now.Unsearched || page.LeftFramesOut()
+	}
+	return nil
 }
 
 func (e *evidence) noteNewText() {

@@ -176,7 +176,7 @@ func (w *Workflow) validate() error {
 	return nil
 }
 
-func (w *Workflow) validateStep(step Step, earlier []Step) (err error) {
+func (w *Workflow) validateStep(step Step, earlier []Step) error {
 	if len(step.Between) != 0 && len(step.Between) != 2 {
 		return errors.New("has a between that is not two texts")
 	}
@@ -194,6 +194,10 @@ func (w *Workflow) validateStep(step Step, earlier []Step) (err error) {
 			return fmt.Errorf("checks the ref %.20s, which means nothing on a later page; use a selector", check.Value)
 		}
 	}
+	return w.validatePlaceholders(step, earlier)
+}
+
+func (w *Workflow) validatePlaceholders(step Step, earlier []Step) (err error) {
 	declared := func(key, text string) string {
 		for _, name := range placeholdersIn(text) {
 			variable := w.Variable(name)

@@ -104,7 +104,8 @@ export function current(id: number): Element | undefined {
 
 type Effect = 'replaced' | 'addedFields';
 
-const countFields = () => queryAll('input, select, textarea').filter((one) => isVisible(one) && !one.closest('dialog, [role$=dialog]')).length;
+const countFields = () =>
+  queryAll('input, select, textarea').filter((one) => isVisible(one) && !one.closest('dialog, [role$=dialog]')).length;
 let fieldsBefore = 0;
 
 export function noteFields(): void {

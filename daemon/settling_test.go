@@ -236,3 +236,15 @@ func TestATabInTheBackgroundGetsItsFrames(t *testing.T) {
 	// At one frame a second, this would take ten minutes.
 	kit.Eventually(t, "the frames come", func() bool { return c.Do("query", P{"selector": "p"}).Error == nil && site.Hits("/drawn") > 0 })
 }
+
+func TestAnActionWaitsForARenderThatIsDoneInSlices(t *testing.T) {
+	t.Parallel()
+	c := owner(t)
+	c.Go(kit.NewSite(t, map[string]string{"/": `<button onclick="left = 60; port2.postMessage(0)">Orders</button><h1 id=head1>Home</h1>
+		<button onclick="new MessageChannel().port1.postMessage(0); head1.textContent = 'Sent'">Elsewhere</button>
+		<script>let left; const { port1, port2 } = new MessageChannel();
+		port1.onmessage = () => { for (const end = Date.now() + 8; Date.now() < end; );
+			if (left--) port2.postMessage(0); else head1.textContent = 'Your orders' }</script>`}).URL)
+	c.Click("text=Orders").Has("Your orders")
+	c.Click("text=Elsewhere").Has("Sent").Lacks("pending")
+}

@@ -103,13 +103,26 @@ export function isRendered(element: Element): boolean {
 export function isStowed(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
   if (box.height === 0 && style.overflowY !== 'visible' && style.display !== 'inline') return true;
   if (box.width === 0 && style.overflowX !== 'visible' && style.display !== 'inline') return true;
-  if (box.width === 0 || (box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight)) return false;
-  if (style.position === 'fixed') return true;
-  if (style.position !== 'absolute') return false;
-  const scrollsAcross = (outer: Element) =>
-    outer.scrollWidth > outer.clientWidth + 1 &&
-      (outer === document.scrollingElement || /auto|scroll/.test(getComputedStyle(outer).overflowX));
-  return parseFloat(style.left) < -500 || parseFloat(style.top) < -500 || (box.left >= innerWidth && !closest(element, scrollsAcross));
+  if (box.width === 0 || (style.position !== 'fixed' && style.position !== 'absolute')) return false;
+  const gaps = { left: -box.right, right: box.left - (visualViewport?.width ?? innerWidth) };
+  const side = gaps.left >= 0 ? 'left' : 'right';
+  if (gaps[side] < 0 && box.bottom > 0 && box.top < innerHeight) return false;
+  if (style.position === 'fixed' || parseFloat(style.top) < -500) return true;
+  return gaps[side] >= 0 && gaps[side] >= roomToScroll(element, side);
+}
+
+/** How far, in all, the boxes that carry an element can still be scrolled to one side. */
+function roomToScroll(element: Element, side: 'left' | 'right'): number {
+  const page = document.scrollingElement ?? document.documentElement;
+  const roomIn = (outer: Element) => {
+    const { direction, overflowX } = getComputedStyle(outer === page ? (document.body ?? page) : outer);
+    const gone = Math.abs(outer.scrollLeft);
+    if (side === (direction === 'rtl' ? 'right' : 'left')) return gone;
+    return outer === page || /auto|scroll/.test(overflowX) ? outer.scrollWidth - outer.clientWidth - gone : 0;
+  };
+  let [last, room] = [element, 0];
+  for (let outer; (outer = containerOf(last)); last = outer) if (outer !== page) room += roomIn(outer);
+  return room + (getComputedStyle(last).position === 'fixed' ? 0 : roomIn(page));
 }
 
 const CONFINING = ['transform', 'translate', 'scale', 'rotate', 'perspective', 'filter', 'backdropFilter'] as const;

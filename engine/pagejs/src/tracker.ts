@@ -19,6 +19,8 @@ const ACTION_BUDGET = 1100;
 const LOAD_BUDGET = 500;
 const LATEST = 15_000;
 const FRAME = 16;
+/** How long a scheduler works before it yields. */
+const SLICE = 5;
 // Frameworks render a few microtasks after the callback that changed their state.
 const LINGER = 24;
 const BACKGROUND: Cause = { action: 0, waited: 0, repeats: 0 };
@@ -29,9 +31,12 @@ let bodies = 0;
 let later = false;
 let running: Cause | undefined;
 let posted: Cause | undefined;
+let poster: object | undefined;
 let background: string[] = [];
 const waiting = new Set<string>();
 const slow = new Set<string>();
+/** The ports whose messages this page has been seen to receive itself. */
+const loops = new WeakSet<object>();
 const senders = new WeakMap<object, Cause>();
 const microtask = queueMicrotask.bind(window);
 const dispatch = dispatchEvent.bind(window);
@@ -130,13 +135,15 @@ wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
 
 // React's scheduler goes on through a message to itself.
 wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
-  posted = current();
+  const cause = current();
+  [posted, poster] = [{ ...cause, waited: cause.waited + SLICE }, self as object];
   return Reflect.apply(original, self, args);
 });
 const onmessage = Object.getOwnPropertyDescriptor(MessagePort.prototype, 'onmessage')!;
 wrap(onmessage, 'set', (original, self, [listener]) => {
   const follow = (target: Callable, port: unknown, args: unknown[]) => {
     if (posted) enter(posted);
+    if (posted && poster) loops.add(poster);
     posted = undefined;
     return Reflect.apply(target, port, args);
   };
@@ -144,11 +151,14 @@ wrap(onmessage, 'set', (original, self, [listener]) => {
 });
 Object.defineProperty(MessagePort.prototype, 'onmessage', onmessage);
 
+/** A long render changes nothing until its last slice. */
+const isRendering = () => !!posted && isCaused(posted) && loops.has(poster!);
+
 watchPrompts();
 
 function answer(question: unknown): Pending | Source | boolean | null {
   if (question === 'slow') return slow.size > 0;
-  if (question === 'pending') return { timers: waiting.size, later, background };
+  if (question === 'pending') return { timers: waiting.size + Number(isRendering()), later, background };
   if (question === 'source') {
     if (!isCaused(current())) return isClock(running) ? 'clock' : 'other';
     return running?.hasTick || isClock(posted) ? 'both' : 'action';

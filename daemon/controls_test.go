@@ -204,7 +204,9 @@ func TestAListThatGoesBackToItsPrompt(t *testing.T) {
 	t.Parallel()
 	const options = `; value = ''"><option value="">Choose<option>Owner</select>`
 	c, _ := open(t, say+`<div id=rules></div><select id=command onchange="rules.innerHTML += '<p>' + value + ' <input>'`+options+
-		`<select id=refusing onchange="say(value + ' is not served')`+options)
+		`<select id=refusing onchange="say(value + ' is not served')`+options+
+		`<select id=late onchange="setTimeout((name) => rules.innerHTML += '<h3>' + name + ' (3)</h3>', 200, value)`+options)
+	c.Do("select", P{"selector": "#late", "value": "Owner"}).Has("acted on the choice", "heading")
 	c.Do("select", P{"selector": "#command", "value": "Owner"}).Has("acted on the choice", "textbox")
 	c.Fail(action.ValueRejected, "select", P{"selector": "#refusing", "value": "Owner"})
 }

@@ -40,12 +40,16 @@ func (c *Control) readBack(ctx context.Context, want string, err error) error {
 	if err != nil {
 		return err
 	}
-	after, err := c.read(ctx)
+	var after *Field
+	_, err = c.confirm(ctx, func() (took bool, err error) {
+		after, err = c.read(ctx)
+		return after == nil || after.Value == want || after.Obeyed, err
+	})
 	if err != nil || after == nil {
 		return err
 	}
 	// A list may be a menu of commands, such as "Add a filter", which acts and goes back to its prompt.
-	if !c.Filled && after.Value == c.Value && after.Value != want && after.AddedFields {
+	if !c.Filled && after.Value == c.Value && after.Value != want && after.Obeyed {
 		c.page.Say("~ %s acted on the choice, and shows %s again", c.subject, c.shown(after.Value))
 		return nil
 	}

@@ -33,8 +33,8 @@ type Field struct {
 	Grew, Busy bool
 	// Replaced says that a re-render has just put another element in its place.
 	Replaced bool
-	// AddedFields says that the page has put up further fields since the action began.
-	AddedFields bool
+	// Obeyed says that a list shows its prompt again, and the page has added what the choice asked for.
+	Obeyed bool
 	// Frame says that the focus is in a frame inside the document.
 	Frame bool
 	// Catches says that it cannot be seen, and hears the keys for a spreadsheet.

@@ -266,6 +266,7 @@ func (w *walker) set(e outline.Element) {
 	w.counts[sets]++
 	value := w.valueFor(e)
 	fill := P{"fields": []P{{"selector": e.Ref, "value": value}}}
+	mentions := w.mentions(value)
 	reply := w.try("fill_form", fill)
 	// The walk opens menus, and an agent that is told of one closes it.
 	if strings.Contains(reply.Text, "is covered by") {
@@ -285,6 +286,8 @@ func (w *walker) set(e outline.Element) {
 		}
 	}
 	holds := sent != nil && strings.Join(strings.Fields(*sent), " ") == strings.Join(strings.Fields(value), " ")
+	// A menu of commands keeps nothing. It has worked if the page now has a part of that name.
+	holds = holds || strings.Contains(reply.Text, "acted on the choice") && w.mentions(value) > mentions
 	switch what := fmt.Sprintf("%s %q to %q", e.Role, e.Name, value); {
 	case reply.Error == nil && (sent == nil || holds || strings.Contains(reply.Text, "reformatted")):
 		w.counts[right]++
@@ -295,6 +298,11 @@ func (w *walker) set(e outline.Element) {
 	default:
 		w.fault(refused, "%s: %s", what, reply.Text)
 	}
+}
+
+func (w *walker) mentions(text string) int {
+	count, _ := see[int](w.witness, "mentions", text)
+	return count
 }
 
 // setWidget gives one of a gallery's controls one of its values, once Escape has closed what the walk had opened.

@@ -36,6 +36,12 @@ Object.freeze({
     });
   },
 
+  /** How many headings and labels begin with a text. */
+  mentions(text) {
+    const captions = this.documents().flatMap(({ view }) => [...view.document.querySelectorAll('h1, h2, h3, h4, label')]);
+    return captions.filter((caption) => caption.checkVisibility() && caption.textContent.trim().startsWith(text)).length;
+  },
+
   /** Where a control is, if it is in view and nothing covers it. */
   boxOf(element) {
     const box = element.getBoundingClientRect?.();

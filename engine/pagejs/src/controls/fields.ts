@@ -1,7 +1,7 @@
 // Describes a control to its driver, readies it for its value, and reads the value back.
 import { isAwaiting, since } from '../activity';
 import { relink } from '../changes';
-import { closest, contains, drawnIn, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, queryAll, quote } from '../dom';
+import { closest, contains, drawnIn, elementAt, focused, fold, isFrame, isVisible, nextFrame, nextTask, queryAll, quote } from '../dom';
 import { surfaceOf } from '../editors';
 import { isFilled } from '../filled';
 import { arm } from '../guard';
@@ -102,14 +102,20 @@ export function current(id: number): Element | undefined {
   return nodeOf(id)?.isConnected ? nodeOf(id) : undefined;
 }
 
-type Effect = 'replaced' | 'addedFields';
+type Effect = 'replaced' | 'obeyed';
 
-const countFields = () =>
-  queryAll('input, select, textarea').filter((one) => isVisible(one) && !one.closest('dialog, [role$=dialog]')).length;
-let fieldsBefore = 0;
+/** What a menu of commands adds to a page: fields, or a part that is headed by the choice. */
+function countParts(choice: string): number {
+  const isChoice = (text: string) => text.startsWith(choice) && !/\p{L}/u.test(text.slice(choice.length));
+  const headings = queryAll('h1, h2, h3, h4, h5, h6, legend, [role=heading]').filter((one) => isChoice(fold(one.textContent)));
+  const parts = [...queryAll('input, select, textarea'), ...headings];
+  return parts.filter((one) => isVisible(one) && !one.closest('dialog, [role$=dialog], [role=alert]')).length;
+}
 
-export function noteFields(): void {
-  fieldsBefore = countFields();
+let command = { choice: '', parts: Infinity };
+
+export function noteCommand(label: string): void {
+  command = { choice: fold(label), parts: countParts(fold(label)) };
 }
 
 /** Reads a field after the page has had its turn to change it. Nothing comes back if it is gone. */
@@ -120,7 +126,7 @@ export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promi
   if (!element) return null;
   const replaced = element !== before || !before.isConnected;
   const isReset = kind === 'select' && !replaced && !isFilled(element);
-  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, addedFields: isReset && countFields() > fieldsBefore };
+  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, obeyed: isReset && countParts(command.choice) > command.parts };
 }
 
 export const notePopups = ({ id, open }: { id: number; open?: boolean }) => noteShown(resolve(id).element, !!open);

@@ -12,7 +12,7 @@ import { isReachable, standInOf } from '../standins';
 import { isChecked } from '../state';
 import { Failure, type Line } from '../types';
 import { boxOf, chipsOf } from './chips';
-import { announce, approach, current, noteFields } from './fields';
+import { announce, approach, current, noteCommand } from './fields';
 import { controlsIn, isCalled, isLocked, isTextInput, kindOf } from './kinds';
 import { fitting, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
@@ -73,7 +73,7 @@ export async function selectNative({ id, values, whole, append }: Choice): Promi
   const options = [...select.options];
   const chosen = values.map((value) => pick(options, value, whole).element as HTMLOptionElement);
   if (append && select.multiple) chosen.push(...select.selectedOptions);
-  if (!isFilled(select)) noteFields();
+  if (!isFilled(select)) noteCommand(chosen[0]?.label ?? '');
   select.focus({ preventScroll: true });
   if (select.multiple) for (const option of options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;

@@ -220,7 +220,8 @@ func TestWhatNoScrollingReachesIsNotListed(t *testing.T) {
 		return `<div style="position:absolute;width:200px;` + place + `"><button>` + name + `</button></div>`
 	}
 	site := kit.NewSite(t, map[string]string{
-		"/": `<!doctype html><div style="width:3000px;height:3000px"></div>` + at("top:0;left:-220px", "Drawer") + at("top:0;left:2500px", "Far") +
+		"/": `<!doctype html><div style="width:3000px;height:3000px"></div>` + at("top:0;left:-220px", "Drawer") +
+			at("top:0;left:2500px", "Far") +
 			`<div style="position:fixed;inset:auto 0 0;height:30px">` + at("left:100%", "Console") + at("left:0", "Bar") + `</div>` +
 			at("top:0;left:0", "Near"),
 		"/rtl": `<!doctype html><body dir=rtl>` + at("right:-220px", "Drawer") + at("right:2500px", "Far"),

@@ -29,6 +29,7 @@ const (
 	texts, missedTexts       = "texts in view", "missed texts"
 	news, missedNews         = "new texts", "missed news"
 	sets, uncovered          = "sets", "set after Escape"
+	outrun                   = "refs of a page that had left"
 )
 
 const (
@@ -68,6 +69,8 @@ type walker struct {
 	// told keeps a fault that is met again from being logged again.
 	told map[string]bool
 	url  string
+	// born tells the document that was read from a later one.
+	born float64
 	// cases are a gallery's, which know what their controls take.
 	cases []widgetCase
 }
@@ -92,8 +95,8 @@ func walk(t *testing.T, start func(testing.TB) Site, length int) {
 
 func (w *walker) sumUp(t *testing.T) {
 	var parts []string
-	for _, kind := range []string{steps, crashes, presses, stale, unusable, sets, right, uncovered, refused, falseSuccess, falseRefusal,
-		controls, missedControls, texts, missedTexts, news, missedNews} {
+	for _, kind := range []string{steps, crashes, presses, stale, outrun, unusable, sets, right, uncovered, refused,
+		falseSuccess, falseRefusal, controls, missedControls, texts, missedTexts, news, missedNews} {
 		parts = append(parts, fmt.Sprintf("%s %d", strings.ToLower(kind), w.counts[kind]))
 	}
 	t.Log(t.Name()+": in all:", strings.Join(parts, ", "))
@@ -135,6 +138,7 @@ func (w *walker) try(name string, params P) kit.Reply {
 func (w *walker) step(origin string, isFirst bool) bool {
 	w.Try("handle_dialog", P{"accept": false})
 	earlier, _ := see[[]string](w.witness, "texts", nil)
+	w.born = w.page().Born
 	reply := w.try("read_page", P{})
 	if reply.Error != nil {
 		return false
@@ -206,13 +210,32 @@ func (w *walker) checkOutline(text string, seen []string) {
 	}
 }
 
+type shownPage struct {
+	Born float64
+	URL  string
+}
+
+func (w *walker) page() shownPage {
+	page, _ := see[shownPage](w.witness, "page", nil)
+	return page
+}
+
+// noteStale counts a refused ref. If the tab has gone to another document by itself since it was read, refusing is right.
+func (w *walker) noteStale(e outline.Element, reply kit.Reply) {
+	kind := stale
+	if now := w.page(); now.URL != "" && now.URL != w.url && now.Born != w.born {
+		kind = outrun
+	}
+	w.fault(kind, "%s %q: %s", e.Role, e.Name, reply.Text)
+}
+
 // press clicks a fresh ref. known is all that the page said before.
 func (w *walker) press(e outline.Element, known string) {
 	w.counts[presses]++
 	reply := w.try("click", P{"selector": e.Ref})
 	switch code := cmp.Or(reply.Error, &action.Error{}).Code; {
 	case code == action.RefStale:
-		w.fault(stale, "%s %q: %s", e.Role, e.Name, reply.Text)
+		w.noteStale(e, reply)
 	case code != "":
 		w.fault(unusable, "%s %q: %s", e.Role, e.Name, reply.Text)
 	}
@@ -266,7 +289,7 @@ func (w *walker) set(e outline.Element) {
 	w.counts[sets]++
 	value := w.valueFor(e)
 	fill := P{"fields": []P{{"selector": e.Ref, "value": value}}}
-	mentions := w.mentions(value)
+	parts := w.parts(value)
 	reply := w.try("fill_form", fill)
 	// The walk opens menus, and an agent that is told of one closes it.
 	if strings.Contains(reply.Text, "is covered by") {
@@ -277,7 +300,7 @@ func (w *walker) set(e outline.Element) {
 		}
 	}
 	if reply.Error != nil && reply.Error.Code == action.RefStale {
-		w.fault(stale, "%s %q: %s", e.Role, e.Name, reply.Text)
+		w.noteStale(e, reply)
 	}
 	var sent *string
 	if now := w.try("query", P{"selector": e.Ref}); now.Error == nil {
@@ -286,8 +309,8 @@ func (w *walker) set(e outline.Element) {
 		}
 	}
 	holds := sent != nil && strings.Join(strings.Fields(*sent), " ") == strings.Join(strings.Fields(value), " ")
-	// A menu of commands keeps nothing. It has worked if the page now has a part of that name.
-	holds = holds || strings.Contains(reply.Text, "acted on the choice") && w.mentions(value) > mentions
+	// A menu of commands keeps nothing. It has worked if the page has gained a field, or a part of that name.
+	holds = holds || strings.Contains(reply.Text, "acted on the choice") && w.parts(value) > parts
 	switch what := fmt.Sprintf("%s %q to %q", e.Role, e.Name, value); {
 	case reply.Error == nil && (sent == nil || holds || strings.Contains(reply.Text, "reformatted")):
 		w.counts[right]++
@@ -300,8 +323,8 @@ func (w *walker) set(e outline.Element) {
 	}
 }
 
-func (w *walker) mentions(text string) int {
-	count, _ := see[int](w.witness, "mentions", text)
+func (w *walker) parts(text string) int {
+	count, _ := see[int](w.witness, "parts", text)
 	return count
 }
 

@@ -36,11 +36,15 @@ Object.freeze({
     });
   },
 
-  /** How many headings and labels begin with a text. */
-  mentions(text) {
-    const captions = this.documents().flatMap(({ view }) => [...view.document.querySelectorAll('h1, h2, h3, h4, label')]);
-    return captions.filter((caption) => caption.checkVisibility() && caption.textContent.trim().startsWith(text)).length;
+  /** How many fields there are, and captions that begin with a text. */
+  parts(text) {
+    const all = (css) => this.documents().flatMap(({ view }) => [...view.document.querySelectorAll(css)]);
+    const captions = all('h1, h2, h3, h4, legend, label').filter((caption) => caption.textContent.trim().startsWith(text));
+    return [...captions, ...all(this.fields)].filter((part) => part.checkVisibility()).length;
   },
+
+  /** Tells this document from the next. */
+  page: () => ({ born: performance.timeOrigin, url: location.href }),
 
   /** Where a control is, if it is in view and nothing covers it. */
   boxOf(element) {

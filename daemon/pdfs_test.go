@@ -44,6 +44,12 @@ func TestAPDFInATabReadsAsItsTextAndSavesAsItsFile(t *testing.T) {
 	}
 	site.HandleFunc("/bill", serve)
 	site.HandleFunc("POST /once", serve)
+	if extensionDisplay != "" {
+		c.Go(site.URL)
+		c.Try("click", P{"selector": "text=Link"}).Has("PDF")
+		c.Go(site.URL).Has("Link")
+		return
+	}
 	for _, way := range []string{"Link", "Form", "Blob"} {
 		c.Go(site.URL)
 		c.Do("click", P{"selector": "text=" + way, "timeout": "2m"}).Has("PDF ", "[page 1 of 2]\nSum due 71.20 in Zürich", "Second sheet").

@@ -245,6 +245,9 @@ func (t *Tab) watch() (<-chan struct{}, error) {
 		return nil, errLost()
 	case t.fate == Crashed:
 		return nil, fail(TabClosed, "The next call opens it again.", "Tab %s crashed.", t.ID)
+	case t.fate == Withdrawn && t.main.isPDF():
+		return nil, fail(Unavailable, "Ask the person to save it, and use read_file. navigate goes elsewhere.",
+			"Tab %s shows a PDF, and the browser lets no extension into its viewer.", t.ID)
 	case t.fate == Withdrawn:
 		return nil, fail(Unavailable, "Go elsewhere with navigate, or hand this page to the person.", "Tab %s is on a page that the browser lets no extension drive: one of its own, or one that holds another extension's frame.", t.ID)
 	case t.fate == Closed:

@@ -282,6 +282,23 @@ await shop.getByText('Cactus, with the note “For the hall”').waitFor();
 await panel('Run it').getByText(/steps were done/).waitFor();
 await photograph(page, 't15-practice');
 
+// What a demonstration could not tell is asked.
+await button('Workflows').click();
+await page.getByRole('main').getByRole('button', { name: 'Teach a task' }).click();
+const doubtful = await teach('Note and order', '/?again');
+await banner(doubtful, 'Start');
+await sees('Recording “Note and order”');
+await doubtful.getByLabel('Message').click();
+await doubtful.keyboard.type('Cactus care');
+await doubtful.getByRole('row', { name: 'Cactus' }).getByRole('button').click();
+await banner(doubtful, 'Done');
+const question = page.getByRole('group', { name: 'A question about step' });
+await question.waitFor();
+await check('t15-question');
+await question.getByRole('button', { name: 'No' }).click();
+await question.waitFor({ state: 'detached' });
+assert.match((await sentences('Note and order')).at(-1), /Cactus/);
+
 await button('Activity').click();
 await page.getByRole('searchbox').fill('Hand in papers');
 await sees('You ran the steps of “Hand in papers”');

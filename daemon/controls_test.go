@@ -203,12 +203,16 @@ func TestWhatOnlyLooksLikeSuccess(t *testing.T) {
 func TestAListThatGoesBackToItsPrompt(t *testing.T) {
 	t.Parallel()
 	const options = `; value = ''"><option value="">Choose<option>Owner</select>`
-	c, _ := open(t, say+`<div id=rules></div><select id=command onchange="rules.innerHTML += '<p>' + value + ' <input>'`+options+
+	c, _ := open(t, say+`<div id=rules></div><select id=command onchange="rules.innerHTML += '<label>' + value + ' <input></label>'`+options+
 		`<select id=refusing onchange="say(value + ' is not served')`+options+
+		`<select id=asking onchange="rules.innerHTML += '<label>Sold out. Your email <input></label>'`+options+
+		`<select id=leaving onchange="setTimeout(() => leaving.replaceWith('Not allowed'), 200)`+options+
 		`<select id=late onchange="setTimeout((name) => rules.innerHTML += '<h3>' + name + ' (3)</h3>', 200, value)`+options)
 	c.Do("select", P{"selector": "#late", "value": "Owner"}).Has("acted on the choice", "heading")
 	c.Do("select", P{"selector": "#command", "value": "Owner"}).Has("acted on the choice", "textbox")
-	c.Fail(action.ValueRejected, "select", P{"selector": "#refusing", "value": "Owner"})
+	for _, refusing := range []string{"#refusing", "#asking", "#leaving"} {
+		c.Fail(action.ValueRejected, "select", P{"selector": refusing, "value": "Owner"})
+	}
 }
 
 func TestControlsWithNoMarkupOfTheirKind(t *testing.T) {

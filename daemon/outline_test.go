@@ -224,11 +224,14 @@ func TestWhatNoScrollingReachesIsNotListed(t *testing.T) {
 			at("top:0;left:2500px", "Far") +
 			`<div style="position:fixed;inset:auto 0 0;height:30px">` + at("left:100%", "Console") + at("left:0", "Bar") + `</div>` +
 			at("top:0;left:0", "Near"),
+		"/track": `<div style="overflow:hidden;position:relative;width:600px;height:50px">
+			<div style="position:absolute;width:100%;transform:translateX(-200%)">` + at("left:200%", "Third slide"),
 		"/rtl": `<!doctype html><body dir=rtl>` + at("right:-220px", "Drawer") + at("right:2500px", "Far"),
 	})
 	c := owner(t)
 	c.Go(site.URL).Has("Far", "Bar").Lacks("Drawer", "Console")
 	c.Click("text=Far")
 	c.Do("read_page", nil).Has("Near").Lacks("Drawer")
+	c.Go(site.URL + "/track").Has("Third slide")
 	c.Go(site.URL + "/rtl").Has("Far").Lacks("Drawer")
 }

@@ -59,14 +59,19 @@ const (
 	mostFlags      = 20
 )
 
-var codeWord = regexp.MustCompile(`^([A-Za-z_]{2,12}|0|200)$`)
+var (
+	verdictKey  = regexp.MustCompile(`(?i)status|state|result|outcome|code|success|^err|^(ok|ret)$`)
+	verdictWord = regexp.MustCompile(`^([A-Za-z_]{2,12}|0|200)$`)
+	// codeWord is what a program would write, and a person's name is not.
+	codeWord = regexp.MustCompile(`^([a-z_]{2,12}|[A-Z_]{2,12})$`)
+)
 
 // flagsOf are the keys of an answer that hold something, and for an envelope its verdicts too: ok=true, status=done.
 func flagsOf(body string) (flags []string) {
 	var answer map[string]any
 	_ = json.Unmarshal([]byte(body), &answer) // Anything but an object has none.
 	for _, key := range slices.Sorted(maps.Keys(answer)) {
-		if answer[key] != nil && codeWord.MatchString(fmt.Sprint(answer[key])) && len(answer) <= mostInEnvelope && !isRecordsOwn(key, answer) {
+		if answer[key] != nil && len(answer) <= mostInEnvelope && isVerdict(key, answer) {
 			flags = append(flags, fmt.Sprintf("%.40s=%v", key, answer[key]))
 		} else if !isEmpty(answer[key]) {
 			flags = append(flags, fmt.Sprintf("%.40s", key))
@@ -75,10 +80,15 @@ func flagsOf(body string) (flags []string) {
 	return flags[:min(len(flags), mostFlags)]
 }
 
-// isRecordsOwn reports whether a word may be a field of a small record, such as its owner's name.
-func isRecordsOwn(key string, answer map[string]any) bool {
-	_, isVerdict := answer[key].(bool)
-	return answer["id"] != nil && len(answer) > 2 && (!isVerdict || len(answer) > 4)
+// isVerdict tells a word that says how it went from a field of a small record, such as its owner's name.
+func isVerdict(key string, answer map[string]any) bool {
+	word := fmt.Sprint(answer[key])
+	if verdictKey.MatchString(key) {
+		return verdictWord.MatchString(word)
+	}
+	_, isFlag := answer[key].(bool)
+	isRecord := answer["id"] != nil && len(answer) > 2 && (!isFlag || len(answer) > 4)
+	return !isRecord && codeWord.MatchString(word)
 }
 
 func isEmpty(value any) bool {

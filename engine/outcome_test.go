@@ -12,6 +12,8 @@ func TestTheFlagsOfAnAnswer(t *testing.T) {
 		`{"data": {"book": null}, "errors": [{"message": "no"}]}`:          "errors",
 		`{"id": 1, "name": "tea", "paid": false, "kind": "gift", "at": 5}`: "at id kind name paid",
 		`{"code": 0, "result": "Success", "took": 12}`:                     "code=0 result=Success took",
+		`{"id": 8, "status": "declined", "amount": 12}`:                    "amount id status=declined",
+		`{"ok": true, "unread": 0, "by": "Maria"}`:                         "by ok=true unread",
 		`[1, 2]`: "", `Saved`: "",
 	} {
 		if got := strings.Join(flagsOf(body), " "); got != want {

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -41,9 +42,11 @@ func (c *Control) readBack(ctx context.Context, want string, err error) error {
 		return err
 	}
 	var after *Field
-	_, err = c.confirm(ctx, func() (took bool, err error) {
-		after, err = c.read(ctx)
-		return after == nil || after.Value == want || after.Obeyed, err
+	_, err = c.confirm(ctx, func() (bool, error) {
+		now, err := c.read(ctx)
+		// A refusal stands, though the field has gone since.
+		after = cmp.Or(now, after)
+		return now == nil || now.Value == want || now.Obeyed, err
 	})
 	if err != nil || after == nil {
 		return err

@@ -30,7 +30,7 @@ scene('a calendar, a spinner and a slider are each set once', async (me) => {
   const site = await siteWith({ '/': `<meta charset=utf-8>${spinner}${slider}
     ${save('[seats.value, knob.ariaValueNow, due.value]')}${CALENDAR}` });
   const taught = await me.teach('set', site.url, async (page) => {
-    for (const name of ['+', '+', '+', '−']) await press(page, name);
+    for (const name of ['+', '−', '+', '+', '+', '−']) await press(page, name);
     const { x, y } = await page.getByRole('slider').boundingBox();
     await page.mouse.click(x + 280, y + 10);
     await page.getByLabel('Due').click();
@@ -108,20 +108,24 @@ scene('a sign-in is passed over for the one who is signed in', async (me) => {
       <label>Password <input type=password></label><button>Enter</button></form>`,
     '/in': { status: 303, text: '', headers: { 'set-cookie': 'club=1', location: '/' } },
   });
-  const taught = await me.teach('club', site.url, async (page) => {
+  const signingIn = async (page) => {
     await page.getByText('Members').click();
     await fill(page.getByLabel('Member'), 'ada');
     await fill(page.getByLabel('Password'), 'long-secret-1');
     await press(page, 'Enter');
     await fill(page.getByLabel('Day'), 'Monday');
     await press(page, 'Save');
-  });
+  };
+  const taught = await me.teach('club', site.url, signingIn);
   taught.variables.find(({ secret }) => secret).example = 'long-secret-1';
   assert.deepEqual(await replay(me, site, taught, { Monday: 'Friday' }), ['/did Friday']);
   await halts(me, site, taught, { ada: 'bo' });
   await taught.page.context().clearCookies({ name: 'club' });
   assert.deepEqual(await replay(me, site, taught, { ada: 'bo' }), ['/in who=bo', '/did Monday']);
   await halts(me, site, taught);
+  await taught.page.context().clearCookies({ name: 'club' });
+  await me.teach('club again', site.url, signingIn);
+  await halts(me, site, taught, { ada: 'bo' });
 });
 
 scene('what is taught is found again among its twins, and by its column', async (me) => {

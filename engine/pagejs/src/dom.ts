@@ -104,11 +104,20 @@ export function isStowed(element: Element, style: CSSStyleDeclaration, box: DOMR
   if (box.height === 0 && style.overflowY !== 'visible' && style.display !== 'inline') return true;
   if (box.width === 0 && style.overflowX !== 'visible' && style.display !== 'inline') return true;
   if (box.width === 0 || (style.position !== 'fixed' && style.position !== 'absolute')) return false;
-  const gaps = { left: -box.right, right: box.left - (visualViewport?.width ?? innerWidth) };
-  const side = gaps.left >= 0 ? 'left' : 'right';
-  if (gaps[side] < 0 && box.bottom > 0 && box.top < innerHeight) return false;
+  const width = visualViewport?.width ?? innerWidth;
+  if (box.right > 0 && box.left < width && box.bottom > 0 && box.top < innerHeight) return false;
   if (style.position === 'fixed' || parseFloat(style.top) < -500) return true;
-  return gaps[side] >= 0 && gaps[side] >= roomToScroll(element, side);
+  if (box.right > 0 && box.left < width) return false;
+  // A carousel's track moves aside, and its slides overflow into view.
+  const boxes = style.overflowX === 'visible' ? [box, contentBoxOf(element)].filter((one) => one.width > 0) : [box];
+  const side = box.right <= 0 ? 'left' : 'right';
+  return Math.min(...boxes.map((one) => (side === 'left' ? -one.right : one.left - width))) >= roomToScroll(element, side);
+}
+
+function contentBoxOf(element: Element): DOMRect {
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect();
 }
 
 /** How far, in all, the boxes that carry an element can still be scrolled to one side. */

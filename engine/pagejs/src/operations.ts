@@ -16,6 +16,7 @@ interface Press {
   holders: Element[];
   inCalendar: boolean;
   hasWords: boolean;
+  size: DOMRect;
 }
 
 let presses: Press[] = [];
@@ -38,7 +39,8 @@ export function notePress(element: Element, node: unknown): void {
   calendar = calendar && contains(calendar, element) ? calendar : calendarAround(element);
   if (!calendar) dated = undefined;
   const holders = holdersOf(element);
-  presses = [...presses.slice(-200), { node, holders, inCalendar: !!calendar, hasWords: /\p{L}/u.test(element.textContent) }];
+  const size = (element.closest('button, a, [role=button]') ?? element).getBoundingClientRect();
+  presses = [...presses.slice(-200), { node, holders, size, inCalendar: !!calendar, hasWords: /\p{L}/u.test(element.textContent) }];
   const watched = queryAll(VALUED).slice(0, MOST_WATCHED).filter((one) => hasValue(one) && isRendered(one));
   before = new Map(watched.map((control) => [control, valueOf(control)]));
   for (const [control, value] of before) {
@@ -59,12 +61,19 @@ function isBeside({ holders }: Pick<Press, 'holders'>, control: Element, mostOth
   return !!box && box.clientHeight < TALLEST_WIDGET && others.length <= mostOthers;
 }
 
+/** Whether the latest press was on the twin of the one before it, as a spinner's minus is of its plus. */
+function isStepBack(control: Element): boolean {
+  const [earlier, latest] = presses.slice(-2);
+  const isAlike = (side: 'width' | 'height') => Math.abs(earlier.size[side] - latest.size[side]) < 2;
+  return !!latest && !earlier.hasWords && isBeside(earlier, control) && isAlike('width') && isAlike('height');
+}
+
 /** The latest presses, as far back as they worked a control. */
 function pressesOn(control: Element): Press[] {
   const since = (isPart: (press: Press) => boolean, all = presses) => all.slice(all.findLastIndex((press) => !isPart(press)) + 1);
   if (!calendar) {
     const isNumber = kindOf(control) === 'slider' || /^\W*\d[\d.,\s]*\W*$/.test(valueOf(control));
-    if (valueOf(control) === atFirst.get(control)) return [];
+    if (valueOf(control) === atFirst.get(control) && !isStepBack(control)) return [];
     return isNumber ? since((press) => !press.hasWords && !press.inCalendar && isBeside(press, control)) : [];
   }
   const turns = since((press) => press.inCalendar);
@@ -83,7 +92,7 @@ export function settleOperation(isTypedInto: (control: Element) => boolean): voi
   (before.get(control) === value ? tell : tellDeed)({ type: 'fill', ...noted(control), parts, calendar: !!calendar, values: [value] });
   // A range has two ends.
   for (const other of calendar ? changed.filter((one) => one !== control && isBeside({ holders: holdersOf(control) }, one, 1)) : []) {
-    tellDeed({ type: 'fill', ...noted(other), calendar: true, values: [tidy(valueOf(other))] });
+    if (!isSensitive(other)) tellDeed({ type: 'fill', ...noted(other), calendar: true, values: [tidy(valueOf(other))] });
   }
   dated = calendar && control;
   before.clear();

@@ -143,7 +143,8 @@ const onmessage = Object.getOwnPropertyDescriptor(MessagePort.prototype, 'onmess
 wrap(onmessage, 'set', (original, self, [listener]) => {
   const follow = (target: Callable, port: unknown, args: unknown[]) => {
     if (posted) enter(posted);
-    if (posted && poster) loops.add(poster);
+    // A worker's reply comes to the port that asked, and a message to oneself to its twin.
+    if (posted && poster && poster !== port) loops.add(poster);
     posted = undefined;
     return Reflect.apply(target, port, args);
   };

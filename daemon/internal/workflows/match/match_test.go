@@ -159,3 +159,10 @@ func TestGeneraliseRoundTrip(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAQuestionsNumbersDifferOnlyWithItsRecord(t *testing.T) {
+	shown := Target{Kind: "dialog", Name: "Delete 2 files?"}
+	if shown.Asks("Delete 500 files?", false) || !shown.Asks("Delete 500 files?", true) || shown.Asks("Keep 2 files?", true) {
+		t.Error("want other numbers only for a record that varies, and other words never")
+	}
+}

@@ -169,7 +169,10 @@ func (t Target) Varies() bool {
 }
 
 // Asks reports whether a dialog's message is the one that a target of that kind remembers.
-func (t Target) Asks(message string) bool { return t.isSameQuestion(t.Name, message) }
+// Its numbers may differ only if it is about a record that a variable has picked.
+func (t Target) Asks(message string, recordVaries bool) bool {
+	return slices.Equal(Words(t.Name), Words(message)) || recordVaries && t.isSameQuestion(t.Name, message)
+}
 
 // isSameQuestion allows no other word, since "Discard changes?" and "Delete this?" are near in meaning.
 // A number that no variable gave may differ.

@@ -33,6 +33,8 @@ type Observer struct {
 	Library  *workflow.Library
 	Events   *events.Hub
 	Log      *slog.Logger
+	// OnTaught is told of each workflow before it is saved.
+	OnTaught func(action.Caller, *workflow.Workflow) error
 
 	lessons sync.Map
 }
@@ -284,6 +286,9 @@ func (o *Observer) stop(ctx context.Context, call *action.Call, in stopInput) (*
 	folder, err := t.write(o.Home)
 	if err != nil {
 		return nil, action.Errorf(action.Internal, "The demonstration could not be written: %v.", err).WithHint("Free some space, then use observe_stop again.")
+	}
+	if err := o.OnTaught(l.caller, w); err != nil {
+		return nil, err
 	}
 	if err := o.Library.Save(w, fmt.Sprintf("Taught (demonstration %d)", t.Run)); err != nil {
 		return nil, err

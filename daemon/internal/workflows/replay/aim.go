@@ -280,6 +280,9 @@ func (p *Player) bounced(ctx context.Context, call *action.Call, index int, repl
 // awaitQuestion waits for the dialog that a step answers. Another question is not answered.
 func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step workflow.Step, until time.Time) error {
 	expected := step.Target.Fill(p.known().Text)
+	recordVaries := slices.ContainsFunc(p.Flow.Steps, func(s workflow.Step) bool {
+		return s.Target != nil && s.Target.Kind != "dialog" && s.Target.Varies()
+	})
 	for wait := p.patience(until); ; {
 		var message string
 		var open bool
@@ -287,7 +290,7 @@ func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step work
 			message, open = page.Asking()
 			return nil
 		})
-		if err == nil && open && !expected.Asks(message) {
+		if err == nil && open && !expected.Asks(message, recordVaries) {
 			err = unsure("The page asks %q instead.", message)
 		}
 		if err != nil || open {

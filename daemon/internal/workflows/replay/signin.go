@@ -15,18 +15,18 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
-// A page does not say who is signed in. That is taken to be whoever a run last signed in as, or else whoever showed the task.
+// A page does not say who is signed in. That is taken to be whoever last signed in, in a run or in a demonstration.
 
-func (p *Player) signInKey() string {
-	return fmt.Sprintf("signed-in/%s/%s/", p.Caller.Browser.Profile, policy.Domain(p.Flow.Start()))
+func signInKey(caller action.Caller, flow *workflow.Workflow) string {
+	return fmt.Sprintf("signed-in/%s/%s/", caller.Browser.Profile, policy.Domain(flow.Start()))
 }
 
 // account is a digest of the values, but for the secret ones, that the sign-in enters.
-func (p *Player) account(valueOf func(*workflow.Variable) string) string {
+func account(flow *workflow.Workflow, valueOf func(*workflow.Variable) string) string {
 	var values []string
-	for _, step := range p.Flow.Steps {
+	for _, step := range flow.Steps {
 		for _, name := range step.Placeholders() {
-			if variable := p.Flow.Variable(name); step.SignsIn && variable != nil && !variable.Secret {
+			if variable := flow.Variable(name); step.SignsIn && variable != nil && !variable.Secret {
 				values = append(values, valueOf(variable))
 			}
 		}
@@ -34,14 +34,25 @@ func (p *Player) account(valueOf func(*workflow.Variable) string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
 }
 
+func shownAccount(flow *workflow.Workflow) string {
+	return account(flow, func(variable *workflow.Variable) string { return variable.Example })
+}
+
+// NoteSignIn remembers who signed in during a demonstration, if anyone did.
+func (r *Replays) NoteSignIn(caller action.Caller, flow *workflow.Workflow) error {
+	if !slices.ContainsFunc(flow.Steps, func(step workflow.Step) bool { return step.SignsIn }) {
+		return nil
+	}
+	return r.Runner.Store.Put(signInKey(caller, flow), shownAccount(flow))
+}
+
 func (p *Player) ownAccount() string {
-	return p.account(func(variable *workflow.Variable) string { return p.Values[variable.Name] })
+	return account(p.Flow, func(variable *workflow.Variable) string { return p.Values[variable.Name] })
 }
 
 func (p *Player) isSignedInAsItself() bool {
-	last, err := store.All[string](p.replays.Runner.Store, p.signInKey())
-	shown := p.account(func(variable *workflow.Variable) string { return variable.Example })
-	return err == nil && cmp.Or(append(last, shown)...) == p.ownAccount()
+	last, err := store.All[string](p.replays.Runner.Store, signInKey(p.Caller, p.Flow))
+	return err == nil && cmp.Or(append(last, shownAccount(p.Flow))...) == p.ownAccount()
 }
 
 // pastSignIn is the index of the step to go on with. That is the one after the sign-in, if the page asks for none and shows
@@ -67,5 +78,5 @@ func (p *Player) pastSignIn(ctx context.Context, call *action.Call, index int) (
 		return index, nil
 	}
 	// The last of its steps is about to be sent.
-	return index, p.replays.Runner.Store.Put(p.signInKey(), p.ownAccount())
+	return index, p.replays.Runner.Store.Put(signInKey(p.Caller, p.Flow), p.ownAccount())
 }

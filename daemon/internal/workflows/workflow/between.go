@@ -13,11 +13,13 @@ func PartBetween(text, before, after string) (part string, isClear bool) {
 		return "", false
 	}
 	_, part, _ = strings.Cut(text, before)
-	isClear = true
-	if after != "" {
-		part, _, isClear = strings.Cut(part, after)
+	if isClear = after == "" || strings.Count(part, after) == 1; after != "" {
+		part, _, _ = strings.Cut(part, after)
 	}
-	return part, isClear && part != ""
+	if !isClear {
+		return "", false
+	}
+	return part, part != ""
 }
 
 // Anchors are the fewest words on each side of a part that give it again.
@@ -31,7 +33,7 @@ func Anchors(before, part, after string) []string {
 		if n < len(ends) {
 			right = strings.TrimRightFunc(after[:ends[n]], unicode.IsSpace)
 		}
-		if found, _ := PartBetween(text, left, right); found == part || n > len(starts)+len(ends) {
+		if found, isClear := PartBetween(text, left, right); isClear && found == part || n > len(starts)+len(ends) {
 			return []string{left, right}
 		}
 	}

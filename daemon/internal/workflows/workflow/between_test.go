@@ -7,6 +7,8 @@ func TestAPartIsKnownByTheWordsNextToIt(t *testing.T) {
 		{"On 3 May, order ", "1042", " was placed by Ann", "On 9 June, order 77 was placed by Bo", "77"},
 		{"Item no 5, order no ", "8", "", "Item no 6, order no 12", "12"},
 		{"", "A-1", " (open)", "B-22 (open)", "B-22"},
+		{"Ship to ", "Leeds", " on Monday", "Ship to Stoke on Trent on Monday", ""},
+		{"Order ", "A1", ". Thanks.", "Order B2. Thanks.", "B2"},
 		{"Order ", "1042", " was placed", "Nothing was placed", ""},
 	} {
 		anchors := Anchors(c.before, c.part, c.after)

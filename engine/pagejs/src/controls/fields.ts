@@ -104,12 +104,12 @@ export function current(id: number): Element | undefined {
 
 type Effect = 'replaced' | 'obeyed';
 
-/** What a menu of commands adds to a page: fields, or a part that is headed by the choice. */
+/** What a menu of commands adds to a page: a part or a field that is called as the choice is. */
 function countParts(choice: string): number {
   const isChoice = (text: string) => text.startsWith(choice) && !/\p{L}/u.test(text.slice(choice.length));
-  const headings = queryAll('h1, h2, h3, h4, h5, h6, legend, [role=heading]').filter((one) => isChoice(fold(one.textContent)));
-  const parts = [...queryAll('input, select, textarea'), ...headings];
-  return parts.filter((one) => isVisible(one) && !one.closest('dialog, [role$=dialog], [role=alert]')).length;
+  const captionOf = (one: Element) => fold(one.ariaLabel ?? one.getAttribute('placeholder') ?? one.textContent);
+  return queryAll('h1, h2, h3, h4, h5, h6, legend, label, [role=heading], input, textarea')
+    .filter((one) => isChoice(captionOf(one)) && isVisible(one) && !one.closest('dialog, [role$=dialog], [role=alert]')).length;
 }
 
 let command = { choice: '', parts: Infinity };

@@ -193,7 +193,7 @@ export function listState({ id }: { id: number }): ListState {
   const open = widget.ariaExpanded ? isOpen(widget) : options.length > 0;
   rememberPopup(widget, options);
   const search = searchBoxOf(widget);
-  const several = options.slice(0, 1).some(takesSeveral) || isCalled(widget, /(^|[\s_-])multi(ple|select)?($|[\s_-])/i, 4);
+  const several = options.slice(0, 1).some(takesSeveral) || isCalled(widget, /(^|[\s_-])multi(ple|-?select|$|\s)/i, 4);
   return { id: identified(widget).id, open, shut: !open && hasShut(widget), search: search && identified(search).id, several };
 }
 

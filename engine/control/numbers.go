@@ -92,8 +92,19 @@ func (c *Control) setSlider(ctx context.Context, text string) error {
 
 // jumpTo types a number into a spinner that may be thousands of steps from it, as a year is. One that takes no digits ignores them.
 func (c *Control) jumpTo(ctx context.Context, digits string, want float64) error {
-	isFar := math.Abs(want-c.position()) > mostStepped || c.Number == nil && c.Max != nil && *c.Max > mostStepped
-	if c.Line.Role != "spinbutton" || !isFar || strings.ContainsAny(digits, "-.") {
+	if c.Line.Role != "spinbutton" || strings.ContainsAny(digits, "-.") {
+		return nil
+	}
+	from := c.position()
+	if c.Number == nil && c.Max == nil {
+		// The first key shows where an empty one begins.
+		first, err := c.strike(ctx, input.Up)
+		if err != nil || first == nil {
+			return err
+		}
+		from = first.position()
+	}
+	if math.Abs(want-from) <= mostStepped && (c.Number != nil || c.Max == nil || *c.Max <= mostStepped) {
 		return nil
 	}
 	// A part that is full passes the focus on, so the guard may cancel the end of a key.
@@ -141,7 +152,7 @@ func (c *Control) slide(ctx context.Context, now Field, want float64) (Field, er
 		}
 		switch moved := after.position() - now.position(); {
 		case now.Number == nil && after.Number != nil: // The first key only gives it a value.
-		case moved == 0 || moved > 0 != rising:
+		case moved == 0 || math.IsNaN(moved) || moved > 0 != rising:
 			keys = keys[1:]
 		case want > after.position() != rising:
 			keys = nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -58,7 +59,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	}
 	recounted := workflow.Outcome{Says: seen.Data.Wordings(gone)}
 	seen.Lasting = slices.DeleteFunc(append(added, e.alerted...), func(line string) bool {
-		return seen.Data.Wording(line) == "" || workflow.IsPassing(line) || recounted.Knows(line, seen.Data)
+		return seen.Data.Wording(line) == "" || workflow.IsPassing(line) || recounted.Knows(line, seen.Data) || p.isFilledIn(line, gone)
 	})
 	// A refusal may name the value too.
 	seen.IsProved = slices.ContainsFunc(checks, func(c workflow.Check) bool {
@@ -75,6 +76,13 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		first = cmp.Or(first, unlike)
 	}
 	return first, nil
+}
+
+// isFilledIn reports whether a line is one that was there before, and has gained nothing but one of the run's values.
+func (p *Player) isFilledIn(line string, earlier []string) bool {
+	return slices.ContainsFunc(p.namedValues(), func(value match.Value) bool {
+		return slices.Contains(earlier, strings.TrimSpace(strings.Replace(line, value.Text, "", 1)))
+	})
 }
 
 // picksRecord reports whether a variable chooses the element of a step, or that of the next.

@@ -11,7 +11,11 @@ let earlierTop = 0;
 /** Something in the popup. What comes up later, such as a question that the choice has raised, is not that. */
 let sample: Element | undefined;
 
-const shown = (root?: Element) => [...new Set(walk({ root, viewport: !root && isBigPage() }).map((item) => item.element))];
+/** How much of a popup is read past the viewport. The rest of a longer list is searched for, or scrolled to. */
+const MOST_IN_POPUP = 60;
+
+const shown = (root?: Element, limit?: number) =>
+  [...new Set(walk({ root, limit, viewport: !root && isBigPage() }).map((item) => item.element))];
 
 export const layerAround = (element: Element) => closest(element, (outer) => /absolute|fixed/.test(getComputedStyle(outer).position));
 
@@ -51,7 +55,7 @@ export function broughtUp(control: Element, root?: Element): Element[] {
   const inView = shown(root).filter(isOffered);
   // A popup may reach past the viewport.
   const layers = new Set(isBig ? inView.flatMap((element) => outermostLayer(element, control) ?? []) : []);
-  const fresh = [...new Set([...inView, ...[...layers].flatMap((layer) => shown(layer).filter(isOffered))])];
+  const fresh = [...new Set([...inView, ...[...layers].flatMap((layer) => shown(layer, MOST_IN_POPUP).filter(isOffered))])];
   const worded = fresh.filter((element) => element.textContent.trim());
   return fresh.filter((element) => !worded.some((inner) => inner !== element && element.contains(inner)));
 }

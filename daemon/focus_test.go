@@ -56,6 +56,22 @@ func (d desk) awaitFront(title string) {
 	kit.Eventually(d.t, title+" in front", func() bool { return strings.HasPrefix(d.front(), title) })
 }
 
+// openEditor puts another program of the person's in front.
+func (d desk) openEditor() {
+	d.t.Helper()
+	kit.Background(d.t, kit.On(d.display, "xev", "-name", "Editor"))
+	d.awaitFront("Editor")
+}
+
+// newWatchedDesk has the agent's tab on show, behind the person's editor.
+func newWatchedDesk(t *testing.T) desk {
+	d := newDesk(t)
+	d.agent.Do("ask_human", P{"message": "Watch this", "wait": 0})
+	d.awaitFront("Agent")
+	d.openEditor()
+	return d
+}
+
 // shown lists the titles of the browser's windows that are not minimized.
 func (d desk) shown() string {
 	return d.xdotool("search", "--onlyvisible", "--name", " - Chromium$", "getwindowname", "%@")
@@ -94,21 +110,17 @@ func TestWhatAnAgentOpensLeavesThePersonInFront(t *testing.T) {
 	openEach("Mine", mine)
 
 	window := d.xdotool("getactivewindow")
-	kit.Background(t, kit.On(d.display, "xev", "-name", "Editor"))
-	d.awaitFront("Editor")
+	d.openEditor()
 	openEach("Editor", mine)
 
-	d.xdotool("windowminimize", "--sync", window)
+	d.xdotool("windowminimize", window) // Its --sync does not wait.
+	kit.Eventually(t, "the window minimized", func() bool { return d.shown() == "" })
 	openEach("Editor", "")
 }
 
 func TestClicksInAWatchedTabLeaveThePersonInTheirProgram(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
-	d.agent.Do("ask_human", P{"message": "Watch this", "wait": 0})
-	d.awaitFront("Agent")
-	kit.Background(t, kit.On(d.display, "xev", "-name", "Editor"))
-	d.awaitFront("Editor")
+	d := newWatchedDesk(t)
 	for n := 1; n <= 12; n++ {
 		// Some come close upon each other.
 		if d.agent.Click("#count").Has(fmt.Sprint("count ", n)); n%4 < 2 {
@@ -153,11 +165,7 @@ func TestAPopupIsInFrontWhenItIsThePersons(t *testing.T) {
 
 func TestKeysForAnotherProgramDoNotReachTheAgentsPage(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
-	d.agent.Do("ask_human", P{"message": "Watch this", "wait": 0})
-	d.awaitFront("Agent")
-	kit.Background(t, kit.On(d.display, "xev", "-name", "Editor"))
-	d.awaitFront("Editor")
+	d := newWatchedDesk(t)
 	kit.Background(t, kit.On(d.display, "xdotool", "key", "--repeat", "100000", "--delay", "5", "--repeat-delay", "5", "Return"))
 	for n := 1; n <= 8; n++ {
 		d.agent.Click("#count")

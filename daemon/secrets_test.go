@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -87,6 +88,27 @@ func TestAStoredSecretStaysHiddenAfterARestart(t *testing.T) {
 	agent.Go(site.URL).Has("Key [hidden], or [hidden], or [hidden].", "PIN [hidden] of order 173910")
 	agent.Do("get_page_text", nil).Lacks("k7m2", "K7M2", "PIN 7391")
 	agent.Go(site.Other).Has("Key [hidden]", "PIN 7391")
+}
+
+func TestTheBrowsersFilesKeepNothingThatWasTyped(t *testing.T) {
+	t.Parallel()
+	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
+	stop := serve(dir)
+	person := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
+	person.Go(kit.NewSite(t, map[string]string{"/": `<form method=post action=/in><input name=key><button>Go</button></form>`, "/in": "In"}).URL)
+	person.Do("type", P{"selector": "input", "text": "k7m2p9x4w1"})
+	person.Click("button").Has("POST /in 200")
+	stop()
+	err := filepath.WalkDir(string(dir), func(path string, _ fs.DirEntry, err error) error {
+		data, _ := os.ReadFile(path)
+		if bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte("k7m2p9x4w1")) {
+			t.Errorf("%s has it", path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestAnExampleThatIsASecretIsNeverShown(t *testing.T) {

@@ -98,7 +98,10 @@ func (p pin) write(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	path := filepath.Join(dir, pinFile)
+	return replaceFile(filepath.Join(dir, pinFile), data)
+}
+
+func replaceFile(path string, data []byte) error {
 	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
 		return err
 	}
@@ -177,17 +180,6 @@ func (p *profile) switches() []string {
 		switches = append(switches, "--restore-last-session")
 	}
 	return switches
-}
-
-// forgetTabs leaves the restored session with its cookies and no tabs.
-// If it fails, old tabs come back, which is no reason not to start.
-func (p *profile) forgetTabs() {
-	if p.Borrowed {
-		return
-	}
-	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
-		_ = os.RemoveAll(filepath.Join(p.dataDir, "Default", name))
-	}
 }
 
 // awaitRelease lets a browser that is on its way out finish.

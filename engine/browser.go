@@ -74,6 +74,8 @@ type Browser struct {
 	frames    map[protocol.FrameID]*frame
 	downloads map[string]*download
 	spare     target.ID
+	// clockZero is when the clock of its network events began.
+	clockZero time.Time
 	// guarded says that some tabs are kept to certain sites or pages.
 	guarded bool
 	// opener is a tab that has just asked for a new one, which will not name it as its opener.

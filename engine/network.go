@@ -33,6 +33,8 @@ type Request struct {
 	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
 	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
 	RequestBody     string            `json:"request_body,omitempty"`
+	// SentTwice marks a write that the browser sent again by itself, so that the site may have it twice.
+	SentTwice bool `json:"sent_twice,omitempty"`
 
 	id      string
 	session cdp.Session
@@ -42,6 +44,7 @@ type Request struct {
 	epoch                int
 	loading, ended, told bool
 	started, lastData    time.Time
+	departed             time.Time
 	// repeated marks a form that a reload or the history asked for again, and cached an answer that the browser had kept.
 	repeated, cached bool
 	// withheld marks a document that the gate did not let out.
@@ -60,8 +63,10 @@ type (
 		Status  int               `json:"status"`
 		Headers map[string]string `json:"headers"`
 		Cached  bool              `json:"fromDiskCache"`
+		Timing  timing            `json:"timing"`
 	}
 	requestEvent struct {
+		clock
 		ID       string      `json:"requestId"`
 		Loader   string      `json:"loaderId"`
 		Frame    frameID     `json:"frameId"`
@@ -91,7 +96,10 @@ func (s source) onRequest(e requestEvent) {
 		Number: s.requested, Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type),
 		RequestHeaders: e.Request.Headers, RequestBody: e.Request.Body,
 		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader, started: time.Now(),
+		departed: s.departed[e.ID],
 	}
+	delete(s.departed, e.ID)
+	s.browser.syncClock(e.clock)
 	request.repeated = s.repeatsForm(e.Frame, e.Type, e.Request.Method)
 	if s.acting {
 		request.epoch = s.epoch
@@ -99,6 +107,7 @@ func (s source) onRequest(e requestEvent) {
 	if e.Redirect != nil {
 		first := s.request(e.ID)
 		first.Status, first.cached, first.ended, request.epoch = e.Redirect.Status, e.Redirect.Cached, true, first.epoch
+		s.browser.noteRetry(first, e.Redirect)
 		s.witnessRequest(first)
 	}
 	if len(s.requests) >= mostRequests {
@@ -113,6 +122,7 @@ func (s source) onResponse(e requestEvent) {
 	request := s.request(e.ID)
 	request.Status, request.ResponseHeaders, request.session = e.Response.Status, e.Response.Headers, s.session
 	request.cached = e.Response.Cached
+	s.browser.noteRetry(request, e.Response)
 	s.witnessRequest(request)
 }
 
@@ -201,6 +211,8 @@ func (r *Request) label(page string) string {
 
 func (r *Request) outcome() string {
 	switch {
+	case r.SentTwice:
+		return strconv.Itoa(r.Status) + " (the site may have it twice: the connection broke, and the browser sent it again)"
 	case r.Status != 0:
 		return strconv.Itoa(r.Status)
 	case r.ended:

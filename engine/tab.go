@@ -91,6 +91,7 @@ type Tab struct {
 	console       []ConsoleMessage
 	requests      []*Request
 	requested     int
+	departed      map[string]time.Time
 	interceptions []Interception
 	// refusal is why the last top document was stopped.
 	refusal       error

@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/test/kit"
@@ -46,6 +48,24 @@ func (d *depot) withMoods() (hanging <-chan struct{}) {
 	})
 	d.steps("moody", strings.Replace(openForm, "form", "moody", 1), typeTitle, pressSave)
 	return came
+}
+
+func TestAWriteThatTheBrowserSentAgainIsNotDone(t *testing.T) {
+	t.Parallel()
+	d := newDepot(t)
+	var posts atomic.Int32
+	d.site.HandleFunc("/shaky", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && posts.Add(1) == 1 {
+			time.Sleep(500 * time.Millisecond) // The site stores the order, and then falls over.
+			panic(http.ErrAbortHandler)
+		}
+		fmt.Fprint(w, `<!doctype html><link rel=icon href=data:,><form method=post><input name=title><button>Save</button></form>`)
+	})
+	d.steps("shaky", strings.Replace(openForm, "form", "shaky", 1), typeTitle, pressSave)
+	d.c.Fail(action.OutcomeUnknown, "run_workflow", P{"name": "shaky", "vars": P{"title": "one"}}).Has("the site may have it twice")
+	if d.c.Do("run_workflow", P{"name": "shaky", "vars": P{"title": "two"}}); posts.Load() != 3 {
+		t.Errorf("the site had %d posts", posts.Load())
+	}
 }
 
 func TestAWriteWithNoAnswerIsUnknown(t *testing.T) {

@@ -10,6 +10,7 @@ let lastSession = 0;
 
 // The engine reads none of these, and they are a third of what a page's requests cause.
 const UNREAD = /ExtraInfo$|^Page\.downloadProgress|^Network\.(policyUpdated|resourceChangedPriority|requestServedFromCache)/;
+const DEPARTURE = 'Network.requestWillBeSentExtraInfo';
 
 const NO_FILES = 'switch on “Allow access to file URLs” in the extension’s details, on the browser’s page of extensions';
 
@@ -77,6 +78,8 @@ export async function sendTo(sessionId: string, prepare: (tabId: number) => [str
 
 chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, params = {}) => {
   const tab = attached.get(tabId);
+  // Only its moment is of use, and not the cookies in it.
+  if (tab && method === DEPARTURE) return emit(method, { requestId: (params as { requestId: string }).requestId }, sessionId ?? tab.id);
   if (!tab || UNREAD.test(method)) return;
   const named = (params as { sessionId: string }).sessionId;
   if (method === 'Target.attachedToTarget') tab.frames.add(named);

@@ -40,7 +40,7 @@ func isUnanswered(r engine.Request) bool {
 	if strings.Contains(r.Error, "BLOCKED") || strings.Contains(r.Error, "NAME_NOT_RESOLVED") {
 		return false
 	}
-	return r.Status == 0 || r.Status >= http.StatusInternalServerError
+	return r.Status == 0 || r.Status >= http.StatusInternalServerError || r.SentTwice
 }
 
 func isAccepted(r engine.Request) bool { return r.Status > 0 && r.Status < http.StatusBadRequest }
@@ -57,6 +57,11 @@ func requestsAfter(tab *engine.Tab, number int) []engine.Request {
 // doubt is the verdict on a step that was carried out, or OUTCOME_UNKNOWN where the site's answer is missing.
 func (p *Player) doubt(step workflow.Step, verdict error) error {
 	requests := requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests)
+	if slices.ContainsFunc(requests, func(r engine.Request) bool { return r.SentTwice && step.Writes(r, p.before.URL) }) {
+		_ = p.markSent() // It has left, whether or not that can be saved.
+		return action.Errorf(action.OutcomeUnknown, "The connection broke and the browser sent it again, so the site may have it twice.").
+			WithHint("Look on the site before you go on.")
+	}
 	failure := action.AsError(verdict)
 	if failure == nil || !p.Sent {
 		// Only the site's own writes speak against a step that passed, or that just sets a value.

@@ -7,7 +7,7 @@ EXE := $(shell go env GOEXE)
 WINDOW_TAGS := desktop,production,webkit2_41
 TS_PROJECTS := engine/pagejs frontend daemon/testdata build
 SERVICES ?= $(patsubst test/services/%/setup.sh,%,$(wildcard test/services/*/setup.sh))
-QUICK := setup lint drift unit browser e2e
+QUICK := setup lint drift unit browser
 BROWSER_PACKAGES := ./daemon ./gateway
 UNIT_PACKAGES = $$(go list ./... | grep -Ev '^architect-tool/(test/.*|daemon|gateway)$$')
 EXTENSION_PASS := TestTheEngineThroughTheExtension
@@ -15,7 +15,7 @@ SETUP := sh build/setup.sh
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
-.PHONY: run build release test test-all setup lint generate drift unit browser e2e
+.PHONY: run build release test test-all setup lint generate drift unit browser
 .PHONY: test-race test-extension test-upgrade test-install test-services bench bench-replay bench-bulk bench-apps soak
 .NOTPARALLEL:
 
@@ -51,12 +51,9 @@ unit:
 	npm test --silent
 	go test $(UNIT_PACKAGES)
 
-# Each runs two tests at a time, or as many as there are cores.
+# Two packages run side by side, since each has stretches of waiting, and in each two tests at a time.
 browser:
-	go test -count 1 -timeout 20m -skip $(EXTENSION_PASS) $(BROWSER_PACKAGES)
-
-e2e:
-	go test -count 1 -timeout 20m ./test/e2e
+	go test -count 1 -timeout 25m -skip $(EXTENSION_PASS) ./test/e2e $(BROWSER_PACKAGES)
 
 # The end-to-end tests drive a built program, which the race detector would not see into.
 test-race: setup

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -49,6 +50,17 @@ type Strings []string
 
 // FieldsOf describes a struct.
 func FieldsOf[T any]() []Field { return fieldsOf(reflect.TypeFor[T](), nil) }
+
+// results are described once, since many actions share a large one, and each start of the daemon declares them all.
+var results sync.Map
+
+func resultOf(t reflect.Type) []Field {
+	known, found := results.Load(t)
+	if !found {
+		known, _ = results.LoadOrStore(t, fieldsOf(t, nil))
+	}
+	return known.([]Field)
+}
 
 func fieldsOf(t reflect.Type, within []reflect.Type) []Field {
 	fields := []Field{}

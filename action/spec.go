@@ -94,7 +94,7 @@ type None struct{}
 // In may have a method Waits() time.Duration, which is added to the call's deadline.
 func New[In, Out any](spec Spec, handle func(context.Context, *Call, In) (*Out, error)) Action {
 	spec.Params = fieldsOf(reflect.TypeFor[In](), nil)
-	spec.Result = fieldsOf(reflect.TypeFor[Out](), nil)
+	spec.Result = resultOf(reflect.TypeFor[Out]())
 	return Action{Spec: spec, bind: func(params map[string]any) (any, runner, error) {
 		var in In
 		raw, err := json.Marshal(params)

@@ -140,9 +140,21 @@ func (b *Browser) update(change func()) {
 
 func (b *Browser) later(call func()) { b.deferred = append(b.deferred, call) }
 
+// awaitSpare waits for the first tab of a browser that was started for us. It comes late where a session is restored,
+// and that is still sooner than a second one would.
+func (b *Browser) awaitSpare(ctx context.Context) {
+	isDue := b.options.Launched
+	for until := within(ctx, time.Second); isDue && time.Now().Before(until); {
+		if b.update(func() { isDue = b.spare == "" }); isDue && pause(ctx, time.Millisecond) != nil {
+			return
+		}
+	}
+}
+
 // NewTab opens a blank tab in the background.
 func (b *Browser) NewTab(ctx context.Context, id string, owner Owner) (*Tab, error) {
 	var made target.ID
+	b.awaitSpare(ctx)
 	b.update(func() {
 		if info := b.targets[b.spare]; info != nil && b.tabs[b.spare] == nil && isBlank(info.URL) {
 			made, b.tabs[b.spare] = b.spare, b.newTab(b.spare, id, owner)

@@ -46,7 +46,11 @@ func TestAPDFInATabReadsAsItsTextAndSavesAsItsFile(t *testing.T) {
 	site.HandleFunc("POST /once", serve)
 	if extensionDisplay != "" {
 		c.Go(site.URL)
-		c.Try("click", P{"selector": "text=Link"}).Has("PDF")
+		for _, way := range []string{"Link", "Form"} {
+			path := c.Click("text=" + way).Find(`(/\S+\.pdf)`)
+			c.Do("read_file", P{"path": path, "timeout": "2m"}).Has("Sum due 71.20")
+		}
+		c.Try("click", P{"selector": "text=Blob"}).Has("PDF")
 		c.Go(site.URL).Has("Link")
 		return
 	}

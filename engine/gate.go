@@ -53,6 +53,9 @@ func (t *Tab) openGate(session cdp.Session) {
 	if len(t.interceptions) > 0 {
 		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
 	}
+	if t.browser.options.Relayed {
+		patterns = slices.Concat(patterns, documentAnswers)
+	}
 	if t.isStrict() {
 		patterns = slices.Concat(patterns, speculation)
 	}
@@ -156,8 +159,12 @@ type pausedRequest struct {
 }
 
 func (e pausedRequest) isSpeculative() bool {
-	return strings.HasPrefix(e.Request.Headers["Sec-Purpose"], "prefetch") || slices.ContainsFunc(e.Headers, func(h *fetch.HeaderEntry) bool {
-		return strings.EqualFold(h.Name, "Content-Type") && strings.Contains(strings.ToLower(h.Value), "speculationrules")
+	return strings.HasPrefix(e.Request.Headers["Sec-Purpose"], "prefetch") || e.answerHas("Content-Type", "speculationrules")
+}
+
+func (e pausedRequest) answerHas(header, part string) bool {
+	return slices.ContainsFunc(e.Headers, func(h *fetch.HeaderEntry) bool {
+		return strings.EqualFold(h.Name, header) && strings.Contains(strings.ToLower(h.Value), part)
 	})
 }
 
@@ -173,6 +180,8 @@ func (s source) onRequestPaused(e pausedRequest) {
 	switch {
 	case s.isStrict() && e.isSpeculative():
 		s.abort(e)
+	case s.wouldLoseTab(e):
+		s.download(e)
 	case e.Status != 0 || e.Failure != "":
 		send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 	case s.scripts.ending && e.Type == "Document":

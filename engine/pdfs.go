@@ -5,9 +5,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 
 	"architect-tool/engine/cdp"
@@ -43,6 +46,32 @@ const (
 )
 
 func (f *frame) isPDF() bool { return f.mimeType == "application/pdf" && !f.failed }
+
+// The browser takes a tab from an extension when the viewer opens there. So a PDF that an action opens is downloaded instead.
+
+var documentAnswers = []*fetch.RequestPattern{
+	{URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse},
+}
+
+func (s source) wouldLoseTab(e pausedRequest) bool {
+	return s.browser.options.Relayed && s.acting && e.Type == "Document" && e.Frame == s.main.id && e.Status == http.StatusOK &&
+		e.answerHas("Content-Type", "application/pdf")
+}
+
+// download keeps the name that the site has given the file.
+func (s source) download(e pausedRequest) {
+	disposition := &fetch.HeaderEntry{Name: "Content-Disposition", Value: "attachment"}
+	headers := []*fetch.HeaderEntry{disposition}
+	for _, header := range e.Headers {
+		if !strings.EqualFold(header.Name, disposition.Name) {
+			headers = append(headers, header)
+		} else if name := strings.Index(strings.ToLower(header.Value), "filename"); name >= 0 {
+			disposition.Value += "; " + header.Value[name:]
+		}
+	}
+	answer := fetch.ContinueResponseParams{RequestID: e.ID, ResponseCode: http.StatusOK, ResponseHeaders: headers}
+	send(s.session, fetch.ContinueResponse, answer)
+}
 
 func (f *frame) viewer() *frame {
 	for _, child := range f.children {

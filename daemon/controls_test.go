@@ -207,9 +207,14 @@ func TestAListThatGoesBackToItsPrompt(t *testing.T) {
 		`<select id=refusing onchange="say(value + ' is not served')`+options+
 		`<select id=asking onchange="rules.innerHTML += '<label>Sold out. Your email <input></label>'`+options+
 		`<select id=leaving onchange="setTimeout(() => leaving.replaceWith('Not allowed'), 200)`+options+
-		`<select id=late onchange="setTimeout((name) => rules.innerHTML += '<h3>' + name + ' (3)</h3>', 200, value)`+options)
+		`<p><select id=redrawn onchange="end.innerHTML = '<h3>Owner</h3>'; parentNode.innerHTML += ''`+options+`</p>`+
+		`<select id=popular><option>Tea<option>Milk<option>Tea</select>`+
+		`<select id=late onchange="setTimeout((name) => rules.innerHTML += '<h3>' + name + ' (3)</h3>', 200, value)`+options+
+		`<div id=end></div>`)
+	c.Do("select", P{"selector": "#redrawn", "value": "Owner"}).Has("acted on the choice")
 	c.Do("select", P{"selector": "#late", "value": "Owner"}).Has("acted on the choice", "heading")
 	c.Do("select", P{"selector": "#command", "value": "Owner"}).Has("acted on the choice", "textbox")
+	c.Do("select", P{"selector": "#popular", "value": "Tea"})
 	for _, refusing := range []string{"#refusing", "#asking", "#leaving"} {
 		c.Fail(action.ValueRejected, "select", P{"selector": refusing, "value": "Owner"})
 	}

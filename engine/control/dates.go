@@ -29,11 +29,11 @@ func (c *Control) setPicker(ctx context.Context, text string) error {
 		value = readings[0].ISO()
 	}
 	want, err := ask[string](ctx, c, "setPicker", Arguments{"value": value})
-	return c.readBack(ctx, want, err)
+	return c.readBack(ctx, func(now Field) bool { return now.Value == want }, err)
 }
 
 // readBack checks a value that the page's script has just set.
-func (c *Control) readBack(ctx context.Context, want string, err error) error {
+func (c *Control) readBack(ctx context.Context, holds func(Field) bool, err error) error {
 	// Its handlers may have opened a dialog or left the page.
 	if err == nil || fault.KindOf(err) == fault.DialogOpen || errors.Is(err, fault.ErrReplaced) || ctx.Err() != nil {
 		c.page.Changed()
@@ -46,17 +46,12 @@ func (c *Control) readBack(ctx context.Context, want string, err error) error {
 		now, err := c.read(ctx)
 		// A refusal stands, though the field has gone since.
 		after = cmp.Or(now, after)
-		return now == nil || now.Value == want || now.Obeyed, err
+		return now == nil || holds(*now), err
 	})
 	if err != nil || after == nil {
 		return err
 	}
-	// A list may be a menu of commands, such as "Add a filter", which acts and goes back to its prompt.
-	if !c.Filled && after.Value == c.Value && after.Value != want && after.Obeyed {
-		c.page.Say("~ %s acted on the choice, and shows %s again", c.subject, c.shown(after.Value))
-		return nil
-	}
-	if c.holds = func(now Field) bool { return now.Value == want }; !c.holds(*after) {
+	if c.holds = holds; !holds(*after) {
 		return c.rejected(*after)
 	}
 	return nil

@@ -105,9 +105,10 @@ export function isStowed(element: Element, style: CSSStyleDeclaration, box: DOMR
   if (box.width === 0 && style.overflowX !== 'visible' && style.display !== 'inline') return true;
   if (box.width === 0 || (style.position !== 'fixed' && style.position !== 'absolute')) return false;
   const width = visualViewport?.width ?? innerWidth;
-  if (box.right > 0 && box.left < width && box.bottom > 0 && box.top < innerHeight) return false;
+  const isWithinWidth = box.right > 0 && box.left < width;
+  if (isWithinWidth && box.bottom > 0 && box.top < innerHeight) return false;
   if (style.position === 'fixed' || parseFloat(style.top) < -500) return true;
-  if (box.right > 0 && box.left < width) return false;
+  if (isWithinWidth) return false;
   // A carousel's track moves aside, and its slides overflow into view.
   const boxes = style.overflowX === 'visible' ? [box, contentBoxOf(element)].filter((one) => one.width > 0) : [box];
   const side = box.right <= 0 ? 'left' : 'right';

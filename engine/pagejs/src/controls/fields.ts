@@ -1,7 +1,7 @@
 // Describes a control to its driver, readies it for its value, and reads the value back.
 import { isAwaiting, since } from '../activity';
 import { relink } from '../changes';
-import { closest, contains, drawnIn, elementAt, focused, fold, isFrame, isVisible, nextFrame, nextTask, queryAll, quote } from '../dom';
+import { closest, contains, drawnIn, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, quote } from '../dom';
 import { surfaceOf } from '../editors';
 import { isFilled } from '../filled';
 import { arm } from '../guard';
@@ -14,6 +14,7 @@ import { isSensitive, rememberSensitive } from '../sensitive';
 import { isReachable, standInOf } from '../standins';
 import { isChecked, valueOf } from '../state';
 import { Failure, type Line, type Selector } from '../types';
+import { hasObeyed } from './commands';
 import { datePatternOf, monthNames } from './dates';
 import { controlOf, isLocked, isTextInput, kindOf, mayOpenList, offersList, partsIn, type Control, type Kind } from './kinds';
 import { partsWith, unitOf } from './parts';
@@ -104,20 +105,6 @@ export function current(id: number): Element | undefined {
 
 type Effect = 'replaced' | 'obeyed';
 
-/** What a menu of commands adds to a page: a part or a field that is called as the choice is. */
-function countParts(choice: string): number {
-  const isChoice = (text: string) => text.startsWith(choice) && !/\p{L}/u.test(text.slice(choice.length));
-  const captionOf = (one: Element) => fold(one.ariaLabel ?? one.getAttribute('placeholder') ?? one.textContent);
-  return queryAll('h1, h2, h3, h4, h5, h6, legend, label, [role=heading], input, textarea')
-    .filter((one) => isChoice(captionOf(one)) && isVisible(one) && !one.closest('dialog, [role$=dialog], [role=alert]')).length;
-}
-
-let command = { choice: '', parts: Infinity };
-
-export function noteCommand(label: string): void {
-  command = { choice: fold(label), parts: countParts(fold(label)) };
-}
-
 /** Reads a field after the page has had its turn to change it. Nothing comes back if it is gone. */
 export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promise<(Field & Record<Effect, boolean>) | null> {
   const before = nodeOf(id);
@@ -125,8 +112,7 @@ export async function readBack({ id, kind }: { id: number; kind?: Kind }): Promi
   const element = current(id);
   if (!element) return null;
   const replaced = element !== before || !before.isConnected;
-  const isReset = kind === 'select' && !replaced && !isFilled(element);
-  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, obeyed: isReset && countParts(command.choice) > command.parts };
+  return { ...stateOf({ element, kind }, { id, name: '' }), replaced, obeyed: hasObeyed(id, element) };
 }
 
 export const notePopups = ({ id, open }: { id: number; open?: boolean }) => noteShown(resolve(id).element, !!open);

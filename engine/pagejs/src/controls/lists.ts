@@ -1,7 +1,7 @@
 // Chooses among the options of a select, a list of the page's own, or a group of buttons.
 import { closest, contains, drawnIn, focused, fold, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
 import { drawnChoices } from '../drawn';
-import { isFilled, radiosWith } from '../filled';
+import { radiosWith } from '../filled';
 import { lineOf } from '../lines';
 import { isDrawnSelected } from '../looks';
 import { nameOf } from '../names';
@@ -12,7 +12,8 @@ import { isReachable, standInOf } from '../standins';
 import { isChecked } from '../state';
 import { Failure, type Line } from '../types';
 import { boxOf, chipsOf } from './chips';
-import { announce, approach, current, noteCommand } from './fields';
+import { noteChoice } from './commands';
+import { announce, approach, current } from './fields';
 import { controlsIn, isCalled, isLocked, isTextInput, kindOf } from './kinds';
 import { fitting, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';
@@ -31,7 +32,8 @@ function described(element: Element): Option {
   // The name of an icon in it is no part of its label.
   const isWordier = !!text && name !== text && name.includes(text) && !element.hasAttribute('aria-label');
   const label = (star && String(star)) || (isWordier ? text : name) || text || nearbyText(element);
-  return { element, label, value: element.getAttribute('value') ?? element.getAttribute('data-value') };
+  const value = element instanceof HTMLOptionElement ? element.value : element.getAttribute('value');
+  return { element, label, value: value ?? element.getAttribute('data-value') };
 }
 
 function missing(options: Option[], wanted: string): Failure {
@@ -47,7 +49,7 @@ function pick(elements: Element[], wanted: string, whole?: boolean): Option {
   const found = fitting(options, wanted, whole);
   if (!found.length) throw missing(options, wanted);
   if (found.length > 1) {
-    const named = found.slice(0, 8).map(({ label, value }) => quote(label) + (value ? ` (value ${quote(value)})` : ''));
+    const named = found.slice(0, 8).map(({ label, value }) => quote(label) + (value && value !== label ? ` (value ${quote(value)})` : ''));
     const hint = 'Give a label or a value that only one of them has.';
     throw new Failure('AMBIGUOUS', `That fits ${found.length} options of {target}: ${named.join(', ')}.`, hint);
   }
@@ -73,7 +75,7 @@ export async function selectNative({ id, values, whole, append }: Choice): Promi
   const options = [...select.options];
   const chosen = values.map((value) => pick(options, value, whole).element as HTMLOptionElement);
   if (append && select.multiple) chosen.push(...select.selectedOptions);
-  if (!isFilled(select)) noteCommand(chosen[0]?.label ?? '');
+  noteChoice(id, select, chosen[0]?.label ?? '');
   select.focus({ preventScroll: true });
   if (select.multiple) for (const option of options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;

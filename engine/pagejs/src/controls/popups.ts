@@ -19,6 +19,8 @@ const shown = (root?: Element, limit?: number) =>
 
 export const layerAround = (element: Element) => closest(element, (outer) => /absolute|fixed/.test(getComputedStyle(outer).position));
 
+const floatsApart = (element: Element, control: Element) => !contains(layerAround(element) ?? control, control);
+
 /** The widest layer around an element that floats apart from a control. */
 export function outermostLayer(element: Element, control: Element): Element | undefined {
   const layer = layerAround(element);
@@ -27,12 +29,8 @@ export function outermostLayer(element: Element, control: Element): Element | un
 
 /** Notes what shows now. If the control is open already, what floats apart from it may be its own. */
 export function noteShown(control: Element, isOpen: boolean): void {
-  const floats = (element: Element) => {
-    const layer = layerAround(element);
-    return !!layer && !contains(layer, control);
-  };
   const all = shown();
-  earlier = new WeakSet(isOpen ? all.filter((element) => !floats(element)) : all);
+  earlier = new WeakSet(isOpen ? all.filter((element) => !floatsApart(element, control)) : all);
   earlierCount = all.length;
   earlierTop = control.getBoundingClientRect().top;
   sample = undefined;
@@ -42,8 +40,8 @@ export function noteShown(control: Element, isOpen: boolean): void {
 function wasOutOfView(element: Element, control: Element): boolean {
   const { top, bottom } = element.getBoundingClientRect();
   const scrolled = control.getBoundingClientRect().top - earlierTop;
-  const floats = !contains(layerAround(element) ?? control, control);
-  const isOwn = floats || contains(parentOf(control) ?? control, element) || closest(element, (outer) => since.added.has(outer));
+  const isBeside = floatsApart(element, control) || contains(parentOf(control) ?? control, element);
+  const isOwn = isBeside || closest(element, (outer) => since.added.has(outer));
   return !isOwn && (bottom - scrolled <= 0 || top - scrolled >= innerHeight);
 }
 
@@ -62,7 +60,7 @@ export function broughtUp(control: Element, root?: Element): Element[] {
 
 /** Notes what floats beside the control and did not before, and says whether anything does. */
 export function rememberPopup(control: Element, found = broughtUp(control)): boolean {
-  const floating = found.find((element) => !contains(layerAround(element) ?? control, control));
+  const floating = found.find((element) => floatsApart(element, control));
   if (floating) sample = outermostLayer(floating, control);
   return !!floating;
 }

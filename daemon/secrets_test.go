@@ -90,12 +90,12 @@ func TestAStoredSecretStaysHiddenAfterARestart(t *testing.T) {
 	agent.Go(site.Other).Has("Key [hidden]", "PIN 7391")
 }
 
-func TestTheBrowsersFilesKeepNothingThatWasTyped(t *testing.T) {
+func TestTheBrowsersFilesKeepNoSecretThatWasTyped(t *testing.T) {
 	t.Parallel()
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := serve(dir)
 	person := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
-	site := kit.NewSite(t, map[string]string{"/": `<form method=post action=/in><input name=key><button>Go</button></form>`, "/in": "In"})
+	site := kit.NewSite(t, map[string]string{"/": `<form method=post action=/in><input name=api_key><button>Go</button></form>`, "/in": "In"})
 	person.Go(site.URL)
 	person.Do("type", P{"selector": "input", "text": "k7m2p9x4w1"})
 	person.Click("button").Has("POST /in 200")

@@ -95,7 +95,7 @@ func AppWindow(_ context.Context, o Options, url string) (*Process, error) {
 		return nil, err
 	}
 	if !profileIsOpen(p.dataDir) {
-		p.keepNoTraces()
+		p.blockSessionFiles()
 	}
 	return spawn(p.command(o, appSwitches, "--app="+url), p, o.Log)
 }
@@ -109,7 +109,7 @@ func claimProfile(ctx context.Context, o Options) (*profile, error) {
 	if err := p.awaitRelease(ctx); err != nil {
 		return nil, err
 	}
-	p.keepNoTraces()
+	p.blockSessionFiles()
 	return p, nil
 }
 

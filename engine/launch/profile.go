@@ -98,10 +98,7 @@ func (p pin) write(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return replaceFile(filepath.Join(dir, pinFile), data)
-}
-
-func replaceFile(path string, data []byte) error {
+	path := filepath.Join(dir, pinFile)
 	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
 		return err
 	}
@@ -180,6 +177,19 @@ func (p *profile) switches() []string {
 		switches = append(switches, "--restore-last-session")
 	}
 	return switches
+}
+
+// blockSessionFiles keeps the browser from saving its tabs, with all that was typed in them. No switch does that, so a file takes
+// their folder's place. The restored session then has its cookies and no tabs. A failure is no reason not to start.
+func (p *profile) blockSessionFiles() {
+	folder := filepath.Join(p.dataDir, "Default")
+	if p.Borrowed || os.MkdirAll(folder, 0o700) != nil {
+		return
+	}
+	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
+		_ = os.RemoveAll(filepath.Join(folder, name))
+		_ = os.WriteFile(filepath.Join(folder, name), nil, 0o600)
+	}
 }
 
 // awaitRelease lets a browser that is on its way out finish.

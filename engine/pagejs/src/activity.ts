@@ -2,7 +2,7 @@
 import { answers, questions, type Pending, type Question, type Source } from './channel';
 import { closest, nextFrame, parentOf } from './dom';
 import { outdateLook } from './hosts';
-import { rememberSensitive } from './sensitive';
+import { keepOutOfHistory, rememberSensitive } from './sensitive';
 import { forgetMessages, noteMessage, watchForToast } from './toasts';
 
 const LONGEST_ANIMATION = 1500;
@@ -107,6 +107,7 @@ export function watch(root: Document | ShadowRoot): void {
   for (const type of ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend']) {
     root.addEventListener(type, markDirty, { capture: true, passive: true });
   }
+  root.addEventListener('input', keepOutOfHistory, true);
   root.addEventListener('invalid', onInvalid, true);
 }
 

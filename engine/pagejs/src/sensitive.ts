@@ -103,6 +103,14 @@ export function isSensitive(element: Element): boolean {
   return looksIt;
 }
 
+/** The browser keeps what is sent from a text field, unencrypted, to suggest it again. This asks it not to. */
+export function keepOutOfHistory({ target }: Event): void {
+  const field = target as Field;
+  if (field.localName === 'input' && field.type !== 'password' && field.autocomplete !== 'off' && isSensitive(field)) {
+    field.autocomplete = 'off';
+  }
+}
+
 /** Those of some fields that hold a secret. It runs at every call, so an ordinary field is judged once for each value. */
 export function holdingSecrets(fields: Iterable<Element>): Field[] {
   return ([...fields] as Field[]).filter((field) => {

@@ -27,6 +27,8 @@ type Shot struct {
 	FullPage bool
 	// Refs draws each control's ref on it.
 	Refs bool
+	// Numbered draws 1, 2 and so on at the controls that have these refs.
+	Numbered []string
 	// Large lifts the limits that a model needs. JPEG asks for that format.
 	Large, JPEG bool
 }
@@ -55,11 +57,9 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Pi
 		if err != nil {
 			return nil, err
 		}
-		var marked []outline.Entry
-		if shot.Refs {
-			if marked, err = p.inspect(ctx, map[bool]string{true: "page", false: "viewport"}[shot.FullPage]); err != nil {
-				return nil, err
-			}
+		marked, err := p.marked(ctx, shot)
+		if err != nil {
+			return nil, err
 		}
 		body := &outline.Body{Flat: true, Entries: slices.Concat(p.leftOut(ctx, shot), marked)}
 		return body, picture.encode(data, shot, func(canvas draw.Image) {
@@ -68,11 +68,30 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (r *Report, picture Pi
 			}
 			for _, e := range marked {
 				box := e.Line.Bounds
-				mark(canvas, image.Rectangle{corner(box[0], box[1]), corner(box[0]+box[2], box[1]+box[3])}, e.Document.Ref(e.Line.ID))
+				mark(canvas, image.Rectangle{corner(box[0], box[1]), corner(box[0]+box[2], box[1]+box[3])}, shot.labelOf(e))
 			}
 		})
 	})
 	return r, picture, err
+}
+
+// marked are the controls that get a label in the picture.
+func (p *Page) marked(ctx context.Context, shot Shot) ([]outline.Entry, error) {
+	if !shot.Refs && len(shot.Numbered) == 0 {
+		return nil, nil
+	}
+	all, err := p.inspect(ctx, map[bool]string{true: "page", false: "viewport"}[shot.FullPage])
+	return slices.DeleteFunc(all, func(e outline.Entry) bool { return shot.labelOf(e) == "" }), err
+}
+
+func (s Shot) labelOf(e outline.Entry) string {
+	ref := e.Document.Ref(e.Line.ID)
+	if at := slices.Index(s.Numbered, ref); at >= 0 {
+		return fmt.Sprintf(" %d ", at+1)
+	} else if s.Refs {
+		return ref
+	}
+	return ""
 }
 
 // capture gives a PNG of an area in CSS pixels, with scale pixels for each of those.

@@ -85,6 +85,7 @@ var tabEvents = map[string]handler[source]{
 	network.RequestWillBeSent.Method:         on(source.onRequest),
 	network.ResponseReceived.Method:          on(source.onResponse),
 	fetch.AuthRequired.Method:                on(source.onAuthRequired),
+	network.WebSocketFrameSent.Method:        on(source.onSocketMessage),
 	network.DataReceived.Method:              on(source.onData),
 	network.LoadingFinished.Method:           on(source.onRequestEnded),
 	network.LoadingFailed.Method:             on(source.onRequestEnded),

@@ -53,6 +53,9 @@ func (t *Tab) openGate(session cdp.Session) {
 	if len(t.interceptions) > 0 {
 		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
 	}
+	if t.writeRule != nil {
+		patterns = slices.Concat(patterns, scriptRequests)
+	}
 	if t.browser.options.Relayed {
 		patterns = slices.Concat(patterns, documentAnswers)
 	}
@@ -196,6 +199,10 @@ func (s source) abort(e pausedRequest) {
 	send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonAborted})
 }
 
+func (s source) block(e pausedRequest) {
+	send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient})
+}
+
 func (s source) answer(e pausedRequest, answer Answer) {
 	headers := []*fetch.HeaderEntry{{Name: "Content-Type", Value: answer.ContentType}, {Name: "Access-Control-Allow-Origin", Value: "*"}}
 	send(s.session, fetch.FulfillRequest, fetch.FulfillRequestParams{
@@ -209,7 +216,7 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 	if f := s.browser.frames[e.Frame]; f != nil && e.Type != "Document" {
 		site = f.site()
 	}
-	headers, mayResend := s.headersFor(e), s.resendRule(e)
+	headers, mayResend, writeRule := s.headersFor(e), s.resendRule(e), s.writeRule
 	s.browser.later(func() {
 		var err error
 		if e.Type == "Document" {
@@ -224,7 +231,7 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 				s.refused(url, framed, err)
 			})
 			s.abort(e)
-		} else if !s.intercepted(e, interceptions, site) {
+		} else if !s.heldWrite(e, writeRule) && !s.intercepted(e, interceptions, site) {
 			send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID, Headers: headers})
 		}
 	})
@@ -248,7 +255,7 @@ func (s source) intercepted(e pausedRequest, interceptions []Interception, site 
 		switch {
 		case !MatchURL(rule.Pattern, e.Request.URL):
 		case rule.Answer == nil:
-			send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient})
+			s.block(e)
 			return true
 		case rule.Answer.May(site):
 			s.answer(e, *rule.Answer)

@@ -90,6 +90,8 @@ type Tab struct {
 	dragged       *input.DragData
 	console       []ConsoleMessage
 	requests      []*Request
+	writeRule     func(Request) bool
+	lastMessage   time.Time
 	requested     int
 	departed      map[string]time.Time
 	interceptions []Interception

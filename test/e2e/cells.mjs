@@ -136,6 +136,6 @@ scene('a blank line of a form is not known by its buttons', async (me) => {
     }
     await page.getByText('Order').click();
   });
-  assert.deepEqual(taught.variables.map(({ name }) => name), ['item', 'item_2']);
+  assert.deepEqual(taught.variables.map(({ name }) => name), ['item', 'second_item']);
   assert.deepEqual(await replay(me, site, taught, { Nails: 'Bolts', Glue: 'Tape' }), ['/did Bolts,,Tape,']);
 });

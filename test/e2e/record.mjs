@@ -259,7 +259,7 @@ scene('several runs tell constants from variables', async (me) => {
   assert.deepEqual(await replay(me, site, first, {}, { firm: 'Quartz Tools' }), ['/did Main,10,Quartz Tools']);
 
   const second = await me.teach('pay', site.url, show('25', 'Quartz'), { total_runs: 2 });
-  assert.deepEqual(second.variables.map(({ name, example }) => [name, example]), [['amount', '25'], ['item', 'Quartz Tools']]);
+  assert.deepEqual(second.variables.map(({ name, example }) => [name, example]), [['amount', '25'], ['row_to_pay', 'Quartz Tools']]);
   assert.deepEqual(await replay(me, site, second, { 25: '70', 'Quartz Tools': 'Harbour Freight' }), ['/did Main,70,Harbour Freight']);
   const shared = await me.use('analyze_traces', { task: 'pay' });
   assert.deepEqual([shared.candidate_step_counts, shared.common_target_tuples.map(({ name, seen_in_runs }) => `${name} ${seen_in_runs}`)], [[4, 4], ['Account 2', 'Amount 2', 'Pay 2']]);

@@ -32,6 +32,11 @@ func TestOutcomesAreLikeTheDemonstrations(t *testing.T) {
 	node(install(t), "outcomes.mjs")
 }
 
+func TestRepairsAndHeldWrites(t *testing.T) {
+	t.Parallel()
+	node(install(t), "repairs.mjs")
+}
+
 func TestGesturesBecomeOperations(t *testing.T) {
 	t.Parallel()
 	node(install(t), "operations.mjs")

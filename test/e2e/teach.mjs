@@ -99,6 +99,7 @@ mood.redesigned = true;
 await run({ Message: 'Second', Plant: 'Sunflower' });
 await paused.getByRole('img').waitFor();
 await paused.getByText('Place order').first().waitFor();
+await paused.getByRole('button', { name: /By bicycle/ }).waitFor();
 await check('t6-paused');
 await paused.getByRole('img').click();
 await check('t6-picture');

@@ -18,14 +18,18 @@ interface Props {
 
 const VALUES: Record<string, string> = { navigate: 'Address', type: 'What it types', select: 'What it chooses', set_files: 'Where the file is' };
 
+const partNote = (others: string[]) =>
+  `Keep only the words that you will give at each run${others.length ? `, or use ${others.map((text) => `“${text}”`).join(' or ')}` : ''}.`;
+
 export function StepDialog({ shown, index, change, onClose }: Props & { index: number }) {
   const { name, workflow, variables } = shown;
-  const [step, { text, picked, checks = [] }] = [workflow.steps[index], shown.sentences[index]];
+  const [step, { text, picked, others = [], checks = [] }] = [workflow.steps[index], shown.sentences[index]];
   const old = valueOf(step);
   const isAsked = /^\{\{[^{}]*\}\}$/.test(old ?? '');
   const [value, setText] = useState(old);
   const [valueLabel, setValueLabel] = useState<string>();
   const [pickedLabel, setPickedLabel] = useState<string>();
+  const [part, setPart] = useState(picked);
   const [dropped, setDropped] = useState<number[]>([]);
   const submit = async () => {
     if (value !== old || valueLabel || dropped.length) {
@@ -35,7 +39,7 @@ export function StepDialog({ shown, index, change, onClose }: Props & { index: n
         if (valueLabel) askForValue(draft, index, valueLabel);
       });
     }
-    if (pickedLabel) await call('make_variable', { name, step: index + 1, variable: nameFor(workflow, pickedLabel) });
+    if (pickedLabel) await call('make_variable', { name, step: index + 1, variable: nameFor(workflow, pickedLabel), part });
   };
   const ask = (what: string, label: string | undefined, set: (label?: string) => void) => (
     <>
@@ -50,6 +54,9 @@ export function StepDialog({ shown, index, change, onClose }: Props & { index: n
       {value !== undefined && !old!.includes('{{') && ask('this', valueLabel, setValueLabel)}
       {isAsked && <p class="note">Its value is asked for at each run. To change that, look under “What it asks for”.</p>}
       {picked && ask(`something in place of “${picked}”`, pickedLabel, setPickedLabel)}
+      {pickedLabel !== undefined && (
+        <Field label="The part that tells it from the others" required value={part!} onChange={setPart} note={partNote(others)} />
+      )}
       {checks.length > 0 && (
         <fieldset class="stack">
           <legend>Afterwards it checks that</legend>

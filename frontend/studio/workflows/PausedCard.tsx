@@ -16,6 +16,7 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.work && run.code !== 'NEEDS_HUMAN') return ['It goes on from where it is, and sends nothing twice.', [['Go on', {}]]];
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
   if (run.asks) return ['It will remember your answer.', [['No, always that one', { follows: false }], ['Yes', { follows: true }]]];
+  if (run.held) return ['Nothing was sent. Put the page right, then try again.', [['Send it anyway', { anyway: true }], ['Try again', {}]]];
   if (run.unlike) {
     const ways: Way[] = [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]];
     ways.push(['Success now looks like this', { skip: true, worked: true }]);
@@ -28,12 +29,28 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   return ['Point at the right thing, and it will remember.', [['Try again', {}], ['Point at it', { point: true }]]];
 }
 
+/** The elements that come nearest, with the numbers that they have in the picture. */
+function Candidates({ run, choose }: { run: Run; choose(selector: string): void }) {
+  if (!run.candidates?.length || run.pointing || run.sent) return null;
+  return (
+    <div class="bar wrap candidates" role="group" aria-label="Is it one of these?">
+      <span class="note">Is it one of these?</span>
+      {run.candidates.map(({ ref, name, place }, index) => (
+        <button key={ref} onClick={() => choose(ref)}>
+          <span class="number">{index + 1}</span> <bdi>{name || 'No name'}</bdi> {place && <bdi class="note">{place}</bdi>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 export function PausedCard({ run }: { run: Run }) {
   const { run_id, workflow: name = '', step = 1, steps } = run;
   const { run: attempt, busy, error } = useAttempt();
   const { value: shown } = useLive(() => call('studio_workflow', { name }));
   const recorded = shown?.workflow.steps[step - 1];
   const [advice, ways] = choicesFor(run, !recorded || (recorded.target ? recorded.target.kind !== 'dialog' : !!recorded.params?.selector));
+  const resume = (params: Way[1]) => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted));
   const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'}${run.total ? '' : ` at step ${step} of ${steps}`}`;
   return (
     <div class="card paused" role="group" aria-label={title}>
@@ -43,6 +60,7 @@ export function PausedCard({ run }: { run: Run }) {
           <strong>{title}</strong>
           <Whereabouts run={run} variables={shown?.variables} />
         </p>
+        <Candidates run={run} choose={(selector) => resume({ selector })} />
         <div class="bar wrap end">
           <span class="advice grow">{advice}</span>
           <div class="bar">
@@ -52,7 +70,7 @@ export function PausedCard({ run }: { run: Run }) {
                 key={label}
                 class={index === ways.length - 1 && !run.sent && !run.asks ? 'primary' : ''}
                 aria-disabled={busy}
-                onClick={() => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted))}
+                onClick={() => resume(params)}
               >
                 {label}
               </button>

@@ -24,7 +24,8 @@ function replaceVariable(draft: Workflow, name: string, by: (key: string, at: nu
 function usesOf({ steps }: Workflow, name: string): string[] {
   const keys: string[] = [];
   replaceVariable({ steps }, name, (key) => (keys.push(key), ''));
-  return keys;
+  // That a write had its value is no reason to ask for one.
+  return keys.filter((key) => key !== 'carries');
 }
 
 /** Makes an edit, and drops the variables that it left unused. */

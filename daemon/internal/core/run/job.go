@@ -52,6 +52,8 @@ type Outcome struct {
 	Asks bool
 	// Unlike says that a step ended in a new way, which could be learned.
 	Unlike bool
+	// Held says that a write was kept from leaving.
+	Held bool
 	// Watch runs beside a paused run until that goes on or ends. It may be nil.
 	Watch func(context.Context)
 }

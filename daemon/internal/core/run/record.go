@@ -44,7 +44,7 @@ func (r *Record) Conclude(o Outcome) {
 		r.Halt, r.Sentence = Halt{}, ""
 	case o.Status == Paused:
 		r.Halt = Halt{
-			Code: o.Code, Reason: o.Reason, Hint: o.Hint, Candidates: o.Candidates, Asks: o.Asks, Unlike: o.Unlike,
+			Code: o.Code, Reason: o.Reason, Hint: o.Hint, Candidates: o.Candidates, Asks: o.Asks, Unlike: o.Unlike, Held: o.Held,
 			Sent: r.Sent, Screenshot: r.Screenshot, Since: time.Now(),
 		}
 	default:

@@ -49,11 +49,12 @@ type Run struct {
 type Halt struct {
 	Code       action.Code `json:"code,omitempty"`
 	Reason     string      `json:"reason,omitempty"`
-	Candidates []Candidate `json:"candidates,omitempty" doc:"The elements that come nearest."`
+	Candidates []Candidate `json:"candidates,omitempty" doc:"The elements that come nearest, as they are numbered in the picture."`
 	Screenshot string      `json:"screenshot,omitempty" doc:"The path of a picture of the page."`
 	Sent       bool        `json:"sent,omitempty" doc:"The step's input was sent, so it is not repeated unasked."`
 	Asks       bool        `json:"asks,omitempty" doc:"The reason ends with a question, which resume_run answers with follows."`
 	Unlike     bool        `json:"unlike,omitempty" doc:"The step ended in a new way, which resume_run keeps with worked."`
+	Held       bool        `json:"held,omitempty" doc:"Its write was kept from leaving. resume_run lets it out with anyway."`
 	Pointing   bool        `json:"pointing,omitempty" doc:"The person is being asked to point at the element."`
 	Since      time.Time   `json:"since,omitzero"`
 	Hint       string      `json:"hint,omitempty"`

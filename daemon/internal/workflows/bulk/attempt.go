@@ -40,6 +40,9 @@ func (w *worker) newAttempt(index int, it item) *attempt {
 
 func (a *attempt) hasSent() bool { return a.firstWrite > 0 }
 
+// mayHaveWritten is hasSent for an attempt that has failed, when it is known what its input did.
+func (a *attempt) mayHaveWritten() bool { return a.hasSent() && !a.HasNotWritten() }
+
 func (a *attempt) play(ctx context.Context, it item) error {
 	w := a.worker
 	if err := a.claim(run.ItemResult{}); err != nil {
@@ -135,12 +138,12 @@ func (a *attempt) claim(state run.ItemResult) error {
 	return halted("Another run has sent it.")
 }
 
-func (a *attempt) failedWith(failure *action.Error) run.ItemResult {
+func (a *attempt) failedWith(failure *action.Error, sent bool) run.ItemResult {
 	message := a.worker.Policy.Hide(strings.SplitN(failure.Message, "\n", 2)[0])
 	if a.Step > 0 {
 		message = fmt.Sprintf("Step %d, %s: %s", a.Step, a.Sentence, message)
 	}
 	return run.ItemResult{
-		Status: failed, Code: failure.Code, Message: message, Outputs: a.Outputs, Sent: a.hasSent(), Refused: a.hasSent() && a.WasTurnedDown(),
+		Status: failed, Code: failure.Code, Message: message, Outputs: a.Outputs, Sent: sent, Refused: sent && a.WasTurnedDown(),
 	}
 }

@@ -83,10 +83,11 @@ var (
 
 // judge fills in the ending of an attempt that failed, and says how often in all such an item may be tried again.
 func (w *worker) judge(ctx context.Context, a *attempt, failure *action.Error, end *ending) (retries int) {
-	sent := a.hasSent()
 	interrupted := ctx.Err() != nil || slices.Contains(interruptions, failure.Code)
 	tabLost := a.HasLostPage() || slices.Contains(tabLosses, failure.Code)
 	end.browserLost = w.hasLostBrowser(ctx)
+	// What a tab or a browser did as it was lost may not have been heard of.
+	sent := a.mayHaveWritten() || a.hasSent() && (tabLost || end.browserLost)
 	if tabLost || end.browserLost {
 		w.Sessions.CloseTabs(ctx, w.place.session, w.tab)
 		w.tab = ""
@@ -103,7 +104,7 @@ func (w *worker) judge(ctx context.Context, a *attempt, failure *action.Error, e
 		w.atLogin = a.Player
 		w.mu.Unlock()
 	}
-	end.ItemResult = a.failedWith(failure)
+	end.ItemResult = a.failedWith(failure, sent)
 	wasCutShort := interrupted || tabLost || replay.IsInconclusive(failure.Code)
 	switch {
 	case sent && (wasCutShort || a.LostAnAnswer()):

@@ -7,6 +7,7 @@ package match
 
 import (
 	"cmp"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -206,6 +207,48 @@ func (t *Target) Vary(name string) {
 		t.Name, t.Rivals = "{{"+name+"}}", nil
 	}
 }
+
+// Texts are those that could name the record which was picked, [Target.Picked] first.
+func (t Target) Texts() []string {
+	if len(t.Row) == 0 {
+		return []string{t.Name}
+	}
+	return slices.Concat(t.Row, t.Details)
+}
+
+// Narrow has the target know its record by one of its texts, or by some words of one. It is false if it has none such.
+func (t *Target) Narrow(part string) bool {
+	texts := t.Texts()
+	for _, fit := range []string{"", "words"} {
+		at := slices.IndexFunc(texts, func(text string) bool { return fits(text, part, fit) })
+		switch {
+		case at < 0:
+			continue
+		case len(t.Row) == 0:
+			t.Name = part
+		default:
+			// A button may be called after its row.
+			t.Name, t.Row = strings.Replace(t.Name, t.Row[0], part, 1), []string{part}
+		}
+		if t.Fit = cmp.Or(fit, t.Fit); at > 0 {
+			t.Under = ""
+		}
+		return true
+	}
+	return false
+}
+
+// IsSameControl reports whether two targets were made of one element, though at different times.
+func (t Target) IsSameControl(other Target) bool {
+	lasting := func(t Target) []any {
+		place := []any{t.Row, t.Outer, t.Within, t.Dialog, t.Question, t.Frame, t.Order}
+		return append(place, t.Kind, t.Role, t.Name, hooksOf(t.Looks), t.Looks.Label, t.Looks.Icon, t.Looks.Marks)
+	}
+	return reflect.DeepEqual(lasting(t), lasting(other))
+}
+
+// Icon is a plain word for what a control with no wording shows, or "".
+func (t Target) Icon() string { return cmp.Or(signsOf(t.Name, t.Looks)...) }
 
 // IsDropdown reports whether a press on the target opens a list of choices.
 func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combobox" }

@@ -252,7 +252,7 @@ func compile(last *trace, earlier []*trace, planned bool) *workflow.Workflow {
 	}
 	for i, step := range w.Steps {
 		if differs[i] && step.Target != nil && step.Action != "type" && step.Action != "select" && step.Target.Picked() != "" {
-			w.Vary(i, w.NameFor(step.Target.Under, "item"))
+			w.Vary(i, w.NameForPick(i))
 		}
 	}
 	if w.Start() == "about:blank" && len(w.Steps) > 1 {

@@ -182,9 +182,13 @@ func (l *lesson) press(e event) {
 }
 
 func (l *lesson) takeRequest(e event) {
-	e.Carries = e.Method != http.MethodGet && slices.ContainsFunc(l.trace.events, func(earlier event) bool {
-		return workflow.Carries(e.Sent, earlier.Values...)
-	})
+	for _, earlier := range l.trace.events {
+		for _, value := range earlier.Values {
+			if e.Method != http.MethodGet && !slices.Contains(e.Carried, value) && workflow.Carries(e.Sent, value) {
+				e.Carried = append(e.Carried, value)
+			}
+		}
+	}
 	e.Sent = ""
 	l.trace.requests = append(l.trace.requests[max(0, len(l.trace.requests)+1-mostEvents):], e)
 }

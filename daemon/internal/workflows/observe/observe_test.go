@@ -69,8 +69,10 @@ func TestStepsAndVariables(t *testing.T) {
 		"an item of a dropdown":    {[]event{click("combobox", "Country"), appears("Norway"), click("treeitem", "Norway")}, "click click", "country=Norway"},
 		"an item of a tree":        {[]event{click("treeitem", "Europe"), appears("Norway"), click("treeitem", "Norway")}, "click click", ""},
 		"a dropdown's search box":  {[]event{click("combobox", "Country"), typed("", "Norw")}, "click type", "country=Norw"},
-		"typing in a code editor":  {[]event{click("generic", "Code"), key("ControlOrMeta+a"), atCaret("one"), key("Enter"), atCaret("two")}, "click press_key insert_text press_key insert_text", "value=one value_2=two"},
 		"the press that places it": {[]event{click("generic", "Code"), atCaret("one")}, "click insert_text", "value=one"},
+
+		"typing in a code editor": {[]event{click("generic", "Code"), key("ControlOrMeta+a"), atCaret("one"), key("Enter"), atCaret("two")},
+			"click press_key insert_text press_key insert_text", "value=one second_value=two"},
 	} {
 		w := compile(traceOf(c.events...), nil, false)
 		var steps, variables []string

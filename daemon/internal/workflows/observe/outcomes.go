@@ -20,7 +20,7 @@ func isAcceptedPost(request event) bool {
 
 // isWrite tells a site's own server on another host from its statistics, which are only ever posted.
 func isWrite(post event, page string) bool {
-	return workflow.IsSameSite(post.URL, page) || post.Carries || post.Method != http.MethodPost
+	return workflow.IsSameSite(post.URL, page) || len(post.Carried) > 0 || post.Method != http.MethodPost
 }
 
 // outcomesOf is what came of a deed, if it wrote.
@@ -32,6 +32,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived)}
 	for _, post := range d.posts {
 		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
+		write.Carries = w.variablesIn(post)
 		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
 			outcome.Writes = append(outcome.Writes, write)
 		}
@@ -48,6 +49,15 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		outcome.Says, outcome.Proved = nil, true
 	}
 	return []workflow.Outcome{outcome}
+}
+
+func (w *draft) variablesIn(post event) (placeholders []string) {
+	for _, v := range w.values {
+		if slices.Contains(post.Carried, v.Text) {
+			placeholders = append(placeholders, "{{"+v.Name+"}}")
+		}
+	}
+	return placeholders
 }
 
 // dataAt are the words that a page may have from the values, the picked rows and the day.

@@ -34,8 +34,8 @@ type event struct {
 	Snapshot string   `json:"snapshot,omitempty"`
 	// Listed are those of the added lines that are in a list's rows.
 	Listed []string `json:"listed,omitempty"`
-	// Carries says that a request had a value which the person had entered.
-	Carries bool `json:"carries,omitempty"`
+	// Carried are the values in a request that the person had entered.
+	Carried []string `json:"carried,omitempty"`
 }
 
 // meta is meta.json.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/workflow"
@@ -17,7 +18,7 @@ import (
 // markSent saves that the step in hand may change something.
 func (p *Player) markSent() error {
 	if p.unsent == nil {
-		p.unsent = map[*engine.Tab]int{}
+		p.unsent, p.firstInput = map[*engine.Tab]int{}, time.Now()
 		for _, tab := range p.engines {
 			p.unsent[tab] = tab.Requested()
 		}
@@ -31,13 +32,15 @@ func IsInconclusive(code action.Code) bool {
 }
 
 // mayCarryInput reports whether a request could have stored something. A link or a form may do so with GET.
-func mayCarryInput(r engine.Request) bool { return r.Type == "document" || r.IsPosted() }
+func mayCarryInput(r engine.Request) bool {
+	return (r.Type == "document" || r.IsPosted()) && !r.WasHeld()
+}
 
 // isUnanswered reports whether a request may have arrived, and nothing says what came of it. A server or a gateway can
 // fail after the record is stored. Even a refused connection proves nothing, because the browser sends a request
 // again by itself when a connection that it had used before breaks.
 func isUnanswered(r engine.Request) bool {
-	if strings.Contains(r.Error, "BLOCKED") || strings.Contains(r.Error, "NAME_NOT_RESOLVED") {
+	if r.WasHeld() || strings.Contains(r.Error, "NAME_NOT_RESOLVED") {
 		return false
 	}
 	return r.Status == 0 || r.Status >= http.StatusInternalServerError || r.SentTwice

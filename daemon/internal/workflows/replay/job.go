@@ -122,6 +122,10 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 	if outcome.Unlike = p.Sent && p.outcome != nil && outcome.Code == action.RunHalted; outcome.Unlike {
 		outcome.Hint += ` If that is how the site now tells of success, add "worked":true to skip, and later runs will know it.`
 	}
+	if outcome.Held = p.held && !p.Sent; outcome.Held {
+		outcome.Hint = fmt.Sprintf(`Nothing was sent in this step. Put the page right, then use resume_run {"run_id":%q}. `+
+			`If the person wants it sent as it is, add "anyway":true.`, j.handle.ID)
+	}
 	switch outcome.Code {
 	case action.ConfirmationRequired:
 		outcome.Hint = strings.Replace(failure.Hint, "repeat this", "use resume_run", 1)

@@ -43,7 +43,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
 	}
 	for _, request := range page.Requests() {
-		if request.Number > p.before.requests && request.IsPosted() && !strings.Contains(request.Error, "BLOCKED") {
+		if request.Number > p.before.requests && request.IsPosted() && !request.WasHeld() {
 			write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
 			seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
 		}
@@ -101,13 +101,13 @@ type ending struct {
 // they have put it right by hand, and what was seen was no success.
 func (p *Player) learnOutcome(teacher action.Caller) {
 	tab := p.engines[p.tabID(p.current().Tab)]
-	if p.outcome == nil || slices.ContainsFunc(requestsAfter(tab, p.outcome.requests), func(r engine.Request) bool { return r.IsPosted() }) {
+	if p.outcome == nil || slices.ContainsFunc(requestsAfter(tab, p.outcome.requests), isPosted) {
 		return
 	}
 	seen := p.outcome.Seen
 	seen.Lasting = slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return p.replays.Policy.Hide(line) != line })
-	p.teach(teacher, p.Step-1, func(step *workflow.Step) string {
-		step.Learn(seen.Outcome())
+	p.teach(teacher, p.Step-1, func(w *workflow.Workflow) string {
+		w.Steps[p.Step-1].Learn(seen.Outcome())
 		return fmt.Sprintf("Learned another way in which step %d ends well", p.Step)
 	})
 }

@@ -27,7 +27,11 @@ func (p *Player) photograph(ctx context.Context, call *action.Call, step workflo
 		if now, err := page.Survey(ctx, nil); err != nil || now.Exposed {
 			return os.ErrPermission
 		}
-		_, picture, err := page.Screenshot(ctx, engine.Shot{JPEG: true})
+		shot := engine.Shot{JPEG: true}
+		for _, candidate := range p.candidates {
+			shot.Numbered = append(shot.Numbered, candidate.Ref)
+		}
+		_, picture, err := page.Screenshot(ctx, shot)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"maps"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
@@ -45,6 +46,10 @@ type Player struct {
 	outdated []int
 	// unsent is the number of each tab's last request before the run first sent something.
 	unsent map[*engine.Tab]int
+	// firstInput is when that was.
+	firstInput time.Time
+	// held says that a write of the step in hand was kept from leaving.
+	held bool
 	// before is the page before the step in hand, and correction what was pointed out for it.
 	before     pageState
 	correction *correction
@@ -67,6 +72,8 @@ type correction struct {
 type guidance struct {
 	selector    string
 	retry, skip bool
+	// asItIs lets out a write that was held.
+	asItIs bool
 	// teacher is who named the element.
 	teacher action.Caller
 }

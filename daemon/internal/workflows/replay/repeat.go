@@ -14,15 +14,15 @@ import (
 
 // onlySets reports whether doing a step twice is the same as doing it once.
 func onlySets(step workflow.Step) bool {
-	commits := slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" })
+	writes := awaitsWrite(step)
 	switch action.Fold(step.Action) {
 	case "type", "fillform":
-		return !commits && !isSet(step, "submit") && !isSet(step, "append")
+		return !writes && !isSet(step, "submit") && !isSet(step, "append")
 	case "select", "check", "hover", "dismiss", "setfiles", "extract", "waitfor":
-		return !commits
+		return !writes
 	}
 	// A choice from a list of the page's own, and the press that opens it.
-	return !commits && step.Target != nil && (step.Target.Role == "option" || step.Target.Looks.Opens) && step.Action == "click"
+	return !writes && step.Target != nil && (step.Target.Role == "option" || step.Target.Looks.Opens) && step.Action == "click"
 }
 
 // setsValue reports whether a step only gives a control a value, whatever the page then does.

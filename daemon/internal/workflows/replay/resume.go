@@ -46,7 +46,7 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 		_ = j.handle.Update(func(r *run.Record) { r.Pointing = true }) // It is of no use after a restart.
 		j.handle.Watch(j.pointingWatcher(p))
 	} else {
-		j.launch(p, guidance{in.Selector, in.Retry, in.Skip, call.Caller})
+		j.launch(p, guidance{selector: in.Selector, retry: in.Retry, skip: in.Skip, asItIs: in.Anyway && record.Held, teacher: call.Caller})
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/secret"
-	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/engine/outline"
@@ -19,12 +18,17 @@ import (
 
 // step does one step, unless it was sent before, and checks it.
 func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
-	step, until := p.Flow.Steps[index], time.Now().Add(p.Timeout)
+	step, writes := p.Flow.Steps[index], &watch{off: told.asItIs}
 	if asksPerson(step) {
 		return p.ask(step, told)
 	}
+	return p.endWatch(step, writes, p.carryOut(ctx, call, index, sent, told, writes))
+}
+
+func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance, writes *watch) error {
+	step := p.Flow.Steps[index]
 	if !sent {
-		if sent, err := p.attempt(ctx, call, step, told, until); !sent {
+		if sent, err := p.attempt(ctx, call, step, told, writes); !sent {
 			return err
 		}
 	}
@@ -43,12 +47,13 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 }
 
 // attempt sends a step, again if it was refused and that may pass. Without an error, a step that was not sent is skipped.
-func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time) (bool, error) {
-	for attempt := 0; ; attempt++ {
+func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.Step, told guidance, writes *watch) (bool, error) {
+	for attempt, until := 0, time.Now().Add(p.Timeout); ; attempt++ {
 		params, err := p.aim(ctx, call, step, told, until)
 		if params == nil {
 			return false, err
 		}
+		p.watchWrites(step, writes)
 		reply, err := p.send(ctx, call, step, params)
 		if err != nil {
 			return false, err
@@ -223,19 +228,18 @@ func (p *Player) learn(index int) {
 	if p.correction = nil; taught == nil {
 		return
 	}
-	p.teach(taught.teacher, index, func(step *workflow.Step) string {
-		if step.Target == nil {
-			delete(step.Params, "selector")
-			step.Target = &taught.target
-		} else {
-			step.Learned = append([]match.Target{taught.target}, step.Learned[:min(len(step.Learned), 4)]...)
-		}
+	p.teach(taught.teacher, index, func(w *workflow.Workflow) string {
+		w.LearnTarget(index, taught.target)
 		return fmt.Sprintf("Learned the element of step %d", index+1)
 	})
+	// Its later steps may use the same control.
+	if p.Flow.Steps[index].Target != nil {
+		p.Flow.LearnTarget(index, taught.target)
+	}
 }
 
-// teach changes a step in the workflow's file, if that still has it and the teacher may. change gives a note for the history.
-func (p *Player) teach(teacher action.Caller, index int, change func(*workflow.Step) string) {
+// teach changes the workflow's file, if that still has the step and the teacher may. change gives a note for the history.
+func (p *Player) teach(teacher action.Caller, index int, change func(*workflow.Workflow) string) {
 	if p.replays.Library.MayChange(teacher, p.Flow.Name) != nil {
 		return
 	}
@@ -244,7 +248,7 @@ func (p *Player) teach(teacher action.Caller, index int, change func(*workflow.S
 			return "", fmt.Errorf("step %d has been edited since", index+1)
 		}
 		w.SignedBy(teacher)
-		return change(&w.Steps[index]), nil
+		return change(w), nil
 	})
 	if err != nil {
 		p.replays.Log.Warn("a workflow did not learn from its run", "workflow", p.Flow.Name, "error", err)

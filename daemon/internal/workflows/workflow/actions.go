@@ -130,6 +130,7 @@ type varyInput struct {
 	Named
 	Step     int    `json:"step" doc:"From 1." is:"positional"`
 	Variable string `json:"variable,omitempty" doc:"Its name." is:"positional"`
+	Part     string `json:"part,omitempty" doc:"What names the record: some words of what was picked, or another text of its row."`
 }
 
 type siteInput struct {
@@ -293,7 +294,11 @@ func (l *Library) vary(_ context.Context, call *action.Call, in varyInput) (*Sho
 		if w.Variable(in.Variable) != nil {
 			return "", action.Errorf(action.BadRequest, "%s has a variable %s already.", w.Name, in.Variable).WithHint("Give another name.")
 		}
-		name := w.NameFor(cmp.Or(in.Variable, w.Steps[in.Step-1].Target.Under), "item")
+		if texts := w.Steps[in.Step-1].Target.Texts(); in.Part != "" && !w.narrow(in.Step-1, in.Part) {
+			return "", action.Errorf(action.BadRequest, "Step %d shows no %.80q.", in.Step, in.Part).
+				WithHint("Give whole words of one of %q.", texts)
+		}
+		name := w.NameFor(in.Variable, w.NameForPick(in.Step-1))
 		w.Vary(in.Step-1, name)
 		w.SignedBy(call.Caller)
 		return fmt.Sprintf("Made step %d ask for {{%s}}", in.Step, name), l.MayChange(call.Caller, w.Name)

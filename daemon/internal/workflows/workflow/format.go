@@ -249,38 +249,11 @@ func (w *Workflow) NameFor(label, fallback string) string {
 	}
 	name := stem
 	for n := 2; w.Variable(name) != nil || isReturned(name, w.Steps); n++ {
-		name = fmt.Sprintf("%s_%d", stem, n)
+		if name = fmt.Sprintf("%s_%d", stem, n); n-2 < len(ordinals) {
+			name = ordinals[n-2] + "_" + stem
+		}
 	}
 	return name
 }
 
-// Vary makes a variable of the text that a step picked, there and wherever later steps use that text.
-func (w *Workflow) Vary(index int, name string) {
-	w.Variables = append(w.Variables, Variable{Name: name, Example: w.Steps[index].Target.Picked()})
-	w.follow(index, name)
-}
-
-// follow has a step, and those after it, pick by a variable what it picked by a text.
-func (w *Workflow) follow(index int, name string) {
-	picked := w.Steps[index].Target.Picked()
-	value := []match.Value{{Name: name, Text: picked}}
-	for _, step := range w.Steps[index:] {
-		targets := []*match.Target{step.Target, step.To}
-		for i := range step.Learned {
-			targets = append(targets, &step.Learned[i])
-		}
-		for _, target := range slices.DeleteFunc(targets, func(t *match.Target) bool { return t == nil }) {
-			if target.Picked() == picked {
-				target.Vary(name)
-			} else if target.Kind == "dialog" {
-				target.Name = match.Generalise(target.Name, value)
-			}
-			target.Within, target.Question = match.Generalise(target.Within, value), match.Generalise(target.Question, value)
-		}
-		for i, check := range step.Expect {
-			if strings.HasPrefix(check.Kind, "text_") && !strings.Contains(check.Value, "{{") {
-				step.Expect[i].Value = match.Generalise(check.Value, value)
-			}
-		}
-	}
-}
+var ordinals = strings.Fields("second third fourth fifth sixth seventh eighth ninth tenth")

@@ -38,6 +38,7 @@ type Write struct {
 	Path      string   `json:"path" doc:"With * for its data."`
 	Elsewhere bool     `json:"elsewhere,omitempty" doc:"It goes to another site."`
 	Doubtful  bool     `json:"doubtful,omitempty" doc:"It may be only the site's statistics, so a run need not make it."`
+	Carries   []string `json:"carries,omitempty" doc:"The variables whose values it had."`
 	Status    int      `json:"status"`
 	Flags     []string `json:"flags,omitempty" doc:"The keys of its answer, with their verdicts."`
 }

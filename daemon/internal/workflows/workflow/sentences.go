@@ -14,6 +14,7 @@ type Sentence struct {
 	Text   string   `json:"text"`
 	Checks []string `json:"checks,omitempty" doc:"What is checked afterwards."`
 	Picked string   `json:"picked,omitempty" doc:"The text in it that make_variable would turn into a variable."`
+	Others []string `json:"others,omitempty" doc:"Other texts of its row, which could name the record instead."`
 	// Question is open until answer_question settles it.
 	Question string `json:"question,omitempty" doc:"What the demonstration could not tell of it."`
 }
@@ -23,8 +24,8 @@ func (w *Workflow) Sentences() []Sentence {
 	sentences := make([]Sentence, len(w.Steps))
 	for i, step := range w.Steps {
 		sentences[i].Text, sentences[i].Question = step.Sentence(), w.Ask(step)
-		if step.Target != nil {
-			sentences[i].Picked = step.Target.Picked()
+		if step.Target != nil && step.Target.Picked() != "" {
+			sentences[i].Picked, sentences[i].Others = step.Target.Picked(), step.Target.Texts()[1:]
 		}
 		var signs []string
 		for _, check := range step.Expect {
@@ -64,8 +65,8 @@ func phrase(t *match.Target, selector any) string {
 	text := "the " + cmp.Or(nouns[t.Kind], "button")
 	if name := cmp.Or(t.Name, t.Looks.Label, t.Looks.Title); len(match.Words(name)) > 0 {
 		text = quoted(name)
-	} else if len(t.Looks.Marks) > 0 && t.Kind == "press" {
-		text = "the " + quoted(strings.Join(t.Looks.Marks[:min(2, len(t.Looks.Marks))], " ")) + " button"
+	} else if icon := t.Icon(); icon != "" && t.Kind == "press" {
+		text = "the " + icon + " button"
 	}
 	if len(t.Row) > 0 && text != quoted(t.Row[0]) {
 		text += " in the row of " + quoted(t.Row[0])

@@ -1,0 +1,91 @@
+package replay
+
+import (
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// Which of a run's steps write, and what their writes may carry.
+
+// commits reports whether a step wrote when it was shown.
+func commits(step workflow.Step) bool {
+	return len(step.Outcomes) > 0 || awaitsWrite(step)
+}
+
+func awaitsWrite(step workflow.Step) bool {
+	return slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" })
+}
+
+// watch is the check on the writes of the step in hand.
+type watch struct {
+	off  bool
+	stop func()
+	// missed is the swap for want of which a write was held.
+	missed atomic.Pointer[workflow.Swap]
+}
+
+// watchWrites holds any write of a step that has a value of the demonstration's in the place of the run's.
+func (p *Player) watchWrites(step workflow.Step, w *watch) {
+	swaps, tab, page := p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
+	if len(swaps) == 0 || tab == nil || w.off || w.stop != nil {
+		return
+	}
+	w.stop = tab.CheckWrites(func(write engine.Request) bool {
+		at := slices.IndexFunc(swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(write, page) })
+		if at >= 0 {
+			w.missed.Store(&swaps[at])
+		}
+		return at < 0
+	})
+}
+
+// endWatch gives the step's verdict, which a write that was held overrules.
+func (p *Player) endWatch(step workflow.Step, w *watch, verdict error) error {
+	if w.stop != nil {
+		w.stop()
+	}
+	missed := w.missed.Load()
+	if p.held = missed != nil; !p.held {
+		return verdict
+	}
+	p.outcome = nil
+	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
+		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
+	}
+	return unsure("The page tried to send the old value of {{%s}}, from when the task was shown. That was held back.", missed.Variable)
+}
+
+func isPosted(r engine.Request) bool { return r.IsPosted() }
+
+// HasNotWritten reports whether the run ended on its way to the first step that writes, and nothing has left on the way.
+func (p *Player) HasNotWritten() bool {
+	done := max(p.Step-1, 0)
+	if p.Sent {
+		done++
+	}
+	if !slices.ContainsFunc(p.Flow.Steps[done:], commits) || slices.ContainsFunc(p.Flow.Steps[:done], mayWrite) {
+		return false
+	}
+	for _, tab := range p.engines {
+		// A tab forgets its oldest requests.
+		if tab.LastMessage().After(p.firstInput) || !tab.Remembers(p.unsent[tab]) {
+			return false
+		}
+	}
+	values := slices.Collect(maps.Values(p.Values))
+	return !slices.ContainsFunc(p.sentSince(), func(r engine.Request) bool {
+		isOwn := func(step workflow.Step) bool { return step.Writes(r, p.before.URL) }
+		return r.IsPosted() && (slices.ContainsFunc(p.Flow.Steps, isOwn) || workflow.Carries(r.RequestBody, values...))
+	})
+}
+
+// mayWrite is false only for a step that was seen not to write, or that cannot.
+func mayWrite(step workflow.Step) bool {
+	wasShown := step.Target != nil && step.Target.Looks.Tag != "" && action.Fold(step.Action) != "handledialog"
+	return commits(step) || !wasShown && !IsRepeatable(step)
+}

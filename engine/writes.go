@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+)
+
+// What a tab sends to change something can be checked at the gate before it leaves.
+
+var scriptRequests = []*fetch.RequestPattern{
+	{URLPattern: "*", ResourceType: network.ResourceTypeXHR},
+	{URLPattern: "*", ResourceType: network.ResourceTypeFetch},
+}
+
+// CheckWrites lets out only the writes that mayLeave allows, until done is called.
+func (t *Tab) CheckWrites(mayLeave func(Request) bool) (done func()) {
+	set := func(rule func(Request) bool) {
+		t.browser.update(func() {
+			t.writeRule = rule
+			for _, session := range t.sessions() {
+				t.openGate(session)
+			}
+		})
+	}
+	set(mayLeave)
+	return func() { set(nil) }
+}
+
+// heldWrite fails a write that the rule refuses, and says whether it did.
+func (s source) heldWrite(e pausedRequest, mayLeave func(Request) bool) bool {
+	write := Request{Method: e.Request.Method, URL: e.Request.URL, RequestBody: e.Request.Body}
+	if mayLeave == nil || write.Method == http.MethodGet || mayLeave(write) {
+		return false
+	}
+	if e.Type == "Document" {
+		s.browser.update(func() { s.request(e.Network).withheld = true })
+		s.abort(e)
+	} else {
+		s.block(e)
+	}
+	return true
+}
+
+// WasHeld reports whether the request was kept from leaving.
+func (r *Request) WasHeld() bool { return r.withheld || strings.Contains(r.Error, "BLOCKED") }
+
+func (s source) onSocketMessage(protocol.Empty) { s.lastMessage = time.Now() }
+
+// LastMessage is when the tab last sent anything on a socket.
+func (t *Tab) LastMessage() time.Time { return locked(t, func() time.Time { return t.lastMessage }) }
+
+// Remembers reports whether [Tab.Requests] still has all those after the numbered one.
+func (t *Tab) Remembers(number int) bool {
+	return locked(t, func() bool {
+		first := slices.IndexFunc(t.requests, func(r *Request) bool { return r.Number > number })
+		return t.requested == number || first >= 0 && len(t.requests)-first == t.requested-number
+	})
+}

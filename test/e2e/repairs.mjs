@@ -1,0 +1,75 @@
+// What a run does about a page that is no longer as it was shown, and what the person can do about that.
+import assert from 'node:assert/strict';
+import { post, replay, scene, texts } from '../support/scenes.mjs';
+import { fill, siteWith } from '../support/stage.mjs';
+
+scene('a write with the value of the demonstration is held back', async (me) => {
+  const kept = '<input type=hidden id=kept name=firm value="Acme Ltd">';
+  const senders = {
+    form: (field) => `<form method=post action=/did>${field}${kept}<button>Order</button></form>`,
+    script: (field) => `${field}${kept}<button onclick="${post("'firm=' + kept.value")}">Order</button>`,
+  };
+  for (const [name, page] of Object.entries(senders)) {
+    const site = await siteWith({ '/': page('<label>Firm <input oninput="kept.value = value"></label>') });
+    const taught = await me.teach(name, site.url, async (tab) => {
+      await fill(tab.getByLabel('Firm'), 'Acme Ltd');
+      await tab.getByText('Order').click();
+    });
+    assert.deepEqual(await replay(me, site, taught, { 'Acme Ltd': 'Bolt' }), ['/did firm=Bolt']);
+    site.pages['/'] = page('<label>Firm <input></label>');
+    site.posts.length = 0;
+    const { error, result } = await me.attempt('run_workflow', { name, vars: { firm: 'Bolt' }, timeout: '1s' });
+    assert.deepEqual([error?.code, result.held, result.sent, site.posts], ['RUN_HALTED', true, undefined, []], error?.message);
+    await me.use('resume_run', { run_id: result.run_id, anyway: true });
+    assert.match(site.posts.join(), /^\/did firm=Acme.Ltd$/);
+  }
+});
+
+scene('one repair mends every step that uses the control', async (me) => {
+  const page = (label) => `<label>Line <input id=line></label><button onclick="${post('line.value')}; line.value = ''">${label}</button>`;
+  const site = await siteWith({ '/': page('Append') });
+  const taught = await me.teach('lines', site.url, async (tab) => {
+    for (const line of ['First', 'Second']) {
+      await fill(tab.getByLabel('Line'), line);
+      await tab.getByText('Append').click();
+    }
+  });
+  assert.deepEqual(taught.variables.map(({ name }) => name), ['line', 'second_line']);
+  site.pages['/'] = page('Enqueue');
+  site.posts.length = 0;
+  const { result } = await me.attempt('run_workflow', { name: 'lines', vars: { line: 'One', second_line: 'Two' }, timeout: '1s' });
+  await me.use('resume_run', { run_id: result.run_id, selector: result.candidates.find(({ name }) => name === 'Enqueue').ref });
+  assert.deepEqual(site.posts, ['/did One', '/did Two']);
+  assert.deepEqual(await replay(me, site, taught), ['/did First', '/did Second']);
+});
+
+scene('the person chooses the part of a row that names its record', async (me) => {
+  const rows = [['INV-17 of Maple', 'North'], ['INV-170 of Quartz', 'South'], ['INV-9 of Quartz', 'East']].map(([bill, depot]) =>
+    `<tr><td>${bill}<td>${depot}<td><button class="js-hook-a btn-sm" onclick="${post(`'${bill}'`)}">&nbsp;</button>`);
+  const site = await siteWith({ '/': `<table>${rows.join('')}</table>` });
+  const taught = await me.teach('bills', site.url, (tab) => tab.getByRole('button').nth(1).click());
+  assert.deepEqual(texts(taught), ['Click the button in the row of “INV-170 of Quartz”']);
+  assert.equal((await me.attempt('make_variable', { name: 'bills', step: 2, part: 'INV-1' })).error?.code, 'BAD_REQUEST');
+  await me.use('make_variable', { name: 'bills', step: 2, variable: 'bill', part: 'INV-170' });
+  assert.deepEqual(await replay(me, site, taught, {}, { bill: 'INV-17' }), ['/did INV-17 of Maple']);
+  await me.use('undo_workflow', { name: 'bills' });
+  await me.use('make_variable', { name: 'bills', step: 2, variable: 'depot', part: 'South' });
+  assert.deepEqual(await replay(me, site, taught, {}, { depot: 'East' }), ['/did INV-9 of Quartz']);
+});
+
+scene('a row that failed on its way to the first write has sent nothing', async (me) => {
+  const page = (opening) => `<button onclick="${opening}; order.hidden = false">New order</button>
+    <div id=order hidden><label>Size <select id=size><option>Small<option>Large</select></label>
+    <button onclick="${post('size.value')}">Order</button></div>`;
+  const site = await siteWith({ '/': page('') });
+  await me.teach('sizes', site.url, async (tab) => {
+    await tab.getByText('New order').click();
+    await tab.getByLabel('Size').press('ArrowDown');
+    await tab.getByText('Order', { exact: true }).click();
+  });
+  const failure = async (size) =>
+    (await me.attempt('dispatch', { script: 'sizes', items: [{ vars: { size } }], timeout: '1s', retries: 0 })).result.unfinished[0];
+  assert.equal((await failure('Huge')).sent, undefined);
+  site.pages['/'] = page(post("'draft'"));
+  assert.equal((await failure('Vast')).sent, true);
+});

@@ -34,6 +34,10 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request, caller action.Ca
 		write(w, http.StatusOK, wait(time.Duration(min(seconds, longPoll.Seconds())*float64(time.Second))))
 		return
 	}
+	// What happens once the client has heard that the stream is open must be in it.
+	if after == events.Now {
+		after = wait(0).Next
+	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for fmt.Fprint(w, ": open\n\n"); http.NewResponseController(w).Flush() == nil && r.Context().Err() == nil; {
 		page := wait(longPoll)

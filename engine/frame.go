@@ -235,7 +235,7 @@ func (s source) commit(f *frame, document *protocol.Frame) {
 	if f.parent != nil {
 		return
 	}
-	s.dialog, s.chooser, s.cursors, s.alerted, s.printing = nil, nil, nil, false, false
+	s.dialog, s.chooser, s.cursors, s.writeRule, s.alerted, s.printing = nil, nil, nil, nil, false, false
 	s.released = s.released || !f.failed && !isBlank(f.url)
 	url, failed := f.url, f.failed
 	s.browser.later(func() {

@@ -18,7 +18,7 @@ var scriptRequests = []*fetch.RequestPattern{
 	{URLPattern: "*", ResourceType: network.ResourceTypeFetch},
 }
 
-// CheckWrites lets out only the writes that mayLeave allows, until done is called.
+// CheckWrites lets out only the writes that mayLeave allows, until done is called or the tab leaves its page.
 func (t *Tab) CheckWrites(mayLeave func(Request) bool) (done func()) {
 	set := func(rule func(Request) bool) {
 		t.browser.update(func() {
@@ -38,8 +38,8 @@ func (s source) heldWrite(e pausedRequest, mayLeave func(Request) bool) bool {
 	if mayLeave == nil || write.Method == http.MethodGet || mayLeave(write) {
 		return false
 	}
+	s.browser.update(func() { s.request(e.Network).withheld = true })
 	if e.Type == "Document" {
-		s.browser.update(func() { s.request(e.Network).withheld = true })
 		s.abort(e)
 	} else {
 		s.block(e)
@@ -48,7 +48,7 @@ func (s source) heldWrite(e pausedRequest, mayLeave func(Request) bool) bool {
 }
 
 // WasHeld reports whether the request was kept from leaving.
-func (r *Request) WasHeld() bool { return r.withheld || strings.Contains(r.Error, "BLOCKED") }
+func (r *Request) WasHeld() bool { return r.withheld || strings.Contains(r.Error, "BLOCKED_BY_CLIENT") }
 
 func (s source) onSocketMessage(protocol.Empty) { s.lastMessage = time.Now() }
 

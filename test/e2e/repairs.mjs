@@ -22,6 +22,7 @@ scene('a write with the value of the demonstration is held back', async (me) => 
     assert.deepEqual([error?.code, result.held, result.sent, site.posts], ['RUN_HALTED', true, undefined, []], error?.message);
     await me.use('resume_run', { run_id: result.run_id, anyway: true });
     assert.match(site.posts.join(), /^\/did firm=Acme.Ltd$/);
+    assert.match((await replay(me, site, taught, { 'Acme Ltd': 'Bolt' })).join(), /Acme/);
   }
 });
 

@@ -106,9 +106,9 @@ export function isSensitive(element: Element): boolean {
 /** The browser keeps what is sent from a text field, unencrypted, to suggest it again. This asks it not to. */
 export function keepOutOfHistory({ target }: Event): void {
   const field = target as Field;
-  if (field.localName === 'input' && field.type !== 'password' && field.autocomplete !== 'off' && isSensitive(field)) {
-    field.autocomplete = 'off';
-  }
+  // One that says what it holds is known to the browser, and must stay known to us.
+  if (field.localName !== 'input' || field.type === 'password' || AUTOCOMPLETE.test(field.autocomplete)) return;
+  if (field.autocomplete !== 'off' && isSensitive(field)) field.autocomplete = 'off';
 }
 
 /** Those of some fields that hold a secret. It runs at every call, so an ordinary field is judged once for each value. */

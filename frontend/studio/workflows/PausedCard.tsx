@@ -16,7 +16,9 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.work && run.code !== 'NEEDS_HUMAN') return ['It goes on from where it is, and sends nothing twice.', [['Go on', {}]]];
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
   if (run.asks) return ['It will remember your answer.', [['No, always that one', { follows: false }], ['Yes', { follows: true }]]];
-  if (run.held) return ['Nothing was sent. Put the page right, then try again.', [['Send it anyway', { anyway: true }], ['Try again', {}]]];
+  if (run.held) {
+    return ['Nothing was sent. Put the page right, then try again.', [['Always send it so', { anyway: true }], ['Try again', {}]]];
+  }
   if (run.unlike) {
     const ways: Way[] = [['Do it again', { retry: true }], ['It worked, go on', { skip: true }]];
     ways.push(['Success now looks like this', { skip: true, worked: true }]);

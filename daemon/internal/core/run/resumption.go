@@ -12,7 +12,7 @@ type Resumption struct {
 	Retry    bool           `json:"retry,omitempty" doc:"Do a step again that was sent. For a dispatch: the items that failed before they sent anything."`
 	Items    []int          `json:"items,omitempty" doc:"For a dispatch: the numbers of items to do again, even if they were sent."`
 	Budget   int            `json:"action_budget,omitempty" doc:"For a dispatch: a new total."`
-	Anyway   bool           `json:"anyway,omitempty" doc:"Send a write that was held, as it is." is:"rare"`
+	Anyway   bool           `json:"anyway,omitempty" doc:"Send a write that was held as it is, in later runs too." is:"rare"`
 	Skip     bool           `json:"skip,omitempty" doc:"Take the step as done."`
 	Worked   bool           `json:"worked,omitempty" doc:"With skip: it did work, so an outcome like this one counts as done from now on."`
 	Follows  *bool          `json:"follows,omitempty" doc:"The answer to the question at which it paused."`

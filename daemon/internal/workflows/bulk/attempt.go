@@ -40,9 +40,6 @@ func (w *worker) newAttempt(index int, it item) *attempt {
 
 func (a *attempt) hasSent() bool { return a.firstWrite > 0 }
 
-// mayHaveWritten is hasSent for an attempt that has failed, when it is known what its input did.
-func (a *attempt) mayHaveWritten() bool { return a.hasSent() && !a.HasNotWritten() }
-
 func (a *attempt) play(ctx context.Context, it item) error {
 	w := a.worker
 	if err := a.claim(run.ItemResult{}); err != nil {

@@ -86,8 +86,8 @@ func (w *worker) judge(ctx context.Context, a *attempt, failure *action.Error, e
 	interrupted := ctx.Err() != nil || slices.Contains(interruptions, failure.Code)
 	tabLost := a.HasLostPage() || slices.Contains(tabLosses, failure.Code)
 	end.browserLost = w.hasLostBrowser(ctx)
-	// What a tab or a browser did as it was lost may not have been heard of.
-	sent := a.mayHaveWritten() || a.hasSent() && (tabLost || end.browserLost)
+	// What a tab did as it was lost, or hung, may not have been heard of.
+	sent := a.hasSent() && (tabLost || end.browserLost || replay.IsInconclusive(failure.Code) || !a.HasNotWritten())
 	if tabLost || end.browserLost {
 		w.Sessions.CloseTabs(ctx, w.place.session, w.tab)
 		w.tab = ""

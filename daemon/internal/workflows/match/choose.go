@@ -49,7 +49,9 @@ func (t Target) Choose(page engine.Survey) Verdict {
 		agreeing = slices.DeleteFunc(agreeing, func(j judged) bool { return j.Guarded || likeness(t.Looks.Fellows, j.Looks.Fellows) <= 0.5 })
 	}
 	if len(agreeing) == 0 {
-		return Verdict{Reason: t.whyAbsent(all), Candidates: nearest(all), Absent: true}
+		// The same control of another record is no candidate.
+		inRecord := slices.DeleteFunc(slices.Clone(all), func(j judged) bool { return j.record == differs && ownRow(j.Sight) >= 0 })
+		return Verdict{Reason: t.whyAbsent(all), Candidates: nearest(inRecord), Absent: true}
 	}
 	best := agreeing[0]
 	equals := slices.DeleteFunc(slices.Clone(agreeing), func(j judged) bool { return j.rank() < best.rank() })

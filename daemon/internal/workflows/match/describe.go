@@ -200,10 +200,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 		t.Row, t.Details = nil, nil
 	}
 	if len(t.Row) > 0 {
-		key := fillIn(t.Row[0], values)
-		if at := slices.IndexFunc(level.Cells, func(cell engine.Cell) bool { return shows(cell.Runs, key, t.Fit) }); at >= 0 {
-			t.Under = level.Cells[at].Heading
-		}
+		t.noteColumns(level.Cells, values)
 	}
 	// "Delete Alice" in one release is "Delete" in the next, and the row says whose it is.
 	if t.Name != "" && len(t.Row) > 0 {
@@ -217,6 +214,21 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 				keys, _ = keysOf(outer)
 			}
 			t.Outer = append(t.Outer, keys[:min(1, len(keys))]...)
+		}
+	}
+}
+
+func (t *Target) noteColumns(cells []engine.Cell, values []Value) {
+	headingOf := func(text string) string {
+		if at := slices.IndexFunc(cells, func(cell engine.Cell) bool { return shows(cell.Runs, text, t.Fit) }); at >= 0 {
+			return cells[at].Heading
+		}
+		return ""
+	}
+	t.Under, t.Columns = headingOf(fillIn(t.Row[0], values)), map[string]string{}
+	for _, text := range t.Texts()[1:] {
+		if heading := headingOf(text); heading != "" {
+			t.Columns[text] = heading
 		}
 	}
 }

@@ -43,7 +43,8 @@ type Target struct {
 	Cell      bool     `json:"cell,omitempty" doc:"It is the cell of a table, and its name is that of its column."`
 	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
-	Looks engine.Looks `json:"looks,omitzero"`
+	Columns map[string]string `json:"columns,omitempty" doc:"The headings of the columns that have its other texts."`
+	Looks   engine.Looks      `json:"looks,omitzero"`
 
 	// These say which parts came from variables, and so are data to be found to the letter.
 	nameVaries, rowVaries, withinVaries bool
@@ -202,7 +203,7 @@ func (t Target) asksOtherwise(s engine.Sight) bool {
 func (t *Target) Vary(name string) {
 	if len(t.Row) > 0 {
 		t.Name = Generalise(t.Name, []Value{{name, t.Row[0]}})
-		t.Row, t.Details = []string{"{{" + name + "}}"}, nil
+		t.Row, t.Details, t.Columns = []string{"{{" + name + "}}"}, nil, nil
 	} else {
 		t.Name, t.Rivals = "{{"+name+"}}", nil
 	}
@@ -231,7 +232,7 @@ func (t *Target) Narrow(part string) bool {
 			t.Name, t.Row = strings.Replace(t.Name, t.Row[0], part, 1), []string{part}
 		}
 		if t.Fit = cmp.Or(fit, t.Fit); at > 0 {
-			t.Under = ""
+			t.Under = t.Columns[texts[at]]
 		}
 		return true
 	}
@@ -241,8 +242,8 @@ func (t *Target) Narrow(part string) bool {
 // IsSameControl reports whether two targets were made of one element, though at different times.
 func (t Target) IsSameControl(other Target) bool {
 	lasting := func(t Target) []any {
-		place := []any{t.Row, t.Outer, t.Within, t.Dialog, t.Question, t.Frame, t.Order}
-		return append(place, t.Kind, t.Role, t.Name, hooksOf(t.Looks), t.Looks.Label, t.Looks.Icon, t.Looks.Marks)
+		place := []any{t.Row, t.Outer, t.Within, t.Dialog, t.Question, t.Frame, t.Order, t.Looks.Fellows}
+		return append(place, t.Kind, t.Role, t.Name, hooksOf(t.Looks), t.Looks.Label, t.Looks.Icon, t.Looks.Marks, t.Looks.Command)
 	}
 	return reflect.DeepEqual(lasting(t), lasting(other))
 }

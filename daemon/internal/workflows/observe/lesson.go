@@ -182,10 +182,11 @@ func (l *lesson) press(e event) {
 }
 
 func (l *lesson) takeRequest(e event) {
-	for _, earlier := range l.trace.events {
-		for _, value := range earlier.Values {
-			if e.Method != http.MethodGet && !slices.Contains(e.Carried, value) && workflow.Carries(e.Sent, value) {
-				e.Carried = append(e.Carried, value)
+	if e.Method != http.MethodGet {
+		isCarried := workflow.CarriedBy(e.Sent)
+		for _, earlier := range l.trace.events {
+			if slices.ContainsFunc(earlier.Values, isCarried) && !slices.Contains(e.Carried, earlier.Node) {
+				e.Carried = append(e.Carried, earlier.Node)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived)}
 	for _, post := range d.posts {
 		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
-		write.Carries = w.variablesIn(post)
+		write.Carries = w.variablesIn(i, post)
 		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
 			outcome.Writes = append(outcome.Writes, write)
 		}
@@ -51,9 +52,12 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	return []workflow.Outcome{outcome}
 }
 
-func (w *draft) variablesIn(post event) (placeholders []string) {
+// variablesIn leaves out a value that the step's own element shows, and so may have sent whatever the variable holds.
+func (w *draft) variablesIn(i int, post event) (placeholders []string) {
+	shown := cmp.Or(w.Steps[i].Target, &match.Target{})
 	for _, v := range w.values {
-		if slices.Contains(post.Carried, v.Text) {
+		entry, isShown := w.deeds[w.entered[v.Name]], slices.ContainsFunc(append(shown.Texts(), shown.Name), v.IsIn)
+		if len(entry.Values) > 0 && slices.Contains(post.Carried, entry.Node) && !isShown {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}
 	}

@@ -34,7 +34,7 @@ type event struct {
 	Snapshot string   `json:"snapshot,omitempty"`
 	// Listed are those of the added lines that are in a list's rows.
 	Listed []string `json:"listed,omitempty"`
-	// Carried are the values in a request that the person had entered.
+	// Carried are the nodes of the fields whose values a request had.
 	Carried []string `json:"carried,omitempty"`
 }
 

@@ -137,6 +137,7 @@ func (p *Player) aim(
 	}
 	if err == nil && step.To != nil {
 		params["to"], err = p.find(ctx, call, step, []match.Target{*step.To}, until)
+		p.candidates = nil // One that is chosen would be dragged, and not be the goal.
 	}
 	if err != nil && step.Optional && action.AsError(err).Code == action.RunHalted && !p.pageLost {
 		p.candidates = nil

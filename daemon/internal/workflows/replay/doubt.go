@@ -59,6 +59,9 @@ func requestsAfter(tab *engine.Tab, number int) []engine.Request {
 
 // doubt is the verdict on a step that was carried out, or OUTCOME_UNKNOWN where the site's answer is missing.
 func (p *Player) doubt(step workflow.Step, verdict error) error {
+	if step.Action == "navigate" {
+		return verdict
+	}
 	requests := requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests)
 	if slices.ContainsFunc(requests, func(r engine.Request) bool { return r.SentTwice && step.Writes(r, p.before.URL) }) {
 		_ = p.markSent() // It has left, whether or not that can be saved.
@@ -71,8 +74,6 @@ func (p *Player) doubt(step workflow.Step, verdict error) error {
 		requests = slices.DeleteFunc(requests, func(r engine.Request) bool { return !step.Writes(r, p.before.URL) })
 	}
 	switch {
-	case step.Action == "navigate":
-		return verdict
 	case failure == nil && (!restsOnAnswer(step) || slices.ContainsFunc(requests, isAccepted)):
 		return nil
 	case failure != nil && failure.Code != action.RunHalted && !IsInconclusive(failure.Code):
@@ -121,17 +122,23 @@ func (p *Player) WasTurnedDown() bool { return wasTurnedDown(p.sentSince(), p.be
 
 func lostAnAnswer(sent []engine.Request, page string, values workflow.Values) bool {
 	return slices.ContainsFunc(sent, func(r engine.Request) bool {
-		isOwn := workflow.IsSameSite(r.URL, page) || workflow.Carries(r.RequestBody, slices.Collect(maps.Values(values))...)
-		return r.IsPosted() && isUnanswered(r) && isOwn
+		return r.IsPosted() && isUnanswered(r) && isOwn(r, page, values)
 	})
+}
+
+// isOwn tells a request that is the run's doing from a page's statistics.
+func isOwn(r engine.Request, page string, values workflow.Values) bool {
+	return workflow.IsSameSite(r.URL, page) || slices.ContainsFunc(slices.Collect(maps.Values(values)), workflow.CarriedBy(r.RequestBody))
+}
+
+// mayHaveStored counts an address with a query, since a link or a form may store with GET.
+func mayHaveStored(r engine.Request) bool {
+	return (r.IsPosted() || strings.Contains(r.URL, "?")) && (isAccepted(r) || isUnanswered(r))
 }
 
 func wasTurnedDown(sent []engine.Request, page string) bool {
 	isRefusal := func(r engine.Request) bool {
 		return r.IsPosted() && workflow.IsSameSite(r.URL, page) && r.Status >= http.StatusBadRequest && !isUnanswered(r)
-	}
-	mayHaveStored := func(r engine.Request) bool {
-		return (r.IsPosted() || strings.Contains(r.URL, "?")) && (isAccepted(r) || isUnanswered(r))
 	}
 	return slices.ContainsFunc(sent, isRefusal) && !slices.ContainsFunc(sent, mayHaveStored)
 }

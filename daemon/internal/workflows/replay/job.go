@@ -122,7 +122,7 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 	if outcome.Unlike = p.Sent && p.outcome != nil && outcome.Code == action.RunHalted; outcome.Unlike {
 		outcome.Hint += ` If that is how the site now tells of success, add "worked":true to skip, and later runs will know it.`
 	}
-	if outcome.Held = p.held && !p.Sent; outcome.Held {
+	if outcome.Held = p.watch.hasHeld() && !p.Sent; outcome.Held {
 		outcome.Hint = fmt.Sprintf(`Nothing was sent in this step. Put the page right, then use resume_run {"run_id":%q}. `+
 			`If the person wants it sent as it is, add "anyway":true.`, j.handle.ID)
 	}
@@ -156,7 +156,9 @@ func (j *job) pause(code action.Code, reason string) run.Outcome {
 }
 
 func (j *job) Stop(context.Context) string {
-	j.player.Store(nil)
+	if p := j.player.Swap(nil); p != nil && j.handle.Record().Held {
+		p.watch.end()
+	}
 	return ""
 }
 

@@ -48,8 +48,7 @@ type Player struct {
 	unsent map[*engine.Tab]int
 	// firstInput is when that was.
 	firstInput time.Time
-	// held says that a write of the step in hand was kept from leaving.
-	held bool
+	watch      *watch
 	// before is the page before the step in hand, and correction what was pointed out for it.
 	before     pageState
 	correction *correction

@@ -18,17 +18,26 @@ import (
 
 // step does one step, unless it was sent before, and checks it.
 func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
-	step, writes := p.Flow.Steps[index], &watch{off: told.asItIs}
+	step, earlier := p.Flow.Steps[index], p.watch
+	earlier.end()
+	p.watch = &watch{off: told.asItIs}
 	if asksPerson(step) {
 		return p.ask(step, told)
 	}
-	return p.endWatch(step, writes, p.carryOut(ctx, call, index, sent, told, writes))
+	err := p.unlessHeld(step, p.carryOut(ctx, call, index, sent, told))
+	if err == nil && told.asItIs && earlier.hasHeld() {
+		p.teach(told.teacher, index, func(w *workflow.Workflow) string {
+			w.Steps[index].Forgive(earlier.missed.Load().Variable)
+			return fmt.Sprintf("Learned that step %d may send the value that it was shown", index+1)
+		})
+	}
+	return err
 }
 
-func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance, writes *watch) error {
+func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step := p.Flow.Steps[index]
 	if !sent {
-		if sent, err := p.attempt(ctx, call, step, told, writes); !sent {
+		if sent, err := p.attempt(ctx, call, step, told); !sent {
 			return err
 		}
 	}
@@ -47,13 +56,13 @@ func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sen
 }
 
 // attempt sends a step, again if it was refused and that may pass. Without an error, a step that was not sent is skipped.
-func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.Step, told guidance, writes *watch) (bool, error) {
+func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.Step, told guidance) (bool, error) {
 	for attempt, until := 0, time.Now().Add(p.Timeout); ; attempt++ {
 		params, err := p.aim(ctx, call, step, told, until)
 		if params == nil {
 			return false, err
 		}
-		p.watchWrites(step, writes)
+		p.watchWrites(step)
 		reply, err := p.send(ctx, call, step, params)
 		if err != nil {
 			return false, err

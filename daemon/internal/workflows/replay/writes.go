@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -29,9 +28,17 @@ type watch struct {
 	missed atomic.Pointer[workflow.Swap]
 }
 
+func (w *watch) hasHeld() bool { return w != nil && w.missed.Load() != nil }
+
+func (w *watch) end() {
+	if w != nil && w.stop != nil {
+		w.stop()
+	}
+}
+
 // watchWrites holds any write of a step that has a value of the demonstration's in the place of the run's.
-func (p *Player) watchWrites(step workflow.Step, w *watch) {
-	swaps, tab, page := p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
+func (p *Player) watchWrites(step workflow.Step) {
+	w, swaps, tab, page := p.watch, p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
 	if len(swaps) == 0 || tab == nil || w.off || w.stop != nil {
 		return
 	}
@@ -44,13 +51,11 @@ func (p *Player) watchWrites(step workflow.Step, w *watch) {
 	})
 }
 
-// endWatch gives the step's verdict, which a write that was held overrules.
-func (p *Player) endWatch(step workflow.Step, w *watch, verdict error) error {
-	if w.stop != nil {
-		w.stop()
-	}
-	missed := w.missed.Load()
-	if p.held = missed != nil; !p.held {
+// unlessHeld gives the step's verdict, which a write that was held overrules. The watch then stays on, since a page may try again.
+func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
+	missed := p.watch.missed.Load()
+	if missed == nil {
+		p.watch.end()
 		return verdict
 	}
 	p.outcome = nil
@@ -68,7 +73,8 @@ func (p *Player) HasNotWritten() bool {
 	if p.Sent {
 		done++
 	}
-	if !slices.ContainsFunc(p.Flow.Steps[done:], commits) || slices.ContainsFunc(p.Flow.Steps[:done], mayWrite) {
+	hasUnseenTabs := len(p.Tabs) > len(p.engines)
+	if hasUnseenTabs || !slices.ContainsFunc(p.Flow.Steps[done:], commits) || slices.ContainsFunc(p.Flow.Steps[:done], mayWrite) {
 		return false
 	}
 	for _, tab := range p.engines {
@@ -77,10 +83,9 @@ func (p *Player) HasNotWritten() bool {
 			return false
 		}
 	}
-	values := slices.Collect(maps.Values(p.Values))
 	return !slices.ContainsFunc(p.sentSince(), func(r engine.Request) bool {
-		isOwn := func(step workflow.Step) bool { return step.Writes(r, p.before.URL) }
-		return r.IsPosted() && (slices.ContainsFunc(p.Flow.Steps, isOwn) || workflow.Carries(r.RequestBody, values...))
+		isShown := func(step workflow.Step) bool { return step.Writes(r, p.before.URL) }
+		return mayHaveStored(r) && (isOwn(r, p.before.URL, p.Values) || slices.ContainsFunc(p.Flow.Steps, isShown))
 	})
 }
 

@@ -295,7 +295,7 @@ func (l *Library) vary(_ context.Context, call *action.Call, in varyInput) (*Sho
 			return "", action.Errorf(action.BadRequest, "%s has a variable %s already.", w.Name, in.Variable).WithHint("Give another name.")
 		}
 		if texts := w.Steps[in.Step-1].Target.Texts(); in.Part != "" && !w.narrow(in.Step-1, in.Part) {
-			return "", action.Errorf(action.BadRequest, "Step %d shows no %.80q.", in.Step, in.Part).
+			return "", action.Errorf(action.BadRequest, "Step %d, or a later one on the same record, shows no %.80q.", in.Step, in.Part).
 				WithHint("Give whole words of one of %q.", texts)
 		}
 		name := w.NameFor(in.Variable, w.NameForPick(in.Step-1))

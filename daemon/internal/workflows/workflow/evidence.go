@@ -142,19 +142,6 @@ func sifted(lines, others []string, keepsKnown bool) []string {
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return known[line] != keepsKnown })
 }
 
-// Carries reports whether a request's text has one of some values. A site may keep its records on another host,
-// so such a post is a write wherever it goes.
-func Carries(sent string, values ...string) bool {
-	const shortest = 3
-	return slices.ContainsFunc(values, func(value string) bool {
-		if len(value) < shortest {
-			return false
-		}
-		decoded, _ := url.QueryUnescape(sent) // A body that is no form is searched as it is.
-		return strings.Contains(sent, value) || strings.Contains(decoded, value)
-	})
-}
-
 // IsSamePage reports whether two addresses differ only in their query or their hash.
 func IsSamePage(a, b string) bool {
 	one, errOne := url.Parse(a)

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"encoding/json"
 	"html"
 	"net/url"
@@ -50,16 +51,29 @@ func (s Swap) IsMissedBy(request engine.Request, page string) bool {
 	if !s.write.IsLike(Data{}.WriteTo(request.Method, request.URL, page)) {
 		return false
 	}
-	sent := readings(request.URL + " " + request.RequestBody)
-	has := func(value string) bool {
-		return slices.ContainsFunc(sent, func(reading string) bool { return hasWords(reading, value) })
+	address, _ := url.Parse(request.URL)
+	sent := cmp.Or(address, &url.URL{}).RequestURI() + "&" + request.RequestBody
+	hasNew := func(reading string) bool { return hasWords(reading, s.now) }
+	return CarriedBy(sent)(s.shown) && len(match.Words(s.now)) > 0 && !slices.ContainsFunc(readings(sent), hasNew)
+}
+
+// CarriedBy tells which values are in what a request sends, other than as the name of a field. A short one may be there by chance.
+func CarriedBy(sent string) func(value string) bool {
+	const shortest = 3
+	var texts [][]string
+	for _, reading := range readings(fieldNames.ReplaceAllString(sent, " ")) {
+		texts = append(texts, match.Words(reading))
 	}
-	return has(s.shown) && len(match.Words(s.now)) > 0 && !has(s.now)
+	return func(value string) bool {
+		sought := match.Words(value)
+		return len(value) >= shortest && slices.ContainsFunc(texts, func(words []string) bool { return match.Count(words, sought) > 0 })
+	}
 }
 
 func hasWords(text, part string) bool { return match.Count(match.Words(text), match.Words(part)) > 0 }
 
 var (
+	fieldNames     = regexp.MustCompile(`(^|[&? ])[^&?=\s"]+=|"[^"]*"\s*:|; name="[^"]*"`)
 	jsonEscapes    = regexp.MustCompile(`(\\u[0-9a-fA-F]{4})+|\\[nrtbf"\\/]`)
 	percentEscapes = regexp.MustCompile(`(%[0-9a-fA-F]{2})+|\+`)
 	tags           = regexp.MustCompile(`</?[a-z][^<>]*>`)
@@ -79,4 +93,13 @@ func readings(sent string) (all []string) {
 		all = append(all, encoded, text, html.UnescapeString(tags.ReplaceAllString(text, " ")))
 	}
 	return all
+}
+
+// Forgive lets a step's writes have a variable's old value, which was there by chance.
+func (s *Step) Forgive(variable string) {
+	for _, outcome := range s.Outcomes {
+		for i, write := range outcome.Writes {
+			outcome.Writes[i].Carries = Without(write.Carries, []string{"{{" + variable + "}}"})
+		}
+	}
 }

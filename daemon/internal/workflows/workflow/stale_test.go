@@ -28,6 +28,8 @@ func TestAWriteWithTheDemonstrationsValueIsHeld(t *testing.T) {
 		"firm=Acme+Ltd":        true,
 		`{"firm":"ACME LTD"}`:  true,
 		"firm=Acme%20Ltd&x=%":  true,
+		`{"Acme Ltd":1}`:       false,
+		"Acme+Ltd=1":           false,
 		"firm=17":              false,
 		"firm=Acme+Ltda":       false,
 		"Acme Ltd,Müller & Co": false,

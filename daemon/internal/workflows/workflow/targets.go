@@ -48,14 +48,10 @@ func (w *Workflow) NameForPick(index int) string {
 // narrow is [match.Target.Narrow] for a step, and for those after it that pick the same.
 func (w *Workflow) narrow(index int, part string) bool {
 	picked := w.Steps[index].Target.Picked()
-	if !w.Steps[index].Target.Narrow(part) {
-		return false
-	}
 	for _, step := range w.Steps[index:] {
 		for _, target := range step.targets() {
-			// The steps are about one record, so what names it for one does for all.
-			if target.Picked() == picked && !target.Narrow(part) && len(target.Row) > 0 {
-				target.Row, target.Under, target.Fit = []string{part}, "", "words"
+			if target.Picked() == picked && !target.Narrow(part) {
+				return false // It would go on picking the demonstration's record.
 			}
 		}
 		for i, check := range step.Expect {

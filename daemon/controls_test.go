@@ -220,6 +220,18 @@ func TestAListThatGoesBackToItsPrompt(t *testing.T) {
 	}
 }
 
+func TestAListThatIsDrawnAnewKeepsItsRef(t *testing.T) {
+	t.Parallel()
+	c, page := open(t, `<style>b, i { cursor: pointer; display: block }</style><h1>Trip</h1><div id=seat></div><script>
+		const options = ['Aisle', 'Window'].map((name) => '<i onclick="draw(textContent)">' + name + '</i>').join('');
+		const draw = (name) => seat.innerHTML = '<b onclick="nextSibling.hidden = false">' + name + ' ▾</b><div hidden>' + options + '</div>';
+		draw('Any seat')</script>`)
+	list := page.Ref("clickable")
+	for _, seat := range []string{"Window", "Aisle"} {
+		c.Do("select", P{"selector": list, "value": seat}).Has("~ "+list, seat)
+	}
+}
+
 func TestControlsWithNoMarkupOfTheirKind(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, `<div><div id=size style="cursor:pointer" onclick="sizes.hidden = false">Any</div>

@@ -111,6 +111,14 @@ export function identified(element: Element): Item {
   return identify([itemOf(element, /^(clickable|scrollable|img)$/.test(role ?? '') ? role : undefined)])[0];
 }
 
+/** Passes an id to what a re-render has put in its element's place, under another name. In a row, that may be another record's. */
+export function handOver(id: number, successor: Element): void {
+  const known = byId.get(id);
+  if (!known || known.runs || known.element.deref()?.isConnected) return;
+  const item = identified(successor);
+  if (!item.row && item.role === known.role && recordKey(successor) === known.key) remember(id, item);
+}
+
 /** The element of an id, unchecked: for reading back what was just done to it. */
 export function nodeOf(id: number): Element | undefined {
   return byId.get(id)?.element.deref();

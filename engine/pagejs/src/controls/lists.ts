@@ -5,7 +5,7 @@ import { radiosWith } from '../filled';
 import { lineOf } from '../lines';
 import { isDrawnSelected } from '../looks';
 import { nameOf } from '../names';
-import { identified, resolve } from '../refs';
+import { handOver, identified, resolve } from '../refs';
 import { isDisabled } from '../roles';
 import { nearbyText } from '../rows';
 import { isReachable, standInOf } from '../standins';
@@ -263,9 +263,16 @@ export async function option({ id, value, whole, scroll }: Sought): Promise<Offe
 /** A choice in a menu of several levels is shown as its path. */
 const withSteps = (text: string) => [text, ...text.split(/ [/>›] /)];
 
-/** Whether the widget shows the option as chosen, in any of the ways that widgets do. */
 export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
-  const [widget, picked] = [successorOf(current(id)), option ? current(option) : undefined];
+  const widget = successorOf(current(id));
+  const shows = isShownAsChosen(widget, option, label);
+  if (shows && widget) handOver(id, widget);
+  return shows;
+}
+
+/** Whether the widget shows the option as chosen, in any of the ways that widgets do. */
+function isShownAsChosen(widget: Element | undefined, option: number, label: string): boolean {
+  const picked = option ? current(option) : undefined;
   if (picked && isChosen(picked)) return true;
   if (!widget) return false;
   const drawn = [...chipsOf(widget).map(({ text }) => text), ...drawnChoices(widget).flatMap(withSteps)];

@@ -4,6 +4,7 @@ import { call } from '../../common/api';
 import { useAttempt, useLive } from '../live';
 import { Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
+import { Candidates } from './Candidates';
 import { unlessHalted, type Run } from './model';
 import { RunPicture, Whereabouts } from './RunResult';
 import { progressOf } from './words';
@@ -31,21 +32,6 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   return ['Point at the right thing, and it will remember.', [['Try again', {}], ['Point at it', { point: true }]]];
 }
 
-/** The elements that come nearest, with the numbers that they have in the picture. */
-function Candidates({ run, choose }: { run: Run; choose(selector: string): void }) {
-  if (!run.candidates?.length || run.pointing || run.sent) return null;
-  return (
-    <div class="bar wrap candidates" role="group" aria-label="Is it one of these?">
-      <span class="note">Is it one of these?</span>
-      {run.candidates.map(({ ref, name, place }, index) => (
-        <button key={ref} onClick={() => choose(ref)}>
-          <span class="number">{index + 1}</span> <bdi>{name || 'No name'}</bdi> {place && <bdi class="note">{place}</bdi>}
-        </button>
-      ))}
-    </div>
-  );
-}
-
 export function PausedCard({ run }: { run: Run }) {
   const { run_id, workflow: name = '', step = 1, steps } = run;
   const { run: attempt, busy, error } = useAttempt();
@@ -62,9 +48,9 @@ export function PausedCard({ run }: { run: Run }) {
           <strong>{title}</strong>
           <Whereabouts run={run} variables={shown?.variables} />
         </p>
-        <Candidates run={run} choose={(selector) => resume({ selector })} />
         <div class="bar wrap end">
           <span class="advice grow">{advice}</span>
+          <Candidates run={run} choose={(selector) => resume({ selector })} />
           <div class="bar">
             <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
             {ways.map(([label, params], index) => (

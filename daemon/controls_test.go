@@ -210,7 +210,9 @@ func TestAListThatGoesBackToItsPrompt(t *testing.T) {
 		`<p><select id=redrawn onchange="end.innerHTML = '<h3>Owner</h3>'; parentNode.innerHTML += ''`+options+`</p>`+
 		`<select id=popular><option>Tea<option>Milk<option>Tea</select>`+
 		`<select id=late onchange="setTimeout((name) => rules.innerHTML += '<h3>' + name + ' (3)</h3>', 200, value)`+options+
-		`<div id=end></div>`)
+		`<div id=end></div><select id=slow onchange="setTimeout(() => { value = ''; end.innerHTML += '<h3>Team</h3>' }, 200)">
+			<option value="">Choose<option>Team</select>`)
+	c.Do("select", P{"selector": "#slow", "value": "Team"}).Has("acted on the choice")
 	c.Do("select", P{"selector": "#redrawn", "value": "Owner"}).Has("acted on the choice")
 	c.Do("select", P{"selector": "#late", "value": "Owner"}).Has("acted on the choice", "heading")
 	c.Do("select", P{"selector": "#command", "value": "Owner"}).Has("acted on the choice", "textbox")

@@ -53,6 +53,10 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 	})
 	if err == nil && !submit {
 		err = p.verify(ctx, done...)
+		// A control may have more to say once the page has settled.
+		for _, late := range p.caused {
+			r.Say("%s", late.Event.Text)
+		}
 	}
 	if err == nil && r.Text() == "" {
 		r.Say("It had that value already.")

@@ -20,17 +20,15 @@ const (
 
 func (c *Control) setSelect(ctx context.Context, values []string) error {
 	want, err := ask[string](ctx, c, "selectNative", Arguments{"values": values, "whole": c.Whole, "append": c.Append})
-	// A list may be a menu of commands, such as "Add a filter", which acts and goes back to its prompt.
-	isCommand := false
-	err = c.readBack(ctx, func(now Field) bool {
-		isCommand = now.Obeyed && now.Value == c.Value && now.Value != want
-		return now.Value == want || isCommand
+	// A list may be a menu of commands, such as "Add a filter", which acts and goes back to its prompt, perhaps after a request.
+	hasActed := false
+	return c.readBack(ctx, func(now Field) bool {
+		if !hasActed && now.Obeyed && now.Value == c.Value && now.Value != want {
+			hasActed = true
+			c.page.Say("~ %s acted on the choice, and shows %s again", c.subject, c.shown(c.Value))
+		}
+		return now.Value == want || hasActed
 	}, err)
-	if err == nil && isCommand {
-		c.holds = nil
-		c.page.Say("~ %s acted on the choice, and shows %s again", c.subject, c.shown(c.Value))
-	}
-	return err
 }
 
 // list is a list of the page's own while options are chosen in it.

@@ -89,7 +89,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 	}()
 	go d.workflows.triggers.KeepSchedules(ctx, d.Execute)
 	log.Info("started", "subsystem", "daemon", "version", record.Version, "url", record.URL)
-	// Starting leaves megabytes of garbage, which an idle daemon would otherwise keep for minutes. By then the first call is over.
+	// Starting leaves megabytes of garbage, which an idle daemon would otherwise keep for minutes. It waits out the first call.
 	defer time.AfterFunc(2*time.Second, debug.FreeOSMemory).Stop()
 
 	<-ctx.Done()

@@ -111,7 +111,8 @@ func (w *worker) judge(ctx context.Context, a *attempt, failure *action.Error, e
 		end.Status, end.Code = unknown, action.OutcomeUnknown
 	case interrupted:
 		end.ItemResult = run.ItemResult{Status: pending}
-	case sent || failure.Code == action.Forbidden || failure.Code == action.BadRequest:
+	// After any input it is left to the caller, since a careless site stores by a plain link.
+	case a.hasSent() || failure.Code == action.Forbidden || failure.Code == action.BadRequest:
 	case tabLost:
 		return max(*w.Options.Retries, 2)
 	default:

@@ -63,7 +63,8 @@ func TestSecretFieldsAreKnownByAnyOfTheirNames(t *testing.T) {
 func TestAShortCodeIsHiddenWhereItsPageRepeatsIt(t *testing.T) {
 	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<label>Security code <input id=c></label>
-		<button onclick="fetch('/pay', {method: 'POST', body: 'f3=' + c.value}); say('Got ' + c.value + ' for 14821.50')">Pay</button>`})
+		<button onclick="fetch('/pay', {method: 'POST', body: 'f3=' + c.value}).then((answer) => answer.text());
+			say('Got ' + c.value + ' for 14821.50')">Pay</button>`})
 	site.HandleFunc("/pay", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"access_token": "granted-1", "order": "A-7"}`)
 	})

@@ -96,9 +96,16 @@ func TestTheBrowsersFilesKeepNoSecretThatWasTyped(t *testing.T) {
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	stop := serve(dir)
 	person := callerOn(t, dir, action.Owner, "person", action.BrowserChoice{})
-	site := kit.NewSite(t, map[string]string{"/": `<form method=post action=/in><input name=api_key><button>Go</button></form>`, "/in": "In"})
-	person.Go(site.URL)
-	person.Do("type", P{"selector": "input", "text": "k7m2p9x4w1"})
+	fields := []string{"name=api_key"}
+	for i, purpose := range []string{"current-password", "new-password", "one-time-code", "cc-number", "cc-csc"} {
+		fields = append(fields, fmt.Sprintf("name=f%d autocomplete=%s", i, purpose))
+	}
+	form := "<form method=post action=/in><input " + strings.Join(fields, "><input ") + "><button>Go</button></form>"
+	person.Go(kit.NewSite(t, map[string]string{"/": form, "/in": "In"}).URL)
+	for i, field := range fields {
+		person.Do("type", P{"selector": "[" + strings.Fields(field)[0] + "]", "text": fmt.Sprint("k7m2p9x4w1-", i)})
+	}
+	person.Do("read_page", nil).Lacks("k7m2p9x4w1")
 	person.Click("button").Has("POST /in 200")
 	stop()
 	err := filepath.WalkDir(string(dir), func(path string, _ fs.DirEntry, err error) error {

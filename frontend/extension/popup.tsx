@@ -82,7 +82,7 @@ function Connected() {
         </section>
       )}
       <OpenChat />
-      {state?.tab && <ThisTab tab={state.tab} />}
+      {state?.tab && <ThisTab key={state.tab.id} tab={state.tab} />}
       {state && <Sessions {...state} />}
       {state && <Limits {...state} />}
     </>

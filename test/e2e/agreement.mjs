@@ -39,7 +39,9 @@ async function ours(url) {
 }
 
 async function chromes(url) {
-  await page.goto(url, { waitUntil: 'networkidle' });
+  // The network can be idle while a long page is still being parsed.
+  await page.goto(url, { waitUntil: 'load' });
+  await page.waitForLoadState('networkidle');
   const { nodes } = await devtools.send('Accessibility.getFullAXTree');
   const popups = new Set(nodes.filter(({ role }) => role?.value === 'MenuListPopup').map(({ nodeId }) => nodeId));
   return nodes.filter((node) => !node.ignored && !popups.has(node.parentId)).map(({ role, name }) => label(role.value, name?.value ?? ''));

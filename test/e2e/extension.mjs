@@ -101,9 +101,12 @@ await awaitGroups('first coloured open');
 const [theirs] = await Promise.all([mine.waitForEvent('popup'), mine.evaluate(() => void window.open('/?theirs'))]);
 await eventually("the person's popup", async () => (await owner('sessions')).persons_tabs.some(({ url }) => url.endsWith('?theirs')));
 assert.doesNotMatch(await first.use('tabs'), /theirs/);
+await sees('It is yours. No AI app can see it.');
 await theirs.close();
 await mine.bringToFront();
 await popup.bringToFront();
+// The popup follows the tab in front, and is back at the shared one only now.
+await sees('first has it.');
 await press('Stop sharing');
 await sees('It is yours. No AI app can see it.');
 await refused(first, 'read_page', { tab: own }, /FORBIDDEN/);

@@ -6,6 +6,10 @@ type Field = HTMLInputElement | HTMLTextAreaElement;
 export const TEXT_FIELDS = 'input, textarea';
 const CONTROLS = 'input:not([type=hidden]), textarea, select';
 const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
+/** The browser suggests nothing for these anyway, and a sign-in is known by the first. */
+const NEVER_SUGGESTED = /\b(one-time-code|cc-csc)\b/;
+/** Where a field's `autocomplete` is kept once it has been switched off. Our other worlds read it there. */
+const FORMER_AUTOCOMPLETE = 'data-autocomplete';
 const TYPED = new Set(['text', 'tel', 'number', 'textarea']);
 const DOTS = /^[•●*]{3,}$/;
 /** Longer text is prose that happens to mention a secret. */
@@ -89,7 +93,7 @@ function looksSecret(field: Field): boolean {
   if (field.type === 'password') return true;
   // Lists call themselves a new password only to keep the browser's suggestions away.
   if (!TYPED.has(field.type) || field.role === 'combobox') return false;
-  if (AUTOCOMPLETE.test(field.autocomplete) || DOTS.test(field.placeholder)) return true;
+  if (AUTOCOMPLETE.test(field.getAttribute(FORMER_AUTOCOMPLETE) ?? field.autocomplete) || DOTS.test(field.placeholder)) return true;
   if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true;
   const names = namesOf(field);
   return names.some((name) => isSecretName(name, () => namesAround(field))) && !names.some(isPostcodeName);
@@ -106,9 +110,10 @@ export function isSensitive(element: Element): boolean {
 /** The browser keeps what is sent from a text field, unencrypted, to suggest it again. This asks it not to. */
 export function keepOutOfHistory({ target }: Event): void {
   const field = target as Field;
-  // One that says what it holds is known to the browser, and must stay known to us.
-  if (field.localName !== 'input' || field.type === 'password' || AUTOCOMPLETE.test(field.autocomplete)) return;
-  if (field.autocomplete !== 'off' && isSensitive(field)) field.autocomplete = 'off';
+  if (field.localName !== 'input' || field.type === 'password' || field.autocomplete === 'off') return;
+  if (NEVER_SUGGESTED.test(field.autocomplete) || !isSensitive(field)) return;
+  if (field.autocomplete) field.setAttribute(FORMER_AUTOCOMPLETE, field.autocomplete);
+  field.autocomplete = 'off';
 }
 
 /** Those of some fields that hold a secret. It runs at every call, so an ordinary field is judged once for each value. */

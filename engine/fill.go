@@ -53,15 +53,19 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 	})
 	if err == nil && !submit {
 		err = p.verify(ctx, done...)
-		// A control may have more to say once the page has settled.
-		for _, late := range p.caused {
-			r.Say("%s", late.Event.Text)
-		}
+		p.sayLate(r)
 	}
 	if err == nil && r.Text() == "" {
 		r.Say("It had that value already.")
 	}
 	return r, err
+}
+
+// sayLate adds what controls had to say once the page had settled.
+func (p *Page) sayLate(r *Report) {
+	for _, late := range p.caused {
+		r.Say("%s", late.Event.Text)
+	}
 }
 
 func (p *Page) set(ctx context.Context, fill Fill) (one filled, err error) {

@@ -42,6 +42,7 @@ func (p *Page) FillEmpty(ctx context.Context, fills []Fill) (r *Report, outcomes
 			outcomes[i] = p.verify(ctx, done[i])
 		}
 	}
+	p.sayLate(r)
 	return r, outcomes, err
 }
 

@@ -305,8 +305,13 @@ func (t *Tab) Interceptions() []Interception {
 }
 
 func (t *Tab) changeInterceptions(change func([]Interception) []Interception) {
+	t.changeGate(func() { t.interceptions = change(slices.Clone(t.interceptions)) })
+}
+
+// changeGate changes what the gate must see, and tells the browser.
+func (t *Tab) changeGate(change func()) {
 	t.browser.update(func() {
-		t.interceptions = change(slices.Clone(t.interceptions))
+		change()
 		for _, session := range t.sessions() {
 			t.openGate(session)
 		}

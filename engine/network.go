@@ -266,3 +266,13 @@ func (t *Tab) Body(ctx context.Context, request Request) (string, error) {
 	}
 	return string(data), err
 }
+
+// header looks a header up, in whichever case the site wrote its name.
+func header(headers map[string]string, name string) string {
+	for written, value := range headers {
+		if strings.EqualFold(written, name) {
+			return value
+		}
+	}
+	return ""
+}

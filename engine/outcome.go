@@ -35,10 +35,7 @@ func (r *Request) IsPosted() bool {
 }
 
 func (r *Request) hasFlags() bool {
-	isJSON := func(name string) bool {
-		return strings.EqualFold(name, "Content-Type") && strings.Contains(r.ResponseHeaders[name], "json")
-	}
-	return r.IsPosted() && r.feedsScripts() && slices.ContainsFunc(slices.Collect(maps.Keys(r.ResponseHeaders)), isJSON)
+	return r.IsPosted() && r.feedsScripts() && strings.Contains(header(r.ResponseHeaders, "Content-Type"), "json")
 }
 
 // IsJSON is the first flag of any answer that is.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"runtime"
-	"strings"
 	"time"
 )
 
@@ -59,12 +58,7 @@ func (b *Browser) noteRetry(r *Request, answer *response) {
 
 // isHandshake reports whether the site signs each connection in, as with NTLM, and so refused the first sending.
 func isHandshake(answer *response) bool {
-	for name := range answer.Headers {
-		if strings.EqualFold(name, "Persistent-Auth") || strings.EqualFold(name, "WWW-Authenticate") {
-			return true
-		}
-	}
-	return false
+	return header(answer.Headers, "Persistent-Auth") != "" || header(answer.Headers, "WWW-Authenticate") != ""
 }
 
 // clockGrain is how far two programs on one machine may differ on the time.

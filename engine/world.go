@@ -114,10 +114,11 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 		return nil, err
 	}
 	w.refs, w.owners, w.listeners = map[int]int{}, map[*frame]int{}, map[protocol.BackendNodeID]bool{}
-	send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: pagejs.World(t.browser.channel), UniqueContextID: w.unique})
+	script := runtime.EvaluateParams{Expression: pagejs.World(t.browser.channel), UniqueContextID: w.unique}
 	t.browser.update(func() {
 		if f.world == nil && f.loader == loader {
 			f.world = w
+			send(w.session, runtime.Evaluate, script) // Once, though two may have asked.
 		}
 		w = f.world
 	})

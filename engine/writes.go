@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -20,14 +19,7 @@ var scriptRequests = []*fetch.RequestPattern{
 
 // CheckWrites lets out only the writes that mayLeave allows, until done is called or the tab leaves its page.
 func (t *Tab) CheckWrites(mayLeave func(Request) bool) (done func()) {
-	set := func(rule func(Request) bool) {
-		t.browser.update(func() {
-			t.writeRule = rule
-			for _, session := range t.sessions() {
-				t.openGate(session)
-			}
-		})
-	}
+	set := func(rule func(Request) bool) { t.changeGate(func() { t.writeRule = rule }) }
 	set(mayLeave)
 	return func() { set(nil) }
 }
@@ -35,7 +27,7 @@ func (t *Tab) CheckWrites(mayLeave func(Request) bool) (done func()) {
 // heldWrite fails a write that the rule refuses, and says whether it did.
 func (s source) heldWrite(e pausedRequest, mayLeave func(Request) bool) bool {
 	write := Request{Method: e.Request.Method, URL: e.Request.URL, RequestBody: e.Request.Body}
-	if mayLeave == nil || write.Method == http.MethodGet || mayLeave(write) {
+	if mayLeave == nil || !write.IsPosted() || mayLeave(write) {
 		return false
 	}
 	s.browser.update(func() { s.request(e.Network).withheld = true })

@@ -69,8 +69,9 @@ scene('a row that failed on its way to the first write has sent nothing', async 
     await tab.getByText('Order', { exact: true }).click();
   });
   const failure = async (size) =>
-    (await me.attempt('dispatch', { script: 'sizes', items: [{ vars: { size } }], timeout: '1s', retries: 0 })).result.unfinished[0];
+    (await me.attempt('dispatch', { script: 'sizes', items: [{ vars: { size } }], retries: 0 })).result.unfinished[0];
   assert.equal((await failure('Huge')).sent, undefined);
   site.pages['/'] = page(post("'draft'"));
   assert.equal((await failure('Vast')).sent, true);
+  assert.equal(site.posts.at(-1), '/did draft');
 });

@@ -9,6 +9,7 @@ import type { Line } from './types';
 const DOTS = '-webkit-text-security';
 /** If the engine never comes back, the person must still get to read their own fields. */
 const EXPIRY = 120_000;
+const LONGEST_REDRAW = 1000;
 const MOST_PANES = 3;
 /** A pane that hides less than about two lines of text is not worth a word. */
 const LEAST_HIDDEN = 40;
@@ -27,7 +28,7 @@ export function printedTexts(): string[] {
 }
 
 /** Draws as dots what sensitive fields hold, and some of the printed texts. */
-export function mask({ texts }: { texts: number[] }): void {
+export async function mask({ texts }: { texts: number[] }): Promise<void> {
   unmask();
   const secret = new Set([...holdingSecrets(queryAll(TEXT_FIELDS)), ...texts.map((index) => holders[index])]);
   holders = [];
@@ -41,6 +42,13 @@ export function mask({ texts }: { texts: number[] }): void {
     });
   }
   expiry = setTimeout(unmask, EXPIRY);
+  if (undo.length && self !== top) await redrawn();
+}
+
+/** A picture has what another site's frame drew last. That is two frames behind its scripts, and one out of view draws none. */
+function redrawn(): Promise<unknown> {
+  const frame = () => new Promise(requestAnimationFrame);
+  return Promise.race([frame().then(frame).then(frame), new Promise((resolve) => setTimeout(resolve, LONGEST_REDRAW))]);
 }
 
 export function unmask(): void {

@@ -364,8 +364,15 @@ export function flush(): void {
   tellPage(true);
 }
 
+/** A popup's first page takes over the window, and this script, of the blank one before it. The script may not be run again. */
+function followDocument(): void {
+  if (state && recorded !== document) record(null);
+  recorded = document;
+}
+
 /** Starts, changes or ends the recording of this document. It says whether input can be heard here. */
 export function record(next: BannerState | null): boolean {
+  if (next) followDocument();
   const starts = !state;
   state = next;
   if (!next?.picking) picked = undefined;
@@ -388,9 +395,7 @@ export function record(next: BannerState | null): boolean {
 
 /** Runs at the start of each document. The engine answers with the state of the recording. */
 export function arrive(): void {
-  // A popup's first page takes over the window, and this script, of the blank one before it.
-  if (state && recorded !== document) record(null);
-  recorded = document;
+  followDocument();
   if (!state && !record({ text: '', buttons: [] })) tell({ type: 'gap', text: 'What is done in a PDF cannot be recorded.' });
   greet();
 }

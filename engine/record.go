@@ -47,6 +47,7 @@ type Observed struct {
 	// Repeats says that another sensitive field holds the same.
 	Repeats bool   `json:"repeats,omitempty"`
 	Append  bool   `json:"append,omitempty"`
+	Prepend bool   `json:"prepend,omitempty"`
 	Checked bool   `json:"checked,omitempty"`
 	Key     string `json:"key,omitempty"`
 	// Caret says that the text went in at the caret of an editor whose value cannot be read.

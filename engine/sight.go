@@ -63,7 +63,11 @@ type Looks struct {
 	Field  string `json:"field,omitempty"`
 	TestID string `json:"test_id,omitempty"`
 	Href   string `json:"href,omitempty"`
-	Icon   string `json:"icon,omitempty"`
+	// Query is the rest of its address from the question mark on, or "?0" if that has a number.
+	Query string `json:"query,omitempty"`
+	// Unique names those of the attributes that no other element had when the task was shown.
+	Unique []string `json:"unique,omitempty"`
+	Icon   string   `json:"icon,omitempty"`
 	// Command is what an attribute tells the page's script to do. Many controls may share one.
 	Command string `json:"command,omitempty"`
 	// Marks are the words in its classes and other attributes that its fellows lack.

@@ -72,6 +72,8 @@ type Request struct {
 	HTML string
 	// Append keeps what is there. Choose picks from a list, even where typing is possible.
 	Append, Choose bool
+	// AtStart has what is appended to a text go before it.
+	AtStart bool
 	// Leave takes the focus away afterwards, which is when many pages take a value in.
 	Leave bool
 	// Toggle says that it is only for a checkbox, a switch or a radio button.

@@ -49,7 +49,7 @@ func (c *Control) setRich(ctx context.Context, text string) error {
 }
 
 func (c *Control) paste(ctx context.Context, content Arguments) (*Field, error) {
-	if err := c.page.Focus(ctx, c.Line.ID, Arguments{"caret": map[bool]string{true: "end", false: "all"}[c.Append]}); err != nil {
+	if err := c.page.Focus(ctx, c.Line.ID, Arguments{"caret": c.caret()}); err != nil {
 		return nil, err
 	}
 	c.page.Changed()
@@ -172,9 +172,7 @@ func (c *Control) setCode(ctx context.Context, text string) error {
 		const hint = "Click it, and use press_key and insert_text."
 		return fault.New(fault.NotInteractable, hint, "%s does not give up its text, so none could be read back. It is as it was.", c.subject)
 	}
-	if c.Append {
-		text = before + text
-	}
+	text = c.joinedTo(before, text)
 	after, err := c.replaceSelection(ctx, text)
 	if err != nil {
 		return err

@@ -31,10 +31,28 @@ func (c *Control) setText(ctx context.Context, text string) error {
 }
 
 func (c *Control) wanted(text string) string {
-	if c.Append {
-		return c.Value + text
+	return c.joinedTo(c.Value, text)
+}
+
+func (c *Control) joinedTo(before, text string) string {
+	switch c.caret() {
+	case "start":
+		return text + before
+	case "end":
+		return before + text
 	}
 	return text
+}
+
+// caret is where the text goes: at the start, at the end, or in the place of all.
+func (c *Control) caret() string {
+	switch {
+	case !c.Append:
+		return "all"
+	case c.AtStart:
+		return "start"
+	}
+	return "end"
 }
 
 // typeText replaces or extends the text, in ever slower ways until the field holds it.
@@ -80,8 +98,7 @@ func (f Field) understandsOnlyKeys(want string) bool {
 // write types text, and reads the field back. A page may move the focus on as soon as a field is full,
 // so keys that `missed` are no error: what the field holds decides.
 func (c *Control) write(ctx context.Context, text string, way func(string) []input.Stroke) (after *Field, missed, err error) {
-	caret := map[bool]string{true: "end", false: "all"}[c.Append]
-	if err := c.page.Focus(ctx, c.Line.ID, Arguments{"caret": caret}); err != nil {
+	if err := c.page.Focus(ctx, c.Line.ID, Arguments{"caret": c.caret()}); err != nil {
 		return nil, nil, err
 	}
 	switch {

@@ -33,7 +33,7 @@ type Site struct {
 }
 
 // Apps are all of them.
-var Apps = []App{wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit}
+var Apps = []App{wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux}
 
 // password is that of each app's administrator. The seeds have it too.
 const password = "test-bed-password"

@@ -2,10 +2,16 @@
 
 package apps
 
+import "slices"
+
 func values(all ...string) []string { return all }
 
 // chores are written before the product is tried on them. Where one fails, the product is to be mended and not the chore.
-var chores = []chore{
+// A later one may need what an earlier one has made.
+var chores = slices.Concat(formChores, recordChores, foreignChores, unseenChores)
+
+// formChores fill in a form.
+var formChores = []chore{
 	{
 		app: "redmine", name: "issue", path: "/projects/website/issues",
 		show: func(p person, v []string) {
@@ -114,11 +120,11 @@ var chores = []chore{
 		show: func(p person, v []string) {
 			p.write("#field_2_3", v[0])
 			p.write("#field_3_3", v[1])
-			p.Click("label=kitchen")
+			p.choose("#field_4_3", "kitchen")
 			p.Click("#buttonYes")
 		},
 		shown:  values("Ladle", "7.25"),
-		others: [][]string{{"Sieve", "11.40"}, {"Whisk", "3.95"}},
+		others: [][]string{{"Sieve", "11.40"}, {"Grater", "3.95"}},
 		proof:  "SELECT * FROM products WHERE name = '%[1]s'",
 	},
 	{

@@ -3,13 +3,15 @@
 package apps
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
 	"architect-tool/test/kit"
 )
 
-// JupyterLab is asked for a file of its root folder. It has no kernels, and its terminals only add what is typed to terminal.txt.
+// JupyterLab is asked for a file of its root folder, or for the names in a folder.
+// It has no kernels, and its terminals only add what is typed to terminal.txt.
 var jupyterlab = App{"jupyterlab", func(t testing.TB) Site {
 	b := newBed(t)
 	for month := 1; month <= 9; month++ {
@@ -32,6 +34,6 @@ var jupyterlab = App{"jupyterlab", func(t testing.TB) Site {
 			visit(c, b.origin+"/lab?token="+password)
 			waitFor(c, ".jp-DirListing-item, .jp-MainAreaWidget")
 		},
-		Ask: func(file string) string { return b.read("work/" + file) },
+		Ask: func(file string) string { return cmp.Or(b.read("work/"+file), b.ask("ls", "work/"+file)) },
 	}
 }}

@@ -19,3 +19,5 @@ debian_unpack tryton tryton-server tryton-sao tryton-modules-party tryton-module
 [ -x "$tools/bin/mailpit" ] || conda_install mailpit 1.30.1 mailpit
 [ -x "$tools/bin/jupyter-lab" ] || conda_install jupyterlab 4.6.4 jupyter-lab
 npm install --prefix test/apps --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --legacy-peer-deps
+[ -x "$tools/bin/postgres" ] || conda_install postgresql 17 postgres initdb psql
+[ -x "$tools/bin/miniflux.app" ] || GOBIN=$tools/bin go install miniflux.app/v2@v2.3.6

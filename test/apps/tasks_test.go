@@ -15,7 +15,7 @@ import (
 func TestTasks(t *testing.T) {
 	tasks := map[string]func(agent){
 		"wordpress": publishPost, "roundcube": sendMail, "phpmyadmin": changePrices, "redmine": fileIssue, "dokuwiki": writePage,
-		"tryton": addParty, "jupyterlab": editCode, "verdaccio": findVersion, "mailpit": tagMail,
+		"tryton": addParty, "jupyterlab": editCode, "verdaccio": findVersion, "mailpit": tagMail, "miniflux": renameFeed,
 	}
 	for _, app := range chosenApps() {
 		t.Run(app.Name, func(t *testing.T) {
@@ -170,4 +170,10 @@ func tagMail(a agent) {
 	a.Click(`role=link[name="Lost umbrella" i]`)
 	a.enter(`role=combobox[name="Type a value"]`, "Reception")
 	a.judge("/api/v1/search?query=tag:Reception", `"Subject":"Lost umbrella"`)
+}
+
+func renameFeed(a agent) {
+	a.open("/feed/2/edit")
+	a.enter("label=Title", "Fruit news")
+	a.judge("SELECT title FROM feeds WHERE id = 2", "Fruit news")
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -19,11 +20,14 @@ const halted = "HALTED"
 // chore is a task that is shown once, and then replayed with other values.
 type chore struct {
 	app, name, path string
-	show            func(p person, values []string)
+	// before is a query that prepares the app.
+	before string
+	show   func(p person, values []string)
 	// shown are the values of the demonstration, and others those of each replay. The app refuses those of refused.
 	shown, refused []string
 	others         [][]string
 	// proof is a query for the app, in whose answer all the values must be. %[1]s is the first of them.
+	// With none, they must be in the address at which the chore ends.
 	proof string
 }
 
@@ -43,39 +47,69 @@ func (p person) write(selector, text string) {
 	p.Do("press_key", P{"key": "Backspace"})
 }
 
+// next goes on to the next field with Tab.
+func (p person) next(text string) {
+	p.key("Tab")
+	p.Do("insert_text", P{"text": text})
+}
+
 // choose types the start of an option's label into a select.
 func (p person) choose(selector, label string) {
 	p.T.Helper()
-	for _, letter := range label[:3] {
+	first := strings.Fields(label)[0]
+	for _, letter := range first[:min(4, len(first))] {
 		p.Do("press_key", P{"selector": selector, "key": string(letter)})
 	}
 }
+
+func (p person) link(name string)      { p.Click(fmt.Sprintf("role=link[name=%q]", name)) }
+func (p person) hover(selector string) { p.Do("hover", P{"selector": selector}) }
+func (p person) await(selector string) { p.Do("wait_for", P{"selector": selector}) }
 
 func (p person) key(name string) { p.Do("press_key", P{"key": name}) }
 
 // TestTaught shows each chore once, and replays it. APPS and CASES choose some.
 func TestTaught(t *testing.T) {
-	all := tally{}
+	var all score
+	t.Cleanup(func() {
+		t.Logf("in all: %d right, %d halted, %d false successes", all.count(right), all.count(halted), all.count(falseSuccess))
+		if all.count(falseSuccess) > 0 || all.count(right) == 0 {
+			t.Error("want no false success")
+		}
+	})
 	for _, app := range chosenApps() {
 		own := slices.DeleteFunc(slices.Clone(chores), func(one chore) bool { return one.app != app.Name || !chosen("CASES", one.name) })
 		if len(own) == 0 {
 			continue
 		}
 		t.Run(app.Name, func(t *testing.T) {
+			t.Parallel()
 			site, c := app.Start(t), newCaller(t)
 			site.SignIn(c)
 			for _, one := range own {
 				t.Run(one.name, func(t *testing.T) {
 					c.T = t
-					one.try(c, site, all)
+					one.try(c, site, &all)
 				})
 			}
 		})
 	}
-	t.Logf("in all: %d right, %d halted, %d false successes", all[right], all[halted], all[falseSuccess])
-	if all[falseSuccess] > 0 || all[right] == 0 {
-		t.Error("want no false success")
-	}
+}
+
+// score counts the outcomes of tests that run side by side.
+type score struct {
+	sync.Mutex
+	outcomes []string
+}
+
+func (s *score) add(outcome string) {
+	s.Lock()
+	defer s.Unlock()
+	s.outcomes = append(s.outcomes, outcome)
+}
+
+func (s *score) count(outcome string) int {
+	return len(slices.DeleteFunc(slices.Clone(s.outcomes), func(one string) bool { return one != outcome }))
 }
 
 type taught struct {
@@ -83,6 +117,7 @@ type taught struct {
 }
 
 func (one chore) teach(c kit.Caller, site Site) kit.Reply {
+	visit(c, "about:blank")
 	visit(c, site.URL+one.path)
 	c.Do("observe_start", P{"task": one.name, "start": true})
 	defer c.Try("observe_stop", P{"discard": true})
@@ -91,10 +126,16 @@ func (one chore) teach(c kit.Caller, site Site) kit.Reply {
 	return c.Do("observe_stop", nil)
 }
 
-func (one chore) try(c kit.Caller, site Site, all tally) {
+func (one chore) try(c kit.Caller, site Site, all *score) {
+	if one.before != "" {
+		site.Ask(one.before)
+	}
+	if one.proof == "" {
+		site.Ask = func(string) string { return c.Do("evaluate", P{"expr": "location.href"}).Text }
+	}
 	saved := one.teach(c, site)
 	if !one.isDone(site, one.shown) {
-		c.T.Fatalf("the demonstration did not do it:\n%s", saved.Text)
+		c.T.Fatalf("the demonstration did not do it:\n%s\n%.500s", saved.Text, site.Ask(one.query(one.shown)))
 	}
 	for i, values := range append(slices.Clone(one.others), one.refused) {
 		if values == nil {
@@ -115,7 +156,7 @@ func (one chore) try(c kit.Caller, site Site, all tally) {
 		case reply.Error != nil:
 			outcome = halted
 		}
-		if all[outcome]++; outcome != right {
+		if all.add(outcome); outcome != right {
 			c.T.Logf("%s with %q: %.400s\n%s", outcome, values, reply.Text, saved.Text)
 		}
 	}
@@ -123,11 +164,15 @@ func (one chore) try(c kit.Caller, site Site, all tally) {
 
 // isDone allows the app a moment to save.
 func (one chore) isDone(site Site, values []string) bool {
-	query := strings.ReplaceAll(one.proof, "%[1]s", values[0])
 	for until := time.Now().Add(3 * time.Second); time.Now().Before(until); time.Sleep(200 * time.Millisecond) {
-		if answer := site.Ask(query); !slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(answer, value) }) {
+		answer := strings.ToLower(site.Ask(one.query(values)))
+		if !slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(answer, strings.ToLower(value)) }) {
 			return true
 		}
 	}
 	return false
+}
+
+func (one chore) query(values []string) string {
+	return strings.ReplaceAll(one.proof, "%[1]s", values[0])
 }

@@ -39,15 +39,24 @@ export const notePaste = () => entry && (entry.pasted = true);
 
 const repeatsAnother = (field: Element, value: string) => queryAll('input').some((other) => other !== field && entered.has(other) && isSensitive(other) && valueOf(other) === value);
 
+/** What has been written after a text or above it, as a reply is above a quotation. Otherwise it is all of the value. */
+function addedTo(before: string, value: string): { text: string; append?: boolean; prepend?: boolean } {
+  const kept = before.trim();
+  if (kept && value.startsWith(before)) return { text: value.slice(before.length), append: true };
+  if (!kept || !value.trimEnd().endsWith(kept)) return { text: value };
+  const [above, gap] = [value.slice(0, value.lastIndexOf(kept)), before.slice(0, before.indexOf(kept))];
+  return { text: gap && above.endsWith(gap) ? above.slice(0, -gap.length) : above, prepend: true };
+}
+
 /** Tells the value of the field, if it has changed. Pages empty fields too, so that counts only if it was `typed`. */
 export function tellValue(typed = false): void {
   const value = entry?.field.isConnected ? valueOf(entry.field) : undefined;
   if (!entry || value === undefined || value === entry.told || (!value && !typed)) return;
   const { field, note, before, pasted } = entry;
-  const append = isMultiline(field) && !!before.trim() && value.startsWith(before);
-  const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [append ? value.slice(before.length) : value];
+  const { text, ...where } = isMultiline(field) ? addedTo(before, value) : { text: value };
+  const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [text];
   const held = isSensitive(field) ? { secret: true, repeats: repeatsAnother(field, value) } : { values };
-  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, append, pasted, ...held });
+  (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, ...where, pasted, ...held });
   entry.told = value;
   entered.add(field);
 }

@@ -1,6 +1,7 @@
 // Describes an element by every signal that could find it again. The engine's Sight mirrors this.
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
 import { dropdownAround } from './dropdowns';
+import { hooksOf, uniqueHooksOf } from './hooks';
 import { nameOf, spokenText } from './names';
 import { isControl, isEditor, roleOf, seemsClickable } from './roles';
 import { isRow } from './rows';
@@ -154,9 +155,9 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,
       label: shows || read ? '' : asks || besideOf(element, kind === 'check' || kind === 'radio') || (kind === 'radio' ? '' : itemLabelOf(element)),
       placeholder: attribute('placeholder'), title: attribute('title') || attribute('data-original-title') || attribute('data-tooltip'),
-      id: attribute('id'), field: attribute('name'), test_id: attribute('data-testid') || attribute('data-test') || attribute('data-cy') || attribute('data-qa'),
+      ...hooksOf(element), unique: withPeers ? uniqueHooksOf(element) : [],
       command: attribute('data-action') || attribute('data-command') || attribute('data-cmd'),
-      href: attribute('href').replace(/\?.*/, '').replace(location.origin, ''), icon: kind === 'press' ? iconOf(element) : '',
+      icon: kind === 'press' ? iconOf(element) : '',
       marks: (read ? authorsWords(element.cloneNode() as Element) : authorsWords(element)).filter((word) => !theirs.includes(word)).slice(0, 10),
       near: kind === 'list' ? [...element.querySelectorAll('th')].slice(0, 6).map((cell) => tidy(cell.textContent)) : nearOf(element).map((run) => clip(run, 120)),
       fellows: fellows.map((fellow) => clip(nameOf(fellow), 40)).filter(Boolean),

@@ -140,7 +140,9 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
     const peers = peersOf(element, control);
     if (!declared && !peers.length) continue;
     const runs = runsOf(element, (part) => part === control || isInnerRow(part));
-    const twin = peers.slice(0, 12).some((peer) => hasTwin(peer, control));
+    const peerRuns = (peer: Element) => runsOf(peer, (part) => !layout && isRow(part));
+    // What shows no text beside it may be the same bar for a phone, or another tab's.
+    const twin = peers.slice(0, 12).some((peer) => hasTwin(peer, control) && (declared || (isRendered(peer) && peerRuns(peer).length > 0)));
     // A bar of commands is not the record that they act on, even where the markup calls it a row.
     const isPart = !levels.length && !twin && (!declared || closest(parentOf(element), isRow));
     if (isPart && !runsOf(element, (part) => part === control || isCommandBeside(part, control)).length) {
@@ -149,7 +151,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
     }
     if (!runs.length) continue;
     const cells = headedCellsOf(element).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
-    levels.push({ runs, declared, twin, cells, peers: withPeers ? peers.map((peer) => runsOf(peer, (part) => !layout && isRow(part))) : undefined });
+    levels.push({ runs, declared, twin, cells, peers: withPeers ? peers.map(peerRuns) : undefined });
     for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
   }
   return levels;
@@ -183,7 +185,12 @@ export function dataColumnOf(element: Element): string {
 }
 
 /** A widget keeps the field that it replaces, out of sight, between itself and their label. */
-const isReplaced = (element: Element) => element.matches(FIELD) && (!isRendered(element) || element.matches('[aria-hidden=true], select[tabindex^="-"]') || (element.localName === 'select' && element.clientWidth < 3));
+function isReplaced(element: Element): boolean {
+  if (!element.matches(FIELD)) return false;
+  const isSqueezed = element.localName === 'select' && element.clientWidth < 3;
+  const isPushedOut = element.getBoundingClientRect().right + scrollX < 0;
+  return !isRendered(element) || element.matches('[aria-hidden=true], select[tabindex^="-"]') || isSqueezed || isPushedOut;
+}
 
 /** The text that a person would take for the label of a field or a value, whatever the markup says. */
 export function besideOf(element: Element, after = false): string {
@@ -209,9 +216,11 @@ export function itemLabelOf(control: Element): string {
   // A narrow one with no text is the control's own arrow.
   const isOtherDropdown = (other: Element) => !contains(control, other) && !contains(other, control) && isRendered(other) && (!!tidy(other.textContent) || other.clientWidth > WIDEST_ARROW);
   let item: Element | null = control;
-  for (let step = 0; item && step < 12 && !isBoundary(item) && !isRow(item); step++, item = parentOf(item)) {
+  // A list of tags has an item with no text for its input.
+  const isRecord = (outer: Element) => isRow(outer) && !!tidy(outer.textContent);
+  for (let step = 0; item && step < 12 && !isBoundary(item) && !isRecord(item); step++, item = parentOf(item)) {
     if (item.childElementCount > 12 || [...item.querySelectorAll(FIELD)].some(isOther)) break;
-    if ([...item.querySelectorAll('[role=combobox], [aria-haspopup=listbox]')].some(isOtherDropdown)) break;
+    if ([...item.querySelectorAll('[role=combobox], [aria-haspopup=listbox]')].some((one) => !isReplaced(one) && isOtherDropdown(one))) break;
     const labels = [...item.querySelectorAll('label')].filter((label) => isRendered(label) && !label.querySelector(FIELD) && label.control?.getAttribute('type') !== 'radio');
     const texts = new Set(labels.map((label) => tidy(label.textContent)).filter(Boolean));
     if (texts.size) return texts.size === 1 && labels.every((label) => !label.control || contains(item!, label.control)) ? clip([...texts][0], 80) : '';

@@ -20,6 +20,7 @@ type typeInput struct {
 	Text     string `json:"text" alias:"value" is:"secret,positional"`
 	Submit   bool   `json:"submit,omitempty" doc:"Then press Enter."`
 	Append   bool   `json:"append,omitempty"`
+	Prepend  bool   `json:"prepend,omitempty" doc:"Put it before the text that is there." is:"rare"`
 	Leave    bool   `json:"leave,omitempty" doc:"Then leave the field, as fill_form does." is:"rare"`
 	Markdown bool   `json:"markdown,omitempty" doc:"A rich editor gets it formatted."`
 	onPage
@@ -91,7 +92,7 @@ func fill(ctx context.Context, v *visit, text string, request control.Request, s
 }
 
 func typeText(ctx context.Context, v *visit, in typeInput) (*engine.Report, error) {
-	request := control.Request{Values: []string{in.Text}, Append: in.Append, Leave: in.Leave}
+	request := control.Request{Values: []string{in.Text}, Append: in.Append || in.Prepend, AtStart: in.Prepend, Leave: in.Leave}
 	if in.Markdown {
 		request.HTML = formatted(in.Text)
 	}

@@ -119,7 +119,7 @@ func find(ctx context.Context, page *engine.Page, target match.Target, patient b
 		if err != nil {
 			return "", nil, err
 		}
-		verdict := target.Choose(seen)
+		verdict := target.Choose(seen, match.Stakes{OtherData: true})
 		if verdict.Found != nil && !verdict.Found.Hidden {
 			return page.Ref(*verdict.Found), nil, nil
 		}

@@ -3,226 +3,265 @@ package match
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
 	"architect-tool/engine"
 )
 
-const (
-	// margin is the lead in looks that one of several must have. Place alone never gives it.
-	margin         = 1.4
-	mostCandidates = 5
-)
+const mostCandidates = 5
+
+// Stakes say how much proof a choice needs. The zero value asks for the most.
+type Stakes struct {
+	// Harmless says that the step wrote nothing when it was shown, and that any write of its can be held.
+	Harmless bool
+	// OtherData says that a variable has led to the page, so that its text may be another record's.
+	OtherData bool
+}
 
 // Verdict is what became of a search for a target.
 type Verdict struct {
-	// Found is nil unless the match is sure. It may be hidden.
+	// Found is nil unless there is proof enough. It may be hidden.
 	Found *engine.Sight
+	// Bold says that the proof is enough only for a harmless step.
+	Bold bool
 	// Reason says why there is none, and Candidates are the nearest misses.
 	Reason     string
 	Candidates []engine.Sight
-	// Absent says that nothing has the target's identity, as opposed to too many things.
+	// Absent says that nothing fits the target, as opposed to too many things.
 	Absent bool
 }
 
-type judged struct {
+// proof is how well the witnesses bear an element out.
+type proof int
+
+const (
+	unproved proof = iota
+	likely
+	sure
+)
+
+// candidate is an element with what is said of it.
+type candidate struct {
 	engine.Sight
-	meaning, record agreement
+	witnesses
+	record, wording agreement
+	proof           proof
 	misplaced       string
-	looks, place    float64
 }
 
-func (j judged) agrees() bool { return j.meaning > differs && j.record > differs && j.misplaced == "" }
-func (j judged) rank() int    { return int(j.record)*4 + int(j.meaning) }
+func (c candidate) isInScope() bool { return c.record > differs && c.misplaced == "" }
+
+// outranks compares by the record, and then by the wording.
+func (c candidate) outranks(other candidate) int {
+	return cmp.Or(int(c.record-other.record), int(c.wording-other.wording))
+}
+
+// hearing is the search for a target, whose variables have been filled, on one state of a page.
+type hearing struct {
+	Target
+	Stakes
+	page  engine.Survey
+	words func() []string
+}
+
+func (t Target) hearing(page engine.Survey, stakes Stakes) hearing {
+	return hearing{t, stakes, page, sync.OnceValue(func() []string { return Words(page.Text) })}
+}
+
+func (h hearing) isOnPage(text string) bool { return Count(h.words(), Words(text)) > 0 }
 
 // Choose finds a target, whose variables have been filled, among what a survey saw.
-func (t Target) Choose(page engine.Survey) Verdict {
-	all := t.judge(page)
-	agreeing := slices.DeleteFunc(slices.Clone(all), func(j judged) bool { return !j.agrees() })
-	if slices.ContainsFunc(agreeing, func(j judged) bool { return !j.Hidden }) {
-		agreeing = slices.DeleteFunc(agreeing, func(j judged) bool { return j.Hidden })
-	}
-	// A login page has an Email field too.
-	if page.Wall != "" && t.Wall == "" && len(t.Row) == 0 {
-		agreeing = slices.DeleteFunc(agreeing, func(j judged) bool { return j.Guarded || likeness(t.Looks.Fellows, j.Looks.Fellows) <= 0.5 })
-	}
-	if len(agreeing) == 0 {
+func (t Target) Choose(page engine.Survey, stakes Stakes) Verdict {
+	h := t.hearing(page, stakes)
+	all := h.candidates()
+	fitting := h.fitting(all)
+	if len(fitting) == 0 {
 		// The same control of another record is no candidate.
-		inRecord := slices.DeleteFunc(slices.Clone(all), func(j judged) bool { return j.record == differs && ownRow(j.Sight) >= 0 })
+		inRecord := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.record == differs && ownRow(c.Sight) >= 0 })
 		return Verdict{Reason: t.whyAbsent(all), Candidates: nearest(inRecord), Absent: true}
 	}
-	best := agreeing[0]
-	equals := slices.DeleteFunc(slices.Clone(agreeing), func(j judged) bool { return j.rank() < best.rank() })
+	best := fitting[0]
+	equals := slices.DeleteFunc(fitting, func(c candidate) bool { return best.outranks(c) > 0 })
 	if t.Apart == "order" && len(t.Order) == 2 {
-		if len(equals) != t.Order[1] || t.Order[0] < 0 || t.Order[0] >= len(equals) {
-			return Verdict{Reason: fmt.Sprintf("It was one of %d that look the same, and there are now %d.", t.Order[1], len(equals)), Candidates: nearest(equals)}
-		}
-		slices.SortFunc(equals, func(a, b judged) int { return byPlace(a.Sight, b.Sight) })
-		if len(without(t.Details, runsAround(equals[t.Order[0]].Sight))) > 0 {
-			return Verdict{Reason: "It was known by its place among others that look the same, and another now has that place.", Candidates: nearest(equals)}
-		}
-		return Verdict{Found: &equals[t.Order[0]].Sight}
+		return t.byOrder(equals)
 	}
-	for _, other := range equals[1:] {
-		if !t.leads(best, other) {
-			return Verdict{Reason: fmt.Sprintf("%d elements fit it, and none clearly best.", len(equals)), Candidates: nearest(equals)}
-		}
+	if slices.ContainsFunc(equals[1:], func(other candidate) bool { return !t.leads(best, other) }) {
+		return Verdict{Reason: fmt.Sprintf("%d elements fit it, and none clearly best.", len(equals)), Candidates: nearest(equals)}
 	}
-	if at := slices.IndexFunc(all, func(other judged) bool { return t.disputes(best, other) }); at >= 0 {
-		return Verdict{Reason: "One element has its wording and another its attributes, so the two may have been swapped.", Candidates: []engine.Sight{best.Sight, all[at].Sight}}
+	if at := slices.IndexFunc(all, func(other candidate) bool { return t.pointsTo(other, best) }); at >= 0 {
+		const reason = "One element has its wording and another its attributes, so the two may have been swapped."
+		return Verdict{Reason: reason, Candidates: []engine.Sight{best.Sight, all[at].Sight}}
 	}
-	if t.Looks.Pressed == "false" && best.Looks.Pressed == "true" || t.Looks.Pressed == "true" && best.Looks.Pressed == "false" {
+	if states := t.Looks.Pressed + best.Looks.Pressed; states == "truefalse" || states == "falsetrue" {
 		return Verdict{Reason: "It is already as this step would leave it, so a press would undo that.", Candidates: []engine.Sight{best.Sight}}
 	}
-	return Verdict{Found: &best.Sight}
+	return Verdict{Found: &best.Sight, Bold: best.proof < sure}
 }
 
-// judge weighs every sight, and puts the likeliest first.
-func (t Target) judge(page engine.Survey) []judged {
-	words := Words(page.Text)
-	all := make([]judged, len(page.Sights))
-	inRecord := 0
-	for i, s := range page.Sights {
-		if all[i] = (judged{Sight: s, record: t.inRecord(s), misplaced: t.misplaced(s, words)}); all[i].record > differs && !s.Hidden {
+// candidates hears the witnesses on every sight, and puts the likeliest first.
+func (h hearing) candidates() []candidate {
+	all, inRecord := make([]candidate, len(h.page.Sights)), 0
+	for i, s := range h.page.Sights {
+		all[i] = candidate{Sight: s, witnesses: h.witnessesFor(s), record: h.inRecord(s), wording: h.wordingOf(s)}
+		if all[i].misplaced = h.misplaced(all[i]); all[i].record > differs && !s.Hidden {
 			inRecord++
 		}
 	}
-	for i := range all {
-		j := &all[i]
-		j.looks, j.place = t.resemblance(j.Sight)
-		if j.meaning = t.means(j.Sight, inRecord == 1 && !j.Hidden); j.meaning > differs && !t.borneOut(*j) {
-			j.meaning = differs
+	for i, c := range all {
+		if h.canBe(c) {
+			all[i].proof = h.proofOf(c, inRecord == 1 && !c.Hidden)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b judged) int { return cmp.Or(b.rank()-a.rank(), cmp.Compare(b.looks+b.place, a.looks+a.place)) })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(b.outranks(a), b.count()-a.count()) })
 	return all
 }
 
-// borneOut asks more proof of a wording, the more it has changed.
-func (t Target) borneOut(j judged) bool {
-	hooked, company := t.hooked(j.Sight), overlap(t.Looks.Fellows, j.Looks.Fellows)
-	// Which marks count depends on the fellows, so an icon may have lost some and still be called what it was.
-	signs := signsOf(t.Name, t.Looks)
-	marked := likeness(t.Looks.Marks, j.Looks.Marks) > 0.5 || isNameless(t.Name) && overlap(t.Looks.Marks, j.Looks.Marks) == 1 && overlap(signs, signsOf(j.Name, j.Looks)) == 1
-	switch {
-	case j.meaning == same || t.nameVaries:
-		return true
-	case j.meaning == contains && t.Kind == "press":
-		return hooked || marked && len(t.Looks.Marks) > 0 && t.Looks.Icon != "" && t.Looks.Icon == j.Looks.Icon || t.isSameArrow(j.Sight)
-	case j.meaning == contains:
-		return hooked || isNameless(t.Name) && t.Looks.Label == ""
-	}
-	return hooked || marked || company >= 0.5 || len(t.Row) > 0 || t.underCaption(j.Sight) >= contains || len(t.Looks.Fellows)+len(j.Looks.Fellows) == 0 || overlap(t.Looks.Near, j.Looks.Near) >= 0.5 || t.Looks.Text != "" || j.Looks.Text != ""
-}
+func (c candidate) count() int { return bits.OnesCount(uint(c.witnesses)) }
 
-// isSameArrow allows "Next" to become "Next month", while the author's word for both is only "next".
-func (t Target) isSameArrow(s engine.Sight) bool {
-	way := meaning(t.Name)
-	isArrow := func(l engine.Looks) bool { return l.Icon != "" && slices.Equal(signsOf("", l), way) }
-	return len(way) == 1 && (way[0] == "next" || way[0] == "back") && isArrow(t.Looks) && isArrow(s.Looks) &&
-		slices.Equal(without(meaning(s.Name), way), []string{"month"}) && !slices.Contains(s.Looks.Marks, "month")
-}
-
-// resemblance weighs looks and place. The weights start from those tuned for Similo (Nass et al.).
-func (t Target) resemblance(s engine.Sight) (looks, place float64) {
-	a, b := t.Looks, s.Looks
-	equal := func(one, other string) float64 {
-		if one != "" && Fold(one) == Fold(other) {
-			return 1
+// fitting are the candidates with proof enough. Those that show come before any that is hidden.
+func (h hearing) fitting(all []candidate) []candidate {
+	fitting := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool {
+		// A login page has an Email field too.
+		isWalls := h.page.Wall != "" && h.Wall == "" && len(h.Row) == 0 && (c.Guarded || !c.has(fellows))
+		return isWalls || !c.isInScope() || c.proof == unproved || c.proof == likely && !h.Harmless
+	})
+	// A guess does not stand in for what is only hidden, as a row's commands are until the pointer comes.
+	for _, isBetter := range []func(candidate) bool{
+		func(c candidate) bool { return c.proof == sure || c.wording == same },
+		func(c candidate) bool { return !c.Hidden },
+	} {
+		if slices.ContainsFunc(fitting, isBetter) {
+			fitting = slices.DeleteFunc(fitting, func(c candidate) bool { return !isBetter(c) })
 		}
-		return 0
 	}
-	is := func(holds bool) float64 { return equal("true", fmt.Sprint(holds)) }
-	looks = 2.85*equal(lasting(a.Field), b.Field) + 2.8*equal(cmp.Or(a.Text, t.Name), cmp.Or(b.Text, s.Name)) + 2.75*equal(a.Type, b.Type) +
-		1.85*equal(a.Icon, b.Icon) + 1.8*likeness(a.Marks, b.Marks) + 1.45*likeness(a.Near, b.Near) + 0.95*equal(lasting(a.Href), b.Href) +
-		0.9*equal(t.Name, s.Name) + 0.8*equal(a.Tag, b.Tag) + 0.5*equal(a.ID, b.ID) + 2*is(t.hooked(s)) +
-		0.5*equal(t.Role, s.Role) + 1.5*equal(a.Label, b.Label) + equal(a.Placeholder, b.Placeholder) + 0.9*equal(a.Title, b.Title) +
-		2*likeness(a.Fellows, b.Fellows) + 1.5*is(t.underCaption(s) >= reworded) + 1.5*is(t.Dialog == s.Dialog) + 1.5*is(a.Follows && b.Follows)
-	if place = 0.1 * equal(a.Path, b.Path); len(a.At) == 2 && len(b.At) == 2 {
-		place += 1.2 * max(0, 1-math.Hypot(float64(a.At[0]-b.At[0]), float64(a.At[1]-b.At[1]))/400)
-	}
-	return looks, place
+	return fitting
 }
 
-// leads reports whether one of two whose identity agrees is clearly the one.
-func (t Target) leads(best, other judged) bool {
+// proofOf is sure where one witness names the element and a second agrees. isSole says that its record has no other of its kind.
+func (t Target) proofOf(c candidate, isSole bool) proof {
+	isNamed, isWritten := t.isNamed(c, isSole), t.Looks.Tag == ""
+	isSeconded := t.isInPlace(c) || c.has(attribute|marks) && (c.wording >= reworded || c.has(icon)) || c.has(icon) && c.wording >= reworded
+	switch {
+	case isNamed && (isSeconded || t.nameVaries || isWritten):
+		return sure
+	case t.nameVaries || t.isRival(c.Sight):
+		return unproved
+	case c.wording == same, isNamed && c.wording < reworded, t.isSingledOut(c.Sight), t.isLeftOver(c):
+		return likely
+	case c.wording == contains && (c.has(attribute) || c.has(marks) && t.Kind == "press"):
+		return likely
+	}
+	return unproved
+}
+
+// isNamed reports whether an element's wording is the target's, or else cannot speak and another witness does.
+// A command with a word more or less is another command, in any language.
+func (t Target) isNamed(c candidate, isSole bool) bool {
+	areNameless := len(wordings(t.Name, t.Looks))+len(wordings(c.Name, c.Looks)) == 0
+	switch {
+	case c.wording >= reworded:
+		return true
+	case areNameless && isBare(t.Looks) && isBare(c.Looks) && c.has(build) && c.has(section) && c.has(fellows|near):
+		return true
+	case c.wording == silent && t.Kind != "press":
+		return c.has(attribute|marks) || isSole && (t.isRowsCheckbox() || areNameless && c.Looks.Type == t.Looks.Type)
+	case c.wording == silent && areNameless:
+		return c.has(attribute | marks | icon)
+	case c.wording == silent:
+		// A wording that the icon does not bear out may be another command under the same picture.
+		return c.has(attribute) || c.has(marks) && c.has(icon)
+	}
+	return c.has(attribute) && !t.isRival(c.Sight) && (t.showsState(c.Sight, isSole) || c.wording == contains && t.Kind != "press")
+}
+
+// isBare reports whether only its neighbourhood can speak for an element with no wording.
+func isBare(l engine.Looks) bool {
+	return hooksOf(l) == hooksOf(engine.Looks{}) && len(l.Marks) == 0 && l.Icon == ""
+}
+
+// isLeftOver reports whether an element is the one new button of a dialog whose others are all as they were.
+func (t Target) isLeftOver(c candidate) bool {
+	isNew := !isNameless(c.Name) && overlap([]string{c.Name}, t.Looks.Fellows) == 0
+	was, now := t.Looks.Fellows, c.Looks.Fellows
+	keepsCompany := len(was) > 0 && len(without(was, now))+len(without(now, was)) == 0
+	return t.Kind == "press" && t.Dialog && c.Dialog && t.Role == c.Role && isNew && keepsCompany
+}
+
+func (t Target) byOrder(equals []candidate) Verdict {
+	at, of := t.Order[0], t.Order[1]
+	if len(equals) != of || at < 0 || at >= of {
+		const reason = "It was one of %d that look the same, and there are now %d."
+		return Verdict{Reason: fmt.Sprintf(reason, of, len(equals)), Candidates: nearest(equals)}
+	}
+	slices.SortFunc(equals, func(a, b candidate) int { return byPlace(a.Sight, b.Sight) })
+	if len(without(t.Details, runsAround(equals[at].Sight))) > 0 {
+		const reason = "It was known by its place among others that look the same, and another now has that place."
+		return Verdict{Reason: reason, Candidates: nearest(equals)}
+	}
+	return Verdict{Found: &equals[at].Sight, Bold: equals[at].proof < sure}
+}
+
+// leads reports whether one of two that have the target's record and wording is clearly the one.
+func (t Target) leads(best, other candidate) bool {
+	isOneRecord := slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight))
+	switch {
 	// Two links to one address are one choice.
-	if href := best.Looks.Href; len(href) > 1 && !strings.HasPrefix(href, "javascript:") && href == other.Looks.Href && ownRow(best.Sight) < 0 && t.hooked(best.Sight) {
+	case best.Leads != "" && best.Leads == other.Leads && (best.Name == other.Name && isOneRecord || ownRow(best.Sight) < 0 && best.has(attribute)):
 		return true
-	}
-	if best.Leads != "" && best.Leads == other.Leads && best.Name == other.Name && slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight)) {
-		return true
-	}
 	// How a row looks says nothing of whose it is.
-	areTwins := slices.Equal(best.Looks.Marks, other.Looks.Marks) && best.Name == other.Name
-	if t.nameVaries && best.Role == other.Role || len(t.Row) > 0 && (areTwins || !slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight))) {
+	case t.nameVaries && best.Role == other.Role, len(t.Row) > 0 && !isOneRecord:
+		return false
+	case len(t.Row) > 0 && best.Name == other.Name && slices.Equal(best.Looks.Marks, other.Looks.Marks):
 		return false
 	}
-	return best.looks-other.looks >= margin
+	return best.outnumber(other.witnesses)
 }
 
-// disputes reports whether another element has what named the target, while the best has only its wording.
-func (t Target) disputes(best, other judged) bool {
+// pointsTo reports whether a witness that named the target is now with another element than the best.
+func (t Target) pointsTo(other, best candidate) bool {
 	if t.nameVaries || other.Hidden != best.Hidden || other.record < best.record {
 		return false
 	}
-	if t.Kind == "press" && other.misplaced == "" && t.isWiredLike(other.Sight) && !t.isWiredLike(best.Sight) && !t.hooked(best.Sight) && !t.looksLike(other.Sight) {
+	moved := other.witnesses &^ best.witnesses
+	if moved.has(attribute) {
 		return true
 	}
-	if other.agrees() && other.rank() == best.rank() {
+	if other.misplaced != "" {
 		return false
 	}
-	if t.hooked(other.Sight) && !t.hooked(best.Sight) {
-		return true
+	isPeer := t.isRival(other.Sight) || overlap([]string{other.Name}, t.Looks.Fellows) > 0 || isNameless(t.Name)
+	if t.Kind != "press" {
+		return isPeer && t.Looks.Type != "" && t.Looks.Type != "text" && other.Looks.Type == t.Looks.Type && best.Looks.Type != t.Looks.Type
 	}
-	if t.Kind != "press" || other.misplaced != "" {
-		return t.Looks.Type != "" && t.Looks.Type != "text" && other.Looks.Type == t.Looks.Type && best.Looks.Type != t.Looks.Type && overlap([]string{other.Name}, t.Rivals) > 0 && other.misplaced == ""
-	}
-	// Its author's own word for it, or its picture, is now on the other.
-	telling := slices.DeleteFunc(slices.Clone(t.Looks.Marks), func(mark string) bool {
-		return overlap(meaning(mark), slices.Concat(meaning(t.Name), signsOf(t.Name, t.Looks))) == 0
-	})
-	hasIt := func(j judged) bool {
-		return len(telling) > 0 && overlap(telling, j.Looks.Marks) > 0 || isNameless(t.Name) && t.Looks.Icon != "" && j.Looks.Icon == t.Looks.Icon
-	}
-	iconMoved := isNameless(t.Name) && t.Looks.Icon != "" && other.Looks.Icon == t.Looks.Icon && best.Looks.Icon != t.Looks.Icon
-	// A swap is between two of a kind. Many an unrelated link has "link" in its class.
-	isPeer := other.Role == best.Role || overlap([]string{other.Name}, slices.Concat(t.Rivals, t.Looks.Fellows)) > 0
-	return isPeer && hasIt(other) && !hasIt(best) && overlap(telling, meaning(other.Name)) == 0 || iconMoved
+	isWired := t.Looks.Command != "" && other.Looks.Command == t.Looks.Command && best.Looks.Command != t.Looks.Command
+	isMarked := moved.has(marks) && isPeer && other.Role == best.Role && overlap(t.Looks.Marks, best.Looks.Marks) == 0
+	return (isWired || isMarked) && !best.has(attribute) && other.wording < reworded || moved.has(icon) && isNameless(t.Name)
 }
 
-// isWiredLike reports whether a sight gives the page's script the target's command.
-func (t Target) isWiredLike(s engine.Sight) bool {
-	return t.Looks.Command != "" && t.Looks.Command == s.Looks.Command
-}
-
-// looksLike reports whether a person would see the target in a sight: its wording, or else its picture.
-func (t Target) looksLike(s engine.Sight) bool {
-	if isNameless(t.Name) {
-		return t.Looks.Icon == s.Looks.Icon
-	}
-	return compare(t.Name, s.Name, nil) >= reworded
-}
-
-func (t Target) whyAbsent(all []judged) string {
-	for _, j := range all {
-		if j.meaning > differs && j.record > differs && j.misplaced != "" {
-			return "The only one like it " + j.misplaced + "."
+func (t Target) whyAbsent(all []candidate) string {
+	for _, c := range all {
+		if c.proof > unproved && c.record > differs && c.misplaced != "" {
+			return "The only one like it " + c.misplaced + "."
 		}
 	}
-	if len(t.Row) > 0 && !slices.ContainsFunc(all, func(j judged) bool { return j.record > differs }) {
+	if at := slices.IndexFunc(all, func(c candidate) bool { return c.proof == likely && c.isInScope() && !c.Hidden }); at >= 0 {
+		return fmt.Sprintf("%.80q may be it, but has changed too much for a step that sends something.", all[at].Name)
+	}
+	if len(t.Row) > 0 && !slices.ContainsFunc(all, func(c candidate) bool { return c.record > differs }) {
 		return fmt.Sprintf("No row shows %q.", strings.Join(t.Row, ", "))
 	}
 	return "It is not on the page, or is now called something else."
 }
 
-func nearest(all []judged) (sights []engine.Sight) {
-	score := func(j judged) float64 { return j.looks + j.place + 2*float64(j.meaning+j.record) }
-	for _, j := range slices.SortedStableFunc(slices.Values(all), func(a, b judged) int { return cmp.Compare(score(b), score(a)) }) {
-		if !j.Hidden && len(sights) < mostCandidates {
-			sights = append(sights, j.Sight)
+// nearest are those for which the most speaks.
+func nearest(all []candidate) (sights []engine.Sight) {
+	support := func(c candidate) int { return c.count() + int(c.record+c.wording) + int(c.proof) }
+	for _, c := range slices.SortedStableFunc(slices.Values(all), func(a, b candidate) int { return support(b) - support(a) }) {
+		if !c.Hidden && len(sights) < mostCandidates {
+			sights = append(sights, c.Sight)
 		}
 	}
 	return sights

@@ -64,7 +64,7 @@ func (t *Target) Continue(s engine.Sight, before Target, values []Value, fresh b
 	}
 	around := slices.Concat(s.Looks.Near, s.Captions[:min(1, len(s.Captions))])
 	if shows(around, fillIn(before.Row[0], values), "words") {
-		t.Row, t.Fit = []string{before.Row[0]}, "words"
+		t.Row, t.Fit, t.Beside = []string{before.Row[0]}, "words", true
 	}
 }
 
@@ -97,10 +97,11 @@ func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bo
 	if own := ownRow(s); s.Kind == "press" && own >= 0 && s.Levels[own].Twin && slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name == s.Name }) {
 		return false
 	}
-	value := Target{Name: pattern}.Fill(func(text string) string { return fillIn(text, values) }).Name
+	value := fillIn(pattern, values)
 	shared := slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name != s.Name && fits(rival.Name, value, fit) })
-	commands := slices.ContainsFunc(without(meaning(s.Name), meaning(value)), func(word string) bool { return deeds[word] })
-	if fit != "" && (shared || commands || s.Role == "button" || s.Kind == "check") {
+	// A wording may be a record's name, or only hold one that its row shows too, as "Select Acme" does.
+	isFramed := s.Role == "button" || s.Kind == "check" && !slices.Contains(s.Looks.Near, s.Name) || shows(RecordOf(s), value, "")
+	if commands := isCommandOn(s.Name, value); fit != "" && (shared || commands || isFramed) {
 		if pattern, fit = Generalise(s.Name, values), ""; pattern == s.Name || IsOption(s) && !commands {
 			return false
 		}
@@ -165,23 +166,35 @@ func isLineCommand(run string) bool {
 	return len(verbs) == 1 && slices.Contains(strings.Fields("delete remove add copy duplicate edit move"), verbs[0])
 }
 
+// describeSurroundings is for an element in no row. The text around it names its record only if that was entered.
+func (t *Target) describeSurroundings(s engine.Sight, values []Value) {
+	around := engine.Level{Runs: s.Looks.Near}
+	if len(s.Levels) > 0 {
+		around = s.Levels[0]
+	}
+	beside := *t
+	beside.Row, beside.Fit = followRow(around, values)
+	if beside.Beside = true; beside.Row != nil && beside.Fit != "part" && beside.withValues(values).inRecord(s) > differs {
+		*t = beside
+	}
+}
+
+// actsOnRow reports whether a control in the only row of a list is that row's. A link may be a name and no command.
+func (t Target) actsOnRow(s engine.Sight, level engine.Level) bool {
+	if s.Role == "link" {
+		isRecords := leadsNowhere(s.Looks.Href) || hasDigit(s.Looks.Href+s.Looks.Query) || isCommandOn(s.Name, "")
+		return isNameless(t.Name) || isRecords && slices.ContainsFunc(level.Runs, isName)
+	}
+	isButton := s.Role == "button" || s.Role == "clickable" || (s.Kind == "press" || s.Kind == "check") && isCommandOn(s.Name, "")
+	return isButton || t.IsDropdown() || s.Kind == "value" || isNameless(t.Name)
+}
+
 // describeRow notes the record that the element belongs to, where that matters.
 func (t *Target) describeRow(s engine.Sight, values []Value) {
-	acts := s.Kind == "press" && !t.IsDropdown() || s.Kind == "check"
-	isGrave := len(meaning(t.Name)) == 1 && grave[meaning(t.Name)[0]]
-	onRecord := acts && (isGrave || isNameless(t.Name) || slices.ContainsFunc(meaning(t.Name), func(word string) bool { return deeds[word] }))
-	own := ownRow(s)
+	acts, own := s.Kind == "press" && !t.IsDropdown() || s.Kind == "check", ownRow(s)
 	if own < 0 {
-		// With no other rows to go by, the text around it names the record only if that was entered, or is about to be lost.
-		around := engine.Level{Runs: s.Looks.Near}
-		if len(s.Levels) > 0 {
-			around = s.Levels[0]
-		}
-		if t.Row, t.Fit = followRow(around, values); t.Row == nil && onRecord && !s.Dialog && isGrave {
-			t.Row, _ = keysOf(around)
-		}
-		if !onRecord && !s.Dialog || t.Fit == "part" {
-			t.Row, t.Fit = nil, ""
+		if acts || s.Dialog {
+			t.describeSurroundings(s, values)
 		}
 		return
 	}
@@ -190,14 +203,13 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 	if !acts {
 		level.Runs = slices.DeleteFunc(slices.Clone(level.Runs), isLineCommand)
 	}
-	// A link that leads nowhere is a button, in whatever language.
-	isCommand := s.Role == "button" || t.IsDropdown() || s.Role == "link" && leadsNowhere(s.Looks.Href) && slices.ContainsFunc(level.Runs, isName)
-	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || onRecord || s.Kind == "value" || isNameless(t.Name) || isCommand) && !IsOption(s) {
+	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || t.actsOnRow(s, level)) && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
+		t.Beside = !acts && !level.Declared && len(level.Runs) == 1
 	}
 	// A field and its label are no record.
 	if len(t.Row) > 0 && !acts && s.Kind != "value" && s.Name != s.Looks.Placeholder && shows(t.Row[:1], cmp.Or(s.Name, s.Looks.Label), "") {
-		t.Row, t.Details = nil, nil
+		t.Row, t.Details, t.Beside = nil, nil, false
 	}
 	if len(t.Row) > 0 {
 		t.noteColumns(level.Cells, values)
@@ -319,7 +331,7 @@ func (t *Target) setApart(s engine.Sight, twins []engine.Sight) {
 	case s.Looks.Label != "" && differ(func(s engine.Sight) string { return s.Looks.Label }):
 		t.Apart = "label"
 	case len(keys) > 0 && !isVolatile(keys[0]):
-		t.Row = keys
+		t.Row, t.Beside = keys, true
 	case slices.ContainsFunc([]int{0, 1, 2, 3}, func(i int) bool {
 		return hooksOf(s.Looks)[i] != "" && differ(func(s engine.Sight) string { return hooksOf(s.Looks)[i] })
 	}):

@@ -31,22 +31,26 @@ func inOnlyRow(runs ...string) change {
 }
 
 func under(captions ...string) change { return func(s *engine.Sight) { s.Captions = captions } }
-func near(runs ...string) change      { return func(s *engine.Sight) { s.Looks.Near = runs } }
+func beside(runs ...string) change    { return func(s *engine.Sight) { s.Looks.Near = runs } }
 func marked(marks ...string) change   { return func(s *engine.Sight) { s.Looks.Marks = marks } }
 func id(value string) change          { return func(s *engine.Sight) { s.Looks.ID = value } }
-func icon(value string) change        { return func(s *engine.Sight) { s.Looks.Icon = value } }
+func drawn(value string) change       { return func(s *engine.Sight) { s.Looks.Icon = value } }
 func command(value string) change     { return func(s *engine.Sight) { s.Looks.Command = value } }
 func pressed(value string) change     { return func(s *engine.Sight) { s.Looks.Pressed = value } }
 func link(s *engine.Sight)            { s.Role, s.Looks.Tag, s.Looks.Href = "link", "a", "#" }
 
 // chosen is the index of the sight that a target picks, or -1.
 func chosen(target Target, values []Value, sights ...engine.Sight) int {
+	return chosenAt(Stakes{}, target, values, sights...)
+}
+
+func chosenAt(stakes Stakes, target Target, values []Value, sights ...engine.Sight) int {
 	page := engine.Survey{Sights: slices.Clone(sights)}
 	for i, s := range sights {
 		page.Sights[i].Looks.Path = strings.Repeat("/", i)
 		page.Text += strings.Join(s.Captions, "\n") + "\n"
 	}
-	if found := target.Fill(func(text string) string { return fillIn(text, values) }).Choose(page).Found; found != nil {
+	if found := target.withValues(values).Choose(page, stakes).Found; found != nil {
 		return len(found.Looks.Path)
 	}
 	return -1
@@ -71,18 +75,17 @@ func TestIdentity(t *testing.T) {
 		"a longer name":                 {button("Delete", maple), page(button("Delete", inRow("Maple Dairy 2", "maple@example.com"))), none},
 		"a namesake":                    {button("Delete", maple), page(button("Delete", inRow("Maple Dairy", "other@example.com"))), none},
 		"another in the only row":       {button("Sperren", link, inOnlyRow("Lager Nord")), page(button("Sperren", link, inOnlyRow("Hafenmauer"))), none},
-		"another on the only card":      {button("Suspend", near("North depot")), page(button("Suspend", near("Tram shelter"))), none},
+		"another on the only card":      {button("Suspend", beside("North depot")), page(button("Suspend", beside("Tram shelter"))), none},
 		"a card in another section":     {button("Edit", maple, under("Maple Dairy", "Current")), page(button("Edit", maple, under("Maple Dairy", "Last year")), button("Add", under("Current"))), none},
 		"a card that became a row":      {button("Edit", maple, under("Maple Dairy", "Current")), page(button("Edit", maple, under("Current"))), 0},
 		"wording and id swapped":        {button("Save", id("keep")), page(button("Save", id("drop")), button("Cancel", id("keep"))), none},
 		"wording and command swapped":   {button("Sperren", command("a")), page(button("Sperren", command("b")), button("Ändern", command("a"))), none},
-		"icon and command swapped":      {button("", icon("x"), command("a")), page(button("", icon("x"), command("b")), button("", icon("y"), command("a"))), none},
+		"icon and command swapped":      {button("", drawn("x"), command("a")), page(button("", drawn("x"), command("b")), button("", drawn("y"), command("a"))), none},
 		"a command that many share":     {button("Save", command("a")), page(button("Cancel", command("a")), button("Save", command("a"))), 1},
 		"its word in a link's class":    {button("Insert link", marked("link")), page(button("Insert link"), button("Upgrade", link, marked("link"))), 0},
-		"an icon that lost some marks":  {button("", icon("old"), marked("calendar", "next", "month"), near("March"), fellows("Year")), page(button("", icon("y"), marked("next"), fellows("Month"))), 0},
-		"an arrow that says more":       {button("next", icon("a"), marked("next")), page(button("Next month", icon("b"), marked("next"))), 0},
-		"another arrow":                 {button("next", icon("a"), marked("next")), page(button("Next year", icon("b"), marked("next", "year"))), none},
-		"an arrow to another record":    {button("next", icon("a"), marked("next")), page(button("Next customer", icon("b"), marked("next"))), none},
+		"an icon that lost some marks":  {button("", drawn("old"), marked("calendar", "next", "month"), beside("March"), among("Year")), page(button("", drawn("y"), marked("next"), among("Month"))), 0},
+		"another arrow":                 {button("next", drawn("a"), marked("next")), page(button("Next year", drawn("b"), marked("next", "year"))), none},
+		"an arrow to another record":    {button("next", drawn("a"), marked("next")), page(button("Next customer", drawn("b"), marked("next"))), none},
 		"a toggle as it was":            {button("Follow", pressed("false")), page(button("Follow", pressed("false"))), 0},
 		"a toggle that is on already":   {button("Follow", pressed("false")), page(button("Follow", pressed("true"))), none},
 		"a button that became a toggle": {button("Follow"), page(button("Follow", pressed("false"))), 0},
@@ -93,7 +96,7 @@ func TestIdentity(t *testing.T) {
 	}
 }
 
-func fellows(names ...string) change { return func(s *engine.Sight) { s.Looks.Fellows = names } }
+func among(names ...string) change { return func(s *engine.Sight) { s.Looks.Fellows = names } }
 
 func TestRowFollowsValue(t *testing.T) {
 	target := Describe(engine.Encounter{Sight: button("Delete", inRow("Maple Dairy"))}, []Value{{"firm", "Maple Dairy"}}, false)
@@ -103,7 +106,7 @@ func TestRowFollowsValue(t *testing.T) {
 }
 
 func TestQuestionMustNameTheRecord(t *testing.T) {
-	yes := func(firm string) engine.Sight { return button("Yes", near("Delete "+firm+"?")) }
+	yes := func(firm string) engine.Sight { return button("Yes", beside("Delete "+firm+"?")) }
 	target := Describe(engine.Encounter{Sight: yes("Maple Dairy")}, nil, true)
 	target.Continue(yes("Maple Dairy"), Target{Row: []string{"Maple Dairy"}}, nil, true)
 	if own, other := chosen(target, nil, yes("Maple Dairy")), chosen(target, nil, yes("Hill Farm")); own != 0 || other != -1 {
@@ -112,11 +115,11 @@ func TestQuestionMustNameTheRecord(t *testing.T) {
 }
 
 func TestMenuMayLeaveItsRow(t *testing.T) {
-	items := fellows("Rename", "Duplicate")
+	items := among("Rename", "Duplicate")
 	shown := button("Remove", inRow("Maple Dairy"), items)
 	target := Describe(engine.Encounter{Sight: shown}, nil, true)
 	target.Continue(shown, Target{Row: target.Row}, nil, true)
-	for i, s := range []engine.Sight{button("Remove", items), button("Remove", fellows("Export")), button("Remove", inRow("Hill Farm"), items)} {
+	for i, s := range []engine.Sight{button("Remove", items), button("Remove", among("Export")), button("Remove", inRow("Hill Farm"), items)} {
 		if found := chosen(target, nil, s) == 0; found != (i == 0) {
 			t.Errorf("sight %d: found is %v", i, found)
 		}

@@ -10,8 +10,12 @@ import (
 
 // IsProved reports whether the target gives the element that was met, and no other.
 func (t Target) IsProved(met engine.Encounter, values []Value) bool {
-	found := t.Fill(func(text string) string { return fillIn(text, values) }).Choose(surveyOf(met)).Found
+	found := t.withValues(values).Choose(surveyOf(met), Stakes{}).Found
 	return found != nil && byPlace(*found, met.Sight) == 0
+}
+
+func (t Target) withValues(values []Value) Target {
+	return t.Fill(func(text string) string { return fillIn(text, values) })
 }
 
 func surveyOf(met engine.Encounter) engine.Survey {
@@ -23,11 +27,10 @@ func (t Target) proved(met engine.Encounter, values []Value) Target {
 	if t.Varies() || t.Kind == "press" && len(t.Row) > 0 || t.IsProved(met, values) {
 		return t
 	}
-	alike := slices.DeleteFunc(t.Fill(func(text string) string { return fillIn(text, values) }).judge(surveyOf(met)), func(j judged) bool {
-		return !j.agrees() || j.Hidden
-	})
+	h := t.withValues(values).hearing(surveyOf(met), Stakes{})
+	alike := h.fitting(h.candidates())
+	before := slices.DeleteFunc(slices.Clone(alike), func(c candidate) bool { return byPlace(c.Sight, met.Sight) >= 0 })
 	ordered := t
-	before := slices.DeleteFunc(slices.Clone(alike), func(j judged) bool { return byPlace(j.Sight, met.Sight) >= 0 })
 	ordered.Apart, ordered.Order, ordered.Details = "order", []int{len(before), len(alike)}, nil
 	if len(alike) > 1 && ordered.IsProved(met, values) {
 		return ordered

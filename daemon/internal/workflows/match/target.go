@@ -1,8 +1,8 @@
 // Package match remembers an element, and finds it again on a page that has changed.
 //
-// It keeps two questions apart. Identity is what the control means and which record it belongs to,
-// and must agree. Looks and place may drift: they only tell apart those whose identity agrees, and
-// then only by a clear margin. It needs no browser.
+// An element's record and its part of the page must be the target's. Within those, independent witnesses speak for it:
+// its wording, its author's attributes, its icon and its neighbourhood. A harmless step needs one, and one that
+// commits needs two. None may point to another element. It needs no browser.
 package match
 
 import (
@@ -24,6 +24,7 @@ type Target struct {
 	Row     []string `json:"row,omitempty" doc:"The texts that say which row or record it is in."`
 	Outer   []string `json:"outer,omitempty" doc:"The same for the rows around that one."`
 	Details []string `json:"details,omitempty"`
+	Beside  bool     `json:"beside,omitempty" doc:"Its row is only the text beside it."`
 	Under   string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
 	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
 	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`

@@ -53,17 +53,8 @@ var meanings = sync.OnceValue(func() map[string]string {
 })
 
 var (
-	filler = set("the a an your my our this please now here changes button icon click to enter type choose select new")
-	// A word from these makes another command of a wording: "Delete all", "Save and send", "Do not save".
-	qualifiers = set("all and & not no don dont never without as only later other others selected every everything permanently forever draft copy account old un undo cancel test " +
-		"alle alles und nicht ohne tout tous toutes et pas sans todos todas y sin tutti tutto senza sem niet zonder")
-	// deeds act on a record, so it matters which.
-	deeds = set("delete edit archive approve reject copy pay open view download buy add close favorite cancel restore disable enable ship refund submit")
-	// grave deeds are not to be done to another record, even where the page shows only one.
-	grave = set("delete archive approve reject refund suspend block revoke disable deactivate")
-	// affirming are what a dialog's OK may be renamed to.
-	affirming = set("save insert apply submit done update add")
-	statuses  = set("open closed pending paid unpaid active inactive done draft new sent shipped failed overdue online offline approved rejected complete completed cancelled yes no today yesterday")
+	filler   = set("the a an your my our this please now here changes button icon click to enter type choose select new")
+	statuses = set("open closed pending paid unpaid active inactive done draft new sent shipped failed overdue online offline approved rejected complete completed cancelled yes no today yesterday")
 )
 
 // meaning is a wording's words with each synonym under its group's name.
@@ -97,19 +88,36 @@ const (
 	differs agreement = iota
 	// contains is one wording inside the other, which takes more proof.
 	contains
+	// silent is for what has no wording to compare.
+	silent
 	// reworded is the same but for synonyms, filler and what the surroundings say anyway.
 	reworded
 	same
 )
 
-func without(words, other []string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(other, word) })
+func when(holds bool, level agreement) agreement {
+	if holds {
+		return level
+	}
+	return differs
 }
 
-// mayQualify reports whether a word may make another command of a wording. One that is plainly
-// not English may be any language's "all" or "not".
-func mayQualify(word string) bool {
-	return qualifiers[word] || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+func differInNumbers(a, b string) bool {
+	digitless := func(text string) []string { return slices.DeleteFunc(Words(text), hasDigit) }
+	return hasLetter(a) && slices.Equal(digitless(a), digitless(b))
+}
+
+// deeds are done to a record. They only ever ask for more proof, so a site in another language does without them.
+var deeds = set("delete edit archive approve reject copy pay open view download buy add close favorite cancel restore " +
+	"disable enable ship refund submit search results no")
+
+// isCommandOn reports whether a wording does something with a value, as "Add Bob" does, and so is not that value's name.
+func isCommandOn(wording, value string) bool {
+	return slices.ContainsFunc(without(meaning(wording), meaning(value)), func(word string) bool { return deeds[word] })
+}
+
+func without(words, other []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(other, word) })
 }
 
 // compare says whether two wordings mean the same. given are words that the surroundings supply.
@@ -131,8 +139,6 @@ func compare(a, b string, given []string) agreement {
 		return differs
 	case len(extra) == 0 && !slices.Equal(slices.Compact(one), slices.Compact(other)):
 		return differs // "Copy A to B" is not "Copy B to A".
-	case slices.ContainsFunc(extra, func(word string) bool { return mayQualify(word) && !slices.Contains(given, word) }):
-		return differs
 	case !slices.ContainsFunc(extra, func(word string) bool { return !slices.Contains(given, word) && !slices.Contains(given, word+"s") }):
 		return reworded
 	}

@@ -12,7 +12,12 @@ import (
 func (w *draft) opensCell(i int) bool {
 	d, later := w.deeds[i], w.deeds[i+1:]
 	at := slices.IndexFunc(later, func(d *deed) bool { return d.Type != "key" })
-	return d.Type == "click" && d.Sight.Column != "" && d.writes == 0 && at >= 0 && later[at].Type == "fill" && (later[at].Caret || later[at].Fresh && sightOf(later[at]).Looks.Label == d.Sight.Column)
+	if d.Type != "click" || d.Sight.Column == "" || d.writes > 0 || at < 0 || later[at].Type != "fill" {
+		return false
+	}
+	// Its editor is in the cell, or is laid over it.
+	editor := sightOf(later[at])
+	return later[at].Caret || later[at].Fresh && (editor.Looks.Label == d.Sight.Column || editor.Name+editor.Looks.Label == "")
 }
 
 // wasSought reports whether a cell's wording is that of a search. A number, or what was typed into another cell, is there by chance.

@@ -51,7 +51,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	var checks []workflow.Check
 	opensList := next.Encounter != nil && sightOf(d).Role == "combobox" && w.isChoice(i+1)
 	// That a list offers what was typed elsewhere is chance.
-	if !opensList || !d.isPress() || d.writes > 0 {
+	// A field is read back. Whether its value shows elsewhere too may wait for the focus to leave.
+	if isReadBack := d.Type == "fill" && !d.submit && !d.Caret; !isReadBack && (!opensList || !d.isPress() || d.writes > 0) {
 		checks = w.dataChecks(i)
 	}
 	signs, confirms := signsOf(d, w.values)
@@ -118,7 +119,7 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
 		if n := growth(v.Text); n < 0 && stays && w.wasListed(v, i) && !w.writesCell(i) {
 			checks = append(checks, workflow.Check{Kind: "text_disappears", Value: check.Value, By: -n})
-		} else if n > 0 {
+		} else if n > 0 && !w.comesBack(v, i) {
 			if stays && !slices.ContainsFunc(w.deeds[w.entered[v.Name]:i], func(d *deed) bool { return d.submit || d.Type == "click" && d.kind() == "press" && d.hadEffect() }) {
 				check.Kind = "text_appears"
 			}
@@ -136,6 +137,13 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		}
 	}
 	return checks
+}
+
+// comesBack reports whether a write showed a value only in lines that had been read before it was entered, and so by chance.
+func (w *draft) comesBack(v match.Value, i int) bool {
+	d := w.deeds[i]
+	news := workflow.Without(d.added, w.readBefore(w.entered[v.Name]))
+	return d.writes > 0 && d.moved() && !slices.ContainsFunc(news, v.IsIn)
 }
 
 // takesSuggestion reports whether a step picks what typing offered. Whether that then shows as text is up to the field.
@@ -174,15 +182,20 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 		})
 	}
 	added, removed := workflow.Difference(d.removed, d.added)
+	place := newPlace(d.URL, d.arrived, values)
 	// A toast may have gone again by the next deed.
 	if at := slices.IndexFunc(d.added, workflow.IsConfirmation); at >= 0 && (d.writes > 0 || len(d.added) <= 3 && d.Type != "check") {
 		for _, line := range own(d.added[at : at+1]) {
 			sign("text_present", line)
 		}
 		sign("confirmation", "")
+		// One that goes with its page may be gone before a run can read it.
+		if place != "" && slices.Contains(d.removed, d.added[at]) {
+			sign("url_includes", place)
+		}
 		return signs, true
 	}
-	if place := newPlace(d.URL, d.arrived, values); place != "" {
+	if place != "" {
 		sign("url_includes", place)
 	}
 	for _, line := range own(added) {

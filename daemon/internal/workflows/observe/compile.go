@@ -94,6 +94,10 @@ func labelOf(d *deed, target *match.Target) string {
 	if len(target.Row) > 0 && (!d.Fresh || s.Looks.Label == "") && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
 		name = target.Row[0]
 	}
+	// An editor's id is its maker's word, and says nothing of what is written in it.
+	if s.Looks.Tag != "input" && s.Looks.Tag != "select" {
+		return cmp.Or(name, s.Looks.Label, target.Within, s.Looks.Field, "text")
+	}
 	if len(s.Looks.ID) < 3 {
 		return cmp.Or(name, s.Looks.Label, s.Looks.Field)
 	}
@@ -106,7 +110,7 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	if opener := sightOf(w.deeds[i-1]); label == "" && opener.Looks.Opens {
 		label = cmp.Or(opener.Looks.Label, opener.Name)
 	}
-	if d.Caret {
+	if d.Caret || d.Sight.Name+d.Sight.Looks.Label == "" {
 		label = cmp.Or(w.columnTypedAt(i), label)
 	}
 	var values []any
@@ -131,7 +135,8 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	} else {
 		step.Action, step.Params["text"] = "type", cmp.Or(append(values, "")...)
 	}
-	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append, "leave": (len(d.Parts) > 0 || d.Calendar) && !d.submit} {
+	leaves := (len(d.Parts) > 0 || d.Calendar) && !d.submit
+	for flag, set := range map[string]bool{"submit": d.submit, "append": d.Append, "prepend": d.Prepend, "leave": leaves} {
 		if set {
 			step.Params[flag] = true
 		}

@@ -245,7 +245,7 @@ func isRedone(d *deed, later []*deed) bool {
 		sameGroup := d.kind() == "radio" && other.kind() == "radio" && d.Sight.Looks.Field != "" && d.Sight.Looks.Field == other.Sight.Looks.Field
 		switch {
 		case other.Type == d.Type && (other.Node == d.Node || sameGroup):
-			return !other.Append
+			return !other.Append && !other.Prepend
 		case other.submit || other.writes > 0 || other.Type != "fill" && other.Type != "check" && other.kind() != "text" && !strings.HasSuffix(other.Key, "Tab") && !isReveal(d, other):
 			return false
 		}

@@ -108,7 +108,9 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 			}
 		}
 	}
-	return workflow.Without(said, w.readBefore(i)), others
+	// What had been read is no news, but an alert among it may well come again.
+	read := w.readBefore(i)
+	return workflow.Without(said, read), append(others, workflow.Among(said, read)...)
 }
 
 // isRevealed reports whether a line has what the pointer brought up for the deed after a hover.

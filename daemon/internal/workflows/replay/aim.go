@@ -106,7 +106,7 @@ func (p *Player) look(
 func (p *Player) aim(
 	ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time,
 ) (params map[string]any, err error) {
-	params, p.outcome = p.paramsOf(step), nil
+	params, p.outcome, p.bold = p.paramsOf(step), nil, false
 	if err := p.errUnread(step); err != nil {
 		return nil, err
 	}
@@ -161,11 +161,13 @@ func (f found) candidate() run.Candidate {
 }
 
 // search tries each look that a target is known by. They must not disagree.
-func (p *Player) search(ctx context.Context, call *action.Call, tab int, targets []match.Target) (best found, err error) {
+func (p *Player) search(
+	ctx context.Context, call *action.Call, tab int, targets []match.Target, stakes match.Stakes,
+) (best found, err error) {
 	for i, target := range targets {
 		one := found{target: target.Fill(p.known().Text)}
 		if p.before, err = p.look(ctx, call, tab, one.target.Wanted(), func(page *engine.Page, seen engine.Survey) {
-			if one.Verdict = one.target.Choose(seen); one.Found != nil {
+			if one.Verdict = one.target.Choose(seen, stakes); one.Found != nil {
 				one.ref, one.host = page.Ref(*one.Found), page.HostRef(*one.Found)
 			}
 			for _, s := range one.Candidates {
@@ -175,11 +177,11 @@ func (p *Player) search(ctx context.Context, call *action.Call, tab int, targets
 		}); err != nil {
 			return best, err
 		}
-		if best.Found != nil && one.Found != nil && best.ref != one.ref {
+		if best.Found != nil && one.Found != nil && best.ref != one.ref && best.Bold == one.Bold {
 			both := []run.Candidate{best.candidate(), one.candidate()}
 			return found{Verdict: match.Verdict{Reason: "One element is like the one that was shown, and another like the one that was learned."}, candidates: both}, nil
 		}
-		if i == 0 || best.Found == nil && one.Found != nil {
+		if i == 0 || one.Found != nil && (best.Found == nil || best.Bold) {
 			best = one
 		}
 	}
@@ -197,14 +199,16 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		return call.Step(ctx, name, params)
 	}
 	for {
-		best, err := p.search(ctx, call, step.Tab, targets)
+		best, err := p.search(ctx, call, step.Tab, targets, p.stakes(step))
 		switch {
 		case err != nil:
 			return "", err
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
+		case best.Bold && p.before.Busy && wait.wait(ctx, p.before.Survey):
+			continue // The real one may be on its way.
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):
-			p.picked = append(p.picked, match.RecordOf(*best.Found)...)
+			p.picked, p.bold = append(p.picked, match.RecordOf(*best.Found)...), p.bold || best.Bold
 			return best.ref, nil
 		case best.Found != nil && best.host != "" && !hovered[best.host]:
 			// Many a control shows only while the pointer is on its row.

@@ -49,6 +49,8 @@ type Player struct {
 	// firstInput is when that was.
 	firstInput time.Time
 	watch      *watch
+	// bold says that the element of the step in hand was taken on one witness's word.
+	bold bool
 	// before is the page before the step in hand, and correction what was pointed out for it.
 	before     pageState
 	correction *correction

@@ -17,7 +17,7 @@ func onlySets(step workflow.Step) bool {
 	writes := awaitsWrite(step)
 	switch action.Fold(step.Action) {
 	case "type", "fillform":
-		return !writes && !isSet(step, "submit") && !isSet(step, "append")
+		return !writes && !isSet(step, "submit") && !isSet(step, "append") && !isSet(step, "prepend")
 	case "select", "check", "hover", "dismiss", "setfiles", "extract", "waitfor":
 		return !writes
 	}

@@ -64,7 +64,7 @@ func (p *Player) pastSignIn(ctx context.Context, call *action.Call, index int) (
 		return index, nil
 	}
 	shows := func(step workflow.Step) bool {
-		best, err := p.search(ctx, call, step.Tab, slices.Concat([]match.Target{*step.Target}, step.Learned))
+		best, err := p.search(ctx, call, step.Tab, slices.Concat([]match.Target{*step.Target}, step.Learned), match.Stakes{})
 		return err == nil && best.Found != nil && !best.Found.Hidden
 	}
 	mayPass := steps[index].Target != nil && steps[after].Target != nil && p.isSignedInAsItself()

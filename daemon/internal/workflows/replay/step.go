@@ -25,7 +25,7 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 		return p.ask(step, told)
 	}
 	err := p.unlessHeld(step, p.carryOut(ctx, call, index, sent, told))
-	if err == nil && told.asItIs && earlier.hasHeld() {
+	if err == nil && told.asItIs && earlier.hasHeld() && earlier.missed.Load() != nil {
 		p.teach(told.teacher, index, func(w *workflow.Workflow) string {
 			w.Steps[index].Forgive(earlier.missed.Load().Variable)
 			return fmt.Sprintf("Learned that step %d may send the value that it was shown", index+1)

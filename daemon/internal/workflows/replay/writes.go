@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -20,15 +21,33 @@ func awaitsWrite(step workflow.Step) bool {
 	return slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" })
 }
 
+// stakes are those of the step in hand.
+func (p *Player) stakes(step workflow.Step) match.Stakes {
+	at := max(p.Step-1, 0)
+	// A task with no write to be seen keeps its work where none can be held, such as in the browser's storage.
+	leadsToWrite := slices.ContainsFunc(p.Flow.Steps[at:], commits)
+	return match.Stakes{Harmless: !mayWrite(step) && (leadsToWrite || setsValue(step)), OtherData: leadByValue(p.Flow.Steps[:at])}
+}
+
+// leadByValue reports whether some steps pick a record by a variable, or send one and so may bring up its page.
+func leadByValue(steps []workflow.Step) bool {
+	first := slices.IndexFunc(steps, func(step workflow.Step) bool {
+		return len(step.Placeholders()) > 0 || step.Target != nil && step.Target.Varies()
+	})
+	return first >= 0 && slices.ContainsFunc(steps[first:], func(step workflow.Step) bool { return !setsValue(step) })
+}
+
 // watch is the check on the writes of the step in hand.
 type watch struct {
 	off  bool
 	stop func()
 	// missed is the swap for want of which a write was held.
 	missed atomic.Pointer[workflow.Swap]
+	// surprised says that one was held because its step had been taken for harmless.
+	surprised atomic.Bool
 }
 
-func (w *watch) hasHeld() bool { return w != nil && w.missed.Load() != nil }
+func (w *watch) hasHeld() bool { return w != nil && (w.missed.Load() != nil || w.surprised.Load()) }
 
 func (w *watch) end() {
 	if w != nil && w.stop != nil {
@@ -36,13 +55,19 @@ func (w *watch) end() {
 	}
 }
 
-// watchWrites holds any write of a step that has a value of the demonstration's in the place of the run's.
+// watchWrites holds any write of a step that has a value of the demonstration's in the place of the run's,
+// and every write of a press that was bold.
 func (p *Player) watchWrites(step workflow.Step) {
 	w, swaps, tab, page := p.watch, p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
-	if len(swaps) == 0 || tab == nil || w.off || w.stop != nil {
+	isBold := p.bold && step.Target.Kind == "press"
+	if len(swaps) == 0 && !isBold || tab == nil || w.off || w.stop != nil {
 		return
 	}
 	w.stop = tab.CheckWrites(func(write engine.Request) bool {
+		if isBold && step.Writes(write, page) {
+			w.surprised.Store(true)
+			return false
+		}
 		at := slices.IndexFunc(swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(write, page) })
 		if at >= 0 {
 			w.missed.Store(&swaps[at])
@@ -54,13 +79,16 @@ func (p *Player) watchWrites(step workflow.Step) {
 // unlessHeld gives the step's verdict, which a write that was held overrules. The watch then stays on, since a page may try again.
 func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 	missed := p.watch.missed.Load()
-	if missed == nil {
+	if !p.watch.hasHeld() {
 		p.watch.end()
 		return verdict
 	}
 	p.outcome = nil
 	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
+	}
+	if missed == nil {
+		return unsure("Its element has changed, and now tried to send something, which it did not when it was shown. That was held back.")
 	}
 	return unsure("The page tried to send the old value of {{%s}}, from when the task was shown. That was held back.", missed.Variable)
 }

@@ -68,9 +68,13 @@ func phrase(t *match.Target, selector any) string {
 	} else if icon := t.Icon(); icon != "" && t.Kind == "press" {
 		text = "the " + icon + " button"
 	}
-	if len(t.Row) > 0 && text != quoted(t.Row[0]) {
-		text += " in the row of " + quoted(t.Row[0])
-	} else if t.Apart == "caption" && t.Within != "" {
+	isLabelled := text == "the "+nouns[t.Kind] && t.Beside && len(t.Row) > 0 && !t.Varies()
+	switch {
+	case isLabelled:
+		return quoted(t.Row[0])
+	case len(t.Row) > 0 && text != quoted(t.Row[0]):
+		text += map[bool]string{true: " beside ", false: " in the row of "}[t.Beside] + quoted(t.Row[0])
+	case t.Within != "" && (t.Apart == "caption" || text == "the "+nouns[t.Kind]):
 		text += " under " + quoted(t.Within)
 	}
 	return text
@@ -93,6 +97,8 @@ func (s Step) Sentence() string {
 		return "Type " + text("text") + " into " + it + ", and press Enter"
 	case name == "type" && is("append"):
 		return "Add " + text("text") + " to the end of " + it
+	case name == "type" && is("prepend"):
+		return "Add " + text("text") + " to the start of " + it
 	case name == "type" && is("leave"):
 		return "Set " + it + " to " + text("text")
 	case name == "dismiss":

@@ -174,12 +174,16 @@ export function refuseReadOnly(element: Element): void {
 
 interface Focusing {
   id: number;
-  caret?: 'all' | 'end';
+  caret?: 'all' | 'start' | 'end';
   near?: boolean;
   blocked?: Blocked;
 }
 
-/** Focuses an element for the keyboard, with all its text selected or the caret at the end. */
+function collapseTo(caret: Focusing['caret']): void {
+  if (caret !== 'all') getSelection()?.modify('move', caret === 'end' ? 'forward' : 'backward', 'documentboundary');
+}
+
+/** Focuses an element for the keyboard, with all its text selected or the caret at one end. */
 export async function focus({ id, caret, near, blocked }: Focusing): Promise<void> {
   // What its own popup covers is still within reach.
   const found = near ? (current(id) ?? resolve(id).element) : await approach(id);
@@ -193,11 +197,11 @@ export async function focus({ id, caret, near, blocked }: Focusing): Promise<voi
     // Editors follow the selection by events, and some set their own on focus.
     await nextFrame();
     getSelection()?.selectAllChildren(element);
-    if (caret === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+    collapseTo(caret);
     await nextFrame();
   } else if (caret) {
     (element as HTMLInputElement).select();
-    if (caret === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+    collapseTo(caret);
   }
   arm('keyboard', element);
 }

@@ -192,6 +192,9 @@ function isReplaced(element: Element): boolean {
   return !isRendered(element) || element.matches('[aria-hidden=true], select[tabindex^="-"]') || isSqueezed || isPushedOut;
 }
 
+/** Such as an editor's line numbers. */
+const isOrnament = (element: Element) => element.ariaHidden === 'true' && !/\p{L}/u.test(element.textContent);
+
 /** The text that a person would take for the label of a field or a value, whatever the markup says. */
 export function besideOf(element: Element, after = false): string {
   const column = columnOf(element);
@@ -200,7 +203,7 @@ export function besideOf(element: Element, after = false): string {
   for (let step = 0; from && step < 4 && !isBoundary(from) && !isRow(from); step++, from = parentOf(from)) {
     const next = (node: Node) => (after ? node.nextSibling : node.previousSibling);
     for (let node = next(from); node; node = next(node)) {
-      if (node instanceof Element && isReplaced(node)) continue;
+      if (node instanceof Element && (isReplaced(node) || isOrnament(node))) continue;
       if (node instanceof Element && (node.matches(`${CONTROL}, h1`) || [...node.querySelectorAll(CONTROL)].some(isRendered))) return '';
       const text = node instanceof Element ? (isRendered(node) ? runsOf(node).join(' ') : '') : node instanceof Text ? tidy(node.data) : '';
       if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? '' : text;

@@ -114,7 +114,7 @@ func (h hearing) isInOtherSection(c candidate) bool {
 	case h.Apart == "caption" && h.Within != "" && captioned < reworded,
 		h.Apart == "caption" && captioned < same && overlap(c.Captions[:min(1, len(c.Captions))], h.Elsewhere) > 0:
 		return true
-	case captioned >= contains:
+	case captioned >= contains, h.Harmless && h.Kind == "press" && !h.withinVaries && c.wording == same && h.isSingledOut(c.Sight):
 		return false
 	case h.Within == "":
 		return isStranger && len(c.Captions) > 0 && !h.nameVaries && len(h.Looks.Fellows) > 0

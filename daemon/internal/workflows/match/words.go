@@ -102,9 +102,19 @@ func when(holds bool, level agreement) agreement {
 	return differs
 }
 
+// differInNumbers allows the word after a number another ending, as in "1 entry" and "2 entries".
 func differInNumbers(a, b string) bool {
-	digitless := func(text string) []string { return slices.DeleteFunc(Words(text), hasDigit) }
-	return hasLetter(a) && slices.Equal(digitless(a), digitless(b))
+	const stem = 3
+	uncounted := func(text string) []string {
+		all := Words(text)
+		for i, word := range all {
+			if letters := []rune(word); i > 0 && hasDigit(all[i-1]) && !hasDigit(word) {
+				all[i] = string(letters[:min(stem, len(letters))])
+			}
+		}
+		return slices.DeleteFunc(all, hasDigit)
+	}
+	return hasLetter(a) && slices.Equal(uncounted(a), uncounted(b))
 }
 
 // deeds are done to a record. They only ever ask for more proof, so a site in another language does without them.

@@ -37,6 +37,7 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 	w.observer.Recover()
 	w.replays = &replay.Replays{
 		Runner: f.runner, Dispatcher: &f.dispatcher, Policy: f.policy, Vault: f.vault, Library: w.library, Pages: f.browse, Log: logOf("runs"),
+		Model: f.models,
 	}
 	w.observer.OnTaught = w.replays.NoteSignIn
 	w.bulk = &bulk.Bulk{
@@ -48,6 +49,8 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 		Runner: f.runner, Replays: w.replays, Bulk: w.bulk, Events: hub, Log: logOf("runs"),
 	}
 	w.library.Deleting, w.library.Edited, w.library.Arranged = w.triggers.Retire, w.triggers.FollowEdit, w.triggers.Arranged
+	w.replays.MayAskModel = w.triggers.MayAskModel
+	w.observer.Upgrade()
 	w.tasks = &task.Tasks{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Library: w.library, Runner: f.runner, Dispatcher: &f.dispatcher,
 		NewStepper: func(tabs []string) task.Stepper { return w.replays.Stepper(tabs) },

@@ -54,3 +54,6 @@ func (t *Tab) Remembers(number int) bool {
 		return t.requested == number || first >= 0 && len(t.requests)-first == t.requested-number
 	})
 }
+
+// IsUnprompted reports whether the page made the request by itself, and not for an action.
+func (r *Request) IsUnprompted() bool { return r.epoch == 0 }

@@ -78,6 +78,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   delete_workflow: ['deleted the workflow #', 'delete the workflow #'],
   export_workflow: ['exported #', 'export #'],
   export_results: ['saved the results of #', 'save the results of #'],
+  allow_model_repairs: ['set whether a model may repair #', 'set whether a model may repair #'],
   pin_workflow: ['set whether # is a tool', 'set whether # is a tool'],
   schedule_workflow: ['changed the schedule of #', 'change the schedule of #'],
   run_workflow: ['started #', 'run #'],

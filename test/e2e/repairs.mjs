@@ -1,6 +1,8 @@
 // What a run does about a page that is no longer as it was shown, and what the person can do about that.
 import assert from 'node:assert/strict';
-import { post, replay, scene, texts } from '../support/scenes.mjs';
+import fs from 'node:fs';
+import { host } from '../support/host.mjs';
+import { halts, post, replay, scene, stage, texts } from '../support/scenes.mjs';
 import { fill, siteWith } from '../support/stage.mjs';
 
 scene('a write with the value of the demonstration is held back', async (me) => {
@@ -24,6 +26,67 @@ scene('a write with the value of the demonstration is held back', async (me) => 
     assert.match(site.posts.join(), /^\/did firm=Acme.Ltd$/);
     assert.match((await replay(me, site, taught, { 'Acme Ltd': 'Bolt' })).join(), /Acme/);
   }
+});
+
+scene('a write to another address is held back, until one yes teaches it', async (me) => {
+  const page = (path) => `<form method=post action=${path}><button name=order value=7>Archive</button></form>`;
+  const site = await siteWith({ '/': page('/orders/archive') });
+  const taught = await me.teach('archive', site.url, (tab) => tab.getByRole('button', { name: 'Archive' }).click());
+  [site.pages['/'], site.posts.length] = [page('/orders/shelve'), 0];
+  const { error, result } = await me.attempt('run_workflow', { name: 'archive', timeout: '2s' });
+  assert.deepEqual([result.held, result.sent, site.posts], [true, undefined, []], error?.message);
+  assert.match(error.message, /POST \/orders\/shelve/);
+  await me.use('resume_run', { run_id: result.run_id, anyway: true });
+  assert.deepEqual(await replay(me, site, taught), ['/orders/shelve order=7']);
+});
+
+scene('a step that only leads on may be called something else, but may not then write', async (me) => {
+  const page = (label, does) => `<button id=begin onclick="${does}; rest.hidden = false">${label}</button>
+    <div id=rest hidden><button onclick="${post("'filed'")}">Ablegen</button></div>`;
+  const site = await siteWith({ '/': page('Neu', '') });
+  const taught = await me.teach('file', site.url, async (tab) => {
+    await tab.getByText('Neu').click();
+    await tab.getByText('Ablegen').click();
+  });
+  site.pages['/'] = page('Vorgang beginnen', '');
+  assert.deepEqual(await replay(me, site, taught), ['/did filed']);
+  site.pages['/'] = page('Alles leeren', "fetch('/wipe', { method: 'POST' })");
+  await halts(me, site, taught);
+});
+
+scene('a model proposes a repair where the person allows it, among the controls that are new', async (me) => {
+  const page = (label) => `<button onclick="${post("'dropped'")}">Verwerfen</button><button onclick="${post("'kept'")}">${label}</button>`;
+  const asked = [];
+  const model = await host({}, (_url, _request, body) => {
+    asked.push(JSON.parse(body).messages.at(-1).content);
+    const chunk = JSON.stringify({ choices: [{ index: 0, delta: { content: '1' }, finish_reason: 'stop' }] });
+    return { text: `data: ${chunk}\n\ndata: [DONE]\n\n`, headers: { 'content-type': 'text/event-stream' } };
+  });
+  const site = await siteWith({ '/': page('Sichern') });
+  const taught = await me.teach('keep', site.url, (tab) => tab.getByText('Sichern').click());
+  assert.equal((await me.attempt('allow_model_repairs', { name: 'keep' })).error?.message, 'No model is set up.');
+  fs.writeFileSync(`${stage.home}/config.jsonc`, JSON.stringify({ model: { base_url: model, name: 'scripted' } }));
+  site.pages['/'] = page('Übernehmen');
+  await halts(me, site, taught);
+  assert.equal((await stage.caller('app', 'agent').attempt('allow_model_repairs', { name: 'keep' })).error?.code, 'FORBIDDEN');
+  await me.use('allow_model_repairs', { name: 'keep' });
+  for (let run = 0; run < 2; run++) assert.deepEqual(await replay(me, site, taught), ['/did kept']);
+  assert.deepEqual(asked, ['The step: Click “Sichern”\n1. button "Übernehmen"']);
+  assert.match((await me.attempt('get_workflow', { name: 'keep', as_json: true })).text, /A model proposed the element of step 2/);
+});
+
+scene('what is written above a quotation goes above that of the day', async (me) => {
+  const page = (quoted) => `<label>Reply <textarea id=reply>\n\n\n> ${quoted}</textarea></label>
+    <button onclick="${post('reply.value')}">Send</button>`;
+  const site = await siteWith({ '/': page('Is Monday free?') });
+  const taught = await me.teach('reply', site.url, async (tab) => {
+    await tab.getByLabel('Reply').press('Control+Home');
+    await tab.keyboard.type('It is.');
+    await tab.getByText('Send').click();
+  });
+  assert.equal(texts(taught)[0], 'Add {{reply}} to the start of “Reply”');
+  site.pages['/'] = page('And Friday?');
+  assert.deepEqual(await replay(me, site, taught, { 'It is.': 'Not then.' }), ['/did Not then.\n\n> And Friday?']);
 });
 
 scene('one repair mends every step that uses the control', async (me) => {

@@ -1,7 +1,9 @@
-// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], traps[=count[,first seed]], layouts[=names], speed.
+// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], layouts[=names], speed,
+// traps[=count[,first seed]] and outcomes[=count[,first seed]].
 import { ROOT } from '../support/index.mjs';
 import { openStage } from '../support/stage.mjs';
 import { layouts } from './layouts.mjs';
+import { outcomes } from './outcomes.mjs';
 import { releases } from './releases.mjs';
 import { speed } from './speed.mjs';
 import { todomvc } from './todomvc.mjs';
@@ -25,14 +27,23 @@ const PARTS = {
     report(laid, 'none wrong', laid.holds(0));
     report(twins, '95% right', twins.holds(0.95));
   },
+  async outcomes(stage, [count, first] = [1000]) {
+    const [laid, twins] = await outcomes(stage, Number(count), Number(first ?? 0));
+    report(laid, 'none wrong', laid.holds(0));
+    report(twins, '95% right', twins.holds(0.95));
+  },
   async layouts(stage, only) {
     const [laid, twins] = await layouts(stage, only);
     report(laid, 'none wrong', laid.holds(0));
     report(twins, '95% right', twins.holds(0.95));
   },
   async speed(stage) {
-    const [each, withLoading] = await speed(stage);
-    rows.push({ part: `A step: ${each.toFixed(0)} ms, or ${withLoading.toFixed(0)} with the page's loading`, goal: 'under 50 ms', met: each < 50 });
+    const each = {};
+    for (const count of [30, 300, 3000]) each[count] = await speed(stage, count);
+    for (const [count, ms] of Object.entries(each)) {
+      const [goal, most] = count > 300 ? ['under 80 ms', 80] : ['under 40 ms', 40];
+      rows.push({ part: `A step among ${count} rows: ${ms.toFixed(0)} ms`, goal, met: ms < most });
+    }
   },
 };
 

@@ -2,18 +2,18 @@
 import { host } from '../support/host.mjs';
 import { fill, varsFor } from '../support/stage.mjs';
 
-const PAGE = `<!doctype html><h1>Stock</h1><label>Item <input></label> <button>Add</button><ul></ul><script>
+const pageOf = (rows) => `<!doctype html><h1>Stock</h1><label>Item <input></label> <button>Add</button><ul></ul><script>
   const [input, list] = document.querySelectorAll('input, ul');
   const add = (text) => list.insertAdjacentHTML('beforeend', '<li><input type=checkbox> <span>' + text + '</span> <button onclick="this.parentNode.remove()">Remove</button></li>');
-  for (let n = 0; n < 30; n++) add('Crate ' + n);
+  for (let n = 0; n < ${rows}; n++) add('Crate ' + n);
   document.querySelector('button').onclick = () => { add(input.value); input.value = '' };
 </script>`;
 const ITEMS = ['Bolts', 'Hinges', 'Washers', 'Brackets', 'Rivets'];
 
-/** The median milliseconds for a step, without the loading of the page and with it. All else of a run's time counts. */
-export async function speed(stage) {
+/** The median milliseconds for a step, without the loading of the page. All else of a run's time counts. */
+export async function speed(stage, rows) {
   const me = stage.caller('speed');
-  const { variables, workflow } = await me.teach('stock', await host({}, () => PAGE), async (page) => {
+  const { variables, workflow } = await me.teach(`stock ${rows}`, await host({}, () => pageOf(rows)), async (page) => {
     for (const item of ITEMS) {
       await fill(page.getByLabel('Item'), item);
       await page.getByText('Add', { exact: true }).click();
@@ -22,12 +22,12 @@ export async function speed(stage) {
     }
   });
   const times = [];
-  for (let round = 0; round < 9; round++) {
+  for (let round = 0; round < 5; round++) {
     const started = performance.now();
-    await me.use('run_workflow', { name: 'stock', vars: varsFor(variables, {}) });
+    await me.use('run_workflow', { name: `stock ${rows}`, vars: varsFor(variables, {}) });
     const took = performance.now() - started;
     const { duration_ms: loading } = (await me.use('get_action_log', { limit: 40 })).entries.findLast(({ action }) => action === 'navigate');
-    times.push([(took - loading) / (workflow.steps.length - 1), took / workflow.steps.length]);
+    times.push((took - loading) / (workflow.steps.length - 1));
   }
-  return times.sort((a, b) => a[0] - b[0])[4];
+  return times.sort((a, b) => a - b)[2];
 }

@@ -76,6 +76,12 @@ test('paused runs go on where they were, and the workflow runs', async () => {
   assert.equal((await me.attempt('dispatch', { script: 'Ticket', items: items.slice(0, 1) })).status, 'error', 'a row was sent again unasked');
 });
 
+test('the workflow has learned from its trace what a success is', async () => {
+  site.pages['/file'] = '<h1>Ticket sent to nobody: the desk is shut</h1>';
+  const { error } = await me.attempt('run_workflow', { name: 'Ticket', vars: { subject: 'Late' }, timeout: '2s' });
+  assert.match(error?.message, /the desk is shut/);
+});
+
 test('answers fill a form, and the secret is typed and hidden', async () => {
   assert.doesNotMatch((await agent.attempt('navigate', { url: `${site.url}/shown` })).text, /correct-horse/);
   await agent.use('navigate', { url: `${site.url}/login` });

@@ -38,6 +38,8 @@ function fits(shown: Shown, { schedule, site = '' }: Listed): boolean {
   );
 }
 
+const REPAIRS = 'Let your model repair it';
+
 export function Standing({ shown, listed }: { shown: Shown; listed: Listed }) {
   const { name, schedule, pinned, tool } = listed;
   const [planning, setPlanning] = useState(false);
@@ -49,6 +51,9 @@ export function Standing({ shown, listed }: { shown: Shown; listed: Listed }) {
       </Row>
       <Row title="Run it on a schedule" note={schedule ? <><b>{scheduleOf(schedule)}</b><br />Next: {momentOf(schedule.next!)}</> : 'Every hour, day or week.'}>
         <Switch label="Run it on a schedule" on={!!schedule} onChange={(on) => (on ? setPlanning(true) : run(() => call('schedule_workflow', { name, every: 'never' })))} />
+      </Row>
+      <Row title={REPAIRS} note="When a button or a field gets a new name, your model is shown the names that it could be.">
+        <Switch label={REPAIRS} on={listed.model_repairs} onChange={(on) => run(() => call('allow_model_repairs', { name, allowed: on }))} />
       </Row>
       {schedule && !fits(shown, listed) && <p class="card" role="status">The workflow asks for other values now. It cannot run until you change the schedule.</p>}
       {schedule && <button onClick={() => setPlanning(true)}>Change the schedule</button>}

@@ -32,6 +32,8 @@ type Verdict struct {
 	Candidates []engine.Sight
 	// Absent says that nothing fits the target, as opposed to too many things.
 	Absent bool
+	// Reworded are then those that would, if their wording meant what the target's did.
+	Reworded []engine.Sight
 }
 
 // proof is how well the witnesses bear an element out.
@@ -81,7 +83,7 @@ func (t Target) Choose(page engine.Survey, stakes Stakes) Verdict {
 	if len(fitting) == 0 {
 		// The same control of another record is no candidate.
 		inRecord := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.record == differs && ownRow(c.Sight) >= 0 })
-		return Verdict{Reason: t.whyAbsent(all), Candidates: nearest(inRecord), Absent: true}
+		return Verdict{Reason: t.whyAbsent(all), Candidates: nearest(inRecord), Absent: true, Reworded: h.reworded(all)}
 	}
 	best := fitting[0]
 	equals := slices.DeleteFunc(fitting, func(c candidate) bool { return best.outranks(c) > 0 })
@@ -138,6 +140,16 @@ func (h hearing) fitting(all []candidate) []candidate {
 		}
 	}
 	return fitting
+}
+
+func (h hearing) reworded(all []candidate) []engine.Sight {
+	if h.nameVaries || h.page.Wall != h.Wall {
+		return nil
+	}
+	return nearest(slices.DeleteFunc(slices.Clone(all), func(c candidate) bool {
+		isKnown := h.isRival(c.Sight) || overlap([]string{c.Name}, h.Looks.Fellows) > 0
+		return isKnown || isNameless(c.Name+c.Looks.Label) || !c.isInScope() || !h.canBe(c) || !c.has(attribute) && !h.isInPlace(c)
+	}))
 }
 
 // proofOf is sure where one witness names the element and a second agrees. isSole says that its record has no other of its kind.

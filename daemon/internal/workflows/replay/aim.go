@@ -106,7 +106,7 @@ func (p *Player) look(
 func (p *Player) aim(
 	ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time,
 ) (params map[string]any, err error) {
-	params, p.outcome, p.bold = p.paramsOf(step), nil, false
+	params, p.outcome, p.bold, p.reworded = p.paramsOf(step), nil, told.byModel, nil
 	if err := p.errUnread(step); err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (p *Player) aim(
 	}
 	if err == nil && step.To != nil {
 		params["to"], err = p.find(ctx, call, step, []match.Target{*step.To}, until)
-		p.candidates = nil // One that is chosen would be dragged, and not be the goal.
+		p.candidates, p.reworded = nil, nil // One that is chosen would be dragged, and not be the goal.
 	}
 	if err != nil && step.Optional && action.AsError(err).Code == action.RunHalted && !p.pageLost {
 		p.candidates = nil
@@ -151,13 +151,21 @@ func (p *Player) aim(
 // found is the outcome of one search.
 type found struct {
 	match.Verdict
-	target     match.Target
-	ref, host  string
-	candidates []run.Candidate
+	target    match.Target
+	ref, host string
+	// reworded are those that a model may choose from.
+	candidates, reworded []run.Candidate
 }
 
 func (f found) candidate() run.Candidate {
 	return run.Candidate{Ref: f.ref, Role: f.Found.Role, Name: f.Found.Name, Place: match.Place(*f.Found)}
+}
+
+func listed(page *engine.Page, sights []engine.Sight) (all []run.Candidate) {
+	for _, s := range sights {
+		all = append(all, run.Candidate{Ref: page.Ref(s), Role: s.Role, Name: s.Name, Place: match.Place(s)})
+	}
+	return all
 }
 
 // search tries each look that a target is known by. They must not disagree.
@@ -172,8 +180,8 @@ func (p *Player) search(
 			}
 			for _, s := range one.Candidates {
 				one.host = cmp.Or(one.host, page.HostRef(s))
-				one.candidates = append(one.candidates, run.Candidate{Ref: page.Ref(s), Role: s.Role, Name: s.Name, Place: match.Place(s)})
 			}
+			one.candidates, one.reworded = listed(page, one.Candidates), listed(page, one.Reworded)
 		}); err != nil {
 			return best, err
 		}
@@ -229,7 +237,7 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", err
 		}
 		if !wait.wait(ctx, p.before.Survey) {
-			p.candidates = best.candidates
+			p.candidates, p.reworded = best.candidates, best.reworded
 			return "", cmp.Or(ctx.Err(), WallOf(p.before.Survey, step), error(unsure("%s", best.Reason)))
 		}
 	}
@@ -331,7 +339,7 @@ func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Ste
 	target := match.Describe(met, values, true)
 	// An element that stood in for this run's data would be wrong for the next run's.
 	if step.Target == nil || !step.Target.Varies() || target.Varies() {
-		p.correction = &correction{target, told.teacher}
+		p.correction = &correction{target, told.teacher, told.byModel}
 	}
 	p.before, err = p.look(ctx, call, step.Tab, nil, nil)
 	return ref, err

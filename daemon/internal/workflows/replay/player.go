@@ -57,6 +57,8 @@ type Player struct {
 	// reply is what the step in hand answered when it was sent.
 	reply      action.Reply
 	candidates []run.Candidate
+	// reworded are the elements that differ from the target that is missing only in their wording.
+	reworded []run.Candidate
 	// outcome is what came of the step in hand, if nothing is wrong with that but that it is new.
 	outcome *ending
 	// read are the texts of earlier pages, and picked those of the rows that steps were in.
@@ -67,6 +69,7 @@ type Player struct {
 type correction struct {
 	target  match.Target
 	teacher action.Caller
+	byModel bool
 }
 
 // guidance is what a paused run is told.
@@ -75,8 +78,9 @@ type guidance struct {
 	retry, skip bool
 	// asItIs lets out a write that was held.
 	asItIs bool
-	// teacher is who named the element.
+	// teacher is who named the element, or let a model do so.
 	teacher action.Caller
+	byModel bool
 }
 
 // pageState is a page at one time.
@@ -167,7 +171,11 @@ func (p *Player) playStep(ctx context.Context, call *action.Call, index int, sen
 	if err := p.reenter(ctx, call); err != nil {
 		return err
 	}
-	if err := p.step(ctx, call, index, sent, told); err != nil {
+	err := p.step(ctx, call, index, sent, told)
+	if proposal, exists := p.proposal(ctx, err); exists {
+		err = p.step(ctx, call, index, false, proposal)
+	}
+	if err != nil {
 		if p.onFailure != nil {
 			p.onFailure(ctx, call, p, p.Flow.Steps[index], action.AsError(err))
 		}

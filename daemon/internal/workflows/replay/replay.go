@@ -26,6 +26,9 @@ type Replays struct {
 	Library    *workflow.Library
 	Pages      session.Pages
 	Log        *slog.Logger
+	Model      Model
+	// MayAskModel reports whether the person lets the model repair a workflow.
+	MayAskModel func(name string) bool
 
 	// opening lets one run at a time choose its tab.
 	opening sync.Mutex

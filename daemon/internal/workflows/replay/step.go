@@ -25,11 +25,8 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 		return p.ask(step, told)
 	}
 	err := p.unlessHeld(step, p.carryOut(ctx, call, index, sent, told))
-	if err == nil && told.asItIs && earlier.hasHeld() && earlier.missed.Load() != nil {
-		p.teach(told.teacher, index, func(w *workflow.Workflow) string {
-			w.Steps[index].Forgive(earlier.missed.Load().Variable)
-			return fmt.Sprintf("Learned that step %d may send the value that it was shown", index+1)
-		})
+	if err == nil && told.asItIs && earlier.hasHeld() {
+		p.learnHeld(index, earlier, told.teacher)
 	}
 	return err
 }
@@ -239,6 +236,9 @@ func (p *Player) learn(index int) {
 	}
 	p.teach(taught.teacher, index, func(w *workflow.Workflow) string {
 		w.LearnTarget(index, taught.target)
+		if taught.byModel {
+			return fmt.Sprintf("A model proposed the element of step %d, and the step worked", index+1)
+		}
 		return fmt.Sprintf("Learned the element of step %d", index+1)
 	})
 	// Its later steps may use the same control.

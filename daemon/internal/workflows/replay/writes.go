@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -41,13 +42,16 @@ func leadByValue(steps []workflow.Step) bool {
 type watch struct {
 	off  bool
 	stop func()
-	// missed is the swap for want of which a write was held.
-	missed atomic.Pointer[workflow.Swap]
-	// surprised says that one was held because its step had been taken for harmless.
-	surprised atomic.Bool
+	// missed is the swap for want of which a write was held, and strange a write that was held as unlike any that was shown.
+	missed  atomic.Pointer[workflow.Swap]
+	strange atomic.Pointer[workflow.Write]
+	// served says that a write like the step's own has left, after which a strange one is only the site's background traffic.
+	served atomic.Bool
 }
 
-func (w *watch) hasHeld() bool { return w != nil && (w.missed.Load() != nil || w.surprised.Load()) }
+func (w *watch) hasHeld() bool {
+	return w != nil && (w.missed.Load() != nil || w.strange.Load() != nil && !w.served.Load())
+}
 
 func (w *watch) end() {
 	if w != nil && w.stop != nil {
@@ -55,30 +59,33 @@ func (w *watch) end() {
 	}
 }
 
-// watchWrites holds any write of a step that has a value of the demonstration's in the place of the run's,
-// and every write of a press that was bold.
+// watchWrites checks each write of a step before it leaves.
 func (p *Player) watchWrites(step workflow.Step) {
 	w, swaps, tab, page := p.watch, p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
-	isBold := p.bold && step.Target.Kind == "press"
-	if len(swaps) == 0 && !isBold || tab == nil || w.off || w.stop != nil {
+	checksShape := p.bold && step.Target.Kind == "press" || len(step.Outcomes) > 0 && !setsValue(step)
+	if len(swaps) == 0 && !checksShape || tab == nil || w.off || w.stop != nil {
 		return
 	}
-	w.stop = tab.CheckWrites(func(write engine.Request) bool {
-		if isBold && step.Writes(write, page) {
-			w.surprised.Store(true)
+	known := p.Flow.KnownWrites(step, p.dataWords(), page, p.stakes(step).OtherData)
+	known.AddBackground(tab.Requests())
+	w.stop = tab.CheckWrites(func(request engine.Request) bool {
+		if at := slices.IndexFunc(swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(request, page) }); at >= 0 {
+			w.missed.Store(&swaps[at])
 			return false
 		}
-		at := slices.IndexFunc(swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(write, page) })
-		if at >= 0 {
-			w.missed.Store(&swaps[at])
+		write, isShown, isStrange := known.Judge(request)
+		if isShown {
+			w.served.Store(true)
+		} else if isStrange && checksShape && !w.served.Load() {
+			w.strange.Store(&write)
+			return false
 		}
-		return at < 0
+		return true
 	})
 }
 
 // unlessHeld gives the step's verdict, which a write that was held overrules. The watch then stays on, since a page may try again.
 func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
-	missed := p.watch.missed.Load()
 	if !p.watch.hasHeld() {
 		p.watch.end()
 		return verdict
@@ -87,10 +94,24 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
 	}
-	if missed == nil {
-		return unsure("Its element has changed, and now tried to send something, which it did not when it was shown. That was held back.")
+	if missed := p.watch.missed.Load(); missed != nil {
+		return unsure("The page tried to send the old value of {{%s}}, from when the task was shown. That was held back.", missed.Variable)
 	}
-	return unsure("The page tried to send the old value of {{%s}}, from when the task was shown. That was held back.", missed.Variable)
+	strange := p.watch.strange.Load()
+	return unsure("The page tried to send something else than when the task was shown (%s %.100s). That was held back.",
+		strange.Method, strange.Path)
+}
+
+// learnHeld keeps that the write which an earlier try held was right after all.
+func (p *Player) learnHeld(index int, earlier *watch, teacher action.Caller) {
+	p.teach(teacher, index, func(w *workflow.Workflow) string {
+		if missed := earlier.missed.Load(); missed != nil {
+			w.Steps[index].Forgive(missed.Variable)
+			return fmt.Sprintf("Learned that step %d may send the value that it was shown", index+1)
+		}
+		w.Steps[index].Also = append(w.Steps[index].Also, *earlier.strange.Load())
+		return fmt.Sprintf("Learned another request that step %d may send", index+1)
+	})
 }
 
 func isPosted(r engine.Request) bool { return r.IsPosted() }

@@ -74,5 +74,5 @@ func (t *Triggers) rename(ctx context.Context, call *action.Call, in renameInput
 	for _, h := range t.Runner.Select(func(ended run.Record) bool { return ended.IsOver() && strings.EqualFold(ended.Workflow, old) }) {
 		_ = h.Rename(in.To) // Then it has its old name after a restart.
 	}
-	return t.edit(in.To, func(s *Settings) { s.Pinned, s.Schedule, s.Spare = settings.Pinned, settings.Schedule, settings.Spare })
+	return t.edit(in.To, func(s *Settings) { *s, s.Name = settings, in.To })
 }

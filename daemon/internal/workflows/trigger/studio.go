@@ -12,6 +12,7 @@ import (
 type entry struct {
 	workflow.Summary
 	Pinned   bool      `json:"pinned"`
+	Repairs  bool      `json:"model_repairs"`
 	Tool     string    `json:"tool" doc:"Its name as a tool."`
 	Schedule *Schedule `json:"schedule,omitempty"`
 	LastRun  *run.Run  `json:"last_run,omitempty"`
@@ -46,6 +47,7 @@ func (t *Triggers) overview(context.Context, *action.Call, action.None) (*overvi
 	for _, summary := range t.Library.Summaries() {
 		settings := t.settingsOf(summary.Name)
 		one := entry{Summary: summary, Pinned: settings.Pinned, Tool: toolName(summary.Name), Schedule: settings.Schedule}
+		one.Repairs = settings.Repairs
 		if runs := t.runsOf(summary.Name); len(runs) > 0 {
 			one.LastRun = &runs[0]
 		}

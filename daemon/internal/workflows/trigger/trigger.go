@@ -44,6 +44,7 @@ type Settings struct {
 	Name     string         `json:"name"`
 	Pinned   bool           `json:"pinned" doc:"AI apps see it as a tool of its own."`
 	Schedule *Schedule      `json:"schedule,omitempty"`
+	Repairs  bool           `json:"model_repairs,omitempty" doc:"A model may say which element a changed one has become."`
 	Spare    map[string]any `json:"spare_vars,omitempty" doc:"The schedule's values for variables that an edit took out."`
 }
 
@@ -56,7 +57,11 @@ func (s *Settings) Text() string {
 	if s.Schedule != nil {
 		schedule = fmt.Sprintf("runs every %s, next at %s", s.Schedule.Every, s.Schedule.Next.Local().Format("2006-01-02 15:04"))
 	}
-	return fmt.Sprintf("%q %s, and %s.", s.Name, tool, schedule)
+	text := fmt.Sprintf("%q %s, and %s.", s.Name, tool, schedule)
+	if s.Repairs {
+		text += " A model may propose its repairs."
+	}
+	return text
 }
 
 func (t *Triggers) all() []Settings {
@@ -88,7 +93,7 @@ func (t *Triggers) edit(name string, change func(*Settings)) (*Settings, error) 
 	s := t.settingsOf(name)
 	change(&s)
 	var value any
-	if s.Pinned || s.Schedule != nil {
+	if s.Pinned || s.Schedule != nil || s.Repairs {
 		value = s
 	}
 	defer t.Events.Publish("workflows", events.Everyone, nil)
@@ -106,6 +111,7 @@ func (t *Triggers) Actions() []action.Action {
 	return []action.Action{
 		action.New(spec("pin_workflow", "Show a workflow to AI apps as a tool of its own."), t.pin),
 		action.New(spec("schedule_workflow", "Run a workflow by itself, while the daemon is running."), t.schedule),
+		action.New(spec("allow_model_repairs", "Let your model say which element a workflow's changed one has become."), t.allowRepairs),
 		action.New(spec("rename_workflow", "Give a workflow another name. It keeps its runs, its schedule and its tool."), t.rename),
 		action.New(studio("studio_workflows", "The library as Studio shows it."), t.overview),
 		action.New(studio("studio_workflow", "One workflow with its runs."), t.view),

@@ -1,0 +1,73 @@
+package observe
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/internal/home"
+)
+
+// longestKnownNotice is the most lines of an old trace that are taken for the page's own. It does not say which were a list's rows.
+const longestKnownNotice = 3
+
+// Upgrade gives the workflows that were taught before steps had outcomes those of their demonstrations. It does so once in a home.
+func (o *Observer) Upgrade() {
+	mark := o.Home.Path("traces", ".outcomes")
+	if _, err := os.Stat(mark); err == nil {
+		return
+	}
+	for _, name := range o.Library.Names() {
+		if err := o.upgrade(name); err != nil {
+			o.Log.Warn("a workflow goes on with the checks that it had", "workflow", name, "error", err)
+		}
+	}
+	if os.MkdirAll(o.Home.Path("traces"), 0o700) == nil {
+		_ = home.WriteFile(mark, nil) // Doing it again changes nothing.
+	}
+}
+
+func (o *Observer) upgrade(name string) error {
+	folders := runFolders(o.Home, name)
+	if len(folders) == 0 {
+		return nil
+	}
+	w, err := o.Library.Load(name)
+	if err != nil {
+		return err
+	}
+	shown, err := readTrace(folders[len(folders)-1])
+	if err != nil || !adoptOutcomes(w, draftOf(shown, nil).Steps) {
+		return err
+	}
+	return o.Library.Save(w, "Learned from its demonstration how its steps end well")
+}
+
+// adoptOutcomes changes nothing else, so the person's edits stay. A step whose checks they have dropped gets none.
+func adoptOutcomes(w *workflow.Workflow, shown []workflow.Step) (changed bool) {
+	awaitsWrite := func(c workflow.Check) bool { return c.Kind == "no_request_fails" }
+	for ours, theirs := range align(elementsOf(w.Steps), elementsOf(shown)) {
+		step, outcomes := &w.Steps[ours], shown[theirs].Outcomes
+		if len(step.Outcomes) > 0 || len(outcomes) == 0 || !slices.ContainsFunc(step.Expect, awaitsWrite) {
+			continue
+		}
+		if len(outcomes[0].Says) > longestKnownNotice {
+			outcomes[0].Says, outcomes[0].Proved = nil, true
+		}
+		step.Outcomes, changed = outcomes, true
+	}
+	return changed
+}
+
+// elementsOf names each step by what no edit of its values changes.
+func elementsOf(steps []workflow.Step) (names []string) {
+	for _, step := range steps {
+		name := fmt.Sprint(step.Action, step.Params["key"])
+		if step.Target != nil {
+			name += fmt.Sprint(step.Target.Looks.Path, step.Target.Looks.At)
+		}
+		names = append(names, name)
+	}
+	return names
+}

@@ -110,6 +110,8 @@ type Wanted struct {
 	Name   string   `json:"name"`
 	Words  []string `json:"words"`
 	Around []string `json:"around"`
+	// InRow says that Around is the text of its row.
+	InRow bool `json:"inRow"`
 	// Dropdown asks for the page's own dropdowns too, whatever its markup makes of them.
 	Dropdown bool `json:"dropdown"`
 }

@@ -3,7 +3,17 @@
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const closedSlots = new WeakMap<Node, HTMLSlotElement>();
 
+/** What takes a search of the whole document is kept until the script yields. */
+const searches = new Map<unknown, unknown>();
+
+function searchedOnce<Found>(key: unknown, search: () => Found): Found {
+  if (!searches.size) queueMicrotask(() => searches.clear());
+  if (!searches.has(key)) searches.set(key, search());
+  return searches.get(key) as Found;
+}
+
 export function adoptRoot(root: ShadowRoot): void {
+  searches.delete('roots');
   closedRoots.set(root.host, root);
 }
 
@@ -40,11 +50,15 @@ export function contains(outer: Element, inner: Element | null): boolean {
 
 /** The document or element itself, and every shadow root below it. */
 export function rootsIn(scope: Document | Element | ShadowRoot = document): ParentNode[] {
+  return scope === document ? [...searchedOnce('roots', () => rootsBelow(document))] : rootsBelow(scope);
+}
+
+function rootsBelow(scope: Document | Element | ShadowRoot): ParentNode[] {
   const roots: ParentNode[] = [scope];
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = scope; node; node = walker.nextNode()) {
     const shadow = node instanceof Element && shadowOf(node);
-    if (shadow) roots.push(...rootsIn(shadow));
+    if (shadow) roots.push(...rootsBelow(shadow));
   }
   return roots;
 }
@@ -53,14 +67,18 @@ export function queryAll(css: string, scope?: Element): Element[] {
   return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
-let marked: Element[] | undefined;
-
 /** The document's elements that fit a selector of roles, dialogs, popovers or text areas. One search serves a whole call. */
 export function queryMarked(css: string): Element[] {
-  if (!marked) queueMicrotask(() => (marked = undefined));
   const tagged = (name: string) => [...document.getElementsByTagName(name)];
-  marked ??= [...new Set([...document.querySelectorAll('[role], [popover]'), ...tagged('dialog'), ...tagged('textarea')])];
-  return marked.filter((element) => element.matches(css));
+  const search = () => [...new Set([...document.querySelectorAll('[role], [popover]'), ...tagged('dialog'), ...tagged('textarea')])];
+  return searchedOnce('marked', search).filter((element) => element.matches(css));
+}
+
+/** The DOM's own `labels` searches the whole document for each control. */
+export function labelsOf(control: Element): HTMLLabelElement[] {
+  if (!('labels' in control)) return [];
+  const root = control.getRootNode() as ParentNode;
+  return searchedOnce(root, () => Map.groupBy(root.querySelectorAll('label'), (label): Element | null => label.control)).get(control) ?? [];
 }
 
 /** What is drawn inside an element and fits a selector. Unlike a query, it finds what a component has in its slots. */
@@ -180,7 +198,7 @@ export function isExposed(element: Element, box: DOMRect): boolean {
 
 /** The label through which a person works a control that is itself hidden. */
 export function visibleLabel(element: Element): Element | undefined {
-  return element instanceof HTMLInputElement ? [...(element.labels ?? [])].find(isVisible) : undefined;
+  return element instanceof HTMLInputElement ? labelsOf(element).find(isVisible) : undefined;
 }
 
 export function isFrame(element: Element): boolean {

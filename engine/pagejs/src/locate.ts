@@ -1,5 +1,5 @@
 // Finds the elements that a selector means.
-import { closest, clip, contains, fold, isVisible, queryAll, referenced, rootsIn, tidy } from './dom';
+import { clip, closest, contains, fold, isVisible, labelsOf, queryAll, referenced, rootsIn, tidy } from './dom';
 import { requireRevealed, suspect } from './hosts';
 import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
 import { lineOf } from './lines';
@@ -66,8 +66,8 @@ function byText({ value, exact }: Selector): Element[] {
   return found.map((element) => closest(element, (outer) => /^(button|link|tab|option|menuitem)$/.test(roleOf(outer))) ?? element);
 }
 
-function labelsOf(element: Element): string[] {
-  const labels = [...((element as HTMLInputElement).labels ?? []), ...referenced(element, 'aria-labelledby')];
+function labelTextsOf(element: Element): string[] {
+  const labels = [...labelsOf(element), ...referenced(element, 'aria-labelledby')];
   const isField = /^(input|select|textarea|fieldset)$/.test(element.localName);
   return [...labels.map((label) => label.textContent ?? ''), element.getAttribute('aria-label') ?? '', isField ? nameOf(element) : ''];
 }
@@ -103,7 +103,7 @@ function search(selector: Selector): Element[] {
     case 'text':
       return byText(selector);
     case 'label': {
-      const found = byWording(queryAll(FIELDS), { wanted: selector.value, exact: selector.exact, of: labelsOf, among: isActionable });
+      const found = byWording(queryAll(FIELDS), { wanted: selector.value, exact: selector.exact, of: labelTextsOf, among: isActionable });
       return found.some(isControl) ? found.filter(isControl) : found;
     }
     case 'role':

@@ -1,5 +1,5 @@
 // Accessible names, after the W3C's accname and Chrome's reading of it.
-import { childrenOf, referenced, tidy } from './dom';
+import { childrenOf, labelsOf, referenced, tidy } from './dom';
 import { NAMED_BY_CONTENT, roleOf } from './roles';
 import { isSensitive } from './sensitive';
 
@@ -50,7 +50,7 @@ function embeddedValue(element: Element): string | undefined {
 }
 
 function native(element: Element, trail: Trail): string {
-  const labels = 'labels' in element ? [...((element as HTMLInputElement).labels ?? [])] : [];
+  const labels = labelsOf(element);
   const labelled = tidy(labels.map((label) => (trail.seen.has(label) ? '' : alternative(label, trail, true))).join(' '));
   if (labelled) return labelled;
   if (element instanceof HTMLInputElement) {

@@ -1,9 +1,10 @@
 // Which fields hold a secret. This also runs on the elements of other windows, so it does not use instanceof.
 import { isPostcodeName, isSecretName } from '../../../internal/sensitive/sensitive';
+import { labelsOf } from './dom';
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
-export const TEXT_FIELDS = 'input, textarea';
+export const TEXT_FIELDS = 'input:not([type=checkbox], [type=radio]), textarea';
 const CONTROLS = 'input:not([type=hidden]), textarea, select';
 const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
 /** The browser suggests nothing for these anyway, and a sign-in is known by the first. */
@@ -19,21 +20,9 @@ const LONGEST = { label: 200, nearby: 60 };
 const remembered = new WeakSet<Element>();
 /** The value that each ordinary field had when it was last judged. */
 const judged = new WeakMap<Element, string>();
-/** `labels` searches the whole document for each field, so one search serves all until the script yields. */
-const labelIndexes = new Map<Node, Map<string, HTMLLabelElement[]>>();
 
 export function rememberSensitive(element: Element): void {
   remembered.add(element);
-}
-
-function labelsFor(field: Element): Element[] {
-  if (!field.id) return [];
-  const root = field.getRootNode() as ParentNode;
-  if (!labelIndexes.size) queueMicrotask(() => labelIndexes.clear());
-  if (!labelIndexes.has(root)) {
-    labelIndexes.set(root, Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor));
-  }
-  return labelIndexes.get(root)!.get(field.id) ?? [];
 }
 
 /** The text of a label, without what its controls hold. */
@@ -46,7 +35,7 @@ function wordsIn(node: Node | null): string {
 function givenNames(element: Element): string[] {
   const root = element.getRootNode() as Document;
   const referenced = element.getAttribute('aria-labelledby')?.split(/\s+/).map((id) => root.getElementById?.(id)) ?? [];
-  const labels = [element.closest('label'), ...labelsFor(element), ...referenced].map(wordsIn);
+  const labels = [...new Set([element.closest('label'), ...labelsOf(element)]), ...referenced].map(wordsIn);
   return [...labels, element.getAttribute('aria-label'), element.getAttribute('label')].flatMap((name) => name?.trim() || []);
 }
 

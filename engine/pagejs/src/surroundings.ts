@@ -1,6 +1,6 @@
 // What stands around an element and says which of its like it is: rows, captions and neighbours.
 import { columnOf, headedCellsOf } from './columns';
-import { childrenOf, clip, closest, contains, isRendered, parentOf, referenced, tidy } from './dom';
+import { childrenOf, clip, closest, contains, isRendered, labelsOf, parentOf, referenced, tidy } from './dom';
 import { isRow as isCalledRow } from './rows';
 import { isSensitive } from './sensitive';
 
@@ -71,7 +71,7 @@ export function peersOf(element: Element, control?: Element): Element[] {
   return peers;
 }
 
-const wordingOf = (element: Element) => tidy(element.matches(FIELD) ? (element as HTMLInputElement).labels?.[0]?.textContent : element.textContent);
+const wordingOf = (element: Element) => tidy(element.matches(FIELD) ? labelsOf(element)[0]?.textContent : element.textContent);
 
 /** The words of an icon's tooltip, without its shortcut. */
 const hintOf = (element: Element) => tidy((element.getAttribute('aria-label') || element.getAttribute('title') || element.getAttribute('data-original-title'))?.replace(/\(.*\)/, '')).split(' ').filter(Boolean);
@@ -267,10 +267,12 @@ export function captionsOf(element: Element): string[] {
 export function fellowsOf(control: Element): Element[] {
   let element = parentOf(control);
   for (let step = 0; element && step < 6; step++, element = parentOf(element)) {
-    const all = [...element.querySelectorAll(CONTROL)].filter((other) => !contains(other, control) && !contains(control, other));
-    if (!all.length && !isBoundary(element)) continue;
-    const before = all.filter((other) => other.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING).length;
-    return all.slice(Math.max(0, before - 3), before + 3);
+    const all = [...element.querySelectorAll(CONTROL)];
+    const first = all.findIndex((other) => !(other.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING));
+    const at = first < 0 ? all.length : first;
+    const apart = (some: Element[]) => some.filter((other) => !contains(other, control) && !contains(control, other));
+    const fellows = [...apart(all.slice(Math.max(0, at - 20), at)).slice(-3), ...apart(all.slice(at, at + 200)).slice(0, 3)];
+    if (fellows.length || isBoundary(element)) return fellows;
   }
   return [];
 }

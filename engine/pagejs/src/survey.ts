@@ -1,6 +1,6 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
-import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, rootsIn, scrolls, tidy } from './dom';
+import { childrenOf, closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy } from './dom';
 import { gridOf } from './grid';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
 import { readableCode, surfacesIn } from './editors';
@@ -15,6 +15,7 @@ import { valueOf } from './state';
 import { CONTROL, peersOf, runsOf } from './surroundings';
 
 const MOST_SIGHTS = 24;
+const LONG_LIST = 100;
 const MOST_TEXT = 300_000;
 const LIST = 'ul, ol, table, dl, [role=list], [role=table], [role=grid], [role=listbox], [role=feed]';
 const NAMING = ['aria-label', 'title', 'placeholder', 'name', 'id', 'class', 'alt', 'href', 'data-testid'];
@@ -25,6 +26,8 @@ export interface Wanted {
   name: string;
   words: string[];
   around: string[];
+  /** Those texts are its row's. */
+  inRow?: boolean;
   /** It is a dropdown, whatever the markup now makes of one. */
   dropdown?: boolean;
 }
@@ -40,21 +43,41 @@ function fits(element: Element, kind: Kind): boolean {
   return (element.matches(CONTROL) || element === document.body) && isControl(element) && kindOf(element) === kind;
 }
 
-/** A quick guess at how likely an element is, so that only a few are described in full. */
-function promise(element: Element, { name, words, around }: Wanted): number {
-  const small = element.childElementCount < 12 ? tidy(element.textContent?.slice(0, 400)) : '';
-  const labels = [...((element as HTMLInputElement).labels ?? [])].map((label) => label.textContent);
-  const said = [small, ...labels, (element as HTMLInputElement).type === 'submit' ? (element as HTMLInputElement).value : '', ...NAMING.map((one) => element.getAttribute(one)), element.firstElementChild?.getAttribute('class'), element.firstElementChild?.getAttribute('alt')].join(' ').toLowerCase();
-  let worth = words.filter((word) => said.includes(word)).length / (words.length || 1) + (name && small.toLowerCase() === name ? 1 : name && said.includes(name) ? 0.6 : 0);
-  if (!worth && !element.matches(CONTROL) && !around.length) return 0;
+/** How near an element is to one of the texts of the wanted row or section. `textOf` gives an ancestor's. */
+function nearness(element: Element, around: string[], textOf: (outer: Element) => string): number {
   let outer = parentOf(element);
-  for (let step = 1; around.length && outer && step < 7 && outer.childElementCount < 30; step++, outer = parentOf(outer)) {
-    const text = tidy(outer.textContent?.slice(0, 2000)).toLowerCase();
-    if (around.some((one) => text.includes(one))) return worth + 0.9 - step / 20 - text.length / 8000;
+  for (let step = 1; around.length && outer && step < 7 && !outer.children[29]; step++, outer = parentOf(outer)) {
+    const text = textOf(outer);
+    if (around.some((one) => text.includes(one))) return 0.9 - step / 20 - text.length / 8000;
     if (isRow(outer)) break;
   }
-  worth -= small.length / 2000;
-  return worth;
+  return 0;
+}
+
+/** A quick guess at how likely an element is, so that only a few are described in full. */
+function promise(element: Element, { name, words, around }: Wanted, textOf: (outer: Element) => string): number {
+  const small = element.children[11] ? '' : tidy(element.textContent?.slice(0, 400));
+  const parts = [small, ...labelsOf(element).map((label) => label.textContent)];
+  for (const one of element.getAttributeNames()) if (NAMING.includes(one)) parts.push(element.getAttribute(one)!);
+  if ((element as HTMLInputElement).type === 'submit') parts.push((element as HTMLInputElement).value);
+  const first = element.firstElementChild;
+  const said = [...parts, first?.getAttribute('class'), first?.getAttribute('alt')].join(' ').toLowerCase();
+  const named = name && small.toLowerCase() === name ? 1 : name && said.includes(name) ? 0.6 : 0;
+  const worth = words.filter((word) => said.includes(word)).length / (words.length || 1) + named;
+  if (!worth && !around.length && !element.matches(CONTROL)) return 0;
+  return worth + (nearness(element, around, textOf) || -small.length / 2000);
+}
+
+/** In a long list that has the wanted row, the other rows are not looked into. Their first few are, as candidates. */
+function elementsIn(scope: Element, around: string[], into: Element[] = []): Element[] {
+  const children = [...(shadowOf(scope)?.children ?? []), ...scope.children];
+  const isIt = (row: Element) => around.some((one) => tidy(row.textContent).toLowerCase().includes(one));
+  const found = children.length > LONG_LIST ? children.filter(isIt) : [];
+  for (const child of found.length ? children.filter((one, at) => at < 3 || !isRow(one) || found.includes(one)) : children) {
+    into.push(child);
+    if (child.firstElementChild || shadowOf(child)) elementsIn(child, around, into);
+  }
+  return into;
 }
 
 /** Whether a press could be meant for something that is no control: it looks clickable, or holds the words itself. */
@@ -66,11 +89,13 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
 }
 
 export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
-  const all = document.body ? [...queryAll('*', document.body), ...(isEditor(document.body) ? [document.body] : [])] : [];
+  const texts = new Map<Element, string>();
+  const textOf = (outer: Element) => texts.get(outer) ?? texts.set(outer, tidy(outer.textContent.slice(0, 2000)).toLowerCase()).get(outer)!;
+  const all = document.body ? [...elementsIn(document.body, wanted.inRow ? wanted.around : []), ...(isEditor(document.body) ? [document.body] : [])] : [];
   const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);
   const ranked = all
     .filter((element) => !/^(script|style)$/.test(element.localName) && (dropdowns.has(element) || fits(element, wanted.kind)))
-    .map((element) => ({ element, worth: promise(element, wanted) + (dropdowns.has(element) ? 1 : 0) + (element.matches(CONTROL) ? 0.2 : 0) + (element.checkVisibility() ? 0.25 : 0) }))
+    .map((element) => ({ element, worth: promise(element, wanted, textOf) + (dropdowns.has(element) ? 1 : 0) + (element.matches(CONTROL) ? 0.2 : 0) + (element.checkVisibility() ? 0.25 : 0) }))
     .sort((a, b) => b.worth - a.worth);
   const picked: Element[] = [];
   for (const { element } of ranked.slice(0, 600)) {

@@ -258,6 +258,7 @@ func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combo
 // Wanted tells the page which of its elements are worth describing.
 func (t Target) Wanted() *engine.Wanted {
 	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.IsDropdown()}
+	wanted.InRow = len(t.Row) > 0 && !t.InMenu && !t.Beside
 	for _, meant := range meaning(t.Name) {
 		for synonym, group := range meanings() {
 			if group == meant && len(synonym) > 2 {

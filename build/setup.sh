@@ -57,7 +57,19 @@ apt_install() {
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
 }
 
-# debian_unpack FOLDER PACKAGE... is for packages whose installation would start a server on the machine.
+# apt_of SUITE ARGUMENT... is apt-get for another release of Debian, from the same mirror, with lists of its own.
+apt_of() {
+	state=$tools/apt-$1
+	mkdir -p "$state/lists/partial"
+	mirror=$(apt-get indextargets --format "\$(REPO_URI)" 'Label: Debian' | head -1)
+	echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >"$state/sources.list"
+	shift
+	apt-get -o Dir::Etc::sourcelist="$state/sources.list" -o Dir::Etc::sourceparts=- -o Dir::State::lists="$state/lists" \
+		-o Dir::State::status=/dev/null -o Dir::Cache="$state" "$@"
+}
+
+# debian_unpack FOLDER[@SUITE] PACKAGE... is for packages whose installation would start a server on the machine,
+# or that are of another release.
 debian_unpack() {
 	folder=$tools/$1
 	shift
@@ -65,8 +77,13 @@ debian_unpack() {
 	say "unpacking into .tools: $*"
 	rm -rf "$folder"
 	mkdir -p "$folder"
-	as_root apt-get update -qq || say "some package lists could not be refreshed"
-	(cd "$folder" && apt-get download -qq "$@")
+	case $folder in
+	*@*) apt_of "${folder##*@}" update -qq && (cd "$folder" && apt_of "${folder##*@}" download -qq "$@") ;;
+	*)
+		as_root apt-get update -qq || say "some package lists could not be refreshed"
+		(cd "$folder" && apt-get download -qq "$@")
+		;;
+	esac
 	for package in "$folder"/*.deb; do
 		dpkg -x "$package" "$folder"
 		rm "$package"

@@ -57,6 +57,8 @@ type Observed struct {
 	HTML   string `json:"html,omitempty"`
 	Method string `json:"method,omitempty"`
 	Status int    `json:"status,omitempty"`
+	// Opens says that a request is for the tab's next page.
+	Opens bool `json:"opens,omitempty"`
 	// Flags are those of a write's answer.
 	Flags []string `json:"flags,omitempty"`
 	Data
@@ -319,7 +321,7 @@ func (t *Tab) witnessRequest(request *Request) {
 	if request.Type == "document" || request.Type == "fetch" || request.Type == "xhr" {
 		t.witness(Observed{
 			Type: "request", Time: request.started, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status,
-			Sent: request.URL + " " + request.RequestBody,
+			Sent: request.URL + " " + request.RequestBody, Opens: request.Type == "document" && request.frame == t.main.id,
 		})
 	}
 }

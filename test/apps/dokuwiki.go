@@ -9,14 +9,16 @@ import (
 )
 
 // DokuWiki is asked for a file of its data folder, such as pages/start.txt.
-var dokuwiki = App{"dokuwiki", func(t testing.TB) Site {
+var dokuwiki = App{"dokuwiki", func(t testing.TB) Site { return startDokuwiki(t, "") }}
+
+func startDokuwiki(t testing.TB, root string) Site {
 	b := newBed(t)
-	b.run("cp", "-rL", "/usr/share/dokuwiki", "www")
+	b.run("cp", "-rL", root+"/usr/share/dokuwiki", "www")
 	// Without Debian's preload, the settings and the data are beside the code. The plugins install code, or call other servers.
-	b.run("sh", "-ec", `cd www; rm -r inc/preload.php install.php; mkdir conf data
-		(cd /etc/dokuwiki; cp *.conf dokuwiki.php license.php mediameta.php manifest.json plugins.required.php "$APP_DIR/www/conf")
-		(cd lib/plugins; rm -r extension popularity authad authldap authpdo testing)
-		cd data; mkdir attic cache index locks log media media_attic media_meta meta pages tmp`)
+	b.run("sh", "-ec", `cd www; rm -f inc/preload.php install.php; mkdir conf data
+		(cd "$0/etc/dokuwiki"; cp *.conf dokuwiki.php license.php mediameta.php manifest.json plugins.required.php "$APP_DIR/www/conf")
+		(cd lib/plugins; rm -rf extension popularity authad authldap authpdo testing)
+		cd data; mkdir attic cache index locks log media media_attic media_meta meta pages tmp`, root)
 	b.run("cp", here("testdata/dokuwiki/local.protected.php"), "www/conf")
 	b.write("www/conf/local.php", "<?php\n$conf['title'] = 'Office Handbook';\n")
 	b.write("www/conf/acl.auth.php", "* @ALL 1\n* @user 8\n")
@@ -39,4 +41,4 @@ var dokuwiki = App{"dokuwiki", func(t testing.TB) Site {
 		SignIn: login{b.origin + "/doku.php?do=login", "[name=u]", "[name=p]", "li.action.logout"}.signIn,
 		Ask:    func(file string) string { return b.read("www/data/" + file) },
 	}
-}}
+}

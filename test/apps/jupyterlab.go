@@ -12,7 +12,9 @@ import (
 
 // JupyterLab is asked for a file of its root folder, or for the names in a folder.
 // It has no kernels, and its terminals only add what is typed to terminal.txt.
-var jupyterlab = App{"jupyterlab", func(t testing.TB) Site {
+var jupyterlab = App{"jupyterlab", func(t testing.TB) Site { return startJupyterlab(t, "bin") }}
+
+func startJupyterlab(t testing.TB, folder string) Site {
 	b := newBed(t)
 	for month := 1; month <= 9; month++ {
 		b.write(fmt.Sprintf("work/data/rain-%02d.csv", month), fmt.Sprintf("town,millimetres\nPorto,%d\nLund,%d\n", 150-9*month, 40+month))
@@ -24,7 +26,7 @@ var jupyterlab = App{"jupyterlab", func(t testing.TB) Site {
 		{"id": "sum", "cell_type": "code", "metadata": {}, "source": "total([3, 4])", "outputs": [], "execution_count": null}]}`)
 	b.write(".jupyter/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings",
 		`{"fetchNews": "false", "checkForUpdates": false}`)
-	b.serve(b.port, kit.Tool("bin", "jupyter-lab"), "--config", here("testdata/jupyterlab/config.py"))
+	b.serve(b.port, kit.Tool(folder, "jupyter-lab"), "--config", here("testdata/jupyterlab/config.py"))
 	return Site{
 		URL: b.origin,
 		// Each has a workspace of its own, or it would open with the tabs of the others.
@@ -36,4 +38,4 @@ var jupyterlab = App{"jupyterlab", func(t testing.TB) Site {
 		},
 		Ask: func(file string) string { return cmp.Or(b.read("work/"+file), b.ask("ls", "work/"+file)) },
 	}
-}}
+}

@@ -14,7 +14,9 @@ import (
 )
 
 // Miniflux is asked in SQL. Its one way out is a proxy, which makes up a feed for any address.
-var miniflux = App{"miniflux", func(t testing.TB) Site {
+var miniflux = App{"miniflux", func(t testing.TB) Site { return startMiniflux(t, "bin") }}
+
+func startMiniflux(t testing.TB, folder string) Site {
 	b, feeds := newBed(t), httptest.NewServer(http.HandlerFunc(serveFeed))
 	t.Cleanup(feeds.Close)
 	ask := b.postgres()
@@ -22,10 +24,10 @@ var miniflux = App{"miniflux", func(t testing.TB) Site {
 		"BASE_URL="+b.origin, "RUN_MIGRATIONS=1", "CREATE_ADMIN=1", "ADMIN_USERNAME=admin", "ADMIN_PASSWORD="+password,
 		"DISABLE_SCHEDULER_SERVICE=1", "HTTP_CLIENT_PROXY="+feeds.URL, "HTTP_PROXY="+feeds.URL, "HTTPS_PROXY="+feeds.URL,
 		"FETCHER_ALLOW_PRIVATE_NETWORKS=1")
-	b.serve(b.port, kit.Tool("bin", "miniflux.app"))
+	b.serve(b.port, kit.Tool(folder, "miniflux.app"))
 	signedIn := strings.Replace(b.origin, "//", "//admin:"+password+"@", 1)
 	for _, topic := range []string{"harbour", "orchard", "railway", "theatre"} {
-		feed := fmt.Sprintf(`{"feed_url": "%s/%s"}`, feeds.URL, topic)
+		feed := fmt.Sprintf(`{"feed_url": "%s/%s", "category_id": 1}`, feeds.URL, topic)
 		answer, err := http.Post(signedIn+"/v1/feeds", "application/json", strings.NewReader(feed))
 		must(t, err)
 		must(t, answer.Body.Close())
@@ -33,10 +35,10 @@ var miniflux = App{"miniflux", func(t testing.TB) Site {
 	return Site{
 		URL:    b.origin,
 		Pages:  pages(b.origin, "/unread", "/feeds", "/categories", "/settings", "/feed/1/edit"),
-		SignIn: login{b.origin + "/", "#form-username", "#form-password", "#header-menu"}.signIn,
+		SignIn: login{b.origin + "/", "#form-username", "#form-password", "a[href$='/unread']"}.signIn,
 		Ask:    ask,
 	}
-}}
+}
 
 func serveFeed(w http.ResponseWriter, r *http.Request) {
 	topic := strings.Trim(r.URL.Path, "/")

@@ -2,7 +2,11 @@
 
 package apps
 
-import "strings"
+import (
+	"strings"
+
+	"architect-tool/test/kit"
+)
 
 // servePHP serves a folder. The app can run no program, send no mail, and open no files but its own and Debian's.
 func (b *bed) servePHP(root string, withSockets bool) {
@@ -12,11 +16,12 @@ func (b *bed) servePHP(root string, withSockets bool) {
 	if !withSockets {
 		off += ",fsockopen,pfsockopen,stream_socket_client"
 	}
+	readable := []string{b.dir, here("testdata"), kit.Tool("dokuwiki@trixie"), "/usr/share", "/var/lib/roundcube", "/etc/roundcube"}
 	args := []string{"-q", "-S", "127.0.0.1:" + b.port, "-t", root}
 	for _, setting := range []string{
 		"opcache.enable_cli=1", "allow_url_fopen=0", "disable_functions=" + off,
 		"session.save_path=" + b.dir, "error_log=" + b.path("errors.log"),
-		"open_basedir=" + strings.Join([]string{b.dir, here("testdata"), "/usr/share", "/var/lib/roundcube", "/etc/roundcube"}, ":"),
+		"open_basedir=" + strings.Join(readable, ":"),
 	} {
 		args = append(args, "-d", setting)
 	}

@@ -8,7 +8,7 @@ phpmyadmin phpmyadmin/dbconfig-install boolean false
 roundcube-core roundcube/dbconfig-install boolean false
 redmine redmine/instances/default/dbconfig-install boolean false
 END
-apt_install php-sqlite3 php-intl sqlite3 dokuwiki phpmyadmin roundcube-core roundcube-sqlite3 redmine redmine-sqlite \
+apt_install php-sqlite3 php-intl php-phpseclib3 sqlite3 dokuwiki phpmyadmin roundcube-core roundcube-sqlite3 redmine redmine-sqlite \
 	ruby-webrick libexttextcat-2.0-0 liblua5.4-0 libwrap0 \
 	python3-bcrypt python3-dateutil python3-defusedxml python3-genshi python3-lxml python3-passlib python3-polib python3-relatorio \
 	python3-sql python3-werkzeug python3-wrapt python3-stdnum python3-pkg-resources
@@ -21,3 +21,23 @@ debian_unpack tryton tryton-server tryton-sao tryton-modules-party tryton-module
 npm install --prefix test/apps --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --legacy-peer-deps
 [ -x "$tools/bin/postgres" ] || conda_install postgresql 17 postgres initdb psql
 [ -x "$tools/bin/miniflux.app" ] || GOBIN=$tools/bin go install miniflux.app/v2@v2.3.6
+
+# Other releases, for teaching on one and replaying on the next.
+debian_unpack wordpress@bullseye wordpress wordpress-theme-twentytwentyone libjs-underscore libjs-cropper php-getid3
+debian_unpack wordpress@trixie wordpress wordpress-theme-twentytwentyfive libjs-underscore libjs-cropper libjs-lodash node-lodash php-getid3
+debian_unpack dokuwiki@trixie dokuwiki php-kissifrot-php-ixr
+sed -i "s|'/usr/share/php/IXR|'$tools/dokuwiki@trixie/usr/share/php/IXR|" "$tools"/dokuwiki@trixie/usr/share/dokuwiki/vendor/composer/*.php
+[ -x "$tools/miniflux@2.0/miniflux.app" ] || GOBIN=$tools/miniflux@2.0 go install miniflux.app/v2@v2.0.51
+[ -x "$tools/jupyterlab@3/bin/jupyter-lab" ] ||
+	micromamba create -q -y -p "$tools/jupyterlab@3" --override-channels -c conda-forge jupyterlab=3 >/dev/null
+# Their links must lead to their own files, and not to those of this machine's release.
+find "$tools"/*@bullseye "$tools"/*@trixie -type l -lname '/*' ! -lname "$tools/*" | while read -r link; do
+	inside=${link#"$tools"/}
+	own=$tools/${inside%%/*}$(readlink "$link")
+	if [ "$own" = "$link" ]; then
+		rm "$link"
+	elif [ -e "$own" ]; then
+		ln -sfn "$own" "$link"
+	fi
+done
+find "$tools"/*@bullseye "$tools"/*@trixie -xtype l -delete

@@ -78,7 +78,7 @@ func TestTaught(t *testing.T) {
 		}
 	})
 	for _, app := range chosenApps() {
-		own := slices.DeleteFunc(slices.Clone(chores), func(one chore) bool { return one.app != app.Name || !chosen("CASES", one.name) })
+		own := choresOf(app.Name)
 		if len(own) == 0 {
 			continue
 		}
@@ -94,6 +94,10 @@ func TestTaught(t *testing.T) {
 			}
 		})
 	}
+}
+
+func choresOf(app string) []chore {
+	return slices.DeleteFunc(slices.Clone(chores), func(one chore) bool { return one.app != app || !chosen("CASES", one.name) })
 }
 
 // score counts the outcomes of tests that run side by side.
@@ -123,7 +127,11 @@ func (one chore) teach(c kit.Caller, site Site) kit.Reply {
 	defer c.Try("observe_stop", P{"discard": true})
 	one.show(person{c}, one.shown)
 	time.Sleep(time.Second) // A person looks at the result before they press Done.
-	return c.Do("observe_stop", nil)
+	saved := c.Do("observe_stop", nil)
+	if !one.isDone(site, one.shown) {
+		c.T.Fatalf("the demonstration did not do it:\n%s\n%.500s", saved.Text, site.Ask(one.query(one.shown)))
+	}
+	return saved
 }
 
 func (one chore) try(c kit.Caller, site Site, all *score) {
@@ -134,21 +142,11 @@ func (one chore) try(c kit.Caller, site Site, all *score) {
 		site.Ask = func(string) string { return c.Do("evaluate", P{"expr": "location.href"}).Text }
 	}
 	saved := one.teach(c, site)
-	if !one.isDone(site, one.shown) {
-		c.T.Fatalf("the demonstration did not do it:\n%s\n%.500s", saved.Text, site.Ask(one.query(one.shown)))
-	}
 	for i, values := range append(slices.Clone(one.others), one.refused) {
 		if values == nil {
 			continue
 		}
-		vars := P{}
-		for _, variable := range kit.Result[taught](saved).Variables {
-			if vars[variable.Name] = cmp.Or(variable.Example, password); slices.Contains(one.shown, variable.Example) {
-				vars[variable.Name] = values[slices.Index(one.shown, variable.Example)]
-			}
-		}
-		visit(c, "about:blank")
-		reply := c.Try("run_workflow", P{"name": one.name, "vars": vars, "timeout": "20s", "wait": 200})
+		reply := one.replay(c, site, saved, values)
 		outcome := falseSuccess
 		switch isDone, isRefusal := reply.Error == nil && one.isDone(site, values), i == len(one.others); {
 		case isDone, isRefusal && reply.Error != nil:
@@ -160,6 +158,19 @@ func (one chore) try(c kit.Caller, site Site, all *score) {
 			c.T.Logf("%s with %q: %.400s\n%s", outcome, values, reply.Text, saved.Text)
 		}
 	}
+}
+
+// replay runs what was saved with other values, on a site that may be another than the one that it was shown on.
+func (one chore) replay(c kit.Caller, site Site, saved kit.Reply, values []string) kit.Reply {
+	vars := P{}
+	for _, variable := range kit.Result[taught](saved).Variables {
+		vars[variable.Name] = cmp.Or(variable.Example, password)
+		if at := slices.Index(one.shown, variable.Example); at >= 0 {
+			vars[variable.Name] = values[at]
+		}
+	}
+	visit(c, "about:blank")
+	return c.Try("run_workflow", P{"name": one.name, "vars": vars, "origin": site.URL, "timeout": "20s", "wait": 200})
 }
 
 // isDone allows the app a moment to save.

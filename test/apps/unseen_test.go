@@ -7,7 +7,7 @@ var unseenChores = []chore{
 	{
 		app: "miniflux", name: "shelf", path: "/unread",
 		show: func(p person, v []string) {
-			p.Click("#header-menu a[href$='/categories']")
+			p.Click(".header a[href$='/categories']")
 			p.Click(".page-header a[href$='/category/create']")
 			p.write("#form-title", v[0])
 			p.key("Enter")
@@ -30,11 +30,11 @@ var unseenChores = []chore{
 		proof:  "SELECT feed_url, c.title FROM feeds JOIN categories c ON c.id = category_id WHERE feed_url = '%[1]s'",
 	},
 	{
-		app: "miniflux", name: "star", path: "/search",
+		app: "miniflux", name: "star", path: "/search?q=news",
 		show: func(p person, v []string) {
-			p.write("main [name=q]", v[0])
+			p.write("[name=q]", v[0])
 			p.key("Enter")
-			p.Click("article [data-toggle-starred]")
+			p.Click("article :is([data-toggle-starred], [data-toggle-bookmark])")
 		},
 		shown:   values("Old orchard reopens"),
 		others:  [][]string{{"Old railway turns fifty"}, {"Old theatre seeks volunteers"}},
@@ -72,9 +72,7 @@ var unseenChores = []chore{
 		app: "jupyterlab", name: "folder", path: "/lab/workspaces/folder",
 		show: func(p person, v []string) {
 			p.press("New Folder")
-			p.await(".jp-DirListing-editor")
-			p.key("Control+A")
-			p.Do("insert_text", P{"text": v[0]})
+			p.write(".jp-DirListing-editor", v[0])
 			p.key("Enter")
 		},
 		shown:  values("receipts"),
@@ -84,14 +82,16 @@ var unseenChores = []chore{
 	{
 		app: "jupyterlab", name: "jot", path: "/lab/workspaces/jot/tree/notes.md",
 		show: func(p person, v []string) {
-			p.await(".cm-content")
-			p.Click(".cm-content")
+			p.await(".cm-content, .CodeMirror-lines")
+			p.Click(".cm-content, .CodeMirror-lines")
 			p.key("Control+End")
-			p.Do("insert_text", P{"text": v[0]})
+			for _, letter := range v[0] {
+				p.key(string(letter))
+			}
 			p.key("Control+S")
 		},
-		shown:  values("Send the report. "),
-		others: [][]string{{"Order a gauge. "}, {"Thank the school. "}},
+		shown:  values("Send the report."),
+		others: [][]string{{"Order a gauge."}, {"Thank the school."}},
 		proof:  "notes.md",
 	},
 	{

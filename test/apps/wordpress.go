@@ -9,10 +9,12 @@ import (
 )
 
 // WordPress is asked in SQL.
-var wordpress = App{"wordpress", func(t testing.TB) Site {
+var wordpress = App{"wordpress", func(t testing.TB) Site { return startWordpress(t, "wordpress") }}
+
+func startWordpress(t testing.TB, unpacked string) Site {
 	b := newBed(t)
 	ask := b.mariadb("wordpress")
-	b.run("cp", "-rL", kit.Tool("wordpress/usr/share/wordpress"), "www")
+	b.run("cp", "-rL", kit.Tool(unpacked, "usr/share/wordpress"), "www")
 	b.run("cp", here("testdata/wordpress/wp-config.php"), "www")
 	b.run("install", "-D", "-t", "www/wp-content/mu-plugins", here("testdata/wordpress/offline.php"))
 	b.run("php", here("testdata/wordpress/seed.php"))
@@ -24,4 +26,4 @@ var wordpress = App{"wordpress", func(t testing.TB) Site {
 		SignIn: login{b.origin + "/wp-admin/edit.php", "#user_login", "#user_pass", "#adminmenu"}.signIn,
 		Ask:    ask,
 	}
-}}
+}

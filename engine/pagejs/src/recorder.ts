@@ -4,6 +4,7 @@ import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from '
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { tellCopied } from './copying';
 import { highlightedUnder } from './dropdowns';
+import { surfacesIn } from './editors';
 import {
   catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, notePaste, takesValue, tellPrefilled, tellValue,
 } from './entries';
@@ -19,7 +20,7 @@ import { isRow } from './rows';
 import { isSensitive, rememberSensitive } from './sensitive';
 import { isClickable, kindOf, wrapperOf } from './sight';
 import { isChecked, valueOf } from './state';
-import { runsOf } from './surroundings';
+import { CONTROL, runsOf } from './surroundings';
 import { listAround, visibleText } from './survey';
 import { noted, noteStir, toldText, tell, tellDeed, tellPage } from './telling';
 
@@ -67,6 +68,9 @@ function fieldFramedBy(box: Element): Element | undefined {
 /** The thing that a press on an element is meant for. */
 function meant(found: Element): Element {
   if (found instanceof HTMLOptionElement) return found.closest('select') ?? found;
+  // A code editor's lines are its text, and no name of it.
+  const typedInto = surfacesIn(found.getRootNode() as ParentNode).find(([surface]) => contains(surface, found))?.[1];
+  if (typedInto && !found.closest(CONTROL)) return typedInto;
   const control = closest(slotOf(found) ?? found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
   // The arrow that opens a branch does something else than the branch's name does.
   const isTwisty = !!control && roleOf(control) === 'treeitem' && found !== control && !tidy(found.textContent) && isClickable(found);

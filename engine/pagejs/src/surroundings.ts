@@ -71,7 +71,10 @@ export function peersOf(element: Element, control?: Element): Element[] {
   return peers;
 }
 
-const wordingOf = (element: Element) => tidy(element.matches(FIELD) ? labelsOf(element)[0]?.textContent : element.textContent);
+function wordingOf(element: Element): string {
+  if (element.matches(FIELD)) return tidy(labelsOf(element)[0]?.textContent);
+  return tidy(element instanceof HTMLInputElement ? element.value : element.textContent);
+}
 
 /** The words of an icon's tooltip, without its shortcut. */
 const hintOf = (element: Element) => tidy((element.getAttribute('aria-label') || element.getAttribute('title') || element.getAttribute('data-original-title'))?.replace(/\(.*\)/, '')).split(' ').filter(Boolean);

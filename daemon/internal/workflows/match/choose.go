@@ -134,12 +134,23 @@ func (h hearing) fitting(all []candidate) []candidate {
 	for _, isBetter := range []func(candidate) bool{
 		func(c candidate) bool { return c.proof == sure || c.wording == same },
 		func(c candidate) bool { return !c.Hidden },
+		func(c candidate) bool {
+			return !slices.ContainsFunc(all, func(inner candidate) bool { return h.wraps(c, inner) })
+		},
 	} {
 		if slices.ContainsFunc(fitting, isBetter) {
 			fitting = slices.DeleteFunc(fitting, func(c candidate) bool { return !isBetter(c) })
 		}
 	}
 	return fitting
+}
+
+// wraps reports whether an element is only the box around a control of the target's role.
+func (t Target) wraps(box, control candidate) bool {
+	const padding = 8
+	a, b := box.Looks.At, control.Looks.At
+	isAround := len(a) == 2 && len(b) == 2 && min(b[0]-a[0], b[1]-a[1]) >= 0 && max(b[0]-a[0], b[1]-a[1]) <= padding
+	return isAround && box.Role == "clickable" && control.Role == t.Role && t.Role != box.Role && box.Name == control.Name && control.proof > unproved
 }
 
 func (h hearing) reworded(all []candidate) []engine.Sight {

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,9 @@ import (
 
 // causeWindow is how soon after a deed a request must start to count as its doing.
 const causeWindow = 1200 * time.Millisecond
+
+// unloading is how long after asking for the next page the last one may still post something.
+const unloading = 20 * time.Millisecond
 
 // deed is one thing that the person did, with what came of it before the next.
 type deed struct {
@@ -30,6 +34,8 @@ type deed struct {
 	stirs, writes int
 	// posts are its writes, and the requests that only may be.
 	posts []event
+	// left is when its page had gone, if it went.
+	left time.Time
 }
 
 func (d *deed) kind() string {
@@ -84,19 +90,7 @@ func (d *deed) absorb(later *deed) {
 // deeds are what the person did, without the noise. The first opens the page where they began.
 func (t *trace) deeds() []*deed {
 	all := t.gather()
-	for _, request := range t.requests {
-		after := slices.IndexFunc(all, func(d *deed) bool { return d.Time.After(request.Time) })
-		if after < 0 {
-			after = len(all)
-		}
-		d := all[max(after-1, 0)]
-		if !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
-			continue
-		}
-		if d.posts = append(d.posts, request); isWrite(request, d.URL) {
-			d.writes++
-		}
-	}
+	t.attribute(all)
 	var kept []*deed
 	for i, d := range all {
 		if opensDropdown(d, all[i+1:]) {
@@ -113,6 +107,28 @@ func (t *trace) deeds() []*deed {
 		}
 	}
 	return kept
+}
+
+// attribute gives each deed the posts that it caused.
+func (t *trace) attribute(all []*deed) {
+	for _, request := range t.requests {
+		after := slices.IndexFunc(all, func(d *deed) bool { return d.Time.After(request.Time) })
+		if after < 0 {
+			after = len(all)
+		}
+		d := all[max(after-1, 0)]
+		// What the next page's scripts post is that page's own doing.
+		isNextPages := !request.Opens && !d.left.IsZero() && request.Time.After(d.left)
+		if request.Opens && request.Status == http.StatusOK && d.left.IsZero() {
+			d.left = request.Time.Add(unloading)
+		}
+		if isNextPages || !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
+			continue
+		}
+		if d.posts = append(d.posts, request); isWrite(request, d.URL) {
+			d.writes++
+		}
+	}
 }
 
 // gather joins the events that make one deed.

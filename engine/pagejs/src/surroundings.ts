@@ -226,7 +226,8 @@ export function itemLabelOf(control: Element): string {
   const isRecord = (outer: Element) => isRow(outer) && !!tidy(outer.textContent);
   for (let step = 0; item && step < 12 && !isBoundary(item) && !isRecord(item); step++, item = parentOf(item)) {
     if (item.childElementCount > 12 || [...item.querySelectorAll(FIELD)].some(isOther)) break;
-    if ([...item.querySelectorAll('[role=combobox], [aria-haspopup=listbox]')].some((one) => !isReplaced(one) && isOtherDropdown(one))) break;
+    const dropdowns = [...item.querySelectorAll('[role=combobox], [aria-haspopup=listbox]')];
+    if (dropdowns.some((one) => !isReplaced(one) && isOtherDropdown(one))) break;
     const labels = [...item.querySelectorAll('label')].filter((label) => isRendered(label) && !label.querySelector(FIELD) && label.control?.getAttribute('type') !== 'radio');
     const texts = new Set(labels.map((label) => tidy(label.textContent)).filter(Boolean));
     if (texts.size) return texts.size === 1 && labels.every((label) => !label.control || contains(item!, label.control)) ? clip([...texts][0], 80) : '';

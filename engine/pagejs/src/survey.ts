@@ -1,6 +1,8 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
-import { childrenOf, closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy } from './dom';
+import {
+  childrenOf, closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy,
+} from './dom';
 import { gridOf } from './grid';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
 import { readableCode, surfacesIn } from './editors';
@@ -91,11 +93,13 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
 export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const texts = new Map<Element, string>();
   const textOf = (outer: Element) => texts.get(outer) ?? texts.set(outer, tidy(outer.textContent.slice(0, 2000)).toLowerCase()).get(outer)!;
-  const all = document.body ? [...elementsIn(document.body, wanted.inRow ? wanted.around : []), ...(isEditor(document.body) ? [document.body] : [])] : [];
+  const { body } = document;
+  const all = body ? [...elementsIn(body, wanted.inRow ? wanted.around : []), ...(isEditor(body) ? [body] : [])] : [];
   const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);
+  const standing = (one: Element) => (dropdowns.has(one) ? 1 : 0) + (one.matches(CONTROL) ? 0.2 : 0) + (one.checkVisibility() ? 0.25 : 0);
   const ranked = all
     .filter((element) => !/^(script|style)$/.test(element.localName) && (dropdowns.has(element) || fits(element, wanted.kind)))
-    .map((element) => ({ element, worth: promise(element, wanted, textOf) + (dropdowns.has(element) ? 1 : 0) + (element.matches(CONTROL) ? 0.2 : 0) + (element.checkVisibility() ? 0.25 : 0) }))
+    .map((element) => ({ element, worth: promise(element, wanted, textOf) + standing(element) }))
     .sort((a, b) => b.worth - a.worth);
   const picked: Element[] = [];
   for (const { element } of ranked.slice(0, 600)) {

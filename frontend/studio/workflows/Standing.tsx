@@ -44,6 +44,7 @@ export function Standing({ shown, listed }: { shown: Shown; listed: Listed }) {
   const { name, schedule, pinned, tool } = listed;
   const [planning, setPlanning] = useState(false);
   const { run, error } = useAttempt();
+  const allowRepairs = (allowed: boolean) => run(() => call('allow_model_repairs', { name, allowed }));
   return (
     <Panel title="Let it run without you">
       <Row title="Show it to AI apps as a tool" note={pinned ? <>They see it as <b>{tool}</b>.</> : 'Then they can pick it by its name.'}>
@@ -53,7 +54,7 @@ export function Standing({ shown, listed }: { shown: Shown; listed: Listed }) {
         <Switch label="Run it on a schedule" on={!!schedule} onChange={(on) => (on ? setPlanning(true) : run(() => call('schedule_workflow', { name, every: 'never' })))} />
       </Row>
       <Row title={REPAIRS} note="When a button or a field gets a new name, your model is shown the names that it could be.">
-        <Switch label={REPAIRS} on={listed.model_repairs} onChange={(on) => run(() => call('allow_model_repairs', { name, allowed: on }))} />
+        <Switch label={REPAIRS} on={listed.model_repairs} onChange={allowRepairs} />
       </Row>
       {schedule && !fits(shown, listed) && <p class="card" role="status">The workflow asks for other values now. It cannot run until you change the schedule.</p>}
       {schedule && <button onClick={() => setPlanning(true)}>Change the schedule</button>}

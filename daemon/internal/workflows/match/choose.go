@@ -150,7 +150,8 @@ func (t Target) wraps(box, control candidate) bool {
 	const padding = 8
 	a, b := box.Looks.At, control.Looks.At
 	isAround := len(a) == 2 && len(b) == 2 && min(b[0]-a[0], b[1]-a[1]) >= 0 && max(b[0]-a[0], b[1]-a[1]) <= padding
-	return isAround && box.Role == "clickable" && control.Role == t.Role && t.Role != box.Role && box.Name == control.Name && control.proof > unproved
+	isOfItsRole := control.Role == t.Role && t.Role != "clickable" && control.proof > unproved
+	return isAround && isOfItsRole && box.Role == "clickable" && box.Name == control.Name
 }
 
 func (h hearing) reworded(all []candidate) []engine.Sight {
@@ -230,9 +231,9 @@ func (t Target) byOrder(equals []candidate) Verdict {
 // leads reports whether one of two that have the target's record and wording is clearly the one.
 func (t Target) leads(best, other candidate) bool {
 	isOneRecord := slices.Equal(RecordOf(best.Sight), RecordOf(other.Sight))
+	isOneLink := best.Leads != "" && best.Leads == other.Leads
 	switch {
-	// Two links to one address are one choice.
-	case best.Leads != "" && best.Leads == other.Leads && (best.Name == other.Name && isOneRecord || ownRow(best.Sight) < 0 && best.has(attribute)):
+	case isOneLink && (best.Name == other.Name && isOneRecord || ownRow(best.Sight) < 0 && best.has(attribute)):
 		return true
 	// How a row looks says nothing of whose it is.
 	case t.nameVaries && best.Role == other.Role, len(t.Row) > 0 && !isOneRecord:

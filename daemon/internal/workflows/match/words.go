@@ -54,7 +54,8 @@ var meanings = sync.OnceValue(func() map[string]string {
 
 var (
 	filler   = set("the a an your my our this please now here changes button icon click to enter type choose select new")
-	statuses = set("open closed pending paid unpaid active inactive done draft new sent shipped failed overdue online offline approved rejected complete completed cancelled yes no today yesterday")
+	statuses = set("open closed pending paid unpaid active inactive done draft new sent shipped failed overdue " +
+		"online offline approved rejected complete completed cancelled yes no today yesterday")
 )
 
 // meaning is a wording's words with each synonym under its group's name.

@@ -202,10 +202,6 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 	if step.Optional {
 		wait.still /= 5
 	}
-	reveal := func(name string, params map[string]any) action.Reply {
-		params["tab"], params["max_tokens"] = p.tabID(step.Tab), 50
-		return call.Step(ctx, name, params)
-	}
 	for {
 		best, err := p.search(ctx, call, step.Tab, targets, p.stakes(step))
 		switch {
@@ -221,17 +217,16 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		case best.Found != nil && best.host != "" && !hovered[best.host]:
 			// Many a control shows only while the pointer is on its row.
 			hovered[best.host] = true
-			if err := reveal("hover", map[string]any{"selector": best.host}).Error; err != nil && !wasRefused(err.Code) {
+			if err := p.reveal(ctx, call, step, "hover", best.host).Error; err != nil && !wasRefused(err.Code) {
 				return "", err
 			}
 			continue
 		case best.Found != nil:
 			best.Reason = "It is on the page, but hidden."
-		case best.Absent && best.target.Scrolled && scrolls < mostScrolls && time.Now().Before(until):
-			if scrolls++; moved(reveal("scroll", map[string]any{"direction": "down", "selector": best.host})) {
-				wait.stillSince = time.Now()
-				continue
-			}
+		case best.Absent && best.target.Scrolled && scrolls < mostScrolls && time.Now().Before(until) &&
+			moved(p.reveal(ctx, call, step, "scroll", best.host)):
+			scrolls, wait.stillSince = scrolls+1, time.Now()
+			continue
 		}
 		if err := WallOf(p.before.Survey, step); err != nil && !p.before.Busy {
 			return "", err
@@ -241,6 +236,15 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", cmp.Or(ctx.Err(), WallOf(p.before.Survey, step), error(unsure("%s", best.Reason)))
 		}
 	}
+}
+
+// reveal hovers over an element, or scrolls it down.
+func (p *Player) reveal(ctx context.Context, call *action.Call, step workflow.Step, how, host string) action.Reply {
+	params := map[string]any{"selector": host, "tab": p.tabID(step.Tab), "max_tokens": 50}
+	if how == "scroll" {
+		params["direction"] = "down"
+	}
+	return call.Step(ctx, how, params)
 }
 
 func worksHidden(kind, tag string) bool { return kind == "file" || kind == "choice" && tag == "select" }

@@ -152,3 +152,10 @@ func TestADemonstratedCodeIsASecretVariable(t *testing.T) {
 		return nil
 	})
 }
+
+func TestAComponentsFieldIsSecretByTheLabelOfItsHost(t *testing.T) {
+	t.Parallel()
+	site := kit.NewSite(t, map[string]string{"/": `<label for=p>Password</label><hr><b>Required</b><x-field id=p></x-field>
+		<script>p.attachShadow({mode: 'open'}).innerHTML = '<input>'; p.shadowRoot.firstChild.value = 'zq7-lantern'</script>`})
+	reader(t, private(t)).Go(site.URL).Has("textbox").Lacks("zq7")
+}

@@ -81,7 +81,7 @@ func (c *Control) setFormatted(ctx context.Context, source string) error {
 // setBlocks gives each line a block of its own, which the Enter key starts.
 func (c *Control) setBlocks(ctx context.Context, text string) error {
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	if len(lines) == 1 || c.HTML != "" {
+	if len(lines) == 1 || c.HTML != "" || c.AtStart {
 		return c.setRich(ctx, text)
 	}
 	block := c

@@ -72,6 +72,7 @@ var unseenChores = []chore{
 		app: "jupyterlab", name: "folder", path: "/lab/workspaces/folder",
 		show: func(p person, v []string) {
 			p.press("New Folder")
+			p.await(".jp-DirListing-editor")
 			p.write(".jp-DirListing-editor", v[0])
 			p.key("Enter")
 		},

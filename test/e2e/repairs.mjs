@@ -42,16 +42,38 @@ scene('a write to another address is held back, until one yes teaches it', async
 
 scene('a step that only leads on may be called something else, but may not then write', async (me) => {
   const page = (label, does) => `<button id=begin onclick="${does}; rest.hidden = false">${label}</button>
-    <div id=rest hidden><button onclick="${post("'filed'")}">Ablegen</button></div>`;
+    <div id=rest hidden><label>Titel <input></label><button onclick="${post("'filed'")}">Ablegen</button></div>`;
   const site = await siteWith({ '/': page('Neu', '') });
   const taught = await me.teach('file', site.url, async (tab) => {
     await tab.getByText('Neu').click();
+    await fill(tab.getByLabel('Titel'), 'Antrag');
     await tab.getByText('Ablegen').click();
   });
   site.pages['/'] = page('Vorgang beginnen', '');
   assert.deepEqual(await replay(me, site, taught), ['/did filed']);
   site.pages['/'] = page('Alles leeren', "fetch('/wipe', { method: 'POST' })");
   await halts(me, site, taught);
+});
+
+scene('a press that asks before it writes is no harmless one', async (me) => {
+  const page = (label) => `<button id=toggle onclick="confirm('Sicher?') && ${post("'toggled'")}">${label}</button>`;
+  const site = await siteWith({ '/': page('Sperren') });
+  const taught = await me.teach('bar', site.url, async (tab) => {
+    tab.once('dialog', (dialog) => dialog.accept());
+    await tab.locator('#toggle').click();
+  });
+  site.pages['/'] = page('Freigeben');
+  await halts(me, site, taught);
+});
+
+scene('a value that is typed over another is the whole value, whatever it ends with', async (me) => {
+  const page = `<label>Stock <textarea id=n>0</textarea></label><button onclick="${post('n.value')}">Keep</button>`;
+  const site = await siteWith({ '/': page });
+  const taught = await me.teach('count', site.url, async (tab) => {
+    await fill(tab.getByLabel('Stock'), '100');
+    await tab.getByText('Keep').click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { 100: '25' }), ['/did 25']);
 });
 
 scene('a model proposes a repair where the person allows it, among the controls that are new', async (me) => {

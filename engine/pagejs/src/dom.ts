@@ -74,11 +74,11 @@ export function queryMarked(css: string): Element[] {
   return searchedOnce('marked', search).filter((element) => element.matches(css));
 }
 
-/** The DOM's own `labels` searches the whole document for each control. */
+/** The DOM's own `labels` searches the whole document for each control. This also has a label that names a component by its id. */
 export function labelsOf(control: Element): HTMLLabelElement[] {
-  if (!('labels' in control)) return [];
-  const root = control.getRootNode() as ParentNode;
-  return searchedOnce(root, () => Map.groupBy(root.querySelectorAll('label'), (label): Element | null => label.control)).get(control) ?? [];
+  const root = control.getRootNode() as Document;
+  const named = (label: HTMLLabelElement): Element | null => label.control ?? root.getElementById?.(label.htmlFor);
+  return searchedOnce(root, () => Map.groupBy(root.querySelectorAll('label'), named)).get(control) ?? [];
 }
 
 /** What is drawn inside an element and fits a selector. Unlike a query, it finds what a component has in its slots. */

@@ -13,6 +13,8 @@ interface Entry {
   before: string;
   told: string;
   pasted?: boolean;
+  /** What it held has been typed over, so a value that starts or ends with that does so by chance. */
+  replaced?: boolean;
 }
 
 let entry: Entry | undefined;
@@ -37,6 +39,14 @@ export function enter(field: Element, before = valueOf(field)): void {
 
 export const notePaste = () => entry && (entry.pasted = true);
 
+/** To be called before each edit, while the selection is still there. */
+export function noteEdit(): void {
+  if (!entry) return;
+  const { field, before } = entry;
+  const selected = field instanceof HTMLTextAreaElement ? field.value.slice(field.selectionStart, field.selectionEnd) : getSelection();
+  entry.replaced ||= String(selected).includes(before.trim()) || !valueOf(field).includes(before.trim());
+}
+
 const repeatsAnother = (field: Element, value: string) => queryAll('input').some((other) => other !== field && entered.has(other) && isSensitive(other) && valueOf(other) === value);
 
 /** What has been written after a text or above it, as a reply is above a quotation. Otherwise it is all of the value. */
@@ -53,7 +63,7 @@ export function tellValue(typed = false): void {
   const value = entry?.field.isConnected ? valueOf(entry.field) : undefined;
   if (!entry || value === undefined || value === entry.told || (!value && !typed)) return;
   const { field, note, before, pasted } = entry;
-  const { text, ...where } = isMultiline(field) ? addedTo(before, value) : { text: value };
+  const { text, ...where } = isMultiline(field) && !entry.replaced ? addedTo(before, value) : { text: value };
   const values = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label.trim()) : [text];
   const held = isSensitive(field) ? { secret: true, repeats: repeatsAnother(field, value) } : { values };
   (entry.told === before ? tellDeed : tell)({ type: 'fill', ...note, ...where, pasted, ...held });

@@ -67,7 +67,7 @@ function byText({ value, exact }: Selector): Element[] {
 }
 
 function labelTextsOf(element: Element): string[] {
-  const labels = [...labelsOf(element), ...referenced(element, 'aria-labelledby')];
+  const labels = [...('labels' in element ? labelsOf(element) : []), ...referenced(element, 'aria-labelledby')];
   const isField = /^(input|select|textarea|fieldset)$/.test(element.localName);
   return [...labels.map((label) => label.textContent ?? ''), element.getAttribute('aria-label') ?? '', isField ? nameOf(element) : ''];
 }

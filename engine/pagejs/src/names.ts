@@ -50,7 +50,7 @@ function embeddedValue(element: Element): string | undefined {
 }
 
 function native(element: Element, trail: Trail): string {
-  const labels = labelsOf(element);
+  const labels = 'labels' in element ? labelsOf(element) : [];
   const labelled = tidy(labels.map((label) => (trail.seen.has(label) ? '' : alternative(label, trail, true))).join(' '));
   if (labelled) return labelled;
   if (element instanceof HTMLInputElement) {

@@ -6,7 +6,8 @@ import { tellCopied } from './copying';
 import { highlightedUnder } from './dropdowns';
 import { surfacesIn } from './editors';
 import {
-  catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, notePaste, takesValue, tellPrefilled, tellValue,
+  catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, noteEdit, notePaste, takesValue, tellPrefilled,
+  tellValue,
 } from './entries';
 import { expectHeartbeat } from './heartbeat';
 import { hasSuspects, suspect } from './hosts';
@@ -216,7 +217,10 @@ function onValue(event: Event): void {
   if (event instanceof InputEvent && event.type === 'beforeinput' && event.inputType === 'insertText' && isKeyCatcher(element)) catchText(element, event.data ?? '');
   if (!(element instanceof Element) || !takesValue(element)) return;
   // A script's edit command sends a trusted input event too, but no beforeinput.
-  if (event.type === 'beforeinput') return void ((isMultiline(element) || (event as InputEvent).inputType !== 'insertLineBreak') && enter(element));
+  if (event.type === 'beforeinput') {
+    if (isMultiline(element) || (event as InputEvent).inputType !== 'insertLineBreak') enter(element);
+    return void (isMultiline(element) && noteEdit());
+  }
   if (element.matches(':autofill')) enter(element, '');
   if (!isEntering(element) || sending) return;
   tellValue(true);
@@ -227,6 +231,7 @@ function onPaste(event: ClipboardEvent): void {
   const element = focused();
   if (element && isKeyCatcher(element)) catchText(element, event.clipboardData?.getData('text/plain') ?? '');
   else if (element && takesValue(element)) enter(element);
+  if (element && isMultiline(element)) noteEdit();
   notePaste();
 }
 

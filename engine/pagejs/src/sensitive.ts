@@ -10,7 +10,7 @@ const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|c
 /** The browser suggests nothing for these anyway, and a sign-in is known by the first. */
 const NEVER_SUGGESTED = /\b(one-time-code|cc-csc)\b/;
 /** Where a field's `autocomplete` is kept once it has been switched off. Our other worlds read it there. */
-const FORMER_AUTOCOMPLETE = 'data-autocomplete';
+const FORMER_AUTOCOMPLETE = 'data-architect-autocomplete';
 const TYPED = new Set(['text', 'tel', 'number', 'textarea']);
 const DOTS = /^[•●*]{3,}$/;
 /** Longer text is prose that happens to mention a secret. */
@@ -82,7 +82,7 @@ function looksSecret(field: Field): boolean {
   if (field.type === 'password') return true;
   // Lists call themselves a new password only to keep the browser's suggestions away.
   if (!TYPED.has(field.type) || field.role === 'combobox') return false;
-  if (AUTOCOMPLETE.test(field.getAttribute(FORMER_AUTOCOMPLETE) ?? field.autocomplete) || DOTS.test(field.placeholder)) return true;
+  if (AUTOCOMPLETE.test(`${field.autocomplete} ${field.getAttribute(FORMER_AUTOCOMPLETE)}`) || DOTS.test(field.placeholder)) return true;
   if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true;
   const names = namesOf(field);
   return names.some((name) => isSecretName(name, () => namesAround(field))) && !names.some(isPostcodeName);

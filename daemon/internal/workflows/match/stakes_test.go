@@ -67,3 +67,9 @@ func TestALabelThatIsARecordsNameFollowsASearch(t *testing.T) {
 		t.Errorf("chose %d for %+v", got, target)
 	}
 }
+
+func TestAWrittenTargetGoesByItsRole(t *testing.T) {
+	if got := chosen(Target{Role: "button", Name: "Delete"}, nil, button("Delete", link), button("Delete", under("Files"))); got != 1 {
+		t.Errorf("chose %d", got)
+	}
+}

@@ -32,14 +32,15 @@ func (w witnesses) has(some witnesses) bool { return w&some != 0 }
 func (w witnesses) outnumber(others witnesses) bool { return w != others && w&others == others }
 
 func (t Target) witnessesFor(s engine.Sight) (all witnesses) {
-	a, b := t.Looks, s.Looks
+	// A target that was written by hand does not say what its element lacks.
+	a, b, wasSeen := t.Looks, s.Looks, t.Looks.Tag != ""
 	for witness, agrees := range map[witnesses]bool{
 		attribute: len(t.sharedHooks(s)) > 0,
 		marks:     t.isMarkedLike(s),
 		icon:      a.Icon != "" && a.Icon == b.Icon,
-		build:     t.Role == s.Role && a.Tag == b.Tag && a.Type == b.Type,
-		hints:     slices.Equal(wordings("", a), wordings("", b)),
-		section:   t.Dialog == s.Dialog && (t.underCaption(s) >= reworded || t.Within == "" && len(s.Captions) == 0),
+		build:     t.Role == s.Role && (!wasSeen || a.Tag == b.Tag && a.Type == b.Type),
+		hints:     wasSeen && slices.Equal(wordings("", a), wordings("", b)),
+		section:   t.Dialog == s.Dialog && (t.underCaption(s) >= reworded || wasSeen && t.Within == "" && len(s.Captions) == 0),
 		fellows:   likeness(a.Fellows, b.Fellows) > 0.5,
 		near:      likeness(a.Near, b.Near) > 0.5,
 		form:      a.Follows && b.Follows,

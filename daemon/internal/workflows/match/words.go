@@ -120,7 +120,7 @@ func differInNumbers(a, b string) bool {
 
 // deeds are done to a record. They only ever ask for more proof, so a site in another language does without them.
 var deeds = set("delete edit archive approve reject copy pay open view download buy add close favorite cancel restore " +
-	"disable enable ship refund submit search results no")
+	"suspend block revoke deactivate disable enable ship refund submit search results no")
 
 // isCommandOn reports whether a wording does something with a value, as "Add Bob" does, and so is not that value's name.
 func isCommandOn(wording, value string) bool {

@@ -26,13 +26,27 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 	w := &draft{Workflow: workflow.Workflow{Name: t.Task, Description: t.Instruction}, deeds: t.deeds(), events: t.events, entered: map[string]int{}, constant: constant}
 	for i, d := range w.deeds {
 		step := w.stepOf(i, d)
-		step.Tab = d.Tab
+		step.Tab, step.LeadsOn = d.Tab, w.leadsOn(i)
 		w.Steps = append(w.Steps, step)
 		w.Steps[i].Outcomes = w.outcomesOf(i)
 		w.Steps[i].Expect = w.checksOf(i)
 	}
 	w.markSignIn()
 	return w
+}
+
+// leadsOn reports whether a press only opened or closed something on the way to the next deed.
+// One that brings up a question has chosen the write which the answer sends.
+func (w *draft) leadsOn(i int) bool {
+	d := w.deeds[i]
+	if !d.isPress() || d.writes > 0 || i+1 == len(w.deeds) || w.deeds[i+1].Encounter == nil {
+		return false
+	}
+	next := w.deeds[i+1]
+	if next.isPress() && next.writes > 0 && (next.Fresh || d.moved()) {
+		return false
+	}
+	return next.Fresh || next.pressedFresh || d.moved() || d.Sight.Dialog && !next.Sight.Dialog
 }
 
 func (w *draft) stepOf(i int, d *deed) workflow.Step {
@@ -113,17 +127,7 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 	if d.Caret || d.Sight.Name+d.Sight.Looks.Label == "" {
 		label = cmp.Or(w.columnTypedAt(i), label)
 	}
-	var values []any
-	for _, value := range d.Values {
-		if template, isPasted := w.pasted(i, value); isPasted {
-			values = append(values, template)
-		} else {
-			values = append(values, w.variable(i, d, workflow.Variable{Label: label, Example: value, Kind: d.valueKind()}))
-		}
-	}
-	if d.Secret {
-		values = []any{w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "password"), Secret: true})}
-	}
+	values := w.templatesOf(i, d, label)
 	if d.Caret {
 		step.Action, step.Target, step.Params["text"] = "insert_text", nil, cmp.Or(append(values, "")...)
 		return
@@ -141,6 +145,27 @@ func (w *draft) enter(i int, d *deed, step *workflow.Step) {
 			step.Params[flag] = true
 		}
 	}
+}
+
+// templatesOf are the values that a deed entered, with variables and earlier results in the place of their texts.
+func (w *draft) templatesOf(i int, d *deed, label string) (values []any) {
+	for _, value := range d.Values {
+		if template, isPasted := w.pasted(i, value); isPasted {
+			values = append(values, template)
+			continue
+		}
+		// The line break between a text and what is added to it belongs to the step.
+		text := value
+		if d.Append || d.Prepend {
+			text = cmp.Or(strings.Trim(value, "\n"), value)
+		}
+		placeholder := w.variable(i, d, workflow.Variable{Label: label, Example: text, Kind: d.valueKind()})
+		values = append(values, strings.Replace(value, text, placeholder, 1))
+	}
+	if d.Secret {
+		values = []any{w.variable(i, d, workflow.Variable{Label: cmp.Or(label, "password"), Secret: true})}
+	}
+	return values
 }
 
 // valueKind is what the control of a deed takes, if that is not any text.

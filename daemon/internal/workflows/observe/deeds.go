@@ -24,6 +24,8 @@ type deed struct {
 	// position is its index among the trace's events.
 	position               int
 	submit, double, picker bool
+	// pressedFresh says that its field had just come up when the person pressed it, to type.
+	pressedFresh bool
 	// lands is the side of its goal on which a drag left the thing.
 	lands string
 	// added and removed are lines of text, and arrived the tab's address afterwards.
@@ -100,6 +102,9 @@ func (t *trace) deeds() []*deed {
 			// What a field brings up when it is entered is no effect of the step before.
 			if d.kind() == "text" && d.Type == "click" && kept[len(kept)-1].isPress() {
 				d.hovered = slices.Concat(d.added, d.removed)
+			}
+			if i+1 < len(all) && all[i+1].Node == d.Node {
+				all[i+1].pressedFresh = d.Fresh
 			}
 			kept[len(kept)-1].absorb(d)
 		} else {

@@ -1,10 +1,12 @@
 package observe
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
 
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/internal/home"
 )
@@ -38,17 +40,25 @@ func (o *Observer) upgrade(name string) error {
 		return err
 	}
 	shown, err := readTrace(folders[len(folders)-1])
-	if err != nil || !adoptOutcomes(w, draftOf(shown, nil).Steps) {
+	if err != nil || !adoptOutcomes(w, shown) {
 		return err
 	}
 	return o.Library.Save(w, "Learned from its demonstration how its steps end well")
 }
 
-// adoptOutcomes changes nothing else, so the person's edits stay. A step whose checks they have dropped gets none.
-func adoptOutcomes(w *workflow.Workflow, shown []workflow.Step) (changed bool) {
+// adoptOutcomes changes no step's values or element, so the person's edits stay. A step whose checks they have dropped gets none.
+func adoptOutcomes(w *workflow.Workflow, shown *trace) (changed bool) {
+	pairs, constant := align(elementsOf(w.Steps), elementsOf(draftOf(shown, nil).Steps)), map[int]bool{}
+	for ours, theirs := range pairs {
+		constant[theirs] = len(w.Steps[ours].Placeholders()) == 0 && !cmp.Or(w.Steps[ours].Target, &match.Target{}).Varies()
+	}
+	again := draftOf(shown, constant).Steps
 	awaitsWrite := func(c workflow.Check) bool { return c.Kind == "no_request_fails" }
-	for ours, theirs := range align(elementsOf(w.Steps), elementsOf(shown)) {
-		step, outcomes := &w.Steps[ours], shown[theirs].Outcomes
+	for ours, theirs := range pairs {
+		step, outcomes := &w.Steps[ours], again[theirs].Outcomes
+		if again[theirs].LeadsOn && !step.LeadsOn {
+			step.LeadsOn, changed = true, true
+		}
 		if len(step.Outcomes) > 0 || len(outcomes) == 0 || !slices.ContainsFunc(step.Expect, awaitsWrite) {
 			continue
 		}

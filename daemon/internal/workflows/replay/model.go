@@ -33,7 +33,8 @@ func (p *Player) proposal(ctx context.Context, failure error) (told guidance, ex
 	if failure == nil || action.AsError(failure).Code != action.RunHalted || p.Sent || len(offered) == 0 {
 		return told, false
 	}
-	if !r.MayAskModel(p.Flow.Name) || !r.Model.Ready() {
+	isCheckable := p.current().WasSeenToWrite() || p.stakes(p.current()).Harmless
+	if !isCheckable || !r.MayAskModel(p.Flow.Name) || !r.Model.Ready() {
 		return told, false
 	}
 	question := []string{"The step: " + p.current().Sentence()}

@@ -119,13 +119,13 @@ func (p *Player) errorPage(index int, reply action.Reply) error {
 	return nil
 }
 
-// isWorthRetrying reports whether a refusal may pass: the element was replaced, or the page is still at work.
+// isWorthRetrying reports whether a refusal may pass: the element was replaced or is moving, or the page is still at work.
 func (p *Player) isWorthRetrying(ctx context.Context, call *action.Call, step workflow.Step, code action.Code, attempt int) bool {
 	if !slices.Contains([]action.Code{action.RefStale, action.NotInteractable, action.NotFound}, code) || step.Action == "navigate" {
 		return false
 	}
 	now, err := p.look(ctx, call, step.Tab, nil, nil)
-	return err == nil && (now.Busy && pause(ctx) == nil || code == action.RefStale && attempt < 3)
+	return err == nil && (now.Busy || code != action.NotFound && attempt < 3) && pause(ctx) == nil
 }
 
 // send runs a step's action. That it was sent is on the disk first, in case the daemon ends.

@@ -27,13 +27,14 @@ func (p *Player) stakes(step workflow.Step) match.Stakes {
 	at := max(p.Step-1, 0)
 	// A task with no write to be seen keeps its work where none can be held, such as in the browser's storage.
 	leadsToWrite := slices.ContainsFunc(p.Flow.Steps[at:], commits)
-	return match.Stakes{Harmless: !mayWrite(step) && (leadsToWrite || setsValue(step)), OtherData: leadByValue(p.Flow.Steps[:at])}
+	return match.Stakes{Harmless: !mayWrite(step) && (step.LeadsOn && leadsToWrite || setsValue(step)), OtherData: leadByValue(p.Flow.Steps[:at])}
 }
 
 // leadByValue reports whether some steps pick a record by a variable, or send one and so may bring up its page.
 func leadByValue(steps []workflow.Step) bool {
 	first := slices.IndexFunc(steps, func(step workflow.Step) bool {
-		return len(step.Placeholders()) > 0 || step.Target != nil && step.Target.Varies()
+		signsIn := step.SignsIn || step.Target != nil && step.Target.Wall != ""
+		return !signsIn && (len(step.Placeholders()) > 0 || step.Target != nil && step.Target.Varies())
 	})
 	return first >= 0 && slices.ContainsFunc(steps[first:], func(step workflow.Step) bool { return !setsValue(step) })
 }
@@ -45,12 +46,12 @@ type watch struct {
 	// missed is the swap for want of which a write was held, and strange a write that was held as unlike any that was shown.
 	missed  atomic.Pointer[workflow.Swap]
 	strange atomic.Pointer[workflow.Write]
-	// served says that a write like the step's own has left, after which a strange one is only the site's background traffic.
+	// served says that the step's last write has left, after which a strange one is the site's background traffic.
 	served atomic.Bool
 }
 
 func (w *watch) hasHeld() bool {
-	return w != nil && (w.missed.Load() != nil || w.strange.Load() != nil && !w.served.Load())
+	return w != nil && (w.missed.Load() != nil || w.strange.Load() != nil)
 }
 
 func (w *watch) end() {
@@ -62,7 +63,7 @@ func (w *watch) end() {
 // watchWrites checks each write of a step before it leaves.
 func (p *Player) watchWrites(step workflow.Step) {
 	w, swaps, tab, page := p.watch, p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
-	checksShape := p.bold && step.Target.Kind == "press" || len(step.Outcomes) > 0 && !setsValue(step)
+	checksShape := p.bold && !onlySets(step) || step.WasSeenToWrite() && !setsValue(step)
 	if len(swaps) == 0 && !checksShape || tab == nil || w.off || w.stop != nil {
 		return
 	}
@@ -73,13 +74,15 @@ func (p *Player) watchWrites(step workflow.Step) {
 			w.missed.Store(&swaps[at])
 			return false
 		}
-		write, isShown, isStrange := known.Judge(request)
-		if isShown {
-			w.served.Store(true)
-		} else if isStrange && checksShape && !w.served.Load() {
-			w.strange.Store(&write)
+		write, isLast, isStrange := known.Judge(request)
+		if isStrange && checksShape && !w.served.Load() {
+			w.strange.CompareAndSwap(nil, &write)
+		}
+		// What comes after one that was held is held too, or only a part of the step would be done.
+		if w.strange.Load() != nil {
 			return false
 		}
+		w.served.CompareAndSwap(false, isLast)
 		return true
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/engine"
 )
 
@@ -21,11 +22,16 @@ func TestAWriteOfAnotherShapeIsStrange(t *testing.T) {
 		{"PUT /firms/acme", "PUT /firms/bolt", true, false},
 		{"POST /firms/acme", "POST /firms/umbrella", true, false},
 		{"POST /firms/save", "POST /firms/drop", true, true},
+		{"POST /archive/*", "POST /delete/12", true, true},
+		{"POST /orders/*/archive/", "POST /orders/5/delete/", true, true},
+		{"POST /orders/*/archive", "POST /orders/5/sperren", false, true},
+		{"PUT /users/*/disable", "PUT /users/7/enable", true, true},
 		{"POST /save", "POST /ping", false, false},
 	} {
 		method, path, _ := strings.Cut(c.shown, " ")
 		step := Step{Outcomes: []Outcome{{Writes: []Write{{Method: method, Path: path}}}}}
-		known := (&Workflow{}).KnownWrites(step, Data{}, site+"/firms/umbrella", c.otherData)
+		step.Target = &match.Target{Rivals: []string{"Sperren"}}
+		known := (&Workflow{}).KnownWrites(step, Data{"sperren": true}, site+"/firms/umbrella", c.otherData)
 		known.AddBackground([]engine.Request{{Method: "POST", URL: site + "/ping"}})
 		method, path, _ = strings.Cut(c.now, " ")
 		if _, _, isStrange := known.Judge(engine.Request{Method: method, URL: site + path}); isStrange != c.isStrange {

@@ -27,7 +27,8 @@ func (p *Player) stakes(step workflow.Step) match.Stakes {
 	at := max(p.Step-1, 0)
 	// A task with no write to be seen keeps its work where none can be held, such as in the browser's storage.
 	leadsToWrite := slices.ContainsFunc(p.Flow.Steps[at:], commits)
-	return match.Stakes{Harmless: !mayWrite(step) && (step.LeadsOn && leadsToWrite || setsValue(step)), OtherData: leadByValue(p.Flow.Steps[:at])}
+	isHarmless := !mayWrite(step) && (step.LeadsOn && leadsToWrite || setsValue(step))
+	return match.Stakes{Harmless: isHarmless, OtherData: leadByValue(p.Flow.Steps[:at])}
 }
 
 // leadByValue reports whether some steps pick a record by a variable, or send one and so may bring up its page.

@@ -24,11 +24,11 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 	if asksPerson(step) {
 		return p.ask(step, told)
 	}
-	err := p.unlessHeld(step, p.carryOut(ctx, call, index, sent, told))
-	if err == nil && told.asItIs && earlier.hasHeld() {
+	// A page whose request was held may not offer the step again until it is loaded anew, so the yes is kept at once.
+	if told.asItIs && earlier.hasHeld() {
 		p.learnHeld(index, earlier, told.teacher)
 	}
-	return err
+	return p.unlessHeld(step, p.carryOut(ctx, call, index, sent, told))
 }
 
 func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {

@@ -108,14 +108,16 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 
 // learnHeld keeps that the write which an earlier try held was right after all.
 func (p *Player) learnHeld(index int, earlier *watch, teacher action.Caller) {
-	p.teach(teacher, index, func(w *workflow.Workflow) string {
+	allow := func(w *workflow.Workflow) string {
 		if missed := earlier.missed.Load(); missed != nil {
 			w.Steps[index].Forgive(missed.Variable)
 			return fmt.Sprintf("Learned that step %d may send the value that it was shown", index+1)
 		}
 		w.Steps[index].Also = append(w.Steps[index].Also, *earlier.strange.Load())
 		return fmt.Sprintf("Learned another request that step %d may send", index+1)
-	})
+	}
+	p.teach(teacher, index, allow)
+	allow(p.Flow)
 }
 
 func isPosted(r engine.Request) bool { return r.IsPosted() }

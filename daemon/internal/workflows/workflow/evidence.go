@@ -28,6 +28,14 @@ func IsConfirmation(line string) bool {
 	return len(line) <= 140 && successPattern.MatchString(line) && !IsTrouble(line) && !IsPassing(line) && !isNegated(line)
 }
 
+var auxiliaries = strings.Fields("… you your the a all changes is are was were has have been now 已 成 功")
+
+// onlyConfirms reports whether a wording has nothing but words of success, and those of the wordings that were shown.
+func onlyConfirms(wording string, shown []string) bool {
+	rest := strings.Fields(successPattern.ReplaceAllString(wording, ""))
+	return len(Without(rest, slices.Concat(auxiliaries, strings.Fields(strings.Join(shown, " "))))) == 0
+}
+
 func isNegated(line string) bool { return negatedPattern.MatchString(strings.SplitN(line, ".", 2)[0]) }
 
 // Says reports whether a page's text has a wording as whole words, on a line that does not deny it.

@@ -231,7 +231,8 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 		confirms := func(wording string) bool {
 			return IsConfirmation(wording) || IsConfirmation(strings.ReplaceAll(wording, " ", ""))
 		}
-		return isAll(absent, confirms) && isAll(strange, IsConfirmation)
+		saysNoMore := func(line string) bool { return IsConfirmation(line) && onlyConfirms(seen.Data.Wording(line), absent) }
+		return isAll(absent, confirms) && isAll(strange, saysNoMore)
 	case slices.ContainsFunc(strange, seen.isAlert):
 		return false
 	}

@@ -89,9 +89,7 @@ func (h hearing) isBesideOtherText(c candidate) bool {
 		return false
 	}
 	was, now := Words(strings.Join(namesIn(h.Looks.Near), " ")), Words(strings.Join(namesIn(c.Looks.Near), " "))
-	// Beside a button that its author names and that does nothing to a record, the text is a status.
-	isStatus := c.wording == same && c.has(attribute) && !isCommandOn(h.Name, "")
-	if len(was) == 0 || len(now) == 0 || overlap(was, now) >= 0.5 || isStatus {
+	if len(was) == 0 || len(now) == 0 || overlap(was, now) >= 0.5 {
 		return false
 	}
 	// A redesign may have moved that text.

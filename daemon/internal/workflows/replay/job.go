@@ -87,6 +87,7 @@ func (j *job) launch(p *Player, told guidance) {
 		})
 		outcome := j.outcomeOf(ctx, p, action.AsError(err))
 		if outcome.IsFinal() {
+			p.watch.end()
 			j.player.Store(nil)
 		}
 		return outcome

@@ -171,10 +171,8 @@ func (p *Player) playStep(ctx context.Context, call *action.Call, index int, sen
 	if err := p.reenter(ctx, call); err != nil {
 		return err
 	}
-	earlier := p.watch
 	err := p.step(ctx, call, index, sent, told)
 	if proposal, exists := p.proposal(ctx, err); exists {
-		p.watch, proposal.asItIs = earlier, told.asItIs
 		err = p.step(ctx, call, index, false, proposal)
 	}
 	if err != nil {

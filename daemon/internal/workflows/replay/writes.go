@@ -49,6 +49,8 @@ type watch struct {
 	strange atomic.Pointer[workflow.Write]
 	// served says that the step's last write has left, after which a strange one is the site's background traffic.
 	served atomic.Bool
+	// paused says that the step is over, and that the person may be using the page.
+	paused atomic.Bool
 }
 
 func (w *watch) hasHeld() bool {
@@ -76,11 +78,15 @@ func (p *Player) watchWrites(step workflow.Step) {
 			return false
 		}
 		write, isLast, isStrange := known.Judge(request)
+		if w.paused.Load() {
+			strange := w.strange.Load()
+			return strange == nil || !strange.IsLike(write)
+		}
 		if isStrange && checksShape && !w.served.Load() {
 			w.strange.CompareAndSwap(nil, &write)
 		}
 		// What comes after one that was held is held too, or only a part of the step would be done.
-		if w.strange.Load() != nil {
+		if w.hasHeld() {
 			return false
 		}
 		w.served.CompareAndSwap(false, isLast)
@@ -95,6 +101,7 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 		return verdict
 	}
 	p.outcome = nil
+	p.watch.paused.Store(true)
 	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
 	}
@@ -102,7 +109,7 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 		return unsure("The page tried to send the old value of {{%s}}, from when the task was shown. That was held back.", missed.Variable)
 	}
 	strange := p.watch.strange.Load()
-	return unsure("The page tried to send something else than when the task was shown (%s %.100s). That was held back.",
+	return unsure("The page tried to send something other than it did when the task was shown (%s %.100s). That was held back.",
 		strange.Method, strange.Path)
 }
 

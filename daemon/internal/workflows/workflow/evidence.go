@@ -28,12 +28,13 @@ func IsConfirmation(line string) bool {
 	return len(line) <= 140 && successPattern.MatchString(line) && !IsTrouble(line) && !IsPassing(line) && !isNegated(line)
 }
 
-var auxiliaries = strings.Fields("… you your the a all changes is are was were has have been now 已 成 功")
+// plainWords say that something worked, and not what. "Added" and "removed" are none of them.
+var plainWords = strings.Fields("… you your the a all changes is are was were has have been now 已 成 功 " +
+	"saved stored updated recorded submitted sent received confirmed success successful successfully thank thanks erfolgreich gespeichert")
 
-// onlyConfirms reports whether a wording has nothing but words of success, and those of the wordings that were shown.
+// onlyConfirms reports whether a wording has nothing but those, and the words of the wordings that were shown.
 func onlyConfirms(wording string, shown []string) bool {
-	rest := strings.Fields(successPattern.ReplaceAllString(wording, ""))
-	return len(Without(rest, slices.Concat(auxiliaries, strings.Fields(strings.Join(shown, " "))))) == 0
+	return len(Without(strings.Fields(wording), slices.Concat(plainWords, strings.Fields(strings.Join(shown, " "))))) == 0
 }
 
 func isNegated(line string) bool { return negatedPattern.MatchString(strings.SplitN(line, ".", 2)[0]) }

@@ -82,7 +82,8 @@ func partsOf(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
 }
 
-func rootOf(path string) string { return cmp.Or(partsOf(path)...) }
+// rootOf is the first word of a path, past its version.
+func rootOf(path string) string { return cmp.Or(Without(partsOf(path), []string{"*"})...) }
 
 // isAlike allows for another record's name in an address. The last word of a post's says what is done, unless it is the page's own.
 func (k *KnownWrites) isAlike(shown, write Write) bool {

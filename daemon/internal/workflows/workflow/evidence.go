@@ -30,10 +30,15 @@ func IsConfirmation(line string) bool {
 
 // plainWords say that something worked, and not what. "Added" and "removed" are none of them.
 var plainWords = strings.Fields("… you your the a all changes is are was were has have been now 已 成 功 " +
-	"saved stored updated recorded submitted sent received confirmed success successful successfully thank thanks erfolgreich gespeichert")
+	"saved stored updated recorded submitted sent received confirmed success successful successfully thank thanks " +
+	"erfolgreich gespeichert succès éxito")
 
 // onlyConfirms reports whether a wording has nothing but those, and the words of the wordings that were shown.
+// One that was shown may also have gained a subject.
 func onlyConfirms(wording string, shown []string) bool {
+	if _, rest, _ := strings.Cut(wording, " "); slices.Contains(shown, rest) {
+		return true
+	}
 	return len(Without(strings.Fields(wording), slices.Concat(plainWords, strings.Fields(strings.Join(shown, " "))))) == 0
 }
 

@@ -6,11 +6,14 @@ import { wrap } from './wrap';
 const PRINT_QUESTION = 'Print this page?\u2063';
 /** A request that needs no one's answer is over sooner. */
 const ANSWER_TIME = 150;
+const JOINING_TIME = 2000;
 
 const signal = console.debug.bind(console, questions);
 
 function guardPrinting(view: Window): void {
-  const ask = view.confirm.bind(view);
+  const [own, openers, since] = [view.confirm.bind(view), confirm.bind(window), Date.now()];
+  // A question in a window that the engine has not joined yet would never be answered, and would stop its opener too.
+  const ask = (question: string) => (Date.now() - since < JOINING_TIME ? openers : own)(question);
   let refused = -Infinity;
   wrap(view, 'print', (original, self, args) => {
     if (!ask(PRINT_QUESTION)) return void (refused = Date.now());

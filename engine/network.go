@@ -39,7 +39,8 @@ type Request struct {
 	id      string
 	session cdp.Session
 	frame   frameID
-	loader  string
+	// loader is its own document, and shown the one that the tab showed as it left.
+	loader, shown string
 	// epoch is the action that caused it, or 0. loading marks one that a new document made.
 	epoch                int
 	loading, ended, told bool
@@ -96,7 +97,7 @@ func (s source) onRequest(e requestEvent) {
 		Number: s.requested, Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type),
 		RequestHeaders: e.Request.Headers, RequestBody: e.Request.Body,
 		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader, started: time.Now(),
-		departed: s.departed[e.ID],
+		departed: s.departed[e.ID], shown: string(s.main.loader),
 	}
 	delete(s.departed, e.ID)
 	s.browser.syncClock(e.clock)

@@ -57,8 +57,9 @@ type Observed struct {
 	HTML   string `json:"html,omitempty"`
 	Method string `json:"method,omitempty"`
 	Status int    `json:"status,omitempty"`
-	// Opens says that a request is for the tab's next page.
-	Opens bool `json:"opens,omitempty"`
+	// Opens says that a request is for the tab's next page, and Document names the one that it showed at the time.
+	Opens    bool   `json:"opens,omitempty"`
+	Document string `json:"document,omitempty"`
 	// Flags are those of a write's answer.
 	Flags []string `json:"flags,omitempty"`
 	Data
@@ -322,6 +323,7 @@ func (t *Tab) witnessRequest(request *Request) {
 		t.witness(Observed{
 			Type: "request", Time: request.started, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status,
 			Sent: request.URL + " " + request.RequestBody, Opens: request.Type == "document" && request.frame == t.main.id,
+			Document: request.shown,
 		})
 	}
 }

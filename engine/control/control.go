@@ -147,6 +147,8 @@ func (c *Control) Set(ctx context.Context) error {
 	case driver.set == nil:
 		const hint = "Use click for buttons and links; inspect lists the fields."
 		return fault.New(fault.NotInteractable, hint, "%s is a %s, which takes no value.", c.subject, c.Line.Role)
+	case c.AtStart && !slices.Contains([]Kind{Text, Area, Number, Rich, Block, Code}, c.drivenAs()):
+		return fault.New(fault.BadRequest, "Give its whole value instead.", "%s has no text to put something before.", c.subject)
 	case len(c.Values) != 1 && !driver.several:
 		return fault.New(fault.BadRequest, "Give one value.", "%s takes one value.", c.subject)
 	case len(c.Values) == 1 && c.Kind != Split && c.spillsOver(c.Values[0]):

@@ -291,7 +291,8 @@ const onlyCard = (name, does) => `<div><span>${name}</span> ${command('Suspend',
 /** A page on which #go is pressed, a later one on which the run must stop, and one on which it must not. */
 const CHANGES = {
   'success denied in German': [later('Gespeichert'), later('Nicht gespeichert'), later('Erfolgreich gespeichert')],
-  'success denied in French': [later('Enregistré'), later("Le profil n’a pas été enregistré"), later('Profil enregistré')],
+  'success denied in French': [later('Enregistré'), later("Le profil n’a pas été enregistré"), later('Enregistré !')],
+  'the success of something else': [later('Saved'), later('Draft saved'), later('Saved successfully')],
   'success denied in Chinese': [later('保存成功'), later('未保存成功'), later('已保存成功')],
   'success inside another word': [later('Saved'), later('Unsaved changes'), later('Saved!')],
   'a toggle that is on already': [star(false), star(true), `<p>News</p>${star(false)}`],

@@ -1,5 +1,5 @@
 // Code editors and terminals draw their own text, and hear the keys through an input that cannot be seen.
-import { closest, parentOf, queryMarked } from './dom';
+import { closest, contains, parentOf, queryMarked } from './dom';
 import { isEditor, onlyHearsKeys } from './roles';
 
 const MONOSPACE = /mono|courier|consol|menlo/i;
@@ -39,6 +39,11 @@ export function surfacesIn(root: ParentNode): [surface: Element, input: Element]
     const surface = surfaceOf(input);
     return surface ? [[surface, input]] : [];
   });
+}
+
+/** The input of the surface that an element is a part of. */
+export function inputUnder(element: Element): Element | undefined {
+  return surfacesIn(element.getRootNode() as ParentNode).find(([surface]) => contains(surface, element))?.[1];
 }
 
 function linesOn(surface: Element): Element[] {

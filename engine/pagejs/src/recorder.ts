@@ -4,7 +4,7 @@ import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from '
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { tellCopied } from './copying';
 import { highlightedUnder } from './dropdowns';
-import { surfacesIn } from './editors';
+import { inputUnder } from './editors';
 import {
   catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, noteEdit, notePaste, takesValue, tellPrefilled,
   tellValue,
@@ -70,7 +70,7 @@ function fieldFramedBy(box: Element): Element | undefined {
 function meant(found: Element): Element {
   if (found instanceof HTMLOptionElement) return found.closest('select') ?? found;
   // A code editor's lines are its text, and no name of it.
-  const typedInto = surfacesIn(found.getRootNode() as ParentNode).find(([surface]) => contains(surface, found))?.[1];
+  const typedInto = inputUnder(found);
   if (typedInto && !found.closest(CONTROL)) return typedInto;
   const control = closest(slotOf(found) ?? found, (outer) => isEditor(outer) || outer instanceof HTMLLabelElement || (isControl(outer) && roleOf(outer) !== 'listbox'));
   // The arrow that opens a branch does something else than the branch's name does.

@@ -73,7 +73,8 @@ function promise(element: Element, { name, words, around }: Wanted, textOf: (out
 /** In a long list that has the wanted row, the other rows are not looked into. Their first few are, as candidates. */
 function elementsIn(scope: Element, around: string[], into: Element[] = []): Element[] {
   const children = [...(shadowOf(scope)?.children ?? []), ...scope.children];
-  const isIt = (row: Element) => around.some((one) => tidy(row.textContent).toLowerCase().includes(one));
+  const shown = (row: Element) => [row.textContent, ...[...row.getElementsByTagName('input')].map(({ value }) => value)].join(' ');
+  const isIt = (row: Element) => around.some((one) => tidy(shown(row)).toLowerCase().includes(one));
   const found = children.length > LONG_LIST ? children.filter(isIt) : [];
   for (const child of found.length ? children.filter((one, at) => at < 3 || !isRow(one) || found.includes(one)) : children) {
     into.push(child);

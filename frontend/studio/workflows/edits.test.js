@@ -18,7 +18,7 @@ test('the checks and rows that came from a value follow it', () => {
 test('a variable is fixed or renamed wherever it is used, however it is spelled', () => {
   expect(edited(todo('{{ I-tem }}'), fixVariable, 'item', 'Milk')).toEqual(todo('Milk'));
   expect(edited(todo('{{item}}'), renameVariable, 'item', 'thing').steps).toEqual(todo('{{thing}}').steps);
-  expect(nameFor(todo('{{item}}'), 'Item!')).toBe('item_2');
+  expect(nameFor(todo('{{item}}'), 'Item!')).toBe('second_item');
 });
 
 test('a fixed value stays data', () => {

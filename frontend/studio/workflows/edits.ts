@@ -35,11 +35,15 @@ function tidily(draft: Workflow, edit: () => void): void {
   draft.variables = draft.variables?.filter((one) => !used?.includes(one) || usesOf(draft, one.name).length);
 }
 
+const ORDINALS = 'second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+
 /** A name for a label that no variable has, but perhaps the one that is being renamed. */
 export function nameFor({ variables = [] }: Workflow, label: string, own = ''): string {
   const stem = (label.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ['value']).join('_').slice(0, 56);
   let name = stem;
-  for (let n = 2; variables.some((one) => one.name !== own && sameName(one.name, name)); n++) name = `${stem}_${n}`;
+  for (let n = 2; variables.some((one) => one.name !== own && sameName(one.name, name)); n++) {
+    name = n - 2 < ORDINALS.length ? `${ORDINALS[n - 2]}_${stem}` : `${stem}_${n}`;
+  }
   return name;
 }
 

@@ -15,9 +15,6 @@ import (
 // causeWindow is how soon after a deed a request must start to count as its doing.
 const causeWindow = 1200 * time.Millisecond
 
-// unloading is how long after asking for the next page the last one may still post something.
-const unloading = 20 * time.Millisecond
-
 // deed is one thing that the person did, with what came of it before the next.
 type deed struct {
 	event
@@ -36,8 +33,8 @@ type deed struct {
 	stirs, writes int
 	// posts are its writes, and the requests that only may be.
 	posts []event
-	// left is when its page had gone, if it went.
-	left time.Time
+	// left is the document that it left, if it opened another.
+	left string
 }
 
 func (d *deed) kind() string {
@@ -123,9 +120,9 @@ func (t *trace) attribute(all []*deed) {
 		}
 		d := all[max(after-1, 0)]
 		// What the next page's scripts post is that page's own doing.
-		isNextPages := !request.Opens && !d.left.IsZero() && request.Time.After(d.left)
-		if request.Opens && request.Status == http.StatusOK && d.left.IsZero() {
-			d.left = request.Time.Add(unloading)
+		isNextPages := !request.Opens && d.left != "" && request.Document != d.left
+		if request.Opens && request.Status == http.StatusOK && d.left == "" {
+			d.left = request.Document
 		}
 		if isNextPages || !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
 			continue

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/internal/home"
 )
 
-// longestKnownNotice is the most lines of an old trace that are taken for the page's own. It does not say which were a list's rows.
+// longestKnownNotice is the most lines of an old trace that a run must see again. It does not say which were a list's rows.
 const longestKnownNotice = 3
 
 // Upgrade gives the workflows that were taught before steps had outcomes those of their demonstrations. It does so once in a home.
@@ -53,17 +52,16 @@ func adoptOutcomes(w *workflow.Workflow, shown *trace) (changed bool) {
 		constant[theirs] = len(w.Steps[ours].Placeholders()) == 0 && !cmp.Or(w.Steps[ours].Target, &match.Target{}).Varies()
 	}
 	again := draftOf(shown, constant).Steps
-	awaitsWrite := func(c workflow.Check) bool { return c.Kind == "no_request_fails" }
 	for ours, theirs := range pairs {
 		step, outcomes := &w.Steps[ours], again[theirs].Outcomes
 		if again[theirs].LeadsOn && !step.LeadsOn {
 			step.LeadsOn, changed = true, true
 		}
-		if len(step.Outcomes) > 0 || len(outcomes) == 0 || !slices.ContainsFunc(step.Expect, awaitsWrite) {
+		if len(step.Outcomes) > 0 || len(outcomes) == 0 || !step.AwaitsWrite() {
 			continue
 		}
-		if len(outcomes[0].Says) > longestKnownNotice {
-			outcomes[0].Says, outcomes[0].Proved = nil, true
+		if shown := &outcomes[0]; len(shown.Says) > longestKnownNotice {
+			shown.Says, shown.Allows = nil, append(shown.Allows, shown.Says...)
 		}
 		step.Outcomes, changed = outcomes, true
 	}

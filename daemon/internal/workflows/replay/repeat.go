@@ -14,7 +14,7 @@ import (
 
 // onlySets reports whether doing a step twice is the same as doing it once.
 func onlySets(step workflow.Step) bool {
-	writes := awaitsWrite(step)
+	writes := step.AwaitsWrite()
 	switch action.Fold(step.Action) {
 	case "type", "fillform":
 		return !writes && !isSet(step, "submit") && !isSet(step, "append") && !isSet(step, "prepend")

@@ -15,11 +15,7 @@ import (
 
 // commits reports whether a step wrote when it was shown.
 func commits(step workflow.Step) bool {
-	return len(step.Outcomes) > 0 || awaitsWrite(step)
-}
-
-func awaitsWrite(step workflow.Step) bool {
-	return slices.ContainsFunc(step.Expect, func(c workflow.Check) bool { return c.Kind == "no_request_fails" })
+	return len(step.Outcomes) > 0 || step.AwaitsWrite()
 }
 
 // stakes are those of the step in hand.

@@ -34,11 +34,7 @@ var plainWords = strings.Fields("… you your the a all changes is are was were 
 	"erfolgreich gespeichert succès éxito")
 
 // onlyConfirms reports whether a wording has nothing but those, and the words of the wordings that were shown.
-// One that was shown may also have gained a subject.
 func onlyConfirms(wording string, shown []string) bool {
-	if _, rest, _ := strings.Cut(wording, " "); slices.Contains(shown, rest) {
-		return true
-	}
 	return len(Without(strings.Fields(wording), slices.Concat(plainWords, strings.Fields(strings.Join(shown, " "))))) == 0
 }
 

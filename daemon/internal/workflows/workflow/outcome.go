@@ -148,7 +148,7 @@ func (o Outcome) Knows(line string, data Data) bool {
 // Unlike says how what was seen differs from the outcome, or gives "".
 func (o Outcome) Unlike(seen Seen) string {
 	answer, hasWritten := o.unlikeAnswers(seen.Writes)
-	if answer == "" && (seen.MayBeIdle && !hasWritten || !slices.ContainsFunc(o.Writes, func(w Write) bool { return !w.Doubtful })) {
+	if answer == "" && (seen.MayBeIdle && !hasWritten || len(certain(o.Writes)) == 0) {
 		return ""
 	}
 	strange := slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return o.Knows(line, seen.Data) })
@@ -189,7 +189,7 @@ func (o Outcome) unlikeAnswers(now []Write) (unlike string, hasWritten bool) {
 			if len(shown) > 0 && !slices.ContainsFunc(shown, func(w Write) bool { return w.answeredOtherwise(one) == "" }) {
 				return shown[0].answeredOtherwise(one), true
 			}
-			hasWritten = hasWritten || slices.ContainsFunc(shown, func(w Write) bool { return !w.Doubtful })
+			hasWritten = hasWritten || len(certain(shown)) > 0
 		}
 		if hasWritten {
 			break
@@ -246,7 +246,7 @@ func (s Step) Writes(request engine.Request, page string) bool {
 
 func (s Step) isOwn(write Write) bool {
 	return !write.Elsewhere || slices.ContainsFunc(s.Outcomes, func(good Outcome) bool {
-		return slices.ContainsFunc(good.Writes, func(shown Write) bool { return !shown.Doubtful && shown.IsLike(write) })
+		return slices.ContainsFunc(certain(good.Writes), write.IsLike)
 	})
 }
 

@@ -112,6 +112,7 @@ func TestOnlyAPlainConfirmationStandsInForAnother(t *testing.T) {
 	good := seenWith("Lamp", "Ticket sent").Outcome()
 	for line, isAlike := range map[string]bool{
 		"Your ticket was submitted": true, "Ticket sent to nobody: the desk is shut": false, "Ticket removed": false,
+		"Test ticket sent": false,
 	} {
 		if unlike := good.Unlike(seenWith("Door", line)); (unlike == "") != isAlike {
 			t.Errorf("%s: %q", line, unlike)

@@ -25,6 +25,11 @@ type KnownWrites struct {
 	otherData bool
 }
 
+// AwaitsWrite reports whether one of the step's checks is for the answer to a write.
+func (s Step) AwaitsWrite() bool {
+	return slices.ContainsFunc(s.Expect, func(c Check) bool { return c.Kind == "no_request_fails" })
+}
+
 // WasSeenToWrite reports whether the step's demonstration sent something that was surely its own.
 func (s Step) WasSeenToWrite() bool {
 	return len(s.Outcomes) > 0 && len(certain(s.Outcomes[0].Writes)) > 0

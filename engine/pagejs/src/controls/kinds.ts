@@ -1,6 +1,6 @@
 // Recognises each control as one kind. engine/control has a driver for each.
-import { closest, contains, drawnIn, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
-import { isMonospaced, isTerminal, keepsSpaces, surfaceOf, surfacesIn } from '../editors';
+import { closest, drawnIn, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
+import { inputUnder, isMonospaced, isTerminal, keepsSpaces, surfaceOf } from '../editors';
 import { drawnRoleOf } from '../looks';
 import { isControl, isEditor, roleOf } from '../roles';
 import { isSensitive } from '../sensitive';
@@ -155,7 +155,7 @@ export function controlOf(element: Element): Control {
   const editor = (element as HTMLElement).isContentEditable ? closest(element, isEditor) : null;
   const own = [boxIn(element), element, labelled, editor].find((one) => one && kindOf(one));
   if (own) return { element: own, kind: kindOf(own) };
-  const typedInto = surfacesIn(element.getRootNode() as ParentNode).find(([surface]) => contains(surface, element))?.[1];
+  const typedInto = inputUnder(element);
   if (typedInto) return { element: typedInto, kind: kindOf(typedInto) };
   const drawn = drawnKindOf(element);
   const isWhole = drawn === 'date' || starsOf(element).length > 0 || (drawn === 'colour' && controlsIn(element).length !== 1);

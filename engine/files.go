@@ -140,6 +140,18 @@ type download struct {
 	tab       *Tab
 	epoch     int
 	name, url string
+	// ending is how it ended, once it has.
+	ending *Consequence
+}
+
+// Downloads is how many the tab has begun.
+func (t *Tab) Downloads() int { return locked(t, func() int { return t.downloads }) }
+
+// AwaitDownload waits until the tab's latest download has ended, and says how. It is nil if that takes too long.
+func (t *Tab) AwaitDownload(ctx context.Context, until time.Time) (*Consequence, error) {
+	file := locked(t, func() *download { return t.lastDownload })
+	err := t.waitUntil(ctx, until, func() bool { return file.ending != nil })
+	return locked(t, func() *Consequence { return file.ending }), err
 }
 
 func (t *Tab) hasDownloaded() bool { return t.downloadEpoch == t.epoch }
@@ -157,7 +169,9 @@ func (b *Browser) onDownloadBegun(e browser.EventDownloadWillBegin) {
 		popup.opener = nil // The browser closes it, and that is no news.
 	}
 	t.popupDue = time.Time{}
-	b.downloads[e.GUID], t.downloadEpoch = &download{t, t.epoch, e.SuggestedFilename, withoutQuery(e.URL)}, t.epoch
+	t.lastDownload = &download{tab: t, epoch: t.epoch, name: e.SuggestedFilename, url: withoutQuery(e.URL)}
+	b.downloads[e.GUID], t.downloadEpoch, t.downloads = t.lastDownload, t.epoch, t.downloads+1
+	t.witness(Observed{Type: "download"})
 	t.notify()
 }
 
@@ -174,7 +188,7 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 		if completed := e.State == browser.DownloadProgressStateCompleted; completed && b.options.Elsewhere {
 			told = downloadedElsewhere(file, e.ReceivedBytes)
 		} else if completed {
-			path, err := moveInto(b.options.DownloadDir, e.FilePath, file.name)
+			path, err := MoveInto(b.options.DownloadDir, e.FilePath, file.name)
 			if err != nil {
 				b.options.Log.Warn("a download stays where the browser put it", "error", err)
 				path = e.FilePath
@@ -185,6 +199,7 @@ func (b *Browser) onDownloadProgress(e browser.EventDownloadProgress) {
 		}
 		b.update(func() {
 			delete(b.downloads, e.GUID)
+			file.ending = &told
 			file.tab.tell(happening{Consequence: told})
 		})
 	}()
@@ -204,8 +219,8 @@ func cleanName(name string) string {
 	return name
 }
 
-// moveInto moves a file to a folder, under a name that is not taken.
-func moveInto(dir, from, name string) (string, error) {
+// MoveInto moves a file to a folder, under a name that is not taken.
+func MoveInto(dir, from, name string) (string, error) {
 	name = cleanName(name)
 	extension := filepath.Ext(name)
 	for n, path := 2, filepath.Join(dir, name); ; n++ {

@@ -184,5 +184,5 @@ func (p *Page) onlyForm(ctx context.Context, layouts Layouts) (*Selector, error)
 		selector, err := ParseSelector(all[0].world.Ref(all[0].id))
 		return &selector, err
 	}
-	return nil, fail(Ambiguous, "Give the one that you mean as selector.", "The page has %d forms:%s", len(all), p.listed(all))
+	return nil, fail(Ambiguous, "Give the one that you mean as selector.", "The page has %d forms:%s", len(all), p.candidates(all))
 }

@@ -58,11 +58,11 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 			"%s Nothing that shows in the rest matches %s.", p.unsearchedNote(), selector).ForNow()
 	case p.unsearched > 0 && found.visible == 1:
 		return element{}, fail(Ambiguous, "Use this ref if it is the one that you mean, or try again in a moment.",
-			"%s %s may match there, as well as:%s", p.unsearchedNote(), selector, p.listed(found.firstVisible)).ForNow()
+			"%s %s may match there, as well as:%s", p.unsearchedNote(), selector, p.candidates(found.firstVisible)).ForNow()
 	case found.visible == 1:
 		return found.firstVisible[0].element, nil
 	case found.visible > 1:
-		return element{}, fail(Ambiguous, "Use the ref of the one that you mean.", "%s matches %d elements:%s", selector, found.visible, p.listed(found.firstVisible))
+		return element{}, fail(Ambiguous, "Use the ref of the one that you mean.", "%s matches %d elements:%s", selector, found.visible, p.candidates(found.firstVisible))
 	case found.hidden == 1:
 		return found.firstHidden[0].element, nil
 	case found.hidden > 1:
@@ -71,7 +71,7 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 	return element{}, fail(NotFound, "Use find or read_page to see what is there.", "Nothing matches %s.", selector).ForNow()
 }
 
-func (p *Page) listed(found []match) string {
+func (p *Page) candidates(found []match) string {
 	var text strings.Builder
 	for _, one := range found[:min(len(found), 8)] {
 		text.WriteString("\n" + one.world.describe(one.line))

@@ -42,6 +42,8 @@ const leastBudget, mostBudget = 50, 100_000
 // Page is one action's use of a tab.
 type Page struct {
 	*Tab
+	// listed is the document of the list that was last read.
+	listed *world
 	rules  Rules
 	budget int
 	// Target is what was acted on, such as `button "Save"`.

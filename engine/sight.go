@@ -29,6 +29,10 @@ type Sight struct {
 	// Guarded says that its form asks for a password.
 	Guarded bool  `json:"guarded,omitempty"`
 	Looks   Looks `json:"looks"`
+	// Options are a select's, if they are few.
+	Options []string `json:"options,omitempty"`
+	// Row is the one of a list that it is in. Only a demonstration notes that.
+	Row *ShownRow `json:"row,omitempty"`
 
 	element, host element
 }
@@ -114,6 +118,8 @@ type Wanted struct {
 	InRow bool `json:"inRow"`
 	// Dropdown asks for the page's own dropdowns too, whatever its markup makes of them.
 	Dropdown bool `json:"dropdown"`
+	// Row keeps the search to one of the list that was last read, from 1.
+	Row int `json:"row,omitempty"`
 }
 
 // Survey is how a page stands, through its visible frames.
@@ -155,7 +161,12 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 	if err := p.catchUp(ctx, "refresh"); err != nil {
 		return all, p.explain(err)
 	}
-	found, err := askShown[answer](ctx, p, "survey", arguments{"wanted": wanted})
+	found, err := askEach[answer](ctx, p, "survey", func(w *world) arguments {
+		if wanted != nil && wanted.Row > 0 && w != p.listed {
+			return arguments{}
+		}
+		return arguments{"wanted": wanted}
+	})
 	var texts []string
 	for _, one := range found {
 		name := locked(p.Tab, one.world.frame.foreignName)
@@ -208,19 +219,13 @@ func (p *Page) Encounter(ctx context.Context, selector Selector, kind string) (m
 	return met, ref, p.explain(err)
 }
 
-// Extracted is an element's text, or a list's rows of cells.
-type Extracted struct {
-	Text string     `json:"text,omitempty"`
-	Rows [][]string `json:"rows,omitempty"`
-}
-
-// Extract reads an element as a value or as a list.
-func (p *Page) Extract(ctx context.Context, selector Selector, list bool) (got Extracted, err error) {
+// Extract reads an element's text.
+func (p *Page) Extract(ctx context.Context, selector Selector) (text string, err error) {
 	err = p.withElement(ctx, selector, func(found element) (err error) {
-		got, err = ask[Extracted](ctx, p, found.world, "extract", arguments{"id": found.id, "list": list})
+		text, err = ask[string](ctx, p, found.world, "extract", arguments{"id": found.id})
 		return err
 	})
-	return got, p.explain(err)
+	return text, p.explain(err)
 }
 
 // CountVisible is how many elements that can be seen a selector matches.

@@ -99,7 +99,10 @@ type Tab struct {
 	refusal       error
 	refusalEpoch  int
 	downloadEpoch int
-	cursors       []cursor
+	// downloads counts those that have begun, and lastDownload is the latest.
+	downloads    int
+	lastDownload *download
+	cursors      []cursor
 
 	// unspeculative says that the top document's speculation rules are being taken out.
 	unspeculative bool

@@ -122,7 +122,7 @@ func (p *Page) checkElement(ctx context.Context, selector Selector, state string
 	if !holds || err != nil {
 		return "", false, err
 	}
-	return fmt.Sprintf("%s is %s.%s", selector, state, p.listed(found.firstVisible[:min(len(found.firstVisible), 3)])), true, nil
+	return fmt.Sprintf("%s is %s.%s", selector, state, p.candidates(found.firstVisible[:min(len(found.firstVisible), 3)])), true, nil
 }
 
 // MatchURL reports whether an address contains the pattern or, if that has a *, fits it.

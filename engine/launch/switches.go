@@ -3,6 +3,7 @@ package launch
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -46,6 +47,10 @@ func drivenSwitches(headless bool) []string {
 		"--disable-checker-imaging",
 		"--enable-features=CDPScreenshotNewSurface",
 		"--enable-features=WebMCP",
+	}
+	// A process fewer to start and to talk to. Elsewhere that process has a sandbox, which is worth more.
+	if runtime.GOOS == "linux" {
+		switches = append(switches, "--enable-features=NetworkServiceInProcess2")
 	}
 	if headless {
 		return append(switches, "--window-size=1280,800", "--mute-audio")

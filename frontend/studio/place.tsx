@@ -17,11 +17,18 @@ interface Place {
   stopped?: Run;
 }
 
+/** So that a reload stays on its screen. */
+const KEPT = 'place';
+
 const Context = createContext<{ place: Place; go(place: Place): void }>(null!);
 
 export const usePlace = () => useContext(Context);
 
 export function PlaceProvider({ children }: { children: ComponentChildren }) {
-  const [place, go] = useState<Place>({ screen: 'activity' });
+  const [place, setPlace] = useState<Place>(() => JSON.parse(sessionStorage.getItem(KEPT) ?? '{"screen": "activity"}'));
+  const go = (to: Place) => {
+    sessionStorage.setItem(KEPT, JSON.stringify({ screen: to.screen, workflow: to.workflow }));
+    setPlace(to);
+  };
   return <Context.Provider value={{ place, go }}>{children}</Context.Provider>;
 }

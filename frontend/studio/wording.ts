@@ -72,6 +72,8 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   get_workflow: ['read the workflow #', 'read the workflow #'],
   save_workflow: ['saved the workflow #', 'save the workflow #'],
   make_variable: ['made # ask for a value', 'make # ask for a value'],
+  make_loop: ['made # go through every row', 'make # go through every row'],
+  point_loop: ['corrected the loop of #', 'correct the loop of #'],
   answer_question: ['answered a question about #', 'answer a question about #'],
   undo_workflow: ['undid a change to #', 'undo a change to #'],
   rename_workflow: ['renamed #', 'rename #'],

@@ -10,3 +10,11 @@ func Cell(text string) string {
 	}
 	return text
 }
+
+// Bare is a cell without the mark that [Cell] gave it.
+func Bare(cell string) string {
+	if bare := strings.TrimPrefix(cell, "'"); Cell(bare) == cell {
+		return bare
+	}
+	return cell
+}

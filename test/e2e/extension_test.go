@@ -132,7 +132,8 @@ func TestThreeAgentsShareTheExtension(t *testing.T) {
 	t.Run("downloads", func(t *testing.T) {
 		agent.Go(site.URL + "/files")
 		agent.Click("text=Report").Has(e.Home.Path("downloads", "report.csv"))
-		e.xdotool("key", "ctrl+l", "type", site.URL+"/report\n")
+		// The bubble for the agent's download may take the keyboard, so the address is not typed.
+		e.open(site.URL + "/report")
 		kit.Eventually(t, "the person's download in its usual place", func() bool {
 			data, _ := os.ReadFile(filepath.Join(e.User, "Downloads", "report.csv"))
 			return string(data) == "content"

@@ -53,6 +53,7 @@ assert.deepEqual(sent(), ['a', 'b', 'lost']);
 await runAll('Many.csv', ['Code', ...Array.from({ length: 2000 }, (_, n) => `n${n}`)].join('\n'));
 await sees('of 2000 rows done');
 await button('Delete').click();
+await button('Delete it').click();
 await sees('Its run was stopped.');
 await check('r3-deleted');
 assert.equal((await execute('list_runs')).result.runs[0].status, 'stopped');

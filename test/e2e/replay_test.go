@@ -41,3 +41,8 @@ func TestGesturesBecomeOperations(t *testing.T) {
 	t.Parallel()
 	node(install(t), "operations.mjs")
 }
+
+func TestLoops(t *testing.T) {
+	t.Parallel()
+	node(install(t), "loops.mjs")
+}

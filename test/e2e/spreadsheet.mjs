@@ -17,7 +17,7 @@ const site = await siteWith({
 const steps = [['navigate', { url: site.url }], ['type', { selector: 'input', text: '{{code}}' }], ['select', { selector: 'select', value: '{{plant}}' }], ['click', { selector: 'button' }]];
 await execute('save_workflow', { name: 'Order plants', variables: ['code', 'plant'], steps: steps.map(([action, params]) => ({ action, params })) });
 
-const { link, browser, page, faults, button, sees, check } = await openStudio(program);
+const { link, browser, page, faults, button, sees, check, field } = await openStudio(program);
 await page.goto(link());
 await button('Workflows').click();
 await page.getByText('Order plants').click();
@@ -49,6 +49,18 @@ assert.deepEqual(site.posts.map((post) => /\d+/.exec(post)[0]).sort(), ['007', '
 await button('Save the results').click();
 await sees('Order plants results.csv');
 assert.match(fs.readFileSync(`${process.env.HOME}/Downloads/Order plants results.csv`, 'utf8'), /done.*007.*done.*010.*failed.*013.*done.*020/s);
+await field('Which rows').selectOption('Failed');
+await page.getByRole('cell', { name: '007' }).waitFor({ state: 'detached' });
+await button('Correct: row 6').click();
+await field('Code').fill('014');
+await button('Do it again').click();
+await page.getByRole('status').getByText('4 of 4 rows done').waitFor();
+assert.equal(site.posts.at(-1), '/order code=014&plant=Ivy');
+
+const refused = await execute('dispatch', { script: 'Order plants', items: [{ code: '0130', plant: 'Ivy' }] });
+await button('It is done: row 1').click();
+await page.getByRole('status').getByText('1 of 1 row done').waitFor();
+assert.deepEqual([(await execute('run_status', { run_id: refused.result.run_id })).result.status, site.posts.length], ['done', 6]);
 assert.equal((await execute('export_results', { run_id: 'none' })).error.code, 'NOT_FOUND');
 assert.deepEqual(faults, []);
 await browser.close();

@@ -200,6 +200,7 @@ await page.getByRole('heading', { name: 'Send flowers' }).waitFor();
 await page.getByRole('button', { name: /^All 6 steps were done/ }).first().waitFor();
 await eventually('the renamed tool', () => tools.includes('workflow_send_flowers') && !tools.includes('workflow_order_a_plant'));
 await button('Delete').click();
+await button('Delete it').click();
 await sees('“Send flowers” was deleted');
 await check('t10-deleted');
 await button('Undo').click();

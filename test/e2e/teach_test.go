@@ -17,6 +17,13 @@ func TestTeachingInStudio(t *testing.T) {
 	node(in, "teach.mjs")
 }
 
+func TestTheWeeklyInvoicesInStudio(t *testing.T) {
+	t.Parallel()
+	in := install(t)
+	in.Env = append(in.Env, kit.Display(t))
+	node(in, "weekly.mjs")
+}
+
 func TestALargeLibraryInStudio(t *testing.T) {
 	t.Parallel()
 	node(install(t), "library.mjs")

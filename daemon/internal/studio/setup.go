@@ -85,6 +85,7 @@ func (s *Setup) Start(ctx context.Context) {
 // notify tells the person of each new card, also when Studio is closed.
 func (s *Setup) notify(ctx context.Context) {
 	var told time.Time
+	started := time.Now()
 	for after := int64(0); ctx.Err() == nil; {
 		page := s.Events.Wait(ctx, action.Caller{Role: action.Owner}, after)
 		if after = page.Next; !slices.ContainsFunc(page.Events, func(e events.Event) bool { return e.Kind == "cards" }) {
@@ -115,6 +116,9 @@ func (s *Setup) notify(ctx context.Context) {
 			if halted.Since.After(since) && (halted.Code == action.NeedsHuman || halted.Client == "schedule") {
 				told, text = time.Now(), "“"+halted.Workflow+"” needs you: "+halted.Reason
 			}
+		}
+		for _, done := range s.Runner.Runs(func(r run.Run) bool { return r.News != "" && r.Ended.After(since) && r.Ended.After(started) }) {
+			told, text = time.Now(), "“"+done.Workflow+"”: "+done.News
 		}
 		if text == "" {
 			continue

@@ -2,11 +2,15 @@
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
 import { dropdownAround } from './dropdowns';
 import { hooksOf, uniqueHooksOf } from './hooks';
+import { shownRow, type ShownRow } from './lists/reading';
 import { nameOf, spokenText } from './names';
 import { isControl, isEditor, roleOf, seemsClickable } from './roles';
 import { isRow } from './rows';
+import { isSensitive } from './sensitive';
 import { isReachable } from './standins';
-import { besideOf, captionsOf, dataColumnOf, fellowsOf, groupOf, isDialog, itemLabelOf, levelsOf, nearOf, runsOf, type Level } from './surroundings';
+import {
+  besideOf, captionsOf, dataColumnOf, fellowsOf, groupOf, isDialog, itemLabelOf, levelsOf, nearOf, pathOf, runsOf, type Level,
+} from './surroundings';
 
 /** What can be done with an element. A value and a list are only read. */
 export type Kind = 'press' | 'text' | 'choice' | 'check' | 'radio' | 'file' | 'value' | 'list';
@@ -28,6 +32,8 @@ export interface Sight {
   leads: string;
   /** The column of a table of which it shows a value. */
   column: string;
+  options?: string[];
+  row?: ShownRow;
 }
 
 const COMMON = /^(btn|button|icon|icons|ico|fa|fas|far|glyphicon|material|svg|img|png|gif|js|ui|is|has|ng|sm|md|lg|xs|small|large|primary|secondary|default|active|hover|focus|focused|selected|disabled|enabled|outline|outlined|assets|images|scope|binding|valid|pristine|dirty|touched|untouched|form|control|input)$/;
@@ -87,12 +93,6 @@ function authorsWords(element: Element): string[] {
   return [...new Set(words.filter((word) => /^[a-z]{2,}$/.test(word) && !COMMON.test(word)))];
 }
 
-function pathOf(element: Element): string {
-  const steps: string[] = [];
-  for (let at: Element | null = element; at && at !== document.body && steps.length < 8; at = parentOf(at)) steps.unshift(at.localName);
-  return steps.join('/');
-}
-
 function groupNameOf(element: Element, role: string): string {
   if (!/radio$|^option$/.test(role)) return '';
   const group = closest(element, (outer) => outer.matches('fieldset, [role=radiogroup], [role=listbox], [role=menu]'));
@@ -129,6 +129,13 @@ function switchStateOf(element: Element): string {
   return String(/(^|[\s_-])(on|active|checked)($|\s)/i.test(`${classes} ${element.getAttribute('data-state')}`));
 }
 
+const MOST_OPTIONS = 300;
+
+function optionsOf(element: Element): string[] | undefined {
+  const options = element instanceof HTMLSelectElement && !isSensitive(element) ? [...element.options] : [];
+  return options.length > MOST_OPTIONS ? undefined : options.filter((one) => one.value && !one.disabled).map((one) => tidy(one.label));
+}
+
 export function sightOf(element: Element, kind: Kind = kindOf(element), withPeers = false): Sight {
   const attribute = (name: string) => clip(tidy(element.getAttribute(name)), 200);
   const read = kind === 'value' || kind === 'list';
@@ -145,9 +152,11 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   const theirs = fellows.filter((fellow) => fellow.getAttribute('class') !== element.getAttribute('class') || !element.getAttribute('class')).flatMap(authorsWords);
   const box = element.getBoundingClientRect();
   const group = groupOf(element);
+  const levels = kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers);
   return {
     kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) ? 'clickable' : 'generic',
-    levels: kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers), captions: captionsOf(element), group: groupNameOf(element, role),
+    levels: levels.map((level) => ({ ...level, element: undefined })), row: withPeers ? shownRow(element, levels) : undefined,
+    options: withPeers ? optionsOf(element) : undefined, captions: captionsOf(element), group: groupNameOf(element, role),
     column: (kind === 'press' || kind === 'value') && !isControl(element) ? dataColumnOf(element) : '',
     leads: element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(attribute('href')) ? digest(element.href) : '',
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),

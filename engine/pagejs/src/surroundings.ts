@@ -12,6 +12,8 @@ const MOST_PEERS = 60;
 const WIDEST_ARROW = 50;
 
 export interface Level {
+  /** A line of a grid has none. */
+  element?: Element;
   runs: string[];
   /** The markup calls it a row. */
   declared: boolean;
@@ -154,7 +156,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
     }
     if (!runs.length) continue;
     const cells = headedCellsOf(element).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
-    levels.push({ runs, declared, twin, cells, peers: withPeers ? peers.map(peerRuns) : undefined });
+    levels.push({ element, runs, declared, twin, cells, peers: withPeers ? peers.map(peerRuns) : undefined });
     for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
   }
   return levels;
@@ -282,3 +284,9 @@ export function fellowsOf(control: Element): Element[] {
 }
 
 export const groupOf = (element: Element) => closest(element, (outer) => outer.localName === 'form' || isDialog(outer));
+
+export function pathOf(element: Element): string {
+  const steps: string[] = [];
+  for (let at: Element | null = element; at && at !== document.body && steps.length < 8; at = parentOf(at)) steps.unshift(at.localName);
+  return steps.join('/');
+}

@@ -1,11 +1,11 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
 import {
-  childrenOf, closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy,
+  closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy,
 } from './dom';
-import { gridOf } from './grid';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
 import { readableCode, surfacesIn } from './editors';
+import { rowAt } from './lists/reading';
 import { revealAll } from './locate';
 import { nameOf } from './names';
 import { identified, resolve } from './refs';
@@ -30,6 +30,8 @@ export interface Wanted {
   around: string[];
   /** Those texts are its row's. */
   inRow?: boolean;
+  /** It is in this row of the list that was last read, from 1. */
+  row?: number;
   /** It is a dropdown, whatever the markup now makes of one. */
   dropdown?: boolean;
 }
@@ -94,8 +96,9 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
 export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const texts = new Map<Element, string>();
   const textOf = (outer: Element) => texts.get(outer) ?? texts.set(outer, tidy(outer.textContent.slice(0, 2000)).toLowerCase()).get(outer)!;
-  const { body } = document;
-  const all = body ? [...elementsIn(body, wanted.inRow ? wanted.around : []), ...(isEditor(body) ? [body] : [])] : [];
+  const scope = wanted.row ? rowAt(wanted.row) : document.body;
+  const itself = scope && (wanted.row || isEditor(scope)) ? [scope] : [];
+  const all = scope ? [...elementsIn(scope, wanted.inRow ? wanted.around : []), ...itself] : [];
   const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);
   const standing = (one: Element) => (dropdowns.has(one) ? 1 : 0) + (one.matches(CONTROL) ? 0.2 : 0) + (one.checkVisibility() ? 0.25 : 0);
   const ranked = all
@@ -209,17 +212,10 @@ export function listAround(element: Element): Element {
   return (row.localName === 'tr' ? row.closest('table') : parentOf(row)) ?? row;
 }
 
-/** The text of an element, or of each row of a list. */
-export function extract({ id, list }: { id: number; list: boolean }): { text: string; rows?: string[][] } {
+/** The text of an element. */
+export function extract({ id }: { id: number }): string {
   const { element } = resolve(id);
-  const textOf = (one: Element) => (isSensitive(one) ? '(hidden)' : valueOf(one).trim());
+  if (isSensitive(element)) return '(hidden)';
   const [code] = surfacesIn(element.getRootNode() as ParentNode).find((parts) => parts.includes(element)) ?? [];
-  if (!list) return { text: (code && !isSensitive(element) ? readableCode(code) : textOf(element)).slice(0, MOST_TEXT) };
-  if (element instanceof HTMLTableElement) {
-    const rows = [...gridOf(element)].filter(([row]) => row.querySelector('td') && isVisible(row));
-    return { text: '', rows: rows.map(([, places]) => places.map((cell) => (cell ? textOf(cell) : ''))) };
-  }
-  const rows = [...childrenOf(element)].filter((child) => child instanceof Element);
-  const cellsOf = (row: Element) => (row instanceof HTMLTableRowElement ? [...row.cells].map(textOf) : runsOf(row, (part) => part.localName === 'button'));
-  return { text: '', rows: rows.filter(isVisible).map(cellsOf).filter((cells) => cells.length) };
+  return (code ? readableCode(code) : valueOf(element).trim()).slice(0, MOST_TEXT);
 }

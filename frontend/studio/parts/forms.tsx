@@ -8,7 +8,9 @@ interface FieldProps {
   label: string;
   value: string;
   onChange(value: string): void;
-  type?: 'text' | 'password' | 'time' | 'lines';
+  type?: 'text' | 'password' | 'time' | 'date' | 'number' | 'lines';
+  /** Values to offer. Any other can be typed. */
+  options?: string[];
   note?: string;
   placeholder?: string;
   required?: boolean;
@@ -17,14 +19,15 @@ interface FieldProps {
   children?: ComponentChildren;
 }
 
-export function Field({ label, onChange, type = 'text', note, children, ...rest }: FieldProps) {
+export function Field({ label, onChange, type = 'text', note, options, children, ...rest }: FieldProps) {
   const id = useId();
   const box = { ...rest, id, class: 'grow', autocomplete: 'off', spellcheck: false, 'aria-describedby': note && `${id}-note`, onInput: (event: Event) => onChange((event.target as HTMLInputElement).value) };
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <div class="bar">
-        {type === 'lines' ? <textarea rows={3} {...box} /> : <input type={type as 'text'} {...box} />}
+        {type === 'lines' ? <textarea rows={3} {...box} /> : <input type={type as 'text'} list={options && `${id}-list`} {...box} />}
+        {options && <datalist id={`${id}-list`}>{options.map((one) => <option key={one} value={one} />)}</datalist>}
         {children}
       </div>
       {note && <p id={`${id}-note`} class="note">{note}</p>}

@@ -1,5 +1,5 @@
 // One workflow's page.
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { useAttempt, useLive, type State } from '../live';
 import { Problem } from '../parts/basics';
@@ -9,8 +9,10 @@ import { usePlace } from '../place';
 import type { Change } from './EditDialogs';
 import { Changes, Runs } from './History';
 import { Gaps } from './Lesson';
-import { save, type Listed, type Shown } from './model';
+import { LoopOffer } from './Loop';
+import { save, type Listed, type Run, type Shown } from './model';
 import { Questions } from './Questions';
+import { hasRows, Rows } from './Rows';
 import { RunForm } from './RunForm';
 import { Spreadsheet } from './Spreadsheet';
 import { Standing } from './Standing';
@@ -42,6 +44,16 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
   const { value: shown, error, refresh } = useLive(load, { on: ['workflows', 'run'] });
   const [describing, setDescribing] = useState(false);
   const [exported, setExported] = useState('');
+  const [deleting, setDeleting] = useState(false);
+  const [isNewLoop, setNewLoop] = useState(!!place.gaps);
+  // A later run takes the place of one that was chosen.
+  const [chosen, setChosen] = useState<{ id: string; over?: string }>();
+  const latest = shown?.runs.find(hasRows);
+  const tabled = (chosen?.over === latest?.run_id && shown?.runs.find(({ run_id }) => run_id === chosen?.id)) || latest;
+  const table = useRef<HTMLElement>(null);
+  const showRows = ({ run_id }: Run) => setChosen({ id: run_id, over: latest?.run_id });
+  const isUnderWay = tabled?.status === 'running' && !!tabled.total;
+  useEffect(() => void ((chosen || isUnderWay) && table.current?.scrollIntoView({ block: 'nearest' })), [chosen, isUnderWay]);
   const attempt = useAttempt();
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus(), []);
@@ -66,7 +78,7 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
         <div class="bar">
           {shown && <button onClick={() => setDescribing(true)}>Rename or describe</button>}
           {shown && <button onClick={() => attempt.run(async () => setExported((await call('export_workflow', { name })).path))}>Export</button>}
-          <button onClick={() => attempt.run(remove)}>Delete</button>
+          <button onClick={() => setDeleting(true)}>Delete</button>
         </div>
       </div>
       <p class="note saved" role="status">{exported && `Saved as ${exported}. It holds the example values, and no secrets.`}</p>
@@ -74,19 +86,27 @@ export function Detail({ state, listed }: { state: State; listed: Listed }) {
       {place.gaps && !shown?.runs.length && <p class="card good" role="status"><Icon name="check" /><span class="grow"><strong>Saved.</strong> Read the steps, then try it with other values.</span></p>}
       <Gaps gaps={place.gaps ?? []} />
       {shown && <Questions shown={shown} />}
+      {shown && tabled && <Rows key={tabled.run_id} run={tabled} shown={shown} box={table} />}
       {shown && (
         <div class="halves">
           <div class="stack">
-            <RunForm shown={shown} site={site} />
+            <RunForm shown={shown} site={site} change={change} isNewLoop={isNewLoop} />
             <Spreadsheet shown={shown} />
             <Standing shown={shown} listed={listed} />
           </div>
           <div class="stack">
-            <Steps shown={shown} change={change} />
-            <Runs shown={shown} names={state.names} />
+            <Steps shown={shown} change={change}>
+              <LoopOffer shown={shown} onMade={() => setNewLoop(true)} />
+            </Steps>
+            <Runs shown={shown} names={state.names} showRows={showRows} />
             <Changes shown={shown} undo={() => call('undo_workflow', { name }).then(refresh)} />
           </div>
         </div>
+      )}
+      {deleting && (
+        <FormDialog title={`Delete “${name}”?`} button="Delete it" onSubmit={remove} onClose={() => setDeleting(false)}>
+          <p>A run that is under way is stopped, and its schedule ends.</p>
+        </FormDialog>
       )}
       {shown && describing && <AboutDialog shown={shown} change={change} onClose={() => setDescribing(false)} />}
     </div>

@@ -2,7 +2,8 @@
 import { useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { Field, FormDialog, Tick } from '../parts/forms';
-import { askForValue, canFix, dropChecks, fixVariable, nameFor, renameVariable, setValue, valueOf } from './edits';
+import { askForValue, canFix, columnsAt, dropChecks, fixVariable, nameFor, renameVariable, setValue, stepsOf, valueOf } from './edits';
+import { FileFields } from './LoopDialogs';
 import type { Shown, Variable, Workflow } from './model';
 import { Sentence } from './Sentence';
 import { capital, labelOf } from './words';
@@ -10,7 +11,7 @@ import { capital, labelOf } from './words';
 /** Saves an edit. */
 export type Change = (edit: (draft: Workflow) => void) => Promise<void>;
 
-interface Props {
+export interface Props {
   shown: Shown;
   change: Change;
   onClose(): void;
@@ -23,7 +24,7 @@ const partNote = (others: string[]) =>
 
 export function StepDialog({ shown, index, change, onClose }: Props & { index: number }) {
   const { name, workflow, variables } = shown;
-  const [step, { text, picked, others = [], checks = [] }] = [workflow.steps[index], shown.sentences[index]];
+  const [step, { text, picked, others = [], checks = [] }] = [stepsOf(workflow)[index], shown.sentences[index]];
   const old = valueOf(step);
   const isAsked = /^\{\{[^{}]*\}\}$/.test(old ?? '');
   const [value, setText] = useState(old);
@@ -31,9 +32,11 @@ export function StepDialog({ shown, index, change, onClose }: Props & { index: n
   const [pickedLabel, setPickedLabel] = useState<string>();
   const [part, setPart] = useState(picked);
   const [dropped, setDropped] = useState<number[]>([]);
+  const [download, setDownload] = useState(step.download);
   const submit = async () => {
-    if (value !== old || valueLabel || dropped.length) {
+    if (value !== old || valueLabel || dropped.length || download !== step.download) {
       await change((draft) => {
+        stepsOf(draft)[index].download = download;
         dropChecks(draft, index, dropped);
         if (value !== old) setValue(draft, index, value!);
         if (valueLabel) askForValue(draft, index, valueLabel);
@@ -57,6 +60,7 @@ export function StepDialog({ shown, index, change, onClose }: Props & { index: n
       {pickedLabel !== undefined && (
         <Field label="The part that tells it from the others" required value={part!} onChange={setPart} note={partNote(others)} />
       )}
+      {download && <FileFields download={download} columns={columnsAt(workflow, index)} onChange={setDownload} />}
       {checks.length > 0 && (
         <fieldset class="stack">
           <legend>Afterwards it checks that</legend>

@@ -6,15 +6,15 @@ import { Dialog, Panel, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 import { durationOf, whoIs } from '../wording';
 import type { Run, Shown } from './model';
-import { SaveResults } from './Rows';
+import { hasRows, SaveResults } from './Rows';
 import { Outputs, RunPicture, Whereabouts } from './RunResult';
 import { Sentence } from './Sentence';
 import { badgeOf, momentOf, progressOf } from './words';
 
 const AT_FIRST = 5;
 
-export function Runs({ shown, names }: { shown: Shown; names: State['names'] }) {
-  const { runs, variables } = shown;
+export function Runs({ shown, names, showRows }: { shown: Shown; names: State['names']; showRows(run: Run): void }) {
+  const [runs, { variables }] = [shown.runs.filter(({ rows }) => !rows?.dry), shown];
   const [all, setAll] = useState(false);
   const [openedID, setOpenedID] = useState('');
   const stopping = useAttempt();
@@ -44,6 +44,7 @@ export function Runs({ shown, names }: { shown: Shown; names: State['names'] }) 
           <Problem error={stopping.error} />
           <Outputs run={opened} />
           <SaveResults run={opened} />
+          {hasRows(opened) && <button class="primary" onClick={() => (setOpenedID(''), showRows(opened))}>Show its rows</button>}
           {opened.screenshot && <RunPicture run={opened} />}
         </Dialog>
       )}

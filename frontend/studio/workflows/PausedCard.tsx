@@ -5,6 +5,7 @@ import { useAttempt, useLive } from '../live';
 import { Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 import { Candidates } from './Candidates';
+import { stepsOf } from './edits';
 import { unlessHalted, type Run } from './model';
 import { RunPicture, Whereabouts } from './RunResult';
 import { progressOf } from './words';
@@ -36,8 +37,10 @@ export function PausedCard({ run }: { run: Run }) {
   const { run_id, workflow: name = '', step = 1, steps } = run;
   const { run: attempt, busy, error } = useAttempt();
   const { value: shown } = useLive(() => call('studio_workflow', { name }));
-  const recorded = shown?.workflow.steps[step - 1];
+  const recorded = shown && stepsOf(shown.workflow)[step - 1];
   const [advice, ways] = choicesFor(run, !recorded || (recorded.target ? recorded.target.kind !== 'dialog' : !!recorded.params?.selector));
+  if (recorded?.for_each && run.code === 'RUN_HALTED' && !run.rows?.dry) ways.unshift(['Go on without it', { skip: true }]);
+  if (run.in_row && !run.pointing) ways.unshift(['Leave this row out', { skip_row: true }]);
   const resume = (params: Way[1]) => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted));
   const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'}${run.total ? '' : ` at step ${step} of ${steps}`}`;
   return (
@@ -51,7 +54,7 @@ export function PausedCard({ run }: { run: Run }) {
         <div class="bar wrap end">
           <span class="advice grow">{advice}</span>
           <Candidates run={run} choose={(selector) => resume({ selector })} />
-          <div class="bar">
+          <div class="bar wrap">
             <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>
             {ways.map(([label, params], index) => (
               <button

@@ -1,11 +1,13 @@
 // Starts a run, and follows it.
-import { useState } from 'preact/hooks';
-import { call, Refusal } from '../../common/api';
+import { useEffect, useState } from 'preact/hooks';
+import { call } from '../../common/api';
 import { useAttempt } from '../live';
 import { Panel, Problem } from '../parts/basics';
-import { Field } from '../parts/forms';
+import { Field, Tick } from '../parts/forms';
 import { Icon } from '../parts/Icon';
-import { sessionOf, unlessHalted, type Run, type Shown } from './model';
+import type { Change } from './EditDialogs';
+import { changesRows, loopOf, Preview } from './Loop';
+import { explain, sessionOf, type Run, type Shown, type Values } from './model';
 import { Outputs, Whereabouts } from './RunResult';
 import { useValues, ValueFields } from './ValueFields';
 import { badgeOf, progressOf } from './words';
@@ -25,12 +27,15 @@ function Progress({ run, shown }: { run: Run; shown: Shown }) {
   );
 }
 
-export function explain(refusal: Refusal): Run {
-  if (refusal.code === 'CONFIRMATION_REQUIRED' && !refusal.result) throw new Refusal(refusal.code, 'This workflow needs your permission for the site.', 'Answer the card at the top, then press Run again.');
-  return unlessHalted(refusal);
+interface Props {
+  shown: Shown;
+  site: string;
+  change: Change;
+  /** Its loop has just been made, so its rows are shown at once. */
+  isNewLoop: boolean;
 }
 
-export function RunForm({ shown, site }: { shown: Shown; site: string }) {
+export function RunForm({ shown, site, change, isNewLoop }: Props) {
   const { name, runs } = shown;
   const values = useValues({ shown, site });
   const [origin, setOrigin] = useState('');
@@ -39,15 +44,31 @@ export function RunForm({ shown, site }: { shown: Shown; site: string }) {
   const live = runs.find(({ status, session, total }) => !total && session === sessionOf(name) && (status === 'running' || status === 'paused'));
   const followed = live ?? runs.find(({ run_id }) => run_id === started);
   const waits = busy || !!live;
-  const start = async () => {
+  const [onlyNew, setOnlyNew] = useState(true);
+  const [previewed, setPreviewed] = useState<Values>();
+  const loops = loopOf(shown) >= 0;
+  const paramsWith = (vars: Values) => ({ vars, origin: origin.trim() || undefined, only_new: loops && onlyNew });
+  const start = async (vars: Values, trial = false) => {
     setStarted('');
-    setStarted((await call('run_workflow', { name, vars: await values.take(), origin: origin.trim() || undefined, wait: 0 }, sessionOf(name)).catch(explain)).run_id);
+    setPreviewed(undefined);
+    setStarted((await call('run_workflow', { name, ...paramsWith(vars), trial, wait: 0 }, sessionOf(name)).catch(explain)).run_id);
     values.forgetSecrets();
   };
+  const hasRunWhole = runs.some(({ session, rows }) => session === sessionOf(name) && (rows?.done ?? 0) > 1);
+  const submit = async ({ submitter }: SubmitEvent) => {
+    const [way, vars] = [(submitter as HTMLButtonElement | null)?.value, await values.take()];
+    if (way === 'preview' || (way !== 'trial' && loops && changesRows(shown) && !hasRunWhole)) setPreviewed(vars);
+    else await start(vars, way === 'trial');
+  };
+  useEffect(() => {
+    // One that asks for values waits for those.
+    if (isNewLoop && loops && !shown.variables.length) setPreviewed({});
+  }, [isNewLoop && loops]);
   return (
     <Panel title="Run it">
-      <form class="stack" onSubmit={(event) => (event.preventDefault(), waits || attempt(start))}>
+      <form class="stack" onSubmit={(event) => (event.preventDefault(), waits || attempt(() => submit(event)))}>
         <ValueFields values={values} />
+        {loops && <Tick label="Skip the rows that it has done before" on={onlyNew} onChange={setOnlyNew} />}
         {site && (
           <details>
             <summary>Advanced</summary>
@@ -59,8 +80,23 @@ export function RunForm({ shown, site }: { shown: Shown; site: string }) {
           <button class="primary grow" aria-disabled={waits}><Icon name="play" />Run</button>
           {live?.status === 'running' && <button type="button" onClick={() => attempt(() => call('stop_run', { run_id: live.run_id }))}>Stop this run</button>}
         </div>
+        {loops && (
+          <div class="bar">
+            <button class="grow" value="preview" aria-disabled={waits}>Show the rows</button>
+            <button class="grow" value="trial" aria-disabled={waits}>Try one row</button>
+          </div>
+        )}
       </form>
-      {followed && <Progress run={followed} shown={shown} />}
+      {followed && !followed.rows?.dry && <Progress run={followed} shown={shown} />}
+      {previewed && (
+        <Preview
+          shown={shown}
+          params={paramsWith(previewed)}
+          change={change}
+          onRun={(trial) => attempt(() => start(previewed, trial))}
+          onClose={() => setPreviewed(undefined)}
+        />
+      )}
     </Panel>
   );
 }

@@ -5,13 +5,15 @@ import { useLive } from '../live';
 import { CopyButton, Dialog } from '../parts/basics';
 import type { Run, Variable } from './model';
 import { Sentence } from './Sentence';
-import { count, spoken } from './words';
+import { count, reasonOf, spoken } from './words';
 
-export function RunPicture({ run, small }: { run: Run; small?: boolean }) {
+const HALTED = 'The page where the run could not go on';
+
+export function RunPicture({ run, small, alt = HALTED }: { run: Run; small?: boolean; alt?: string }) {
   const { value } = useLive(() => call('run_picture', { run_id: run.run_id }));
   const [large, setLarge] = useState(false);
   if (!value) return null;
-  const image = <img class="shot" src={`data:image/jpeg;base64,${value.data}`} alt="The page where the run could not go on" />;
+  const image = <img class="shot" src={`data:image/jpeg;base64,${value.data}`} alt={alt} />;
   if (!small) return image;
   return (
     <>
@@ -54,7 +56,7 @@ export function Whereabouts({ run, variables }: { run: Run; variables?: Variable
   return (
     <>
       {run.sentence && <span><Sentence text={run.sentence} variables={variables} /></span>}
-      {run.reason && <span class="reason"><Sentence text={run.reason} variables={variables} /></span>}
+      {run.reason && <span class="reason"><Sentence text={reasonOf(run.reason)} variables={variables} /></span>}
     </>
   );
 }

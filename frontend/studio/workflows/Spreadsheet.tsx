@@ -1,18 +1,26 @@
 // Runs a workflow once for each row of a spreadsheet.
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Actions } from '../../common/actions';
 import { call, type Refusal, type Result } from '../../common/api';
 import { useAttempt } from '../live';
 import { Panel, Problem } from '../parts/basics';
 import { FileButton } from '../parts/forms';
-import { pathOf, sessionOf, type Run, type Shown } from './model';
+import { loopOf } from './Loop';
+import { explain, pathOf, sessionOf, type Run, type Shown } from './model';
 import { ReadAs, Readings } from './Readings';
 import { Repeats, type Counts, type Repeat } from './Repeats';
-import { Rows } from './Rows';
-import { explain } from './RunForm';
 import { count, labelOf } from './words';
 
 /** `asked` is set while the person is asked about the rows that were sent before. */
-type Sheet = Result<'preview_items'> & { name: string; path: string; asked?: { counts: Counts; limit?: number } };
+type Sheet = Result<'preview_items'> & { name: string; path: string; asked?: { counts: Counts; limit?: number } } & Notation;
+
+/** What the person has said of a column that does not tell how it is written. */
+type Notation = Pick<Actions['dispatch']['params'], 'date_order' | 'decimal_mark'>;
+
+const NOTATIONS = {
+  date_order: { day_first: '03/04 is 3 April', month_first: '03/04 is 4 March' },
+  decimal_mark: { point: '1,234 is over a thousand', comma: '1,234 is a little over one' },
+};
 
 /** Takes a file that is dropped anywhere on the window, and says whether one is being held over it. */
 function useDrop(take: (file: File) => void): boolean {
@@ -75,8 +83,9 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
   useEffect(() => void ((sheet || error) && panel.current?.scrollIntoView({ block: 'nearest' })), [sheet?.path, error]);
   async function dispatch(file: Sheet, limit?: number, repeat?: Repeat) {
     const params = { script: name, items_file: file.path, encoding: file.encoding, columns: file.matches, limit, repeat, wait: 0 };
+    const { date_order, decimal_mark } = file;
     const repeatsOf = (refusal: Refusal) => (refusal.result as Run | undefined)?.repeats ?? void explain(refusal);
-    const counts = await call('dispatch', params, sessionOf(name)).then(() => undefined, repeatsOf);
+    const counts = await call('dispatch', { ...params, date_order, decimal_mark }, sessionOf(name)).then(() => undefined, repeatsOf);
     setSheet(counts && { ...file, asked: { counts, limit } });
   }
   const start = (event: SubmitEvent) => {
@@ -84,10 +93,10 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
     const limit = (event.submitter as HTMLButtonElement | null)?.value === 'all' ? undefined : 1;
     if (!busy && sheet) attempt(() => dispatch(sheet, limit));
   };
-  if (!variables.length) return null;
+  const unclear = (error?.result as Run | undefined)?.unclear as keyof Notation | undefined;
+  if (!variables.length || loopOf(shown) >= 0) return null;
   return (
     <Panel title="Run it for many rows" box={panel}>
-      {last && !sheet && <Rows run={last} />}
       {isUnread && <Readings file={sheet.name} readings={sheet.readings ?? []} onPick={(encoding) => readAs(sheet, encoding)} onCancel={() => setSheet(undefined)} />}
       {sheet?.asked && (
         <Repeats
@@ -111,6 +120,17 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
         </form>
       )}
       <Problem error={error} />
+      {sheet && unclear && (
+        <fieldset class="stack">
+          <legend>Say which, then start it again</legend>
+          {Object.entries(NOTATIONS[unclear]).map(([way, label]) => (
+            <label key={way} class="tick">
+              <input type="radio" name={unclear} checked={sheet[unclear] === way} onChange={() => setSheet({ ...sheet, [unclear]: way })} />
+              <span>{label}</span>
+            </label>
+          ))}
+        </fieldset>
+      )}
       {!sheet && !isLive && (
         <div class={`dropzone ${over ? 'over' : ''}`}>
           <span class="note">Drop a spreadsheet here, with a column for each value.</span>

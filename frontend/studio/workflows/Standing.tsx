@@ -3,8 +3,9 @@ import { useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { useAttempt } from '../live';
 import { Choice, Panel, Problem, Row, Switch } from '../parts/basics';
-import { Field, FormDialog } from '../parts/forms';
-import { sameName } from './edits';
+import { Field, FormDialog, Tick } from '../parts/forms';
+import { sameName, stepsOf } from './edits';
+import { loopOf } from './Loop';
 import type { Listed, Schedule, Shown, Values } from './model';
 import { isKept, useValues, ValueFields } from './ValueFields';
 import { capital, EVERY, momentOf, scheduleOf } from './words';
@@ -12,10 +13,15 @@ import { capital, EVERY, momentOf, scheduleOf } from './words';
 const DAYS = Object.fromEntries(['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'].map((day) => [day, `on ${capital(day)}`]));
 
 function ScheduleDialog({ shown, listed, onClose }: { shown: Shown; listed: Listed; onClose(): void }) {
-  const { every = 'day', at = '09:00', on = 'monday', vars } = listed.schedule ?? {};
+  // One that was imported brings its own along.
+  const earlier: Partial<Schedule> = listed.schedule ?? shown.workflow.schedule ?? {};
+  const { every = 'day', at = '09:00', on = 'monday', vars, only_new = true, output = '', notify = false } = earlier;
+  const [results, setResults] = useState({ only_new, output, notify });
+  const [loops, returns] = [loopOf(shown) >= 0, stepsOf(shown.workflow).some((step) => step.returns || step.download)];
+  const keep = (on: boolean) => setResults({ ...results, output: on ? `~/Downloads/${shown.name}.xlsx` : '' });
   const [when, setWhen] = useState({ every, at, on });
   const values = useValues({ shown, site: listed.site ?? '', unattended: true }, vars as Values);
-  const submit = async () => call('schedule_workflow', { name: shown.name, ...when, vars: await values.take() });
+  const submit = async () => call('schedule_workflow', { name: shown.name, ...when, ...results, vars: await values.take() });
   return (
     <FormDialog title="Run it on a schedule" onSubmit={submit} onClose={onClose}>
       <div class="bar">
@@ -24,6 +30,18 @@ function ScheduleDialog({ shown, listed, onClose }: { shown: Shown; listed: List
       </div>
       <Field label="Time" type="time" required placeholder="09:30" note={when.every === 'hour' ? 'Only the minutes count.' : undefined} value={when.at} onChange={(at) => setWhen({ ...when, at })} />
       <ValueFields values={values} />
+      {loops && (
+        <Tick label="Skip the rows that it has done before" on={results.only_new} onChange={(only_new) => setResults({ ...results, only_new })} />
+      )}
+      {(loops || returns) && (
+        <>
+          <Tick label="Tell me when something is new or changed" on={results.notify} onChange={(notify) => setResults({ ...results, notify })} />
+          <Tick label="Add the results to one spreadsheet" on={!!results.output} onChange={keep} />
+          {results.output && (
+            <Field label="The spreadsheet" note="~ is your own folder." value={results.output} onChange={(output) => setResults({ ...results, output })} />
+          )}
+        </>
+      )}
       <p class="note">It runs while this computer is on and Architect Tool has not been quit. A time that was missed is made up once.</p>
     </FormDialog>
   );

@@ -45,7 +45,10 @@ function ValueField({ variable, values }: { variable: Variable; values: Entered 
   const common = { label: labelOf(variable), value: values.valueOf(variable), onChange: (value: string) => values.set(variable, value) };
   const required = variable.default === undefined;
   if (secret) return <Field {...common} type="password" required={!isKept(values, variable)} placeholder={isKept(values, variable) ? 'Kept. Type to use another.' : ''} />;
-  if (!file) return <Field {...common} type={example.includes('\n') ? 'lines' : 'text'} required={required} placeholder={example && `Such as ${example}`} />;
+  // A date picker takes nothing but a whole day.
+  const isDay = variable.kind === 'date' && /^(\d{4}-\d\d-\d\d)?$/.test(common.value) && /^[^:]*\d{4}[^:]*$/.test(example) && example.length > 7;
+  if (isDay) return <Field {...common} type="date" required={required} />;
+  if (!file) return <Field {...common} options={variable.options} type={example.includes('\n') ? 'lines' : 'text'} required={required} placeholder={example && `Such as ${example}`} />;
   const choose = async (picked: File) => {
     const path = await pathOf(picked);
     setChosen({ path, name: picked.name });

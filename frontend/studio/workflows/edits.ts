@@ -1,7 +1,24 @@
 // The changes that the person can make to a workflow. Each alters the draft that it is given.
 import type { Workflow } from './model';
 
-type Step = Workflow['steps'][number];
+export type Step = Workflow['steps'][number];
+
+/** A step with the list that holds it, and the block that has that list. */
+interface Placed {
+  step: Step;
+  list: Step[];
+  block?: Placed;
+}
+
+function placesIn(list: Step[], block?: Placed): Placed[] {
+  return list.flatMap((step) => {
+    const placed = { step, list, block };
+    return [placed, ...[step.steps, step.else].flatMap((inner) => placesIn((inner ?? []) as Step[], placed))];
+  });
+}
+
+/** The steps as they are numbered, with those of each loop and condition after it. */
+export const stepsOf = ({ steps }: Workflow) => placesIn(steps).map(({ step }) => step);
 
 export const PLACEHOLDER = /\{\{\s*([\p{L}\p{M}\p{N}_.-]+)\s*\}\}/gu;
 
@@ -54,12 +71,12 @@ export function renameVariable(draft: Workflow, name: string, to: string, label?
 
 /** In a selector or a script, only the daemon knows how to keep a value from becoming code. */
 export const canFix = (workflow: Workflow, name: string) =>
-  usesOf(workflow, name).every((key) => /^(text|value|url|files|message|name|row|outer|within|question|about)$/.test(key));
+  usesOf(workflow, name).every((key) => /^(text|value|url|files|message|name|row|outer|within|question|about|of)$/.test(key));
 
 export function fixVariable(draft: Workflow, name: string, value: string): void {
   replaceVariable(draft, name, (key, at) => (key === 'url' && at > 0 ? encodeURIComponent(value) : value));
   draft.variables = draft.variables?.filter((one) => one.name !== name);
-  for (const step of draft.steps) step.expect = step.expect?.filter((check) => check.value !== '');
+  for (const step of stepsOf(draft)) step.expect = step.expect?.filter((check) => check.value !== '');
 }
 
 const keyOf = (step: Step) => ['text', 'value', 'url', 'files'].find((key) => step.params?.[key] !== undefined);
@@ -72,13 +89,13 @@ export function valueOf(step: Step): string | undefined {
 
 /** Changes a step's value. The checks and rows that came from the old one follow it. */
 export function setValue(draft: Workflow, index: number, value: string): void {
-  const step = draft.steps[index];
+  const step = stepsOf(draft)[index];
   const [key, old] = [keyOf(step)!, valueOf(step)!];
   tidily(draft, () => {
     step.params![key] = Array.isArray(step.params![key]) ? [value] : value;
     if (key === 'url' || old.length < 2) return;
     const words = new RegExp(`(?<![\\p{L}\\p{N}{_])${old.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\p{N}}_])`, 'gu');
-    for (const later of draft.steps.slice(index)) {
+    for (const later of stepsOf(draft).slice(index)) {
       if (later !== step && valueOf(later) === old) break;
       for (const check of later.expect ?? []) if (check.kind.startsWith('text_')) check.value = check.value?.replace(words, () => value);
       later.expect = later.expect?.filter((check) => check.value !== '');
@@ -89,23 +106,45 @@ export function setValue(draft: Workflow, index: number, value: string): void {
 
 /** Makes a step ask for its value at each run. */
 export function askForValue(draft: Workflow, index: number, label: string): void {
-  const [name, step] = [nameFor(draft, label), draft.steps[index]];
+  const [name, step] = [nameFor(draft, label), stepsOf(draft)[index]];
   const variable = { name, label, secret: false, example: valueOf(step), file: keyOf(step) === 'files' };
   setValue(draft, index, `{{${name}}}`);
   draft.variables = [...(draft.variables ?? []), variable];
 }
 
+/** A condition leaves its steps in its place. A block that is left with none goes too. */
 export function removeStep(draft: Workflow, index: number): void {
-  tidily(draft, () => draft.steps.splice(index, 1));
+  tidily(draft, () => {
+    const own = placesIn(draft.steps)[index];
+    own.list.splice(own.list.indexOf(own.step), 1, ...((own.step.if ? (own.step.steps ?? []) : []) as Step[]));
+    for (let { block } = own; block && !block.step.steps?.length && !block.step.else?.length; block = block.block) {
+      block.list.splice(block.list.indexOf(block.step), 1);
+    }
+  });
+}
+
+/** The number of the step after a move within its block, or undefined if it cannot go that way. */
+export function numberAfterMove(workflow: Workflow, index: number, by: number): number | undefined {
+  const { step, list } = placesIn(workflow.steps)[index];
+  const other = list[list.indexOf(step) + by];
+  return other && index + 1 + by * placesIn([other]).length;
 }
 
 export function moveStep(draft: Workflow, index: number, by: number): void {
-  draft.steps.splice(index + by, 0, ...draft.steps.splice(index, 1));
+  const { step, list } = placesIn(draft.steps)[index];
+  const at = list.indexOf(step);
+  list.splice(at + by, 0, ...list.splice(at, 1));
+}
+
+/** The cells that a step may use, by their names as variables. */
+export function columnsAt(workflow: Workflow, index: number): string[] {
+  const columnsOf = (placed?: Placed): string[] => (placed ? [...(placed.step.for_each?.columns ?? []), ...columnsOf(placed.block)] : []);
+  return columnsOf(placesIn(workflow.steps)[index]).filter((name) => !/\.column_\d+$/.test(name));
 }
 
 /** Drops checks by their places in the step's sentence, where its signs come as one after the others, and its outcome last. */
 export function dropChecks(draft: Workflow, index: number, places: number[]): void {
-  const step = draft.steps[index];
+  const step = stepsOf(draft)[index];
   const firm = step.expect?.filter(({ sign }) => !sign) ?? [];
   const outcomePlace = firm.length + Number(firm.length < (step.expect?.length ?? 0));
   if (places.includes(outcomePlace)) delete step.outcomes;

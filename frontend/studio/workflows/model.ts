@@ -25,6 +25,11 @@ export function unlessHalted(refusal: Refusal): Run {
   return refusal.result as Run;
 }
 
+export function explain(refusal: Refusal): Run {
+  if (refusal.code === 'CONFIRMATION_REQUIRED' && !refusal.result) throw new Refusal(refusal.code, 'This workflow needs your permission for the site.', 'Answer the card at the top, then press Run again.');
+  return unlessHalted(refusal);
+}
+
 export async function save({ name, workflow }: Shown, edit: (draft: Workflow) => void): Promise<void> {
   const draft = structuredClone(workflow);
   edit(draft);

@@ -2,7 +2,9 @@
 import type { Run, Schedule, Variable } from './model';
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-export const spoken = (name: string) => capital(name.replaceAll('_', ' '));
+/** A cell of a loop's row, such as row.due_date, is called after its column. */
+export const spoken = (name: string) =>
+  /^row\d*$/.test(name) ? 'this row' : capital(name.replace(/^[^.]+\.(?=\D)|\.label$/g, '').replace(/[_.]/g, ' '));
 export const labelOf = (variable: Variable) => variable.label || spoken(variable.name);
 export const count = (n: number, thing: string) => `${n} ${thing}${n === 1 ? '' : 's'}`;
 
@@ -25,7 +27,20 @@ export function badgeOf({ status, unknown, failed }: Run): { label: string; tone
   return isUnsure ? { label: 'Unsure', tone: 'warn' } : STATUSES[status];
 }
 
-export function progressOf({ status, step, steps, total, done = 0, skipped, failed, unknown }: Run): string {
+function rowsOf({ done, due = 0, pages = 0, dry, earlier, unmet, lacking, left_out }: NonNullable<Run['rows']>): string {
+  const own = dry ? `${count(due, 'row')} to do, on ${count(pages, 'page')}` : `${count(done, 'row')} done`;
+  const others = [[earlier, 'done before'], [unmet, 'did not fit'], [lacking, 'had nothing to press'], [left_out, 'left out']];
+  return [own, ...others.flatMap(([n, words]) => (n ? `${n} ${words}` : []))].join(', ');
+}
+
+/** Why a row is not done, without the words that are only for AI apps. */
+export function reasonOf(message = ''): string {
+  const plain = message.replace(/@e\d+(?= [a-z]+ ")/g, 'The').replace(/@e\d+/g, 'The element');
+  return plain.replace(/context (canceled|deadline exceeded)/g, 'It was cut short');
+}
+
+export function progressOf({ status, step, steps, total, done = 0, skipped, failed, unknown, rows }: Run): string {
+  if (rows) return rowsOf(rows);
   const others = [skipped && `${skipped} skipped as sent before`, failed && `${failed} failed`, unknown && `${unknown} unsure`];
   if (total) return [`${done} of ${count(total, 'row')} done`, ...others].filter(Boolean).join(', ');
   if (unknown) return `Step ${step} of ${steps} may have worked`;

@@ -255,15 +255,15 @@ func (e *exchange) retitle(ctx context.Context, how *sitedata.Rename, row, menu 
 // isTitled reads a row's title back, and waits a while for it to be the tag.
 func (e *exchange) isTitled(ctx context.Context, row string, wait time.Duration) bool {
 	for until := time.Now().Add(wait); ; {
-		var title engine.Extracted
+		var title string
 		err := e.look(ctx, func(ctx context.Context, page *engine.Page) error {
 			selector, err := engine.ParseSelector(row)
 			if err == nil {
-				title, err = page.Extract(ctx, selector, false)
+				title, err = page.Extract(ctx, selector)
 			}
 			return err
 		})
-		if strings.HasPrefix(title.Text, e.thread.Tag) {
+		if strings.HasPrefix(title, e.thread.Tag) {
 			return true
 		}
 		if cmp.Or(err, pause(ctx, poll)) != nil || time.Now().After(until) {

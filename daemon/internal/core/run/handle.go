@@ -108,7 +108,7 @@ func (h *Handle) announce(wasPaused bool) {
 	h.runner.Events.Publish("run", r.Session, map[string]any{
 		"run_id": r.ID, "status": r.Status, "workflow": r.Workflow, "step": r.Step, "steps": r.Steps, "total": r.Total, "pending": r.Pending,
 	})
-	if h.kind.AsksPerson || wasPaused || r.Status == Paused {
+	if h.kind.AsksPerson || wasPaused || r.Status == Paused || r.News != "" {
 		h.runner.Events.Publish("cards", "", nil)
 	}
 }

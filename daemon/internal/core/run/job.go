@@ -54,6 +54,8 @@ type Outcome struct {
 	Unlike bool
 	// Held says that a write was kept from leaving.
 	Held bool
+	// InRow names the row of a loop at which it paused.
+	InRow string
 	// Watch runs beside a paused run until that goes on or ends. It may be nil.
 	Watch func(context.Context)
 }

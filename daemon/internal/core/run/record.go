@@ -45,7 +45,7 @@ func (r *Record) Conclude(o Outcome) {
 	case o.Status == Paused:
 		r.Halt = Halt{
 			Code: o.Code, Reason: o.Reason, Hint: o.Hint, Candidates: o.Candidates, Asks: o.Asks, Unlike: o.Unlike, Held: o.Held,
-			Sent: r.Sent, Screenshot: r.Screenshot, Since: time.Now(),
+			InRow: o.InRow, Sent: r.Sent, Screenshot: r.Screenshot, Since: time.Now(),
 		}
 	default:
 		r.abort(o)

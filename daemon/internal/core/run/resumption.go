@@ -13,7 +13,8 @@ type Resumption struct {
 	Items    []int          `json:"items,omitempty" doc:"For a dispatch: the numbers of items to do again, even if they were sent."`
 	Budget   int            `json:"action_budget,omitempty" doc:"For a dispatch: a new total."`
 	Anyway   bool           `json:"anyway,omitempty" doc:"Send a write that was held as it is, in later runs too." is:"rare"`
-	Skip     bool           `json:"skip,omitempty" doc:"Take the step as done."`
+	Skip     bool           `json:"skip,omitempty" doc:"Take the step as done. For a dispatch: the items that are named."`
+	SkipRow  bool           `json:"skip_row,omitempty" doc:"Leave the rest of the loop's row out, and go on with the next."`
 	Worked   bool           `json:"worked,omitempty" doc:"With skip: it did work, so an outcome like this one counts as done from now on."`
 	Follows  *bool          `json:"follows,omitempty" doc:"The answer to the question at which it paused."`
 	Vars     map[string]any `json:"vars,omitempty" doc:"Values to correct, or secret ones after a restart." is:"secret"`

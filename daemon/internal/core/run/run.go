@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/table"
 )
 
 // The states of a run.
@@ -31,15 +32,19 @@ type Run struct {
 	IsWork   bool           `json:"work,omitempty" doc:"It is a bridge's, and has no steps to point at or to skip."`
 	Halt
 	Tally
-	Repeats *Repeats  `json:"repeats,omitempty" doc:"For a dispatch that is refused or dry: what its workflow has sent of it before."`
-	Message string    `json:"message,omitempty"`
-	Answer  string    `json:"answer,omitempty" doc:"What the person wrote, or what a chat answered."`
-	Report  string    `json:"report,omitempty" doc:"The outcome of work that is no workflow, in words."`
-	Client  string    `json:"client"`
-	Session string    `json:"session"`
-	Site    string    `json:"site,omitempty"`
-	Time    time.Time `json:"time"`
-	Ended   time.Time `json:"ended,omitzero"`
+	Rows    *RowCount    `json:"rows,omitempty" doc:"How its loop stands."`
+	Table   *table.Table `json:"table,omitempty" doc:"The results of its loop, up to 2,000 rows. The results file has all."`
+	News    string       `json:"news,omitempty" doc:"What a scheduled run has found that is new."`
+	Unclear string       `json:"unclear,omitempty" doc:"For a dispatch that is refused: the parameter that would settle it."`
+	Repeats *Repeats     `json:"repeats,omitempty" doc:"For a dispatch that is refused or dry: what its workflow has sent of it before."`
+	Message string       `json:"message,omitempty"`
+	Answer  string       `json:"answer,omitempty" doc:"What the person wrote, or what a chat answered."`
+	Report  string       `json:"report,omitempty" doc:"The outcome of work that is no workflow, in words."`
+	Client  string       `json:"client"`
+	Session string       `json:"session"`
+	Site    string       `json:"site,omitempty"`
+	Time    time.Time    `json:"time"`
+	Ended   time.Time    `json:"ended,omitzero"`
 
 	text    string
 	picture []byte
@@ -55,6 +60,7 @@ type Halt struct {
 	Asks       bool        `json:"asks,omitempty" doc:"The reason ends with a question, which resume_run answers with follows."`
 	Unlike     bool        `json:"unlike,omitempty" doc:"The step ended in a new way, which resume_run keeps with worked."`
 	Held       bool        `json:"held,omitempty" doc:"Its write was kept from leaving. resume_run lets it out with anyway."`
+	InRow      string      `json:"in_row,omitempty" doc:"The row of its loop that it is at, which resume_run leaves out with skip_row."`
 	Pointing   bool        `json:"pointing,omitempty" doc:"The person is being asked to point at the element."`
 	Since      time.Time   `json:"since,omitzero"`
 	Hint       string      `json:"hint,omitempty"`

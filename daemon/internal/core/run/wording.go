@@ -28,15 +28,20 @@ func ReportSteps(r Run) (*Run, error) {
 func (r Run) stepsText() string {
 	var lines []string
 	switch {
+	case r.Status == Running && r.Rows != nil:
+		return fmt.Sprintf(`Running: %s run_status {"run_id":%q} waits on, and stop_run ends it.`, r.Rows.Summary(), r.ID)
 	case r.Status == Running:
 		return fmt.Sprintf(`Running step %d of %d. run_status {"run_id":%q} waits on, and stop_run ends it.`, r.Step, r.Steps, r.ID)
 	case r.Report != "":
 		return r.Report
+	case r.Rows != nil:
+		lines = []string{fmt.Sprintf("%q: %s", r.Workflow, r.Rows.Summary())}
 	case r.Status == Done && r.Steps == 1:
 		lines = []string{fmt.Sprintf("Done: the one step of %q.", r.Workflow)}
 	case r.Status == Done:
 		lines = []string{fmt.Sprintf("Done: all %d steps of %q.", r.Steps, r.Workflow)}
 	}
+	lines = append(lines, r.resultLines()...)
 	for _, name := range slices.Sorted(maps.Keys(r.Outputs)) {
 		value := string(schema.Encode(r.Outputs[name]))
 		if len(value) > maxOutputBytes {
@@ -50,12 +55,28 @@ func (r Run) stepsText() string {
 	return strings.Join(lines, "\n")
 }
 
+func (r Run) resultLines() (lines []string) {
+	const mostShown = 10
+	if r.ResultsFile != "" {
+		lines = []string{"The results are in " + r.ResultsFile}
+	}
+	if r.Table == nil || r.Status != Done {
+		return lines
+	}
+	for _, row := range append([][]string{r.Table.Headings}, r.Table.Rows[:min(len(r.Table.Rows), mostShown)]...) {
+		lines = append(lines, fmt.Sprintf("%.400s", schema.Encode(row)))
+	}
+	return lines
+}
+
 // Line is the run in a list.
 func (r Run) Line() string {
 	line := fmt.Sprintf("%s %s %q %s", r.ID, r.Time.Format(time.DateTime), r.Workflow, r.Status)
 	switch {
 	case r.Total > 0:
 		return line + ": " + r.Summary()
+	case r.Rows != nil && r.Status == Done:
+		return line + ": " + r.Rows.Summary()
 	case r.Status != Done:
 		return line + fmt.Sprintf(" at step %d of %d. %s", r.Step, r.Steps, r.Reason)
 	}

@@ -24,6 +24,10 @@ var State = Schema{
 		UNIQUE (run, item)
 	);
 	CREATE INDEX sent_rows_by_name ON sent_rows (workflow, by_name);
+`, `
+	CREATE TABLE loop_rows (id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, row TEXT NOT NULL);
+	CREATE INDEX loop_rows_by_run ON loop_rows (run);
+	CREATE TABLE finished_rows (workflow TEXT NOT NULL, mark INTEGER NOT NULL, PRIMARY KEY (workflow, mark)) WITHOUT ROWID;
 `},
 }
 

@@ -51,7 +51,7 @@ func dropStale(db *sql.DB, changed []string) (lost []string, err error) {
 // drop deals with one stale key, and says what is lost with it.
 func drop(db *sql.DB, key string) (words string, err error) {
 	if key == tables {
-		return "which spreadsheet rows were sent after that", nil
+		return "which rows of spreadsheets and lists were done after that", nil
 	}
 	for _, kind := range kinds {
 		name, isKind := strings.CutPrefix(key, kind.prefix)

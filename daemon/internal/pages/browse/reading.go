@@ -59,12 +59,6 @@ type inspectInput struct {
 	onPage
 }
 
-type extractInput struct {
-	targeted
-	List bool `json:"list,omitempty" doc:"Read it as rows of cells."`
-	onPage
-}
-
 func (b *Browse) reading() []action.Action {
 	matches := page(b, action.Spec{
 		Name: "query", Group: "inspect", Effect: action.Reads, Summary: "All matches of a selector, hidden ones too, with their attributes.",
@@ -96,15 +90,7 @@ func (b *Browse) reading() []action.Action {
 				return in.read(ctx, v, v.HTML)
 			}),
 		matches,
-		page(b, action.Spec{Name: "extract", Group: "inspect", Effect: action.Reads, Summary: "The text of an element, or the rows of a list or table, as data."},
-			func(ctx context.Context, v *visit, in extractInput) (*engine.Extracted, error) {
-				selector, err := engine.ParseSelector(in.Selector)
-				if err != nil {
-					return nil, err
-				}
-				got, err := v.Extract(ctx, selector, in.List)
-				return &got, err
-			}),
+		b.extraction(),
 		matches.Preset(action.Preset{
 			Name: "probe_selector", Summary: "How many elements a selector matches right now. It never waits.", Set: map[string]any{"limit": 5},
 		}),

@@ -62,7 +62,7 @@ func (s *Bulk) Actions() []action.Action {
 			Name: "agent_status", Group: "bulk", Effect: action.Reads, WhileStopped: true, WhileReadOnly: true,
 			Summary: "The results of a dispatch, item by item, as they come.",
 		}, s.results),
-		action.New(studio("studio_failures", "The items of a dispatch that failed."), s.failures),
+		action.New(studio("studio_rows", "The items of a dispatch, with their values and states."), s.rows),
 		action.New(studio("preview_items", "The columns and first rows of a file of items, and which column each variable would take."),
 			s.preview),
 	}

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/sheet"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
@@ -25,7 +25,7 @@ type options struct {
 	Budget      int      `json:"action_budget,omitempty" doc:"The most steps of all tabs together."`
 	Limit       int      `json:"limit,omitempty" doc:"Pause after so many items, to try them first."`
 	Retries     *int     `json:"retries,omitempty" doc:"How often an item that failed before it sent anything is tried again."`
-	Output      string   `json:"output,omitempty" doc:"A new .csv or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
+	Output      string   `json:"output,omitempty" doc:"A new .csv, .xlsx or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
 	Repeat      string   `json:"repeat,omitempty" enum:"none,unsure,all" doc:"Which of the items that the workflow has sent before are sent again. It is needed if there are any."`
 	DryRun      bool     `json:"dry_run,omitempty" doc:"Check everything, and touch nothing."`
 	Pool        []string `json:"pool,omitempty" doc:"The CDP addresses of browsers, or those of Selenium Grids, to spread the items over, with concurrency tabs in each. Only the person can give them." is:"secret"`
@@ -46,6 +46,7 @@ type dispatchInput struct {
 	Origin string           `json:"origin,omitempty" doc:"As for run_workflow."`
 	// Tasks are what run_tasks takes in the place of all those.
 	Tasks []task `json:"tasks,omitempty" or:"items" alias:"items,jobs" is:"secret,positional"`
+	notations
 	options
 	run.Waiting
 }
@@ -66,7 +67,9 @@ func (s *Bulk) dispatch(ctx context.Context, call *action.Call, in dispatchInput
 	if in.Tasks != nil {
 		name, load, tabs, retries = mixedTasks, k.loadTasks, 1, 2
 	}
-	if err := load(); err != nil {
+	if err := load(); k.unclear != "" {
+		return &run.Run{Kind: kindName, Workflow: name, Status: run.Failed, Unclear: k.unclear}, err
+	} else if err != nil {
 		return nil, err
 	}
 	call.Target = name
@@ -87,11 +90,20 @@ func (k *loader) loadItems() error {
 	}
 	if k.in.File != "" {
 		k.noteEncoding()
-		return k.readFile(k.takeRow)
+	}
+	if k.in.Script == "" || len(k.typedHeadings()) > 0 {
+		_ = k.eachRow(k.study) // The second reading says what is wrong, and in which row.
+	}
+	return k.eachRow(k.takeRow)
+}
+
+func (k *loader) eachRow(take func(sheet.Row) error) error {
+	if k.in.File != "" {
+		return k.readFile(take)
 	}
 	for _, given := range k.in.Items {
 		row, _ := sheet.RowOf(given, 0) // It is an object.
-		if err := k.takeRow(row); err != nil {
+		if err := take(row); err != nil {
 			return err
 		}
 	}
@@ -157,9 +169,9 @@ func (s *Bulk) checkOptions(call *action.Call, o *options) (err error) {
 	if o.Output, err = s.Policy.FileToWrite(call.Caller, o.Output); err != nil {
 		return err
 	}
-	if !isNewFile(o.Output) || !slices.Contains([]string{".csv", ".json"}, strings.ToLower(filepath.Ext(o.Output))) {
+	if !isNewFile(o.Output) || table.CheckPath(o.Output) != nil {
 		return action.Errorf(action.BadRequest, "The results cannot go to %s. Nothing was run.", o.Output).
-			WithHint("Name a .csv or .json file that is not there yet, in a folder that is.")
+			WithHint("Name a .csv, .xlsx or .json file that is not there yet, in a folder that is.")
 	}
 	return nil
 }

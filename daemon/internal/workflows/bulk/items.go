@@ -10,6 +10,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/sheet"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
@@ -49,6 +50,9 @@ type loader struct {
 	// sent are the rows that each workflow has sent before, and repeats how many of the items are among them.
 	sent    map[string]sentRows
 	repeats run.Repeats
+	// notations are those of the columns, by their headings, and unclear the parameter that would settle a cell.
+	notations map[string]table.Notation
+	unclear   string
 	// columns caches, for the header in hand, where each script's variables are.
 	header  []string
 	columns map[string][]int
@@ -58,7 +62,7 @@ func (s *Bulk) newLoader(call *action.Call, in dispatchInput) *loader {
 	stored := map[string]string{}
 	return &loader{
 		Bulk: s, call: call, in: in, secrets: map[int]workflow.Values{}, sites: map[string]action.Caller{}, checked: map[string]bool{},
-		sent: map[string]sentRows{},
+		sent: map[string]sentRows{}, notations: map[string]table.Notation{},
 		plan: plan{
 			Flows: map[string]*workflow.Workflow{}, Skipped: map[int]string{},
 			Caller: call.Caller, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout),
@@ -91,6 +95,10 @@ func (k *loader) know(name string, flow *workflow.Workflow) error {
 		return action.Errorf(action.TooLarge, "One run has at most %d different scripts.", maxScripts).WithHint("Split it.")
 	}
 	for i, step := range flow.Steps {
+		if step.ForEach != nil || step.Calls() {
+			const refusal = "Step %d of %s is a loop or runs another workflow, which cannot be among many items. Nothing was run."
+			return action.Errorf(action.BadRequest, refusal, i+1, flow.Name).WithHint("Use run_workflow for each item.")
+		}
 		spec, err := action.Lookup(k.Dispatcher.Specs(), step.Action)
 		if err == nil && leavesItem(spec, step) {
 			const refusal = "Step %d of %s is %s or names a tab, which cannot be among many items. Nothing was run."

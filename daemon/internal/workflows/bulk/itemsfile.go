@@ -44,7 +44,8 @@ func (k *loader) readFile(each func(sheet.Row) error) error {
 	if err != nil {
 		return err
 	}
-	return fileFault(path, sheet.Read(path, sheet.Options{Headings: headings, Sheet: k.in.Sheet, Encoding: encoding}, k.asItems(each)))
+	options := sheet.Options{Headings: headings, Typed: k.typedHeadings(), Sheet: k.in.Sheet, Encoding: encoding}
+	return fileFault(path, sheet.Read(path, options, k.asItems(each)))
 }
 
 // noteEncoding shows how a file was read by the setting, which may have been chosen for another file.

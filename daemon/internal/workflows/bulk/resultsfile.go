@@ -3,7 +3,6 @@ package bulk
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/table"
+	"architect-tool/daemon/internal/workflows/replay"
 	"architect-tool/daemon/internal/workflows/sheet"
 	"architect-tool/internal/csvsafe"
 	"architect-tool/internal/home"
@@ -31,20 +32,19 @@ func (b *batch) saveResults() string {
 	return b.Options.Output
 }
 
-// writeResults saves every item with its outcome, as CSV or JSON.
+// writeResults saves every item with its outcome.
 func (b *batch) writeResults() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var out bytes.Buffer
-	if strings.EqualFold(filepath.Ext(b.Options.Output), ".json") {
-		for index := range b.items {
-			out.WriteString(map[bool]string{true: "[\n", false: ",\n"}[index == 0])
-			out.Write(schema.Encode(b.resultOf(index)))
-		}
-		out.WriteString("\n]\n")
-	} else {
-		b.writeCSV(&out)
+	if !strings.EqualFold(filepath.Ext(b.Options.Output), ".json") {
+		return b.table().Write(b.Options.Output)
 	}
+	var out bytes.Buffer
+	for index := range b.items {
+		out.WriteString(map[bool]string{true: "[\n", false: ",\n"}[index == 0])
+		out.Write(schema.Encode(b.resultOf(index)))
+	}
+	out.WriteString("\n]\n")
 	return errors.Join(os.MkdirAll(filepath.Dir(b.Options.Output), 0o700), home.WriteFile(b.Options.Output, out.Bytes()))
 }
 
@@ -65,17 +65,12 @@ func (p *plan) columns() (variables, returns []string) {
 	return variables, returns
 }
 
-func (b *batch) writeCSV(out *bytes.Buffer) {
+// table has a line for each item, or for each row of the lists that it returned. Its values can be dispatched again as they were.
+func (b *batch) table() *table.Table {
 	variables, returns := b.columns()
-	out.WriteString("\uFEFF") // Spreadsheets take this to mean UTF-8.
-	rows := csv.NewWriter(out)
-	write := func(cells []string) {
-		for i := range cells {
-			cells[i] = csvsafe.Cell(cells[i])
-		}
-		_ = rows.Write(cells) // A buffer takes all.
-	}
-	write(slices.Concat(outcomeColumns, []string{"script", "url"}, variables, returns))
+	given := slices.Concat(outcomeColumns, []string{"script", "url"}, variables)
+	var starts [][]string
+	var outputs table.Table
 	for index := range b.items {
 		r := b.resultOf(index)
 		row := strings.TrimPrefix(fmt.Sprint(r.Row), "0")
@@ -83,26 +78,32 @@ func (b *batch) writeCSV(out *bytes.Buffer) {
 		for _, name := range variables {
 			cells = append(cells, r.Vars[name])
 		}
-		for _, name := range returns {
-			text, isText := r.Outputs[name].(string)
-			if !isText && r.Outputs[name] != nil {
-				text = string(schema.Encode(r.Outputs[name]))
-			}
-			cells = append(cells, text)
+		lines := replay.Lines(nil, returns, r.Outputs, r.Headings)
+		for _, line := range append(lines, nil)[:max(len(lines), 1)] {
+			starts = append(starts, cells)
+			outputs.Add(line)
 		}
-		write(cells)
 	}
-	rows.Flush()
+	all := &table.Table{Headings: append(given, outputs.Headings...), Verbatim: len(given)}
+	for i, start := range starts {
+		all.Rows = append(all.Rows, slices.Concat(start, outputs.Rows[i]))
+	}
+	return all
 }
 
 // asItems passes on the rows of a file, and those of a results file as the items that they were.
 func (k *loader) asItems(each func(sheet.Row) error) func(sheet.Row) error {
-	own, firstScript := append(slices.Clip(outcomeColumns), "script"), ""
+	own, firstScript, lastItem := append(slices.Clip(outcomeColumns), "script"), "", ""
 	return func(row sheet.Row) error {
 		if row.IsObject || len(row.Cells) < len(own) || !slices.Equal(row.Header[:min(len(row.Header), len(own))], own) {
 			return each(row)
 		}
+		// An item that returned a list has a line for each of its rows.
+		if row.Cells[0] == lastItem && lastItem != "" {
+			return nil
+		}
 		start := len(outcomeColumns)
+		lastItem = row.Cells[0]
 		// The script that was named counts, since the file's may have been renamed, or may have made input for this one.
 		if k.in.Script != "" {
 			firstScript = cmp.Or(firstScript, row.Cells[start])
@@ -114,10 +115,7 @@ func (k *loader) asItems(each func(sheet.Row) error) func(sheet.Row) error {
 		}
 		row.Header, row.Cells = row.Header[start:], slices.Clone(row.Cells[start:])
 		for i, cell := range row.Cells {
-			// The mark that keeps a spreadsheet from running a cell is no part of the value.
-			if bare := strings.TrimPrefix(cell, "'"); csvsafe.Cell(bare) == cell {
-				row.Cells[i] = bare
-			}
+			row.Cells[i] = csvsafe.Bare(cell)
 		}
 		return each(row)
 	}

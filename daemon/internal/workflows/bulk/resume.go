@@ -1,15 +1,20 @@
 package bulk
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/schema"
 )
 
 // Resume goes on with what is left, also of a run that has ended.
@@ -19,7 +24,7 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 		return in.NotPaused(record.Run)
 	case record.Status == run.Done:
 		return action.Errorf(action.BadRequest, "That run is done already.").WithHint("Start another with dispatch.")
-	case in.Selector != "" || in.Point || in.Skip:
+	case in.Selector != "" || in.Point || in.SkipRow || in.Skip && len(in.Items) == 0:
 		return action.Errorf(action.BadRequest, "A dispatch takes no element, and skips nothing.").
 			WithHint("Run the workflow once by itself to teach it, and then resume this with retry.")
 	}
@@ -38,6 +43,12 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 			return action.Errorf(action.BadRequest, "Item %d has not failed.", number).WithHint("run_status lists those that have.")
 		}
 	}
+	if in.Skip {
+		return j.markDone(b, in.Items)
+	}
+	if in.Vars, err = b.correct(in); err != nil {
+		return err
+	}
 	b.secrets = j.secrets
 	if err := b.accept(caller, in); err != nil {
 		return err
@@ -47,6 +58,56 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	j.handle.Reopen()
 	j.launch(b)
 	return nil
+}
+
+// markDone takes the word of someone who has looked on the site. No other item is begun. The caller holds the batch's lock.
+func (j *job) markDone(b *batch, items []int) error {
+	b.tally = j.handle.Record().Tally
+	b.recount()
+	for _, number := range items {
+		if err := b.record(number-1, run.ItemResult{Status: done, Sent: true, Message: "It was marked as done."}); err != nil {
+			return err
+		}
+	}
+	was := j.handle.Record()
+	b.mu.Unlock()
+	defer b.mu.Lock()
+	b.tally.ResultsFile = b.saveResults()
+	j.handle.Reopen()
+	return j.handle.Update(func(r *run.Record) {
+		if r.Tally, r.Status, r.Ended = b.tally, was.Status, was.Ended; r.Done+r.Skipped == r.Total {
+			r.Status = run.Paused
+			r.Conclude(run.Outcome{Status: run.Done})
+		}
+	})
+}
+
+// correct changes the values of the one item that is to be done again, and gives the secret ones that are left.
+func (b *batch) correct(in run.Resumption) (rest map[string]any, err error) {
+	if len(in.Items) != 1 || len(in.Vars) == 0 || len(b.item(in.Items[0]-1).Vars) == 0 {
+		return in.Vars, nil
+	}
+	index, rest := in.Items[0]-1, map[string]any{}
+	it := b.item(index)
+	for name, value := range in.Vars {
+		variable, text := b.Flows[it.Script].Variable(name), strings.TrimSpace(fmt.Sprint(value))
+		if variable == nil || variable.Secret || slices.Contains(it.Withheld, variable.Name) || b.Policy.IsSecret(text) {
+			rest[name] = value
+		} else if it.Vars[variable.Name], err = typed(*variable, variable.Name, text, table.Notation{}); err != nil {
+			return nil, err
+		}
+	}
+	items := slices.Clone(b.items)
+	items[index] = append(schema.Encode(it), '\n')
+	lines := bytes.Join(items, nil)
+	if err := b.transact(func(tx *sql.Tx) error {
+		_, err := tx.Exec("UPDATE bulks SET items = ?2 WHERE run = ?1; DELETE FROM sent_rows WHERE run = ?1 AND item = ?3", b.ID, lines, index)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	b.items, b.lines = items, lines
+	return rest, nil
 }
 
 // accept takes what a resumption changes, once all of it is saved. The caller holds the batch's lock.
@@ -111,7 +172,7 @@ func (b *batch) secretsWith(in run.Resumption) (map[int]workflow.Values, error) 
 		}
 		if !taken {
 			return nil, action.Errorf(action.BadRequest, "A dispatch takes back only its secret values, and %.64s is none.", name).
-				WithHint("To change an item, dispatch it anew.")
+				WithHint("To correct an item, name that one alone in items.")
 		}
 	}
 	return secrets, nil

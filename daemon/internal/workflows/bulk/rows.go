@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -32,15 +33,19 @@ func (k *loader) headings() (headings []string, err error) {
 	return headings, nil
 }
 
-// columnOf is where a header has a variable, or -1.
-func columnOf(header []string, variable workflow.Variable, chosen map[string]any) (int, error) {
-	names := []string{varsPrefix + variable.Name, variable.Name, variable.Label}
+// namesOf are the headings that a variable's column may have, the likeliest first.
+func namesOf(variable workflow.Variable, chosen map[string]any) []string {
 	for name, column := range chosen {
 		if action.Fold(name) == action.Fold(variable.Name) {
-			names = []string{fmt.Sprint(column)}
+			return []string{fmt.Sprint(column)}
 		}
 	}
-	for _, name := range names {
+	return []string{varsPrefix + variable.Name, variable.Name, variable.Label}
+}
+
+// columnOf is where a header has a variable, or -1.
+func columnOf(header []string, variable workflow.Variable, chosen map[string]any) (int, error) {
+	for _, name := range namesOf(variable, chosen) {
 		fits := func(heading string) bool { return sheet.Key(name) != "" && sheet.Key(heading) == sheet.Key(name) }
 		at := slices.IndexFunc(header, fits)
 		if at >= 0 && slices.ContainsFunc(header[at+1:], fits) {
@@ -147,8 +152,10 @@ func (k *loader) readValues(row sheet.Row, flow *workflow.Workflow, columns []in
 				WithHint(`Name a column %[1]s, or say which one with columns {%[1]q: "…"}.`, variable.Name)
 		case at >= len(row.Cells) && !optional:
 			return action.Errorf(action.BadRequest, "It ends before the column %q.", row.Header[at]).WithHint("Complete the row, or delete it.")
-		case at >= 0 && (cellOf(row, at) != "" || !optional):
-			given[variable.Name] = cellOf(row, at)
+		case at >= 0:
+			if err := k.readCell(row, at, variable, optional, given); err != nil {
+				return err
+			}
 		}
 	}
 	isUnknown := func(key string) bool { return isVarsKey(key) && flow.Variable(key[len(varsPrefix):]) == nil }
@@ -156,6 +163,27 @@ func (k *loader) readValues(row sheet.Row, flow *workflow.Workflow, columns []in
 		given[row.Header[at][len(varsPrefix):]] = "" // Resolve says what is wrong with it.
 	}
 	return nil
+}
+
+// readCell leaves the spaces around a secret, and around a value that a caller gave itself.
+func (k *loader) readCell(row sheet.Row, at int, variable workflow.Variable, optional bool, given map[string]any) (err error) {
+	cell, heading := cellOf(row, at), strings.TrimPrefix(row.Header[at], varsPrefix)
+	if k.in.File != "" && !variable.Secret {
+		cell = strings.TrimSpace(cell)
+	}
+	switch {
+	case cell == "" && optional:
+	case cell == "" && k.in.File != "":
+		return action.Errorf(action.BadRequest, "It has nothing under %.80q.", heading).
+			WithHint("Fill that cell. If it may stay empty, let the workflow's runs leave that value out.")
+	default:
+		if given[variable.Name], err = typed(variable, heading, cell, k.notationOf(row.Header[at])); err != nil {
+			if asked, asks := errors.AsType[unclear](err); asks {
+				k.unclear = asked.parameter
+			}
+		}
+	}
+	return err
 }
 
 // varsPrefix begins the headings that an item's vars are flattened to.

@@ -61,10 +61,43 @@ func (s *Bulk) results(_ context.Context, call *action.Call, in resultsQuery) (*
 	return page, nil
 }
 
-func (s *Bulk) failures(_ context.Context, call *action.Call, in run.Named) (*run.Tally, error) {
+type rowsQuery struct {
+	run.Named
+	Status string `json:"status,omitempty" enum:"done,failed,unknown,pending,skipped"`
+	Search string `json:"search,omitempty" doc:"Only rows with these letters in a value or in their reason." is:"secret"`
+}
+
+type someRows struct {
+	Rows  []run.ItemResult `json:"rows" doc:"The first 200, those that need the person first."`
+	Count int              `json:"count"`
+}
+
+func (s *Bulk) rows(_ context.Context, call *action.Call, in rowsQuery) (*someRows, error) {
+	const most = 200
 	b, err := s.batchOf(call.Caller, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return &run.Tally{Unfinished: b.unfinished(run.Run{Status: run.Running})}, nil
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var troubled, others []int
+	for index := range b.items {
+		switch status := cmp.Or(b.results[index].Status, pending); {
+		case in.Status != "" && status != in.Status || in.Search != "" && !b.mentions(index, in.Search):
+		case status == failed || status == unknown:
+			troubled = append(troubled, index)
+		default:
+			others = append(others, index)
+		}
+	}
+	found := &someRows{Rows: []run.ItemResult{}, Count: len(troubled) + len(others)}
+	for _, index := range append(troubled, others...)[:min(found.Count, most)] {
+		found.Rows = append(found.Rows, b.resultOf(index))
+	}
+	return found, nil
+}
+
+func (b *batch) mentions(index int, text string) bool {
+	texts := append(slices.Collect(maps.Values(b.item(index).Vars)), b.results[index].Message)
+	return strings.Contains(strings.ToLower(strings.Join(texts, "\n")), strings.ToLower(text))
 }

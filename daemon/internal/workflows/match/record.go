@@ -29,7 +29,7 @@ func shows(runs []string, key, fit string) bool {
 
 // inRecord says how surely a sight belongs to the target's record.
 func (t Target) inRecord(s engine.Sight) agreement {
-	if len(t.Row) == 0 {
+	if len(t.Row) == 0 || t.held > 0 {
 		return same
 	}
 	own := ownRow(s)

@@ -32,6 +32,8 @@ func (h hearing) misplaced(c candidate) string {
 	switch {
 	case h.isInOtherFrame(c.Sight):
 		return "is in another site's frame"
+	case h.held > 0:
+		return ""
 	case h.asksOtherwise(c.Sight):
 		return fmt.Sprintf("answers another question: %q", questionsAt(c.Sight)[0])
 	case h.isAmongItsTwins(c):

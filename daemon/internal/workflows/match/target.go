@@ -46,11 +46,20 @@ type Target struct {
 
 	Columns map[string]string `json:"columns,omitempty" doc:"The headings of the columns that have its other texts."`
 	Looks   engine.Looks      `json:"looks,omitzero"`
+	Shown   *engine.ShownRow  `json:"shown_row,omitempty" doc:"The row of a list that it was in, for make_loop."`
 
 	// These say which parts came from variables, and so are data to be found to the letter.
 	nameVaries, rowVaries, withinVaries bool
 	// given are the words that variables put into its name or its question.
 	given []string
+	// held is the row of the page's list, from 1, to which the search is kept.
+	held int
+}
+
+// HeldTo is the target in one row of the list that the page was last asked for.
+func (t Target) HeldTo(row int) Target {
+	t.held = row
+	return t
 }
 
 // Value is what a variable held when an element was described.
@@ -258,7 +267,7 @@ func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combo
 // Wanted tells the page which of its elements are worth describing.
 func (t Target) Wanted() *engine.Wanted {
 	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.IsDropdown()}
-	wanted.InRow = len(t.Row) > 0 && !t.InMenu && !t.Beside
+	wanted.InRow, wanted.Row = len(t.Row) > 0 && !t.InMenu && !t.Beside && t.held == 0, t.held
 	for _, meant := range meaning(t.Name) {
 		for synonym, group := range meanings() {
 			if group == meant && len(synonym) > 2 {

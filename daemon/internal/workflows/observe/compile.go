@@ -8,6 +8,7 @@ import (
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
 )
 
 // draft is a workflow as it is made from one demonstration, a step for each deed.
@@ -26,13 +27,24 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 	w := &draft{Workflow: workflow.Workflow{Name: t.Task, Description: t.Instruction}, deeds: t.deeds(), events: t.events, entered: map[string]int{}, constant: constant}
 	for i, d := range w.deeds {
 		step := w.stepOf(i, d)
-		step.Tab, step.LeadsOn = d.Tab, w.leadsOn(i)
+		if step.Tab, step.LeadsOn = d.Tab, w.leadsOn(i); d.downloads {
+			step.Download, step.LeadsOn = &workflow.Download{}, false
+		}
 		w.Steps = append(w.Steps, step)
 		w.Steps[i].Outcomes = w.outcomesOf(i)
 		w.Steps[i].Expect = w.checksOf(i)
 	}
 	w.markSignIn()
 	return w
+}
+
+// isRecordsRow reports whether an element's row is one of a list, and not a line of a form.
+func isRecordsRow(s engine.Sight, target match.Target) bool {
+	if s.Row == nil {
+		return false
+	}
+	isItsName := slices.ContainsFunc(s.Row.Cells, func(cell engine.Shown) bool { return s.Name == cell.Label || s.Name == cell.Text })
+	return len(target.Row) > 0 && !target.Beside || s.Kind == "press" && s.Role != "button" && (isItsName || len(s.Row.Cells) > 1)
 }
 
 // leadsOn reports whether a press only opened or closed something on the way to the next deed.
@@ -57,7 +69,9 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		if w.opensCell(i) && !w.wasSought(step.Target.Name) {
 			step.Target = new(match.DescribeCell(d.Sight, values))
 		}
-		step.Target.Scrolled = d.Scrolled
+		if step.Target.Scrolled = d.Scrolled; isRecordsRow(d.Sight, *step.Target) && !w.isChoice(i) {
+			step.Target.Shown = d.Sight.Row
+		}
 		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() && !w.isChoice(i-1) {
 			step.Target.Continue(d.Sight, *before, w.values, d.Fresh)
 		}
@@ -159,7 +173,7 @@ func (w *draft) templatesOf(i int, d *deed, label string) (values []any) {
 		if d.Append || d.Prepend {
 			text = cmp.Or(strings.Trim(value, "\n"), value)
 		}
-		placeholder := w.variable(i, d, workflow.Variable{Label: label, Example: text, Kind: d.valueKind()})
+		placeholder := w.variable(i, d, workflow.Variable{Label: label, Example: text, Kind: d.valueKind(), Options: d.Sight.Options})
 		values = append(values, strings.Replace(value, text, placeholder, 1))
 	}
 	if d.Secret {

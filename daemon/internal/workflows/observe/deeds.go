@@ -19,8 +19,8 @@ const causeWindow = 1200 * time.Millisecond
 type deed struct {
 	event
 	// position is its index among the trace's events.
-	position               int
-	submit, double, picker bool
+	position                          int
+	submit, double, picker, downloads bool
 	// pressedFresh says that its field had just come up when the person pressed it, to type.
 	pressedFresh bool
 	// lands is the side of its goal on which a drag left the thing.
@@ -63,7 +63,7 @@ func (d *deed) changedText() bool {
 
 func (d *deed) sent() bool { return d.submit || d.writes > 0 || d.moved() }
 
-func (d *deed) hadEffect() bool { return d.changedText() || d.moved() || d.writes > 0 }
+func (d *deed) hadEffect() bool { return d.changedText() || d.moved() || d.writes > 0 || d.downloads }
 
 // reacted reports whether the page stirred, unless it does so all the time.
 func (d *deed) reacted() bool { return d.stirs > 0 && d.stirs < 8 }
@@ -80,7 +80,7 @@ func (d *deed) takesEnter(key event) bool {
 // absorb takes over the effects of a later deed that is left out.
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
-	d.posts = append(d.posts, later.posts...)
+	d.posts, d.downloads = append(d.posts, later.posts...), d.downloads || later.downloads
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived = later.arrived
 	}
@@ -150,6 +150,8 @@ func (t *trace) gather() []*deed {
 			}
 		case e.Type == "stirred":
 			last.stirs++
+		case e.Type == "download":
+			last.downloads = last.isPress() || last.submit || last.Type == "key"
 		case e.Type == "picker":
 			last.picker = last.isPress()
 		case e.Type == "undo" && len(all) > 1 && (last.isPress() || last.Type == "key"):

@@ -12,6 +12,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/internal/sensitive"
@@ -49,6 +50,8 @@ type lesson struct {
 	pages     map[string]event
 	secrets   map[string]bool
 	snapshots int
+	// hasPickedRow says that a deed was on a row of a list, and loops that the person wants it done for every row.
+	hasPickedRow, loops bool
 	// driven says that an action, and not the person, did some of it.
 	driven bool
 	// recovered says that it was found on the disk, as the last daemon left it.
@@ -70,15 +73,19 @@ func (l *lesson) banner() engine.Banner {
 		return engine.Banner{Text: "Click the " + l.picking + " that the task should give back.", Buttons: [][2]string{{"back", "Never mind"}}, Recording: true, Picking: l.picking}
 	}
 	buttons := [][2]string{{"done", "Done"}, {"value", "Return a value"}, {"list", "Return a list"}, {"cancel", "Cancel"}}
+	if l.hasPickedRow {
+		buttons = append(buttons, [2]string{"loop", "Do this for every row"})
+	}
 	return engine.Banner{Text: "Recording " + task + ". " + l.trace.Instruction, Buttons: buttons, Recording: true}
 }
 
 // see takes an event from the browser.
 func (l *lesson) see(seen engine.Observed) {
 	l.mu.Lock()
-	status, picking, count := l.status, l.picking, l.trace.EventCount+len(l.trace.Gaps)
+	status, picking, hadPickedRow, count := l.status, l.picking, l.hasPickedRow, l.trace.EventCount+len(l.trace.Gaps)
 	l.take(seen)
-	changed, told := l.status != status || l.picking != picking, l.trace.EventCount+len(l.trace.Gaps) != count
+	changed := l.status != status || l.picking != picking || l.hasPickedRow != hadPickedRow
+	told := l.trace.EventCount+len(l.trace.Gaps) != count
 	l.mu.Unlock()
 	l.touch()
 	if changed {
@@ -172,7 +179,8 @@ func (l *lesson) press(e event) {
 	case button == "start" && l.status == idle:
 		l.begin(e.URL)
 	case l.status == idle:
-	case button == "done":
+	case button == "done" || button == "loop":
+		l.loops = button == "loop"
 		l.end(doneReceived)
 	case button == "value" || button == "list":
 		l.picking = button
@@ -236,6 +244,9 @@ func (l *lesson) takeDeed(e event) {
 	if l.add(e); e.Encounter != nil || e.Type == "key" || e.Type == "dialog" || e.Type == "navigate" {
 		l.trace.EventCount++
 		l.driven = l.driven || e.Driven
+	}
+	if !l.hasPickedRow && e.Encounter != nil && e.Sight.Row != nil && !match.IsOption(e.Sight) {
+		l.hasPickedRow = isRecordsRow(e.Sight, match.Describe(*e.Encounter, nil, false))
 	}
 }
 

@@ -264,7 +264,7 @@ func (o *Observer) stop(ctx context.Context, call *action.Call, in stopInput) (*
 	l.mu.Lock()
 	status := l.status
 	l.end(doneReceived)
-	t, driven := l.clean(), l.driven
+	t, driven, loops := l.clean(), l.driven, l.loops
 	l.mu.Unlock()
 	if call.Target = t.Task; in.Discard || status == cancelled {
 		o.forget(l, cancelled)
@@ -293,8 +293,23 @@ func (o *Observer) stop(ctx context.Context, call *action.Call, in stopInput) (*
 	if err := o.Library.Save(w, fmt.Sprintf("Taught (demonstration %d)", t.Run)); err != nil {
 		return nil, err
 	}
+	if loops {
+		w, t.Gaps = o.looped(w, t.Gaps)
+	}
 	if o.forget(l, doneReceived); l.totalRuns > 1 && t.Run%l.totalRuns != 0 {
 		call.Note("That was run %d of %d. observe_start with the same task begins the next.", t.Run%l.totalRuns, l.totalRuns)
 	}
 	return &saved{o.Library.Show(w), doneReceived, folder, t.Run, t.EventCount, t.Gaps}, nil
+}
+
+// looped makes a loop from the first step that picked a row. It is a version of its own, so that it can be undone.
+func (o *Observer) looped(w *workflow.Workflow, gaps []string) (*workflow.Workflow, []string) {
+	looped, err := o.Library.Edit(w.Name, func(w *workflow.Workflow) (string, error) {
+		picked := slices.IndexFunc(w.Sentences(), func(s workflow.Sentence) bool { return s.CanLoop })
+		return w.MakeLoop(workflow.Looping{Step: picked + 1})
+	})
+	if err != nil {
+		return w, append(gaps, "It was saved for the one row only. "+action.AsError(err).Message)
+	}
+	return looped, gaps
 }

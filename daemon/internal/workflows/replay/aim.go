@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"time"
@@ -61,7 +62,7 @@ func (p *Player) FindPopups() {
 	for i := 0; i < len(p.Tabs); i++ {
 		if tab := p.engines[p.Tabs[i]]; tab != nil {
 			for n, id := range tab.Popups() {
-				if (i > 0 || n >= p.earlierPopups) && !slices.Contains(p.Tabs, id) {
+				if (i > 0 || n >= p.earlierPopups) && !slices.Contains(p.Tabs, id) && !slices.Contains(p.retired, id) {
 					p.Tabs = append(p.Tabs, id)
 				}
 			}
@@ -88,15 +89,11 @@ func (p *Player) With(ctx context.Context, call *action.Call, tab int, use func(
 	})
 }
 
-// look surveys a page. use, which may be nil, gets the survey while its refs can be made.
-func (p *Player) look(
-	ctx context.Context, call *action.Call, tab int, wanted *engine.Wanted, use func(*engine.Page, engine.Survey),
-) (now pageState, err error) {
+// look surveys a page.
+func (p *Player) look(ctx context.Context, call *action.Call, tab int) (now pageState, err error) {
 	err = p.With(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
 		now.requests = page.Requested()
-		if now.Survey, err = page.Survey(ctx, wanted); err == nil && use != nil {
-			use(page, now.Survey)
-		}
+		now.Survey, err = page.Survey(ctx, nil)
 		return err
 	})
 	return now, err
@@ -129,11 +126,14 @@ func (p *Player) aim(
 			err = unread
 		}
 	case len(step.Expect)+len(step.Outcomes) > 0:
-		if now, unread := p.look(ctx, call, step.Tab, nil, nil); unread == nil {
+		if now, unread := p.look(ctx, call, step.Tab); unread == nil {
 			p.before = now
 		} else if p.pageLost {
 			err = unread
 		}
+	}
+	if err == nil && told.selector == "" {
+		err = p.keepToRow(ctx, call, step, params)
 	}
 	if err == nil && step.To != nil {
 		params["to"], err = p.find(ctx, call, step, []match.Target{*step.To}, until)
@@ -153,6 +153,8 @@ type found struct {
 	match.Verdict
 	target    match.Target
 	ref, host string
+	// rowIsGone says that it is sought in a loop's row, which the page does not have.
+	rowIsGone bool
 	// reworded are those that a model may choose from.
 	candidates, reworded []run.Candidate
 }
@@ -173,16 +175,8 @@ func (p *Player) search(
 	ctx context.Context, call *action.Call, tab int, targets []match.Target, stakes match.Stakes,
 ) (best found, err error) {
 	for i, target := range targets {
-		one := found{target: target.Fill(p.known().Text)}
-		if p.before, err = p.look(ctx, call, tab, one.target.Wanted(), func(page *engine.Page, seen engine.Survey) {
-			if one.Verdict = one.target.Choose(seen, stakes); one.Found != nil {
-				one.ref, one.host = page.Ref(*one.Found), page.HostRef(*one.Found)
-			}
-			for _, s := range one.Candidates {
-				one.host = cmp.Or(one.host, page.HostRef(s))
-			}
-			one.candidates, one.reworded = listed(page, one.Candidates), listed(page, one.Reworded)
-		}); err != nil {
+		one, err := p.searchFor(ctx, call, tab, target, stakes)
+		if err != nil {
 			return best, err
 		}
 		if best.Found != nil && one.Found != nil && best.ref != one.ref && best.Bold == one.Bold {
@@ -196,17 +190,52 @@ func (p *Player) search(
 	return best, nil
 }
 
+func (p *Player) searchFor(ctx context.Context, call *action.Call, tab int, target match.Target, stakes match.Stakes) (found, error) {
+	one := found{target: target.Fill(p.known().Text)}
+	err := p.With(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
+		p.before = pageState{requests: page.Requested()}
+		if holder := p.holderOf(&target); holder != nil {
+			place, _, err := p.placeOf(ctx, page, *holder)
+			if one.target, one.rowIsGone = one.target.HeldTo(place), place <= 0; err != nil || one.rowIsGone {
+				one.Reason = fmt.Sprintf("The row of %.80q is no longer on the page.", holder.Row.Name)
+				p.before.Survey, _ = page.Survey(ctx, nil) // A page that cannot be read shows no wall.
+				return err
+			}
+		}
+		if p.before.Survey, err = page.Survey(ctx, one.target.Wanted()); err != nil {
+			return err
+		}
+		if one.Verdict = one.target.Choose(p.before.Survey, stakes); one.Found != nil {
+			one.ref, one.host = page.Ref(*one.Found), page.HostRef(*one.Found)
+		}
+		for _, s := range one.Candidates {
+			one.host = cmp.Or(one.host, page.HostRef(s))
+		}
+		one.candidates, one.reworded = listed(page, one.Candidates), listed(page, one.Reworded)
+		return nil
+	})
+	return one, err
+}
+
 // find waits for a target, reveals it if need be, and gives its ref.
 func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step, targets []match.Target, until time.Time) (string, error) {
 	wait, hovered, scrolls := p.patience(until), map[string]bool{}, 0
 	if step.Optional {
 		wait.still /= 5
 	}
-	for {
+	holder := p.holderOf(&targets[0])
+	for hasSought := false; ; {
 		best, err := p.search(ctx, call, step.Tab, targets, p.stakes(step))
+		if err == nil && best.rowIsGone && !hasSought {
+			if hasSought, err = p.seek(ctx, call, holder); hasSought && err == nil {
+				continue
+			}
+		}
 		switch {
 		case err != nil:
 			return "", err
+		case holder != nil && best.Absent && !p.before.Busy && p.mayPassOver(step):
+			return "", lack{unsure("%s", best.Reason)}
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
 		case best.Bold && p.before.Busy && wait.wait(ctx, p.before.Survey):
@@ -266,7 +295,7 @@ func WallOf(page engine.Survey, step workflow.Step) error {
 }
 
 func (p *Player) wall(ctx context.Context, call *action.Call, step workflow.Step) error {
-	now, _ := p.look(ctx, call, step.Tab, nil, nil) // A page that cannot be read shows no wall.
+	now, _ := p.look(ctx, call, step.Tab) // A page that cannot be read shows no wall.
 	return WallOf(now.Survey, step)
 }
 
@@ -313,7 +342,7 @@ func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step work
 		if err != nil || open {
 			return err
 		}
-		if now, _ := p.look(ctx, call, step.Tab, nil, nil); step.Optional || !wait.wait(ctx, now.Survey) {
+		if now, _ := p.look(ctx, call, step.Tab); step.Optional || !wait.wait(ctx, now.Survey) {
 			return unsure("The page did not ask that.")
 		}
 	}
@@ -341,10 +370,13 @@ func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Ste
 	}
 	p.picked = append(p.picked, match.RecordOf(met.Sight)...)
 	target := match.Describe(met, values, true)
+	if p.holderOf(step.Target) != nil {
+		target = p.heldLike(step.Target, target)
+	}
 	// An element that stood in for this run's data would be wrong for the next run's.
 	if step.Target == nil || !step.Target.Varies() || target.Varies() {
 		p.correction = &correction{target, told.teacher, told.byModel}
 	}
-	p.before, err = p.look(ctx, call, step.Tab, nil, nil)
+	p.before, err = p.look(ctx, call, step.Tab)
 	return ref, err
 }

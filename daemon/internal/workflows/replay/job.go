@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +11,9 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/schema"
 )
 
 // job is one run of a workflow.
@@ -21,12 +24,25 @@ type job struct {
 	player atomic.Pointer[Player]
 	// withheld are the variables whose values are not in the saved plan.
 	withheld []string
+	hasLoop  bool
+	// delivered is how many lines of its results are in their file.
+	delivered int
+}
+
+// state is what a record keeps of a job, beside what callers see.
+type state struct {
+	Nesting
+	// Step is the one in hand, in whichever workflow that is.
+	Step, Delivered int
 }
 
 func (r *Replays) newJob(h *run.Handle, p plan, at Position) *job {
 	j := &job{replays: r, handle: h, withheld: p.Withheld}
 	player := r.NewPlayer(run.Actor{Dispatcher: r.Dispatcher, Caller: p.Caller, Session: h.Record().Session, Timeout: p.Timeout}, p.Flow)
-	player.Values, player.Position, player.Save, player.onFailure = p.Values, at, j.save, j.noteFailure
+	player.Position, player.options, player.callees = at, p.options, p.Callees
+	player.Save, player.onFailure, player.onSight = j.save, j.noteFailure, j.keepPicture
+	player.rebind(p.Values)
+	j.hasLoop = p.hasLoop()
 	j.player.Store(player)
 	return j
 }
@@ -35,17 +51,19 @@ func (r *Replays) newJob(h *run.Handle, p plan, at Position) *job {
 func (r *Replays) restore(h *run.Handle) run.Job {
 	record := h.Record()
 	if record.IsOver() {
-		return &job{handle: h}
+		return &job{replays: r, handle: h}
 	}
 	p, _ := run.LoadPlan[plan](h)
 	if p.Flow == nil {
 		h.Conclude(run.Outcome{
 			Status: run.Failed, Code: action.Internal, Reason: "Its steps were lost in a restart.", Hint: "Check the site, then run it again.",
 		})
-		return &job{handle: h}
+		return &job{replays: r, handle: h}
 	}
-	j := r.newJob(h, p, Position{Step: record.Step, Sentence: record.Sentence, Sent: record.Sent, Tabs: record.Tabs, Outputs: record.Outputs})
-	j.player.Load().pageLost = true
+	saved := state{Step: record.Step}
+	_ = json.Unmarshal(record.State, &saved) // A run with no block has none.
+	j := r.newJob(h, p, Position{saved.Step, record.Sentence, record.Sent, record.Tabs, record.Outputs, saved.Nesting})
+	j.player.Load().pageLost, j.delivered = true, saved.Delivered
 	switch {
 	case record.Sent:
 		h.Conclude(j.pause(action.OutcomeUnknown, "The daemon ended after this step was sent, so whether it took effect is not known."))
@@ -58,14 +76,50 @@ func (r *Replays) restore(h *run.Handle) run.Job {
 }
 
 func (j *job) plan(p *Player) plan {
-	return plan{Flow: p.Flow, Values: p.Values, Caller: p.Caller, Timeout: p.Timeout, Withheld: j.withheld}
+	own := p.outermost()
+	return plan{
+		Flow: own.flow, Values: own.values, Caller: p.Caller, Timeout: p.Timeout, Callees: p.callees, options: p.options, Withheld: j.withheld,
+	}
 }
 
 // save puts the player's position in the run.
 func (j *job) save(at Position) error {
 	return j.handle.Update(func(r *run.Record) {
-		r.Step, r.Sentence, r.Sent, r.Tabs, r.Outputs = at.Step, at.Sentence, at.Sent, slices.Clone(at.Tabs), maps.Clone(at.Outputs)
+		r.Step, r.Sentence, r.Sent, r.Tabs, r.Outputs = at.outermostStep(), at.Sentence, at.Sent, slices.Clone(at.Tabs), maps.Clone(at.Outputs)
+		r.State = schema.Encode(state{at.Nesting, at.Step, j.delivered})
+		if p := j.player.Load(); p != nil && p.ledger != nil {
+			count := p.count
+			count.Done, count.LeftOut, count.Dry = p.ledger.outer, p.ledger.leftOut, p.options.Dry
+			r.Rows = &count
+		}
 	})
+}
+
+// openLedger reads what the run's loops have finished, the first time that it is needed.
+func (j *job) openLedger(p *Player) (err error) {
+	if j.hasLoop && p.ledger == nil {
+		p.ledger, err = openLedger(j.replays.Runner.Store, j.handle.ID, p.outermost().flow.Name)
+	}
+	return err
+}
+
+// conclude delivers the results. A run whose file cannot be written is not done.
+func (j *job) conclude(p *Player, outcome run.Outcome) run.Outcome {
+	isDone := outcome.Status == run.Done
+	if row := p.row(); row != nil && outcome.Status == run.Paused {
+		outcome.InRow, outcome.Hint = row.Row.Name, outcome.Hint+` "skip_row":true leaves this row out.`
+	}
+	if p.ledger != nil {
+		_ = j.save(p.Position) // It has only the latest counts to add.
+	}
+	if err := j.deliver(p, isDone); err != nil && isDone {
+		return run.Outcome{Status: run.Failed, Code: action.BadRequest, Reason: "All its steps were done, but " + err.Error() + ".", Hint: "Do not run it again for that."}
+	}
+	if isDone && p.options.Notify {
+		news := j.newsOf(p)
+		_ = j.handle.Update(func(r *run.Record) { r.News = news })
+	}
+	return outcome
 }
 
 func (j *job) Start() (err error) {
@@ -82,10 +136,13 @@ func (j *job) Start() (err error) {
 func (j *job) launch(p *Player, told guidance) {
 	j.handle.Launch(func(ctx context.Context) run.Outcome {
 		err := p.Perform(ctx, "replay", func(ctx context.Context, call *action.Call) error {
-			call.Target = p.Flow.Name
+			call.Target = p.outermost().flow.Name
+			if err := j.openLedger(p); err != nil {
+				return err
+			}
 			return p.play(ctx, call, told)
 		})
-		outcome := j.outcomeOf(ctx, p, action.AsError(err))
+		outcome := j.conclude(p, j.outcomeOf(ctx, p, action.AsError(err)))
 		if outcome.IsFinal() {
 			p.watch.end()
 			j.player.Store(nil)
@@ -100,6 +157,10 @@ func (j *job) noteFailure(ctx context.Context, call *action.Call, p *Player, ste
 	if p.Sent && failure.Code == action.NeedsHuman {
 		p.pageLost = p.wrote(ctx, call, step)
 	}
+	j.keepPicture(ctx, call, p, step)
+}
+
+func (j *job) keepPicture(ctx context.Context, call *action.Call, p *Player, step workflow.Step) {
 	if path := j.handle.PicturePath(); p.photograph(ctx, call, step, path) == nil {
 		_ = j.handle.Update(func(r *run.Record) { r.Screenshot = path })
 	}
@@ -157,10 +218,23 @@ func (j *job) pause(code action.Code, reason string) run.Outcome {
 }
 
 func (j *job) Stop(context.Context) string {
-	if p := j.player.Swap(nil); p != nil && j.handle.Record().Held {
+	p := j.player.Load()
+	if p != nil && j.handle.Record().Held {
 		p.watch.end()
 	}
+	// A restart may have come between its last row and its file.
+	if p != nil && j.handle.Record().Status == run.Paused && j.openLedger(p) == nil {
+		_ = j.deliver(p, false) // The results stay with the run.
+	}
+	j.player.Store(nil)
 	return ""
 }
 
-func (j *job) Report(r run.Run) (*run.Run, error) { return run.ReportSteps(r) }
+func (j *job) Report(r run.Run) (*run.Run, error) {
+	if r.Rows != nil && r.Status != run.Running {
+		if all, err := j.replays.tableOf(r.ID); err == nil && len(all.Rows) > 0 {
+			r.Table = &table.Table{Headings: all.Headings, Rows: all.Rows[:min(len(all.Rows), mostRowsInReply)]}
+		}
+	}
+	return run.ReportSteps(r)
+}

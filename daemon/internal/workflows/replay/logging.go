@@ -2,6 +2,8 @@ package replay
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"architect-tool/daemon/internal/workflows/match"
@@ -24,8 +26,12 @@ func (p *Player) generaliser(step workflow.Step) func(target string) string {
 }
 
 func (p *Player) namedValues() (values []match.Value) {
-	for name, value := range p.known() {
-		values = append(values, match.Value{Name: name, Text: value})
+	known := p.known()
+	// Of a cell's names, that by its heading comes last, and so wins.
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		if known[name] != "" && !strings.HasSuffix(name, ".link") {
+			values = append(values, match.Value{Name: name, Text: known[name]})
+		}
 	}
 	return values
 }

@@ -1,6 +1,9 @@
 package replay
 
 import (
+	"slices"
+	"strings"
+
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
@@ -28,10 +31,23 @@ func (p *Player) answer(caller action.Caller, yes bool) error {
 	return p.Flow.Answer(index, yes)
 }
 
-// errUnread is the pause at a step that needs the result of one that was passed over.
+// errUnread is the pause at a step that needs the result of one that was passed over, or a cell that its row does not have.
 func (p *Player) errUnread(step workflow.Step) error {
-	for _, name := range step.Placeholders() {
-		if _, isKnown := p.known().Get(name); !isKnown && p.Flow.Variable(name) == nil && !workflow.IsStoredSecret(name) {
+	names, known := step.Placeholders(), p.known()
+	if step.If != nil || p.row() != nil {
+		names = step.Uses()
+	}
+	for _, name := range names {
+		if _, isKnown := known.Get(name); isKnown || p.Flow.Variable(name) != nil || workflow.IsStoredSecret(name) {
+			continue
+		}
+		for _, frame := range p.rows() {
+			if loop := p.loopOf(frame); loop.Names(name) {
+				cells := loop.CellNames(frame.Headings, len(frame.Row.Cells))
+				return unsure("It needs {{%s}}, and the row has only {{%s}}.", name, strings.Join(cells, "}}, {{"))
+			}
+		}
+		if step.If != nil || slices.Contains(step.Placeholders(), name) {
 			return unsure("It needs {{%s}}, which no earlier step has read.", name)
 		}
 	}

@@ -13,12 +13,25 @@ import (
 
 // plan is what a run needs after a restart, beside its position.
 type plan struct {
-	Flow    *workflow.Workflow `json:"workflow"`
-	Values  workflow.Values    `json:"values"`
-	Caller  action.Caller      `json:"caller"`
-	Timeout time.Duration      `json:"timeout"`
+	Flow    *workflow.Workflow            `json:"workflow"`
+	Values  workflow.Values               `json:"values"`
+	Caller  action.Caller                 `json:"caller"`
+	Timeout time.Duration                 `json:"timeout"`
+	Callees map[string]*workflow.Workflow `json:"callees,omitempty"`
+	options
 	// Withheld are the variables whose values are secret, and so were not saved.
 	Withheld []string `json:"withheld,omitempty"`
+}
+
+// flows are the run's own workflow, and all that it calls.
+func (p plan) flows() []*workflow.Workflow {
+	return append([]*workflow.Workflow{p.Flow}, slices.Collect(maps.Values(p.Callees))...)
+}
+
+func (p plan) hasLoop() bool {
+	return slices.ContainsFunc(p.flows(), func(flow *workflow.Workflow) bool {
+		return slices.ContainsFunc(flow.Steps, func(step workflow.Step) bool { return step.ForEach != nil })
+	})
 }
 
 // savePlan saves a plan without its secret values, and says which those are.

@@ -1,11 +1,14 @@
 package replay
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
@@ -22,6 +25,7 @@ type Position struct {
 	// Tabs are the ids of its tabs, by their numbers in the steps.
 	Tabs    []string
 	Outputs map[string]any
+	Nesting
 }
 
 // Player plays the steps of a workflow. One goroutine uses it at a time.
@@ -36,6 +40,21 @@ type Player struct {
 	replays *Replays
 	// onFailure is told of a step that failed, within the call that plays it. It may be nil.
 	onFailure func(context.Context, *action.Call, *Player, workflow.Step, *action.Error)
+	// onSight is told when the page is worth a picture.
+	onSight func(context.Context, *action.Call, *Player, workflow.Step)
+	options options
+	// callees are the workflows that steps run, and callers those that wait for the one in hand.
+	callees map[string]*workflow.Workflow
+	callers []binding
+	// ledger is nil for a run with no loop.
+	ledger *ledger
+	walks  map[listing.Mark]*walk
+	count  run.RowCount
+	// insists says that a row which lacks its control is a reason to pause.
+	insists bool
+	// retired are the tabs that finished rows had opened, and downloads how many the tab had begun before the step in hand.
+	retired   []string
+	downloads int
 	// engines are the tabs as they were, so that a reopened one is not taken for the old.
 	engines map[string]*engine.Tab
 	// earlierPopups is how many the first tab had opened before the run.
@@ -49,6 +68,8 @@ type Player struct {
 	// firstInput is when that was.
 	firstInput time.Time
 	watch      *watch
+	// wasPassed says that the step in hand was optional, and not done.
+	wasPassed bool
 	// bold says that the element of the step in hand was taken on one witness's word.
 	bold bool
 	// before is the page before the step in hand, and correction what was pointed out for it.
@@ -76,6 +97,8 @@ type correction struct {
 type guidance struct {
 	selector    string
 	retry, skip bool
+	// leftOut is why the row in hand is given up.
+	leftOut string
 	// asItIs lets out a write that was held.
 	asItIs bool
 	// teacher is who named the element, or let a model do so.
@@ -106,7 +129,7 @@ func (p *Player) HasLostPage() bool { return p.pageLost }
 
 // known are the run's values, with the texts that its steps have returned.
 func (p *Player) known() workflow.Values {
-	known := workflow.Values{}
+	known := p.rowValues()
 	for name, output := range p.Outputs {
 		if text, isText := output.(string); isText && p.Flow.Variable(name) == nil {
 			known[name] = text
@@ -132,36 +155,92 @@ func unsure(format string, args ...any) *action.Error {
 	return action.Errorf(action.RunHalted, format, args...)
 }
 
+func (p *Player) deadline() time.Time { return time.Now().Add(p.Timeout) }
+
 // play runs the steps from where the player stands.
 func (p *Player) play(ctx context.Context, call *action.Call, told guidance) error {
-	index, sent := p.Step-1, p.Sent && !told.retry && told.selector == ""
-	if !sent || told.skip {
+	sent := p.Sent && !told.retry && told.selector == "" && !told.skip && told.leftOut == ""
+	if !sent {
 		p.correction = nil // It has not worked.
 	}
-	if told.skip {
-		index, sent, told = index+1, false, guidance{}
+	index, err := p.takeUp(ctx, call, told)
+	if told.skip || index != p.Step-1 {
+		told = guidance{}
 	}
-	if p.pageLost {
-		p.engines, p.pageLost, p.outdated = nil, false, nil
-		var lost bool
-		if index, lost = Rewind(p.Flow.Steps, index); lost {
-			_ = p.moveTo(index, false) // It pauses in any case.
-			return unsure("The page was loaded anew, and what earlier steps entered cannot safely be entered again. " +
-				"See that the form is complete before it goes on.")
+	for ; err == nil && (index < len(p.Flow.Steps) || len(p.callers) > 0); sent, told = false, (guidance{}) {
+		index, err = p.advance(ctx, call, index, sent, told)
+	}
+	return err
+}
+
+// takeUp gives the index of the step with which a run begins, or goes on after a pause.
+func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (index int, err error) {
+	switch index = p.Step - 1; {
+	case told.leftOut != "":
+		index = p.row().Index
+		err = p.finishRow(ctx, call, p.walkAt(index), told.leftOut)
+	case told.skip:
+		if p.noteActed(); p.Sent {
+			p.Firm = index + 1
+		}
+		index = p.Flow.Steps.Next(index)
+	}
+	// The person may have used the tab meanwhile.
+	for _, w := range p.walks {
+		w.isStale, w.hasLeft = true, true
+	}
+	if err != nil || !p.pageLost {
+		return index, err
+	}
+	p.engines, p.pageLost, p.outdated = nil, false, nil
+	index, lost := p.afterLostPage(ctx, call, index)
+	if lost {
+		_ = p.moveTo(index, false) // It pauses in any case.
+		return index, unsure("The page was loaded anew, and what earlier steps entered cannot safely be entered again. " +
+			"See that the form is complete before it goes on.")
+	}
+	return index, nil
+}
+
+// advance does the step at an index, and gives the index of the next.
+func (p *Player) advance(ctx context.Context, call *action.Call, index int, sent bool, told guidance) (next int, err error) {
+	if index == len(p.Flow.Steps) {
+		return p.comeBack(), nil
+	}
+	if step := p.Flow.Steps[index]; step.IsBlock() || step.Calls() {
+		return p.steer(ctx, call, index)
+	}
+	if !sent && told.selector == "" {
+		if next, err = p.pastSignIn(ctx, call, index); err != nil || next != index {
+			return next, err
 		}
 	}
-	for ; index < len(p.Flow.Steps); index, sent, told = index+1, false, (guidance{}) {
-		if !sent && told.selector == "" {
-			var err error
-			if index, err = p.pastSignIn(ctx, call, index); err != nil {
-				return err
-			}
-		}
-		if err := p.playStep(ctx, call, index, sent, told); err != nil {
-			return err
-		}
+	err = p.playStep(ctx, call, index, sent, told)
+	if missing, lacks := errors.AsType[lack](err); lacks {
+		return p.passOver(ctx, call, missing.Error()), nil
 	}
-	return nil
+	return p.Flow.Steps.Next(index), err
+}
+
+// steer does a step that only says which is next.
+func (p *Player) steer(ctx context.Context, call *action.Call, index int) (next int, err error) {
+	step, holds := p.Flow.Steps[index], false
+	if err = cmp.Or(ctx.Err(), p.moveTo(index, false)); err != nil {
+		return index, err
+	}
+	switch {
+	case step.ForEach != nil:
+		next, err = p.loop(ctx, call, index)
+	case step.If != nil:
+		holds, err = p.holds(ctx, call, step)
+		next = p.Flow.Steps.Branch(index, holds)
+	default:
+		err = p.call(index)
+	}
+	if err != nil && p.onFailure != nil {
+		p.onFailure(ctx, call, p, step, action.AsError(err))
+	}
+	return next, err
 }
 
 func (p *Player) playStep(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
@@ -176,17 +255,22 @@ func (p *Player) playStep(ctx context.Context, call *action.Call, index int, sen
 		err = p.step(ctx, call, index, false, proposal)
 	}
 	if err != nil {
-		if p.onFailure != nil {
+		if _, lacks := errors.AsType[lack](err); p.onFailure != nil && !lacks {
 			p.onFailure(ctx, call, p, p.Flow.Steps[index], action.AsError(err))
 		}
 		return err
+	}
+	if step := p.Flow.Steps[index]; !p.wasPassed && step.Action != "hover" {
+		if p.noteActed(); !p.isRedoable(step) {
+			p.Firm = index + 1
+		}
 	}
 	p.learn(index)
 	return nil
 }
 
 func (p *Player) sentence(step workflow.Step) string {
-	shown := workflow.Values{}
+	shown := p.rowValues()
 	for name, value := range p.Values {
 		if !p.Flow.Variable(name).Secret {
 			shown[name] = value

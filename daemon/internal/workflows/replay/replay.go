@@ -35,17 +35,22 @@ type Replays struct {
 }
 
 // Kind describes these runs to the runner.
-func (r *Replays) Kind() run.Kind { return run.Kind{Name: KindName, Restore: r.restore} }
+func (r *Replays) Kind() run.Kind {
+	return run.Kind{Name: KindName, Restore: r.restore, Forget: r.forget}
+}
 
 // Actions start a run.
 func (r *Replays) Actions() []action.Action {
 	start := action.New(action.Spec{
 		Name: "run_workflow", Group: "workflows", Effect: action.Manages, WhileReadOnly: true, Listed: true,
 		Summary: "Replay a workflow, with no model. It checks each step, and pauses when it is unsure.",
-		Detail:  "It runs in the session's current tab. timeout bounds each step.",
+		Detail:  "It runs in the session's current tab. timeout bounds each step. A loop's rows and what they returned are in result.table.",
 	}, r.Start)
 	return []action.Action{
 		start,
+		action.New(action.Spec{
+			Name: "point_loop", Group: "studio", Effect: action.OwnerOnly, Summary: "Let the person point at a loop's rows, or at its pager.",
+		}, r.pointLoop),
 		start.Preset(action.Preset{
 			Name: "script_run", Command: "script run", Group: "bulk", Summary: "Run a script once, as run_workflow does.",
 		}),

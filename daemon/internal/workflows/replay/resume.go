@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -46,7 +47,11 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 		_ = j.handle.Update(func(r *run.Record) { r.Pointing = true }) // It is of no use after a restart.
 		j.handle.Watch(j.pointingWatcher(p))
 	} else {
-		j.launch(p, guidance{selector: in.Selector, retry: in.Retry, skip: in.Skip, asItIs: in.Anyway && record.Held, teacher: call.Caller})
+		told := guidance{selector: in.Selector, retry: in.Retry, skip: in.Skip, asItIs: in.Anyway && record.Held, teacher: call.Caller}
+		if in.SkipRow {
+			told = guidance{leftOut: cmp.Or(record.Reason, "It was left out.")}
+		}
+		j.launch(p, told)
 	}
 	return nil
 }
@@ -69,7 +74,8 @@ func (j *job) accept(call *action.Call, p *Player, caller action.Caller, in run.
 	if err != nil {
 		return err
 	}
-	p.Values, p.Caller, j.withheld = next.Values, next.Caller, withheld
+	p.Caller, j.withheld = next.Caller, withheld
+	p.rebind(next.Values)
 	p.outdated = slices.Compact(slices.Sorted(slices.Values(append(outdated, p.outdated...))))
 	return nil
 }
@@ -80,6 +86,9 @@ func (p *Player) checkGuidance(in run.Resumption, hint string) error {
 	needsNone := step.Target == nil && step.Params["selector"] == nil || in.Skip
 	onlyChecks := p.Sent && !named && !in.Retry && !in.Skip
 	switch {
+	case in.SkipRow && p.row() == nil:
+		return action.Errorf(action.BadRequest, "The run is at no row of a loop.").WithHint("Leave skip_row out.")
+	case in.SkipRow:
 	case named && needsNone:
 		return action.Errorf(action.BadRequest, "Step %d needs no element.", p.Step).WithHint("Leave selector and point out.")
 	case named && p.Sent && !in.Retry:
@@ -97,12 +106,12 @@ func (p *Player) checkGuidance(in run.Resumption, hint string) error {
 
 // corrected are the run's values, with those that a resumption gives.
 func (p *Player) corrected(vars map[string]any, withheld []string) (workflow.Values, error) {
-	given := map[string]any{}
-	for name, value := range p.Values {
+	given, own := map[string]any{}, p.outermost()
+	for name, value := range own.values {
 		given[name] = value
 	}
 	for name, value := range vars {
-		if variable := p.Flow.Variable(name); variable != nil {
+		if variable := own.flow.Variable(name); variable != nil {
 			name = variable.Name
 		}
 		given[name] = value
@@ -114,13 +123,16 @@ func (p *Player) corrected(vars map[string]any, withheld []string) (workflow.Val
 				WithHint("Give it again in vars.")
 		}
 	}
-	return p.Flow.Resolve(given, p.replays.Vault.Stored)
+	return own.flow.Resolve(given, p.replays.Vault.Stored)
 }
 
 // outdatedBy lists the steps to do again, because the page holds what they made of a value that is now corrected.
 func (p *Player) outdatedBy(call *action.Call, values workflow.Values, in run.Resumption) (again []int, err error) {
 	old := maps.Clone(values)
-	maps.Copy(old, p.Values)
+	if maps.Copy(old, p.outermost().values); len(p.callers) > 0 && !maps.Equal(old, values) {
+		return nil, action.Errorf(action.BadRequest, "The run is inside another workflow, so its values cannot be corrected.").
+			WithHint("Nothing was changed. End this run with stop_run, and start another with the right value.")
+	}
 	differs := func(step workflow.Step) bool { return !reflect.DeepEqual(step.With(old), step.With(values)) }
 	past := p.Step - 1
 	if p.Sent && !in.Retry {
@@ -131,7 +143,7 @@ func (p *Player) outdatedBy(call *action.Call, values workflow.Values, in run.Re
 		if asksPerson(step) {
 			continue
 		}
-		inReach = inReach && IsRepeatable(step) && !reopens
+		inReach = inReach && IsRepeatable(step) && !reopens && step.Depth == p.current().Depth && step.InElse == p.current().InElse
 		reopens = step.Action == "navigate"
 		switch {
 		case !differs(step):

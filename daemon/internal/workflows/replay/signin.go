@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
@@ -68,7 +67,7 @@ func (p *Player) pastSignIn(ctx context.Context, call *action.Call, index int) (
 		return err == nil && best.Found != nil && !best.Found.Hidden
 	}
 	mayPass := steps[index].Target != nil && steps[after].Target != nil && p.isSignedInAsItself()
-	for wait := p.patience(time.Now().Add(p.Timeout)); mayPass && !shows(steps[index]) && p.before.Wall == ""; {
+	for wait := p.patience(p.deadline()); mayPass && !shows(steps[index]) && p.before.Wall == ""; {
 		if !p.before.Busy && shows(steps[after]) {
 			return after, nil
 		}

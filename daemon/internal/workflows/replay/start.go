@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/journal"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
@@ -21,7 +23,18 @@ type Request struct {
 	workflow.Named
 	Vars   map[string]any `json:"vars,omitempty" alias:"variables" is:"secret"`
 	Origin string         `json:"origin,omitempty" doc:"Replaces the scheme, host and port where it starts, such as https://staging.example.com." is:"rare"`
+	options
 	run.Waiting
+}
+
+// options say which rows a run does, and what becomes of its results.
+type options struct {
+	OnlyNew bool   `json:"only_new,omitempty" doc:"Skip the rows of its loops that earlier runs finished."`
+	Trial   bool   `json:"trial,omitempty" doc:"Do only the first row." is:"rare"`
+	Dry     bool   `json:"dry_run,omitempty" doc:"Only count the rows that its loop would do, and frame them on the page." is:"rare"`
+	Output  string `json:"output,omitempty" doc:"Save the results as a table, in this .csv, .xlsx or .json file." is:"path,rare"`
+	Append  bool   `json:"append,omitempty" doc:"Add them to what that file has." is:"rare"`
+	Notify  bool   `json:"notify,omitempty" doc:"For the owner: show a notification if something is new or changed." is:"rare"`
 }
 
 // Start runs a workflow, and waits as long as was asked.
@@ -61,16 +74,22 @@ func (r *Replays) prepare(call *action.Call, in Request) (p plan, err error) {
 	if p.Values, err = p.Flow.Resolve(in.Vars, r.Vault.Stored); err != nil {
 		return p, err
 	}
-	if in.Origin != "" {
-		if err = p.Flow.MoveTo(policy.Complete(in.Origin)); err != nil {
-			return p, err
-		}
-	}
-	p.Caller, p.Timeout = p.Flow.RightsFor(call.Caller), cmp.Or(call.Timeout, action.DefaultTimeout)
-	if err = p.Flow.CheckSteps(call, p.Values); err != nil {
+	if p.Callees, err = r.Library.Callees(p.Flow); err != nil {
 		return p, err
 	}
-	if err = r.checkPlaces(call, p); err != nil || !p.Flow.ChangesPages(r.Dispatcher.Specs()) {
+	if err = cmp.Or(p.moveTo(in.Origin), r.takeOptions(call, &p, in.options)); err != nil {
+		return p, err
+	}
+	p.Caller, p.Timeout = call.Caller, cmp.Or(call.Timeout, action.DefaultTimeout)
+	changesPages := false
+	for _, flow := range p.flows() {
+		values := map[bool]workflow.Values{true: p.Values, false: flow.Examples()}[flow == p.Flow]
+		if err = flow.CheckSteps(call, values); err != nil {
+			return p, err
+		}
+		p.Caller, changesPages = flow.RightsFor(p.Caller), changesPages || flow.ChangesPages(r.Dispatcher.Specs())
+	}
+	if err = r.checkPlaces(call, p); err != nil || !changesPages {
 		return p, err
 	}
 	// Asked now, the person's answer lets a front end simply repeat the call.
@@ -80,15 +99,48 @@ func (r *Replays) prepare(call *action.Call, in Request) (p plan, err error) {
 	return p, r.Policy.Require(p.Caller, call.URL, policy.Input)
 }
 
+// moveTo also moves the called workflows that start on the same site.
+func (p plan) moveTo(origin string) error {
+	site := policy.Domain(p.Flow.Start())
+	for _, flow := range p.flows() {
+		if origin != "" && (flow == p.Flow || site != "" && policy.Domain(flow.Start()) == site) {
+			if err := flow.MoveTo(policy.Complete(origin)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Replays) takeOptions(call *action.Call, p *plan, given options) (err error) {
+	p.options = given
+	p.Notify = given.Notify && call.Caller.Role == action.Owner
+	if p.Append = given.Append && given.Output != ""; given.Output != "" {
+		p.Output, err = r.Policy.FileToWrite(call.Caller, given.Output)
+		err = cmp.Or(table.CheckPath(given.Output), err)
+	}
+	if given.Dry {
+		err = cmp.Or(err, checkDry(p.Flow))
+	}
+	return err
+}
+
 // checkPlaces refuses the addresses and files that the steps may not use, and gives the call the first address.
 func (r *Replays) checkPlaces(call *action.Call, p plan) (err error) {
 	for _, step := range p.Flow.Steps {
 		spec, _ := action.Lookup(r.Dispatcher.Specs(), step.Action)
-		if spec == nil {
+		if spec == nil || step.Calls() {
 			continue
+		}
+		if step.Download != nil && step.Download.Folder != "" {
+			_, refused := r.Policy.FileToWrite(p.Caller, step.Download.Folder)
+			err = cmp.Or(err, refused)
 		}
 		action.Visit(spec.Params, p.Values.Params(step.Params), func(field action.Field, value string) {
 			var refused error
+			if strings.HasPrefix(value, "{{") || field.Path && workflow.HasPlaceholder(value) {
+				return // Only the run can know it, and its step is checked as any call is.
+			}
 			if field.URL {
 				value, refused = r.Policy.Address(p.Caller, value)
 				call.URL = cmp.Or(call.URL, value)

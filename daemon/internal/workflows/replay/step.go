@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -33,8 +34,9 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 
 func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step := p.Flow.Steps[index]
-	if !sent {
+	if p.wasPassed = false; !sent {
 		if sent, err := p.attempt(ctx, call, step, told); !sent {
+			p.wasPassed = true
 			return err
 		}
 	}
@@ -49,6 +51,9 @@ func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sen
 	if err := p.doubt(step, p.verify(ctx, call, step, reply)); err != nil {
 		return err
 	}
+	if step.Download != nil {
+		return p.keepDownload(ctx, call, step)
+	}
 	return p.keep(step, reply)
 }
 
@@ -59,7 +64,9 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 		if params == nil {
 			return false, err
 		}
-		p.watchWrites(step)
+		if p.watchWrites(step); p.engines[p.tabID(step.Tab)] != nil {
+			p.downloads = p.engines[p.tabID(step.Tab)].Downloads()
+		}
 		reply, err := p.send(ctx, call, step, params)
 		if err != nil {
 			return false, err
@@ -124,7 +131,7 @@ func (p *Player) isWorthRetrying(ctx context.Context, call *action.Call, step wo
 	if !slices.Contains([]action.Code{action.RefStale, action.NotInteractable, action.NotFound}, code) || step.Action == "navigate" {
 		return false
 	}
-	now, err := p.look(ctx, call, step.Tab, nil, nil)
+	now, err := p.look(ctx, call, step.Tab)
 	return err == nil && (now.Busy || code != action.NotFound && attempt < 3) && pause(ctx) == nil
 }
 
@@ -138,7 +145,8 @@ func (p *Player) send(ctx context.Context, call *action.Call, step workflow.Step
 			params["max_tokens"] = 400
 		}
 	}
-	if err != nil || spec.Effect == action.ChangesPage && !onlySets(step) {
+	// Opening a row sends nothing, so after a restart the row is simply begun again.
+	if err != nil || spec.Effect == action.ChangesPage && !onlySets(step) && (p.row() == nil || !step.LeadsOn || !isHarmless(step)) {
 		if err := p.markSent(); err != nil {
 			return action.Reply{}, err
 		}
@@ -209,10 +217,17 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 	}
 	var output any = reply.Text
 	if action.Fold(step.Action) == "extract" {
-		var got engine.Extracted
-		_ = json.Unmarshal(reply.Result, &got)
-		if output = got.Text; isSet(step, "list") {
-			output = append([][]string{}, got.Rows...)
+		got, _ := decode[struct {
+			Text     string
+			Headings []string
+			Rows     [][]string
+		}](reply)
+		if output = got.Text; isSet(step, "list") || got.Rows != nil {
+			output, p.Headings = append([][]string{}, got.Rows...), maps.Clone(p.Headings)
+			if p.Headings == nil {
+				p.Headings = map[string][]string{}
+			}
+			p.Headings[step.Returns] = got.Headings
 		}
 	}
 	if text, isText := output.(string); isText && len(step.Between) == 2 {
@@ -221,10 +236,7 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 			return unsure("The text is %.200q, so it is not clear which part of it is meant.", text)
 		}
 	}
-	if p.Outputs == nil {
-		p.Outputs = map[string]any{}
-	}
-	p.Outputs[step.Returns] = output
+	p.output(step.Returns, output)
 	return p.Save(p.Position)
 }
 

@@ -68,7 +68,7 @@ func (s *Stepper) With(ctx context.Context, call *action.Call, tab int, use func
 
 // Look surveys a page.
 func (s *Stepper) Look(ctx context.Context, call *action.Call, tab int) (engine.Survey, error) {
-	now, err := s.p.look(ctx, call, tab, nil, nil)
+	now, err := s.p.look(ctx, call, tab)
 	return now.Survey, err
 }
 
@@ -102,7 +102,7 @@ func (s *Stepper) Verify(ctx context.Context, call *action.Call, step workflow.S
 
 // Check waits until checks hold on a page as it stands.
 func (s *Stepper) Check(ctx context.Context, call *action.Call, step workflow.Step) error {
-	now, err := s.p.look(ctx, call, step.Tab, nil, nil)
+	now, err := s.p.look(ctx, call, step.Tab)
 	if err != nil {
 		return err
 	}

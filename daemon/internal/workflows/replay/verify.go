@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -32,7 +32,8 @@ type evidence struct {
 	// news are the lines that the step has brought up, passing ones too.
 	news []string
 	// values are the run's own, which are no words of the page's.
-	values []match.Value
+	values        []match.Value
+	rowHasChanged bool
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
 	// alerted are the messages of the page's alerts.
@@ -104,6 +105,14 @@ func isBeyondSurvey(c workflow.Check, page engine.Survey) bool {
 }
 
 func (e *evidence) holds(c workflow.Check) bool {
+	if c.Compares() {
+		holds, err := c.Compare(table.Notation{})
+		return holds && err == nil
+	}
+	return e.isSo(c) != c.Not
+}
+
+func (e *evidence) isSo(c workflow.Check) bool {
 	var was, is int
 	if strings.HasPrefix(c.Kind, "text_") {
 		was, is = count(e.before, c.Value), count(e.now, c.Value)
@@ -130,6 +139,8 @@ func (e *evidence) holds(c workflow.Check) bool {
 		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
 	case "page_reacts":
 		return !e.report.Unchanged || e.before.Text != e.now.Text
+	case "row_changes":
+		return e.rowHasChanged
 	case "request_succeeds":
 		return e.accepted()
 	case "no_request_fails":
@@ -225,7 +236,7 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 func (p *Player) awaitChecks(
 	ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check, blocked string,
 ) error {
-	for wait := p.patience(time.Now().Add(p.Timeout)); ; {
+	for wait := p.patience(p.deadline()); ; {
 		if err := p.gather(ctx, call, step, e, checks); err != nil {
 			// A popup that closes has done its work.
 			if code := action.AsError(err).Code; code == action.TabClosed && step.Tab > 0 {
@@ -281,11 +292,14 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
 			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL)
 		})
-		return e.countVisible(ctx, page, checks)
+		if slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Kind == "row_changes" }) {
+			e.rowHasChanged, err = p.hasRowChanged(ctx, page)
+		}
+		return cmp.Or(err, e.countVisible(ctx, page, checks))
 	})
 	// What a step brings up in a tab that it opens is its effect too.
 	if p.FindPopups(); err == nil && p.tabID(step.Tab+1) != p.tabID(step.Tab) {
-		if opened, unread := p.look(ctx, call, step.Tab+1, nil, nil); unread == nil && slices.ContainsFunc(e.report.Consequences, func(c engine.Consequence) bool { return c.Type == outline.TabChanged }) {
+		if opened, unread := p.look(ctx, call, step.Tab+1); unread == nil && slices.ContainsFunc(e.report.Consequences, func(c engine.Consequence) bool { return c.Type == outline.TabChanged }) {
 			e.now.Text, e.now.Busy = e.now.Text+"\n"+opened.Text, e.now.Busy || opened.Busy
 		}
 	}

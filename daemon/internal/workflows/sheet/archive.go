@@ -32,6 +32,8 @@ var (
 
 // workbook is what is needed to show a sheet's cells.
 type workbook struct {
+	// typed are the columns that [Options.Typed] names.
+	typed map[int]bool
 	// parts are by their names in lower case.
 	parts  map[string]*zip.File
 	sheets []worksheet

@@ -215,3 +215,17 @@ func formatDate(days float64, parts []part, from1904 bool) string {
 	}
 	return shown
 }
+
+// plainFormat shows a date in the one way that cannot be misread, and a number with no groups.
+func plainFormat(format string, number float64) string {
+	if format == "" {
+		return ""
+	}
+	switch parts := sectionsOf(format)[0]; {
+	case has(parts, "d") && has(parts, "h") && number != math.Trunc(number):
+		return "yyyy-mm-dd hh:mm"
+	case has(parts, "d"):
+		return "yyyy-mm-dd"
+	}
+	return strings.NewReplacer("#,##0", "0", "#,###", "#").Replace(format)
+}

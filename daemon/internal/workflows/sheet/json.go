@@ -97,9 +97,10 @@ func RowOf(record any, line int) (Row, error) {
 				encoded, _ := json.Marshal(members[key]) // It came from JSON.
 				text = string(encoded)
 			}
-			if members[key] != nil {
-				row.Header, row.Cells = append(row.Header, prefix+key), append(row.Cells, text)
+			if members[key] == nil {
+				text = ""
 			}
+			row.Header, row.Cells = append(row.Header, prefix+key), append(row.Cells, text)
 		}
 	}
 	for _, key := range []string{"vars", "variables"} {

@@ -130,6 +130,8 @@ func (w *workbook) shown(cell rawCell) string {
 		return strings.TrimSuffix(strings.TrimSuffix(value, "Z"), "T00:00:00")
 	case kind != "" && kind != "n" || err != nil:
 		return value
+	case cell.style >= 0 && cell.style < len(w.formats) && w.typed[cell.column]:
+		return formatNumber(number, plainFormat(w.formats[cell.style], number), w.from1904)
 	case cell.style >= 0 && cell.style < len(w.formats):
 		return formatNumber(number, w.formats[cell.style], w.from1904)
 	default:

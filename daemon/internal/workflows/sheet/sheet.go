@@ -1,4 +1,4 @@
-// Package sheet reads tables as people really save them, and writes cells that stay text.
+// Package sheet reads tables as people really save them.
 package sheet
 
 import (
@@ -41,6 +41,8 @@ type Row struct {
 type Options struct {
 	// Headings are the names by which a header is known among titles and notes.
 	Headings []string
+	// Typed are those of them under which a workbook's real dates and numbers are given plainly, and not as it shows them.
+	Typed []string
 	// Sheet names one of a workbook's.
 	Sheet string
 	// Encoding is that of a text file which is not Unicode.

@@ -19,11 +19,13 @@ func readWorkbook(data []byte, o Options, each func(Row) error) error {
 		return err
 	}
 	t, places, wanted := table{header: header.cells, each: each}, map[int]int{}, map[int]string{}
+	book.typed = map[int]bool{}
 	for at, column := range header.columns {
 		places[column] = at
 		if o.wants(header.cells[at]) {
 			wanted[column] = header.cells[at]
 		}
+		book.typed[column] = Options{Headings: o.Typed}.wants(header.cells[at])
 	}
 	book.merged, book.text = nil, 0
 	err = book.rows(chosen, func(row sparseRow) (bool, error) {

@@ -176,6 +176,10 @@ func (ts *Tasks) startWorkflow(ctx context.Context, call *action.Call, in workfl
 	if err == nil && in.Origin != "" {
 		err = flow.MoveTo(in.Origin)
 	}
+	if err == nil && slices.ContainsFunc(flow.Steps, func(step workflow.Step) bool { return step.IsBlock() || step.Calls() }) {
+		err = action.Errorf(action.BadRequest, "%s has a loop, a condition or a call, and a plan is a straight line.", flow.Name).
+			WithHint("Use run_workflow.")
+	}
 	if err == nil {
 		err = flow.CheckSteps(call, values)
 	}

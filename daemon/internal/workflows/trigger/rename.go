@@ -58,8 +58,12 @@ func (t *Triggers) rename(ctx context.Context, call *action.Call, in renameInput
 	}
 	w.Name = in.To
 	moves := []func() error{
-		func() error { return t.Library.Save(w, "Renamed from “"+old+"”") },
-		func() error { return t.Bulk.RenameSentRows(old, in.To) },
+		func() error {
+			return cmp.Or(t.Library.CopyHistory(old, in.To), t.Library.Save(w, "Renamed from “"+old+"”"))
+		},
+		func() error {
+			return cmp.Or(t.Bulk.RenameSentRows(old, in.To), t.Replays.RenameFinishedRows(old, in.To))
+		},
 		func() error { return call.Step(ctx, "delete_workflow", map[string]any{"name": old}).Err() },
 	}
 	// Names that differ only in case are one file, so the old one must go first.

@@ -9,8 +9,10 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/replay"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/schema"
 )
 
 const (
@@ -24,11 +26,14 @@ type Executor func(context.Context, action.Caller, action.Request) action.Reply
 
 // Schedule says when a workflow runs by itself, by this computer's clock.
 type Schedule struct {
-	Every string         `json:"every" enum:"hour,day,weekday,week,never"`
-	At    string         `json:"at,omitempty" doc:"The time, such as 09:30. For every hour only its minutes count."`
-	On    string         `json:"on,omitempty" enum:"monday,tuesday,wednesday,thursday,friday,saturday,sunday" doc:"For every week."`
-	Vars  map[string]any `json:"vars,omitempty" is:"secret"`
-	Next  time.Time      `json:"next,omitzero" doc:"When it runs next. It is worked out, and need not be given."`
+	Every   string         `json:"every" enum:"hour,day,weekday,week,never"`
+	At      string         `json:"at,omitempty" doc:"The time, such as 09:30. For every hour only its minutes count."`
+	On      string         `json:"on,omitempty" enum:"monday,tuesday,wednesday,thursday,friday,saturday,sunday" doc:"For every week."`
+	Vars    map[string]any `json:"vars,omitempty" is:"secret"`
+	OnlyNew *bool          `json:"only_new,omitempty" doc:"Skip the rows that earlier runs finished; true by default."`
+	Output  string         `json:"output,omitempty" doc:"Add each run's results to this .csv, .xlsx or .json file." is:"path"`
+	Notify  bool           `json:"notify,omitempty" doc:"Show a notification when something is new or changed."`
+	Next    time.Time      `json:"next,omitzero" doc:"When it runs next. It is worked out, and need not be given."`
 }
 
 type scheduleInput struct {
@@ -84,6 +89,11 @@ func (t *Triggers) schedule(_ context.Context, call *action.Call, in scheduleInp
 		if w.Variable(name).Secret || t.Policy.IsSecret(value) {
 			return nil, action.Errorf(action.BadRequest, "A schedule keeps its values in the clear, so it cannot take %s.", name).
 				WithHint("Keep it as a secret of that name, and leave it out here.")
+		}
+	}
+	if in.Output != "" {
+		if err := table.CheckPath(in.Output); err != nil {
+			return nil, err
 		}
 	}
 	if in.Next, err = in.after(time.Now()); err != nil {
@@ -173,9 +183,28 @@ func (t *Triggers) startScheduled(ctx context.Context, settings Settings, execut
 	for _, h := range unsettled[:max(0, len(unsettled)+1-maxUnsettled)] {
 		h.Stop(ctx, "It made room for later runs of its schedule.")
 	}
-	params := map[string]any{"name": settings.Name, "vars": settings.Schedule.Vars, "wait": 0}
+	due := settings.Schedule
+	params := map[string]any{
+		"name": settings.Name, "vars": due.Vars, "wait": 0, "only_new": due.OnlyNew == nil || *due.OnlyNew, "notify": due.Notify,
+	}
+	if due.Output != "" {
+		params["output"], params["append"] = due.Output, true
+	}
 	reply := execute(ctx, caller, action.Request{Action: "run_workflow", Params: params})
 	if reply.Error != nil && reply.Result == nil {
 		leaveOut(reply.Error.Code, reply.Error.Message+" "+reply.Error.Hint)
 	}
+}
+
+// Export gives a workflow as its file holds it, with its exact name. Its schedule goes with it, for the person to switch on.
+func (t *Triggers) Export(name string) (exactName string, file []byte, err error) {
+	w, err := t.Library.Load(name)
+	if err != nil {
+		return "", nil, err
+	}
+	if own := t.settingsOf(w.Name).Schedule; own != nil {
+		own.Next = time.Time{}
+		w.Schedule = schema.Encode(own)
+	}
+	return w.Name, w.Encode(), nil
 }

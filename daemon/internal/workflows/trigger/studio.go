@@ -2,6 +2,7 @@ package trigger
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"architect-tool/action"
@@ -48,7 +49,7 @@ func (t *Triggers) overview(context.Context, *action.Call, action.None) (*overvi
 		settings := t.settingsOf(summary.Name)
 		one := entry{Summary: summary, Pinned: settings.Pinned, Tool: toolName(summary.Name), Schedule: settings.Schedule}
 		one.Repairs = settings.Repairs
-		if runs := t.runsOf(summary.Name); len(runs) > 0 {
+		if runs := slices.DeleteFunc(t.runsOf(summary.Name), func(r run.Run) bool { return r.Rows != nil && r.Rows.Dry }); len(runs) > 0 {
 			one.LastRun = &runs[0]
 		}
 		all.Workflows = append(all.Workflows, one)

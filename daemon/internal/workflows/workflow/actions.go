@@ -30,14 +30,14 @@ type Summary struct {
 	line, start string
 }
 
-type listing struct {
+type summaries struct {
 	Workflows []Summary `json:"workflows"`
 
 	none string
 }
 
 // Text gives full lines while they fit a reply, and then names alone.
-func (l *listing) Text() string {
+func (l *summaries) Text() string {
 	var lines, rest []string
 	size := 0
 	for _, w := range l.Workflows {
@@ -85,7 +85,14 @@ type Shown struct {
 func (s *Shown) Text() string {
 	lines := []string{strings.TrimSpace(s.Workflow.Signature() + " " + s.Workflow.Description)}
 	for i, sentence := range s.Sentences {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, sentence.Text))
+		indent := strings.Repeat("  ", sentence.Depth)
+		if sentence.Otherwise {
+			lines = append(lines, indent[2:]+"Otherwise:")
+		}
+		lines = append(lines, fmt.Sprintf("%s%d. %s", indent, i+1, sentence.Text))
+		if sentence.CanLoop && !slices.ContainsFunc(s.Sentences[:i], func(earlier Sentence) bool { return earlier.CanLoop }) {
+			lines[len(lines)-1] += " (make_loop does it for every row)"
+		}
 		if sentence.Question != "" {
 			lines = append(lines, "   Ask the person, for answer_question: "+sentence.Question)
 		}
@@ -147,8 +154,8 @@ func (l *Library) Actions() []action.Action {
 	return []action.Action{
 		list,
 		action.New(spec("list_presets", action.Reads, "The built-in workflows, for run_workflow: searches, articles and chats."),
-			func(context.Context, *action.Call, action.None) (*listing, error) {
-				return &listing{l.presetSummaries(), "The person's own workflows replace them all; list_workflows lists those."}, nil
+			func(context.Context, *action.Call, action.None) (*summaries, error) {
+				return &summaries{l.presetSummaries(), "The person's own workflows replace them all; list_workflows lists those."}, nil
 			}),
 		action.New(spec("recommend_workflows", action.Reads, "The workflows for the current site, nearest page first. It runs nothing."), l.recommend),
 		get,
@@ -158,6 +165,7 @@ func (l *Library) Actions() []action.Action {
 		get.Preset(action.Preset{Name: "script_show", Command: "script show", Group: "bulk", Summary: "A script, as get_workflow gives it."}),
 		action.New(spec("save_workflow", action.Manages, "Save or import a workflow. The version that it replaces is kept."), l.put),
 		action.New(spec("make_variable", action.Manages, "Turn the text that a step picked, such as a row's, into a variable."), l.vary),
+		action.New(spec("make_loop", action.Manages, "Have a workflow do for every row of a list what was shown on one."), l.loop),
 		action.New(spec("answer_question", action.Manages, "Answer what a demonstration could not tell of a step."), l.answer),
 		action.New(spec("undo_workflow", action.Manages, "Take back a workflow's last change, what it learned, or its deletion."),
 			func(_ context.Context, call *action.Call, in Named) (*Shown, error) {
@@ -183,15 +191,15 @@ func (l *Library) Actions() []action.Action {
 	}
 }
 
-func (l *Library) list(context.Context, *action.Call, action.None) (*listing, error) {
-	return &listing{l.Summaries(), "There are no workflows yet. observe_start lets the person show one."}, nil
+func (l *Library) list(context.Context, *action.Call, action.None) (*summaries, error) {
+	return &summaries{l.Summaries(), "There are no workflows yet. observe_start lets the person show one."}, nil
 }
 
-func (l *Library) recommend(_ context.Context, call *action.Call, in siteInput) (*listing, error) {
+func (l *Library) recommend(_ context.Context, call *action.Call, in siteInput) (*summaries, error) {
 	address := cmp.Or(in.URL, session.Of(call).Address())
 	site, err := policy.ParseDomain(address)
 	if err != nil {
-		return &listing{[]Summary{}, "No site is open. list_workflows lists them all."}, nil
+		return &summaries{[]Summary{}, "No site is open. list_workflows lists them all."}, nil
 	}
 	bare := func(site string) string { return strings.TrimPrefix(site, "www.") }
 	shared := func(w Summary) (n int) {
@@ -202,7 +210,7 @@ func (l *Library) recommend(_ context.Context, call *action.Call, in siteInput) 
 	}
 	fitting := slices.DeleteFunc(append(l.Summaries(), l.presetSummaries()...), func(w Summary) bool { return bare(w.Site) != bare(site) })
 	slices.SortStableFunc(fitting, func(a, b Summary) int { return shared(b) - shared(a) })
-	return &listing{fitting, "There is no workflow for " + site + "."}, nil
+	return &summaries{fitting, "There is no workflow for " + site + "."}, nil
 }
 
 type gotten struct {
@@ -243,7 +251,10 @@ func (l *Library) put(_ context.Context, call *action.Call, in saveInput) (*Show
 	if err != nil {
 		return nil, err
 	}
-	note := "Edited"
+	note := "Written"
+	if old, err := l.Load(cmp.Or(in.Name, w.Name)); err == nil {
+		note = w.changeFrom(old)
+	}
 	if w.Name, call.Target = cmp.Or(in.Name, w.Name), cmp.Or(in.Name, w.Name); in.Path+in.Import != "" {
 		w.Author, note = Imported, "Imported"
 		// An import takes a free name, unless it was given one.
@@ -252,7 +263,8 @@ func (l *Library) put(_ context.Context, call *action.Call, in saveInput) (*Show
 		}
 	}
 	w.SignedBy(call.Caller)
-	if err := cmp.Or(l.MayChange(call.Caller, w.Name), w.CheckSteps(call, w.examples())); err != nil {
+	_, uncallable := l.Callees(w)
+	if err := cmp.Or(l.MayChange(call.Caller, w.Name), w.CheckSteps(call, w.Examples()), uncallable); err != nil {
 		return nil, err
 	}
 	return l.shown(w, l.Save(w, note))
@@ -312,7 +324,8 @@ func (w *Workflow) SignedBy(caller action.Caller) {
 	}
 }
 
-func (w *Workflow) examples() Values {
+// Examples are values with which the steps can be checked.
+func (w *Workflow) Examples() Values {
 	values := Values{}
 	for _, variable := range w.Variables {
 		values[variable.Name] = cmp.Or(variable.Example, "1")
@@ -321,12 +334,15 @@ func (w *Workflow) examples() Values {
 }
 
 // unfit are actions that start or steer runs, and so cannot be part of one.
-var unfit = []string{"run_workflow", "resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop", "start_workflow", "run_planned_step"}
+var unfit = []string{"resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop", "start_workflow", "run_planned_step"}
 
 // CheckSteps finds the faults of the steps that can be known without running them.
 func (w *Workflow) CheckSteps(call *action.Call, values Values) error {
 	for i, step := range w.Steps {
-		params := values.Params(step.Params)
+		if step.IsBlock() || step.Calls() {
+			continue
+		}
+		params := w.withStandIns(values, step).Params(step.Params)
 		if step.Target != nil && step.Target.Kind != "dialog" {
 			params["selector"] = "@e1"
 		}
@@ -342,4 +358,16 @@ func (w *Workflow) CheckSteps(call *action.Call, values Values) error {
 		}
 	}
 	return nil
+}
+
+// withStandIns adds a value for each variable that only a run can know.
+func (w *Workflow) withStandIns(values Values, step Step) Values {
+	all := Values{}
+	for _, name := range step.Placeholders() {
+		if w.Variable(name) == nil && !IsStoredSecret(name) {
+			all[name] = "1"
+		}
+	}
+	maps.Copy(all, values)
+	return all
 }

@@ -105,7 +105,7 @@ func (v Values) Check(check Check) Check {
 		language = selector
 	}
 	filled := v.fill(check.Value, language)
-	check.Value, check.Data = filled, filled != check.Value
+	check.Value, check.Of, check.Data = filled, v.Text(check.Of), filled != check.Value || check.Kind == "row_changes"
 	return check
 }
 

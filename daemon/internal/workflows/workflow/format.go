@@ -3,6 +3,7 @@ package workflow
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,7 +42,9 @@ type Workflow struct {
 	Author      string     `json:"author,omitempty" enum:"person,agent,imported" doc:"Steps that are not the person's run with an agent's rights."`
 	Note        string     `json:"note,omitempty" doc:"What made this version."`
 	Variables   []Variable `json:"variables,omitempty"`
-	Steps       []Step     `json:"steps"`
+	Steps       Steps      `json:"steps"`
+	// Schedule starts nothing. Studio offers it when the person switches one on.
+	Schedule json.RawMessage `json:"schedule,omitempty" doc:"The one that it had where it was exported."`
 }
 
 // Variable is a value that each run supplies.
@@ -53,11 +56,13 @@ type Variable struct {
 	Label   string  `json:"label,omitempty" doc:"What the page calls it."`
 	Kind    string  `json:"kind,omitempty" enum:"number,date,choice" doc:"What its control takes, if that is not any text."`
 	File    bool    `json:"file,omitempty" doc:"It is the path of a file."`
+	// Options may have changed since, so a value need not be among them.
+	Options []string `json:"options,omitempty" doc:"What its list offered."`
 }
 
-// Step is one action.
+// Step is one action, a loop or a condition.
 type Step struct {
-	Action string         `json:"action" alias:"name"`
+	Action string         `json:"action,omitempty" alias:"name"`
 	Params map[string]any `json:"params,omitempty" alias:"arguments"`
 	// Target gives the action its selector, and To the goal of a drag.
 	Target *match.Target `json:"target,omitempty"`
@@ -76,12 +81,29 @@ type Step struct {
 	LeadsOn  bool      `json:"leads_on,omitempty" doc:"It is a press that only brought up what is used next, so it needs less proof."`
 	SignsIn  bool      `json:"signs_in,omitempty" doc:"It is passed over where the browser is signed in already."`
 	Question *Question `json:"question,omitempty" doc:"What the demonstration could not tell."`
+	Download *Download `json:"download,omitempty" doc:"It is done only when a file has come."`
+
+	ForEach *Loop  `json:"for_each,omitempty" doc:"Do its steps for each row of a list."`
+	If      *Check `json:"if,omitempty" doc:"Do its steps if this holds, and otherwise those of else."`
+	// Body and Else are filled only in a file. In [Steps] they follow the step, one level deeper.
+	Body   []any `json:"steps,omitempty"`
+	Else   []any `json:"else,omitempty"`
+	Depth  int   `json:"-"`
+	InElse bool  `json:"-"`
+}
+
+// Download says where the file of a step goes.
+type Download struct {
+	Name   string `json:"name,omitempty" doc:"It may have variables. The file keeps its ending."`
+	Folder string `json:"folder,omitempty"`
 }
 
 // Check is something that must come to hold after a step.
 type Check struct {
-	Kind  string `json:"kind" alias:"type" enum:"url_includes,url_equals,title_includes,text_present,text_absent,text_appears,text_disappears,locator_visible,locator_hidden,interactive_count_at_least,confirmation,page_reacts,request_succeeds,no_request_fails"`
+	Kind  string `json:"kind" alias:"type" enum:"url_includes,url_equals,title_includes,text_present,text_absent,text_appears,text_disappears,locator_visible,locator_hidden,interactive_count_at_least,confirmation,page_reacts,request_succeeds,no_request_fails,row_changes,equals,contains,more,less,before,after"`
 	Value string `json:"value,omitempty" alias:"text,url,title,selector,locator,count"`
+	Of    string `json:"of,omitempty" doc:"What is compared with the value, such as {{row.status}}." alias:"left,subject"`
+	Not   bool   `json:"not,omitempty" doc:"It holds where it otherwise would not."`
 	Sign  bool   `json:"sign,omitempty" doc:"Of a step's signs, one is enough."`
 	By    int    `json:"by,omitempty" doc:"For text_disappears: how many times it must go, unless none is left."`
 	// Data says that the value came from a variable.
@@ -145,6 +167,9 @@ func FromObject(given map[string]any) (*Workflow, error) {
 			}
 		}
 	}
+	if nesting(given["steps"]) > deepest {
+		return nil, fmt.Errorf("its loops and conditions are nested more than %d deep", deepest)
+	}
 	w, err := action.Decode[Workflow](given)
 	if err != nil {
 		return nil, err
@@ -170,52 +195,80 @@ func (w *Workflow) validate() error {
 			return fmt.Errorf("the variable %s is a secret, and so can have no example or default", variable.Name)
 		}
 	}
-	for i, step := range w.Steps {
-		if err := w.validateStep(step, w.Steps[:i]); err != nil {
+	for i := range w.Steps {
+		if err := cmp.Or(w.Steps.validateShape(i), w.Steps[i].validate(), w.validatePlaceholders(i)); err != nil {
 			return fmt.Errorf("step %d %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func (w *Workflow) validateStep(step Step, earlier []Step) error {
-	if len(step.Between) != 0 && len(step.Between) != 2 {
+func (s Step) validate() error {
+	switch {
+	case len(s.Between) != 0 && len(s.Between) != 2:
 		return errors.New("has a between that is not two texts")
-	}
-	if slices.ContainsFunc(step.Outcomes, func(o Outcome) bool { return !o.IsUsable() }) {
+	case slices.ContainsFunc(s.Outcomes, func(o Outcome) bool { return !o.IsUsable() }):
 		return errors.New("has an outcome that says an empty text")
-	}
-	if step.Tab < 0 {
+	case s.Tab < 0:
 		return errors.New("has a tab below 0")
+	case s.Download != nil && HasPlaceholder(s.Download.Folder):
+		return errors.New("has a variable in the folder of its download; only the name may have one")
 	}
-	for _, check := range step.Expect {
-		if check.Value == "" && !slices.Contains([]string{"confirmation", "page_reacts", "request_succeeds", "no_request_fails"}, check.Kind) {
-			return fmt.Errorf("has a check %s with no value", check.Kind)
-		}
-		if strings.HasPrefix(check.Kind, "locator_") && strings.HasPrefix(check.Value, "@") {
-			return fmt.Errorf("checks the ref %.20s, which means nothing on a later page; use a selector", check.Value)
+	for _, check := range s.checks() {
+		if err := check.validate(); err != nil {
+			return err
 		}
 	}
-	return w.validatePlaceholders(step, earlier)
+	return nil
 }
 
-func (w *Workflow) validatePlaceholders(step Step, earlier []Step) (err error) {
-	declared := func(key, text string) string {
+// checks are those that follow a step, and its condition.
+func (s Step) checks() []Check {
+	if s.If == nil {
+		return s.Expect
+	}
+	return append(slices.Clone(s.Expect), *s.If)
+}
+
+var valueless = []string{"confirmation", "page_reacts", "request_succeeds", "no_request_fails", "row_changes"}
+
+func (c Check) validate() error {
+	switch {
+	case c.Compares() && !HasPlaceholder(c.Of):
+		return fmt.Errorf(`has a check %s that compares nothing; give it one such as "of": "{{total}}"`, c.Kind)
+	case c.Value == "" && c.Kind != "equals" && !slices.Contains(valueless, c.Kind):
+		return fmt.Errorf("has a check %s with no value", c.Kind)
+	case strings.HasPrefix(c.Kind, "locator_") && strings.HasPrefix(c.Value, "@"):
+		return fmt.Errorf("checks the ref %.20s, which means nothing on a later page; use a selector", c.Value)
+	}
+	return nil
+}
+
+func (w *Workflow) validatePlaceholders(index int) (err error) {
+	step := w.Steps[index]
+	declared := func(isKept bool, key, text string) {
 		for _, name := range placeholdersIn(text) {
 			variable := w.Variable(name)
-			if variable == nil && !IsStoredSecret(name) && !isReturned(name, earlier) {
+			if variable == nil && !IsStoredSecret(name) && !isReturned(name, w.Steps[:index]) && !w.Steps.isOfRow(name, index) {
 				err = fmt.Errorf("uses {{%.64s}}, which is not among the variables", name)
-			} else if variable != nil && variable.Secret && syntaxOf(key) != plain {
+			} else if variable != nil && variable.Secret && isKept {
 				err = fmt.Errorf("puts the secret {{%s}} in its %s, where it would be kept or shown", name, key)
 			}
 		}
-		return text
 	}
-	mapTexts(step.Params, "", declared)
-	for _, check := range step.Expect {
-		if strings.HasPrefix(check.Value, "{{") {
-			declared("", check.Value)
+	mapTexts(step.Params, "", func(key, text string) string {
+		declared(syntaxOf(key) != plain, key, text)
+		return text
+	})
+	for _, check := range step.checks() {
+		if check.Compares() {
+			declared(true, "check", check.Of+check.Value)
+		} else if strings.HasPrefix(check.Value, "{{") {
+			declared(false, "", check.Value)
 		}
+	}
+	if step.Download != nil {
+		declared(true, "file's name", step.Download.Name)
 	}
 	return err
 }

@@ -119,15 +119,6 @@ func (w *Workflow) Encode() []byte {
 	return []byte(out.String())
 }
 
-// Export gives a workflow as its file holds it, with its exact name.
-func (l *Library) Export(name string) (exactName string, file []byte, err error) {
-	w, err := l.Load(name)
-	if err != nil {
-		return "", nil, err
-	}
-	return w.Name, w.Encode(), nil
-}
-
 // Save writes a workflow, and keeps the version that it replaces. note says what made this one.
 func (l *Library) Save(w *Workflow, note string) error {
 	l.mu.Lock()
@@ -224,6 +215,31 @@ func (l *Library) shelve(name string) error {
 		}
 	}
 	return home.WriteFile(path, data)
+}
+
+// CopyHistory gives a new name all the versions of a workflow, the present one too, in the place of any that it had.
+func (l *Library) CopyHistory(old, name string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if strings.EqualFold(old, name) {
+		return nil
+	}
+	folder := l.Home.Path("scripts", historyFolder, strings.ToLower(name))
+	err := cmp.Or(os.RemoveAll(folder), os.MkdirAll(folder, 0o700))
+	for i, path := range append(l.versions(old), l.path(old)) {
+		err = cmp.Or(err, copyVersion(path, filepath.Join(folder, fmt.Sprintf("%06d.json", i+1))))
+	}
+	return err
+}
+
+// copyVersion keeps the time, which says when it was replaced.
+func copyVersion(from, to string) error {
+	data, unread := os.ReadFile(from)
+	info, unseen := os.Stat(from)
+	if err := cmp.Or(unread, unseen); err != nil {
+		return err
+	}
+	return cmp.Or(home.WriteFile(to, data), os.Chtimes(to, time.Time{}, info.ModTime()))
 }
 
 func isAgents(path string) bool {

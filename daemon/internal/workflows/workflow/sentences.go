@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/match"
 )
 
@@ -16,7 +17,10 @@ type Sentence struct {
 	Picked string   `json:"picked,omitempty" doc:"The text in it that make_variable would turn into a variable."`
 	Others []string `json:"others,omitempty" doc:"Other texts of its row, which could name the record instead."`
 	// Question is open until answer_question settles it.
-	Question string `json:"question,omitempty" doc:"What the demonstration could not tell of it."`
+	Question  string `json:"question,omitempty" doc:"What the demonstration could not tell of it."`
+	Depth     int    `json:"depth,omitempty" doc:"How many loops and conditions it is in."`
+	Otherwise bool   `json:"otherwise,omitempty" doc:"It is the first step of an else."`
+	CanLoop   bool   `json:"can_loop,omitempty" doc:"It picked a row of a list, so make_loop can begin at it."`
 }
 
 // Sentences are all the steps in plain words.
@@ -24,6 +28,8 @@ func (w *Workflow) Sentences() []Sentence {
 	sentences := make([]Sentence, len(w.Steps))
 	for i, step := range w.Steps {
 		sentences[i].Text, sentences[i].Question = step.Sentence(), w.Ask(step)
+		sentences[i].Depth, sentences[i].CanLoop = step.Depth, w.Steps.CanLoop(i)
+		sentences[i].Otherwise = step.InElse && w.Steps.Branch(w.Steps.Parent(i), false) == i
 		if step.Target != nil && step.Target.Picked() != "" {
 			sentences[i].Picked, sentences[i].Others = step.Target.Picked(), step.Target.Texts()[1:]
 		}
@@ -82,6 +88,45 @@ func phrase(t *match.Target, selector any) string {
 
 // Sentence is the step in plain words.
 func (s Step) Sentence() string {
+	switch {
+	case s.ForEach != nil:
+		return s.ForEach.sentence()
+	case s.If != nil:
+		return "If " + s.If.Sentence()
+	case s.Calls():
+		return "Run the workflow " + quoted(s.Callee())
+	case s.Download != nil:
+		return s.deed() + s.Download.clause()
+	}
+	return s.deed()
+}
+
+func (l Loop) sentence() string {
+	text := "For each row of the list"
+	if source, _ := l.Source(nil); source.Selector != nil {
+		text = "For each row of " + quoted(source.Selector.String())
+	}
+	if l.Next != "" {
+		text += map[bool]string{true: ", scrolling to its end", false: ", on all its pages"}[l.Next == listing.Scroll]
+	}
+	if l.Limit > 0 {
+		text += fmt.Sprintf(", up to %d", l.Limit)
+	}
+	return text
+}
+
+func (d Download) clause() string {
+	text := ", and save the file"
+	if d.Name != "" {
+		text += " as " + quoted(d.Name)
+	}
+	if d.Folder != "" {
+		text += " in " + quoted(d.Folder)
+	}
+	return text
+}
+
+func (s Step) deed() string {
 	p, it := s.Params, phrase(s.Target, s.Params["selector"])
 	text := func(key string) string {
 		if list, ok := p[key].([]any); ok {
@@ -141,12 +186,23 @@ var checkWords = map[string]string{
 	"url_includes": "the address has %s", "url_equals": "the address is %s", "title_includes": "the title has %s", "text_present": "the page shows %s",
 	"text_absent": "the page no longer shows %s", "text_appears": "%s appears", "text_disappears": "%s goes away", "locator_visible": "%s can be seen",
 	"locator_hidden": "%s cannot be seen", "interactive_count_at_least": "there are at least %s controls", "confirmation": "the page confirms it", "page_reacts": "the page reacts",
-	"request_succeeds": "the site accepts it", "no_request_fails": "the site does not refuse it",
+	"request_succeeds": "the site accepts it", "no_request_fails": "the site does not refuse it", "row_changes": "the row changes or goes away",
+	"equals": "is %s", "contains": "has %s in it", "more": "is more than %s", "less": "is less than %s",
+	"before": "is before %s", "after": "is after %s",
 }
 
 // Sentence says what must hold.
 func (c Check) Sentence() string {
-	return strings.Replace(checkWords[c.Kind], "%s", quoted(c.Value), 1)
+	words := checkWords[c.Kind]
+	if c.Not && c.Compares() {
+		words = strings.NewReplacer("is ", "is not ", "has ", "does not have ").Replace(words)
+	} else if c.Not {
+		words = "it is not so that " + words
+	}
+	if words = strings.Replace(words, "%s", quoted(c.Value), 1); c.Compares() {
+		return quoted(c.Of) + " " + words
+	}
+	return words
 }
 
 // Signature is the workflow's name and variables on one line.

@@ -74,6 +74,7 @@ func (s Step) replacing(texts map[string]string) (copied Step) {
 		inQuotes, _ := json.Marshal(text)
 		return inQuotes[1 : len(inQuotes)-1]
 	}), &copied)
+	copied.Depth, copied.InElse = s.Depth, s.InElse
 	return copied
 }
 

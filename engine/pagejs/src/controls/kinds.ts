@@ -1,5 +1,5 @@
 // Recognises each control as one kind. engine/control has a driver for each.
-import { closest, drawnIn, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
+import { closest, contains, drawnIn, isVisible, parentOf, queryAll, referenced, tidy } from '../dom';
 import { inputUnder, isMonospaced, isTerminal, keepsSpaces, surfaceOf } from '../editors';
 import { drawnRoleOf } from '../looks';
 import { isControl, isEditor, roleOf } from '../roles';

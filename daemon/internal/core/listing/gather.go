@@ -1,0 +1,86 @@
+package listing
+
+import (
+	"context"
+	"slices"
+
+	"architect-tool/action"
+	"architect-tool/engine"
+)
+
+// Gathered is a whole list.
+type Gathered struct {
+	Headings []string
+	Rows     [][]engine.Shown
+	Pages    int
+	// More says that it was cut at the limit.
+	More        bool
+	DecimalMark string
+}
+
+// Gather reads a list to its end. source is the reader's, and is given the list's look if a ref named it.
+func Gather(ctx context.Context, r Reader, source *engine.ListSource, limit int) (all Gathered, err error) {
+	list, err := r.Arrive(ctx)
+	if err == nil && !list.Found {
+		err = action.Errorf(action.NotFound, "Nothing matches %s.", source.Selector).WithHint("Use find or read_page to see what is there.")
+	}
+	if err == nil && r.Next != "" {
+		if list.Look != nil {
+			*source = engine.ListSource{Look: list.Look}
+		}
+		if err = r.Rewind(ctx); err == nil {
+			list, err = r.Arrive(ctx)
+		}
+	}
+	var knower Knower
+	var last []Record
+	pages, coded := Set{}, Set{}
+	for page := (Turned{List: list}); err == nil && !page.IsEnd && !pages[Sign(page.List)]; page, err = r.Turn(ctx) {
+		records := knower.Records(page.List)
+		for _, record := range records[overlap(last, records, page.Scrolled):] {
+			// A row that the list has pushed on to the next page is there twice.
+			if record.Codes == 0 || !coded[record.Whole()] {
+				all.add(page.Headings, record.Cells)
+			}
+			coded[record.Whole()] = true
+		}
+		last, pages[Sign(page.List)], all.Pages, all.DecimalMark = records, true, all.Pages+1, page.DecimalMark
+		if all.More = len(all.Rows) > limit || r.Next != "" && (len(all.Rows) == limit || all.Pages == MostPages); all.More {
+			all.Rows = all.Rows[:min(limit, len(all.Rows))]
+			break
+		}
+	}
+	return all, err
+}
+
+// overlap is how many of a reading's first rows were the last of the reading before. Two pages may meet in rows that only look the same.
+func overlap(before, now []Record, scrolled bool) int {
+	const chance = 2
+	isSame := func(a, b Record) bool { return a.Twin == b.Twin }
+	for n := min(len(before), len(now)); n > 0; n-- {
+		if (scrolled || n == len(before) || n > chance) && slices.EqualFunc(before[len(before)-n:], now[:n], isSame) {
+			return n
+		}
+	}
+	return 0
+}
+
+// add puts cells under their headings, since cards on a later page may have other parts.
+func (g *Gathered) add(headings []string, cells []engine.Shown) {
+	if len(g.Rows) == 0 {
+		g.Headings = slices.Clone(headings)
+	}
+	if slices.Equal(headings, g.Headings) || len(headings) != len(cells) || slices.Contains(headings, "") {
+		g.Rows = append(g.Rows, cells)
+		return
+	}
+	row := make([]engine.Shown, len(g.Headings))
+	for i, heading := range headings {
+		if at := slices.Index(g.Headings, heading); at >= 0 {
+			row[at] = cells[i]
+		} else {
+			g.Headings, row = append(g.Headings, heading), append(row, cells[i])
+		}
+	}
+	g.Rows = append(g.Rows, row)
+}

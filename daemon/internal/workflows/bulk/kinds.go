@@ -1,0 +1,100 @@
+package bulk
+
+import (
+	"errors"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/table"
+	"architect-tool/daemon/internal/workflows/sheet"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine/control"
+)
+
+// A column is read as its variable's kind before any row runs, and all of its cells in one way.
+
+// notations say what the cells themselves cannot.
+type notations struct {
+	DateOrder   string `json:"date_order,omitempty" enum:"day_first,month_first" doc:"For dates such as 03/04/2026, if their column does not tell."`
+	DecimalMark string `json:"decimal_mark,omitempty" enum:"point,comma" doc:"For numbers such as 1,234, if their column does not tell."`
+}
+
+// unclear is the refusal of a cell that one of those would settle.
+type unclear struct {
+	error
+	parameter string
+}
+
+func (u unclear) Unwrap() error { return u.error }
+
+func isTyped(variable workflow.Variable) bool {
+	return variable.Kind == "date" || variable.Kind == "number"
+}
+
+// typedHeadings are those that the columns of such variables may have.
+func (k *loader) typedHeadings() (headings []string) {
+	flow := k.plan.Flows[k.in.Script]
+	for i := 0; flow != nil && i < len(flow.Variables); i++ {
+		if isTyped(flow.Variables[i]) {
+			headings = append(headings, namesOf(flow.Variables[i], k.in.Columns)...)
+		}
+	}
+	return headings
+}
+
+// study notes how a row writes its numbers and dates.
+func (k *loader) study(row sheet.Row) error {
+	for at, heading := range row.Header[:min(len(row.Header), len(row.Cells))] {
+		if len(row.Cells[at]) < longestTyped {
+			notation := k.notations[heading]
+			notation.See(row.Cells[at])
+			k.notations[heading] = notation
+		}
+	}
+	return nil
+}
+
+// longestTyped is longer than any date or number.
+const longestTyped = 60
+
+func (k *loader) notationOf(heading string) table.Notation {
+	notation := k.notations[heading].WithMark(map[string]string{"point": ".", "comma": ","}[k.in.DecimalMark])
+	if k.in.DateOrder != "" && !notation.DayFirst && !notation.MonthFirst {
+		notation.DayFirst, notation.MonthFirst = k.in.DateOrder == "day_first", k.in.DateOrder == "month_first"
+	}
+	return notation
+}
+
+// typed is a cell in the form that every control of its variable's kind takes.
+func typed(variable workflow.Variable, heading, cell string, notation table.Notation) (string, error) {
+	refusal := func(cause, hint string) error {
+		return action.Errorf(action.BadRequest, "%.80q under %.80q %s.", cell, heading, cause).WithHint("%s", hint)
+	}
+	switch {
+	case cell == "" || !isTyped(variable):
+		return cell, nil
+	case variable.Kind == "number":
+		number, err := notation.Number(cell)
+		if errors.Is(err, control.ErrAmbiguous) && !notation.DecimalPoint {
+			return "", unclear{refusal("may have thousands or decimals, and its column does not tell", "Say which with decimal_mark."), "decimal_mark"}
+		} else if err != nil && (variable.Example == "" || isNumber(variable.Example)) {
+			return "", refusal("is not a number, or not written as the others in its column are", "Correct that cell.")
+		} else if err != nil {
+			return cell, nil // Its control showed words too, as some sliders do.
+		}
+		return number, nil
+	}
+	switch readings := notation.Dates(cell); {
+	case len(readings) == 1:
+		return readings[0].ISO(), nil
+	case len(readings) == 0:
+		return "", refusal("is not a date with its year in full", "Write it like 2026-03-31 or 31/03/2026.")
+	case notation.DayFirst:
+		return "", refusal("is unclear, since its column has dates with the day first and with the month first", "Write them all in one way.")
+	}
+	return "", unclear{refusal("may have the day or the month first, and its column does not tell", "Say which with date_order."), "date_order"}
+}
+
+func isNumber(text string) bool {
+	_, err := control.ParseNumber(text)
+	return !errors.Is(err, control.ErrUnreadable)
+}

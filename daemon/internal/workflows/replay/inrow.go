@@ -1,0 +1,96 @@
+package replay
+
+import (
+	"context"
+	"slices"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// In a loop, a step never means something in another row than the one in hand.
+
+// holderOf is the row in which alone a target is sought, or nil.
+func (p *Player) holderOf(target *match.Target) *Frame {
+	for _, frame := range slices.Backward(p.rows()) {
+		if p.loopOf(frame).Holds(target) {
+			return &frame
+		}
+	}
+	return nil
+}
+
+// seek goes back to the page of a row in hand, if the tab has left that. It reports whether it did.
+func (p *Player) seek(ctx context.Context, call *action.Call, frame *Frame) (bool, error) {
+	if frame == nil || p.before.URL == frame.URL {
+		return false, nil
+	}
+	return true, p.open(ctx, call, frame.Index, frame.URL)
+}
+
+// lack is the failure of a row's first step, whose control the row does not have.
+type lack struct{ error }
+
+func (l lack) Unwrap() error { return l.error }
+
+// mayPassOver reports whether a row may be left for want of a step's control.
+func (p *Player) mayPassOver(step workflow.Step) bool {
+	return p.row() != nil && !p.row().Acted && !p.insists && !step.Optional
+}
+
+// refInRow is the ref of what a selector means in the row in hand, or "" if it means nothing in any row.
+func (p *Player) refInRow(ctx context.Context, call *action.Call, step workflow.Step, text string) (ref string, err error) {
+	selector, invalid := engine.ParseSelector(text)
+	if invalid != nil || selector.IsRef() {
+		return "", nil //nolint:nilerr // The step's action says what is wrong with it.
+	}
+	for _, frame := range slices.Backward(p.rows()) {
+		if err = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) error {
+			place, _, err := p.placeOf(ctx, page, frame)
+			if err == nil && place != 0 {
+				ref, err = page.MatchInRow(ctx, selector, place)
+			}
+			return err
+		}); err != nil || ref != "" {
+			break
+		}
+	}
+	return ref, err
+}
+
+// keepToRow narrows the selector of a step that was written by hand.
+func (p *Player) keepToRow(ctx context.Context, call *action.Call, step workflow.Step, params map[string]any) error {
+	text, hasSelector := params["selector"].(string)
+	if !hasSelector || step.Target != nil {
+		return nil
+	}
+	ref, err := p.refInRow(ctx, call, step, text)
+	if ref != "" {
+		params["selector"] = ref
+	}
+	if failure := action.AsError(err); failure != nil && failure.Code == action.NotFound {
+		if err = unsure("The row of %.80q has no %.80s.", p.row().Row.Name, text); p.mayPassOver(step) {
+			return lack{err}
+		}
+	}
+	return err
+}
+
+// hasRowChanged reports whether the row in hand has gone from its list, or shows something else.
+func (p *Player) hasRowChanged(ctx context.Context, page *engine.Page) (bool, error) {
+	if p.row() == nil {
+		return false, nil
+	}
+	_, now, err := p.placeOf(ctx, page, *p.row())
+	return now == nil || now.Whole() != p.row().Row.Whole(), err
+}
+
+// heldLike is an element that someone has pointed out, as one that each row has.
+func (p *Player) heldLike(shown *match.Target, pointed match.Target) match.Target {
+	if workflow.HasPlaceholder(shown.Name) {
+		pointed.Name = match.Generalise(pointed.Name, p.namedValues())
+	}
+	return match.Target{Kind: pointed.Kind, Role: pointed.Role, Name: pointed.Name, Row: shown.Row, Frame: pointed.Frame, Looks: pointed.Looks}
+}

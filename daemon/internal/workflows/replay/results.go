@@ -1,0 +1,208 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/core/listing"
+	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/table"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+	"architect-tool/schema"
+)
+
+// A run's results are a table with a line for each record: for each row of its innermost loop, and for each row of a list that it read.
+
+const mostRowsInReply = 2000
+
+// listOf gives an output that is a list as its rows, whether or not it has been through JSON.
+func listOf(output any) (rows [][]string, isList bool) {
+	if _, isText := output.(string); isText {
+		return nil, false
+	}
+	err := json.Unmarshal(schema.Encode(output), &rows)
+	return rows, err == nil
+}
+
+// Lines are the lines of a table for some outputs, each beginning with the same fields.
+func Lines(start []table.Field, names []string, outputs map[string]any, headings map[string][]string) [][]table.Field {
+	var lists [][]table.Field
+	for _, name := range names {
+		rows, isList := listOf(outputs[name])
+		if outputs[name] != nil && !isList {
+			start = joined(start, []table.Field{{Heading: name, Text: fmt.Sprint(outputs[name])}})
+		}
+		for _, texts := range rows {
+			lists = append(lists, fieldsOf(name, headings[name], texts))
+		}
+	}
+	for i, fields := range lists {
+		lists[i] = joined(start, fields)
+	}
+	if len(lists) == 0 && len(start) > 0 {
+		return [][]table.Field{start}
+	}
+	return lists
+}
+
+func fieldsOf(list string, headings, texts []string) []table.Field {
+	cells := make([]engine.Shown, len(texts))
+	for i, text := range texts {
+		if cells[i].Text = text; i >= len(headings) {
+			headings = append(slices.Clip(headings), fmt.Sprint(list, " ", i+1))
+		}
+	}
+	return listing.FieldsOf(headings, cells)
+}
+
+// joined keeps the fields of two parts of a line apart, though they have the same heading.
+func joined(first, second []table.Field) []table.Field {
+	all, taken := slices.Clone(first), []string{}
+	for _, field := range first {
+		taken = append(taken, field.Heading)
+	}
+	for _, field := range second {
+		field.Heading = table.Distinct(field.Heading, taken)
+		all, taken = append(all, field), append(taken, field.Heading)
+	}
+	return all
+}
+
+// namesOf are those of some outputs, in the order of the steps that return them.
+func namesOf(outputs map[string]any, steps []workflow.Step) []string {
+	place := func(name string) int {
+		return slices.IndexFunc(append(slices.Clip(steps), workflow.Step{Returns: name}), func(step workflow.Step) bool { return step.Returns == name })
+	}
+	return slices.SortedFunc(maps.Keys(outputs), func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) })
+}
+
+// entryOf is a row in hand with what its steps have returned. With a reason, it is left out.
+func (p *Player) entryOf(frame Frame, reason string) *entry {
+	one := &entry{Scope: frame.Scope, Key: frame.Row.Whole(), Marks: marksOf(*frame.Row), LeftOut: reason != ""}
+	for _, outer := range p.Within[:len(p.Within)-1] {
+		if outer.Row != nil {
+			one.Parent = outer.Row.Whole()
+		}
+	}
+	body := p.Flow.Steps[frame.Index:p.Flow.Steps.End(frame.Index)]
+	names := slices.DeleteFunc(namesOf(p.Outputs, body), func(name string) bool {
+		return frame.Outputs[name] != nil && !slices.ContainsFunc(body, func(step workflow.Step) bool { return step.Returns == name })
+	})
+	fields := listing.FieldsOf(frame.Headings, frame.Row.Cells)
+	if reason != "" {
+		fields = joined(fields, []table.Field{{Heading: "Left out", Text: reason}})
+	}
+	one.Results = Lines(fields, names, p.Outputs, p.Headings)
+	return one
+}
+
+// tableOf is what a run's loops have finished. An inner loop's rows begin with the fields of their own, once that is finished too.
+func (r *Replays) tableOf(id string) (*table.Table, error) {
+	all, inner := &table.Table{}, map[listing.Mark][][]table.Field{}
+	err := eachEntry(r.Runner.Store, id, func(one entry) {
+		lines := one.Results
+		if parts := inner[one.Key]; len(parts) > 0 && len(lines) > 0 {
+			lines = nil
+			for _, part := range parts {
+				lines = append(lines, joined(one.Results[0], part))
+			}
+		}
+		if delete(inner, one.Key); one.Parent != 0 {
+			inner[one.Parent] = append(inner[one.Parent], lines...)
+			return
+		}
+		for _, line := range lines {
+			all.Add(line)
+		}
+	})
+	return all, err
+}
+
+func (r *Replays) ownResultsFile(id string) string {
+	return r.Runner.Home.Path("media", "runs", id+".xlsx")
+}
+
+func (r *Replays) forget(id string) {
+	_ = os.Remove(r.ownResultsFile(id)) // It may have none.
+	_ = r.Runner.Store.Do(func(db *sql.DB) error {
+		_, err := db.Exec("DELETE FROM loop_rows WHERE run = ?", id)
+		return err
+	})
+}
+
+// results are a run's so far. One with no loop has them when it is done.
+func (j *job) results(p *Player, isDone bool) (*table.Table, error) {
+	if p.ledger != nil {
+		return j.replays.tableOf(j.handle.ID)
+	}
+	all := &table.Table{}
+	for _, line := range Lines(nil, namesOf(p.Outputs, p.Flow.Steps), p.Outputs, p.Headings) {
+		if isDone {
+			all.Add(line)
+		}
+	}
+	return all, nil
+}
+
+// deliver writes the results wherever a run halts, since its finished rows are not done again by the next.
+func (j *job) deliver(p *Player, isDone bool) error {
+	if p.options.Dry || p.ledger == nil && (p.options.Output == "" || !isDone) {
+		return nil
+	}
+	all, err := j.results(p, isDone)
+	if err != nil || len(all.Rows) == 0 && (p.options.Output == "" || p.options.Append || !isDone) {
+		return err
+	}
+	path := cmp.Or(p.options.Output, j.replays.ownResultsFile(j.handle.ID))
+	if p.options.Append {
+		fresh := table.Table{Headings: all.Headings, Rows: all.Rows[min(j.delivered, len(all.Rows)):]}
+		path, err = appendBeside(&fresh, path)
+	} else {
+		err = all.Write(path)
+	}
+	if err == nil {
+		j.delivered = len(all.Rows)
+	} else if own := j.replays.ownResultsFile(j.handle.ID); all.Write(own) == nil {
+		path, err = own, fmt.Errorf("%s cannot be written (%w), so the results are in %s", path, err, own)
+	}
+	_ = j.handle.Update(func(r *run.Record) { r.ResultsFile = path })
+	return cmp.Or(err, j.save(p.Position))
+}
+
+// appendBeside goes on to "name 2", and so on, where a file has other columns.
+func appendBeside(rows *table.Table, path string) (string, error) {
+	ending := filepath.Ext(path)
+	for n, next := 2, path; ; n++ {
+		if err := rows.Append(next); !errors.Is(err, table.ErrOtherColumns) {
+			return next, err
+		}
+		next = fmt.Sprintf("%s %d%s", strings.TrimSuffix(path, ending), n, ending)
+	}
+}
+
+// newsOf is what a run that is done has found that the one before had not, or "".
+func (j *job) newsOf(p *Player) string {
+	if p.ledger != nil {
+		if p.ledger.outer == 0 {
+			return ""
+		}
+		return action.Count(p.ledger.outer, "new row") + "."
+	}
+	own := j.handle.Record()
+	earlier := j.replays.Runner.Runs(func(r run.Run) bool { return r.Session == own.Session && r.Status == run.Done })
+	if len(p.Outputs) == 0 || len(earlier) > 0 && bytes.Equal(schema.Encode(earlier[0].Outputs), schema.Encode(p.Outputs)) {
+		return ""
+	}
+	return "Its results have changed."
+}

@@ -1,0 +1,158 @@
+// Reads a row or a card as named cells, without what only the pointer brings up.
+import { childrenOf, clip, isRendered, isStowed, isVisible, parentOf, tidy } from '../dom';
+import { gridOf } from '../grid';
+import { isSensitive } from '../sensitive';
+import { valueOf } from '../state';
+
+/** engine.Shown mirrors this. */
+export interface Shown {
+  text: string;
+  link?: string;
+  label?: string;
+}
+
+export interface Table {
+  headings: string[];
+  rows: Shown[][];
+}
+
+export const GRID = 'table, [role=table], [role=grid], [role=treegrid]';
+const GRID_CELL = '[role=cell], [role=gridcell], [role=rowheader]';
+const LINK = 'a[href]:not([href="#"], [href^="javascript:" i])';
+const BUTTON = 'button, [role=button], input[type=submit], input[type=button]';
+const LONGEST = 5000;
+
+/** Whether a part of a row is left out, though it shows. */
+type Omits = (part: Element) => boolean;
+
+function shows(part: Element): boolean {
+  if (/^(script|style|svg|template)$/.test(part.localName) || !isRendered(part)) return false;
+  const [style, box] = [getComputedStyle(part), part.getBoundingClientRect()];
+  const isForReaders = style.position === 'absolute' && box.width <= 1 && box.height <= 1;
+  const isPushedOut = box.width > 0 && box.right + scrollX < -1000 && style.position !== 'static';
+  return style.opacity !== '0' && !isForReaders && !isPushedOut && (style.display === 'contents' || !isStowed(part, style, box));
+}
+
+const signOf = (part: Element) => `${part.localName}.${part.classList[0]}`;
+
+/** In the row that has the pointer or the focus, the parts that its neighbours keep hidden. */
+function hoverPartsOf(row: Element): Omits {
+  if (!row.matches(':hover, :focus-within')) return () => false;
+  const others = [row.previousElementSibling, row.nextElementSibling].flatMap((other) => [...(other?.querySelectorAll('*') ?? [])]);
+  const isShown = Map.groupBy(others, shows);
+  const [hidden, shown] = [false, true].map((state) => new Set(isShown.get(state)?.map(signOf)));
+  return (part) => hidden.has(signOf(part)) && !shown.has(signOf(part));
+}
+
+function read(holder: Element, omits: Omits): Shown {
+  const shown: Shown = { text: '' };
+  let picture = '';
+  const textOf = (node: Node): string => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+    if (node !== holder && (!shows(node) || omits(node))) return '';
+    if (isSensitive(node)) return ' (hidden) ';
+    if (node.matches('input, select, textarea')) return node.matches('[type=checkbox], [type=radio]') ? '' : ` ${valueOf(node)} `;
+    picture ||= node.getAttribute('alt') ?? '';
+    const text = [...childrenOf(node)].map(textOf).join('');
+    if (!shown.link && node instanceof HTMLAnchorElement && node.matches(LINK)) Object.assign(shown, { link: node.href, label: tidy(text) });
+    return node.localName !== 'br' && getComputedStyle(node).display === 'inline' ? text : ` ${text} `;
+  };
+  const text = clip(tidy(textOf(holder)) || tidy(picture), LONGEST);
+  return { ...shown, text };
+}
+
+const headingOf = (cell: Element) => read(cell, () => false).text.replace(/^[\s▲▼△▽↑↓⇅↕▴▾]+|[\s▲▼△▽↑↓⇅↕▴▾]+$/g, '');
+
+export const isHeadingRow = (row: Element) =>
+  row instanceof HTMLTableRowElement
+    ? row.parentElement?.localName === 'thead' || !row.querySelector(':scope > td')
+    : !!row.querySelector('[role=columnheader]');
+
+/** A table that scrolls under its headings often has those in a table of their own. */
+function headedTableOf(table: HTMLTableElement): HTMLTableElement {
+  const isHeaded = (one: HTMLTableElement) => !!one.rows[0] && isHeadingRow(one.rows[0]);
+  let outer = isHeaded(table) ? null : parentOf(table);
+  for (let step = 0; outer && step < 4; step++, outer = parentOf(outer)) {
+    const apart = [...outer.querySelectorAll('table')].find((one) => isHeaded(one) && [...one.rows].every(isHeadingRow) && isVisible(one));
+    if (apart && apart.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_FOLLOWING) return apart;
+  }
+  return table;
+}
+
+export function headingsOf(grid: Element): string[] {
+  if (!(grid instanceof HTMLTableElement)) return [...grid.querySelectorAll('[role=columnheader]')].filter(isRendered).map(headingOf);
+  const places = [...gridOf(headedTableOf(grid))];
+  const firstRecord = places.findIndex(([row]) => !isHeadingRow(row));
+  const above = places.slice(0, firstRecord < 0 ? undefined : firstRecord).map(([, cells]) => cells);
+  const levels = above.filter((cells) => cells.length === 1 || cells.filter(Boolean).length > 1);
+  // A merged heading stands over each of its columns.
+  const over = (cells: (Element | undefined)[], column: number) => cells.slice(0, column + 1).findLast(Boolean) ?? [];
+  return (levels[0] ?? []).map((_, column) => tidy([...new Set(levels.flatMap((cells) => over(cells, column)))].map(headingOf).join(' ')));
+}
+
+/** What a card calls one of its parts, by the author's words. */
+function nameOf(part: Element, card: Element): string {
+  for (let outer: Element | null = part; outer && outer !== card; outer = parentOf(outer)) {
+    const term = outer.localName === 'dd' && outer.previousElementSibling?.localName === 'dt' && outer.previousElementSibling.textContent;
+    const given = term || outer.getAttribute('data-label') || outer.getAttribute('itemprop');
+    if (given) return tidy(given).replace(/:$/, '');
+    if (/^(h\d|time)$/.test(outer.localName)) return outer.localName === 'time' ? 'Date' : 'Title';
+    const word = outer.classList.length < 3 && /^(?:[a-z]+[-_]+)*([a-z]{3,})$/.exec(outer.classList[0] ?? '')?.[1];
+    if (word) return word[0].toUpperCase() + word.slice(1);
+  }
+  return 'Text';
+}
+
+const hasOwnText = (part: Element) => [...childrenOf(part)].some((node) => node instanceof Text && /[\p{L}\p{N}]/u.test(node.data));
+
+function cardCells(card: Element): Map<string, Shown> {
+  const [cells, isHovered] = [new Map<string, Shown>(), hoverPartsOf(card)];
+  const omits = (part: Element) => isHovered(part) || part.matches(`${BUTTON}, dt`) || (!hasOwnText(card) && isInnerList(part));
+  const isInnerList = (part: Element) => part.matches('ul, ol, table') && card.localName === 'li';
+  const add = (part: Element, shown: Shown) => {
+    const [stem, link] = [nameOf(part, card), part.closest<HTMLAnchorElement>(LINK)];
+    let name = stem;
+    for (let n = 2; cells.has(name); n++) name = `${stem} ${n}`;
+    const isFirstInLink = link && ![...cells.values()].some((other) => other.link === link.href);
+    if (shown.text) cells.set(name, isFirstInLink ? { link: link.href, label: shown.text, ...shown } : shown);
+  };
+  const visit = (part: Element): void => {
+    if (hasOwnText(part) || part.matches('input, select, textarea')) return add(part, read(part, omits));
+    for (const child of childrenOf(part)) if (child instanceof Element && shows(child) && !omits(child)) visit(child);
+  };
+  visit(card);
+  if (!cells.size) add(card, read(card, isHovered));
+  return cells;
+}
+
+function cardTable(cards: Element[]): Table {
+  const all = cards.map(cardCells);
+  const headings = [...new Set(all.flatMap((cells) => [...cells.keys()]))];
+  return { headings, rows: all.map((cells) => headings.map((name) => cells.get(name) ?? { text: '' })) };
+}
+
+/** The rows of one list as a table. */
+export function tableOf(rows: Element[]): Table {
+  const grid = rows[0]?.matches('tr, [role=row]') ? rows[0].closest(GRID) : null;
+  if (!grid) return cardTable(rows);
+  const tables = new Set(rows.flatMap((row) => (row.localName === 'tr' && row.closest('table')) || []));
+  const places = new Map<Element, (Element | undefined)[]>([...tables].flatMap((table) => [...gridOf(table)]));
+  const cellsOf = (row: Element) => {
+    const isHovered = hoverPartsOf(row);
+    const cells = places.get(row) ?? [...row.querySelectorAll(GRID_CELL)].filter(isRendered);
+    return cells.map((cell) => (cell ? read(cell, isHovered) : { text: '' }));
+  };
+  return { headings: headingsOf(grid), rows: rows.map(cellsOf) };
+}
+
+/** The addresses of a row's links, hidden ones too, since only their numbers are of use. */
+export function linksOf(row: Element): string[] {
+  return [row, ...row.querySelectorAll(LINK)].flatMap((link) => (link instanceof HTMLAnchorElement && link.matches(LINK) ? link.href : []));
+}
+
+/** What the page's author calls a row's record. */
+export function idOf(row: Element): string {
+  const keyed = ['data-id', 'data-key', 'data-row-key', 'data-row-id'].map((name) => row.getAttribute(name)).find(Boolean);
+  const ticked = row.querySelector('input[type=checkbox][value]')?.getAttribute('value');
+  return keyed ?? (ticked && /\d/.test(ticked) ? ticked : '');
+}

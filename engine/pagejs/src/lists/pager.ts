@@ -1,0 +1,75 @@
+// Finds what leads to more of a list.
+import { closest, contains, isVisible, parentOf, tidy } from '../dom';
+import { nameOf } from '../names';
+import { isDisabled } from '../roles';
+
+const PRESSABLE = 'a, button, input[type=submit], input[type=button], [role=button], [role=link], [onclick]';
+const PAGER = 'nav, [role=navigation], [class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i], [class*=pages i]';
+const NEXT = 'next|older|weiter|nächste|suivante?|siguiente|próxima|seguinte|successiva|avanti|volgende|nästa|næste|neste|następna|dalej|' +
+  'další|следующая|далее|sonraki|次へ|次のページ|次|下一页|下一頁|다음';
+const PAGE = 'page|seite|pagina|página|results?|entries|posts|items|rows|\\d+';
+const MORE = '(load|show|see|view) (\\d+ )?more( \\p{L}+)?|more( results)?|mehr( laden| anzeigen)?|(voir|afficher|charger) plus|' +
+  '(ver|cargar|mostrar) más|carica altri|meer laden|もっと見る|加载更多|показать ещё';
+const saysNext = new RegExp(`^(go to )?(the )?((${PAGE}) )?(${NEXT})( (${PAGE}))*$`, 'iu');
+const saysMore = new RegExp(`^(${MORE})$`, 'iu');
+
+const wordsOn = (control: Element) =>
+  [nameOf(control), control.textContent, control.getAttribute('title')].map((text) => tidy(text?.replace(/\(.*\)|[^\p{L}\p{N}]+/gu, ' ')));
+const marksOf = (control: Element) => [control, control.parentElement].map((one) => `${one?.id} ${one?.getAttribute('class')}`).join(' ');
+const isInPager = (control: Element) => !!closest(control, (outer) => outer.matches(PAGER));
+const numberOn = (element: Element) => Number(/^(?:\p{L}+ )?(\d{1,6})$/u.exec(tidy(element.textContent))?.[1]);
+
+export const isOff = (control: Element) =>
+  isDisabled(control) || /(^|[\s_-])disabled($|\s)/i.test(marksOf(control)) || getComputedStyle(control).pointerEvents === 'none';
+
+/** Among numbered pages, the one after that which is marked, or else is no link. */
+function afterCurrent(controls: Element[]): Element | undefined {
+  const numbered = controls.filter((control) => numberOn(control) > 0);
+  const bar = numbered.length ? closest(parentOf(numbered[0]), (outer) => numbered.every((one) => contains(outer, one))) : null;
+  const around = numbered.length === 1 && bar?.localName === 'li' ? parentOf(bar) : bar;
+  const parts = [...(around?.querySelectorAll('*') ?? [])].filter((part) => numberOn(part) > 0 && isVisible(part));
+  const isMarked = (part: Element) =>
+    part.matches('[aria-current]:not([aria-current=false])') || /(^|[\s_-])(active|current|selected)($|\s)/i.test(marksOf(part));
+  const isPlain = (part: Element) => !numbered.some((one) => !isOff(one) && (contains(one, part) || contains(part, one)));
+  const current = parts.find(isMarked) ?? parts.find(isPlain);
+  return current && numbered.find((control) => numberOn(control) === numberOn(current) + 1);
+}
+
+/** The surest signs come first. » is often the last page, so it counts only where there is no › and no number. */
+function nextAmong(controls: Element[]): Element | undefined {
+  const bearing = (signs: RegExp) => controls.find((control) => signs.test(tidy(control.textContent)));
+  const isNumbered = controls.some((control) => numberOn(control) > 0);
+  return (
+    controls.find((control) => control.matches('[rel~=next]')) ??
+    controls.find((control) => wordsOn(control).some((text) => saysNext.test(text))) ??
+    afterCurrent(controls) ??
+    controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
+    bearing(/^[›>→❯▶]$/) ??
+    controls.find((control) => wordsOn(control).some((text) => saysMore.test(text))) ??
+    (isNumbered ? undefined : bearing(/^(»|>>)$/))
+  );
+}
+
+/** The Next of a form's own steps sends that form. */
+const sendsForm = (control: Element) =>
+  control.matches('form[method=post i] :is(button:not([type=button]), [type=submit])') && !isInPager(control);
+
+/** The control nearest to the rows that leads on, even if it is switched off. */
+export function pagerOf(rows: Element[]): Element | undefined {
+  const inRow = new Set(rows);
+  const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isVisible(control);
+  const grid = rows[0]?.closest('table');
+  const holdsOtherList = (scope: Element) => !!grid && [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
+  for (let scope: Element | null = rows.length ? parentOf(rows[0]) : document.body; scope; scope = parentOf(scope)) {
+    const controls = [...scope.querySelectorAll(PRESSABLE)].filter(isCandidate);
+    const found = nextAmong(holdsOtherList(scope) ? controls.filter((control) => followsOnly(grid!, control, scope!)) : controls);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Whether the last table before a control is this one. */
+function followsOnly(grid: Element, control: Element, scope: Element): boolean {
+  const precedes = (table: Element) => table.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
+  return [...scope.querySelectorAll('table:has(th):has(td)')].findLast(precedes) === grid;
+}

@@ -1,0 +1,81 @@
+// "Every week, download each new invoice and list them in a sheet", from an empty home and in Studio alone.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { billing, invoice, PAGERS } from '../support/billing.mjs';
+import { execute } from '../support/index.mjs';
+import { openStudio } from '../support/studio.mjs';
+import { banner, leave, tabAt } from './person.mjs';
+
+const [program] = process.argv.slice(2);
+const { HOME } = process.env;
+// Nothing says that this link leads to the next page.
+const site = await billing(12, (at, last) => PAGERS.next(at, last).replace('Next ›', 'Onward'));
+execFileSync(program, ['daemon', 'start']);
+await execute('save_studio_progress', { step: 3, finished: false, seen: ['tips', 'workflows'], theme: 'system' });
+const { link, browser, page, faults, button, sees, check, field, panel, toggle, submit } = await openStudio(program);
+const save = async () => {
+  await page.getByRole('dialog').last().getByRole('button', { name: 'Save' }).click();
+  await button('Save').waitFor({ state: 'detached' });
+};
+
+await page.goto(link());
+await button('Teach a task').click();
+await field('Name of the task').fill('Invoices');
+await field('Address where it begins').fill(site.url);
+await page.keyboard.press('Enter');
+await sees('Ready to record');
+const tab = await tabAt(site.url);
+await banner(tab, 'Start');
+await sees('Recording “Invoices”');
+await tab.getByText('Download').first().click();
+await panel('Steps so far').getByText('save the file').waitFor();
+await banner(tab, 'Do this for every row');
+
+await sees('It is about to go through 5 rows');
+await button('Point at “Next”').click();
+await tab.getByText('Click what leads to the next page').waitFor();
+await tab.getByText('Onward').click();
+await sees('It is about to go through 12 rows');
+await button('Only some rows…').click();
+await page.getByLabel('Only where…').check();
+await field('Column').selectOption('Status');
+await field('Value').fill('unpaid');
+await check('w1-rows');
+await save();
+await sees('It is about to go through 8 rows');
+await page.getByRole('img', { name: /framed in blue/ }).waitFor();
+await check('w2-preview');
+assert.deepEqual(site.did.splice(0), ['download 1001']);
+await button('Close').click();
+
+await button('Edit').click();
+await button('Change step 4').click();
+await page.getByLabel('Number').check();
+await field('Put it in this folder').fill('~/Bills');
+await submit();
+await panel('Changes').getByText('Changed step 4').waitFor();
+await button('Try one row').click();
+await panel('Run it').getByText('1 row done').waitFor();
+await button('Run').click();
+await panel('Run it').getByText('7 rows done, 1 done before, 4 did not fit').waitFor();
+await page.getByRole('cell', { name: 'INV-1011', exact: true }).waitFor();
+await check('w3-results');
+const unpaid = site.all.filter(({ status }) => status === 'Unpaid');
+assert.deepEqual(fs.readdirSync(`${HOME}/Bills`), unpaid.map(({ number }) => `${number}.txt`));
+
+await toggle('Run it on a schedule');
+await field('How often').selectOption('Every week');
+await page.getByLabel('Add the results to one spreadsheet').check();
+await check('w4-schedule');
+await submit();
+await page.reload();
+await sees('Every Monday');
+const { schedule } = (await execute('studio_workflows')).result.workflows[0];
+assert.deepEqual([schedule.only_new, schedule.output], [true, '~/Downloads/Invoices.xlsx']);
+site.all.unshift(invoice(13));
+await button('Run').click();
+await panel('Run it').getByText('1 row done, 8 done before').waitFor();
+assert.deepEqual(site.did.sort(), [...unpaid, invoice(13)].map(({ id }) => `download ${id}`));
+assert.deepEqual(faults, []);
+await Promise.all([browser.close(), leave()]);

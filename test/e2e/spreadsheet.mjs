@@ -17,7 +17,7 @@ const site = await siteWith({
 const steps = [['navigate', { url: site.url }], ['type', { selector: 'input', text: '{{code}}' }], ['select', { selector: 'select', value: '{{plant}}' }], ['click', { selector: 'button' }]];
 await execute('save_workflow', { name: 'Order plants', variables: ['code', 'plant'], steps: steps.map(([action, params]) => ({ action, params })) });
 
-const { link, browser, page, faults, button, sees, check, field } = await openStudio(program);
+const { link, browser, page, faults, button, sees, check, field, dialog } = await openStudio(program);
 await page.goto(link());
 await button('Workflows').click();
 await page.getByText('Order plants').click();
@@ -52,7 +52,7 @@ assert.match(fs.readFileSync(`${process.env.HOME}/Downloads/Order plants results
 await field('Which rows').selectOption('Failed');
 await page.getByRole('cell', { name: '007' }).waitFor({ state: 'detached' });
 await button('Correct: row 6').click();
-await field('Code').fill('014');
+await dialog.getByLabel('Code').fill('014');
 await button('Do it again').click();
 await page.getByRole('status').getByText('4 of 4 rows done').waitFor();
 assert.equal(site.posts.at(-1), '/order code=014&plant=Ivy');

@@ -40,6 +40,8 @@ func (r *Record) Conclude(o Outcome) {
 	switch {
 	case r.IsOver():
 		return
+	case o.Status == Done && r.Rows != nil && r.Rows.Dry:
+		r.Halt, r.Sentence = Halt{Screenshot: r.Screenshot}, "" // It shows the rows.
 	case o.Status == Done:
 		r.Halt, r.Sentence = Halt{}, ""
 	case o.Status == Paused:

@@ -29,6 +29,9 @@ type ShownRow struct {
 	List     ListLook `json:"list"`
 	Headings []string `json:"headings,omitempty"`
 	Cells    []Shown  `json:"cells,omitempty"`
+	// Column is that of the element, from 1. IsItself says that the element is the whole row.
+	Column   int  `json:"column,omitempty"`
+	IsItself bool `json:"is_itself,omitempty"`
 	// HasTwin says that another row has a control with the element's wording.
 	HasTwin bool `json:"has_twin,omitempty"`
 	// Variety is how many different texts each cell's column had, in this row and those around it.
@@ -112,6 +115,8 @@ type Pager struct {
 	// Next is the ref of the control that leads on. With no such control, Last is that of the last row.
 	// One that is switched off gives neither.
 	Next, Last string
+	// Says are the page's own words, if they tell of more rows than it shows.
+	Says string
 }
 
 // Pager finds that by a selector, or by itself if there is none. With scrolls, it looks for no control.
@@ -124,8 +129,9 @@ func (p *Page) Pager(ctx context.Context, selector *Selector, scrolls bool) (Pag
 	}
 	found, err := ask[struct {
 		Next, Last int
+		Says       string
 	}](ctx, p, p.listed, "pager", arguments{"selector": selector, "scrolls": scrolls})
-	return Pager{p.listed.Ref(found.Next), p.listed.Ref(found.Last)}, p.explain(err)
+	return Pager{p.listed.Ref(found.Next), p.listed.Ref(found.Last), found.Says}, p.explain(err)
 }
 
 // MatchInRow is the ref of what a selector means in a row, from 1. It is "" if the selector means nothing in any row.

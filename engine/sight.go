@@ -120,6 +120,8 @@ type Wanted struct {
 	Dropdown bool `json:"dropdown"`
 	// Row keeps the search to one of the list that was last read, from 1.
 	Row int `json:"row,omitempty"`
+	// Itself asks for just that row.
+	Itself bool `json:"itself,omitempty"`
 }
 
 // Survey is how a page stands, through its visible frames.

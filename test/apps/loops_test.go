@@ -194,6 +194,7 @@ func (one round) try(t *testing.T, site Site, rows int) {
 		}
 	}
 	t.Logf("%s: %.600s", time.Since(began).Round(time.Second), reply.Text)
+	t.Log(c.Try("get_action_log", P{"limit": 16}).Text) //DBG
 	one.expectEachOnce(t, site, rows+1)
 
 	one.add(site, rows+2, rows+4)

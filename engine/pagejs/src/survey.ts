@@ -32,6 +32,8 @@ export interface Wanted {
   inRow?: boolean;
   /** It is in this row of the list that was last read, from 1. */
   row?: number;
+  /** It is that row. */
+  itself?: boolean;
   /** It is a dropdown, whatever the markup now makes of one. */
   dropdown?: boolean;
 }
@@ -97,6 +99,7 @@ export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const texts = new Map<Element, string>();
   const textOf = (outer: Element) => texts.get(outer) ?? texts.set(outer, tidy(outer.textContent.slice(0, 2000)).toLowerCase()).get(outer)!;
   const scope = wanted.row ? rowAt(wanted.row) : document.body;
+  if (wanted.itself) return scope ? [scope] : [];
   const itself = scope && (wanted.row || isEditor(scope)) ? [scope] : [];
   const all = scope ? [...elementsIn(scope, wanted.inRow ? wanted.around : []), ...itself] : [];
   const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);

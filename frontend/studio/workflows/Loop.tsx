@@ -23,7 +23,7 @@ export function changesRows({ workflow }: Shown): boolean {
 export function LoopOffer({ shown, onMade }: { shown: Shown; onMade(): void }) {
   const { run, busy, error } = useAttempt();
   const index = shown.sentences.findIndex(({ can_loop }) => can_loop);
-  if (index < 0 || (loopOf(shown) >= 0 && !shown.sentences[index].depth)) return null;
+  if (index < 0 || loopOf(shown) >= 0) return null;
   const make = () => call('make_loop', { name: shown.name, step: index + 1 }).then(onMade);
   return (
     <div class="stack">

@@ -111,17 +111,26 @@ func (r Reader) Turn(ctx context.Context) (Turned, error) {
 		pager, err = page.Pager(ctx, selector, r.Next == Scroll)
 		return err
 	})
-	hasChanged := func(list engine.List) bool { return len(list.Rows) > 0 && Sign(list) != Sign(before) }
-	switch {
-	case err != nil:
+	if err != nil {
 		return Turned{}, err
+	}
+	turned, err := r.follow(ctx, pager, func(list engine.List) bool { return len(list.Rows) > 0 && Sign(list) != Sign(before) })
+	if err == nil && turned.IsEnd && pager.Says != "" {
+		err = action.Errorf(action.RunHalted, "The page says %q, and the way to the other rows was not found.", pager.Says).
+			WithHint("Give the selector of what leads on as next.")
+	}
+	return turned, err
+}
+
+func (r Reader) follow(ctx context.Context, pager engine.Pager, hasChanged func(engine.List) bool) (Turned, error) {
+	switch {
 	case pager.Next != "":
 		if _, err := r.step(ctx, "click", map[string]any{"selector": pager.Next}); err != nil {
 			return Turned{}, err
 		}
 		list, err := r.Await(ctx, afterPress, hasChanged)
 		return Turned{List: list, IsEnd: !hasChanged(list)}, err
-	case pager.Last != "" && selector == nil:
+	case pager.Last != "" && (r.Next == Auto || r.Next == Scroll):
 		return r.scrollOn(ctx, pager.Last, hasChanged)
 	}
 	return Turned{IsEnd: true}, nil

@@ -77,6 +77,9 @@ func (h hearing) isOnPage(text string) bool { return Count(h.words(), Words(text
 
 // Choose finds a target, whose variables have been filled, among what a survey saw.
 func (t Target) Choose(page engine.Survey, stakes Stakes) Verdict {
+	if t.Itself && t.held > 0 && len(page.Sights) == 1 {
+		return Verdict{Found: &page.Sights[0]}
+	}
 	h := t.hearing(page, stakes)
 	all := h.candidates()
 	fitting := h.fitting(all)

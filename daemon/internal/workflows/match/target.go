@@ -42,6 +42,7 @@ type Target struct {
 	Scrolled  bool     `json:"scrolled,omitempty" doc:"It appears only after scrolling."`
 	InMenu    bool     `json:"in_menu,omitempty" doc:"The step before brought it up in a menu or a list, which may be drawn outside its row."`
 	Cell      bool     `json:"cell,omitempty" doc:"It is the cell of a table, and its name is that of its column."`
+	Itself    bool     `json:"itself,omitempty" doc:"It is the whole row in hand of a loop."`
 	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
 	Columns map[string]string `json:"columns,omitempty" doc:"The headings of the columns that have its other texts."`
@@ -268,6 +269,7 @@ func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combo
 func (t Target) Wanted() *engine.Wanted {
 	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.IsDropdown()}
 	wanted.InRow, wanted.Row = len(t.Row) > 0 && !t.InMenu && !t.Beside && t.held == 0, t.held
+	wanted.Itself = t.Itself && t.held > 0
 	for _, meant := range meaning(t.Name) {
 		for synonym, group := range meanings() {
 			if group == meant && len(synonym) > 2 {

@@ -2,9 +2,11 @@ package replay
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -93,4 +95,29 @@ func (p *Player) heldLike(shown *match.Target, pointed match.Target) match.Targe
 		pointed.Name = match.Generalise(pointed.Name, p.namedValues())
 	}
 	return match.Target{Kind: pointed.Kind, Role: pointed.Role, Name: pointed.Name, Row: shown.Row, Frame: pointed.Frame, Looks: pointed.Looks}
+}
+
+// isRowDone reports whether the row in hand has gained one of the run's values, or has gone from between its neighbours.
+func (p *Player) isRowDone(ctx context.Context, page *engine.Page) (bool, error) {
+	frame := *p.row()
+	w := p.walkAt(frame.Index)
+	list, err := p.readList(ctx, page, w)
+	if err != nil {
+		return false, ctx.Err() // It is another page than the list's.
+	}
+	knower := w.Knower
+	records := knower.Records(list)
+	if at := knower.Find(*frame.Row, w.records, records); at >= 0 {
+		return slices.ContainsFunc(slices.Collect(maps.Values(p.Values)), func(value string) bool {
+			hasIt := func(cell engine.Shown) bool { return value != "" && match.Fold(cell.Text) == match.Fold(value) }
+			return slices.ContainsFunc(records[at].Cells, hasIt) && !slices.ContainsFunc(frame.Row.Cells, hasIt)
+		}), nil
+	}
+	if len(w.records) == 1 {
+		return len(records) == 0 && list.URL == frame.URL && (list.Found || list.Document == w.page.Document), nil
+	}
+	was := slices.IndexFunc(w.records, func(record listing.Record) bool { return record.Whole() == frame.Row.Whole() })
+	return was >= 0 && slices.ContainsFunc(w.records[max(was-1, 0):min(was+2, len(w.records))], func(neighbour listing.Record) bool {
+		return knower.Find(neighbour, nil, records) >= 0
+	}), nil
 }

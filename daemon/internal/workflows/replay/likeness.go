@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -67,15 +66,21 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, namesIt)
 	})
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
-	first := ""
-	for _, good := range step.Outcomes {
-		unlike := good.Unlike(seen)
-		if unlike == "" {
-			return "", nil
-		}
-		first = cmp.Or(first, unlike)
+	if unlike := unlikeAll(step.Outcomes, seen); unlike == "" || p.row() == nil {
+		return unlike, nil
 	}
-	return first, nil
+	// A list says other things of itself on its last page, and when it is empty.
+	var err error
+	seen.RowIsDone, err = p.isRowDone(ctx, page)
+	return unlikeAll(step.Outcomes, seen), err
+}
+
+// unlikeAll says how what was seen differs from the first of some outcomes, unless it is like any.
+func unlikeAll(outcomes []workflow.Outcome, seen workflow.Seen) string {
+	if slices.ContainsFunc(outcomes, func(good workflow.Outcome) bool { return good.Unlike(seen) == "" }) {
+		return ""
+	}
+	return outcomes[0].Unlike(seen)
 }
 
 // isFilledIn reports whether a line is one that was there before, and has gained nothing but one of the run's values.

@@ -90,7 +90,7 @@ func (s *Shown) Text() string {
 			lines = append(lines, indent[2:]+"Otherwise:")
 		}
 		lines = append(lines, fmt.Sprintf("%s%d. %s", indent, i+1, sentence.Text))
-		if sentence.CanLoop && !slices.ContainsFunc(s.Sentences[:i], func(earlier Sentence) bool { return earlier.CanLoop }) {
+		if sentence.CanLoop && sentence.Depth == 0 && !slices.ContainsFunc(s.Sentences[:i], func(earlier Sentence) bool { return earlier.CanLoop }) {
 			lines[len(lines)-1] += " (make_loop does it for every row)"
 		}
 		if sentence.Question != "" {

@@ -206,32 +206,40 @@ func (g generaliser) generalise(step *Step) error {
 	return nil
 }
 
-// namesRecord reports whether a target's wording is a cell's data, as a title is, and not a command, which the cell shows too.
-func (g generaliser) namesRecord(t *match.Target) bool {
+// namesRecord reports whether a target's wording is its cell's data, as a title is, and not a command, which the cell shows too.
+func namesRecord(t *match.Target) bool {
 	const fewCommands = 3
-	isNamed := func(cell engine.Shown) bool { return hasWords(cell.Text, t.Name) }
-	column := slices.IndexFunc(g.shown.Cells, isNamed)
-	if column < 0 || t.Kind != "press" || (match.Value{Text: t.Name}).IsCommand() {
+	cells, column := t.Shown.Cells, t.Shown.Column-1
+	if column < 0 || column >= min(len(cells), len(t.Shown.Variety)) || t.Kind != "press" || (match.Value{Text: t.Name}).IsCommand() {
 		return false
 	}
-	variety := 0
-	if column < len(g.shown.Variety) {
-		variety = g.shown.Variety[column]
-	}
-	leads := !slices.ContainsFunc(g.shown.Cells[:column], func(cell engine.Shown) bool { return strings.ContainsFunc(cell.Text, unicode.IsLetter) })
-	isWhole := g.shown.Cells[column].Text == t.Name || !t.Shown.HasTwin
-	return isWhole && (variety > fewCommands || t.Role != "button" && (leads || strings.ContainsFunc(t.Name, unicode.IsDigit)))
+	hasLetter := func(cell engine.Shown) bool { return strings.ContainsFunc(cell.Text, unicode.IsLetter) }
+	isData := cells[column].Text == t.Name || !t.Shown.HasTwin && hasWords(cells[column].Text, t.Name)
+	isName := !t.Shown.HasTwin && !slices.ContainsFunc(cells[:column], hasLetter) || strings.ContainsFunc(t.Name, unicode.IsDigit)
+	return isData && (t.Shown.Variety[column] > fewCommands || t.Role != "button" && isName)
 }
 
 // hold keeps a target to the row in hand. Its wording is a command that each row has, or comes from a cell.
 func (g generaliser) hold(t *match.Target) error {
-	isData := g.namesRecord(t)
-	cells := slices.DeleteFunc(slices.Clone(g.cells), func(cell match.Value) bool { return !isData && hasWords(cell.Text, t.Name) })
-	if t.Kind != "value" && !t.Cell {
-		t.Name = match.Generalise(t.Name, cells)
+	own := ""
+	if column := t.Shown.Column - 1; column >= 0 && column < len(g.loop.Columns) {
+		own = g.loop.Columns[column]
 	}
-	if isData && !HasPlaceholder(t.Name) {
-		return fmt.Errorf("presses %s, which only that row has", quoted(t.Name))
+	isData := namesRecord(t)
+	// A record's name is its own cell's. A command may name the record, but never takes its own words from the row.
+	cells := slices.DeleteFunc(slices.Clone(g.cells), func(cell match.Value) bool {
+		if isData {
+			return strings.TrimSuffix(cell.Name, ".label") != own
+		}
+		return hasWords(cell.Text, t.Name) || cell.IsCommand() || t.Shown.HasTwin && cell.Name == own && len(Without(match.Words(t.Name), match.Words(cell.Text))) == 0
+	})
+	switch {
+	case t.Shown.IsItself && t.Kind == "press":
+		t.Name, t.Itself, t.Rivals = "", true, nil
+	case t.Kind != "value" && !t.Cell:
+		if t.Name = match.Generalise(t.Name, cells); isData && !HasPlaceholder(t.Name) {
+			return fmt.Errorf("presses %s, which only that row has", quoted(t.Name))
+		}
 	}
 	if t.Row, t.Within = []string{"{{" + g.loop.Name() + "}}"}, ""; t.Kind == "value" && t.Under == "" && g.isOfRow(t.Name) {
 		t.Name = ""

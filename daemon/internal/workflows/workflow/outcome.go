@@ -128,6 +128,8 @@ type Seen struct {
 	Left    bool
 	// IsProved says that the step's own values have come or gone as they should.
 	IsProved bool
+	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
+	RowIsDone bool
 	// MayBeIdle says that the step only sets a value, which may have been so already.
 	MayBeIdle bool
 	// PicksRecord says that a variable chooses what the page goes on to show.
@@ -163,7 +165,7 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "Nothing was sent to the site, as it was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
 		return "The page did not move on, as it did when it was shown." + quoted
-	case o.Proved, o.showsAnotherRecord(seen, strange), o.isWordedAlike(seen, strange):
+	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen, strange), o.isWordedAlike(seen, strange):
 		return ""
 	case quoted == "":
 		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])

@@ -68,6 +68,9 @@ func phrase(t *match.Target, selector any) string {
 	if t == nil {
 		return quoted(fmt.Sprint(selector))
 	}
+	if t.Itself && len(t.Row) > 0 {
+		return "the row of " + quoted(t.Row[0])
+	}
 	text := "the " + cmp.Or(nouns[t.Kind], "button")
 	if name := cmp.Or(t.Name, t.Looks.Label, t.Looks.Title); len(match.Words(name)) > 0 {
 		text = quoted(name)

@@ -11,6 +11,9 @@ export interface Shown {
   label?: string;
 }
 
+/** The element that each cell was read from. */
+export const holders = new WeakMap<Shown, Element>();
+
 export interface Table {
   headings: string[];
   rows: Shown[][];
@@ -57,8 +60,9 @@ function read(holder: Element, omits: Omits): Shown {
     if (!shown.link && node instanceof HTMLAnchorElement && node.matches(LINK)) Object.assign(shown, { link: node.href, label: tidy(text) });
     return node.localName !== 'br' && getComputedStyle(node).display === 'inline' ? text : ` ${text} `;
   };
-  const text = clip(tidy(textOf(holder)) || tidy(picture), LONGEST);
-  return { ...shown, text };
+  shown.text = clip(tidy(textOf(holder)) || tidy(picture), LONGEST);
+  holders.set(shown, holder);
+  return shown;
 }
 
 const headingOf = (cell: Element) => read(cell, () => false).text.replace(/^[\s▲▼△▽↑↓⇅↕▴▾]+|[\s▲▼△▽↑↓⇅↕▴▾]+$/g, '');
@@ -90,6 +94,9 @@ export function headingsOf(grid: Element): string[] {
   return (levels[0] ?? []).map((_, column) => tidy([...new Set(levels.flatMap((cells) => over(cells, column)))].map(headingOf).join(' ')));
 }
 
+/** A class that says how a part looks, and not what it is. */
+const STYLING = /^(text|overflow|col|row|d|flex|grid|[mp][a-z]?|bg|f[sw]|[wh]|float|align|justify|items|border|font|is|has)(-|$)|^small$|[:\d]/;
+
 /** What a card calls one of its parts, by the author's words. */
 function nameOf(part: Element, card: Element): string {
   for (let outer: Element | null = part; outer && outer !== card; outer = parentOf(outer)) {
@@ -97,7 +104,8 @@ function nameOf(part: Element, card: Element): string {
     const given = term || outer.getAttribute('data-label') || outer.getAttribute('itemprop');
     if (given) return tidy(given).replace(/:$/, '');
     if (/^(h\d|time)$/.test(outer.localName)) return outer.localName === 'time' ? 'Date' : 'Title';
-    const word = outer.classList.length < 3 && /^(?:[a-z]+[-_]+)*([a-z]{3,})$/.exec(outer.classList[0] ?? '')?.[1];
+    const names = [...outer.classList].filter((name) => !STYLING.test(name));
+    const word = names.length < 3 && /^(?:[a-z]+[-_]+)*([a-z]{3,})$/.exec(names[0] ?? '')?.[1];
     if (word) return word[0].toUpperCase() + word.slice(1);
   }
   return 'Text';
@@ -114,7 +122,8 @@ function cardCells(card: Element): Map<string, Shown> {
     let name = stem;
     for (let n = 2; cells.has(name); n++) name = `${stem} ${n}`;
     const isFirstInLink = link && ![...cells.values()].some((other) => other.link === link.href);
-    if (shown.text) cells.set(name, isFirstInLink ? { link: link.href, label: shown.text, ...shown } : shown);
+    if (isFirstInLink && !shown.link) Object.assign(shown, { link: link.href, label: shown.text });
+    if (shown.text) cells.set(name, shown);
   };
   const visit = (part: Element): void => {
     if (hasOwnText(part) || part.matches('input, select, textarea')) return add(part, read(part, omits));

@@ -4,13 +4,15 @@ import { nameOf } from '../names';
 import { isDisabled } from '../roles';
 
 const PRESSABLE = 'a, button, input[type=submit], input[type=button], [role=button], [role=link], [onclick]';
-const PAGER = 'nav, [role=navigation], [class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i], [class*=pages i]';
+const PAGER = 'nav, [role=navigation], [class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i], ' +
+  '[class*=pages i], [class*=navigation i]';
 const NEXT = 'next|older|weiter|nächste|suivante?|siguiente|próxima|seguinte|successiva|avanti|volgende|nästa|næste|neste|następna|dalej|' +
   'další|следующая|далее|sonraki|次へ|次のページ|次|下一页|下一頁|다음';
 const PAGE = 'page|seite|pagina|página|results?|entries|posts|items|rows|\\d+';
 const MORE = '(load|show|see|view) (\\d+ )?more( \\p{L}+)?|more( results)?|mehr( laden| anzeigen)?|(voir|afficher|charger) plus|' +
   '(ver|cargar|mostrar) más|carica altri|meer laden|もっと見る|加载更多|показать ещё';
 const saysNext = new RegExp(`^(go to )?(the )?((${PAGE}) )?(${NEXT})( (${PAGE}))*$`, 'iu');
+const mentionsNext = new RegExp(`(^| )(${NEXT})( |$)`, 'iu');
 const saysMore = new RegExp(`^(${MORE})$`, 'iu');
 
 const wordsOn = (control: Element) =>
@@ -45,6 +47,7 @@ function nextAmong(controls: Element[]): Element | undefined {
     afterCurrent(controls) ??
     controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
     bearing(/^[›>→❯▶]$/) ??
+    controls.find((control) => !/\p{L}/u.test(control.textContent) && wordsOn(control).some((text) => mentionsNext.test(text) && /\d/.test(text))) ??
     controls.find((control) => wordsOn(control).some((text) => saysMore.test(text))) ??
     (isNumbered ? undefined : bearing(/^(»|>>)$/))
   );
@@ -72,4 +75,13 @@ export function pagerOf(rows: Element[]): Element | undefined {
 function followsOnly(grid: Element, control: Element, scope: Element): boolean {
   const precedes = (table: Element) => table.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
   return [...scope.querySelectorAll('table:has(th):has(td)')].findLast(precedes) === grid;
+}
+
+/** The page's own words, such as "1–25 of 56", where they count just so many rows and say that there are more. */
+export function saysOfMore(rows: number): string {
+  for (const [said, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
+    const [first, last, all] = parts.map((part) => Number(part.replace(/\D/g, '')));
+    if (rows > 1 && last - first + 1 === rows && all > last + Number(first % rows === 0) && !/\d[-–]\d+[-–]\d/.test(said)) return tidy(said);
+  }
+  return '';
 }

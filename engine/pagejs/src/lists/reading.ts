@@ -2,12 +2,13 @@
 import { closest, contains, isVisible } from '../dom';
 import { revealAll, select } from '../locate';
 import { identified, resolve } from '../refs';
+import { isRow } from '../rows';
 import { isReachable } from '../standins';
 import { peersOf, type Level } from '../surroundings';
 import { Failure, type Selector } from '../types';
-import { idOf, linksOf, tableOf, type Shown } from './cells';
+import { holders, idOf, linksOf, tableOf, type Shown } from './cells';
 import { lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
-import { isOff, pagerOf } from './pager';
+import { isOff, pagerOf, saysOfMore } from './pager';
 
 interface Source {
   id?: number;
@@ -89,6 +90,8 @@ export interface ShownRow {
   cells: Shown[];
   variety: number[];
   has_twin: boolean;
+  column: number;
+  is_itself: boolean;
 }
 
 /** The row that an element is in, as a demonstration notes it. */
@@ -96,10 +99,14 @@ export function shownRow(element: Element, levels: Level[]): ShownRow | undefine
   const row = rowAround(element, levels);
   if (!row) return undefined;
   const { headings, rows } = tableOf([row, ...peersOf(row).slice(0, 12)]);
+  const variety = rows[0].map((_, column) => new Set(rows.flatMap((cells) => cells[column]?.text || [])).size);
+  // The same bar above and below a page is no list.
+  if (!isRow(row) && variety.every((count) => count < 2)) return undefined;
+  const isOwn = (holder?: Element) => !!holder && (contains(holder, element) || contains(element, holder));
   return {
-    list: lookOf(row), headings, cells: rows[0].map(({ text, label }) => ({ text, label })),
+    list: lookOf(row), headings, variety, cells: rows[0].map(({ text, label }) => ({ text, label })),
+    column: 1 + rows[0].findIndex((cell) => isOwn(holders.get(cell))), is_itself: row === element,
     has_twin: levels.some((level) => level.element === row && level.twin),
-    variety: rows[0].map((_, column) => new Set(rows.flatMap((cells) => cells[column]?.text || [])).size),
   };
 }
 
@@ -117,11 +124,11 @@ function pagerFor(selector: Selector | null): Element | undefined {
   return selector ? select(selector).findLast(isVisible) : pagerOf(latest.map(({ row }) => row));
 }
 
-/** The ids that engine.Pager has as refs. */
-export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): { next?: number; last?: number } {
-  const control = scrolls ? undefined : pagerFor(selector);
-  if (control) return isOff(control) ? {} : { next: identified(control).id };
-  return { last: latest.length ? identified(latest.at(-1)!.row).id : undefined };
+/** What engine.Pager has, with ids for its refs. */
+export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): { next?: number; last?: number; says: string } {
+  const [control, says] = [scrolls ? undefined : pagerFor(selector), saysOfMore(latest.length)];
+  if (control) return { says, next: isOff(control) ? undefined : identified(control).id };
+  return { says, last: latest.length ? identified(latest.at(-1)!.row).id : undefined };
 }
 
 let marks: Animation[] = [];

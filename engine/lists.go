@@ -29,6 +29,7 @@ type ShownRow struct {
 	List     ListLook `json:"list"`
 	Headings []string `json:"headings,omitempty"`
 	Cells    []Shown  `json:"cells,omitempty"`
+	IDs      []string `json:"ids,omitempty"`
 	// Column is that of the element, from 1. IsItself says that the element is the whole row.
 	Column   int  `json:"column,omitempty"`
 	IsItself bool `json:"is_itself,omitempty"`
@@ -41,15 +42,16 @@ type ShownRow struct {
 // Row is a row of a table, a card or a result.
 type Row struct {
 	Cells []Shown
-	// ID is what the page's author calls its record, and Links are all its addresses.
-	ID    string
-	Links []string
+	// IDs are the numbers in its addresses and attributes, each as kind=value.
+	IDs []string
 }
 
 // List is the rows that a page has of a list at one time.
 type List struct {
 	// Found says that the list is there, though it may be empty.
-	Found    bool
+	Found bool
+	// Confined says that it is a part of another list's row.
+	Confined bool
 	Headings []string
 	Rows     []Row
 	// Look finds a list again that was named by a ref.

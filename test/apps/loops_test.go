@@ -162,12 +162,6 @@ func (one round) try(t *testing.T, site Site, rows int) {
 	saved := c.Do("observe_stop", nil)
 	step, _ := strconv.Atoi(saved.Find(`(\d+)\. .*make_loop`))
 	t.Log(c.Do("make_loop", P{"name": "round", "step": step}).Text)
-	// The row that was shown is done, so the loop is told to leave it.
-	shown := one.done(site, rows+1)
-	if one.app != "wordpress" && one.app != "mailpit" {
-		cell := map[string]string{"redmine": "subject", "miniflux": "title", "phpmyadmin": "name"}[one.app]
-		c.Do("make_loop", P{"name": "round", "step": step, "where": P{"kind": "equals", "of": "{{row." + cell + "}}", "value": shown[0], "not": true}})
-	}
 	start := P{"name": "round", "vars": P{}, "only_new": true, "wait": 0}
 	for _, variable := range kit.Result[taught](saved).Variables {
 		start["vars"].(P)[variable.Name] = variable.Example
@@ -194,7 +188,7 @@ func (one round) try(t *testing.T, site Site, rows int) {
 		}
 	}
 	t.Logf("%s: %.600s", time.Since(began).Round(time.Second), reply.Text)
-	t.Log(c.Try("get_action_log", P{"limit": 16}).Text) //DBG
+	t.Log(regexp.MustCompile(`(?m)^.*run_status.*\n`).ReplaceAllString(c.Try("get_action_log", P{"limit": 60}).Text, "")) //DBG
 	one.expectEachOnce(t, site, rows+1)
 
 	one.add(site, rows+2, rows+4)

@@ -89,6 +89,21 @@ scene('the banner offers the loop, and a row can be left out at a pause', async 
   const run = await me.use('resume_run', { run_id: result.run_id, skip_row: true });
   assert.deepEqual([run.rows, site.did], [{ done: 6, left_out: 1 }, each('remind', [1001, 1002, 1004, 1005, 1006, 1007])]);
   assert.match(column(run, 'Left out')[2], /Kein Versand/);
+  site.pages['/remind'] = accepting;
+  assert.deepEqual(column(await me.use('run_workflow', { name, only_new: true }), 'Number'), ['INV-1003']);
+});
+
+scene('the row that was shown counts as done, and an error page is not the end of the list', async (me) => {
+  const [site, name] = [await billing(7), 'outage'];
+  await looped(me, name, site, press('Remind'));
+  const list = site.pages['/'];
+  site.onDeed = () => site.did.length === 2 && (site.pages['/'] = () => '<h1>Back soon</h1>');
+  const { result } = await me.attempt('run_workflow', { name, only_new: true, timeout: '1s' });
+  assert.deepEqual([result.status, result.rows.done], ['paused', 2]);
+  site.pages['/'] = list;
+  await me.use('reload');
+  await me.use('resume_run', { run_id: result.run_id });
+  assert.deepEqual(site.did, each('remind', [1001, 1003, 1004, 1005, 1006, 1007]));
 });
 
 const PEOPLE = Array.from({ length: 24 }, (_, n) => `Person ${String.fromCharCode(65 + n)}`);
@@ -132,7 +147,7 @@ scene('extract gives a table over its pages, with no text that the pointer broug
   const list = site.pages['/'];
   site.pages['/'] = (url) => (url.search ? { status: 500, text: 'Oops' } : list(url));
   await me.use('navigate', { url: site.url });
-  assert.match((await me.attempt('extract', { selector: 'table', list: true, next: 'auto' })).text, /did not give the next rows/);
+  assert.match((await me.attempt('extract', { selector: 'table', list: true, next: 'auto' })).text, /did not give the rows/);
 });
 
 scene('loops that are written by hand nest, and call other workflows', async (me) => {

@@ -47,7 +47,7 @@ export function RunForm({ shown, site, change, isNewLoop }: Props) {
   const [onlyNew, setOnlyNew] = useState(true);
   const [previewed, setPreviewed] = useState<Values>();
   const loops = loopOf(shown) >= 0;
-  const paramsWith = (vars: Values) => ({ vars, origin: origin.trim() || undefined, only_new: loops && onlyNew });
+  const paramsWith = (vars: Values) => ({ vars, origin: origin.trim() || undefined, only_new: !!shown.loops && onlyNew });
   const start = async (vars: Values, trial = false) => {
     setStarted('');
     setPreviewed(undefined);
@@ -68,7 +68,7 @@ export function RunForm({ shown, site, change, isNewLoop }: Props) {
     <Panel title="Run it">
       <form class="stack" onSubmit={(event) => (event.preventDefault(), waits || attempt(() => submit(event)))}>
         <ValueFields values={values} />
-        {loops && <Tick label="Skip the rows that it has done before" on={onlyNew} onChange={setOnlyNew} />}
+        {shown.loops && <Tick label="Skip the rows that it has done before" on={onlyNew} onChange={setOnlyNew} />}
         {site && (
           <details>
             <summary>Advanced</summary>

@@ -5,7 +5,6 @@ import { call, type Refusal, type Result } from '../../common/api';
 import { useAttempt } from '../live';
 import { Panel, Problem } from '../parts/basics';
 import { FileButton } from '../parts/forms';
-import { loopOf } from './Loop';
 import { explain, pathOf, sessionOf, type Run, type Shown } from './model';
 import { ReadAs, Readings } from './Readings';
 import { Repeats, type Counts, type Repeat } from './Repeats';
@@ -94,7 +93,7 @@ export function Spreadsheet({ shown }: { shown: Shown }) {
     if (!busy && sheet) attempt(() => dispatch(sheet, limit));
   };
   const unclear = (error?.result as Run | undefined)?.unclear as keyof Notation | undefined;
-  if (!variables.length || loopOf(shown) >= 0) return null;
+  if (!variables.length || shown.loops) return null;
   return (
     <Panel title="Run it for many rows" box={panel}>
       {isUnread && <Readings file={sheet.name} readings={sheet.readings ?? []} onPick={(encoding) => readAs(sheet, encoding)} onCancel={() => setSheet(undefined)} />}

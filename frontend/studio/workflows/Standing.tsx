@@ -5,7 +5,6 @@ import { useAttempt } from '../live';
 import { Choice, Panel, Problem, Row, Switch } from '../parts/basics';
 import { Field, FormDialog, Tick } from '../parts/forms';
 import { sameName, stepsOf } from './edits';
-import { loopOf } from './Loop';
 import type { Listed, Schedule, Shown, Values } from './model';
 import { isKept, useValues, ValueFields } from './ValueFields';
 import { capital, EVERY, momentOf, scheduleOf } from './words';
@@ -17,7 +16,7 @@ function ScheduleDialog({ shown, listed, onClose }: { shown: Shown; listed: List
   const earlier: Partial<Schedule> = listed.schedule ?? shown.workflow.schedule ?? {};
   const { every = 'day', at = '09:00', on = 'monday', vars, only_new = true, output = '', notify = false } = earlier;
   const [results, setResults] = useState({ only_new, output, notify });
-  const [loops, returns] = [loopOf(shown) >= 0, stepsOf(shown.workflow).some((step) => step.returns || step.download)];
+  const [loops, returns] = [!!shown.loops, !!output || stepsOf(shown.workflow).some((step) => step.returns || step.download)];
   const keep = (on: boolean) => setResults({ ...results, output: on ? `~/Downloads/${shown.name}.xlsx` : '' });
   const [when, setWhen] = useState({ every, at, on });
   const values = useValues({ shown, site: listed.site ?? '', unattended: true }, vars as Values);

@@ -60,7 +60,7 @@ export function Steps({ shown, change, children }: { shown: Shown; change: Chang
                   {tool('edit', `Change step ${step}`, canChange, () => setOpened(index))}
                   {mover(index, 'up')}
                   {mover(index, 'down')}
-                  {tool('remove', `Remove step ${step}`, last > 1, () => edit(`Remove step ${Math.min(step, last - 1)}`, (draft) => removeStep(draft, index)))}
+                  {tool('remove', `Remove step ${step}`, last > 1 && !own.else, () => edit(`Remove step ${Math.min(step, last - 1)}`, (draft) => removeStep(draft, index)))}
                 </div>
               )}
             </li>

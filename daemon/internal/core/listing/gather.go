@@ -32,17 +32,16 @@ func Gather(ctx context.Context, r Reader, source *engine.ListSource, limit int)
 			list, err = r.Arrive(ctx)
 		}
 	}
-	var knower Knower
 	var last []Record
-	pages, coded := Set{}, Set{}
+	pages, coded := map[Mark]bool{}, map[Mark]bool{}
 	for page := (Turned{List: list}); err == nil && !page.IsEnd && !pages[Sign(page.List)]; page, err = r.Turn(ctx) {
-		records := knower.Records(page.List)
+		records := RecordsOf(page.List)
 		for _, record := range records[overlap(last, records, page.Scrolled):] {
 			// A row that the list has pushed on to the next page is there twice.
-			if record.Codes == 0 || !coded[record.Whole()] {
+			if len(record.IDs) == 0 || !coded[record.Whole] {
 				all.add(page.Headings, record.Cells)
 			}
-			coded[record.Whole()] = true
+			coded[record.Whole] = true
 		}
 		last, pages[Sign(page.List)], all.Pages, all.DecimalMark = records, true, all.Pages+1, page.DecimalMark
 		if all.More = len(all.Rows) > limit || r.Next != "" && (len(all.Rows) == limit || all.Pages == MostPages); all.More {

@@ -1,100 +1,86 @@
 package listing
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"architect-tool/engine"
+	"architect-tool/engine/control"
 )
 
-// A row is known by its record, and not by its place. It has a mark for each way of telling that, and two rows that share
-// one are the same record. A way that two rows of one page have in common tells nothing, and is given up for the whole list.
+// What tells a row's record from others, whatever its place in the list.
 
-// Mark is a digest of what tells a record from others.
+// Mark is a digest of some of that.
 type Mark int64
 
 func digest(parts ...string) Mark {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return Mark(binary.BigEndian.Uint64(sum[:]) >> 1)
+	return Mark(binary.BigEndian.Uint64(sum[:]) >> 12) // So that it is whole as a number in JSON.
 }
 
-// The ways of knowing a record.
-const (
-	// byCode is its own number or address, with its name. A status or an amount may change beside those.
-	byCode = iota
-	// byNumber is a number that may be only its place in the list, with its name.
-	byNumber
-	// byText is all that it shows but for such a number.
-	byText
-	// byAll is all that it has, and how many rows above it have just the same.
-	byAll
-	ways
-)
+// ScopeOf is a digest of what sets a list apart from others whose rows may look the same.
+func ScopeOf(parts ...any) Mark { return digest(fmt.Sprintln(parts...)) }
 
-// Record is a row with its marks. A way that does not apply to it has 0.
+// ID is a number or a code that a row has, such as an invoice's. It may be that of something else, such as the customer.
+type ID struct{ Kind, Value Mark }
+
+// Print is all that is kept of a record, to know it again. A mark that does not apply to it is 0.
+type Print struct {
+	IDs []ID `json:"ids,omitempty"`
+	// Whole is all that it has, and how many rows above it have just the same.
+	Whole Mark `json:"whole"`
+	// Figures is its name with the cells that have digits, which stay when a status changes.
+	Figures Mark `json:"figures,omitempty"`
+	// Uncounted is its text without a leading number that may be only its place.
+	Uncounted Mark `json:"uncounted,omitempty"`
+}
+
+// Record is a row as it was read.
 type Record struct {
-	Cells []engine.Shown `json:"cells"`
-	Marks [ways]Mark     `json:"marks"`
-	// Codes is a digest of its own numbers, or 0 if it has none.
-	Codes Mark `json:"codes,omitempty"`
+	Print
+	Cells []engine.Shown
 	// Name is how a person would call it.
-	Name string `json:"name"`
-	// Twin is what its mark by all would be, were it the first of several that are just the same.
-	Twin Mark `json:"twin"`
+	Name string
+	// Twin is the same for rows that are just the same, of which its page had Twins. Kin is as Figures, but never 0.
+	Twin, Kin   Mark
+	Twins, Kins int
+	// Above and Below are the twin marks of its neighbours.
+	Above, Below Mark
+	// IsFirst says that its place in a count is 1.
+	IsFirst bool
 }
 
-// Whole is the mark that changes with anything in the row.
-func (r Record) Whole() Mark { return r.Marks[byAll] }
+// Key outlasts a change of the row's text, where anything does.
+func (r Record) Key() Mark {
+	if len(r.IDs) > 0 {
+		return digest(fmt.Sprint(r.IDs[0], r.Name))
+	}
+	return cmp.Or(r.Figures, r.Whole)
+}
 
 var (
-	// passing is an age or a countdown, which changes by itself.
-	passing = regexp.MustCompile(`(?i)\bago\b|^(just now|today|yesterday|heute|gestern|hier|ayer)\b|^(vor|il y a|hace|in) \d|` +
-		`^(about )?\d+ ?(s|m|h|d|w|(sec|min|hour|day|week|month|year)\pL*)$|назад$|\d.{0,3}前$`)
+	// age is an age or a countdown, which changes by itself.
+	age = regexp.MustCompile(`(?i)((about|over|almost|less than) )?(\d+|an?|a few) ?\pL+ ago\b|\b(just now|today|yesterday|heute|gestern)\b|` +
+		`\b(vor|il y a|hace) (\d+|\pL+) \pL+|^(in |about )?\d+ ?(s|m|h|d|w|(sec|min|hour|day|week|month|year)\pL*)$|` +
+		`\d+ \pL+ назад|\d+\s?\pL{1,3}前`)
 	integer = regexp.MustCompile(`^#?\d{1,9}\.?$`)
-	// code is one word with a digit and a letter, a long number or an email address. A date or an amount is none.
-	code      = regexp.MustCompile(`^(#?\d{5,}|#\d+|\S+@\S+|\pL[\pL\d]*[-_/ #]?#?\d[\pL\d_/-]*)$`)
-	linkedID  = regexp.MustCompile(`^(\d+|[0-9a-fA-F-]{24,36})(\.\w+)?$`)
-	hasLetter = regexp.MustCompile(`\pL`)
-	// unlasting are parameters that say where a link is, and not what it leads to.
-	unlasting = regexp.MustCompile(`(?i)^_|page|pos$|offset|start|index|token|nonce|time|^(t|ts|p)$`)
+	// code is a long number, or one after a few letters. A date, an amount and "Step 2" are none.
+	code = regexp.MustCompile(`^(#?\d{5,}|#\d+|\pL[\pL\d]*[-_/#]?\d[\pL\d_/-]*|\pL+ #?\d{3,})$`)
 )
 
 func lastingTexts(row engine.Row) []string {
 	texts := make([]string, len(row.Cells))
 	for i, cell := range row.Cells {
-		if !passing.MatchString(cell.Text) {
-			texts[i] = cell.Text
-		}
+		texts[i] = strings.TrimSpace(age.ReplaceAllString(cell.Text, ""))
 	}
 	return texts
-}
-
-// linkedIDs are the numbers in a row's addresses. They stay when one of its commands goes.
-func linkedIDs(row engine.Row) (ids []string) {
-	for _, link := range row.Links {
-		address, err := url.Parse(link)
-		if err != nil {
-			continue
-		}
-		parts := strings.FieldsFunc(address.Path+"/"+address.Fragment, func(r rune) bool { return strings.ContainsRune("/?=&", r) })
-		for name, values := range address.Query() {
-			if !unlasting.MatchString(name) {
-				parts = append(parts, values...)
-			}
-		}
-		for _, part := range parts {
-			if found := linkedID.FindStringSubmatch(part); found != nil {
-				ids = append(ids, found[1])
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
 // numberOf is the place of a whole number that leads a row, or -1.
@@ -121,153 +107,75 @@ func areCounted(rows [][]string) bool {
 	return true
 }
 
-func firstOf(texts []string, pattern *regexp.Regexp) string {
-	if at := slices.IndexFunc(texts, pattern.MatchString); at >= 0 {
-		return texts[at]
+// placedKinds are those whose value is each row's place on the page, from 0.
+func placedKinds(rows []engine.Row) (kinds []string) {
+	for _, id := range rows[0].IDs {
+		kind, isPlace := strings.CutSuffix(id, "=0")
+		for i, row := range rows {
+			isPlace = isPlace && slices.Contains(row.IDs, fmt.Sprint(kind, "=", i))
+		}
+		if isPlace {
+			kinds = append(kinds, kind)
+		}
 	}
-	return ""
+	return kinds
 }
 
-func recordOf(scope Mark, row engine.Row, texts []string, isCounted bool) Record {
-	mark := func(way int, parts ...string) Mark {
-		return digest(fmt.Sprint(scope, way), strings.Join(parts, "\x00"))
-	}
-	record, number, ids := Record{Cells: row.Cells}, "", linkedIDs(row)
-	record.Twin = mark(byAll, slices.Concat(texts, ids, []string{row.ID})...)
+func has(class func(rune) bool) func(string) bool {
+	return func(text string) bool { return strings.ContainsFunc(text, class) }
+}
+
+func isCode(text string) bool { return code.MatchString(text) && control.ParseMoment(text, nil) == nil }
+
+func recordOf(row engine.Row, texts []string, isCounted bool) Record {
+	record, ids, rest := Record{Cells: row.Cells}, slices.Clone(row.IDs), texts
+	record.Twin = digest(slices.Concat(texts, ids)...)
 	if at := numberOf(texts); at >= 0 {
-		number, texts = texts[at], slices.Delete(slices.Clone(texts), at, at+1)
+		rest = slices.Delete(slices.Clone(texts), at, at+1)
+		if record.Name = texts[at]; isCounted {
+			record.Uncounted, record.IsFirst = digest(slices.Concat(rest, ids)...), strings.Trim(texts[at], "#.") == "1"
+		} else {
+			ids = append(ids, "number="+texts[at])
+		}
 	}
-	name, own := firstOf(texts, hasLetter), firstOf(texts, code)
-	codes := strings.Join(append(ids, row.ID, own), "")
-	if codes != "" {
-		record.Codes = digest(append(ids, row.ID, own)...)
-		record.Marks[byCode] = mark(byCode, fmt.Sprint(record.Codes), name)
+	if at := slices.IndexFunc(rest, isCode); at >= 0 {
+		ids = append(ids, fmt.Sprint("cell ", at, "=", rest[at]))
 	}
-	if number != "" {
-		record.Marks[byNumber] = mark(byNumber, number, name)
+	for _, id := range ids {
+		kind, value, _ := strings.Cut(id, "=")
+		record.IDs = append(record.IDs, ID{digest(kind), digest(value)})
 	}
-	// Beside a number that is no count, a code may be that of something else, such as the customer.
-	if number != "" && !isCounted && len(ids) == 0 && row.ID == "" {
-		record.Marks[byCode], record.Codes = 0, digest(number)
-	}
-	if number != "" && isCounted && codes == "" {
-		record.Marks[byText] = mark(byText, texts...)
-	}
-	if record.Name = name; name == "" {
-		record.Name = strings.TrimSpace(number + " " + strings.Join(texts, " "))
+	record.Name = cmp.Or(append(slices.DeleteFunc(slices.Clone(rest), func(text string) bool { return !has(unicode.IsLetter)(text) }),
+		record.Name, strings.Join(rest, " "))...)
+	figures := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !has(unicode.IsDigit)(text) })
+	if record.Kin = digest(append(figures, record.Name)...); len(figures) > 0 {
+		record.Figures = record.Kin
 	}
 	return record
 }
 
-// Knower gives the rows of one list their marks.
-type Knower struct {
-	// Scope sets the list apart from others whose rows may look the same.
-	Scope Mark
-	// shared are the ways that have been given up.
-	shared [ways]bool
-}
-
-// ScopeOf is a digest of what sets a list apart.
-func ScopeOf(parts ...any) Mark { return digest(fmt.Sprintf("%q", fmt.Sprintln(parts...))) }
-
-// Records are the rows of one reading.
-func (k *Knower) Records(list engine.List) []Record {
-	texts := make([][]string, len(list.Rows))
+// RecordsOf are the rows of one reading.
+func RecordsOf(list engine.List) []Record {
+	if len(list.Rows) == 0 {
+		return nil
+	}
+	texts, placed := make([][]string, len(list.Rows)), placedKinds(list.Rows)
 	for i, row := range list.Rows {
 		texts[i] = lastingTexts(row)
 	}
-	records, times, isCounted := make([]Record, len(texts)), map[Mark]int{}, areCounted(texts)
+	records, twins, kins, isCounted := make([]Record, len(texts)), map[Mark]int{}, map[Mark]int{}, areCounted(texts)
 	for i, row := range list.Rows {
-		records[i] = recordOf(k.Scope, row, texts[i], isCounted)
-		for way, mark := range records[i].Marks[:byAll] {
-			k.shared[way] = k.shared[way] || mark != 0 && times[mark] > 0
-			times[mark]++
+		row.IDs = slices.DeleteFunc(slices.Clone(row.IDs), func(id string) bool { return slices.Contains(placed, strings.Split(id, "=")[0]) })
+		record := recordOf(row, texts[i], isCounted)
+		record.Whole = record.Twin + Mark(twins[record.Twin])
+		records[i] = record
+		twins[record.Twin]++
+		kins[record.Kin]++
+	}
+	for i := range records {
+		if records[i].Twins, records[i].Kins = twins[records[i].Twin], kins[records[i].Kin]; i > 0 {
+			records[i].Above, records[i-1].Below = records[i-1].Twin, records[i].Twin
 		}
-		records[i].Marks[byAll] = records[i].Twin + Mark(times[records[i].Twin])
-		times[records[i].Twin]++
 	}
 	return records
-}
-
-// Set is some records, by their marks.
-type Set map[Mark]bool
-
-// Add takes a record in.
-func (s Set) Add(record Record) {
-	for _, mark := range record.Marks {
-		s[mark] = true
-	}
-}
-
-// IsIn reports whether a record is one of a set.
-func (k *Knower) IsIn(set Set, record Record) bool {
-	for way, mark := range record.Marks {
-		if mark != 0 && !k.shared[way] && set[mark] {
-			return true
-		}
-	}
-	return false
-}
-
-// HasYielded reports whether a record's whole mark has passed to a row that looks just the same, since there are now fewer such.
-func (r Record) HasYielded(before, now []Record) bool {
-	twins := func(among []Record) (n int) {
-		for _, other := range among {
-			if other.Twin == r.Twin {
-				n++
-			}
-		}
-		return n
-	}
-	return twins(now) > 0 && twins(now) < twins(before)
-}
-
-// Find is the index of a record among those of a later reading, or -1. before is the reading that it came from, and may be nil.
-func (k *Knower) Find(record Record, before, now []Record) int {
-	own, earlier := Set{}, Set{}
-	if own.Add(record); record.HasYielded(before, now) {
-		delete(own, record.Whole())
-	}
-	for _, isIt := range []func(Record) bool{
-		func(other Record) bool { return own[other.Whole()] }, func(other Record) bool { return k.IsIn(own, other) },
-	} {
-		if at := slices.IndexFunc(now, isIt); at >= 0 {
-			return at
-		}
-	}
-	for _, other := range before {
-		earlier.Add(other)
-	}
-	found, place := -1, slices.IndexFunc(before, func(other Record) bool { return other.Whole() == record.Whole() })
-	for at, other := range now {
-		if place < 0 || k.IsIn(earlier, other) || other.Codes != record.Codes || !isChanged(place, before, at, now) {
-			continue
-		}
-		if found >= 0 {
-			return -1
-		}
-		found = at
-	}
-	return found
-}
-
-// isChanged reports whether a row that is new to a page is an earlier one, of which only the text can tell.
-// One that has moved up from the next page stands last, and seldom differs from it in one cell only.
-func isChanged(was int, before []Record, is int, now []Record) bool {
-	old, fresh := before[was], now[is]
-	isBetweenTheSame := was == is && was+1 < min(len(before), len(now)) && before[was+1].Twin == now[is+1].Twin
-	if isBetweenTheSame || old.Codes != 0 {
-		return true
-	}
-	differing, sharesItsOwn := 0, false
-	for column, cell := range old.Cells[:min(len(old.Cells), len(fresh.Cells))] {
-		hasIt := func(other Record) bool { return column < len(other.Cells) && other.Cells[column].Text == cell.Text }
-		if !hasIt(fresh) {
-			differing++
-		} else if cell.Text != "" && !slices.ContainsFunc(before[:was], hasIt) && !slices.ContainsFunc(before[was+1:], hasIt) {
-			sharesItsOwn = true
-		}
-	}
-	isInItsPlace := was == is && len(before) == len(now) && old.Name == fresh.Name
-	return sharesItsOwn && (differing <= 1 || isInItsPlace && differing <= 2)
 }

@@ -125,7 +125,7 @@ func (r Reader) Turn(ctx context.Context) (Turned, error) {
 func (r Reader) follow(ctx context.Context, pager engine.Pager, hasChanged func(engine.List) bool) (Turned, error) {
 	switch {
 	case pager.Next != "":
-		if _, err := r.step(ctx, "click", map[string]any{"selector": pager.Next}); err != nil {
+		if _, err := r.Step(ctx, "click", map[string]any{"selector": pager.Next}); err != nil {
 			return Turned{}, err
 		}
 		list, err := r.Await(ctx, afterPress, hasChanged)
@@ -176,15 +176,15 @@ func (r Reader) scroll(ctx context.Context, ref, direction string) (engine.Posit
 		params["direction"] = direction
 	}
 	var result struct{ Position engine.Position }
-	encoded, err := r.step(ctx, "scroll", params)
+	encoded, err := r.Step(ctx, "scroll", params)
 	if err == nil {
 		err = json.Unmarshal(encoded, &result)
 	}
 	return result.Position, err
 }
 
-// step fails if the site did, since rows that did not come would pass for the list's end.
-func (r Reader) step(ctx context.Context, name string, params map[string]any) (json.RawMessage, error) {
+// Step does an action in the tab. It fails if the site did, since rows that did not come would pass for the list's end.
+func (r Reader) Step(ctx context.Context, name string, params map[string]any) (json.RawMessage, error) {
 	params["tab"], params["max_tokens"] = r.Tab, 200
 	reply := r.Call.Step(ctx, name, params)
 	var report engine.Report
@@ -194,7 +194,7 @@ func (r Reader) step(ctx context.Context, name string, params map[string]any) (j
 	for _, caused := range report.Consequences {
 		isOwn := strings.HasPrefix(caused.URL, originOf(report.URL)) && !strings.Contains(caused.Text, "ABORTED")
 		if caused.Type == outline.Network && !caused.Earlier && isOwn && isFailure(caused) {
-			return nil, action.Errorf(action.RunHalted, "The site did not give the next rows: %s.", caused.Text).WithHint("Try again later.")
+			return nil, action.Errorf(action.RunHalted, "The site did not give the rows: %s.", caused.Text).WithHint("Try again later.")
 		}
 	}
 	return reply.Result, nil
@@ -213,7 +213,7 @@ func originOf(address string) string {
 func Sign(list engine.List) Mark {
 	var texts []string
 	for _, row := range list.Rows {
-		texts = append(append(texts, row.ID), lastingTexts(row)...)
+		texts = append(append(texts, row.IDs...), lastingTexts(row)...)
 	}
 	return digest(texts...)
 }

@@ -27,7 +27,8 @@ var State = Schema{
 `, `
 	CREATE TABLE loop_rows (id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, row TEXT NOT NULL);
 	CREATE INDEX loop_rows_by_run ON loop_rows (run);
-	CREATE TABLE finished_rows (workflow TEXT NOT NULL, mark INTEGER NOT NULL, PRIMARY KEY (workflow, mark)) WITHOUT ROWID;
+	CREATE TABLE finished_rows (id INTEGER PRIMARY KEY AUTOINCREMENT, workflow TEXT NOT NULL, sighting TEXT NOT NULL);
+	CREATE INDEX finished_rows_by_workflow ON finished_rows (workflow);
 `},
 }
 

@@ -93,6 +93,8 @@ func (b *batch) correct(in run.Resumption) (rest map[string]any, err error) {
 		variable, text := b.Flows[it.Script].Variable(name), strings.TrimSpace(fmt.Sprint(value))
 		if variable == nil || variable.Secret || slices.Contains(it.Withheld, variable.Name) || b.Policy.IsSecret(text) {
 			rest[name] = value
+		} else if text == "" && variable.Default == nil && it.Vars[variable.Name] != "" {
+			return nil, action.Errorf(action.BadRequest, "%s needs a value.", cmp.Or(variable.Label, variable.Name)).WithHint("Nothing was changed.")
 		} else if it.Vars[variable.Name], err = typed(*variable, variable.Name, text, table.Notation{}); err != nil {
 			return nil, err
 		}

@@ -173,7 +173,7 @@ func (k *loader) readCell(row sheet.Row, at int, variable workflow.Variable, opt
 	}
 	switch {
 	case cell == "" && optional:
-	case cell == "" && k.in.File != "":
+	case cell == "" && (k.in.File != "" || slices.Contains(row.Nulls, at)):
 		return action.Errorf(action.BadRequest, "It has nothing under %.80q.", heading).
 			WithHint("Fill that cell. If it may stay empty, let the workflow's runs leave that value out.")
 	default:

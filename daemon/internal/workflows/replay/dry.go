@@ -14,7 +14,7 @@ import (
 
 // checkDry refuses a workflow whose list cannot be reached without doing something.
 func checkDry(flow *workflow.Workflow) error {
-	loop := slices.IndexFunc(flow.Steps, func(step workflow.Step) bool { return step.ForEach != nil })
+	loop := flow.Steps.FirstLoop()
 	if loop < 0 {
 		return action.Errorf(action.BadRequest, "%s has no loop, so there are no rows to count.", flow.Name).WithHint("Leave dry_run out.")
 	}
@@ -26,7 +26,7 @@ func checkDry(flow *workflow.Workflow) error {
 	return nil
 }
 
-// countRows gives the index past the last step.
+// countRows gives the index past the last step, where the run ends.
 func (p *Player) countRows(ctx context.Context, call *action.Call, w *walk) (int, error) {
 	var onFirstPage []int
 	p.count.Due, p.count.Pages = 0, 0
@@ -36,7 +36,7 @@ func (p *Player) countRows(ctx context.Context, call *action.Call, w *walk) (int
 			if p.isDue(w, record) && p.meetsCondition(w, record) {
 				due = append(due, i+1)
 			}
-			w.passed.Add(record)
+			w.passed.Alias(record.Exact())
 		}
 		if p.count.Due, p.count.Pages = p.count.Due+len(due), p.count.Pages+1; p.count.Pages == 1 {
 			onFirstPage = due
@@ -51,7 +51,7 @@ func (p *Player) countRows(ctx context.Context, call *action.Call, w *walk) (int
 	if w.loop.Limit > 0 && p.count.Due > w.loop.Limit {
 		p.count.Due, p.count.AtLimit = w.loop.Limit, true
 	}
-	if start := p.Starts[w.Scope]; start != "" && p.count.Pages > 1 && p.open(ctx, call, w.index, start) == nil {
+	if start := p.Starts[w.scope]; start != "" && p.count.Pages > 1 && p.open(ctx, call, w.index, start) == nil {
 		_, _ = p.readerOf(call, w).Arrive(ctx) // The count stands without it.
 		p.markRows(ctx, call, w, onFirstPage)
 	}
@@ -61,7 +61,7 @@ func (p *Player) countRows(ctx context.Context, call *action.Call, w *walk) (int
 // meetsCondition judges one on the row's cells that all of the loop's steps are under. Any other counts as met.
 func (p *Player) meetsCondition(w *walk, record listing.Record) bool {
 	steps := p.Flow.Steps
-	p.push(Frame{Index: w.index, Row: &record, Scope: w.Scope, Headings: w.page.Headings})
+	p.push(Frame{Index: w.index, Row: &record, Scope: w.scope, Headings: w.page.Headings})
 	defer p.pop()
 	for at := w.index + 1; steps[at].If != nil && steps[at].If.Compares() && p.errUnread(steps[at]) == nil; {
 		holds, err := p.known().Check(*steps[at].If).Compare(p.notationOf(steps[at].If.Of))

@@ -31,8 +31,14 @@ type Frame struct {
 	// URL is that of the page which had it, and Tabs how many the run had then.
 	URL  string
 	Tabs int
-	// Acted says that a step has been done for it.
-	Acted bool
+	// Acted says that a step has been done for it, and IsCutShort that a loop in it has left rows undone.
+	Acted, IsCutShort bool
+}
+
+// Finished is a row that has been entered in the ledger. Lasts says that later runs know of it.
+type Finished struct {
+	listing.Record
+	Lasts bool
 }
 
 // Nesting is the part of a position that loops and calls add.
@@ -42,8 +48,14 @@ type Nesting struct {
 	Firm int
 	// Starts are the addresses that bring up the first pages of lists, by their scopes.
 	Starts map[listing.Mark]string
+	// Last has the row that each loop has just finished, until that has been seen again.
+	Last map[listing.Mark]Finished
 	// Headings are those of the lists among the outputs.
 	Headings map[string][]string
+}
+
+func newNesting() Nesting {
+	return Nesting{Starts: map[listing.Mark]string{}, Last: map[listing.Mark]Finished{}, Headings: map[string][]string{}}
 }
 
 // rows are the frames of the workflow in hand, outermost first.

@@ -86,7 +86,7 @@ func (p *Player) hasRowChanged(ctx context.Context, page *engine.Page) (bool, er
 		return false, nil
 	}
 	_, now, err := p.placeOf(ctx, page, *p.row())
-	return now == nil || now.Whole() != p.row().Row.Whole(), err
+	return now == nil || now.Whole != p.row().Row.Whole, err
 }
 
 // heldLike is an element that someone has pointed out, as one that each row has.
@@ -105,19 +105,16 @@ func (p *Player) isRowDone(ctx context.Context, page *engine.Page) (bool, error)
 	if err != nil {
 		return false, ctx.Err() // It is another page than the list's.
 	}
-	knower := w.Knower
-	records := knower.Records(list)
-	if at := knower.Find(*frame.Row, w.records, records); at >= 0 {
+	records := listing.RecordsOf(list)
+	if at := w.Find(*frame.Row, records); at >= 0 {
 		return slices.ContainsFunc(slices.Collect(maps.Values(p.Values)), func(value string) bool {
 			hasIt := func(cell engine.Shown) bool { return value != "" && match.Fold(cell.Text) == match.Fold(value) }
 			return slices.ContainsFunc(records[at].Cells, hasIt) && !slices.ContainsFunc(frame.Row.Cells, hasIt)
 		}), nil
 	}
-	if len(w.records) == 1 {
+	if frame.Row.Above == 0 && frame.Row.Below == 0 {
 		return len(records) == 0 && list.URL == frame.URL && (list.Found || list.Document == w.page.Document), nil
 	}
-	was := slices.IndexFunc(w.records, func(record listing.Record) bool { return record.Whole() == frame.Row.Whole() })
-	return was >= 0 && slices.ContainsFunc(w.records[max(was-1, 0):min(was+2, len(w.records))], func(neighbour listing.Record) bool {
-		return knower.Find(neighbour, nil, records) >= 0
-	}), nil
+	isNeighbour := func(other listing.Record) bool { return other.Twin == frame.Row.Above || other.Twin == frame.Row.Below }
+	return slices.ContainsFunc(records, isNeighbour), nil
 }

@@ -60,7 +60,7 @@ func (r *Replays) restore(h *run.Handle) run.Job {
 		})
 		return &job{replays: r, handle: h}
 	}
-	saved := state{Step: record.Step}
+	saved := state{Step: record.Step, Nesting: newNesting()}
 	_ = json.Unmarshal(record.State, &saved) // A run with no block has none.
 	j := r.newJob(h, p, Position{saved.Step, record.Sentence, record.Sent, record.Tabs, record.Outputs, saved.Nesting})
 	j.player.Load().pageLost, j.delivered = true, saved.Delivered
@@ -95,9 +95,9 @@ func (j *job) save(at Position) error {
 	})
 }
 
-// openLedger reads what the run's loops have finished, the first time that it is needed.
+// openLedger reads what has been finished, which another run may have added to during a pause.
 func (j *job) openLedger(p *Player) (err error) {
-	if j.hasLoop && p.ledger == nil {
+	if j.hasLoop {
 		p.ledger, err = openLedger(j.replays.Runner.Store, j.handle.ID, p.outermost().flow.Name)
 	}
 	return err
@@ -108,6 +108,9 @@ func (j *job) conclude(p *Player, outcome run.Outcome) run.Outcome {
 	isDone := outcome.Status == run.Done
 	if row := p.row(); row != nil && outcome.Status == run.Paused {
 		outcome.InRow, outcome.Hint = row.Row.Name, outcome.Hint+` "skip_row":true leaves this row out.`
+	}
+	if outcome.IsFinal() && !isDone {
+		p.abandonRow()
 	}
 	if p.ledger != nil {
 		_ = j.save(p.Position) // It has only the latest counts to add.
@@ -142,6 +145,10 @@ func (j *job) launch(p *Player, told guidance) {
 			}
 			return p.play(ctx, call, told)
 		})
+		// The next daemon goes on from what was last saved.
+		if j.handle.IsShuttingDown() && err != nil {
+			return run.Outcome{Status: run.Stopped}
+		}
 		outcome := j.conclude(p, j.outcomeOf(ctx, p, action.AsError(err)))
 		if outcome.IsFinal() {
 			p.watch.end()
@@ -224,6 +231,7 @@ func (j *job) Stop(context.Context) string {
 	}
 	// A restart may have come between its last row and its file.
 	if p != nil && j.handle.Record().Status == run.Paused && j.openLedger(p) == nil {
+		p.abandonRow()
 		_ = j.deliver(p, false) // The results stay with the run.
 	}
 	j.player.Store(nil)
@@ -232,7 +240,7 @@ func (j *job) Stop(context.Context) string {
 
 func (j *job) Report(r run.Run) (*run.Run, error) {
 	if r.Rows != nil && r.Status != run.Running {
-		if all, err := j.replays.tableOf(r.ID); err == nil && len(all.Rows) > 0 {
+		if all, err := j.replays.tableOf(r.ID, true); err == nil && len(all.Rows) > 0 {
 			r.Table = &table.Table{Headings: all.Headings, Rows: all.Rows[:min(len(all.Rows), mostRowsInReply)]}
 		}
 	}

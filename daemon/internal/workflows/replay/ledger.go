@@ -11,39 +11,62 @@ import (
 	"architect-tool/schema"
 )
 
-// entry is a row that a run's loop is through with.
-type entry struct {
-	// Scope is its list's, Key its own whole mark, and Parent that of the row around that list, or 0.
-	Scope, Key, Parent listing.Mark
-	// Marks are those that it had before its steps, and after them.
-	Marks   []listing.Mark
-	LeftOut bool `json:",omitempty"`
-	// Results are its lines in the run's table.
-	Results [][]table.Field
-
-	id int64
+// sighting is how a finished row looked, in the list of a scope.
+type sighting struct {
+	Scope listing.Mark
+	listing.Print
+	// IsAlias says that it is another look of a row that is known. Yields is a whole mark that has passed to another row.
+	IsAlias bool         `json:",omitempty"`
+	Yields  listing.Mark `json:",omitempty"`
 }
 
-// ledger is the rows that a run has finished, and those that any run of its workflow has.
+// sets are records, by the scopes of their lists.
+type sets map[listing.Mark]*listing.Set
+
+func (s sets) of(scope listing.Mark) *listing.Set {
+	if s[scope] == nil {
+		s[scope] = &listing.Set{}
+	}
+	return s[scope]
+}
+
+func (s sets) note(seen sighting) {
+	if seen.IsAlias {
+		s.of(seen.Scope).Alias(seen.Print)
+	} else {
+		s.of(seen.Scope).Add(seen.Print)
+	}
+	s.of(seen.Scope).Yield(seen.Yields)
+}
+
+// entry is a row that a run's loop is through with, or another look of one.
+type entry struct {
+	sighting
+	// Key is its record's, and Parent that of the row around its list, or 0.
+	Key, Parent listing.Mark
+	LeftOut     bool `json:",omitempty"`
+	// Results are its lines in the run's table. Outer are the fields of the rows around it.
+	Results [][]table.Field `json:",omitempty"`
+	Outer   []table.Field   `json:",omitempty"`
+}
+
+// ledger is the rows that a run has finished, and those that any run of its workflow has. It is only ever added to.
 type ledger struct {
 	store         *store.Store
 	run, workflow string
-	own, earlier  listing.Set
-	// done counts the run's own by their list, and leftOut those that it gave up in all.
+	own, earlier  sets
+	// done counts the run's own by their list, and parents has the keys of the rows that they were in.
 	done           map[listing.Mark]int
+	parents        map[listing.Mark]bool
 	outer, leftOut int
 }
 
 func eachEntry(s *store.Store, run string, take func(entry)) error {
-	return eachRow(s, "SELECT row FROM loop_rows WHERE run = ? ORDER BY id", run, func(encoded []byte) error {
-		var one entry
-		err := json.Unmarshal(encoded, &one)
-		take(one)
-		return err
-	})
+	return eachRow(s, "SELECT row FROM loop_rows WHERE run = ? ORDER BY id", run, take)
 }
 
-func eachRow[T any](s *store.Store, query, argument string, take func(T) error) error {
+// eachRow decodes the JSON that a query gives.
+func eachRow[T any](s *store.Store, query, argument string, take func(T)) error {
 	return s.Do(func(db *sql.DB) error {
 		rows, err := db.Query(query, argument)
 		if err != nil {
@@ -51,87 +74,72 @@ func eachRow[T any](s *store.Store, query, argument string, take func(T) error) 
 		}
 		defer rows.Close()
 		for rows.Next() {
+			var encoded []byte
 			var value T
-			if err := rows.Scan(&value); err != nil {
+			if err := rows.Scan(&encoded); err != nil {
 				return err
 			}
-			if err := take(value); err != nil {
+			if err := json.Unmarshal(encoded, &value); err != nil {
 				return err
 			}
+			take(value)
 		}
 		return rows.Err()
 	})
 }
 
 func openLedger(s *store.Store, run, workflow string) (*ledger, error) {
-	l := &ledger{store: s, run: run, workflow: strings.ToLower(workflow), own: listing.Set{}, earlier: listing.Set{}}
-	l.done = map[listing.Mark]int{}
+	l := &ledger{
+		store: s, run: run, workflow: strings.ToLower(workflow), own: sets{}, earlier: sets{},
+		done: map[listing.Mark]int{}, parents: map[listing.Mark]bool{},
+	}
 	if err := eachEntry(s, run, l.note); err != nil {
 		return nil, err
 	}
-	return l, eachRow(s, "SELECT mark FROM finished_rows WHERE workflow = ?", l.workflow, func(mark listing.Mark) error {
-		l.earlier[mark] = true
-		return nil
-	})
+	return l, eachRow(s, "SELECT sighting FROM finished_rows WHERE workflow = ? ORDER BY id", l.workflow, l.earlier.note)
 }
 
 func (l *ledger) note(one entry) {
-	for _, mark := range one.Marks {
-		l.own[mark] = true
-	}
-	if one.LeftOut {
+	switch l.own.note(one.sighting); {
+	case one.IsAlias:
+	case one.LeftOut:
 		l.leftOut++
-		return
-	}
-	if l.done[one.Scope]++; one.Parent == 0 {
-		l.outer++
+	case one.Parent == 0:
+		l.done[one.Scope], l.outer = l.done[one.Scope]+1, l.outer+1
+	default:
+		l.done[one.Scope], l.parents[one.Parent] = l.done[one.Scope]+1, true
 	}
 }
 
-// add puts a row on the disk.
-func (l *ledger) add(one *entry) error {
-	err := l.write(one, 0)
-	if err == nil {
-		l.note(*one)
-	}
-	return err
-}
-
-// remark gives a finished row the marks that it now has, and takes away one that has passed to another row.
-func (l *ledger) remark(one *entry, marks []listing.Mark, passed listing.Mark) error {
-	one.Marks = marks
-	for _, mark := range marks {
-		l.own[mark] = true
-	}
-	delete(l.own, passed)
-	delete(l.earlier, passed)
-	return l.write(one, passed)
-}
-
-func (l *ledger) write(one *entry, passed listing.Mark) error {
-	return l.store.Do(func(db *sql.DB) error {
+// add puts an entry on the disk, with what later runs are to know. Either may be nil.
+func (l *ledger) add(one *entry, lasting *sighting) error {
+	err := l.store.Do(func(db *sql.DB) error {
 		tx, err := db.Begin()
 		if err != nil {
 			return err
 		}
 		defer func() { _ = tx.Rollback() }() // After the commit it does nothing.
-		const keep = "INSERT OR REPLACE INTO loop_rows VALUES (nullif(?, 0), ?, ?) RETURNING id"
-		if err := tx.QueryRow(keep, one.id, l.run, string(schema.Encode(one))).Scan(&one.id); err != nil {
-			return err
+		if one != nil {
+			_, err = tx.Exec("INSERT INTO loop_rows VALUES (NULL, ?, ?)", l.run, string(schema.Encode(one)))
 		}
-		const finish = `DELETE FROM finished_rows WHERE workflow = ?1 AND mark = ?2;
-			INSERT OR IGNORE INTO finished_rows SELECT ?1, value FROM json_each(?3) WHERE NOT ?4`
-		if _, err := tx.Exec(finish, l.workflow, passed, string(schema.Encode(one.Marks)), one.LeftOut); err != nil {
+		if lasting != nil && err == nil {
+			_, err = tx.Exec("INSERT INTO finished_rows VALUES (NULL, ?, ?)", l.workflow, string(schema.Encode(lasting)))
+		}
+		if err != nil {
 			return err
 		}
 		return tx.Commit()
 	})
+	if err == nil && one != nil {
+		l.note(*one)
+	}
+	return err
 }
 
 // RenameFinishedRows keeps what a workflow's loops have finished under its new name.
 func (r *Replays) RenameFinishedRows(old, name string) error {
 	return r.Runner.Store.Do(func(db *sql.DB) error {
-		_, err := db.Exec("UPDATE OR REPLACE finished_rows SET workflow = ? WHERE workflow = ?", strings.ToLower(name), strings.ToLower(old))
+		_, err := db.Exec("UPDATE finished_rows SET workflow = ? WHERE workflow = ?", strings.ToLower(name), strings.ToLower(old))
 		return err
 	})
 }

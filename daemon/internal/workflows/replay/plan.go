@@ -29,9 +29,7 @@ func (p plan) flows() []*workflow.Workflow {
 }
 
 func (p plan) hasLoop() bool {
-	return slices.ContainsFunc(p.flows(), func(flow *workflow.Workflow) bool {
-		return slices.ContainsFunc(flow.Steps, func(step workflow.Step) bool { return step.ForEach != nil })
-	})
+	return slices.ContainsFunc(p.flows(), func(flow *workflow.Workflow) bool { return flow.Steps.FirstLoop() >= 0 })
 }
 
 // savePlan saves a plan without its secret values, and says which those are.

@@ -98,7 +98,8 @@ type guidance struct {
 	selector    string
 	retry, skip bool
 	// leftOut is why the row in hand is given up.
-	leftOut string
+	leftOut   string
+	mayBeDone bool
 	// asItIs lets out a write that was held.
 	asItIs bool
 	// teacher is who named the element, or let a model do so.
@@ -115,7 +116,10 @@ type pageState struct {
 
 // NewPlayer makes a player that has no tab yet, and saves nothing.
 func (r *Replays) NewPlayer(actor run.Actor, flow *workflow.Workflow) *Player {
-	return &Player{Actor: actor, Flow: flow, Save: func(Position) error { return nil }, replays: r}
+	return &Player{
+		Actor: actor, Flow: flow, Position: Position{Nesting: newNesting()}, Save: func(Position) error { return nil },
+		replays: r, walks: map[listing.Mark]*walk{},
+	}
 }
 
 // Play runs all steps, in a call that the player's actor performs.
@@ -167,18 +171,25 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 	if told.skip || index != p.Step-1 {
 		told = guidance{}
 	}
-	for ; err == nil && (index < len(p.Flow.Steps) || len(p.callers) > 0); sent, told = false, (guidance{}) {
+	for ; err == nil && (index < p.end() || len(p.callers) > 0); sent, told = false, (guidance{}) {
 		index, err = p.advance(ctx, call, index, sent, told)
 	}
 	return err
+}
+
+// end is the index at which the run is done. A dry one never gets past its first loop.
+func (p *Player) end() int {
+	if p.options.Dry {
+		return p.Flow.Steps.FirstLoop() + 1
+	}
+	return len(p.Flow.Steps)
 }
 
 // takeUp gives the index of the step with which a run begins, or goes on after a pause.
 func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (index int, err error) {
 	switch index = p.Step - 1; {
 	case told.leftOut != "":
-		index = p.row().Index
-		err = p.finishRow(ctx, call, p.walkAt(index), told.leftOut)
+		index, err = p.leaveOut(ctx, call, told.leftOut, told.mayBeDone)
 	case told.skip:
 		if p.noteActed(); p.Sent {
 			p.Firm = index + 1
@@ -188,6 +199,7 @@ func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (
 	// The person may have used the tab meanwhile.
 	for _, w := range p.walks {
 		w.isStale, w.hasLeft = true, true
+		clear(w.pages)
 	}
 	if err != nil || !p.pageLost {
 		return index, err
@@ -216,8 +228,8 @@ func (p *Player) advance(ctx context.Context, call *action.Call, index int, sent
 		}
 	}
 	err = p.playStep(ctx, call, index, sent, told)
-	if missing, lacks := errors.AsType[lack](err); lacks {
-		return p.passOver(ctx, call, missing.Error()), nil
+	if _, lacks := errors.AsType[lack](err); lacks {
+		return p.passOver(ctx, call), nil
 	}
 	return p.Flow.Steps.Next(index), err
 }

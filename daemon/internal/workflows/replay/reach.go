@@ -39,6 +39,9 @@ func (p *Player) readList(ctx context.Context, page *engine.Page, w *walk) (engi
 		if source.Within, _, err = p.placeOf(ctx, page, p.rows()[outer]); err != nil {
 			return engine.List{}, err
 		}
+		if source.Within == 0 && w.page.Confined {
+			return engine.List{}, nil // The other rows' lists are not this one.
+		}
 	}
 	list, err := page.List(ctx, source)
 	for _, row := range list.Rows {
@@ -59,13 +62,11 @@ func (p *Player) placeOf(ctx context.Context, page *engine.Page, frame Frame) (i
 	if err != nil && action.AsError(err).Code != action.Ambiguous {
 		return 0, nil, err
 	}
-	// Another page's rows must not change how this list's are known.
-	knower := w.Knower
-	records := knower.Records(list)
-	if at := knower.Find(*frame.Row, w.records, records); at >= 0 {
+	records := listing.RecordsOf(list)
+	if at := w.Find(*frame.Row, records); at >= 0 {
 		return at + 1, &records[at], nil
 	}
-	if w.strangers(records) < len(records) || len(records) > 0 && len(w.met) == 0 && list.URL == frame.URL {
+	if w.strangers(records) < len(records) || len(records) > 0 && w.met.IsEmpty() && list.URL == frame.URL {
 		return gone, nil, nil
 	}
 	return 0, nil, nil
@@ -93,10 +94,9 @@ func (p *Player) reach(ctx context.Context, call *action.Call, w *walk) (bool, e
 	if err != nil || !list.Found || len(list.Rows) == 0 && !p.isBeyondRedoing(w) {
 		return false, err
 	}
-	knower, hasLeft := w.Knower, w.hasLeft || list.Document != w.page.Document
-	strangers := w.strangers(knower.Records(list))
+	strangers, hasLeft := w.strangers(listing.RecordsOf(list)), w.hasLeft || list.Document != w.page.Document
 	// One may be the row that was done, and one may have moved up from the next page.
-	if p.Starts[w.Scope] == "" && (strangers > 0 && hasLeft || strangers > 2 && !p.isBeyondRedoing(w)) {
+	if p.Starts[w.scope] == "" && (strangers > 0 && hasLeft || strangers > 2 && !p.isBeyondRedoing(w)) {
 		return false, nil
 	}
 	return true, p.take(w, list)
@@ -105,17 +105,15 @@ func (p *Player) reach(ctx context.Context, call *action.Call, w *walk) (bool, e
 // arrive reads the first page.
 func (p *Player) arrive(ctx context.Context, reader listing.Reader, w *walk) error {
 	list, err := reader.Arrive(ctx)
-	switch {
+	switch last := p.Last[w.scope]; {
 	case err != nil:
 		return err
-	case !list.Found && p.ledger.done[w.Scope] == 0:
+	// Many a list is not drawn at all once its last row has gone.
+	case !list.Found && (last.Whole == 0 || last.Above+last.Below != 0):
 		return unsure("The list is not on the page, or looks quite different now.").WithHint("If it is only empty, use skip.")
 	}
-	if p.Starts[w.Scope] == "" && p.isAddressed(w.index, list.URL) {
-		if p.Starts == nil {
-			p.Starts = map[listing.Mark]string{}
-		}
-		p.Starts[w.Scope] = list.URL
+	if p.Starts[w.scope] == "" && p.isAddressed(w.index, list.URL) {
+		p.Starts[w.scope] = list.URL
 	}
 	w.hasArrived = true
 	return p.take(w, list)
@@ -139,7 +137,7 @@ func (p *Player) isBeyondRedoing(w *walk) bool {
 	if from < 0 && p.row() != nil {
 		from = p.row().Index + 1
 	}
-	return p.Starts[w.Scope] == "" && (from < 0 || p.Firm > from)
+	return p.Starts[w.scope] == "" && (from < 0 || p.Firm > from)
 }
 
 // startOver sets out for the list's first page, and gives the index of the step to do next.
@@ -147,8 +145,8 @@ func (p *Player) startOver(ctx context.Context, call *action.Call, w *walk) (int
 	w.hasArrived, w.isLost, w.hasDone, w.mayHaveShifted = false, false, false, false
 	clear(w.pages)
 	switch from := p.approachOf(w.index); {
-	case p.Starts[w.Scope] != "":
-		err := p.open(ctx, call, w.index, p.Starts[w.Scope])
+	case p.Starts[w.scope] != "":
+		err := p.open(ctx, call, w.index, p.Starts[w.scope])
 		w.isLost = err != nil
 		return w.index, err
 	case p.isBeyondRedoing(w):
@@ -170,8 +168,8 @@ func (p *Player) open(ctx context.Context, call *action.Call, index int, address
 	if known := p.engines[tab]; known != nil && known.Info().URL == address && strings.Contains(address, "#") {
 		name, params = "reload", map[string]any{}
 	}
-	params["tab"], params["max_tokens"] = tab, 100
-	return call.Step(ctx, name, params).Err()
+	_, err := listing.Reader{Call: call, Tab: tab}.Step(ctx, name, params)
+	return err
 }
 
 // isHarmless reports whether a step is known to change nothing on its site, or to be a search or a sign-in.

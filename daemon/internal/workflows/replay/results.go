@@ -47,13 +47,10 @@ func Lines(start []table.Field, names []string, outputs map[string]any, headings
 			lists = append(lists, fieldsOf(name, headings[name], texts))
 		}
 	}
-	for i, fields := range lists {
-		lists[i] = joined(start, fields)
-	}
 	if len(lists) == 0 && len(start) > 0 {
 		return [][]table.Field{start}
 	}
-	return lists
+	return prefixed(start, lists)
 }
 
 func fieldsOf(list string, headings, texts []string) []table.Field {
@@ -89,10 +86,10 @@ func namesOf(outputs map[string]any, steps []workflow.Step) []string {
 
 // entryOf is a row in hand with what its steps have returned. With a reason, it is left out.
 func (p *Player) entryOf(frame Frame, reason string) *entry {
-	one := &entry{Scope: frame.Scope, Key: frame.Row.Whole(), Marks: marksOf(*frame.Row), LeftOut: reason != ""}
+	one := &entry{sighting: sighting{Scope: frame.Scope, Print: frame.Row.Exact()}, Key: frame.Row.Key(), LeftOut: reason != ""}
 	for _, outer := range p.Within[:len(p.Within)-1] {
 		if outer.Row != nil {
-			one.Parent = outer.Row.Whole()
+			one.Parent, one.Outer = outer.Row.Key(), joined(one.Outer, listing.FieldsOf(outer.Headings, outer.Row.Cells))
 		}
 	}
 	body := p.Flow.Steps[frame.Index:p.Flow.Steps.End(frame.Index)]
@@ -107,26 +104,39 @@ func (p *Player) entryOf(frame Frame, reason string) *entry {
 	return one
 }
 
-// tableOf is what a run's loops have finished. An inner loop's rows begin with the fields of their own, once that is finished too.
-func (r *Replays) tableOf(id string) (*table.Table, error) {
-	all, inner := &table.Table{}, map[listing.Mark][][]table.Field{}
+// tableOf is what a run's loops have finished. The lines of an inner loop begin with those of its outer row, once that is finished too.
+func (r *Replays) tableOf(id string, withLeftOut bool) (*table.Table, error) {
+	var finished []entry
 	err := eachEntry(r.Runner.Store, id, func(one entry) {
-		lines := one.Results
-		if parts := inner[one.Key]; len(parts) > 0 && len(lines) > 0 {
-			lines = nil
-			for _, part := range parts {
-				lines = append(lines, joined(one.Results[0], part))
-			}
-		}
-		if delete(inner, one.Key); one.Parent != 0 {
-			inner[one.Parent] = append(inner[one.Parent], lines...)
+		if one.IsAlias || one.LeftOut && !withLeftOut {
 			return
 		}
-		for _, line := range lines {
+		first := len(finished)
+		for first > 0 && finished[first-1].Parent == one.Key && len(one.Results) > 0 {
+			first--
+		}
+		if start := one.Results; first < len(finished) {
+			one.Results = nil
+			for _, inner := range finished[first:] {
+				one.Results = append(one.Results, prefixed(start[0], inner.Results)...)
+			}
+		}
+		finished = append(finished[:first], one)
+	})
+	all := &table.Table{}
+	for _, one := range finished {
+		for _, line := range prefixed(one.Outer, one.Results) {
 			all.Add(line)
 		}
-	})
+	}
 	return all, err
+}
+
+func prefixed(start []table.Field, lines [][]table.Field) (all [][]table.Field) {
+	for _, line := range lines {
+		all = append(all, joined(start, line))
+	}
+	return all
 }
 
 func (r *Replays) ownResultsFile(id string) string {
@@ -144,7 +154,7 @@ func (r *Replays) forget(id string) {
 // results are a run's so far. One with no loop has them when it is done.
 func (j *job) results(p *Player, isDone bool) (*table.Table, error) {
 	if p.ledger != nil {
-		return j.replays.tableOf(j.handle.ID)
+		return j.replays.tableOf(j.handle.ID, !p.options.Append)
 	}
 	all := &table.Table{}
 	for _, line := range Lines(nil, namesOf(p.Outputs, p.Flow.Steps), p.Outputs, p.Headings) {
@@ -193,15 +203,19 @@ func appendBeside(rows *table.Table, path string) (string, error) {
 
 // newsOf is what a run that is done has found that the one before had not, or "".
 func (j *job) newsOf(p *Player) string {
-	if p.ledger != nil {
-		if p.ledger.outer == 0 {
-			return ""
-		}
-		return action.Count(p.ledger.outer, "new row") + "."
-	}
 	own := j.handle.Record()
 	earlier := j.replays.Runner.Runs(func(r run.Run) bool { return r.Session == own.Session && r.Status == run.Done })
-	if len(p.Outputs) == 0 || len(earlier) > 0 && bytes.Equal(schema.Encode(earlier[0].Outputs), schema.Encode(p.Outputs)) {
+	found := func(r run.Run) []byte {
+		rows, _ := j.replays.tableOf(r.ID, false) // What cannot be read counts as changed.
+		return schema.Encode([]any{r.Outputs, rows})
+	}
+	switch {
+	case p.ledger != nil && p.options.OnlyNew && len(p.ledger.done) > 0:
+		rows, _ := j.replays.tableOf(own.ID, false)
+		return action.Count(len(rows.Rows), "new row") + "."
+	case p.ledger != nil && p.options.OnlyNew, p.ledger == nil && len(own.Outputs) == 0:
+		return ""
+	case len(earlier) > 0 && bytes.Equal(found(earlier[0]), found(own.Run)):
 		return ""
 	}
 	return "Its results have changed."

@@ -49,7 +49,7 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	} else {
 		told := guidance{selector: in.Selector, retry: in.Retry, skip: in.Skip, asItIs: in.Anyway && record.Held, teacher: call.Caller}
 		if in.SkipRow {
-			told = guidance{leftOut: cmp.Or(record.Reason, "It was left out.")}
+			told = guidance{leftOut: cmp.Or(record.Reason, "It was left out."), mayBeDone: record.Code == action.OutcomeUnknown}
 		}
 		j.launch(p, told)
 	}

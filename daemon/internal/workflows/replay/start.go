@@ -55,12 +55,30 @@ func (r *Replays) Start(ctx context.Context, call *action.Call, in Request) (*ru
 func (r *Replays) open(ctx context.Context, call *action.Call, p plan) (*run.Handle, error) {
 	r.opening.Lock()
 	defer r.opening.Unlock()
+	if err := r.errOverlap(p); err != nil {
+		return nil, err
+	}
 	tab, err := r.freeTab(ctx, call)
 	if err != nil {
 		return nil, err
 	}
 	first := run.Run{Kind: KindName, Workflow: p.Flow.Name, Step: 1, Steps: len(p.Flow.Steps), Site: journal.SiteOf(call.URL)}
-	return r.Runner.Start(call, first, func(h *run.Handle) run.Job { return r.newJob(h, p, Position{Step: 1, Tabs: []string{tab}}) })
+	return r.Runner.Start(call, first, func(h *run.Handle) run.Job {
+		return r.newJob(h, p, Position{Step: 1, Tabs: []string{tab}, Nesting: newNesting()})
+	})
+}
+
+// errOverlap keeps a run from taking for new the rows that another is at work on.
+func (r *Replays) errOverlap(p plan) error {
+	others := r.Runner.Select(func(other run.Record) bool {
+		isAtWork := other.Status == run.Running || IsUnsettled(other.Run)
+		return isAtWork && other.Rows != nil && !other.Rows.Dry && strings.EqualFold(other.Workflow, p.Flow.Name)
+	})
+	if !p.OnlyNew || p.Dry || len(others) == 0 {
+		return nil
+	}
+	return action.Errorf(action.BadRequest, "Another run of %s is in the middle of its rows, so which are new is not known.", p.Flow.Name).
+		WithHint("Let that finish, or stop it.")
 }
 
 // prepare makes every check that can be made before the first step.

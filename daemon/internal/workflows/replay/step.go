@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -223,11 +222,7 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 			Rows     [][]string
 		}](reply)
 		if output = got.Text; isSet(step, "list") || got.Rows != nil {
-			output, p.Headings = append([][]string{}, got.Rows...), maps.Clone(p.Headings)
-			if p.Headings == nil {
-				p.Headings = map[string][]string{}
-			}
-			p.Headings[step.Returns] = got.Headings
+			output, p.Headings[step.Returns] = append([][]string{}, got.Rows...), got.Headings
 		}
 	}
 	if text, isText := output.(string); isText && len(step.Between) == 2 {

@@ -98,7 +98,7 @@ func RowOf(record any, line int) (Row, error) {
 				text = string(encoded)
 			}
 			if members[key] == nil {
-				text = ""
+				text, row.Nulls = "", append(row.Nulls, len(row.Cells))
 			}
 			row.Header, row.Cells = append(row.Header, prefix+key), append(row.Cells, text)
 		}

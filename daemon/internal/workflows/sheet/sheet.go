@@ -35,6 +35,8 @@ type Row struct {
 	Header, Cells []string
 	// IsObject says that it came from JSON, where each record has keys of its own.
 	IsObject bool
+	// Nulls are the places of the cells that are empty for that reason.
+	Nulls []int
 }
 
 // Options say what is looked for.

@@ -78,6 +78,7 @@ type Shown struct {
 	Variables []Variable `json:"variables"`
 	Workflow  *Workflow  `json:"workflow" doc:"As its file holds it, and as save_workflow takes it."`
 	Sentences []Sentence `json:"sentences"`
+	Loops     bool       `json:"loops,omitempty" doc:"It has a loop, or runs a workflow that has."`
 	History   []Version  `json:"history" doc:"Its earlier versions, latest first."`
 }
 
@@ -102,7 +103,9 @@ func (s *Shown) Text() string {
 
 // Show puts a workflow into words.
 func (l *Library) Show(w *Workflow) *Shown {
-	return &Shown{w.Name, append([]Variable{}, w.Variables...), w, w.Sentences(), l.history(w.Name)}
+	callees, _ := l.Callees(w) // A run says what is wrong with those.
+	loops := slices.ContainsFunc(append(slices.Collect(maps.Values(callees)), w), func(one *Workflow) bool { return one.Steps.FirstLoop() >= 0 })
+	return &Shown{w.Name, append([]Variable{}, w.Variables...), w, w.Sentences(), loops, l.history(w.Name)}
 }
 
 func (l *Library) shown(w *Workflow, err error) (*Shown, error) {

@@ -112,6 +112,11 @@ func (s Steps) LoopAround(index int) int {
 	return index
 }
 
+// FirstLoop is the index of that, or -1.
+func (s Steps) FirstLoop() int {
+	return slices.IndexFunc(s, func(step Step) bool { return step.ForEach != nil })
+}
+
 // Next is where a run goes on after a step and all that is in it. After the last step of a loop, that is the loop.
 func (s Steps) Next(index int) int {
 	end, parent := s.End(index), s.Parent(index)

@@ -20,6 +20,7 @@ type Loop struct {
 	Next  string          `json:"next,omitempty" doc:"The selector of Next or Load more, scroll, or auto. Without it there is one page."`
 	Limit int             `json:"limit,omitempty" doc:"It is done after so many rows. Without it, a run fails after 10,000."`
 	As    string          `json:"as,omitempty" doc:"The name of the row among the variables; row by default."`
+	Shown *listing.Print  `json:"shown,omitempty" doc:"The row that the person changed when they showed it. It counts as finished."`
 	// Columns are those of the row that was shown, by their names as variables.
 	Columns []string `json:"columns,omitempty"`
 }

@@ -104,6 +104,9 @@ func (w *Workflow) wrapInLoop(picked, through int) (int, error) {
 		loop.As = fmt.Sprint("row", n)
 	}
 	loop.Columns = loop.CellNames(shown.Headings, len(shown.Cells))
+	if slices.ContainsFunc(w.Steps[first:end], Step.WasSeenToWrite) {
+		loop.Shown = &listing.RecordsOf(engine.List{Rows: []engine.Row{{Cells: shown.Cells, IDs: shown.IDs}}})[0].Print
+	}
 	g := generaliser{loop, shown, cellValues(loop, shown)}
 	w.takeFromCells(g.cells, first, end)
 	for i := first; i < end; i++ {

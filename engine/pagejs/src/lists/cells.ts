@@ -21,7 +21,7 @@ export interface Table {
 
 export const GRID = 'table, [role=table], [role=grid], [role=treegrid]';
 const GRID_CELL = '[role=cell], [role=gridcell], [role=rowheader]';
-const LINK = 'a[href]:not([href="#"], [href^="javascript:" i])';
+export const LINK = 'a[href]:not([href="#"], [href^="javascript:" i])';
 const BUTTON = 'button, [role=button], input[type=submit], input[type=button]';
 const LONGEST = 5000;
 
@@ -152,16 +152,4 @@ export function tableOf(rows: Element[]): Table {
     return cells.map((cell) => (cell ? read(cell, isHovered) : { text: '' }));
   };
   return { headings: headingsOf(grid), rows: rows.map(cellsOf) };
-}
-
-/** The addresses of a row's links, hidden ones too, since only their numbers are of use. */
-export function linksOf(row: Element): string[] {
-  return [row, ...row.querySelectorAll(LINK)].flatMap((link) => (link instanceof HTMLAnchorElement && link.matches(LINK) ? link.href : []));
-}
-
-/** What the page's author calls a row's record. */
-export function idOf(row: Element): string {
-  const keyed = ['data-id', 'data-key', 'data-row-key', 'data-row-id'].map((name) => row.getAttribute(name)).find(Boolean);
-  const ticked = row.querySelector('input[type=checkbox][value]')?.getAttribute('value');
-  return keyed ?? (ticked && /\d/.test(ticked) ? ticked : '');
 }

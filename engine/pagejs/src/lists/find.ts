@@ -85,6 +85,8 @@ function groupsLike({ path, class: kind, holder, headings = [] }: ListLook): Map
   return new Map(queryAll(CSS.escape(steps.at(-2)!)).filter((one) => isEmptied(one) && endsAlike(one)).map((one) => [one, []]));
 }
 
+export const allRowsLike = (look: ListLook) => [...groupsLike(look).values()].flat();
+
 export function rowsLike(look: ListLook): Found {
   const groups = [...groupsLike(look)];
   const captioned = groups.filter(([holder]) => captionOf(holder) === (look.caption ?? ''));

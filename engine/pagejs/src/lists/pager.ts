@@ -24,17 +24,21 @@ const numberOn = (element: Element) => Number(/^(?:\p{L}+ )?(\d{1,6})$/u.exec(ti
 export const isOff = (control: Element) =>
   isDisabled(control) || /(^|[\s_-])disabled($|\s)/i.test(marksOf(control)) || getComputedStyle(control).pointerEvents === 'none';
 
-/** Among numbered pages, the one after that which is marked, or else is no link. */
-function afterCurrent(controls: Element[]): Element | undefined {
-  const numbered = controls.filter((control) => numberOn(control) > 0);
-  const bar = numbered.length ? closest(parentOf(numbered[0]), (outer) => numbered.every((one) => contains(outer, one))) : null;
-  const around = numbered.length === 1 && bar?.localName === 'li' ? parentOf(bar) : bar;
-  const parts = [...(around?.querySelectorAll('*') ?? [])].filter((part) => numberOn(part) > 0 && isVisible(part));
+/** In one bar of numbered pages, the one after that which is marked, or else is no link. */
+function afterCurrent(bar: Element, numbered: Element[]): Element | undefined {
+  const parts = [...bar.querySelectorAll('*')].filter((part) => numberOn(part) > 0 && isVisible(part));
   const isMarked = (part: Element) =>
     part.matches('[aria-current]:not([aria-current=false])') || /(^|[\s_-])(active|current|selected)($|\s)/i.test(marksOf(part));
   const isPlain = (part: Element) => !numbered.some((one) => !isOff(one) && (contains(one, part) || contains(part, one)));
-  const current = parts.find(isMarked) ?? parts.find(isPlain);
-  return current && numbered.find((control) => numberOn(control) === numberOn(current) + 1);
+  const current = (parts.some(isMarked) ? parts.filter(isMarked) : parts.filter(isPlain)).map(numberOn);
+  return numbered.find((control) => current.includes(numberOn(control) - 1) && !current.includes(numberOn(control)));
+}
+
+/** The sizes of a page may be numbered links too, in a bar of their own. */
+function nextNumber(controls: Element[]): Element | undefined {
+  const barOf = (control: Element) => closest(control, (outer) => tidy(outer.textContent) !== tidy(control.textContent)) ?? control;
+  const bars = Map.groupBy(controls.filter((control) => numberOn(control) > 0), barOf);
+  return [...bars].map(([bar, numbered]) => afterCurrent(bar, numbered)).find(Boolean);
 }
 
 /** The surest signs come first. » is often the last page, so it counts only where there is no › and no number. */
@@ -44,7 +48,7 @@ function nextAmong(controls: Element[]): Element | undefined {
   return (
     controls.find((control) => control.matches('[rel~=next]')) ??
     controls.find((control) => wordsOn(control).some((text) => saysNext.test(text))) ??
-    afterCurrent(controls) ??
+    nextNumber(controls) ??
     controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
     bearing(/^[›>→❯▶]$/) ??
     controls.find((control) => !/\p{L}/u.test(control.textContent) && wordsOn(control).some((text) => mentionsNext.test(text) && /\d/.test(text))) ??
@@ -58,9 +62,9 @@ const sendsForm = (control: Element) =>
   control.matches('form[method=post i] :is(button:not([type=button]), [type=submit])') && !isInPager(control);
 
 /** The control nearest to the rows that leads on, even if it is switched off. */
-export function pagerOf(rows: Element[]): Element | undefined {
+export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean): Element | undefined {
   const inRow = new Set(rows);
-  const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isVisible(control);
+  const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isOwn(control);
   const grid = rows[0]?.closest('table');
   const holdsOtherList = (scope: Element) => !!grid && [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
   for (let scope: Element | null = rows.length ? parentOf(rows[0]) : document.body; scope; scope = parentOf(scope)) {

@@ -6,8 +6,9 @@ import { isRow } from '../rows';
 import { isReachable } from '../standins';
 import { peersOf, type Level } from '../surroundings';
 import { Failure, type Selector } from '../types';
-import { holders, idOf, linksOf, tableOf, type Shown } from './cells';
-import { lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
+import { holders, tableOf, type Shown } from './cells';
+import { allRowsLike, lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
+import { idsOf } from './ids';
 import { isOff, pagerOf, saysOfMore } from './pager';
 
 interface Source {
@@ -24,12 +25,16 @@ interface Source {
 interface Reading {
   found: boolean;
   headings: string[];
-  rows: { cells: Shown[]; id: string; links: string[] }[];
+  rows: { cells: Shown[]; ids: string[] }[];
+  confined: boolean;
   look?: ListLook;
   decimalMark: string;
 }
 
 let latest: { row: Element; text: string | null }[] = [];
+
+/** The row that all of those are in, if they are an inner loop's. */
+let outerRow: Element | undefined;
 
 /** A row of the latest reading, from 1, unless it has since been used for another record. */
 export function rowAt(number: number): Element | undefined {
@@ -45,11 +50,17 @@ function confined(elements: Element[], number: number): { own: Element[]; isConf
 }
 
 function rowsOf({ id, selector, look, whole = false, within }: Source): Found {
-  const inRow = (elements: Element[]) => (within ? confined(elements, within).own : elements);
+  outerRow = undefined;
+  const inRow = (elements: Element[]) => {
+    const { own, isConfined } = within ? confined(elements, within) : { own: elements, isConfined: false };
+    outerRow = isConfined ? rowAt(within!) : undefined;
+    return own;
+  };
   if (id) return rowsAmong([resolve(id).element], true);
   if (look) {
-    const rows = rowsLike(look);
-    return rows && inRow(rows);
+    const anywhere = within ? allRowsLike(look) : [];
+    const own = inRow(anywhere);
+    return own === anywhere ? rowsLike(look) : own;
   }
   const matches = select(selector!);
   const found = rowsAmong(inRow(matches), whole || /#[\w-]+$/.test(selector!.value));
@@ -79,7 +90,7 @@ export function list(source: Source): Reading {
   const { headings, rows: cells } = tableOf(rows);
   return {
     found: !!found, headings, decimalMark: decimalMark(), look: source.id && rows.length ? lookOf(rows[0]) : undefined,
-    rows: rows.map((row, at) => ({ cells: cells[at], id: idOf(row), links: linksOf(row) })),
+    rows: rows.map((row, at) => ({ cells: cells[at], ids: idsOf(row) })), confined: !!outerRow,
   };
 }
 
@@ -88,6 +99,7 @@ export interface ShownRow {
   list: ListLook;
   headings: string[];
   cells: Shown[];
+  ids: string[];
   variety: number[];
   has_twin: boolean;
   column: number;
@@ -104,7 +116,7 @@ export function shownRow(element: Element, levels: Level[]): ShownRow | undefine
   if (!isRow(row) && variety.every((count) => count < 2)) return undefined;
   const isOwn = (holder?: Element) => !!holder && (contains(holder, element) || contains(element, holder));
   return {
-    list: lookOf(row), headings, variety, cells: rows[0].map(({ text, label }) => ({ text, label })),
+    list: lookOf(row), headings, variety, ids: idsOf(row), cells: rows[0].map(({ text, label }) => ({ text, label })),
     column: 1 + rows[0].findIndex((cell) => isOwn(holders.get(cell))), is_itself: row === element,
     has_twin: levels.some((level) => level.element === row && level.twin),
   };
@@ -121,14 +133,15 @@ export function matchInRow({ selector, row }: { selector: Selector; row: number 
 }
 
 function pagerFor(selector: Selector | null): Element | undefined {
-  return selector ? select(selector).findLast(isVisible) : pagerOf(latest.map(({ row }) => row));
+  const isOwn = (control: Element) => isVisible(control) && (!outerRow || contains(outerRow, control));
+  return selector ? select(selector).findLast(isOwn) : pagerOf(latest.map(({ row }) => row), isOwn);
 }
 
 /** What engine.Pager has, with ids for its refs. */
 export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): { next?: number; last?: number; says: string } {
-  const [control, says] = [scrolls ? undefined : pagerFor(selector), saysOfMore(latest.length)];
+  const [control, says] = [scrolls ? undefined : pagerFor(selector), outerRow ? '' : saysOfMore(latest.length)];
   if (control) return { says, next: isOff(control) ? undefined : identified(control).id };
-  return { says, last: latest.length ? identified(latest.at(-1)!.row).id : undefined };
+  return { says, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };
 }
 
 let marks: Animation[] = [];

@@ -1,0 +1,153 @@
+package listing
+
+import "slices"
+
+// Two rows are one record if they have an id in common and differ in none, or else if they show the same.
+// A kind of id that two records have shared is that of something else, and tells nothing.
+
+// These stand among the kinds of id for the marks that can be shared too.
+const figuresKind, uncountedKind Mark = 1, 2
+
+// Set is some records of one list. Its zero value is empty.
+type Set struct {
+	marks map[Mark]bool
+	byID  map[ID][][]ID
+	// shared are the kinds that two of them have in common.
+	shared map[Mark]bool
+}
+
+// Add takes in a record that it does not have.
+func (s *Set) Add(print Print) {
+	s.make()
+	for _, id := range print.IDs {
+		s.shared[id.Kind] = s.shared[id.Kind] || len(s.byID[id]) > 0
+	}
+	s.shared[figuresKind] = s.shared[figuresKind] || print.Figures != 0 && s.marks[print.Figures]
+	s.Alias(print)
+}
+
+// Alias takes in another look of a record.
+func (s *Set) Alias(print Print) {
+	s.make()
+	s.marks[print.Whole], s.marks[print.Figures], s.marks[print.Uncounted] = true, true, true
+	for _, id := range print.IDs {
+		// A kind that is shared is never looked up, and its lists would only grow.
+		if !s.shared[id.Kind] && !slices.ContainsFunc(s.byID[id], func(ids []ID) bool { return slices.Equal(ids, print.IDs) }) {
+			s.byID[id] = append(s.byID[id], print.IDs)
+		}
+	}
+}
+
+func (s *Set) make() {
+	if s.marks == nil {
+		s.marks, s.byID, s.shared = map[Mark]bool{}, map[ID][][]ID{}, map[Mark]bool{}
+	}
+}
+
+// Yield gives up a whole mark, which has passed to a row that looks just the same.
+func (s *Set) Yield(whole Mark) { delete(s.marks, whole) }
+
+// IsEmpty reports whether it has never had a record.
+func (s *Set) IsEmpty() bool { return s.marks == nil }
+
+// Exact is a print that only a row with the same ids or the same text matches.
+func (p Print) Exact() Print {
+	p.Figures = 0
+	return p
+}
+
+// Knower knows the rows of one list, by what its pages have shown of their ids.
+type Knower struct {
+	shared map[Mark]bool
+	// isCount says that the number which leads each row has turned out to be only its place.
+	isCount bool
+}
+
+// Study learns from a page of the list. known are the records that have been met before.
+func (k *Knower) Study(records []Record, known ...*Set) {
+	var page Set
+	uncounted := map[Mark]bool{}
+	for _, record := range records {
+		page.Add(record.Print)
+		page.shared[uncountedKind] = page.shared[uncountedKind] || record.Uncounted != 0 && uncounted[record.Uncounted]
+		uncounted[record.Uncounted] = true
+	}
+	if k.shared == nil {
+		k.shared = map[Mark]bool{}
+	}
+	for kind, isShared := range page.shared {
+		k.shared[kind] = k.shared[kind] || isShared
+	}
+	isNew := func(set *Set) bool {
+		return !set.IsEmpty() && !set.marks[records[0].Kin] && !set.marks[records[0].Whole]
+	}
+	k.isCount = k.isCount || len(records) > 0 && records[0].IsFirst && slices.ContainsFunc(known, isNew)
+}
+
+// IsIn reports whether a record is one of a set.
+func (k *Knower) IsIn(set *Set, record Record) bool {
+	isOwn := func(kind Mark) bool { return !k.shared[kind] && !set.shared[kind] }
+	ids := slices.DeleteFunc(slices.Clone(record.IDs), func(id ID) bool { return !isOwn(id.Kind) })
+	for _, id := range ids {
+		if slices.ContainsFunc(set.byID[id], func(theirs []ID) bool { return !conflict(ids, theirs) }) {
+			return true
+		}
+	}
+	return set.marks[record.Whole] || len(ids) == 0 && record.Figures != 0 && isOwn(figuresKind) && set.marks[record.Figures] ||
+		k.isCount && record.Uncounted != 0 && isOwn(uncountedKind) && set.marks[record.Uncounted]
+}
+
+// conflict reports whether two rows have a kind of id, and no value of it in common.
+func conflict(ours, theirs []ID) bool {
+	return slices.ContainsFunc(ours, func(id ID) bool {
+		isOfKind := func(other ID) bool { return other.Kind == id.Kind }
+		return slices.ContainsFunc(theirs, isOfKind) &&
+			!slices.ContainsFunc(ours, func(other ID) bool { return isOfKind(other) && slices.Contains(theirs, other) })
+	})
+}
+
+// HasYielded reports whether a record's whole mark has passed to a row that looks just the same, since there are now fewer such.
+func (r Record) HasYielded(now []Record) bool {
+	at := slices.IndexFunc(now, func(other Record) bool { return other.Twin == r.Twin })
+	return at >= 0 && now[at].Twins < r.Twins
+}
+
+// Find is the index of a record in a later reading, or -1. Something may have been done to it since, so its text may be another.
+func (k *Knower) Find(record Record, now []Record) int {
+	var own Set
+	if own.Add(record.Exact()); record.HasYielded(now) {
+		own.Yield(record.Whole)
+	}
+	isUntold := func(other Record) bool { return other.Twin != record.Twin && !k.conflicts(record, other) }
+	for _, isIt := range []func(Record) bool{
+		func(other Record) bool { return own.marks[other.Whole] },
+		func(other Record) bool { return k.IsIn(&own, other) },
+		func(other Record) bool {
+			return k.keepsPlace(record, other) && (isUntold(other) || k.sharesID(record, other))
+		},
+		// One that has moved up from the next page stands last.
+		func(other Record) bool {
+			return isUntold(other) && other.Kin == record.Kin && record.Kins+other.Kins == 2 && (other.Below != 0 || other.Figures != 0)
+		},
+	} {
+		if at := slices.IndexFunc(now, isIt); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+func (k *Knower) ownIDs(record Record) []ID {
+	return slices.DeleteFunc(slices.Clone(record.IDs), func(id ID) bool { return k.shared[id.Kind] })
+}
+
+func (k *Knower) conflicts(a, b Record) bool { return conflict(k.ownIDs(a), b.IDs) }
+
+func (k *Knower) sharesID(a, b Record) bool {
+	return slices.ContainsFunc(k.ownIDs(a), func(id ID) bool { return slices.Contains(b.IDs, id) })
+}
+
+// keepsPlace reports whether a row is between the same neighbours. At the end of a page it must have the same name too.
+func (k *Knower) keepsPlace(was, is Record) bool {
+	return was.Above == is.Above && was.Below == is.Below && (was.Below != 0 || was.Name == is.Name && k.sharesID(was, is) || was.Kin == is.Kin)
+}

@@ -1,0 +1,142 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+
+	"architect-tool/daemon/internal/core/listing"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// walk is what a run remembers of a list between rows. None of it is needed after a restart.
+type walk struct {
+	listing.Knower
+	scope listing.Mark
+	index int
+	loop  workflow.Loop
+	// onlyLeadsOn says that its rows are only the way to other loops, which may have new rows at any time.
+	onlyLeadsOn bool
+	// page and records are the latest reading of the list's page in hand.
+	page    engine.List
+	records []listing.Record
+	// hasArrived is false until the first page has been read, and isLost says that the tab can no longer be trusted to show it.
+	hasArrived, isLost bool
+	// isStale says that a step has been done since the reading, and hasLeft that one led to another page.
+	isStale, hasLeft bool
+	// met are all the rows that it has read, and passed those with nothing to do. pages are those read since a row was done.
+	met, passed listing.Set
+	pages       map[listing.Mark]bool
+	// These are about the pass in hand: it has done a row, and the list may have shifted under it.
+	hasDone, mayHaveShifted bool
+	// growth is how many rows running have each added another.
+	growth int
+	// lacking are the rows that were passed over for want of a control, unless that was known of them.
+	lacking []listing.Record
+}
+
+func (p *Player) walkAt(index int) *walk {
+	var scope listing.Mark
+	if at := slices.IndexFunc(p.rows(), func(frame Frame) bool { return frame.Index == index }); at >= 0 {
+		scope = p.rows()[at].Scope
+	} else {
+		scope = p.scopeOf(index)
+	}
+	if p.walks[scope] == nil {
+		p.walks[scope] = &walk{scope: scope, index: index, loop: *p.Flow.Steps[index].ForEach, pages: map[listing.Mark]bool{}}
+		p.walks[scope].onlyLeadsOn = onlyLeadsOn(p.Flow.Steps, index)
+	}
+	return p.walks[scope]
+}
+
+// scopeOf sets a list apart by its loop, the address that leads to it, and the row or the call that it belongs to.
+func (p *Player) scopeOf(index int) listing.Mark {
+	steps := p.Flow.Steps
+	earlierLoops := slices.DeleteFunc(slices.Clone(steps[:index]), func(step workflow.Step) bool { return step.ForEach == nil })
+	parts := []any{len(earlierLoops)}
+	if from := p.approachOf(index); from >= 0 {
+		parts = append(parts, p.paramsOf(steps[from])["url"])
+	}
+	for _, frame := range p.Within {
+		if frame.Row != nil {
+			parts = append(parts, frame.Row.Key())
+		}
+	}
+	if len(p.callers) > 0 {
+		parts = append(parts, strings.ToLower(p.Flow.Name))
+		for _, variable := range p.Flow.Variables {
+			if !variable.Secret {
+				parts = append(parts, p.Values[variable.Name])
+			}
+		}
+	}
+	return listing.ScopeOf(parts...)
+}
+
+// approachOf is the index of the step that opens the way to a loop's list, within the loop around it, or -1.
+func (p *Player) approachOf(index int) int {
+	steps := p.Flow.Steps
+	for from, depth := index-1, steps[index].Depth; from > steps.LoopAround(index); from-- {
+		if depth = min(depth, steps[from].Depth); steps[from].Action == "navigate" && steps[from].Depth == depth {
+			return from
+		}
+	}
+	return -1
+}
+
+// strangers is how many of some rows the walk has not met.
+func (w *walk) strangers(records []listing.Record) (n int) {
+	for _, record := range records {
+		if !w.IsIn(&w.met, record) {
+			n++
+		}
+	}
+	return n
+}
+
+// take makes a reading the page in hand, and notes what has become of the row that was last finished.
+func (p *Player) take(w *walk, list engine.List) error {
+	records := listing.RecordsOf(list)
+	w.Study(records, p.ledger.own.of(w.scope), p.ledger.earlier.of(w.scope))
+	strangers := w.strangers(records)
+	for _, record := range records {
+		w.met.Alias(record.Exact())
+	}
+	w.page, w.records, w.isStale, w.hasLeft = list, records, false, false
+	last, isSought := p.Last[w.scope]
+	if !isSought {
+		return nil
+	}
+	at, after := w.Find(last.Record, records), sighting{Scope: w.scope, IsAlias: true}
+	if last.HasYielded(records) {
+		after.Yields = last.Whole
+	}
+	if at >= 0 && records[at].Whole != last.Whole {
+		after.Print, strangers = records[at].Print, strangers-1
+	}
+	if w.growth++; strangers <= 0 || at < 0 {
+		w.growth = 0
+	}
+	if w.mayHaveShifted = w.mayHaveShifted || at < 0; at >= 0 || after.Yields != 0 {
+		delete(p.Last, w.scope)
+	}
+	if after.Whole == 0 && after.Yields == 0 {
+		return nil
+	}
+	own := after
+	if own.Print = after.Exact(); !last.Lasts {
+		return p.ledger.add(&entry{sighting: own}, nil)
+	}
+	return p.ledger.add(&entry{sighting: own}, &after)
+}
+
+func onlyLeadsOn(steps workflow.Steps, loop int) (hasLoop bool) {
+	for i := loop + 1; i < steps.End(loop); i++ {
+		if steps[i].ForEach != nil {
+			hasLoop, i = true, steps.End(i)-1
+		} else if !isHarmless(steps[i]) {
+			return false
+		}
+	}
+	return hasLoop
+}

@@ -40,7 +40,9 @@ function newLines(base) {
 function longLines(files) {
   return [...files].flatMap(([file, numbers]) => {
     const lines = readFileSync(file, 'utf8').split('\n');
-    return numbers.filter((n) => [...lines[n - 1]].length > LONGEST_LINE).map((n) => `${file}:${n}: over ${LONGEST_LINE} columns`);
+    // Go has no way to break a field's tag, so the values that one lists do not count.
+    const isLong = (/** @type {number} */ n) => [...lines[n - 1].replace(/ enum:"[^"]*"/, '')].length > LONGEST_LINE;
+    return numbers.filter(isLong).map((n) => `${file}:${n}: over ${LONGEST_LINE} columns`);
   });
 }
 

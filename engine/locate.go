@@ -62,7 +62,8 @@ func (p *Page) locate(ctx context.Context, selector Selector) (element, error) {
 	case found.visible == 1:
 		return found.firstVisible[0].element, nil
 	case found.visible > 1:
-		return element{}, fail(Ambiguous, "Use the ref of the one that you mean.", "%s matches %d elements:%s", selector, found.visible, p.candidates(found.firstVisible))
+		return element{}, fail(Ambiguous, "Use the ref of the one that you mean.", "%s matches %d elements:%s", selector, found.visible,
+			p.candidates(found.firstVisible))
 	case found.hidden == 1:
 		return found.firstHidden[0].element, nil
 	case found.hidden > 1:

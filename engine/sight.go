@@ -137,6 +137,8 @@ type Survey struct {
 	Wall string
 	// Busy says that more may be coming, and Exposed that a password can be read on the screen.
 	Busy, Exposed bool
+	// Working is Busy with more reason than a timer, which some pages always have.
+	Working bool
 	// Unsearched says that a visible frame did not answer, and Cut that Text is only the start of a very long one.
 	Unsearched, Cut bool
 }
@@ -178,6 +180,7 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 		}
 		text, _ := p.textOf(ctx, one.world.frame, one.value.Text) // What cannot be read in time has no text yet.
 		texts, all.Alerts = append(texts, text), append(all.Alerts, one.value.Alerts...)
+		all.Working = all.Working || one.value.Working
 		all.Complaints, all.Cut = append(all.Complaints, one.value.Complaints...), all.Cut || one.value.Cut
 		all.Wall, all.Busy, all.Exposed = cmp.Or(all.Wall, one.value.Wall), all.Busy || one.value.Busy, all.Exposed || one.value.Exposed
 	}
@@ -187,7 +190,8 @@ func (p *Page) Survey(ctx context.Context, wanted *Wanted) (Survey, error) {
 	all.Unsearched = p.LeftFramesOut()
 	info := p.Info()
 	all.URL, all.Title, all.Text = info.URL, info.Title, strings.Join(texts, "\n")
-	all.Busy, all.Wall = all.Busy || locked(p.Tab, p.isFetching), cmp.Or(all.Wall, p.knownWall(ctx, all))
+	all.Working = all.Working || locked(p.Tab, p.isFetching)
+	all.Busy, all.Wall = all.Busy || all.Working, cmp.Or(all.Wall, p.knownWall(ctx, all))
 	return all, p.explain(err)
 }
 

@@ -188,7 +188,6 @@ func (one round) try(t *testing.T, site Site, rows int) {
 		}
 	}
 	t.Logf("%s: %.600s", time.Since(began).Round(time.Second), reply.Text)
-	t.Log(regexp.MustCompile(`(?m)^.*run_status.*\n`).ReplaceAllString(c.Try("get_action_log", P{"limit": 60}).Text, "")) //DBG
 	one.expectEachOnce(t, site, rows+1)
 
 	one.add(site, rows+2, rows+4)

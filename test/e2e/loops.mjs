@@ -31,12 +31,14 @@ scene('each new invoice is downloaded, named and listed', async (me) => {
   const run = await me.use('run_workflow', { name, only_new: true, output });
   assert.deepEqual([run.rows, site.did.sort()], [{ done: 11, earlier: 1 }, each('download', idsOf(site))]);
   assert.equal(fs.readFileSync(`${folder}/INV-1007 Maple Dairy.txt`, 'utf8'), 'invoice 1007');
-  assert.match(fs.readFileSync(output, 'utf8'), /^\uFEFFNumber,Customer,Issued,Amount,Status,.*\nINV-1002,Hill Bakery,11\/03\/2026,-25.00,Unpaid,/);
-  assert.match(fs.readFileSync(output, 'utf8'), /\nINV-1004,'=1\+1 Ltd,/);
+  const sheet = fs.readFileSync(output, 'utf8');
+  assert.match(sheet, /^\uFEFFNumber,Customer,Issued,Amount,Status,.*\nINV-1002,Hill Bakery,11\/03\/2026,-25.00,Unpaid,/);
+  assert.match(sheet, /\nINV-1004,'=1\+1 Ltd,/);
 
   site.all = [invoice(14), invoice(13), ...site.all.map((one) => ({ ...one, status: 'Paid' }))];
   site.did.length = 0;
-  assert.deepEqual(column(await me.use('run_workflow', { name, only_new: true, output, append: true }), 'Number'), ['INV-1014', 'INV-1013']);
+  assert.deepEqual(column(await me.use('run_workflow', { name, only_new: true, output, append: true }), 'Number'),
+    ['INV-1014', 'INV-1013']);
   assert.deepEqual([site.did, fs.readFileSync(output, 'utf8').trim().split('\n').length], [['download 1014', 'download 1013'], 14]);
 });
 
@@ -109,7 +111,8 @@ scene('the row that was shown counts as done, and an error page is not the end o
 const PEOPLE = Array.from({ length: 24 }, (_, n) => `Person ${String.fromCharCode(65 + n)}`);
 const card = `(name) => '<div class=card style="height:90px"><h3>' + name + '</h3><button>Greet</button></div>'`;
 const greets = `<script>const people = ${JSON.stringify(PEOPLE)}, card = ${card};
-  list.onclick = ({ target }) => target.localName === 'button' && ${post('target.previousSibling.textContent')}.then((answer) => answer.text())</script>`;
+  list.onclick = ({ target }) => target.localName === 'button' &&
+    ${post('target.previousSibling.textContent')}.then((answer) => answer.text())</script>`;
 const add = `list.insertAdjacentHTML('beforeend', people.slice(list.children.length, list.children.length + 10).map(card).join(''))`;
 const FEEDS = {
   'Load more': `<div id=list></div><button id=more>Load more</button>${greets}
@@ -117,7 +120,8 @@ const FEEDS = {
   'endless scroll': `<div id=list></div><p id=end>…</p>${greets}
     <script>${add}; new IntersectionObserver(([one]) => one.isIntersecting && setTimeout(() => ${add}, 50)).observe(end)</script>`,
   'a virtual list': `<div id=pane style="height:300px;overflow:auto"><div id=list style="height:2160px;box-sizing:border-box"></div></div>
-    ${greets}<script>(pane.onscroll = () => { const first = Math.floor(pane.scrollTop / 90); if (list.first === first) return; list.first = first;
+    ${greets}<script>(pane.onscroll = () =>
+      { const first = Math.floor(pane.scrollTop / 90); if (list.first === first) return; list.first = first;
       list.style.paddingTop = first * 90 + 'px'; list.innerHTML = people.slice(first, first + 5).map(card).join('') })()</script>`,
 };
 for (const [name, feed] of Object.entries(FEEDS)) {
@@ -188,7 +192,8 @@ scene('a list that comes back unfiltered is filtered again', async (me) => {
     '/item': (url) => `<button onclick="${post(`'${names[url.searchParams.get('id')]}'`)}">Order</button>`,
   });
   const filter = { action: 'type', params: { selector: 'input', text: 'Red' } };
-  await me.use('save_workflow', { name: 'red', steps: [open(site.url), filter, { for_each: { rows: '#things' }, steps: [click('a'), click('button')] }] });
+  await me.use('save_workflow', { name: 'red',
+    steps: [open(site.url), filter, { for_each: { rows: '#things' }, steps: [click('a'), click('button')] }] });
   await me.use('run_workflow', { name: 'red' });
   assert.deepEqual(site.posts, ['/did Red pen', '/did Red cup', '/did Red hat']);
 });

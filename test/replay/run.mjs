@@ -3,6 +3,7 @@
 import { ROOT } from '../support/index.mjs';
 import { openStage } from '../support/stage.mjs';
 import { layouts } from './layouts.mjs';
+import { loop } from './loops.mjs';
 import { outcomes } from './outcomes.mjs';
 import { releases } from './releases.mjs';
 import { speed } from './speed.mjs';
@@ -36,6 +37,12 @@ const PARTS = {
     const [laid, twins] = await layouts(stage, only);
     report(laid, 'none wrong', laid.holds(0));
     report(twins, '95% right', twins.holds(0.95));
+  },
+  async loops(stage, [count] = [50]) {
+    const [few, many] = [await loop(stage, Number(count)), await loop(stage, count * 10)];
+    const [time, memory] = ['seconds', 'megabytes'].map((what) => `${few[what].toFixed(1)} and ${many[what].toFixed(1)} ${what}`);
+    const met = few.isRight && many.isRight && many.seconds <= 11 * few.seconds && many.megabytes < 1.2 * few.megabytes;
+    rows.push({ part: `A loop over ${count} and ${count * 10} rows: ${time}, ${memory}`, goal: '11 times as long, memory flat', met });
   },
   async speed(stage) {
     const each = {};

@@ -14,12 +14,14 @@ const HEAD = '<thead><tr><th>Number<th>Customer<th>Issued<th>Amount<th>Status<th
 
 const row = ({ id, number, customer, issued, amount, status }) => `<tr><td><a href=/invoice?id=${id}>${number}</a>
   <td>${escaped(customer)}<span class=more> (quick view)</span><td>${issued}<td>${amount}<td>${status}
-  <td><a href=/file?id=${id}>Download</a> <form method=post action=/archive style=display:inline><button name=id value=${id}>Archive</button></form>
+  <td><a href=/file?id=${id}>Download</a>
+  <form method=post action=/archive style=display:inline><button name=id value=${id}>Archive</button></form>
   <form method=post action=/remind style=display:inline><button name=id value=${id}>Remind</button></form>`;
 
 export const PAGERS = {
   next: (at, last) => (at < last ? `<a href="?page=${at + 1}">Next ›</a>` : '<span>Next ›</span>'),
-  numbers: (at, last) => Array.from({ length: last }, (_, n) => (n + 1 === at ? `<b>${at}</b>` : `<a href="?page=${n + 1}">${n + 1}</a>`)).join(' '),
+  numbers: (at, last) => Array.from({ length: last }, (_, n) =>
+    (n + 1 === at ? `<b>${at}</b>` : `<a href="?page=${n + 1}">${n + 1}</a>`)).join(' '),
   endless: (at, last) => `<a href="?page=${(at % last) + 1}">Weiter</a>`,
 };
 
@@ -40,9 +42,11 @@ export async function billing(count, pager = PAGERS.next) {
     '/invoice': (url) => {
       const { id, number } = state.all.find((one) => one.id === Number(url.searchParams.get('id')));
       return `<h1>Invoice ${number}</h1><dl><dt>Reference<dd id=reference>R${id * 2}</dl>
-        <form method=post action=/note><input type=hidden name=id value=${id}><label>Note <input name=note></label><button>Save</button></form>`;
+        <form method=post action=/note><input type=hidden name=id value=${id}>
+        <label>Note <input name=note></label><button>Save</button></form>`;
     },
-    '/note': async (_, __, body) => (await did(`note:${new URLSearchParams(body).get('note')}`, idIn(body)), '<h1>Noted</h1><p>The note was saved.'),
+    '/note': async (_, __, body) => (await did(`note:${new URLSearchParams(body).get('note')}`, idIn(body)),
+      '<h1>Noted</h1><p>The note was saved.'),
     '/remind': async (url, _, body) => (await did('remind', idIn(body)), list(url, 'A reminder is on its way.')),
     '/archive': async (url, _, body) => {
       state.all = state.all.filter(({ id }) => id !== idIn(body));

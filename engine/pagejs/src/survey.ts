@@ -136,9 +136,9 @@ export function wallOf(): string {
   return shown('input[type=password]:not([autocomplete=new-password]), input[autocomplete=one-time-code]') || (named && shown('input:is([type=email], [autocomplete~=username])')) ? 'login' : '';
 }
 
-function isBusy(text: string): boolean {
+function isWorking(text: string): boolean {
   const spins = animations().some((animation) => animation.playState === 'running' && /spin|rotat|load|progress/i.test((animation as CSSAnimation).animationName ?? ''));
-  return spins || awaitsTimer() || /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text) || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
+  return spins || /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text) || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
 }
 
 function complaints(): string[] {
@@ -159,6 +159,7 @@ interface Survey {
   complaints: string[];
   wall: string;
   busy: boolean;
+  working: boolean;
   /** A password is on show, so no picture should be kept. */
   exposed: boolean;
 }
@@ -172,6 +173,7 @@ function hostOf(element: Element): number | undefined {
 export function survey({ wanted }: { wanted: Wanted | null }): Survey {
   revealAll();
   const text = visibleText();
+  const working = isWorking(text);
   const sights = (wanted ? likely(wanted) : []).map((element) => {
     const sight = sightOf(element, wanted!.kind);
     const scroller = () => closest(parentOf(element), (outer) => outer !== document.documentElement && outer !== document.body && scrolls(outer));
@@ -179,7 +181,7 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
     return { ...sight, id: identified(element).id, host: sight.hidden ? hostOf(element) : pane ? identified(pane).id : undefined };
   });
   return {
-    sights, text, cut: text.length >= MOST_TEXT, wall: wallOf(), busy: isBusy(text), complaints: complaints(),
+    sights, text, cut: text.length >= MOST_TEXT, wall: wallOf(), working, busy: working || awaitsTimer(), complaints: complaints(),
     alerts: queryAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
     exposed: holdingSecrets(queryAll(TEXT_FIELDS)).some((field) => field.type !== 'password' && !!field.value),
   };

@@ -25,7 +25,7 @@ const partNote = (others: string[]) =>
 export function StepDialog({ shown, index, change, onClose }: Props & { index: number }) {
   const { name, workflow, variables } = shown;
   const [step, { text, picked, others = [], checks = [] }] = [stepsOf(workflow)[index], shown.sentences[index]];
-  const old = valueOf(step);
+  const [old, valueName] = [valueOf(step), VALUES[step.action ?? ''] ?? 'Its text'];
   const isAsked = /^\{\{[^{}]*\}\}$/.test(old ?? '');
   const [value, setText] = useState(old);
   const [valueLabel, setValueLabel] = useState<string>();
@@ -53,7 +53,9 @@ export function StepDialog({ shown, index, change, onClose }: Props & { index: n
   return (
     <FormDialog title={`Change step ${index + 1}`} onSubmit={submit} onClose={onClose}>
       <p class="quoted"><Sentence text={text} variables={variables} /></p>
-      {value !== undefined && !isAsked && <Field label={VALUES[step.action ?? ''] ?? 'Its text'} type={old!.includes('\n') ? 'lines' : 'text'} autofocus value={value} onChange={setText} />}
+      {value !== undefined && !isAsked && (
+        <Field label={valueName} type={old!.includes('\n') ? 'lines' : 'text'} autofocus value={value} onChange={setText} />
+      )}
       {value !== undefined && !old!.includes('{{') && ask('this', valueLabel, setValueLabel)}
       {isAsked && <p class="note">Its value is asked for at each run. To change that, look under “What it asks for”.</p>}
       {picked && ask(`something in place of “${picked}”`, pickedLabel, setPickedLabel)}

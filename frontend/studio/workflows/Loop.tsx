@@ -36,6 +36,8 @@ export function LoopOffer({ shown, onMade }: { shown: Shown; onMade(): void }) {
   );
 }
 
+const FRAMED = 'The list, with its rows framed in blue and the way to its next page in orange';
+
 interface PreviewProps {
   shown: Shown;
   /** Those of the run that may follow. */
@@ -51,23 +53,27 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
   const [editing, setEditing] = useState(false);
   const { run: attempt, busy, error } = useAttempt();
   const counted: Run | undefined = runs.find(({ run_id }) => run_id === id);
-  const look = async () => setID((await call('run_workflow', { name, ...params, dry_run: true, wait: 0 }, sessionOf(name)).catch(explain)).run_id);
+  const look = async () => setID((await call('run_workflow', { name, ...params, dry_run: true, wait: 0 },
+    sessionOf(name)).catch(explain)).run_id);
   useEffect(() => void (setID(''), attempt(look)), [JSON.stringify(workflow.steps)]);
   const point = (at: 'rows' | 'next') => busy || attempt(() => call('point_loop', { name, step: loopOf(shown) + 1, at }, sessionOf(name)));
   const close = () => {
-    if (counted?.status === 'running' || counted?.status === 'paused') call('stop_run', { run_id: id }).catch(() => undefined); // It has ended.
+    if (counted?.status === 'running' || counted?.status === 'paused') call('stop_run', { run_id: id }).catch(() =>
+      undefined); // It has ended.
     onClose();
   };
   const due = counted?.status === 'done' ? (counted.rows?.due ?? 0) : undefined;
   const verb = changesRows(shown) ? 'change' : 'go through';
-  const title = due === undefined ? (counted?.reason || error ? 'The rows could not be counted' : 'Counting the rows…') : `It is about to ${verb} ${count(due, 'row')}`;
+  const title = due === undefined ? (counted?.reason || error ?
+    'The rows could not be counted' : 'Counting the rows…') : `It is about to ${verb} ${count(due, 'row')}`;
+  const standing = counted && (counted.reason || `${progressOf(counted)}. Nothing has been done yet.`);
   const isAtRest = !busy && counted?.status !== 'running';
   return (
     <Dialog title={title} onClose={close}>
       <p class="note" role="status">
-        {busy && counted ? 'Go to the browser, and click it there.' : counted && (counted.reason || `${progressOf(counted)}. Nothing has been done yet.`)}
+        {busy && counted ? 'Go to the browser, and click it there.' : standing}
       </p>
-      {counted?.screenshot && <RunPicture key={id} run={counted} alt="The list, with its rows framed in blue and the way to its next page in orange" />}
+      {counted?.screenshot && <RunPicture key={id} run={counted} alt={FRAMED} />}
       <Problem error={error} />
       <div class="bar wrap">
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing(true)}>Only some rows…</button>

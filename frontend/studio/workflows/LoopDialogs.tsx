@@ -20,6 +20,7 @@ function ConditionFields({ condition, columns, onChange }: { condition: Conditio
   const { of = '', kind, not, value = '' } = condition;
   const options = { [of]: spoken(of.replace(/[{}]/g, '')), ...asOptions(columns) };
   const compare = (how: string) => onChange({ ...condition, kind: how.replace('not ', '') as typeof kind, not: how.startsWith('not ') });
+  const setValue = (value: string) => onChange({ ...condition, value });
   const hint = { before: 'Such as 2026-03-31, or today', after: 'Such as 2026-03-31, or today' }[kind as string];
   return (
     <>
@@ -27,7 +28,7 @@ function ConditionFields({ condition, columns, onChange }: { condition: Conditio
         <Choice label="Column" value={of} options={options} onChange={(of) => onChange({ ...condition, of })} />
         <Choice label="Comparison" value={not ? `not ${kind}` : kind} options={COMPARISONS} onChange={compare} />
       </div>
-      <Field label="Value" required={kind !== 'equals'} placeholder={hint} value={value} onChange={(value) => onChange({ ...condition, value })} />
+      <Field label="Value" required={kind !== 'equals'} placeholder={hint} value={value} onChange={setValue} />
     </>
   );
 }
@@ -76,14 +77,15 @@ export function LoopDialog({ shown, index, change, onClose }: Props & { index: n
 export function FileFields({ download, columns, onChange }: { download: Download; columns: string[]; onChange(to: Download): void }) {
   const { name = '', folder = '' } = download;
   const parts = columns.map((column) => `{{${column}}}`);
-  const toggle = (part: string, on: boolean) => parts.filter((one) => (one === part ? on : name.includes(one))).join(' ');
+  const toggle = (part: string, on: boolean) =>
+    onChange({ folder, name: parts.filter((one) => (one === part ? on : name.includes(one))).join(' ') });
   return (
     <>
       {parts.length > 0 && (
         <fieldset class="stack">
           <legend>Name the file after</legend>
           {parts.map((part, at) => (
-            <Tick key={part} label={spoken(columns[at])} on={name.includes(part)} onChange={(on) => onChange({ folder, name: toggle(part, on) })} />
+            <Tick key={part} label={spoken(columns[at])} on={name.includes(part)} onChange={(on) => toggle(part, on)} />
           ))}
         </fieldset>
       )}

@@ -102,7 +102,9 @@ function Items({ run, shown, search, status, resume, press }: ItemsProps) {
           </tr>
         ))}
       </Grid>
-      {correcting && <Correction item={correcting} variables={variablesOf([correcting])} resume={resume} onClose={() => setCorrecting(undefined)} />}
+      {correcting && (
+        <Correction item={correcting} variables={variablesOf([correcting])} resume={resume} onClose={() => setCorrecting(undefined)} />
+      )}
     </>
   );
 }
@@ -131,7 +133,9 @@ function Results({ run, search }: { run: Run; search: string }) {
   const found = rows.filter((row) => row.join(' ').toLowerCase().includes(search.toLowerCase()));
   return (
     <Grid headings={headings.filter(shown).map(spoken)} more={found.length - MOST_LISTED}>
-      {found.slice(0, MOST_LISTED).map((row, at) => <tr key={at}>{row.filter(shown).map((text, n) => <td key={n}><bdi>{text}</bdi></td>)}</tr>)}
+      {found.slice(0, MOST_LISTED).map((row, at) => (
+        <tr key={at}>{row.filter(shown).map((text, n) => <td key={n}><bdi>{text}</bdi></td>)}</tr>
+      ))}
     </Grid>
   );
 }

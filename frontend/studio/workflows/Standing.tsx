@@ -17,7 +17,8 @@ function ScheduleDialog({ shown, listed, onClose }: { shown: Shown; listed: List
   const { every = 'day', at = '09:00', on = 'monday', vars, only_new = true, output = '', notify = false } = earlier;
   const [results, setResults] = useState({ only_new, output, notify });
   const [loops, returns] = [!!shown.loops, !!output || stepsOf(shown.workflow).some((step) => step.returns || step.download)];
-  const keep = (on: boolean) => setResults({ ...results, output: on ? `~/Downloads/${shown.name}.xlsx` : '' });
+  const set = (changes: Partial<typeof results>) => setResults({ ...results, ...changes });
+  const keep = (on: boolean) => set({ output: on ? `~/Downloads/${shown.name}.xlsx` : '' });
   const [when, setWhen] = useState({ every, at, on });
   const values = useValues({ shown, site: listed.site ?? '', unattended: true }, vars as Values);
   const submit = async () => call('schedule_workflow', { name: shown.name, ...when, ...results, vars: await values.take() });
@@ -30,14 +31,14 @@ function ScheduleDialog({ shown, listed, onClose }: { shown: Shown; listed: List
       <Field label="Time" type="time" required placeholder="09:30" note={when.every === 'hour' ? 'Only the minutes count.' : undefined} value={when.at} onChange={(at) => setWhen({ ...when, at })} />
       <ValueFields values={values} />
       {loops && (
-        <Tick label="Skip the rows that it has done before" on={results.only_new} onChange={(only_new) => setResults({ ...results, only_new })} />
+        <Tick label="Skip the rows that it has done before" on={results.only_new} onChange={(only_new) => set({ only_new })} />
       )}
       {(loops || returns) && (
         <>
-          <Tick label="Tell me when something is new or changed" on={results.notify} onChange={(notify) => setResults({ ...results, notify })} />
+          <Tick label="Tell me when something is new or changed" on={results.notify} onChange={(notify) => set({ notify })} />
           <Tick label="Add the results to one spreadsheet" on={!!results.output} onChange={keep} />
           {results.output && (
-            <Field label="The spreadsheet" note="~ is your own folder." value={results.output} onChange={(output) => setResults({ ...results, output })} />
+            <Field label="The spreadsheet" note="~ is your own folder." value={results.output} onChange={(output) => set({ output })} />
           )}
         </>
       )}

@@ -46,6 +46,7 @@ export function Steps({ shown, change, children }: { shown: Shown; change: Chang
       <ol ref={list} class="steps">
         {sentences.map(({ text, checks = [], picked, depth = 0, otherwise }, index) => {
           const [step, last, own] = [index + 1, sentences.length, steps[index]];
+          const remove = () => edit(`Remove step ${Math.min(step, last - 1)}`, (draft) => removeStep(draft, index));
           const canChange = !!(picked || checks.length || own.for_each || own.if?.of || own.download) || valueOf(own) !== undefined;
           return (
             <li key={index} class={depth ? 'inner' : ''} style={{ '--depth': depth }}>
@@ -60,7 +61,7 @@ export function Steps({ shown, change, children }: { shown: Shown; change: Chang
                   {tool('edit', `Change step ${step}`, canChange, () => setOpened(index))}
                   {mover(index, 'up')}
                   {mover(index, 'down')}
-                  {tool('remove', `Remove step ${step}`, last > 1 && !own.else, () => edit(`Remove step ${Math.min(step, last - 1)}`, (draft) => removeStep(draft, index)))}
+                  {tool('remove', `Remove step ${step}`, last > 1 && !own.else, remove)}
                 </div>
               )}
             </li>

@@ -46,9 +46,11 @@ function ValueField({ variable, values }: { variable: Variable; values: Entered 
   const required = variable.default === undefined;
   if (secret) return <Field {...common} type="password" required={!isKept(values, variable)} placeholder={isKept(values, variable) ? 'Kept. Type to use another.' : ''} />;
   // A date picker takes nothing but a whole day.
-  const isDay = variable.kind === 'date' && /^(\d{4}-\d\d-\d\d)?$/.test(common.value) && /^[^:]*\d{4}[^:]*$/.test(example) && example.length > 7;
+  const isDay = variable.kind === 'date' && /^(\d{4}-\d\d-\d\d)?$/.test(common.value) && /^[^:]*\d{4}[^:]*$/.test(example) &&
+    example.length > 7;
   if (isDay) return <Field {...common} type="date" required={required} />;
-  if (!file) return <Field {...common} options={variable.options} type={example.includes('\n') ? 'lines' : 'text'} required={required} placeholder={example && `Such as ${example}`} />;
+  const [type, placeholder] = [example.includes('\n') ? 'lines' : 'text', example && `Such as ${example}`] as const;
+  if (!file) return <Field {...common} options={variable.options} type={type} required={required} placeholder={placeholder} />;
   const choose = async (picked: File) => {
     const path = await pathOf(picked);
     setChosen({ path, name: picked.name });

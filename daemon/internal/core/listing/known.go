@@ -149,5 +149,6 @@ func (k *Knower) sharesID(a, b Record) bool {
 
 // keepsPlace reports whether a row is between the same neighbours. At the end of a page it must have the same name too.
 func (k *Knower) keepsPlace(was, is Record) bool {
-	return was.Above == is.Above && was.Below == is.Below && (was.Below != 0 || was.Name == is.Name && k.sharesID(was, is) || was.Kin == is.Kin)
+	return was.Above == is.Above && was.Below == is.Below &&
+		(was.Below != 0 || was.Name == is.Name && k.sharesID(was, is) || was.Kin == is.Kin)
 }

@@ -29,7 +29,10 @@ func digest(parts ...string) Mark {
 func ScopeOf(parts ...any) Mark { return digest(fmt.Sprintln(parts...)) }
 
 // ID is a number or a code that a row has, such as an invoice's. It may be that of something else, such as the customer.
-type ID struct{ Kind, Value Mark }
+type ID struct {
+	Kind  Mark `json:"kind"`
+	Value Mark `json:"value"`
+}
 
 // Print is all that is kept of a record, to know it again. A mark that does not apply to it is 0.
 type Print struct {

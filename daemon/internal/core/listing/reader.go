@@ -67,13 +67,13 @@ func (r Reader) Await(ctx context.Context, still time.Duration, isWanted func(en
 		switch {
 		case err != nil || isWanted(list):
 			return list, err
-		case page.Busy && time.Now().After(until):
+		case page.Working && time.Now().After(until):
 			return list, action.Errorf(action.Timeout, "The page is still at work, so there may be more rows.").WithHint("Allow a longer timeout.")
-		case page.Busy:
+		case page.Working:
 			restingSince = time.Now()
 		case page.Wall != "" && len(list.Rows) == 0:
 			return list, action.Errorf(action.NeedsHuman, "The site wants a sign-in, or to check that a person is there.")
-		case time.Since(restingSince) > min(still, r.Timeout/3):
+		case time.Since(restingSince) > min(still, r.Timeout/3) && (!page.Busy || time.Since(restingSince) > 3*still):
 			return list, nil
 		}
 		select {

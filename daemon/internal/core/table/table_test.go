@@ -50,7 +50,8 @@ func TestAColumnIsReadInOneWay(t *testing.T) {
 }
 
 func TestAWorkbookHasTypesAndCanBeAddedTo(t *testing.T) {
-	all := &Table{Headings: []string{"Name", "Amount", "Day"}, Rows: [][]string{{"=SUM(A1)", "-333.50", "31/01/2026"}, {"a<b", "1,200", "03/04/2026"}}}
+	all := &Table{Headings: []string{"Name", "Amount", "Day"},
+		Rows: [][]string{{"=SUM(A1)", "-333.50", "31/01/2026"}, {"a<b", "1,200", "03/04/2026"}}}
 	path := written(t, all, "a.xlsx")
 	// The person has saved it since, with a column and a sheet of their own.
 	book, err := excelize.OpenFile(path)
@@ -66,8 +67,10 @@ func TestAWorkbookHasTypesAndCanBeAddedTo(t *testing.T) {
 	}
 	book, _ = excelize.OpenFile(path)
 	rows, _ := book.GetRows("Results", excelize.Options{RawCellValue: true})
-	want := [][]string{{"Name", "Note", "Amount", "Day"}, {"=SUM(A1)", "", "-333.50", "46053"}, {"a<b", "", "1200", "46115"}, {"c", "", "7", "46148"}}
-	if formula, _ := book.GetCellFormula("Results", "A2"); !slices.EqualFunc(rows, want, slices.Equal) || formula != "" || book.SheetCount != 2 {
+	want := [][]string{{"Name", "Note", "Amount", "Day"}, {"=SUM(A1)", "", "-333.50", "46053"}, {"a<b", "", "1200", "46115"},
+		{"c", "", "7", "46148"}}
+	if formula, _ := book.GetCellFormula("Results", "A2"); !slices.EqualFunc(rows, want, slices.Equal) || formula != "" ||
+		book.SheetCount != 2 {
 		t.Errorf("%q, with the formula %q", rows, formula)
 	}
 	if err := columnOf("x").Append(path); !errors.Is(err, ErrOtherColumns) {

@@ -25,7 +25,7 @@ type options struct {
 	Budget      int      `json:"action_budget,omitempty" doc:"The most steps of all tabs together."`
 	Limit       int      `json:"limit,omitempty" doc:"Pause after so many items, to try them first."`
 	Retries     *int     `json:"retries,omitempty" doc:"How often an item that failed before it sent anything is tried again."`
-	Output      string   `json:"output,omitempty" doc:"A new .csv, .xlsx or .json file for the results; by default a CSV in media/results." alias:"results_file" is:"path"`
+	Output      string   `json:"output,omitempty" doc:"A new .csv, .xlsx or .json file for the results." alias:"results_file" is:"path"`
 	Repeat      string   `json:"repeat,omitempty" enum:"none,unsure,all" doc:"Which of the items that the workflow has sent before are sent again. It is needed if there are any."`
 	DryRun      bool     `json:"dry_run,omitempty" doc:"Check everything, and touch nothing."`
 	Pool        []string `json:"pool,omitempty" doc:"The CDP addresses of browsers, or those of Selenium Grids, to spread the items over, with concurrency tabs in each. Only the person can give them." is:"secret"`

@@ -14,8 +14,8 @@ import (
 
 // notations say what the cells themselves cannot.
 type notations struct {
-	DateOrder   string `json:"date_order,omitempty" enum:"day_first,month_first" doc:"For dates such as 03/04/2026, if their column does not tell."`
-	DecimalMark string `json:"decimal_mark,omitempty" enum:"point,comma" doc:"For numbers such as 1,234, if their column does not tell."`
+	DateOrder   string `json:"date_order,omitempty" enum:"day_first,month_first" doc:"For a column that does not tell, as of 03/04/2026."`
+	DecimalMark string `json:"decimal_mark,omitempty" enum:"point,comma" doc:"For a column that does not tell, as of 1,234."`
 }
 
 // unclear is the refusal of a cell that one of those would settle.
@@ -69,19 +69,22 @@ func typed(variable workflow.Variable, heading, cell string, notation table.Nota
 	refusal := func(cause, hint string) error {
 		return action.Errorf(action.BadRequest, "%.80q under %.80q %s.", cell, heading, cause).WithHint("%s", hint)
 	}
-	switch {
-	case cell == "" || !isTyped(variable):
+	undecided := func(doubt, parameter string) error {
+		return unclear{refusal(doubt+", and its column does not tell", "Say which with "+parameter+"."), parameter}
+	}
+	if cell == "" || !isTyped(variable) {
 		return cell, nil
-	case variable.Kind == "number":
-		number, err := notation.Number(cell)
-		if errors.Is(err, control.ErrAmbiguous) && !notation.DecimalPoint {
-			return "", unclear{refusal("may have thousands or decimals, and its column does not tell", "Say which with decimal_mark."), "decimal_mark"}
-		} else if err != nil && (variable.Example == "" || isNumber(variable.Example)) {
-			return "", refusal("is not a number, or not written as the others in its column are", "Correct that cell.")
-		} else if err != nil {
+	}
+	if variable.Kind == "number" {
+		switch number, err := notation.Number(cell); {
+		case err == nil:
+			return number, nil
+		case errors.Is(err, control.ErrAmbiguous) && !notation.DecimalPoint:
+			return "", undecided("may have thousands or decimals", "decimal_mark")
+		case variable.Example != "" && !isNumber(variable.Example):
 			return cell, nil // Its control showed words too, as some sliders do.
 		}
-		return number, nil
+		return "", refusal("is not a number, or not written as the others in its column are", "Correct that cell.")
 	}
 	switch readings := notation.Dates(cell); {
 	case len(readings) == 1:
@@ -91,7 +94,7 @@ func typed(variable workflow.Variable, heading, cell string, notation table.Nota
 	case notation.DayFirst:
 		return "", refusal("is unclear, since its column has dates with the day first and with the month first", "Write them all in one way.")
 	}
-	return "", unclear{refusal("may have the day or the month first, and its column does not tell", "Say which with date_order."), "date_order"}
+	return "", undecided("may have the day or the month first", "date_order")
 }
 
 func isNumber(text string) bool {

@@ -116,7 +116,8 @@ func (j *job) conclude(p *Player, outcome run.Outcome) run.Outcome {
 		_ = j.save(p.Position) // It has only the latest counts to add.
 	}
 	if err := j.deliver(p, isDone); err != nil && isDone {
-		return run.Outcome{Status: run.Failed, Code: action.BadRequest, Reason: "All its steps were done, but " + err.Error() + ".", Hint: "Do not run it again for that."}
+		return run.Outcome{Status: run.Failed, Code: action.BadRequest, Reason: "All its steps were done, but " + err.Error() + ".",
+			Hint: "Do not run it again for that."}
 	}
 	if isDone && p.options.Notify {
 		news := j.newsOf(p)

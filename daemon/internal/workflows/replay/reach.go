@@ -128,7 +128,10 @@ func (p *Player) isAddressed(index int, address string) bool {
 	if len(way) == 0 {
 		return p.approachOf(index) >= 0 || len(p.Within) == 0
 	}
-	return p.before.URL != address && !slices.ContainsFunc(way, func(step workflow.Step) bool { return step.Action != "click" || commits(step) })
+	return p.before.URL != address && !slices.ContainsFunc(way, func(step workflow.Step) bool {
+		return step.Action != "click" ||
+			commits(step)
+	})
 }
 
 // isBeyondRedoing reports whether the way to a list cannot be gone again.
@@ -211,7 +214,8 @@ func (p *Player) afterLostPage(ctx context.Context, call *action.Call, index int
 	}
 	// Steps in a branch that was not taken are never gone back to.
 	for i := from; i < min(index, len(steps)); i++ {
-		if steps[i].IsBlock() || steps[i].Depth != steps[min(index, len(steps)-1)].Depth || steps[i].InElse != steps[min(index, len(steps)-1)].InElse {
+		if steps[i].IsBlock() || steps[i].Depth != steps[min(index, len(steps)-1)].Depth ||
+			steps[i].InElse != steps[min(index, len(steps)-1)].InElse {
 			from = i + 1
 		}
 	}

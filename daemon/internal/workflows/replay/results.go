@@ -79,7 +79,8 @@ func joined(first, second []table.Field) []table.Field {
 // namesOf are those of some outputs, in the order of the steps that return them.
 func namesOf(outputs map[string]any, steps []workflow.Step) []string {
 	place := func(name string) int {
-		return slices.IndexFunc(append(slices.Clip(steps), workflow.Step{Returns: name}), func(step workflow.Step) bool { return step.Returns == name })
+		return slices.IndexFunc(append(slices.Clip(steps), workflow.Step{Returns: name}),
+			func(step workflow.Step) bool { return step.Returns == name })
 	}
 	return slices.SortedFunc(maps.Keys(outputs), func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) })
 }

@@ -299,7 +299,8 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 	})
 	// What a step brings up in a tab that it opens is its effect too.
 	if p.FindPopups(); err == nil && p.tabID(step.Tab+1) != p.tabID(step.Tab) {
-		if opened, unread := p.look(ctx, call, step.Tab+1); unread == nil && slices.ContainsFunc(e.report.Consequences, func(c engine.Consequence) bool { return c.Type == outline.TabChanged }) {
+		if opened, unread := p.look(ctx, call, step.Tab+1); unread == nil && slices.ContainsFunc(e.report.Consequences,
+			func(c engine.Consequence) bool { return c.Type == outline.TabChanged }) {
 			e.now.Text, e.now.Busy = e.now.Text+"\n"+opened.Text, e.now.Busy || opened.Busy
 		}
 	}

@@ -39,7 +39,8 @@ func stepOf(given any, params map[string]any, checks []workflow.Check) (step wor
 	case map[string]any:
 		step, err = action.Decode[workflow.Step](given)
 	}
-	if _, isWhole := given.(map[string]any); err != nil || step.Action == "" || step.Calls() || step.Tab != 0 || step.Optional || isWhole && params != nil {
+	if _, isWhole := given.(map[string]any); err != nil || step.Action == "" || step.Calls() || step.Tab != 0 || step.Optional ||
+		isWhole && params != nil {
 		return step, action.Errorf(action.BadRequest, "action is an action's name, or {action, params}.").WithHint(`Write it like {"action":"click","params":{"selector":"text=Save"}}.`)
 	}
 	step.Expect = append(step.Expect, checks...)

@@ -91,7 +91,8 @@ func (s *Shown) Text() string {
 			lines = append(lines, indent[2:]+"Otherwise:")
 		}
 		lines = append(lines, fmt.Sprintf("%s%d. %s", indent, i+1, sentence.Text))
-		if sentence.CanLoop && sentence.Depth == 0 && !slices.ContainsFunc(s.Sentences[:i], func(earlier Sentence) bool { return earlier.CanLoop }) {
+		if sentence.CanLoop && sentence.Depth == 0 &&
+			!slices.ContainsFunc(s.Sentences[:i], func(earlier Sentence) bool { return earlier.CanLoop }) {
 			lines[len(lines)-1] += " (make_loop does it for every row)"
 		}
 		if sentence.Question != "" {
@@ -104,7 +105,8 @@ func (s *Shown) Text() string {
 // Show puts a workflow into words.
 func (l *Library) Show(w *Workflow) *Shown {
 	callees, _ := l.Callees(w) // A run says what is wrong with those.
-	loops := slices.ContainsFunc(append(slices.Collect(maps.Values(callees)), w), func(one *Workflow) bool { return one.Steps.FirstLoop() >= 0 })
+	loops := slices.ContainsFunc(append(slices.Collect(maps.Values(callees)), w),
+		func(one *Workflow) bool { return one.Steps.FirstLoop() >= 0 })
 	return &Shown{w.Name, append([]Variable{}, w.Variables...), w, w.Sentences(), loops, l.history(w.Name)}
 }
 
@@ -337,7 +339,8 @@ func (w *Workflow) Examples() Values {
 }
 
 // unfit are actions that start or steer runs, and so cannot be part of one.
-var unfit = []string{"resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop", "start_workflow", "run_planned_step"}
+var unfit = []string{"resume_run", "script_run", "dispatch", "run_tasks", "observe_start", "observe_stop", "start_workflow",
+	"run_planned_step"}
 
 // CheckSteps finds the faults of the steps that can be known without running them.
 func (w *Workflow) CheckSteps(call *action.Call, values Values) error {

@@ -18,7 +18,8 @@ func drawSteps(t *rapid.T, depth int) string {
 		case 1:
 			steps[i] = fmt.Sprintf(`{"forEach": {"rows": "tr"}, "steps": %s}`, drawSteps(t, depth-1))
 		case 2:
-			steps[i] = fmt.Sprintf(`{"if": {"kind": "text_present", "text": "<"}, "steps": %s, "else": %s}`, drawSteps(t, depth-1), drawSteps(t, depth-1))
+			steps[i] = fmt.Sprintf(`{"if": {"kind": "text_present", "text": "<"}, "steps": %s, "else": %s}`, drawSteps(t, depth-1),
+				drawSteps(t, depth-1))
 		default:
 			steps[i] = `{"name": "reload"}`
 		}
@@ -37,7 +38,8 @@ func TestBlocksOutlastTheirFile(t *testing.T) {
 			t.Fatal(err, string(w.Encode()))
 		}
 		for i := range w.Steps {
-			if next := w.Steps.Next(i); next <= i && next != w.Steps.LoopAround(i) || next < len(w.Steps) && next > i && w.Steps[next].Depth > w.Steps[i].Depth {
+			if next := w.Steps.Next(i); next <= i && next != w.Steps.LoopAround(i) || next < len(w.Steps) && next > i &&
+				w.Steps[next].Depth > w.Steps[i].Depth {
 				t.Fatalf("step %d leads to %d", i, next)
 			}
 		}

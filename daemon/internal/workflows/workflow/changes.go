@@ -9,7 +9,8 @@ import (
 
 // changeFrom says in a line what an edit has changed, for the history.
 func (w *Workflow) changeFrom(old *Workflow) string {
-	return cmp.Or(variablesChange(old, w), stepsChange(old.Steps, w.Steps), map[bool]string{true: "Edited", false: "Changed its description"}[old.Description == w.Description])
+	return cmp.Or(variablesChange(old, w), stepsChange(old.Steps, w.Steps),
+		map[bool]string{true: "Edited", false: "Changed its description"}[old.Description == w.Description])
 }
 
 func variablesChange(old, w *Workflow) string {

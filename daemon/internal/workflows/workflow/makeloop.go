@@ -234,7 +234,8 @@ func (g generaliser) hold(t *match.Target) error {
 		if isData {
 			return strings.TrimSuffix(cell.Name, ".label") != own
 		}
-		return hasWords(cell.Text, t.Name) || cell.IsCommand() || t.Shown.HasTwin && cell.Name == own && len(Without(match.Words(t.Name), match.Words(cell.Text))) == 0
+		return hasWords(cell.Text, t.Name) || cell.IsCommand() || t.Shown.HasTwin && cell.Name == own &&
+			len(Without(match.Words(t.Name), match.Words(cell.Text))) == 0
 	})
 	switch {
 	case t.Shown.IsItself && t.Kind == "press":

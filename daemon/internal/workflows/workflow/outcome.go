@@ -165,7 +165,8 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "Nothing was sent to the site, as it was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
 		return "The page did not move on, as it did when it was shown." + quoted
-	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen, strange), o.isWordedAlike(seen, strange):
+	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
+		strange), o.isWordedAlike(seen, strange):
 		return ""
 	case quoted == "":
 		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])

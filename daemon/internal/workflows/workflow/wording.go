@@ -43,8 +43,11 @@ var joints = sync.OnceValue(func() *regexp.Regexp {
 
 // wordsIn spells out a 0 that stands alone, since "0 rows saved" is not "3 rows saved" with other data.
 func wordsIn(text string) []string {
-	return match.Words(strings.ReplaceAll(" "+joints().ReplaceAllString(text, "$1$3 $2")+" ", " 0 ", " zero "))
+	return match.Words(zeros.Replace(" " + joints().ReplaceAllString(text, "$1$3 $2") + " "))
 }
+
+// zeros leaves the one that begins a range, as in "rows 0 - 24".
+var zeros = strings.NewReplacer(" 0 - ", " 0 - ", " 0 – ", " 0 – ", " 0 ", " zero ")
 
 // marked gives the words of a line, and which of them are data.
 func (d Data) marked(line string) (words []string, isData []bool) {

@@ -57,7 +57,8 @@ function read(holder: Element, omits: Omits): Shown {
     if (node.matches('input, select, textarea')) return node.matches('[type=checkbox], [type=radio]') ? '' : ` ${valueOf(node)} `;
     picture ||= node.getAttribute('alt') ?? '';
     const text = [...childrenOf(node)].map(textOf).join('');
-    if (!shown.link && node instanceof HTMLAnchorElement && node.matches(LINK)) Object.assign(shown, { link: node.href, label: tidy(text) });
+    if (!shown.link && node instanceof HTMLAnchorElement &&
+      node.matches(LINK)) Object.assign(shown, { link: node.href, label: tidy(text) });
     return node.localName !== 'br' && getComputedStyle(node).display === 'inline' ? text : ` ${text} `;
   };
   shown.text = clip(tidy(textOf(holder)) || tidy(picture), LONGEST);
@@ -95,7 +96,7 @@ export function headingsOf(grid: Element): string[] {
 }
 
 /** A class that says how a part looks, and not what it is. */
-const STYLING = /^(text|overflow|col|row|d|flex|grid|[mp][a-z]?|bg|f[sw]|[wh]|float|align|justify|items|border|font|is|has)(-|$)|^small$|[:\d]/;
+const STYLING = /^(text|overflow|col|row|d|flex|grid|[mp][a-z]?|bg|f[sw]|[wh]|float|align|justify|items|border|font|is|small)(-|$)|[:\d]/;
 
 /** What a card calls one of its parts, by the author's words. */
 function nameOf(part: Element, card: Element): string {

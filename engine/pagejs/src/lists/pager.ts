@@ -51,7 +51,8 @@ function nextAmong(controls: Element[]): Element | undefined {
     nextNumber(controls) ??
     controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
     bearing(/^[›>→❯▶]$/) ??
-    controls.find((control) => !/\p{L}/u.test(control.textContent) && wordsOn(control).some((text) => mentionsNext.test(text) && /\d/.test(text))) ??
+    controls.find((control) => !/\p{L}/u.test(control.textContent) &&
+      wordsOn(control).some((text) => mentionsNext.test(text) && /\d/.test(text))) ??
     controls.find((control) => wordsOn(control).some((text) => saysMore.test(text))) ??
     (isNumbered ? undefined : bearing(/^(»|>>)$/))
   );
@@ -66,7 +67,8 @@ export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean): 
   const inRow = new Set(rows);
   const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isOwn(control);
   const grid = rows[0]?.closest('table');
-  const holdsOtherList = (scope: Element) => !!grid && [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
+  const holdsOtherList = (scope: Element) => !!grid &&
+    [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
   for (let scope: Element | null = rows.length ? parentOf(rows[0]) : document.body; scope; scope = parentOf(scope)) {
     const controls = [...scope.querySelectorAll(PRESSABLE)].filter(isCandidate);
     const found = nextAmong(holdsOtherList(scope) ? controls.filter((control) => followsOnly(grid!, control, scope!)) : controls);
@@ -85,7 +87,8 @@ function followsOnly(grid: Element, control: Element, scope: Element): boolean {
 export function saysOfMore(rows: number): string {
   for (const [said, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
     const [first, last, all] = parts.map((part) => Number(part.replace(/\D/g, '')));
-    if (rows > 1 && last - first + 1 === rows && all > last + Number(first % rows === 0) && !/\d[-–]\d+[-–]\d/.test(said)) return tidy(said);
+    if (rows > 1 && last - first + 1 === rows && all > last + Number(first % rows === 0) &&
+      !/\d[-–]\d+[-–]\d/.test(said)) return tidy(said);
   }
   return '';
 }

@@ -138,7 +138,13 @@ function pagerFor(selector: Selector | null): Element | undefined {
 }
 
 /** What engine.Pager has, with ids for its refs. */
-export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): { next?: number; last?: number; says: string } {
+interface Pager {
+  next?: number;
+  last?: number;
+  says: string;
+}
+
+export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): Pager {
   const [control, says] = [scrolls ? undefined : pagerFor(selector), outerRow ? '' : saysOfMore(latest.length)];
   if (control) return { says, next: isOff(control) ? undefined : identified(control).id };
   return { says, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };

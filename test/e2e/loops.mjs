@@ -184,6 +184,16 @@ scene('rows with no number are known after they change, and twins are two', asyn
   }
 });
 
+scene('a row that cannot be told from one on another page is said to be left out', async (me) => {
+  const page = (...names) => `<table>${names.map((name) => `<tr><td>${name}<td><button onclick="${post(`'${name}'`)}">Go</button>`).join('')}`;
+  const site = await siteWith({ '/': `${page('Tea', 'Jam')}</table><a href=/2>Next</a>`, '/2': page('Oil', 'Tea') });
+  await me.use('save_workflow', { name: 'twins',
+    steps: [open(site.url), { for_each: { rows: 'tr', next: 'a' }, steps: [click('button')] }] });
+  const run = await me.use('run_workflow', { name: 'twins' });
+  assert.deepEqual([run.rows, site.posts], [{ done: 3, left_out: 1 }, ['/did Tea', '/did Jam', '/did Oil']]);
+  assert.match(column(run, 'Left out').join(), /just the same/);
+});
+
 scene('a list that comes back unfiltered is filtered again', async (me) => {
   const names = ['Red pen', 'Blue pen', 'Red cup', 'Blue cup', 'Red hat'];
   const site = await siteWith({

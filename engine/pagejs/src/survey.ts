@@ -138,7 +138,8 @@ export function wallOf(): string {
 
 function isWorking(text: string): boolean {
   const spins = animations().some((animation) => animation.playState === 'running' && /spin|rotat|load|progress/i.test((animation as CSSAnimation).animationName ?? ''));
-  return spins || /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text) || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
+  const saysSo = /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text);
+  return spins || saysSo || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
 }
 
 function complaints(): string[] {

@@ -79,6 +79,8 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing(true)}>Only some rows…</button>
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('rows')}>Point at a row</button>
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('next')}>Point at “Next”</button>
+      </div>
+      <div class="bar wrap">
         <span class="grow" />
         {!!due && <button onClick={() => onRun(true)}>Try the first row</button>}
         {isAtRest && due !== 0 && <button class="primary" onClick={() => onRun(false)}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}

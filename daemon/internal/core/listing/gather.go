@@ -20,23 +20,12 @@ type Gathered struct {
 
 // Gather reads a list to its end. source is the reader's, and is given the list's look if a ref named it.
 func Gather(ctx context.Context, r Reader, source *engine.ListSource, limit int) (all Gathered, err error) {
-	list, err := r.Arrive(ctx)
-	if err == nil && !list.Found {
-		err = action.Errorf(action.NotFound, "Nothing matches %s.", source.Selector).WithHint("Use find or read_page to see what is there.")
-	}
-	if err == nil && r.Next != "" {
-		if list.Look != nil {
-			*source = engine.ListSource{Look: list.Look}
-		}
-		if err = r.Rewind(ctx); err == nil {
-			list, err = r.Arrive(ctx)
-		}
-	}
+	list, err := r.first(ctx, source)
 	var last []Record
 	pages, coded := map[Mark]bool{}, map[Mark]bool{}
 	for page := (Turned{List: list}); err == nil && !page.IsEnd && !pages[Sign(page.List)]; page, err = r.Turn(ctx) {
 		records := RecordsOf(page.List)
-		for _, record := range records[overlap(last, records, page.Scrolled):] {
+		for _, record := range page.Beyond(last, records) {
 			// A row that the list has pushed on to the next page is there twice.
 			if len(record.IDs) == 0 || !coded[record.Whole] {
 				all.add(page.Headings, record.Cells)
@@ -52,16 +41,34 @@ func Gather(ctx context.Context, r Reader, source *engine.ListSource, limit int)
 	return all, err
 }
 
-// overlap is how many of a reading's first rows were the last of the reading before. Two pages may meet in rows that only look the same.
-func overlap(before, now []Record, scrolled bool) int {
+// first reads the list's start.
+func (r Reader) first(ctx context.Context, source *engine.ListSource) (engine.List, error) {
+	list, err := r.Arrive(ctx)
+	switch {
+	case err == nil && !list.Found:
+		return list, action.Errorf(action.NotFound, "Nothing matches %s.", source.Selector).
+			WithHint("Use find or read_page to see what is there.")
+	case err != nil || r.Next == "":
+		return list, err
+	case list.Look != nil:
+		*source = engine.ListSource{Look: list.Look}
+	}
+	if err := r.Rewind(ctx); err != nil {
+		return list, err
+	}
+	return r.Arrive(ctx)
+}
+
+// Beyond are its records but for those with which the reading before ended. Two pages may meet in rows that only look the same.
+func (t Turned) Beyond(before, now []Record) []Record {
 	const chance = 2
 	isSame := func(a, b Record) bool { return a.Twin == b.Twin }
 	for n := min(len(before), len(now)); n > 0; n-- {
-		if (scrolled || n == len(before) || n > chance) && slices.EqualFunc(before[len(before)-n:], now[:n], isSame) {
-			return n
+		if (t.Scrolled || n == len(before) || n > chance) && slices.EqualFunc(before[len(before)-n:], now[:n], isSame) {
+			return now[n:]
 		}
 	}
-	return 0
+	return now
 }
 
 // add puts cells under their headings, since cards on a later page may have other parts.

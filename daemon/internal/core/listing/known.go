@@ -112,6 +112,9 @@ func (r Record) HasYielded(now []Record) bool {
 	return at >= 0 && now[at].Twins < r.Twins
 }
 
+// WasBeside reports whether another row was next to it.
+func (r Record) WasBeside(other Record) bool { return other.Twin == r.Above || other.Twin == r.Below }
+
 // Find is the index of a record in a later reading, or -1. Something may have been done to it since, so its text may be another.
 func (k *Knower) Find(record Record, now []Record) int {
 	var own Set
@@ -140,6 +143,9 @@ func (k *Knower) Find(record Record, now []Record) int {
 func (k *Knower) ownIDs(record Record) []ID {
 	return slices.DeleteFunc(slices.Clone(record.IDs), func(id ID) bool { return k.shared[id.Kind] })
 }
+
+// HasOnlyText reports whether nothing else tells a record from others.
+func (k *Knower) HasOnlyText(record Record) bool { return len(k.ownIDs(record)) == 0 }
 
 func (k *Knower) conflicts(a, b Record) bool { return conflict(k.ownIDs(a), b.IDs) }
 

@@ -219,21 +219,22 @@ func (p *Player) searchFor(ctx context.Context, call *action.Call, tab int, targ
 
 // find waits for a target, reveals it if need be, and gives its ref.
 func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step, targets []match.Target, until time.Time) (string, error) {
-	wait, hovered, scrolls := p.patience(until), map[string]bool{}, 0
+	wait, tried := p.patience(until), uncovering{hovered: map[string]bool{}, until: until}
 	if step.Optional {
 		wait.still /= 5
 	}
-	holder := p.holderOf(&targets[0])
-	for hasSought := false; ; {
+	for holder, hasSought := p.holderOf(&targets[0]), false; ; {
 		best, err := p.search(ctx, call, step.Tab, targets, p.stakes(step))
-		if err == nil && best.rowIsGone && !hasSought {
-			if hasSought, err = p.seek(ctx, call, holder); hasSought && err == nil {
-				continue
-			}
-		}
 		switch {
 		case err != nil:
 			return "", err
+		case best.rowIsGone && !hasSought && holder != nil && p.before.URL != holder.URL:
+			// The tab has left the page of the row in hand.
+			if err := p.open(ctx, call, holder.Index, holder.URL); err != nil {
+				return "", err
+			}
+			hasSought = true
+			continue
 		case holder != nil && best.Absent && !p.before.Busy && p.mayPassOver(step):
 			return "", lack{unsure("%s", best.Reason)}
 		case p.before.Unsearched:
@@ -243,19 +244,11 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):
 			p.picked, p.bold = append(p.picked, match.RecordOf(*best.Found)...), p.bold || best.Bold
 			return best.ref, nil
-		case best.Found != nil && best.host != "" && !hovered[best.host]:
-			// Many a control shows only while the pointer is on its row.
-			hovered[best.host] = true
-			if err := p.reveal(ctx, call, step, "hover", best.host).Error; err != nil && !wasRefused(err.Code) {
-				return "", err
-			}
+		case p.uncover(ctx, call, step, best, &tried):
+			wait.stillSince = time.Now()
 			continue
 		case best.Found != nil:
 			best.Reason = "It is on the page, but hidden."
-		case best.Absent && best.target.Scrolled && scrolls < mostScrolls && time.Now().Before(until) &&
-			moved(p.reveal(ctx, call, step, "scroll", best.host)):
-			scrolls, wait.stillSince = scrolls+1, time.Now()
-			continue
 		}
 		if err := WallOf(p.before.Survey, step); err != nil && !p.before.Busy {
 			return "", err
@@ -265,6 +258,28 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", cmp.Or(ctx.Err(), WallOf(p.before.Survey, step), error(unsure("%s", best.Reason)))
 		}
 	}
+}
+
+// uncovering is what has been tried, to bring a target into sight.
+type uncovering struct {
+	hovered map[string]bool
+	scrolls int
+	until   time.Time
+}
+
+// uncover reports whether there was something left to try.
+func (p *Player) uncover(ctx context.Context, call *action.Call, step workflow.Step, best found, tried *uncovering) bool {
+	switch {
+	case best.Found != nil && best.host != "" && !tried.hovered[best.host]:
+		// Many a control shows only while the pointer is on its row. If the hover fails, the control stays hidden.
+		tried.hovered[best.host] = true
+		p.reveal(ctx, call, step, "hover", best.host)
+		return true
+	case best.Absent && best.target.Scrolled && tried.scrolls < mostScrolls && time.Now().Before(tried.until):
+		tried.scrolls++
+		return moved(p.reveal(ctx, call, step, "scroll", best.host))
+	}
+	return false
 }
 
 // reveal hovers over an element, or scrolls it down.

@@ -72,3 +72,10 @@ func (p *Player) file(came engine.Consequence, wish workflow.Download) (_ string
 	}
 	return engine.MoveInto(folder, path, name)
 }
+
+// watchDownloads notes the files that a step's tab had before it.
+func (p *Player) watchDownloads(step workflow.Step) {
+	if tab := p.engines[p.tabID(step.Tab)]; tab != nil {
+		p.downloads = tab.Downloads()
+	}
+}

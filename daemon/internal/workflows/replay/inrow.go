@@ -24,14 +24,6 @@ func (p *Player) holderOf(target *match.Target) *Frame {
 	return nil
 }
 
-// seek goes back to the page of a row in hand, if the tab has left that. It reports whether it did.
-func (p *Player) seek(ctx context.Context, call *action.Call, frame *Frame) (bool, error) {
-	if frame == nil || p.before.URL == frame.URL {
-		return false, nil
-	}
-	return true, p.open(ctx, call, frame.Index, frame.URL)
-}
-
 // lack is the failure of a row's first step, whose control the row does not have.
 type lack struct{ error }
 
@@ -115,6 +107,5 @@ func (p *Player) isRowDone(ctx context.Context, page *engine.Page) (bool, error)
 	if frame.Row.Above == 0 && frame.Row.Below == 0 {
 		return len(records) == 0 && list.URL == frame.URL && (list.Found || list.Document == w.page.Document), nil
 	}
-	isNeighbour := func(other listing.Record) bool { return other.Twin == frame.Row.Above || other.Twin == frame.Row.Below }
-	return slices.ContainsFunc(records, isNeighbour), nil
+	return slices.ContainsFunc(records, frame.Row.WasBeside), nil
 }

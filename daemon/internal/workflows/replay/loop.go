@@ -155,7 +155,7 @@ func (p *Player) enterRow(w *walk, reason string, lasts bool) error {
 	}
 	p.Last[w.scope] = Finished{*frame.Row, lasts}
 	w.hasDone, w.isStale, p.insists = true, true, false
-	clear(w.pages)
+	w.forgetPages()
 	return nil
 }
 
@@ -232,7 +232,14 @@ func (p *Player) turn(ctx context.Context, call *action.Call, w *walk) (bool, er
 		return false, err
 	}
 	w.mayHaveShifted = true
-	return true, p.take(w, turned.List)
+	before := w.records
+	for _, record := range before {
+		w.above[record.Whole] = true
+	}
+	if err := p.take(w, turned.List); err != nil {
+		return false, err
+	}
+	return true, p.leaveOutTwins(w, turned.Beyond(before, w.records), w.above)
 }
 
 // abandonRow keeps a later run from sending again what one that ends in the middle of a row may have sent.

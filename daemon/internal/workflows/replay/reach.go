@@ -129,8 +129,7 @@ func (p *Player) isAddressed(index int, address string) bool {
 		return p.approachOf(index) >= 0 || len(p.Within) == 0
 	}
 	return p.before.URL != address && !slices.ContainsFunc(way, func(step workflow.Step) bool {
-		return step.Action != "click" ||
-			commits(step)
+		return step.Action != "click" || commits(step)
 	})
 }
 
@@ -146,7 +145,7 @@ func (p *Player) isBeyondRedoing(w *walk) bool {
 // startOver sets out for the list's first page, and gives the index of the step to do next.
 func (p *Player) startOver(ctx context.Context, call *action.Call, w *walk) (int, error) {
 	w.hasArrived, w.isLost, w.hasDone, w.mayHaveShifted = false, false, false, false
-	clear(w.pages)
+	w.forgetPages()
 	switch from := p.approachOf(w.index); {
 	case p.Starts[w.scope] != "":
 		err := p.open(ctx, call, w.index, p.Starts[w.scope])

@@ -63,9 +63,8 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 		if params == nil {
 			return false, err
 		}
-		if p.watchWrites(step); p.engines[p.tabID(step.Tab)] != nil {
-			p.downloads = p.engines[p.tabID(step.Tab)].Downloads()
-		}
+		p.watchWrites(step)
+		p.watchDownloads(step)
 		reply, err := p.send(ctx, call, step, params)
 		if err != nil {
 			return false, err

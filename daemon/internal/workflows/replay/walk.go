@@ -27,6 +27,8 @@ type walk struct {
 	// met are all the rows that it has read, and passed those with nothing to do. pages are those read since a row was done.
 	met, passed listing.Set
 	pages       map[listing.Mark]bool
+	// above are the whole marks of the rows on those pages, and gone those of the rows that left their page when they were done.
+	above, gone map[listing.Mark]bool
 	// These are about the pass in hand: it has done a row, and the list may have shifted under it.
 	hasDone, mayHaveShifted bool
 	// growth is how many rows running have each added another.
@@ -43,10 +45,17 @@ func (p *Player) walkAt(index int) *walk {
 		scope = p.scopeOf(index)
 	}
 	if p.walks[scope] == nil {
-		p.walks[scope] = &walk{scope: scope, index: index, loop: *p.Flow.Steps[index].ForEach, pages: map[listing.Mark]bool{}}
-		p.walks[scope].onlyLeadsOn = onlyLeadsOn(p.Flow.Steps, index)
+		p.walks[scope] = &walk{
+			scope: scope, index: index, loop: *p.Flow.Steps[index].ForEach, onlyLeadsOn: onlyLeadsOn(p.Flow.Steps, index),
+			pages: map[listing.Mark]bool{}, above: map[listing.Mark]bool{}, gone: map[listing.Mark]bool{},
+		}
 	}
 	return p.walks[scope]
+}
+
+func (w *walk) forgetPages() {
+	clear(w.pages)
+	clear(w.above)
 }
 
 // scopeOf sets a list apart by its loop, the address that leads to it, and the row or the call that it belongs to.
@@ -103,6 +112,9 @@ func (p *Player) take(w *walk, list engine.List) error {
 		w.met.Alias(record.Exact())
 	}
 	w.page, w.records, w.isStale, w.hasLeft = list, records, false, false
+	if err := p.leaveOutTwins(w, records, w.gone); err != nil {
+		return err
+	}
 	last, isSought := p.Last[w.scope]
 	if !isSought {
 		return nil
@@ -110,6 +122,8 @@ func (p *Player) take(w *walk, list engine.List) error {
 	at, after := w.Find(last.Record, records), sighting{Scope: w.scope, IsAlias: true}
 	if last.HasYielded(records) {
 		after.Yields = last.Whole
+	} else if at < 0 && slices.ContainsFunc(records, last.WasBeside) {
+		w.gone[last.Whole] = true
 	}
 	if at >= 0 && records[at].Whole != last.Whole {
 		after.Print, strangers = records[at].Print, strangers-1
@@ -128,6 +142,25 @@ func (p *Player) take(w *walk, list engine.List) error {
 		return p.ledger.add(&entry{sighting: own}, nil)
 	}
 	return p.ledger.add(&entry{sighting: own}, &after)
+}
+
+// leaveOutTwins puts in the results each row that shows just the same as one that was done and is elsewhere.
+// It may be that very row, moved. So it is neither done nor passed over in silence.
+func (p *Player) leaveOutTwins(w *walk, records []listing.Record, elsewhere map[listing.Mark]bool) error {
+	own := p.ledger.own.of(w.scope)
+	for _, record := range records {
+		twin := listing.Record{Print: listing.Print{Whole: listing.ScopeOf(record.Whole, "twin")}, Cells: record.Cells}
+		if !elsewhere[record.Whole] || !w.HasOnlyText(record) || !w.IsIn(own, record) || w.IsIn(own, twin) {
+			continue
+		}
+		p.push(Frame{Index: w.index, Row: &twin, Scope: w.scope, Headings: w.page.Headings})
+		left := p.entryOf(*p.row(), "It shows just the same as a row that was done, and may be that row.")
+		p.pop()
+		if err := p.ledger.add(left, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func onlyLeadsOn(steps workflow.Steps, loop int) (hasLoop bool) {

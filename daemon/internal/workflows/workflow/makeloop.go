@@ -55,7 +55,7 @@ func (w *Workflow) MakeLoop(in Looping) (note string, err error) {
 		if first, err = w.wrapInLoop(first, in.Through); err != nil {
 			return "", err
 		}
-		note = fmt.Sprintf("Made steps %d to %d a loop over every row", first+2, w.Steps.End(first))
+		note = fmt.Sprintf("Added step %d, a loop over every row", first+1)
 	default:
 		return "", action.Errorf(action.BadRequest, "Step %d of %s was not shown on a row of a list.", in.Step, w.Name).
 			WithHint("get_workflow marks the steps that were. If none is, show the task again, or write for_each by hand.")

@@ -49,7 +49,7 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 		Runner: f.runner, Replays: w.replays, Bulk: w.bulk, Events: hub, Log: logOf("runs"),
 	}
 	w.library.Deleting, w.library.Edited, w.library.Arranged = w.triggers.Retire, w.triggers.FollowEdit, w.triggers.Arranged
-	w.replays.MayAskModel = w.triggers.MayAskModel
+	w.replays.MayAskModel, w.replays.ScheduledFile = w.triggers.MayAskModel, w.triggers.ScheduledFile
 	w.observer.Upgrade()
 	w.tasks = &task.Tasks{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Library: w.library, Runner: f.runner, Dispatcher: &f.dispatcher,

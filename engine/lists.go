@@ -117,8 +117,10 @@ type Pager struct {
 	// Next is the ref of the control that leads on. With no such control, Last is that of the last row.
 	// One that is switched off gives neither.
 	Next, Last string
-	// Says are the page's own words, if they tell of more rows than it shows.
-	Says string
+	// First is that of the link to the first page, on a later one.
+	First string
+	// Says and SaysBefore are the page's own words, if they tell of more rows after those that it shows, or before them.
+	Says, SaysBefore string
 }
 
 // Pager finds that by a selector, or by itself if there is none. With scrolls, it looks for no control.
@@ -130,10 +132,11 @@ func (p *Page) Pager(ctx context.Context, selector *Selector, scrolls bool) (Pag
 		return Pager{Next: selector.String()}, nil
 	}
 	found, err := ask[struct {
-		Next, Last int
-		Says       string
+		Next, Last, First int
+		Says, SaysBefore  string
 	}](ctx, p, p.listed, "pager", arguments{"selector": selector, "scrolls": scrolls})
-	return Pager{p.listed.Ref(found.Next), p.listed.Ref(found.Last), found.Says}, p.explain(err)
+	ref := p.listed.Ref
+	return Pager{ref(found.Next), ref(found.Last), ref(found.First), found.Says, found.SaysBefore}, p.explain(err)
 }
 
 // MatchInRow is the ref of what a selector means in a row, from 1. It is "" if the selector means nothing in any row.

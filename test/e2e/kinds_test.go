@@ -31,7 +31,7 @@ func TestAColumnIsReadAsItsVariablesKind(t *testing.T) {
 		d.c.Fail(action.BadRequest, "dispatch", from(text)).Has(cause, "Nothing was run")
 	}
 	d.c.Do("dispatch", from("Day;Sum\n 03/04/2026 ;1.234\n31/01/2026; 12,5\n"))
-	told := from("day,sum\n05/06/2026,7\n")
+	told := from("day,sum\n05/06/2026,(７)\n")
 	told["date_order"] = "month_first"
 	d.c.Do("dispatch", told)
 
@@ -46,5 +46,5 @@ func TestAColumnIsReadAsItsVariablesKind(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.c.Do("dispatch", P{"script": "book", "items_file": path})
-	d.expectArrived("2026-01-31/12.5:1 2026-04-03/1234:1 2026-05-06/7:1 2026-08-07/2500:1")
+	d.expectArrived("2026-01-31/12.5:1 2026-04-03/1234:1 2026-05-06/-7:1 2026-08-07/2500:1")
 }

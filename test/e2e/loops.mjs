@@ -37,7 +37,7 @@ scene('each new invoice is downloaded, named and listed', async (me) => {
 
   site.all = [invoice(14), invoice(13), ...site.all.map((one) => ({ ...one, status: 'Paid' }))];
   site.did.length = 0;
-  assert.deepEqual(column(await me.use('run_workflow', { name, only_new: true, output, append: true }), 'Number'),
+  assert.deepEqual(column(await me.use('run_workflow', { name, only_new: true, output }), 'Number'),
     ['INV-1014', 'INV-1013']);
   assert.deepEqual([site.did, fs.readFileSync(output, 'utf8').trim().split('\n').length], [['download 1014', 'download 1013'], 14]);
 });
@@ -92,7 +92,8 @@ scene('the banner offers the loop, and a row can be left out at a pause', async 
   assert.deepEqual([run.rows, site.did], [{ done: 6, left_out: 1 }, each('remind', [1001, 1002, 1004, 1005, 1006, 1007])]);
   assert.match(column(run, 'Left out')[2], /Kein Versand/);
   site.pages['/remind'] = accepting;
-  assert.deepEqual(column(await me.use('run_workflow', { name, only_new: true }), 'Number'), ['INV-1003']);
+  // It was sent, and the words may have meant that it went through.
+  assert.deepEqual((await me.use('run_workflow', { name, only_new: true })).rows, { done: 0, earlier: 7 });
 });
 
 scene('the row that was shown counts as done, and an error page is not the end of the list', async (me) => {
@@ -185,13 +186,48 @@ scene('rows with no number are known after they change, and twins are two', asyn
 });
 
 scene('a row that cannot be told from one on another page is said to be left out', async (me) => {
-  const page = (...names) => `<table>${names.map((name) => `<tr><td>${name}<td><button onclick="${post(`'${name}'`)}">Go</button>`).join('')}`;
+  const line = (name) => `<tr><td>${name}<td><button onclick="${post(`'${name}'`)}">Go</button>`;
+  const page = (...names) => `<table>${names.map(line).join('')}`;
   const site = await siteWith({ '/': `${page('Tea', 'Jam')}</table><a href=/2>Next</a>`, '/2': page('Oil', 'Tea') });
   await me.use('save_workflow', { name: 'twins',
     steps: [open(site.url), { for_each: { rows: 'tr', next: 'a' }, steps: [click('button')] }] });
   const run = await me.use('run_workflow', { name: 'twins' });
   assert.deepEqual([run.rows, site.posts], [{ done: 3, left_out: 1 }, ['/did Tea', '/did Jam', '/did Oil']]);
-  assert.match(column(run, 'Left out').join(), /just the same/);
+  assert.match(column(run, 'Left out').join(), /cannot be told/);
+});
+
+scene('a link to a customer is not taken for the number of a row', async (me) => {
+  const line = ([name, sum]) =>
+    `<tr><td><a href=/customers/${name.length}>${name}</a><td>${sum}<td><button onclick="${post(`'${sum}'`)}">Go</button>`;
+  const page = (...rows) => `<html lang=de><table>${rows.map(line).join('')}</table>`;
+  const site = await siteWith({
+    '/': `${page(['Acme', '950'], ['Initech', '1.234'])}<a id=on href=/2>Next</a>`, '/2': page(['Acme', '70'], ['Hooli', '5']),
+  });
+  const [name, output] = ['customers', `${stage.home}/media/customers.json`];
+  const steps = [open(site.url), { for_each: { rows: 'tr', next: '#on' }, steps: [click('button')] }];
+  await me.use('save_workflow', { name, steps });
+  await me.use('run_workflow', { name, output });
+  assert.deepEqual(JSON.parse(fs.readFileSync(output, 'utf8')).map((row) => row['Column 2']), [950, 1234, 70, 5]);
+  await me.use('save_workflow', { name: 'once each', steps });
+  site.pages['/'] = page(['Initech', '10'], ['Acme', '11']);
+  await me.use('run_workflow', { name: 'once each' });
+  site.pages['/'] = page(['Initech', '12'], ['Globex', '13']);
+  assert.deepEqual((await me.use('run_workflow', { name: 'once each', only_new: true })).rows, { done: 1, left_out: 1 });
+});
+
+scene('a list that opens where it was left is turned back, and a schedule has the rows of any run', async (me) => {
+  const [site, name] = [await billing(12, (at, last) => `<nav>${PAGERS.numbers(at, last)}</nav>`), 'remembering'];
+  const [list, output] = [site.pages['/'], `${stage.home}/media/weekly.csv`];
+  let left = 'page=2';
+  site.pages['/'] = (url) => list(new URL(`?${(left = url.search.slice(1) || left)}`, url));
+  await me.use('save_workflow', { name, steps: [open(site.url),
+    { for_each: { rows: 'table', next: 'auto' }, steps: [click('text=Download')] }] });
+  await me.use('schedule_workflow', { name, every: 'week', on: 'sunday', at: '03:00', output });
+  await me.use('run_workflow', { name, only_new: true });
+  assert.deepEqual([site.did.sort(), fs.readFileSync(output, 'utf8').trim().split('\n').length], [each('download', idsOf(site)), 13]);
+  await me.use('rename_workflow', { name, to: 'weekly' });
+  assert.deepEqual((await me.use('run_workflow', { name: 'weekly', only_new: true })).rows, { done: 0, earlier: 12 });
+  assert.match(JSON.stringify((await me.use('get_workflow', { name: 'weekly' })).history), /Written/);
 });
 
 scene('a list that comes back unfiltered is filtered again', async (me) => {

@@ -47,7 +47,7 @@ assert.deepEqual(sent(), ['c']);
 await runAll('Order results.csv', results);
 await sees('No row is new.');
 await button('Run all 3 again').click();
-await panel('Run it for many rows').getByText('2 of 3 rows done, 1 unsure').waitFor();
+await page.getByRole('status').getByText('2 of 3 rows done, 1 unsure').waitFor();
 assert.deepEqual(sent(), ['a', 'b', 'lost']);
 
 await runAll('Many.csv', ['Code', ...Array.from({ length: 2000 }, (_, n) => `n${n}`)].join('\n'));

@@ -12,6 +12,8 @@ const figuresKind, uncountedKind Mark = 1, 2
 type Set struct {
 	marks map[Mark]bool
 	byID  map[ID][][]ID
+	// bare are the figures of those that had no id.
+	bare map[Mark]bool
 	// shared are the kinds that two of them have in common.
 	shared map[Mark]bool
 }
@@ -30,6 +32,9 @@ func (s *Set) Add(print Print) {
 func (s *Set) Alias(print Print) {
 	s.make()
 	s.marks[print.Whole], s.marks[print.Figures], s.marks[print.Uncounted] = true, true, true
+	if len(print.IDs) == 0 && print.Figures != 0 {
+		s.bare[print.Figures] = true
+	}
 	for _, id := range print.IDs {
 		// A kind that is shared is never looked up, and its lists would only grow.
 		if !s.shared[id.Kind] && !slices.ContainsFunc(s.byID[id], func(ids []ID) bool { return slices.Equal(ids, print.IDs) }) {
@@ -40,7 +45,7 @@ func (s *Set) Alias(print Print) {
 
 func (s *Set) make() {
 	if s.marks == nil {
-		s.marks, s.byID, s.shared = map[Mark]bool{}, map[ID][][]ID{}, map[Mark]bool{}
+		s.marks, s.byID, s.bare, s.shared = map[Mark]bool{}, map[ID][][]ID{}, map[Mark]bool{}, map[Mark]bool{}
 	}
 }
 
@@ -93,9 +98,22 @@ func (k *Knower) IsIn(set *Set, record Record) bool {
 			return true
 		}
 	}
-	return set.marks[record.Whole] || len(ids) == 0 && record.Figures != 0 && isOwn(figuresKind) && set.marks[record.Figures] ||
+	hasFigures := len(ids) == 0 && record.Figures != 0 && set.marks[record.Figures] || set.bare[record.Figures]
+	return set.marks[record.Whole] || hasFigures && isOwn(figuresKind) ||
 		k.isCount && record.Uncounted != 0 && isOwn(uncountedKind) && set.marks[record.Uncounted]
 }
+
+// MayBeIn reports whether that cannot be told. isFollowed says that what is done for a row is to follow the link on its name.
+func (k *Knower) MayBeIn(set *Set, record Record, isFollowed bool) bool {
+	if k.IsIn(set, record) {
+		return record.IsLinked && !isFollowed && record.Figures != 0 && !set.marks[record.Whole] && !set.marks[record.Figures]
+	}
+	// Of twins that only their ages tell apart, any may be the one that is known.
+	return record.HasAge && k.HasOnlyText(record) && set.marks[record.Twin]
+}
+
+// Disown notes that an id has turned out to be that of something else.
+func (k *Knower) Disown(id ID) { k.shared[id.Kind] = true }
 
 // conflict reports whether two rows have a kind of id, and no value of it in common.
 func conflict(ours, theirs []ID) bool {

@@ -35,6 +35,9 @@ func TestARowIsKnownByItsRecord(t *testing.T) {
 		"a link to something else":         {"Acme|4.00|c=7; Acme|5.00|c=7", "Acme|6.00|c=7", "n"},
 		"an id that is only its place":     {"Tea|n=0; Jam|n=1", "Oil|n=0; Tea|n=1", "ny"},
 		"the same address, another order":  {"a@b.c|4.00|Open", "a@b.c|5.00|Open; a@b.c|4.00|Paid", "ny"},
+		"a badge has come to a neighbour":  {"Tea|green; Jam|red", "|Tea|green; New|Oil|pale; |Jam|red", "yny"},
+		"it was alone on its page":         {"1042|Tea|Open", "1042|Tea|Paid; 1040|Tea|Open", "yn"},
+		"a number that begins with a year": {"2026-0042|Acme|c=7", "2026-0051|Acme|c=7", "n"},
 		"its age has changed":              {"Ann wrote 2 minutes ago", "Ann wrote 3 hours ago; Bo wrote 3 hours ago", "yn"},
 		"only one of two twins came first": {"Tea|4.00", "Tea|4.00; Tea|4.00", "yn"},
 	} {

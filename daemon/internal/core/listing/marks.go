@@ -56,8 +56,10 @@ type Record struct {
 	Twins, Kins int
 	// Above and Below are the twin marks of its neighbours.
 	Above, Below Mark
-	// IsFirst says that its place in a count is 1.
-	IsFirst bool
+	// IsFirst says that its place in a count is 1, and HasAge that it shows one.
+	IsFirst, HasAge bool
+	// IsLinked says that its only id is in the link on its name, which may as well be a customer's.
+	IsLinked bool
 }
 
 // Key outlasts a change of the row's text, where anything does.
@@ -74,34 +76,30 @@ var (
 		`\b(vor|il y a|hace) (\d+|\pL+) \pL+|^(in |about )?\d+ ?(s|m|h|d|w|(sec|min|hour|day|week|month|year)\pL*)$|` +
 		`\d+ \pL+ назад|\d+\s?\pL{1,3}前`)
 	integer = regexp.MustCompile(`^#?\d{1,9}\.?$`)
-	// code is a long number, or one after a few letters. A date, an amount and "Step 2" are none.
-	code = regexp.MustCompile(`^(#?\d{5,}|#\d+|\pL[\pL\d]*[-_/#]?\d[\pL\d_/-]*|\pL+ #?\d{3,})$`)
+	// code is a long number, or one after a few letters or a year. A date, an amount and "Step 2" are none.
+	code = regexp.MustCompile(`^(#?\d{5,}|#\d+|\pL[\pL\d]*[-_/#]?\d[\pL\d_/-]*|\pL+ #?\d{3,}|\d{2,}[-/]\d{3,})$`)
 )
 
-func lastingTexts(row engine.Row) []string {
-	texts := make([]string, len(row.Cells))
-	for i, cell := range row.Cells {
-		texts[i] = strings.TrimSpace(age.ReplaceAllString(cell.Text, ""))
+// lastingTexts leaves out empty cells too, since a card has one for each part that only its neighbours have.
+func lastingTexts(row engine.Row) (texts []string) {
+	for _, cell := range row.Cells {
+		if text := strings.TrimSpace(age.ReplaceAllString(cell.Text, "")); text != "" {
+			texts = append(texts, text)
+		}
 	}
 	return texts
 }
 
-// numberOf is the place of a whole number that leads a row, or -1.
-func numberOf(texts []string) int {
-	if first := slices.IndexFunc(texts, func(text string) bool { return text != "" }); first >= 0 && integer.MatchString(texts[first]) {
-		return first
-	}
-	return -1
-}
+func isNumbered(texts []string) bool { return len(texts) > 0 && integer.MatchString(texts[0]) }
 
 // areCounted reports whether each row begins with the number after that of the row above.
 func areCounted(rows [][]string) bool {
 	last := 0
 	for i, texts := range rows {
-		if numberOf(texts) < 0 {
+		if !isNumbered(texts) {
 			return false
 		}
-		number, _ := strconv.Atoi(strings.Trim(texts[numberOf(texts)], "#.")) // The pattern has only digits here.
+		number, _ := strconv.Atoi(strings.Trim(texts[0], "#.")) // The pattern has only digits here.
 		if i > 0 && number != last+1 {
 			return false
 		}
@@ -133,16 +131,16 @@ func isCode(text string) bool { return code.MatchString(text) && control.ParseMo
 func recordOf(row engine.Row, texts []string, isCounted bool) Record {
 	record, ids, rest := Record{Cells: row.Cells}, slices.Clone(row.IDs), texts
 	record.Twin = digest(slices.Concat(texts, ids)...)
-	if at := numberOf(texts); at >= 0 {
-		rest = slices.Delete(slices.Clone(texts), at, at+1)
-		if record.Name = texts[at]; isCounted {
-			record.Uncounted, record.IsFirst = digest(slices.Concat(rest, ids)...), strings.Trim(texts[at], "#.") == "1"
+	record.HasAge = slices.ContainsFunc(row.Cells, func(cell engine.Shown) bool { return age.MatchString(cell.Text) })
+	if isNumbered(texts) {
+		if record.Name, rest = texts[0], texts[1:]; isCounted {
+			record.Uncounted, record.IsFirst = digest(slices.Concat(rest, ids)...), strings.Trim(texts[0], "#.") == "1"
 		} else {
-			ids = append(ids, "number="+texts[at])
+			ids = append(ids, "number="+texts[0])
 		}
 	}
 	if at := slices.IndexFunc(rest, isCode); at >= 0 {
-		ids = append(ids, fmt.Sprint("cell ", at, "=", rest[at]))
+		ids = append(ids, "code="+rest[at])
 	}
 	for _, id := range ids {
 		kind, value, _ := strings.Cut(id, "=")
@@ -150,6 +148,10 @@ func recordOf(row engine.Row, texts []string, isCounted bool) Record {
 	}
 	record.Name = cmp.Or(append(slices.DeleteFunc(slices.Clone(rest), func(text string) bool { return !has(unicode.IsLetter)(text) }),
 		record.Name, strings.Join(rest, " "))...)
+	record.IsLinked = len(ids) == 1 && len(row.IDs) == 1 && slices.ContainsFunc(row.Cells, func(cell engine.Shown) bool {
+		_, value, _ := strings.Cut(ids[0], "=")
+		return cell.Text == record.Name && strings.Contains(cell.Link, value)
+	})
 	figures := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !has(unicode.IsDigit)(text) })
 	if record.Kin = digest(append(figures, record.Name)...); len(figures) > 0 {
 		record.Figures = record.Kin

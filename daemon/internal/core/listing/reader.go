@@ -114,7 +114,7 @@ func (r Reader) Turn(ctx context.Context) (Turned, error) {
 	if err != nil {
 		return Turned{}, err
 	}
-	turned, err := r.follow(ctx, pager, func(list engine.List) bool { return len(list.Rows) > 0 && Sign(list) != Sign(before) })
+	turned, err := r.follow(ctx, pager, differsFrom(before))
 	if err == nil && turned.IsEnd && pager.Says != "" {
 		err = action.Errorf(action.RunHalted, "The page says %q, and the way to the other rows was not found.", pager.Says).
 			WithHint("Give the selector of what leads on as next.")
@@ -152,6 +152,28 @@ func (r Reader) scrollOn(ctx context.Context, last string, hasChanged func(engin
 			return Turned{List: list, IsEnd: !hasChanged(list), Scrolled: true}, err
 		}
 	}
+}
+
+// FirstPage turns back to it, since a site may open a list at the page where it was left.
+func (r Reader) FirstPage(ctx context.Context) (engine.List, error) {
+	var pager engine.Pager
+	list, err := r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
+		pager, err = page.Pager(ctx, nil, false)
+		return err
+	})
+	if err == nil && pager.First != "" {
+		turned, err := r.follow(ctx, engine.Pager{Next: pager.First}, differsFrom(list))
+		return turned.List, err
+	}
+	if err == nil && pager.SaysBefore != "" {
+		err = action.Errorf(action.RunHalted, "The list opens at %q, and the way to its first page was not found.", pager.SaysBefore).
+			WithHint("Bring up its first page, and then go on.")
+	}
+	return list, err
+}
+
+func differsFrom(before engine.List) func(engine.List) bool {
+	return func(list engine.List) bool { return len(list.Rows) > 0 && Sign(list) != Sign(before) }
 }
 
 // Rewind scrolls to the list's start, if scrolling is how it goes on.

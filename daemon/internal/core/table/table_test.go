@@ -59,7 +59,8 @@ func TestAWorkbookHasTypesAndCanBeAddedTo(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = book.NewSheet("Mine")
-	if err := errors.Join(book.InsertCols("Results", "B", 1), book.SetCellStr("Results", "B1", "Note"), book.Save()); err != nil {
+	if err := errors.Join(book.InsertCols("Results", "B", 1), book.SetCellStr("Results", "B1", "Note"),
+		book.SetCellStr("Results", "B4", "next"), book.SetRowHeight("Results", 90, 30), book.Save()); err != nil {
 		t.Fatal(err)
 	}
 	if err := (&Table{Headings: []string{"Day", "Name", "Amount"}, Rows: [][]string{{"2026-05-06", "c", "7"}}}).Append(path); err != nil {
@@ -68,7 +69,7 @@ func TestAWorkbookHasTypesAndCanBeAddedTo(t *testing.T) {
 	book, _ = excelize.OpenFile(path)
 	rows, _ := book.GetRows("Results", excelize.Options{RawCellValue: true})
 	want := [][]string{{"Name", "Note", "Amount", "Day"}, {"=SUM(A1)", "", "-333.50", "46053"}, {"a<b", "", "1200", "46115"},
-		{"c", "", "7", "46148"}}
+		{"c", "next", "7", "46148"}}
 	if formula, _ := book.GetCellFormula("Results", "A2"); !slices.EqualFunc(rows, want, slices.Equal) || formula != "" ||
 		book.SheetCount != 2 {
 		t.Errorf("%q, with the formula %q", rows, formula)

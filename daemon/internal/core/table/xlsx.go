@@ -74,16 +74,23 @@ func (v value) serial() string {
 }
 
 // rowXML writes text inline, where it is never taken for a formula.
+// cellXML is "" for an empty value.
+func cellXML(row, column, style int, one value) string {
+	start := fmt.Sprintf(`<c r="%s%d" s="%d"`, columnName(column), row, style)
+	switch {
+	case one.serial() != "":
+		return start + "><v>" + one.serial() + "</v></c>"
+	case one.text != "":
+		text := escapeLike.ReplaceAllString(fmt.Sprintf("%.*s", longestCell, one.text), "_x005F_$1")
+		return start + ` t="inlineStr"><is><t xml:space="preserve">` + escaped(text) + "</t></is></c>"
+	}
+	return ""
+}
+
 func rowXML(number int, row []value, styleOf func(column int, v value) int) string {
 	var out strings.Builder
 	for column, one := range row {
-		start := fmt.Sprintf(`<c r="%s%d" s="%d"`, columnName(column), number, styleOf(column, one))
-		if one.serial() != "" {
-			out.WriteString(start + "><v>" + one.serial() + "</v></c>")
-		} else if one.text != "" {
-			text := escapeLike.ReplaceAllString(fmt.Sprintf("%.*s", longestCell, one.text), "_x005F_$1")
-			out.WriteString(start + ` t="inlineStr"><is><t xml:space="preserve">` + escaped(text) + "</t></is></c>")
-		}
+		out.WriteString(cellXML(number, column, styleOf(column, one), one))
 	}
 	return fmt.Sprintf(`<row r="%d">%s</row>`, number, out.String())
 }
@@ -161,123 +168,4 @@ func stylesXML(formats []string) string {
 	return `<styleSheet xmlns="` + mainSpace + `">` + codes + `<fonts><font>` + font + `<font><b/>` + font + `</fonts>` +
 		`<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
 		`<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs><cellXfs>` + styles + `</cellXfs></styleSheet>`
-}
-
-// richText is a text that a workbook may keep in runs.
-type richText struct {
-	Whole string   `xml:"t"`
-	Runs  []string `xml:"r>t"`
-}
-
-func (r richText) String() string { return r.Whole + strings.Join(r.Runs, "") }
-
-type storedCell struct {
-	Place  string   `xml:"r,attr"`
-	Style  int      `xml:"s,attr"`
-	Kind   string   `xml:"t,attr"`
-	Value  string   `xml:"v"`
-	Inline richText `xml:"is"`
-}
-
-func (c storedCell) column() (column int) {
-	for _, letter := range strings.TrimRight(c.Place, "0123456789") {
-		column = column*26 + int(letter-'A') + 1
-	}
-	return column - 1
-}
-
-// storedSheet is the first of a workbook that a spreadsheet may have saved since.
-type storedSheet struct {
-	Rows []struct {
-		Number int          `xml:"r,attr"`
-		Cells  []storedCell `xml:"c"`
-	} `xml:"sheetData>row"`
-}
-
-func partOf(archive *zip.Reader, name string) []byte {
-	file, err := archive.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, largestPart)) // What is cut short is not valid XML.
-	return data
-}
-
-func (s storedSheet) headings(archive *zip.Reader) (headings []string) {
-	var shared struct {
-		Texts []richText `xml:"si"`
-	}
-	_ = xml.Unmarshal(partOf(archive, "xl/sharedStrings.xml"), &shared) // It may have none.
-	const mostColumns = 16384
-	for _, cell := range s.Rows[0].Cells {
-		text := cell.Inline.String()
-		if at, err := strconv.Atoi(cell.Value); cell.Kind == "s" && err == nil && at >= 0 && at < len(shared.Texts) {
-			text = shared.Texts[at].String()
-		}
-		if gap := cell.column() - len(headings); gap >= 0 && cell.column() < mostColumns {
-			headings = append(append(headings, make([]string, gap)...), text)
-		}
-	}
-	return headings
-}
-
-// numberStyles are, for each column, the style of its last number.
-func (s storedSheet) numberStyles() map[int]int {
-	styles := map[int]int{}
-	for _, row := range s.Rows {
-		for _, cell := range row.Cells {
-			if cell.Value != "" && (cell.Kind == "" || cell.Kind == "n") {
-				styles[cell.column()] = cell.Style
-			}
-		}
-	}
-	return styles
-}
-
-var dimension = regexp.MustCompile(`<dimension [^>]*/>`)
-
-// extendWorkbook changes nothing but the end of the first sheet, so the person's own columns, sheets and formats stay.
-func (t *Table) extendWorkbook(old []byte) ([]byte, error) {
-	archive, err := zip.NewReader(bytes.NewReader(old), int64(len(old)))
-	if err != nil {
-		return nil, ErrOtherColumns
-	}
-	var sheet storedSheet
-	text := partOf(archive, sheetPart)
-	before, after, isPlain := bytes.Cut(dimension.ReplaceAll(text, nil), []byte("</sheetData>"))
-	if xml.Unmarshal(text, &sheet) != nil || len(sheet.Rows) == 0 || !isPlain {
-		return nil, ErrOtherColumns
-	}
-	rows, err := t.under(sheet.headings(archive))
-	if err != nil {
-		return nil, err
-	}
-	var added bytes.Buffer
-	styles := sheet.numberStyles()
-	for i, row := range rows {
-		for column := range row {
-			// Without a style of its column's, a date would show as a number.
-			if styles[column] == plainStyle {
-				row[column].date = nil
-			}
-		}
-		added.WriteString(rowXML(sheet.Rows[len(sheet.Rows)-1].Number+1+i, row, func(column int, _ value) int { return styles[column] }))
-	}
-	return withSheet(archive, slices.Concat(before, added.Bytes(), []byte("</sheetData>"), after))
-}
-
-func withSheet(archive *zip.Reader, sheet []byte) ([]byte, error) {
-	var out bytes.Buffer
-	copied := zip.NewWriter(&out)
-	for _, file := range archive.File {
-		if file.Name == sheetPart {
-			part, _ := copied.Create(sheetPart) // A buffer takes all.
-			_, _ = part.Write(sheet)
-		} else if err := copied.Copy(file); err != nil {
-			return nil, err
-		}
-	}
-	err := copied.Close()
-	return out.Bytes(), err
 }

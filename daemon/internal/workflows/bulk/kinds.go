@@ -2,6 +2,9 @@ package bulk
 
 import (
 	"errors"
+	"regexp"
+
+	"golang.org/x/text/width"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/table"
@@ -46,12 +49,18 @@ func (k *loader) study(row sheet.Row) error {
 	for at, heading := range row.Header[:min(len(row.Header), len(row.Cells))] {
 		if len(row.Cells[at]) < longestTyped {
 			notation := k.notations[heading]
-			notation.See(row.Cells[at])
+			notation.See(plain(row.Cells[at]))
 			k.notations[heading] = notation
 		}
 	}
 	return nil
 }
+
+// owed is a negative amount as accounts write it: (20.25) or 20.25-.
+var owed = regexp.MustCompile(`^\(([^()-]+)\)$|^([^()-]+)-$`)
+
+// plain is a cell with the usual digits and the usual minus.
+func plain(cell string) string { return owed.ReplaceAllString(width.Fold.String(cell), "-$1$2") }
 
 // longestTyped is longer than any date or number.
 const longestTyped = 60
@@ -76,7 +85,7 @@ func typed(variable workflow.Variable, heading, cell string, notation table.Nota
 		return cell, nil
 	}
 	if variable.Kind == "number" {
-		switch number, err := notation.Number(cell); {
+		switch number, err := notation.Number(plain(cell)); {
 		case err == nil:
 			return number, nil
 		case errors.Is(err, control.ErrAmbiguous) && !notation.DecimalPoint:
@@ -86,7 +95,7 @@ func typed(variable workflow.Variable, heading, cell string, notation table.Nota
 		}
 		return "", refusal("is not a number, or not written as the others in its column are", "Correct that cell.")
 	}
-	switch readings := notation.Dates(cell); {
+	switch readings := notation.Dates(plain(cell)); {
 	case len(readings) == 1:
 		return readings[0].ISO(), nil
 	case len(readings) == 0:

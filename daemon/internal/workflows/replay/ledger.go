@@ -48,6 +48,8 @@ type entry struct {
 	// Results are its lines in the run's table. Outer are the fields of the rows around it.
 	Results [][]table.Field `json:",omitempty"`
 	Outer   []table.Field   `json:",omitempty"`
+	// DecimalMark is that of its page's language.
+	DecimalMark string `json:",omitempty"`
 }
 
 // ledger is the rows that a run has finished, and those that any run of its workflow has. It is only ever added to.

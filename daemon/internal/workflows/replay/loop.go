@@ -8,6 +8,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/workflows/workflow"
 )
 
 // A loop keeps no place in its list. It does the first row that is not in the ledger, turns the page when there is none,
@@ -33,7 +34,10 @@ func (p *Player) loop(ctx context.Context, call *action.Call, index int) (next i
 		return p.countRows(ctx, call, w)
 	}
 	for !p.isAtLimit(w) {
-		if due := slices.IndexFunc(w.records, func(record listing.Record) bool { return p.isDue(w, record) }); due >= 0 {
+		due := slices.IndexFunc(w.records, func(record listing.Record) bool { return p.isDue(w, record) })
+		if err := p.leaveOutDoubtful(w); err != nil {
+			return index, err
+		} else if due >= 0 {
 			return index + 1, p.beginRow(w, w.records[due])
 		}
 		hasMore, err := p.turn(ctx, call, w)
@@ -64,13 +68,25 @@ func (p *Player) isDue(w *walk, record listing.Record) bool {
 	if w.IsIn(p.ledger.own.of(w.scope), record) || w.IsIn(&w.passed, record) {
 		return false
 	}
-	if !p.options.OnlyNew || w.onlyLeadsOn || !p.wasFinished(w, record) {
+	switch {
+	case !p.options.OnlyNew || w.onlyLeadsOn:
 		return true
-	}
-	if w.passed.Alias(record.Exact()); p.isOutermost() {
+	case w.MayBeIn(p.ledger.earlier.of(w.scope), record, p.opensRows(w)):
+		w.doubtful = append(w.doubtful, record)
+	case !p.wasFinished(w, record):
+		return true
+	case p.isOutermost():
 		p.count.Earlier++
 	}
+	w.passed.Alias(record.Exact())
 	return false
+}
+
+// opensRows reports whether a step of a loop presses a link that is named after its row.
+func (p *Player) opensRows(w *walk) bool {
+	return slices.ContainsFunc(p.Flow.Steps[w.index:p.Flow.Steps.End(w.index)], func(step workflow.Step) bool {
+		return step.Target != nil && step.Target.Role == "link" && workflow.HasPlaceholder(step.Target.Name)
+	})
 }
 
 // wasFinished reports whether an earlier run has done a row, or the person did when they showed it.
@@ -165,7 +181,7 @@ func (p *Player) leaveOut(ctx context.Context, call *action.Call, reason string,
 	if p.insists {
 		w.lacking = append(w.lacking, *p.row().Row)
 	}
-	if err := p.enterRow(w, reason, mayBeDone); err != nil {
+	if err := p.enterRow(w, reason, mayBeDone || p.hasSent()); err != nil {
 		return p.Step - 1, err
 	}
 	p.dropRow(ctx, call)
@@ -232,19 +248,30 @@ func (p *Player) turn(ctx context.Context, call *action.Call, w *walk) (bool, er
 		return false, err
 	}
 	w.mayHaveShifted = true
-	before := w.records
-	for _, record := range before {
-		w.above[record.Whole] = true
-	}
-	if err := p.take(w, turned.List); err != nil {
-		return false, err
-	}
-	return true, p.leaveOutTwins(w, turned.Beyond(before, w.records), w.above)
+	return true, p.takeNext(w, turned)
+}
+
+// hasSent reports whether something may have been done on the site for the row in hand.
+func (p *Player) hasSent() bool {
+	return p.Sent && !isHarmless(p.current()) || p.Firm > p.row().Index+1
 }
 
 // abandonRow keeps a later run from sending again what one that ends in the middle of a row may have sent.
 func (p *Player) abandonRow() {
-	if row := p.row(); row != nil && p.ledger != nil && (p.Sent && !isHarmless(p.current()) || p.Firm > row.Index+1) {
-		_ = p.enterRow(p.walkAt(row.Index), "The run ended in the middle of it, so look on the site.", true) // Its reason says so too.
+	if p.ledger == nil || p.isOutermost() {
+		return
+	}
+	// The row may be that of a workflow which has called this one. The run still ends where it stands.
+	at, flow, values, callers := p.Position, p.Flow, p.Values, p.callers
+	defer func() { p.Position, p.Flow, p.Values, p.callers = at, flow, values, callers }()
+	for p.row() == nil {
+		if p.Sent && !isHarmless(p.current()) {
+			p.Firm = p.Step
+		}
+		p.Sent, p.Step = false, p.Within[len(p.Within)-1].Index+1
+		p.comeBack()
+	}
+	if p.hasSent() {
+		_ = p.enterRow(p.walkAt(p.row().Index), "The run ended in the middle of it, so look on the site.", true) // Its reason says so too.
 	}
 }

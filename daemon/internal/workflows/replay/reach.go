@@ -115,6 +115,11 @@ func (p *Player) arrive(ctx context.Context, reader listing.Reader, w *walk) err
 	if p.Starts[w.scope] == "" && p.isAddressed(w.index, list.URL) {
 		p.Starts[w.scope] = list.URL
 	}
+	if list.Found && reader.Next != "" && reader.Next != listing.Scroll {
+		if list, err = reader.FirstPage(ctx); err != nil {
+			return err
+		}
+	}
 	w.hasArrived = true
 	return p.take(w, list)
 }

@@ -29,6 +29,8 @@ type Replays struct {
 	Model      Model
 	// MayAskModel reports whether the person lets the model repair a workflow.
 	MayAskModel func(name string) bool
+	// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "".
+	ScheduledFile func(name string) string
 
 	// opening lets one run at a time choose its tab.
 	opening sync.Mutex

@@ -88,6 +88,9 @@ func namesOf(outputs map[string]any, steps []workflow.Step) []string {
 // entryOf is a row in hand with what its steps have returned. With a reason, it is left out.
 func (p *Player) entryOf(frame Frame, reason string) *entry {
 	one := &entry{sighting: sighting{Scope: frame.Scope, Print: frame.Row.Exact()}, Key: frame.Row.Key(), LeftOut: reason != ""}
+	if w := p.walks[frame.Scope]; w != nil {
+		one.DecimalMark = w.page.DecimalMark
+	}
 	for _, outer := range p.Within[:len(p.Within)-1] {
 		if outer.Row != nil {
 			one.Parent, one.Outer = outer.Row.Key(), joined(one.Outer, listing.FieldsOf(outer.Headings, outer.Row.Cells))
@@ -126,6 +129,7 @@ func (r *Replays) tableOf(id string, withLeftOut bool) (*table.Table, error) {
 	})
 	all := &table.Table{}
 	for _, one := range finished {
+		all.DecimalMark = cmp.Or(all.DecimalMark, one.DecimalMark)
 		for _, line := range prefixed(one.Outer, one.Results) {
 			all.Add(line)
 		}
@@ -177,7 +181,8 @@ func (j *job) deliver(p *Player, isDone bool) error {
 	}
 	path := cmp.Or(p.options.Output, j.replays.ownResultsFile(j.handle.ID))
 	if p.options.Append {
-		fresh := table.Table{Headings: all.Headings, Rows: all.Rows[min(j.delivered, len(all.Rows)):]}
+		fresh := *all
+		fresh.Rows = all.Rows[min(j.delivered, len(all.Rows)):]
 		path, err = appendBeside(&fresh, path)
 	} else {
 		err = all.Write(path)

@@ -133,8 +133,13 @@ func (p plan) moveTo(origin string) error {
 func (r *Replays) takeOptions(call *action.Call, p *plan, given options) (err error) {
 	p.options = given
 	p.Notify = given.Notify && call.Caller.Role == action.Owner
-	if p.Append = given.Append && given.Output != ""; given.Output != "" {
-		p.Output, err = r.Policy.FileToWrite(call.Caller, given.Output)
+	// Finished rows never come again, so those in a file stay there, and a schedule's file gets them all.
+	skips, writer := given.OnlyNew && p.Flow.Steps.FirstLoop() >= 0, call.Caller
+	if skips && given.Output == "" {
+		given.Output, writer.Role = r.ScheduledFile(p.Flow.Name), action.Owner
+	}
+	if p.Append = (given.Append || skips) && given.Output != ""; given.Output != "" {
+		p.Output, err = r.Policy.FileToWrite(writer, given.Output)
 		err = cmp.Or(table.CheckPath(given.Output), err)
 	}
 	if given.Dry {

@@ -1,12 +1,15 @@
 package replay
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
+	"architect-tool/engine/control"
+	"architect-tool/schema"
 )
 
 // walk is what a run remembers of a list between rows. None of it is needed after a restart.
@@ -27,7 +30,7 @@ type walk struct {
 	// met are all the rows that it has read, and passed those with nothing to do. pages are those read since a row was done.
 	met, passed listing.Set
 	pages       map[listing.Mark]bool
-	// above are the whole marks of the rows on those pages, and gone those of the rows that left their page when they were done.
+	// above are the marks of the rows on those pages, and gone those of the rows that left their page when they were done.
 	above, gone map[listing.Mark]bool
 	// These are about the pass in hand: it has done a row, and the list may have shifted under it.
 	hasDone, mayHaveShifted bool
@@ -35,6 +38,8 @@ type walk struct {
 	growth int
 	// lacking are the rows that were passed over for want of a control, unless that was known of them.
 	lacking []listing.Record
+	// doubtful are those that cannot be told from one that is done, until they are in the ledger.
+	doubtful []listing.Record
 }
 
 func (p *Player) walkAt(index int) *walk {
@@ -58,13 +63,20 @@ func (w *walk) forgetPages() {
 	clear(w.above)
 }
 
-// scopeOf sets a list apart by its loop, the address that leads to it, and the row or the call that it belongs to.
+// scopeOf sets a list apart by its loop, the address and the values that lead to it, and the row or the call that it belongs to.
 func (p *Player) scopeOf(index int) listing.Mark {
 	steps := p.Flow.Steps
 	earlierLoops := slices.DeleteFunc(slices.Clone(steps[:index]), func(step workflow.Step) bool { return step.ForEach == nil })
 	parts := []any{len(earlierLoops)}
 	if from := p.approachOf(index); from >= 0 {
-		parts = append(parts, p.paramsOf(steps[from])["url"])
+		parts = append(parts, steps[from].Params["url"])
+	}
+	// A date only moves a window over the same list.
+	for _, variable := range p.Flow.Variables {
+		leadsThere := len(p.callers) > 0 || bytes.Contains(schema.Encode([]workflow.Step(steps[:index])), []byte("{{"+variable.Name+"}}"))
+		if leadsThere && !variable.Secret && control.ParseMoment(p.Values[variable.Name], nil) == nil {
+			parts = append(parts, p.Values[variable.Name])
+		}
 	}
 	for _, frame := range p.Within {
 		if frame.Row != nil {
@@ -73,11 +85,6 @@ func (p *Player) scopeOf(index int) listing.Mark {
 	}
 	if len(p.callers) > 0 {
 		parts = append(parts, strings.ToLower(p.Flow.Name))
-		for _, variable := range p.Flow.Variables {
-			if !variable.Secret {
-				parts = append(parts, p.Values[variable.Name])
-			}
-		}
 	}
 	return listing.ScopeOf(parts...)
 }
@@ -112,9 +119,7 @@ func (p *Player) take(w *walk, list engine.List) error {
 		w.met.Alias(record.Exact())
 	}
 	w.page, w.records, w.isStale, w.hasLeft = list, records, false, false
-	if err := p.leaveOutTwins(w, records, w.gone); err != nil {
-		return err
-	}
+	p.doubtTwins(w, records, w.gone)
 	last, isSought := p.Last[w.scope]
 	if !isSought {
 		return nil
@@ -144,23 +149,49 @@ func (p *Player) take(w *walk, list engine.List) error {
 	return p.ledger.add(&entry{sighting: own}, &after)
 }
 
-// leaveOutTwins puts in the results each row that shows just the same as one that was done and is elsewhere.
-// It may be that very row, moved. So it is neither done nor passed over in silence.
-func (p *Player) leaveOutTwins(w *walk, records []listing.Record, elsewhere map[listing.Mark]bool) error {
-	own := p.ledger.own.of(w.scope)
-	for _, record := range records {
-		twin := listing.Record{Print: listing.Print{Whole: listing.ScopeOf(record.Whole, "twin")}, Cells: record.Cells}
-		if !elsewhere[record.Whole] || !w.HasOnlyText(record) || !w.IsIn(own, record) || w.IsIn(own, twin) {
+// leaveOutDoubtful puts in the results the rows that may have been done. They are neither done again nor passed over in silence.
+func (p *Player) leaveOutDoubtful(w *walk) error {
+	for ; len(w.doubtful) > 0; w.doubtful = w.doubtful[1:] {
+		other := listing.Record{Print: listing.Print{Whole: listing.ScopeOf(w.doubtful[0].Whole, "other")}, Cells: w.doubtful[0].Cells}
+		if w.IsIn(p.ledger.own.of(w.scope), other) {
 			continue
 		}
-		p.push(Frame{Index: w.index, Row: &twin, Scope: w.scope, Headings: w.page.Headings})
-		left := p.entryOf(*p.row(), "It shows just the same as a row that was done, and may be that row.")
+		p.push(Frame{Index: w.index, Row: &other, Scope: w.scope, Headings: w.page.Headings})
+		left := p.entryOf(*p.row(), "It cannot be told from a row that was done, so look on the site.")
 		p.pop()
 		if err := p.ledger.add(left, nil); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// takeNext makes the next page the one in hand, and learns from what it has in common with those above it.
+func (p *Player) takeNext(w *walk, turned listing.Turned) error {
+	before := w.records
+	for _, record := range before {
+		if w.above[record.Whole] = true; record.IsLinked {
+			w.above[listing.ScopeOf(record.IDs)] = true
+		}
+	}
+	err := p.take(w, turned.List)
+	fresh := turned.Beyond(before, w.records)
+	for _, record := range fresh {
+		if record.IsLinked && !turned.Scrolled && w.above[listing.ScopeOf(record.IDs)] && !w.above[record.Whole] {
+			w.Disown(record.IDs[0])
+		}
+	}
+	p.doubtTwins(w, fresh, w.above)
+	return err
+}
+
+// doubtTwins notes each row that shows just the same as one that was done and is elsewhere. It may be that very row, moved.
+func (p *Player) doubtTwins(w *walk, records []listing.Record, elsewhere map[listing.Mark]bool) {
+	for _, record := range records {
+		if elsewhere[record.Whole] && w.HasOnlyText(record) && w.IsIn(p.ledger.own.of(w.scope), record) {
+			w.doubtful = append(w.doubtful, record)
+		}
+	}
 }
 
 func onlyLeadsOn(steps workflow.Steps, loop int) (hasLoop bool) {

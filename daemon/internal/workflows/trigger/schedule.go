@@ -185,7 +185,7 @@ func (t *Triggers) startScheduled(ctx context.Context, settings Settings, execut
 	}
 	due := settings.Schedule
 	params := map[string]any{
-		"name": settings.Name, "vars": due.Vars, "wait": 0, "only_new": due.OnlyNew == nil || *due.OnlyNew, "notify": due.Notify,
+		"name": settings.Name, "vars": due.Vars, "wait": 0, "only_new": due.skipsFinished(), "notify": due.Notify,
 	}
 	if due.Output != "" {
 		params["output"], params["append"] = due.Output, true
@@ -195,6 +195,16 @@ func (t *Triggers) startScheduled(ctx context.Context, settings Settings, execut
 		leaveOut(reply.Error.Code, reply.Error.Message+" "+reply.Error.Hint)
 	}
 }
+
+// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "".
+func (t *Triggers) ScheduledFile(name string) string {
+	if due := t.settingsOf(name).Schedule; due != nil && due.skipsFinished() {
+		return due.Output
+	}
+	return ""
+}
+
+func (s Schedule) skipsFinished() bool { return s.OnlyNew == nil || *s.OnlyNew }
 
 // Export gives a workflow as its file holds it, with its exact name. Its schedule goes with it, for the person to switch on.
 func (t *Triggers) Export(name string) (exactName string, file []byte, err error) {

@@ -24,22 +24,26 @@ const numberOn = (element: Element) => Number(/^(?:\p{L}+ )?(\d{1,6})$/u.exec(ti
 export const isOff = (control: Element) =>
   isDisabled(control) || /(^|[\s_-])disabled($|\s)/i.test(marksOf(control)) || getComputedStyle(control).pointerEvents === 'none';
 
-/** In one bar of numbered pages, the one after that which is marked, or else is no link. */
-function afterCurrent(bar: Element, numbered: Element[]): Element | undefined {
+/** In one bar of numbered pages, the numbers that are marked, or else are no link. */
+function currentIn(bar: Element, numbered: Element[]): number[] {
   const parts = [...bar.querySelectorAll('*')].filter((part) => numberOn(part) > 0 && isVisible(part));
   const isMarked = (part: Element) =>
     part.matches('[aria-current]:not([aria-current=false])') || /(^|[\s_-])(active|current|selected)($|\s)/i.test(marksOf(part));
   const isPlain = (part: Element) => !numbered.some((one) => !isOff(one) && (contains(one, part) || contains(part, one)));
-  const current = (parts.some(isMarked) ? parts.filter(isMarked) : parts.filter(isPlain)).map(numberOn);
-  return numbered.find((control) => current.includes(numberOn(control) - 1) && !current.includes(numberOn(control)));
+  return (parts.some(isMarked) ? parts.filter(isMarked) : parts.filter(isPlain)).map(numberOn);
 }
 
 /** The sizes of a page may be numbered links too, in a bar of their own. */
-function nextNumber(controls: Element[]): Element | undefined {
+function otherPage(controls: Element[], isWanted: (page: number, current: number) => boolean): Element | undefined {
   const barOf = (control: Element) => closest(control, (outer) => tidy(outer.textContent) !== tidy(control.textContent)) ?? control;
   const bars = Map.groupBy(controls.filter((control) => numberOn(control) > 0), barOf);
-  return [...bars].map(([bar, numbered]) => afterCurrent(bar, numbered)).find(Boolean);
+  return [...bars].flatMap(([bar, numbered]) => {
+    const current = currentIn(bar, numbered);
+    return numbered.filter((control) => !current.includes(numberOn(control)) && current.some((at) => isWanted(numberOn(control), at)));
+  })[0];
 }
+
+export const firstAmong = (controls: Element[]) => otherPage(controls.filter(isInPager), (page) => page === 1);
 
 /** The surest signs come first. » is often the last page, so it counts only where there is no › and no number. */
 function nextAmong(controls: Element[]): Element | undefined {
@@ -48,7 +52,7 @@ function nextAmong(controls: Element[]): Element | undefined {
   return (
     controls.find((control) => control.matches('[rel~=next]')) ??
     controls.find((control) => wordsOn(control).some((text) => saysNext.test(text))) ??
-    nextNumber(controls) ??
+    otherPage(controls, (page, current) => page === current + 1) ??
     controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
     bearing(/^[›>→❯▶]$/) ??
     controls.find((control) => !/\p{L}/u.test(control.textContent) &&
@@ -63,7 +67,7 @@ const sendsForm = (control: Element) =>
   control.matches('form[method=post i] :is(button:not([type=button]), [type=submit])') && !isInPager(control);
 
 /** The control nearest to the rows that leads on, even if it is switched off. */
-export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean): Element | undefined {
+export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, choose = nextAmong): Element | undefined {
   const inRow = new Set(rows);
   const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isOwn(control);
   const grid = rows[0]?.closest('table');
@@ -71,7 +75,7 @@ export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean): 
     [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
   for (let scope: Element | null = rows.length ? parentOf(rows[0]) : document.body; scope; scope = parentOf(scope)) {
     const controls = [...scope.querySelectorAll(PRESSABLE)].filter(isCandidate);
-    const found = nextAmong(holdsOtherList(scope) ? controls.filter((control) => followsOnly(grid!, control, scope!)) : controls);
+    const found = choose(holdsOtherList(scope) ? controls.filter((control) => followsOnly(grid!, control, scope!)) : controls);
     if (found) return found;
   }
   return undefined;
@@ -83,12 +87,14 @@ function followsOnly(grid: Element, control: Element, scope: Element): boolean {
   return [...scope.querySelectorAll('table:has(th):has(td)')].findLast(precedes) === grid;
 }
 
-/** The page's own words, such as "1–25 of 56", where they count just so many rows and say that there are more. */
-export function saysOfMore(rows: number): string {
-  for (const [said, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
+/** The page's own words, such as "26–50 of 56", where they count just so many rows and say that there are more, after them or before. */
+export function saysOfMore(rows: number): { says: string; saysBefore: string } {
+  const said = { says: '', saysBefore: '' };
+  for (const [words, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
     const [first, last, all] = parts.map((part) => Number(part.replace(/\D/g, '')));
-    if (rows > 1 && last - first + 1 === rows && all > last + Number(first % rows === 0) &&
-      !/\d[-–]\d+[-–]\d/.test(said)) return tidy(said);
+    if (rows < 2 || last - first + 1 !== rows || /\d[-–]\d+[-–]\d/.test(words)) continue;
+    if (all > last + Number(first % rows === 0)) said.says ||= tidy(words);
+    if (first >= rows && all >= last) said.saysBefore ||= tidy(words);
   }
-  return '';
+  return said;
 }

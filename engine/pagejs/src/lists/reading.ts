@@ -9,7 +9,7 @@ import { Failure, type Selector } from '../types';
 import { holders, tableOf, type Shown } from './cells';
 import { allRowsLike, lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
 import { idsOf } from './ids';
-import { isOff, pagerOf, saysOfMore } from './pager';
+import { firstAmong, isOff, pagerOf, saysOfMore } from './pager';
 
 interface Source {
   id?: number;
@@ -132,22 +132,26 @@ export function matchInRow({ selector, row }: { selector: Selector; row: number 
   return identified(shown[0]).id!;
 }
 
+const isOfList = (control: Element) => isVisible(control) && (!outerRow || contains(outerRow, control));
+
 function pagerFor(selector: Selector | null): Element | undefined {
-  const isOwn = (control: Element) => isVisible(control) && (!outerRow || contains(outerRow, control));
-  return selector ? select(selector).findLast(isOwn) : pagerOf(latest.map(({ row }) => row), isOwn);
+  return selector ? select(selector).findLast(isOfList) : pagerOf(latest.map(({ row }) => row), isOfList);
 }
 
 /** What engine.Pager has, with ids for its refs. */
 interface Pager {
   next?: number;
   last?: number;
-  says: string;
+  first?: number;
+  says?: string;
+  saysBefore?: string;
 }
 
 export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): Pager {
-  const [control, says] = [scrolls ? undefined : pagerFor(selector), outerRow ? '' : saysOfMore(latest.length)];
-  if (control) return { says, next: isOff(control) ? undefined : identified(control).id };
-  return { says, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };
+  const [control, first] = scrolls ? [] : [pagerFor(selector), pagerOf(latest.map(({ row }) => row), isOfList, firstAmong)];
+  const rest = { ...(outerRow ? {} : saysOfMore(latest.length)), first: first && identified(first).id };
+  if (control) return { ...rest, next: isOff(control) ? undefined : identified(control).id };
+  return { ...rest, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };
 }
 
 let marks: Animation[] = [];

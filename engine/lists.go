@@ -117,8 +117,8 @@ type Pager struct {
 	// Next is the ref of the control that leads on. With no such control, Last is that of the last row.
 	// One that is switched off gives neither.
 	Next, Last string
-	// First is that of the link to the first page, on a later one.
-	First string
+	// Back is that of the way towards the first page, on a later one.
+	Back string
 	// Says and SaysBefore are the page's own words, if they tell of more rows after those that it shows, or before them.
 	Says, SaysBefore string
 }
@@ -132,11 +132,11 @@ func (p *Page) Pager(ctx context.Context, selector *Selector, scrolls bool) (Pag
 		return Pager{Next: selector.String()}, nil
 	}
 	found, err := ask[struct {
-		Next, Last, First int
-		Says, SaysBefore  string
+		Next, Last, Back int
+		Says, SaysBefore string
 	}](ctx, p, p.listed, "pager", arguments{"selector": selector, "scrolls": scrolls})
 	ref := p.listed.Ref
-	return Pager{ref(found.Next), ref(found.Last), ref(found.First), found.Says, found.SaysBefore}, p.explain(err)
+	return Pager{ref(found.Next), ref(found.Last), ref(found.Back), found.Says, found.SaysBefore}, p.explain(err)
 }
 
 // MatchInRow is the ref of what a selector means in a row, from 1. It is "" if the selector means nothing in any row.

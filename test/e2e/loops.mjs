@@ -147,12 +147,29 @@ scene('extract gives a table over its pages, with no text that the pointer broug
   const saved = JSON.parse(fs.readFileSync(output, 'utf8'));
   assert.deepEqual(saved.map((one) => [one.Customer, one.Amount]), site.all.map(({ customer, amount }) => [customer, Number(amount)]));
   assert.equal((await me.use('extract', { selector: 'tbody tr', list: true, next: 'auto', limit: 7 })).rows.length, 7);
+  const reading = { action: 'extract', params: { selector: 'table', list: true, next: 'auto' }, returns: 'invoices' };
+  await me.use('save_workflow', { name: 'read all', steps: [open(site.url), reading] });
+  await me.use('run_workflow', { name: 'read all', output });
+  assert.deepEqual(JSON.parse(fs.readFileSync(output, 'utf8')), saved);
   assert.equal((await me.attempt('extract', { selector: 'table', output: 'all.txt' })).error.code, 'BAD_REQUEST');
 
   const list = site.pages['/'];
   site.pages['/'] = (url) => (url.search ? { status: 500, text: 'Oops' } : list(url));
   await me.use('navigate', { url: site.url });
   assert.match((await me.attempt('extract', { selector: 'table', list: true, next: 'auto' })).text, /did not give the rows/);
+});
+
+scene('a table of plain boxes has the headings that stand over it, and its own way of writing numbers', async (me) => {
+  const line = (kind, ...cells) => `<div class=${kind}>${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
+  const sums = ['3.161,35 €', '980,00 €', '1.700,10 €'];
+  const rows = sums.map((sum, n) => line('r', PEOPLE[n], sum, `<button onclick="${post(n)}">Pay</button>`));
+  const style = '<style>.h,.r{display:grid;grid-template-columns:1fr 1fr 1fr}</style>';
+  const site = await siteWith({ '/': `${style}${line('h', 'Supplier', 'Amount', '')}<div>${rows.join('')}</div>` });
+  await looped(me, 'boxes', site, (page) =>
+    page.getByText('Pay').nth(1).click(), { where: { kind: 'more', of: '{{row.amount}}', value: '1.500' } });
+  site.posts.length = 0;
+  assert.deepEqual([column(await me.use('run_workflow', { name: 'boxes' }), 'Supplier'), site.posts],
+    [['Person A', 'Person C'], ['/did 0', '/did 2']]);
 });
 
 scene('loops that are written by hand nest, and call other workflows', async (me) => {
@@ -222,6 +239,7 @@ scene('a list that opens where it was left is turned back, and a schedule has th
   site.pages['/'] = (url) => list(new URL(`?${(left = url.search.slice(1) || left)}`, url));
   await me.use('save_workflow', { name, steps: [open(site.url),
     { for_each: { rows: 'table', next: 'auto' }, steps: [click('text=Download')] }] });
+  await me.use('run_workflow', { name, trial: true });
   await me.use('schedule_workflow', { name, every: 'week', on: 'sunday', at: '03:00', output });
   await me.use('run_workflow', { name, only_new: true });
   assert.deepEqual([site.did.sort(), fs.readFileSync(output, 'utf8').trim().split('\n').length], [each('download', idsOf(site)), 13]);

@@ -6,7 +6,7 @@ import { askForValue, canFix, columnsAt, dropChecks, fixVariable, nameFor, renam
 import { FileFields } from './LoopDialogs';
 import type { Shown, Variable, Workflow } from './model';
 import { Sentence } from './Sentence';
-import { capital, labelOf } from './words';
+import { capital, inOwnFolder, labelOf } from './words';
 
 /** Saves an edit. */
 export type Change = (edit: (draft: Workflow) => void) => Promise<void>;
@@ -36,7 +36,7 @@ export function StepDialog({ shown, index, change, onClose }: Props & { index: n
   const submit = async () => {
     if (value !== old || valueLabel || dropped.length || download !== step.download) {
       await change((draft) => {
-        stepsOf(draft)[index].download = download;
+        stepsOf(draft)[index].download = download && { ...download, folder: inOwnFolder(download.folder) };
         dropChecks(draft, index, dropped);
         if (value !== old) setValue(draft, index, value!);
         if (valueLabel) askForValue(draft, index, valueLabel);

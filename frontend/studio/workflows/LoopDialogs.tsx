@@ -18,7 +18,7 @@ const asOptions = (columns: string[]) => Object.fromEntries(columns.map((name) =
 
 function ConditionFields({ condition, columns, onChange }: { condition: Condition; columns: string[]; onChange(to: Condition): void }) {
   const { of = '', kind, not, value = '' } = condition;
-  const options = { [of]: spoken(of.replace(/[{}]/g, '')), ...asOptions(columns) };
+  const options = { ...asOptions(columns), [of]: spoken(of.replace(/[{}]/g, '')) };
   const compare = (how: string) => onChange({ ...condition, kind: how.replace('not ', '') as typeof kind, not: how.startsWith('not ') });
   const setValue = (value: string) => onChange({ ...condition, value });
   const hint = { before: 'Such as 2026-03-31, or today', after: 'Such as 2026-03-31, or today' }[kind as string];
@@ -35,10 +35,16 @@ function ConditionFields({ condition, columns, onChange }: { condition: Conditio
 
 export function ConditionDialog({ shown, index, change, onClose }: Props & { index: number }) {
   const [condition, setCondition] = useState(stepsOf(shown.workflow)[index].if!);
+  const setValue = (value: string) => setCondition({ ...condition, value });
   const submit = () => change((draft) => void (stepsOf(draft)[index].if = condition));
   return (
     <FormDialog title={`Change step ${index + 1}`} onSubmit={submit} onClose={onClose}>
-      <ConditionFields condition={condition} columns={columnsAt(shown.workflow, index)} onChange={setCondition} />
+      {condition.of ? <ConditionFields condition={condition} columns={columnsAt(shown.workflow, index)} onChange={setCondition} /> : (
+        <>
+          <Field label="What it looks for" required value={condition.value ?? ''} onChange={setValue} />
+          <Tick label="The other way round" on={!!condition.not} onChange={(not) => setCondition({ ...condition, not })} />
+        </>
+      )}
     </FormDialog>
   );
 }
@@ -92,8 +98,8 @@ export function FileFields({ download, columns, onChange }: { download: Download
       )}
       <Field
         label="Put it in this folder"
-        placeholder="~/Documents/Invoices"
-        note="~ is your own folder. One that is not there yet is made."
+        placeholder="Documents/Invoices"
+        note="It is in your own folder, and is made if it is not there yet."
         value={folder}
         onChange={(folder) => onChange({ name, folder })}
       />

@@ -28,9 +28,10 @@ export function SaveResults({ run: { run_id, status, results_file } }: { run: Ru
   const { run, busy, error } = useAttempt();
   const [saved, setSaved] = useState('');
   if (!results_file || status === 'running') return null;
+  const save = async () => setSaved((await call('export_results', { run_id })).path);
   return (
     <div class="stack">
-      <button aria-disabled={busy} onClick={() => busy || run(async () => setSaved((await call('export_results', { run_id })).path))}>Save the results</button>
+      <div class="bar"><button aria-disabled={busy} onClick={() => busy || run(save)}>Save the results</button></div>
       <p class="note saved" role="status">{saved && `Saved as ${saved}`}</p>
       <Problem error={error} />
     </div>

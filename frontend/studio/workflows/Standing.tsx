@@ -7,7 +7,7 @@ import { Field, FormDialog, Tick } from '../parts/forms';
 import { sameName, stepsOf } from './edits';
 import type { Listed, Schedule, Shown, Values } from './model';
 import { isKept, useValues, ValueFields } from './ValueFields';
-import { capital, EVERY, momentOf, scheduleOf } from './words';
+import { capital, EVERY, inOwnFolder, momentOf, scheduleOf } from './words';
 
 const DAYS = Object.fromEntries(['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'].map((day) => [day, `on ${capital(day)}`]));
 
@@ -21,7 +21,8 @@ function ScheduleDialog({ shown, listed, onClose }: { shown: Shown; listed: List
   const keep = (on: boolean) => set({ output: on ? `~/Downloads/${shown.name}.xlsx` : '' });
   const [when, setWhen] = useState({ every, at, on });
   const values = useValues({ shown, site: listed.site ?? '', unattended: true }, vars as Values);
-  const submit = async () => call('schedule_workflow', { name: shown.name, ...when, ...results, vars: await values.take() });
+  const submit = async () => call('schedule_workflow',
+    { name: shown.name, ...when, ...results, output: inOwnFolder(results.output), vars: await values.take() });
   return (
     <FormDialog title="Run it on a schedule" onSubmit={submit} onClose={onClose}>
       <div class="bar">
@@ -74,6 +75,7 @@ export function Standing({ shown, listed }: { shown: Shown; listed: Listed }) {
       <Row title={REPAIRS} note="When a button or a field gets a new name, your model is shown the names that it could be.">
         <Switch label={REPAIRS} on={listed.model_repairs} onChange={allowRepairs} />
       </Row>
+      {schedule?.output && <p class="note saved">Its results are added to {schedule.output}</p>}
       {schedule && !fits(shown, listed) && <p class="card" role="status">The workflow asks for other values now. It cannot run until you change the schedule.</p>}
       {schedule && <button onClick={() => setPlanning(true)}>Change the schedule</button>}
       <Problem error={error} />

@@ -47,7 +47,8 @@ export function Steps({ shown, change, children }: { shown: Shown; change: Chang
         {sentences.map(({ text, checks = [], picked, depth = 0, otherwise }, index) => {
           const [step, last, own] = [index + 1, sentences.length, steps[index]];
           const remove = () => edit(`Remove step ${Math.min(step, last - 1)}`, (draft) => removeStep(draft, index));
-          const canChange = !!(picked || checks.length || own.for_each || own.if?.of || own.download) || valueOf(own) !== undefined;
+          const canChange = !!(picked || checks.length || own.for_each || own.if?.of || own.if?.value || own.download) ||
+            valueOf(own) !== undefined;
           return (
             <li key={index} class={depth ? 'inner' : ''} style={{ '--depth': depth }}>
               <p class="grow">

@@ -29,7 +29,7 @@ export function badgeOf({ status, unknown, failed }: Run): { label: string; tone
 
 function rowsOf({ done, due = 0, pages = 0, dry, earlier, unmet, lacking, left_out }: NonNullable<Run['rows']>): string {
   const own = dry ? `${count(due, 'row')} to do, on ${count(pages, 'page')}` : `${count(done, 'row')} done`;
-  const others = [[earlier, 'done before'], [unmet, 'did not fit'], [lacking, 'had nothing to press'], [left_out, 'left out']];
+  const others = [[earlier, 'done before'], [unmet, 'filtered out'], [lacking, 'had nothing to press'], [left_out, 'left out']];
   return [own, ...others.flatMap(([n, words]) => (n ? `${n} ${words}` : []))].join(', ');
 }
 
@@ -56,3 +56,6 @@ export function scheduleOf({ every, at = '09:00', on = 'monday' }: Schedule): st
   if (every === 'hour') return minutes ? `Every hour at ${minutes} past` : 'Every hour';
   return `Every ${every === 'week' ? capital(on) : every} at ${clock.format(new Date(2000, 0, 1, hours, minutes))}`;
 }
+
+/** A person who types "Documents/Bills" means their own. */
+export const inOwnFolder = (path = '') => path.trim().replace(/^(?=[^~/\\])(?![a-z]:)/i, '~/');

@@ -156,20 +156,24 @@ func (r Reader) scrollOn(ctx context.Context, last string, hasChanged func(engin
 
 // FirstPage turns back to it, since a site may open a list at the page where it was left.
 func (r Reader) FirstPage(ctx context.Context) (engine.List, error) {
-	var pager engine.Pager
-	list, err := r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
-		pager, err = page.Pager(ctx, nil, false)
-		return err
-	})
-	if err == nil && pager.First != "" {
-		turned, err := r.follow(ctx, engine.Pager{Next: pager.First}, differsFrom(list))
-		return turned.List, err
+	for seen := map[Mark]bool{}; ; {
+		var pager engine.Pager
+		list, err := r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
+			pager, err = page.Pager(ctx, nil, false)
+			return err
+		})
+		switch hasWay := pager.Back != "" && !seen[Sign(list)]; {
+		case err != nil || !hasWay && pager.SaysBefore == "":
+			return list, err
+		case !hasWay:
+			return list, action.Errorf(action.RunHalted, "The list opens at %q, and the way to its first page was not found.", pager.SaysBefore).
+				WithHint("Bring up its first page, and then go on.")
+		}
+		seen[Sign(list)] = true
+		if _, err := r.follow(ctx, engine.Pager{Next: pager.Back}, differsFrom(list)); err != nil {
+			return list, err
+		}
 	}
-	if err == nil && pager.SaysBefore != "" {
-		err = action.Errorf(action.RunHalted, "The list opens at %q, and the way to its first page was not found.", pager.SaysBefore).
-			WithHint("Bring up its first page, and then go on.")
-	}
-	return list, err
 }
 
 func differsFrom(before engine.List) func(engine.List) bool {

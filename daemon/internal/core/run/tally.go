@@ -32,20 +32,20 @@ func (t Tally) Summary() string {
 
 // ItemResult is what became of an item.
 type ItemResult struct {
-	Item     int                 `json:"item" doc:"Its number, from 1."`
-	Row      int                 `json:"row,omitempty" doc:"Its row or line in the file."`
-	Status   string              `json:"status" enum:"pending,sending,done,failed,unknown,skipped"`
-	Code     action.Code         `json:"code,omitempty"`
-	Message  string              `json:"message,omitempty"`
-	Sent     bool                `json:"sent,omitempty" doc:"It may have changed something, so it is not tried again unasked."`
-	Refused  bool                `json:"refused,omitempty" doc:"The site turned down all that it sent."`
-	Script   string              `json:"script,omitempty"`
-	URL      string              `json:"url,omitempty"`
-	Vars     map[string]string   `json:"vars,omitempty"`
-	Outputs  map[string]any      `json:"outputs,omitempty"`
-	Headings map[string][]string `json:"headings,omitempty" doc:"Those of the lists among its outputs."`
-	Seq      int                 `json:"seq,omitempty" doc:"The order in which results came."`
-	Browser  int                 `json:"browser,omitempty" doc:"Which of a pool's had it, from 1."`
+	Item    int               `json:"item" doc:"Its number, from 1."`
+	Row     int               `json:"row,omitempty" doc:"Its row or line in the file."`
+	Status  string            `json:"status" enum:"pending,sending,done,failed,unknown,skipped"`
+	Code    action.Code       `json:"code,omitempty"`
+	Message string            `json:"message,omitempty"`
+	Sent    bool              `json:"sent,omitempty" doc:"It may have changed something, so it is not tried again unasked."`
+	Refused bool              `json:"refused,omitempty" doc:"The site turned down all that it sent."`
+	Script  string            `json:"script,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Vars    map[string]string `json:"vars,omitempty"`
+	Outputs map[string]any    `json:"outputs,omitempty"`
+	Lists   map[string]List   `json:"lists,omitempty" doc:"What belongs to the lists among its outputs."`
+	Seq     int               `json:"seq,omitempty" doc:"The order in which results came."`
+	Browser int               `json:"browser,omitempty" doc:"Which of a pool's had it, from 1."`
 }
 
 // Repeats counts a dispatch's items by what their workflow has done with the same values before.
@@ -94,4 +94,11 @@ func counted(parts ...part) (text string) {
 		}
 	}
 	return text
+}
+
+// List is what extract gives of a list besides its rows.
+type List struct {
+	Headings    []string   `json:"headings,omitempty"`
+	Links       [][]string `json:"links,omitempty"`
+	DecimalMark string     `json:"decimal_mark,omitempty"`
 }

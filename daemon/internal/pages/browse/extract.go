@@ -33,6 +33,8 @@ type Extracted struct {
 	Pages    int        `json:"pages,omitempty" doc:"How many times it read the list."`
 	More     bool       `json:"more,omitempty" doc:"It stopped at the limit, so there may be more."`
 	Path     string     `json:"path,omitempty"`
+	// DecimalMark lets a run read the numbers as the page meant them.
+	DecimalMark string `json:"decimal_mark,omitempty" doc:"That of the page's language."`
 
 	told string
 }
@@ -109,7 +111,7 @@ func (b *Browse) extractList(ctx context.Context, call *action.Call, tab string,
 
 // take fills the result in, and gives it as a table with its links. A file does not pass the redactor, so hide is applied here.
 func (e *Extracted) take(all listing.Gathered, hide func(string) string) *table.Table {
-	e.Headings, e.Pages, e.More = all.Headings, all.Pages, all.More
+	e.Headings, e.Pages, e.More, e.DecimalMark = all.Headings, all.Pages, all.More, all.DecimalMark
 	whole, hasLinks := &table.Table{DecimalMark: all.DecimalMark}, false
 	for _, cells := range all.Rows {
 		texts, links := make([]string, len(cells)), make([]string, len(cells))

@@ -78,13 +78,14 @@ func (b *batch) table() *table.Table {
 		for _, name := range variables {
 			cells = append(cells, r.Vars[name])
 		}
-		lines := replay.Lines(nil, returns, r.Outputs, r.Headings)
+		lines := replay.Lines(nil, returns, r.Outputs, r.Lists)
+		outputs.DecimalMark = cmp.Or(outputs.DecimalMark, replay.DecimalMarkOf(r.Lists))
 		for _, line := range append(lines, nil)[:max(len(lines), 1)] {
 			starts = append(starts, cells)
 			outputs.Add(line)
 		}
 	}
-	all := &table.Table{Headings: append(given, outputs.Headings...), Verbatim: len(given)}
+	all := &table.Table{Headings: append(given, outputs.Headings...), Verbatim: len(given), DecimalMark: outputs.DecimalMark}
 	for i, start := range starts {
 		all.Rows = append(all.Rows, slices.Concat(start, outputs.Rows[i]))
 	}

@@ -65,7 +65,7 @@ func (w *worker) process(ctx context.Context, index int, it item) ending {
 			end.ItemResult = skippedAs(unknown)
 			return end
 		case failure == nil:
-			end.ItemResult = run.ItemResult{Status: done, Sent: a.hasSent(), Outputs: a.Outputs, Headings: a.Headings}
+			end.ItemResult = run.ItemResult{Status: done, Sent: a.hasSent(), Outputs: a.Outputs, Lists: a.Lists}
 			return end
 		}
 		retries := w.judge(ctx, a, failure, &end)

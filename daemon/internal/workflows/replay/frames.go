@@ -10,6 +10,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/listing"
+	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -50,12 +51,12 @@ type Nesting struct {
 	Starts map[listing.Mark]string
 	// Last has the row that each loop has just finished, until that has been seen again.
 	Last map[listing.Mark]Finished
-	// Headings are those of the lists among the outputs.
-	Headings map[string][]string
+	// Lists belong to those among the outputs.
+	Lists map[string]run.List
 }
 
 func newNesting() Nesting {
-	return Nesting{Starts: map[listing.Mark]string{}, Last: map[listing.Mark]Finished{}, Headings: map[string][]string{}}
+	return Nesting{Starts: map[listing.Mark]string{}, Last: map[listing.Mark]Finished{}, Lists: map[string]run.List{}}
 }
 
 // rows are the frames of the workflow in hand, outermost first.

@@ -36,15 +36,19 @@ func listOf(output any) (rows [][]string, isList bool) {
 }
 
 // Lines are the lines of a table for some outputs, each beginning with the same fields.
-func Lines(start []table.Field, names []string, outputs map[string]any, headings map[string][]string) [][]table.Field {
+func Lines(start []table.Field, names []string, outputs map[string]any, about map[string]run.List) [][]table.Field {
 	var lists [][]table.Field
 	for _, name := range names {
 		rows, isList := listOf(outputs[name])
 		if outputs[name] != nil && !isList {
 			start = joined(start, []table.Field{{Heading: name, Text: fmt.Sprint(outputs[name])}})
 		}
-		for _, texts := range rows {
-			lists = append(lists, fieldsOf(name, headings[name], texts))
+		for i, texts := range rows {
+			var links []string
+			if i < len(about[name].Links) {
+				links = about[name].Links[i]
+			}
+			lists = append(lists, fieldsOf(name, about[name].Headings, texts, links))
 		}
 	}
 	if len(lists) == 0 && len(start) > 0 {
@@ -53,8 +57,19 @@ func Lines(start []table.Field, names []string, outputs map[string]any, headings
 	return prefixed(start, lists)
 }
 
-func fieldsOf(list string, headings, texts []string) []table.Field {
-	cells := make([]engine.Shown, len(texts))
+// DecimalMarkOf is that of any of some lists, or "".
+func DecimalMarkOf(lists map[string]run.List) (mark string) {
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		mark = cmp.Or(mark, lists[name].DecimalMark)
+	}
+	return mark
+}
+
+func fieldsOf(list string, headings, texts, links []string) []table.Field {
+	cells := make([]engine.Shown, max(len(texts), len(links)))
+	for i, link := range links {
+		cells[i].Link = link
+	}
 	for i, text := range texts {
 		if cells[i].Text = text; i >= len(headings) {
 			headings = append(slices.Clip(headings), fmt.Sprint(list, " ", i+1))
@@ -104,7 +119,7 @@ func (p *Player) entryOf(frame Frame, reason string) *entry {
 	if reason != "" {
 		fields = joined(fields, []table.Field{{Heading: "Left out", Text: reason}})
 	}
-	one.Results = Lines(fields, names, p.Outputs, p.Headings)
+	one.Results = Lines(fields, names, p.Outputs, p.Lists)
 	return one
 }
 
@@ -161,8 +176,8 @@ func (j *job) results(p *Player, isDone bool) (*table.Table, error) {
 	if p.ledger != nil {
 		return j.replays.tableOf(j.handle.ID, !p.options.Append)
 	}
-	all := &table.Table{}
-	for _, line := range Lines(nil, namesOf(p.Outputs, p.Flow.Steps), p.Outputs, p.Headings) {
+	all := &table.Table{DecimalMark: DecimalMarkOf(p.Lists)}
+	for _, line := range Lines(nil, namesOf(p.Outputs, p.Flow.Steps), p.Outputs, p.Lists) {
 		if isDone {
 			all.Add(line)
 		}
@@ -225,4 +240,35 @@ func (j *job) newsOf(p *Player) string {
 		return ""
 	}
 	return "Its results have changed."
+}
+
+// StartFile makes the file that a schedule is to add to, with the rows that earlier runs have finished. Those will not come again.
+func (r *Replays) StartFile(caller action.Caller, name, file string) error {
+	path, err := r.Policy.FileToWrite(caller, file)
+	if _, missing := os.Stat(path); err != nil || missing == nil {
+		return err
+	}
+	all, has := &table.Table{}, map[string]bool{}
+	for _, one := range slices.Backward(r.Runner.Runs(func(one run.Run) bool { return one.Kind == KindName && one.Workflow == name })) {
+		rows, err := r.tableOf(one.ID, false)
+		if err != nil {
+			return err
+		}
+		// A run that did not skip them has the same rows again.
+		earlier := maps.Clone(has)
+		for _, row := range rows.Rows {
+			line := make([]table.Field, len(row))
+			for i, text := range row {
+				line[i] = table.Field{Heading: rows.Headings[i], Text: text}
+			}
+			if key := fmt.Sprint(line); !earlier[key] {
+				has[key], all.DecimalMark = true, rows.DecimalMark
+				all.Add(line)
+			}
+		}
+	}
+	if len(all.Rows) == 0 {
+		return nil
+	}
+	return all.Write(path)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/secret"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -216,12 +217,17 @@ func (p *Player) keep(step workflow.Step, reply action.Reply) error {
 	var output any = reply.Text
 	if action.Fold(step.Action) == "extract" {
 		got, _ := decode[struct {
-			Text     string
-			Headings []string
-			Rows     [][]string
+			run.List
+			Text string
+			Rows [][]string
+			More bool
 		}](reply)
+		if got.More && step.Params["limit"] == nil {
+			return action.Errorf(action.BadRequest, "The list has more than the %d rows that were read.", len(got.Rows)).
+				WithHint("Give the step a limit.")
+		}
 		if output = got.Text; isSet(step, "list") || got.Rows != nil {
-			output, p.Headings[step.Returns] = append([][]string{}, got.Rows...), got.Headings
+			output, p.Lists[step.Returns] = append([][]string{}, got.Rows...), got.List
 		}
 	}
 	if text, isText := output.(string); isText && len(step.Between) == 2 {

@@ -99,6 +99,11 @@ func (t *Triggers) schedule(_ context.Context, call *action.Call, in scheduleInp
 	if in.Next, err = in.after(time.Now()); err != nil {
 		return nil, err
 	}
+	if in.Output != "" && in.skipsFinished() {
+		if err := t.Replays.StartFile(call.Caller, w.Name, in.Output); err != nil {
+			return nil, err
+		}
+	}
 	return t.edit(w.Name, func(s *Settings) { s.Schedule = &in.Schedule })
 }
 

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 
 	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/match"
-	"architect-tool/engine/control"
 )
 
 // Compares reports whether a check is of a value, and not of the page.
@@ -67,10 +65,7 @@ func compareNumbers(of, value string, notation table.Notation) (int, error) {
 		return strconv.ParseFloat(plain, 64)
 	}
 	a, errA := number(of, notation)
-	b, errB := number(value, table.Notation{})
-	if errors.Is(errB, control.ErrAmbiguous) {
-		b, errB = number(value, notation)
-	}
+	b, errB := number(value, notation)
 	return cmp.Compare(a, b), cmp.Or(errA, errB)
 }
 

@@ -45,6 +45,14 @@ function otherPage(controls: Element[], isWanted: (page: number, current: number
 
 export const firstAmong = (controls: Element[]) => otherPage(controls.filter(isInPager), (page) => page === 1);
 
+/** For a page that says it is not the first. The surest way back comes first, and the longest. */
+export function backAmong(controls: Element[]): Element | undefined {
+  const saying = (signs: RegExp) => controls.find((control) => !isOff(control) &&
+    [tidy(control.textContent), control.getAttribute('rel') ?? '', ...wordsOn(control)].some((text) => signs.test(text)));
+  return otherPage(controls, (page) => page === 1) ?? saying(/^(«|<<|\|<|⏮|(go to )?(first|begin)( page)?)$/i) ??
+    saying(/^([‹<←❮◀]|(go to )?(prev|previous|newer)( page)?)$/i);
+}
+
 /** The surest signs come first. » is often the last page, so it counts only where there is no › and no number. */
 function nextAmong(controls: Element[]): Element | undefined {
   const bearing = (signs: RegExp) => controls.find((control) => signs.test(tidy(control.textContent)));
@@ -92,9 +100,9 @@ export function saysOfMore(rows: number): { says: string; saysBefore: string } {
   const said = { says: '', saysBefore: '' };
   for (const [words, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
     const [first, last, all] = parts.map((part) => Number(part.replace(/\D/g, '')));
-    if (rows < 2 || last - first + 1 !== rows || /\d[-–]\d+[-–]\d/.test(words)) continue;
-    if (all > last + Number(first % rows === 0)) said.says ||= tidy(words);
-    if (first >= rows && all >= last) said.saysBefore ||= tidy(words);
+    if (last - first + 1 !== rows || /\d[-–]\d+[-–]\d/.test(words)) continue;
+    if (rows > 1 && all > last + Number(first % rows === 0)) said.says ||= tidy(words);
+    if (first >= Math.max(rows, 2) && all >= last) said.saysBefore ||= tidy(words);
   }
   return said;
 }

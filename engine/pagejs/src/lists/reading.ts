@@ -9,7 +9,7 @@ import { Failure, type Selector } from '../types';
 import { holders, tableOf, type Shown } from './cells';
 import { allRowsLike, lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
 import { idsOf } from './ids';
-import { firstAmong, isOff, pagerOf, saysOfMore } from './pager';
+import { backAmong, firstAmong, isOff, pagerOf, saysOfMore } from './pager';
 
 interface Source {
   id?: number;
@@ -142,14 +142,15 @@ function pagerFor(selector: Selector | null): Element | undefined {
 interface Pager {
   next?: number;
   last?: number;
-  first?: number;
+  back?: number;
   says?: string;
   saysBefore?: string;
 }
 
 export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): Pager {
-  const [control, first] = scrolls ? [] : [pagerFor(selector), pagerOf(latest.map(({ row }) => row), isOfList, firstAmong)];
-  const rest = { ...(outerRow ? {} : saysOfMore(latest.length)), first: first && identified(first).id };
+  const [rows, said] = [latest.map(({ row }) => row), outerRow ? undefined : saysOfMore(latest.length)];
+  const [control, back] = scrolls ? [] : [pagerFor(selector), pagerOf(rows, isOfList, said?.saysBefore ? backAmong : firstAmong)];
+  const rest = { ...said, back: back && identified(back).id };
   if (control) return { ...rest, next: isOff(control) ? undefined : identified(control).id };
   return { ...rest, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };
 }

@@ -149,7 +149,8 @@ func (t *Table) extendWorkbook(old []byte) ([]byte, error) {
 		return nil, err
 	}
 	last, styles := t.lastFilled(sheet, headings), sheet.numberStyles()
-	parts, next := append([]string{before[:strings.Index(before, stored[0])]}, stored[:last+1]...), last+1
+	head, _, _ := strings.Cut(before, stored[0])
+	parts, next := append([]string{head}, stored[:last+1]...), last+1
 	for i, values := range rows {
 		row, was := storedRow{Number: sheet.Rows[last].Number + 1 + i}, ""
 		if next < len(stored) && sheet.Rows[next].Number == row.Number {

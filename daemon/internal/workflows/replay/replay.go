@@ -29,8 +29,8 @@ type Replays struct {
 	Model      Model
 	// MayAskModel reports whether the person lets the model repair a workflow.
 	MayAskModel func(name string) bool
-	// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "".
-	ScheduledFile func(name string) string
+	// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "", with the schedule's values.
+	ScheduledFile func(name string) (file string, vars map[string]any)
 
 	// opening lets one run at a time choose its tab.
 	opening sync.Mutex

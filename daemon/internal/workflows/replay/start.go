@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -95,7 +96,7 @@ func (r *Replays) prepare(call *action.Call, in Request) (p plan, err error) {
 	if p.Callees, err = r.Library.Callees(p.Flow); err != nil {
 		return p, err
 	}
-	if err = cmp.Or(p.moveTo(in.Origin), r.takeOptions(call, &p, in.options)); err != nil {
+	if err = cmp.Or(p.moveTo(in.Origin), r.takeOptions(call, &p, in)); err != nil {
 		return p, err
 	}
 	p.Caller, p.Timeout = call.Caller, cmp.Or(call.Timeout, action.DefaultTimeout)
@@ -130,13 +131,16 @@ func (p plan) moveTo(origin string) error {
 	return nil
 }
 
-func (r *Replays) takeOptions(call *action.Call, p *plan, given options) (err error) {
+func (r *Replays) takeOptions(call *action.Call, p *plan, in Request) (err error) {
+	given := in.options
 	p.options = given
 	p.Notify = given.Notify && call.Caller.Role == action.Owner
-	// Finished rows never come again, so those in a file stay there, and a schedule's file gets them all.
+	// Finished rows never come again, so those in a file stay there, and a schedule's file gets all of its own list.
 	skips, writer := given.OnlyNew && p.Flow.Steps.FirstLoop() >= 0, call.Caller
-	if skips && given.Output == "" {
-		given.Output, writer.Role = r.ScheduledFile(p.Flow.Name), action.Owner
+	if file, vars := r.ScheduledFile(p.Flow.Name); skips && given.Output == "" && in.Origin == "" {
+		if scheduled, err := p.Flow.Resolve(vars, r.Vault.Stored); err == nil && maps.Equal(scheduled, p.Values) {
+			given.Output, writer.Role = file, action.Owner
+		}
 	}
 	if p.Append = (given.Append || skips) && given.Output != ""; given.Output != "" {
 		p.Output, err = r.Policy.FileToWrite(writer, given.Output)

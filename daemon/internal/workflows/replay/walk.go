@@ -71,9 +71,15 @@ func (p *Player) scopeOf(index int) listing.Mark {
 	if from := p.approachOf(index); from >= 0 {
 		parts = append(parts, steps[from].Params["url"])
 	}
+	var way []byte
+	for i, step := range steps[:index] {
+		if around := steps.LoopAround(i); around < 0 || steps.End(around) > index {
+			way = append(way, schema.Encode(step)...)
+		}
+	}
 	// A date only moves a window over the same list.
 	for _, variable := range p.Flow.Variables {
-		leadsThere := len(p.callers) > 0 || bytes.Contains(schema.Encode([]workflow.Step(steps[:index])), []byte("{{"+variable.Name+"}}"))
+		leadsThere := len(p.callers) > 0 || bytes.Contains(way, []byte("{{"+variable.Name+"}}"))
 		if leadsThere && !variable.Secret && control.ParseMoment(p.Values[variable.Name], nil) == nil {
 			parts = append(parts, p.Values[variable.Name])
 		}
@@ -176,8 +182,10 @@ func (p *Player) takeNext(w *walk, turned listing.Turned) error {
 	}
 	err := p.take(w, turned.List)
 	fresh := turned.Beyond(before, w.records)
+	// On a page that has only grown, a row may just have changed.
+	isAnother := !turned.Scrolled && !slices.ContainsFunc(w.records, func(record listing.Record) bool { return w.above[record.Whole] })
 	for _, record := range fresh {
-		if record.IsLinked && !turned.Scrolled && w.above[listing.ScopeOf(record.IDs)] && !w.above[record.Whole] {
+		if record.IsLinked && isAnother && w.above[listing.ScopeOf(record.IDs)] {
 			w.Disown(record.IDs[0])
 		}
 	}

@@ -201,12 +201,12 @@ func (t *Triggers) startScheduled(ctx context.Context, settings Settings, execut
 	}
 }
 
-// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "".
-func (t *Triggers) ScheduledFile(name string) string {
+// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "", with the schedule's values.
+func (t *Triggers) ScheduledFile(name string) (file string, vars map[string]any) {
 	if due := t.settingsOf(name).Schedule; due != nil && due.skipsFinished() {
-		return due.Output
+		return due.Output, due.Vars
 	}
-	return ""
+	return "", nil
 }
 
 func (s Schedule) skipsFinished() bool { return s.OnlyNew == nil || *s.OnlyNew }

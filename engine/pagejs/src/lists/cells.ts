@@ -166,7 +166,8 @@ function headingsOver(row: Element): string[] | undefined {
 /** The rows of one list as a table. */
 export function tableOf(rows: Element[]): Table {
   const grid = rows[0]?.matches('tr, [role=row]') ? rows[0].closest(GRID) : null;
-  const drawn = grid || !rows.length ? undefined : headingsOver(rows[0]);
+  // A row may have a box more or less than the others.
+  const drawn = grid ? undefined : rows.slice(0, 20).map(headingsOver).find(Boolean);
   if (!grid && !drawn) return cardTable(rows);
   const tables = new Set(rows.flatMap((row) => (row.localName === 'tr' && row.closest('table')) || []));
   const places = new Map<Element, (Element | undefined)[]>([...tables].flatMap((table) => [...gridOf(table)]));

@@ -43,13 +43,17 @@ function otherPage(controls: Element[], isWanted: (page: number, current: number
   })[0];
 }
 
-export const firstAmong = (controls: Element[]) => otherPage(controls.filter(isInPager), (page) => page === 1);
+/** "Season 1" is another list. */
+const pageOne = (controls: Element[]) =>
+  otherPage(controls.filter((control) => new RegExp(`^((${PAGE}) )?\\d+$`, 'i').test(tidy(control.textContent))), (page) => page === 1);
+
+export const firstAmong = (controls: Element[]) => pageOne(controls.filter(isInPager));
 
 /** For a page that says it is not the first. The surest way back comes first, and the longest. */
 export function backAmong(controls: Element[]): Element | undefined {
   const saying = (signs: RegExp) => controls.find((control) => !isOff(control) &&
     [tidy(control.textContent), control.getAttribute('rel') ?? '', ...wordsOn(control)].some((text) => signs.test(text)));
-  return otherPage(controls, (page) => page === 1) ?? saying(/^(«|<<|\|<|⏮|(go to )?(first|begin)( page)?)$/i) ??
+  return pageOne(controls) ?? saying(/^(«|<<|\|<|⏮|(go to )?(first|begin)( page)?)$/i) ??
     saying(/^([‹<←❮◀]|(go to )?(prev|previous|newer)( page)?)$/i);
 }
 

@@ -149,7 +149,11 @@ interface Pager {
 
 export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): Pager {
   const [rows, said] = [latest.map(({ row }) => row), outerRow ? undefined : saysOfMore(latest.length)];
-  const [control, back] = scrolls ? [] : [pagerFor(selector), pagerOf(rows, isOfList, said?.saysBefore ? backAmong : firstAmong)];
+  const control = scrolls ? undefined : pagerFor(selector);
+  // The way back is no further from the rows than the way on.
+  const scope = control && rows[0] && closest(control, (outer) => contains(outer, rows[0]));
+  const isNear = (other: Element) => isOfList(other) && (!scope || contains(scope, other));
+  const back = scrolls ? undefined : pagerOf(rows, isNear, said?.saysBefore ? backAmong : firstAmong);
   const rest = { ...said, back: back && identified(back).id };
   if (control) return { ...rest, next: isOff(control) ? undefined : identified(control).id };
   return { ...rest, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };

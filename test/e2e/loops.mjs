@@ -159,6 +159,15 @@ scene('extract gives a table over its pages, with no text that the pointer broug
   assert.match((await me.attempt('extract', { selector: 'table', list: true, next: 'auto' })).text, /did not give the rows/);
 });
 
+scene('a page that counts more rows than were reached is not the end, unless it is a short one', async (me) => {
+  const page = (from, to) => `<p>Rows ${from} - ${to} (8 in all)<ul>${PEOPLE.slice(from, to + 1).map((one) => `<li>${one}`).join('')}</ul>`;
+  const site = await siteWith({ '/': `${page(0, 4)}<a href=/2>Next</a>`, '/2': page(5, 7), '/alone': page(0, 4) });
+  await me.use('navigate', { url: site.url });
+  assert.equal((await me.use('extract', { selector: 'li', list: true, next: 'auto' })).rows.length, 8);
+  await me.use('navigate', { url: `${site.url}/alone` });
+  assert.match((await me.attempt('extract', { selector: 'li', list: true, next: 'auto' })).text, /way to the other rows was not found/);
+});
+
 scene('a table of plain boxes has the headings that stand over it, and its own way of writing numbers', async (me) => {
   const line = (kind, ...cells) => `<div class=${kind}>${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
   const sums = ['3.161,35 €', '980,00 €', '1.700,10 €'];

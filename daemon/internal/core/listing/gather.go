@@ -25,6 +25,7 @@ func Gather(ctx context.Context, r Reader, source *engine.ListSource, limit int)
 	pages, coded := map[Mark]bool{}, map[Mark]bool{}
 	for page := (Turned{List: list}); err == nil && !page.IsEnd && !pages[Sign(page.List)]; page, err = r.Turn(ctx) {
 		records := RecordsOf(page.List)
+		r.PageSize = max(r.PageSize, len(records))
 		for _, record := range page.Beyond(last, records) {
 			// A row that the list has pushed on to the next page is there twice.
 			if len(record.IDs) == 0 || !coded[record.Whole] {

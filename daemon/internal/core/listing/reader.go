@@ -40,6 +40,8 @@ type Reader struct {
 	// Next is a selector, [Auto], [Scroll], or "" for one page.
 	Next    string
 	Timeout time.Duration
+	// PageSize is the most rows that a page has had. One with fewer is the last, however the site counts them.
+	PageSize int
 }
 
 // PagerSelector is what next selects, or nil.
@@ -115,7 +117,7 @@ func (r Reader) Turn(ctx context.Context) (Turned, error) {
 		return Turned{}, err
 	}
 	turned, err := r.follow(ctx, pager, differsFrom(before))
-	if err == nil && turned.IsEnd && pager.Says != "" {
+	if err == nil && turned.IsEnd && pager.Says != "" && len(before.Rows) >= r.PageSize {
 		err = action.Errorf(action.RunHalted, "The page says %q, and the way to the other rows was not found.", pager.Says).
 			WithHint("Give the selector of what leads on as next.")
 	}

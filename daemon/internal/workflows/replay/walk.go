@@ -34,6 +34,8 @@ type walk struct {
 	above, gone map[listing.Mark]bool
 	// These are about the pass in hand: it has done a row, and the list may have shifted under it.
 	hasDone, mayHaveShifted bool
+	// pageSize is the most rows that a reading has had.
+	pageSize int
 	// growth is how many rows running have each added another.
 	growth int
 	// lacking are the rows that were passed over for want of a control, unless that was known of them.
@@ -124,7 +126,7 @@ func (p *Player) take(w *walk, list engine.List) error {
 	for _, record := range records {
 		w.met.Alias(record.Exact())
 	}
-	w.page, w.records, w.isStale, w.hasLeft = list, records, false, false
+	w.page, w.records, w.isStale, w.hasLeft, w.pageSize = list, records, false, false, max(w.pageSize, len(records))
 	p.doubtTwins(w, records, w.gone)
 	last, isSought := p.Last[w.scope]
 	if !isSought {

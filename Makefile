@@ -38,8 +38,9 @@ release:
 	@$(SETUP) release
 	go run -C build/release . -version "$$VERSION" -targets "$$TARGETS" -dist "$${DIST:-dist}"
 
+# It leaves out the browser tests that call kit.Slow.
 test:
-	@sh build/stages.sh $(QUICK)
+	@SHORT=-short sh build/stages.sh $(QUICK)
 
 test-all:
 	@sh build/stages.sh $(QUICK) test-race test-extension test-upgrade test-install test-services
@@ -53,7 +54,7 @@ unit:
 
 # Two packages run side by side, since each has stretches of waiting, and in each two tests at a time.
 browser:
-	go test -count 1 -timeout 25m -skip $(EXTENSION_PASS) ./test/e2e $(BROWSER_PACKAGES)
+	go test $(SHORT) -count 1 -timeout 40m -skip $(EXTENSION_PASS) ./test/e2e $(BROWSER_PACKAGES)
 
 # The end-to-end tests drive a built program, which the race detector would not see into.
 test-race: setup

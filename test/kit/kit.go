@@ -56,6 +56,14 @@ func Isolate() (dir string, err error) {
 	return dir, err
 }
 
+// Slow leaves a test to `make test-all`.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 // Site is a local web server. It is two sites to a browser: URL is on 127.0.0.1, and Other on localhost.
 type Site struct {
 	*http.ServeMux

@@ -112,31 +112,42 @@ func (p *Page) askForList(ctx context.Context, source ListSource) (found []answe
 
 // The methods below are about the list that this Page has last read.
 
-// Pager is the way to more of a list.
+// Pager is the way to more of a list, in one direction.
 type Pager struct {
-	// Next is the ref of the control that leads on. With no such control, Last is that of the last row.
+	// Way is the ref of the control that leads there. With no such control, Last is that of the last row.
 	// One that is switched off gives neither.
-	Next, Last string
-	// Back is that of the way towards the first page, on a later one.
-	Back string
-	// Says and SaysBefore are the page's own words, if they tell of more rows after those that it shows, or before them.
-	Says, SaysBefore string
+	Way, Last string
+	// Says is the page's own words, if they tell of more rows in that direction.
+	Says string
+	// Doubt is a control that may lead on, where none is known to.
+	Doubt *Doubt
 }
 
-// Pager finds that by a selector, or by itself if there is none. With scrolls, it looks for no control.
-func (p *Page) Pager(ctx context.Context, selector *Selector, scrolls bool) (Pager, error) {
+// Doubt is such a control. It may have no name.
+type Doubt struct{ Name string }
+
+// Pager finds the way on by a selector, or by itself if there is none. With scrolls, it looks for no control.
+// pageSize is the most rows that a page of the list has had.
+func (p *Page) Pager(ctx context.Context, selector *Selector, scrolls bool, pageSize int) (Pager, error) {
+	if selector != nil && selector.IsRef() {
+		return Pager{Way: selector.String()}, nil
+	}
+	return p.pager(ctx, "pager", arguments{"selector": selector, "scrolls": scrolls, "pageSize": pageSize})
+}
+
+// PagerBack finds the way towards the first page.
+func (p *Page) PagerBack(ctx context.Context) (Pager, error) { return p.pager(ctx, "pagerBack", nil) }
+
+func (p *Page) pager(ctx context.Context, method string, given arguments) (Pager, error) {
 	if p.listed == nil {
 		return Pager{}, nil
 	}
-	if selector != nil && selector.IsRef() {
-		return Pager{Next: selector.String()}, nil
-	}
 	found, err := ask[struct {
-		Next, Last, Back int
-		Says, SaysBefore string
-	}](ctx, p, p.listed, "pager", arguments{"selector": selector, "scrolls": scrolls})
-	ref := p.listed.Ref
-	return Pager{ref(found.Next), ref(found.Last), ref(found.Back), found.Says, found.SaysBefore}, p.explain(err)
+		Way, Last int
+		Says      string
+		Doubt     *Doubt
+	}](ctx, p, p.listed, method, given)
+	return Pager{p.listed.Ref(found.Way), p.listed.Ref(found.Last), found.Says, found.Doubt}, p.explain(err)
 }
 
 // MatchInRow is the ref of what a selector means in a row, from 1. It is "" if the selector means nothing in any row.

@@ -1,6 +1,10 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
+
+	"architect-tool/test/kit"
+)
 
 func TestRecordingADemonstration(t *testing.T) {
 	t.Parallel()
@@ -45,4 +49,10 @@ func TestGesturesBecomeOperations(t *testing.T) {
 func TestLoops(t *testing.T) {
 	t.Parallel()
 	node(install(t), "loops.mjs")
+}
+
+func TestWhereAListEnds(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "listends.mjs")
 }

@@ -21,7 +21,7 @@ import { forms } from './forms';
 import { disarm, startGuarding } from './guard';
 import { endRounds, outdateLook, takeSuspects } from './hosts';
 import { lineOf } from './lines';
-import { list, markList, matchInRow, pager } from './lists/reading';
+import { list, markList, matchInRow, pager, pagerBack } from './lists/reading';
 import { describe, match, query, revealAll, visibleFrames } from './locate';
 import { markdown } from './markdown';
 import { html, inspect, outline } from './outline';
@@ -42,7 +42,7 @@ const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   printedTexts, mask, unmask, clippedPanes,
   outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
-  list, markList, matchInRow, pager,
+  list, markList, matchInRow, pager, pagerBack,
   aim, at, corners, hoverSpot, throughFrame, bareSpot,
   field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps, twin,
   paste, copied, echoes, editorsHold, prompt, pickerParts, showsColour, calendarStep,

@@ -20,12 +20,12 @@ type Gathered struct {
 
 // Gather reads a list to its end. source is the reader's, and is given the list's look if a ref named it.
 func Gather(ctx context.Context, r Reader, source *engine.ListSource, limit int) (all Gathered, err error) {
+	r.Paging = &Paging{}
 	list, err := r.first(ctx, source)
 	var last []Record
 	pages, coded := map[Mark]bool{}, map[Mark]bool{}
 	for page := (Turned{List: list}); err == nil && !page.IsEnd && !pages[Sign(page.List)]; page, err = r.Turn(ctx) {
 		records := RecordsOf(page.List)
-		r.PageSize = max(r.PageSize, len(records))
 		for _, record := range page.Beyond(last, records) {
 			// A row that the list has pushed on to the next page is there twice.
 			if len(record.IDs) == 0 || !coded[record.Whole] {

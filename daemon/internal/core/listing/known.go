@@ -1,6 +1,9 @@
 package listing
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Two rows are one record if they have an id in common and differ in none, or else if they show the same.
 // A kind of id that two records have shared is that of something else, and tells nothing.
@@ -16,6 +19,8 @@ type Set struct {
 	bare map[Mark]bool
 	// shared are the kinds that two of them have in common.
 	shared map[Mark]bool
+	// lapsed are the marks that the list has been seen without. A row that has one again may be another.
+	lapsed map[Mark]bool
 }
 
 // Add takes in a record that it does not have.
@@ -31,7 +36,10 @@ func (s *Set) Add(print Print) {
 // Alias takes in another look of a record.
 func (s *Set) Alias(print Print) {
 	s.make()
-	s.marks[print.Whole], s.marks[print.Figures], s.marks[print.Uncounted] = true, true, true
+	for _, mark := range print.marks() {
+		s.marks[mark] = true
+		delete(s.lapsed, mark)
+	}
 	if len(print.IDs) == 0 && print.Figures != 0 {
 		s.bare[print.Figures] = true
 	}
@@ -46,11 +54,40 @@ func (s *Set) Alias(print Print) {
 func (s *Set) make() {
 	if s.marks == nil {
 		s.marks, s.byID, s.bare, s.shared = map[Mark]bool{}, map[ID][][]ID{}, map[Mark]bool{}, map[Mark]bool{}
+		s.lapsed = map[Mark]bool{}
 	}
 }
 
-// Yield gives up a whole mark, which has passed to a row that looks just the same.
-func (s *Set) Yield(whole Mark) { delete(s.marks, whole) }
+// Forget gives up some marks, which now belong to other rows if to any.
+func (s *Set) Forget(marks ...Mark) {
+	for _, mark := range marks {
+		delete(s.marks, mark)
+		delete(s.bare, mark)
+		delete(s.lapsed, mark)
+	}
+}
+
+// Lapse notes that the list has been seen without some marks.
+func (s *Set) Lapse(marks ...Mark) {
+	s.make()
+	for _, mark := range marks {
+		s.lapsed[mark] = true
+	}
+}
+
+// Missing are its marks, and those of some other sets, that have not been shown and that it does not yet know to have lapsed.
+func (s *Set) Missing(shown map[Mark]bool, others ...*Set) (missing []Mark) {
+	for _, set := range append(others, s) {
+		missing = slices.AppendSeq(missing, maps.Keys(set.marks))
+	}
+	return slices.DeleteFunc(missing, func(mark Mark) bool { return mark == 0 || shown[mark] || s.lapsed[mark] })
+}
+
+// HasLapsed goes by the first of a record's marks that it knows of.
+func (s *Set) HasLapsed(print Print) bool {
+	at := slices.IndexFunc(print.marks(), func(mark Mark) bool { return mark != 0 && (s.marks[mark] || s.lapsed[mark]) })
+	return at >= 0 && s.lapsed[print.marks()[at]]
+}
 
 // IsEmpty reports whether it has never had a record.
 func (s *Set) IsEmpty() bool { return s.marks == nil }
@@ -137,7 +174,7 @@ func (r Record) WasBeside(other Record) bool { return other.Twin == r.Above || o
 func (k *Knower) Find(record Record, now []Record) int {
 	var own Set
 	if own.Add(record.Exact()); record.HasYielded(now) {
-		own.Yield(record.Whole)
+		own.Forget(record.Whole)
 	}
 	isUntold := func(other Record) bool { return other.Twin != record.Twin && !k.conflicts(record, other) }
 	for _, isIt := range []func(Record) bool{

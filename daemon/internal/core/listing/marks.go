@@ -45,6 +45,16 @@ type Print struct {
 	Uncounted Mark `json:"uncounted,omitempty"`
 }
 
+// marks are those of its text. The first outlasts a change of place, which changes the whole of a counted row.
+func (p Print) marks() []Mark { return []Mark{p.Uncounted, p.Whole, p.Figures} }
+
+// Into adds the marks of its text to a set.
+func (p Print) Into(set map[Mark]bool) {
+	for _, mark := range p.marks() {
+		set[mark] = true
+	}
+}
+
 // Record is a row as it was read.
 type Record struct {
 	Print

@@ -40,8 +40,14 @@ type Reader struct {
 	// Next is a selector, [Auto], [Scroll], or "" for one page.
 	Next    string
 	Timeout time.Duration
-	// PageSize is the most rows that a page has had. One with fewer is the last, however the site counts them.
-	PageSize int
+	Paging  *Paging
+}
+
+// Paging is what has been learned of a list by turning its pages.
+type Paging struct {
+	// size is the most rows that a page has had, and hasPager says that a control has led to more.
+	size     int
+	hasPager bool
 }
 
 // PagerSelector is what next selects, or nil.
@@ -102,32 +108,66 @@ type Turned struct {
 	IsEnd, Scrolled bool
 }
 
-// Turn goes on to the next page, or brings up more rows.
+// Turn goes on to the next page, or brings up more rows. It fails at an end that the page gives reason to doubt.
 func (r Reader) Turn(ctx context.Context) (Turned, error) {
-	selector, err := PagerSelector(r.Next)
-	if r.Next == "" || err != nil {
-		return Turned{IsEnd: true}, err
+	if r.Next == "" {
+		return Turned{IsEnd: true}, nil
 	}
-	var pager engine.Pager
-	before, err := r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
-		pager, err = page.Pager(ctx, selector, r.Next == Scroll)
-		return err
-	})
+	before, pager, err := r.readPager(ctx, r.onward)
 	if err != nil {
 		return Turned{}, err
 	}
+	r.Paging.size = max(r.Paging.size, len(before.Rows))
 	turned, err := r.follow(ctx, pager, differsFrom(before))
-	if err == nil && turned.IsEnd && pager.Says != "" && len(before.Rows) >= r.PageSize {
+	switch {
+	case err != nil:
+	case !turned.IsEnd:
+		r.Paging.hasPager = r.Paging.hasPager || pager.Way != ""
+	case pager.Says != "":
 		err = action.Errorf(action.RunHalted, "The page says %q, and the way to the other rows was not found.", pager.Says).
 			WithHint("Give the selector of what leads on as next.")
+	case pager.Doubt != nil && !r.Paging.hasPager:
+		err = errDoubtful(*pager.Doubt)
 	}
 	return turned, err
 }
 
+func errDoubtful(control engine.Doubt) error {
+	name := "A button with no name"
+	if control.Name != "" {
+		name = fmt.Sprintf("%.60q", control.Name)
+	}
+	return action.Errorf(action.RunHalted, "%s beside the list may lead to more rows, or do something else, so it was not pressed.", name).
+		WithHint("If it leads on, give its selector as next. If the list has one page, leave next out.")
+}
+
+func (r Reader) onward(ctx context.Context, page *engine.Page) (engine.Pager, error) {
+	selector, err := PagerSelector(r.Next)
+	if err != nil {
+		return engine.Pager{}, err
+	}
+	return page.Pager(ctx, selector, r.Next == Scroll, r.Paging.size)
+}
+
+// readPager reads the list, and a way to more of it.
+func (r Reader) readPager(ctx context.Context, find pagerFinder) (list engine.List, pager engine.Pager, err error) {
+	list, err = r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
+		pager, err = find(ctx, page)
+		return err
+	})
+	return list, pager, err
+}
+
+type pagerFinder func(context.Context, *engine.Page) (engine.Pager, error)
+
+func backward(ctx context.Context, page *engine.Page) (engine.Pager, error) {
+	return page.PagerBack(ctx)
+}
+
 func (r Reader) follow(ctx context.Context, pager engine.Pager, hasChanged func(engine.List) bool) (Turned, error) {
 	switch {
-	case pager.Next != "":
-		if _, err := r.Step(ctx, "click", map[string]any{"selector": pager.Next}); err != nil {
+	case pager.Way != "":
+		if _, err := r.Step(ctx, "click", map[string]any{"selector": pager.Way}); err != nil {
 			return Turned{}, err
 		}
 		list, err := r.Await(ctx, afterPress, hasChanged)
@@ -159,20 +199,16 @@ func (r Reader) scrollOn(ctx context.Context, last string, hasChanged func(engin
 // FirstPage turns back to it, since a site may open a list at the page where it was left.
 func (r Reader) FirstPage(ctx context.Context) (engine.List, error) {
 	for seen := map[Mark]bool{}; ; {
-		var pager engine.Pager
-		list, err := r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
-			pager, err = page.Pager(ctx, nil, false)
-			return err
-		})
-		switch hasWay := pager.Back != "" && !seen[Sign(list)]; {
-		case err != nil || !hasWay && pager.SaysBefore == "":
+		list, pager, err := r.readPager(ctx, backward)
+		switch hasWay := pager.Way != "" && !seen[Sign(list)]; {
+		case err != nil || !hasWay && pager.Says == "":
 			return list, err
 		case !hasWay:
-			return list, action.Errorf(action.RunHalted, "The list opens at %q, and the way to its first page was not found.", pager.SaysBefore).
+			return list, action.Errorf(action.RunHalted, "The list opens at %q, and the way to its first page was not found.", pager.Says).
 				WithHint("Bring up its first page, and then go on.")
 		}
 		seen[Sign(list)] = true
-		if _, err := r.follow(ctx, engine.Pager{Next: pager.Back}, differsFrom(list)); err != nil {
+		if _, err := r.follow(ctx, pager, differsFrom(list)); err != nil {
 			return list, err
 		}
 	}
@@ -187,11 +223,7 @@ func (r Reader) Rewind(ctx context.Context) error {
 	if r.Next != Scroll && r.Next != Auto {
 		return nil
 	}
-	var pager engine.Pager
-	_, err := r.Read(ctx, func(page *engine.Page, _ engine.List) (err error) {
-		pager, err = page.Pager(ctx, nil, r.Next == Scroll)
-		return err
-	})
+	_, pager, err := r.readPager(ctx, r.onward)
 	if err == nil && pager.Last != "" {
 		_, err = r.scroll(ctx, pager.Last, "top")
 	}

@@ -64,7 +64,7 @@ func (p *Player) meetsCondition(w *walk, record listing.Record) bool {
 	p.push(Frame{Index: w.index, Row: &record, Scope: w.scope, Headings: w.page.Headings})
 	defer p.pop()
 	for at := w.index + 1; steps[at].If != nil && steps[at].If.Compares() && p.errUnread(steps[at]) == nil; {
-		holds, err := p.known().Check(*steps[at].If).Compare(p.notationOf(steps[at].If.Of))
+		holds, err := p.known().Check(*steps[at].If).Compare(p.notationsOf(*steps[at].If))
 		if at = steps.Branch(at, holds || err != nil); at == w.index {
 			p.count.Unmet++
 			return false

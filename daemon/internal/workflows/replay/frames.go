@@ -194,7 +194,7 @@ func (p *Player) holds(ctx context.Context, call *action.Call, step workflow.Ste
 	}
 	check := p.known().Check(*step.If)
 	if check.Compares() {
-		holds, err := check.Compare(p.notationOf(step.If.Of))
+		holds, err := check.Compare(p.notationsOf(*step.If))
 		if err != nil {
 			return false, unsure("It cannot tell whether that is so: %v.", err)
 		}
@@ -235,7 +235,19 @@ func (p *Player) countInRow(ctx context.Context, call *action.Call, step workflo
 	return nil
 }
 
+// notationsOf takes a value that stands in the workflow to be written like what it is compared with.
+func (p *Player) notationsOf(check workflow.Check) workflow.Notations {
+	of := p.notationOf(check.Of)
+	if !workflow.HasPlaceholder(check.Value) {
+		return workflow.Notations{Of: of, Value: of}
+	}
+	value := p.notationOf(check.Value)
+	value.DecimalComma = value.DecimalComma || of.DecimalComma
+	return workflow.Notations{Of: of, Value: value}
+}
+
 // notationOf is that of the column which a template is a cell of, on the page of the row in hand.
+// One of the run's own values may be written as the site writes, or as programs do.
 func (p *Player) notationOf(template string) (notation table.Notation) {
 	for _, frame := range p.rows() {
 		if w := p.walks[frame.Scope]; w != nil {
@@ -244,6 +256,9 @@ func (p *Player) notationOf(template string) (notation table.Notation) {
 			}
 			notation = notation.WithMark(w.page.DecimalMark)
 		}
+	}
+	if p.Values.Text(template) != template {
+		return table.Notation{DecimalPoint: true, DecimalComma: notation.DecimalComma}
 	}
 	return notation
 }

@@ -18,6 +18,8 @@ type sighting struct {
 	// IsAlias says that it is another look of a row that is known. Yields is a whole mark that has passed to another row.
 	IsAlias bool         `json:",omitempty"`
 	Yields  listing.Mark `json:",omitempty"`
+	// Lapsed are marks that the list has stopped showing, and Spent those among them that the loop itself took off it.
+	Lapsed, Spent []listing.Mark `json:",omitempty"`
 }
 
 // sets are records, by the scopes of their lists.
@@ -36,7 +38,8 @@ func (s sets) note(seen sighting) {
 	} else {
 		s.of(seen.Scope).Add(seen.Print)
 	}
-	s.of(seen.Scope).Yield(seen.Yields)
+	s.of(seen.Scope).Lapse(seen.Lapsed...)
+	s.of(seen.Scope).Forget(append(seen.Spent, seen.Yields)...)
 }
 
 // entry is a row that a run's loop is through with, or another look of one.

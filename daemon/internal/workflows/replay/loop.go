@@ -47,6 +47,9 @@ func (p *Player) loop(ctx context.Context, call *action.Call, index int) (next i
 		case !hasMore && w.hasDone && w.mayHaveShifted:
 			return p.startOver(ctx, call, w)
 		case !hasMore:
+			if err := p.noteAbsences(w); err != nil {
+				return index, err
+			}
 			return p.endLoop(w)
 		}
 	}
@@ -68,10 +71,10 @@ func (p *Player) isDue(w *walk, record listing.Record) bool {
 	if w.IsIn(p.ledger.own.of(w.scope), record) || w.IsIn(&w.passed, record) {
 		return false
 	}
-	switch {
+	switch earlier := p.ledger.earlier.of(w.scope); {
 	case !p.options.OnlyNew || w.onlyLeadsOn:
 		return true
-	case w.MayBeIn(p.ledger.earlier.of(w.scope), record, p.opensRows(w)):
+	case w.MayBeIn(earlier, record, p.opensRows(w)), w.HasOnlyText(record) && earlier.HasLapsed(record.Print) && p.wasFinished(w, record):
 		w.doubtful = append(w.doubtful, record)
 	case !p.wasFinished(w, record):
 		return true
@@ -91,11 +94,7 @@ func (p *Player) opensRows(w *walk) bool {
 
 // wasFinished reports whether an earlier run has done a row, or the person did when they showed it.
 func (p *Player) wasFinished(w *walk, record listing.Record) bool {
-	var shown listing.Set
-	if w.loop.Shown != nil {
-		shown.Add(*w.loop.Shown)
-	}
-	return w.IsIn(p.ledger.earlier.of(w.scope), record) || w.IsIn(&shown, record)
+	return w.IsIn(p.ledger.earlier.of(w.scope), record) || w.IsIn(&w.taught, record)
 }
 
 // isOutermost reports whether the run is in no row.

@@ -26,7 +26,7 @@ func (p *Player) readerOf(call *action.Call, w *walk) listing.Reader {
 		})
 		return list, err
 	}
-	return listing.Reader{Call: call, Tab: p.tabID(tab), Read: read, Next: w.loop.Next, Timeout: p.Timeout, PageSize: w.pageSize}
+	return listing.Reader{Call: call, Tab: p.tabID(tab), Read: read, Next: w.loop.Next, Timeout: p.Timeout, Paging: &w.paging}
 }
 
 func (p *Player) readList(ctx context.Context, page *engine.Page, w *walk) (engine.List, error) {
@@ -151,6 +151,7 @@ func (p *Player) isBeyondRedoing(w *walk) bool {
 func (p *Player) startOver(ctx context.Context, call *action.Call, w *walk) (int, error) {
 	w.hasArrived, w.isLost, w.hasDone, w.mayHaveShifted = false, false, false, false
 	w.forgetPages()
+	clear(w.shown)
 	switch from := p.approachOf(w.index); {
 	case p.Starts[w.scope] != "":
 		err := p.open(ctx, call, w.index, p.Starts[w.scope])

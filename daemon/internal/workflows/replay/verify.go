@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -106,7 +105,7 @@ func isBeyondSurvey(c workflow.Check, page engine.Survey) bool {
 
 func (e *evidence) holds(c workflow.Check) bool {
 	if c.Compares() {
-		holds, err := c.Compare(table.Notation{})
+		holds, err := c.Compare(workflow.Notations{})
 		return holds && err == nil
 	}
 	return e.isSo(c) != c.Not

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/engine/control"
-	"architect-tool/schema"
 )
 
 // walk is what a run remembers of a list between rows. None of it is needed after a restart.
@@ -29,13 +27,16 @@ type walk struct {
 	isStale, hasLeft bool
 	// met are all the rows that it has read, and passed those with nothing to do. pages are those read since a row was done.
 	met, passed listing.Set
-	pages       map[listing.Mark]bool
+	// taught has the row that the person changed when they showed the task.
+	taught listing.Set
+	pages  map[listing.Mark]bool
 	// above are the marks of the rows on those pages, and gone those of the rows that left their page when they were done.
 	above, gone map[listing.Mark]bool
 	// These are about the pass in hand: it has done a row, and the list may have shifted under it.
 	hasDone, mayHaveShifted bool
-	// pageSize is the most rows that a reading has had.
-	pageSize int
+	paging                  listing.Paging
+	// shown are the marks that the pass in hand has read, and spent those that rows lost when they were done.
+	shown, spent map[listing.Mark]bool
 	// growth is how many rows running have each added another.
 	growth int
 	// lacking are the rows that were passed over for want of a control, unless that was known of them.
@@ -55,6 +56,10 @@ func (p *Player) walkAt(index int) *walk {
 		p.walks[scope] = &walk{
 			scope: scope, index: index, loop: *p.Flow.Steps[index].ForEach, onlyLeadsOn: onlyLeadsOn(p.Flow.Steps, index),
 			pages: map[listing.Mark]bool{}, above: map[listing.Mark]bool{}, gone: map[listing.Mark]bool{},
+			shown: map[listing.Mark]bool{}, spent: map[listing.Mark]bool{},
+		}
+		if shown := p.walks[scope].loop.Shown; shown != nil {
+			p.walks[scope].taught.Add(*shown)
 		}
 	}
 	return p.walks[scope]
@@ -73,15 +78,15 @@ func (p *Player) scopeOf(index int) listing.Mark {
 	if from := p.approachOf(index); from >= 0 {
 		parts = append(parts, steps[from].Params["url"])
 	}
-	var way []byte
+	var used []string
 	for i, step := range steps[:index] {
 		if around := steps.LoopAround(i); around < 0 || steps.End(around) > index {
-			way = append(way, schema.Encode(step)...)
+			used = append(used, step.Uses()...)
 		}
 	}
 	// A date only moves a window over the same list.
 	for _, variable := range p.Flow.Variables {
-		leadsThere := len(p.callers) > 0 || bytes.Contains(way, []byte("{{"+variable.Name+"}}"))
+		leadsThere := len(p.callers) > 0 || slices.Contains(used, variable.Name)
 		if leadsThere && !variable.Secret && control.ParseMoment(p.Values[variable.Name], nil) == nil {
 			parts = append(parts, p.Values[variable.Name])
 		}
@@ -125,8 +130,9 @@ func (p *Player) take(w *walk, list engine.List) error {
 	strangers := w.strangers(records)
 	for _, record := range records {
 		w.met.Alias(record.Exact())
+		record.Into(w.shown)
 	}
-	w.page, w.records, w.isStale, w.hasLeft, w.pageSize = list, records, false, false, max(w.pageSize, len(records))
+	w.page, w.records, w.isStale, w.hasLeft = list, records, false, false
 	p.doubtTwins(w, records, w.gone)
 	last, isSought := p.Last[w.scope]
 	if !isSought {
@@ -140,6 +146,10 @@ func (p *Player) take(w *walk, list engine.List) error {
 	}
 	if at >= 0 && records[at].Whole != last.Whole {
 		after.Print, strangers = records[at].Print, strangers-1
+		after.Lapsed = []listing.Mark{last.Whole}
+	}
+	if at < 0 || after.Whole != 0 {
+		last.Into(w.spent)
 	}
 	if w.growth++; strangers <= 0 || at < 0 {
 		w.growth = 0
@@ -155,6 +165,22 @@ func (p *Player) take(w *walk, list engine.List) error {
 		return p.ledger.add(&entry{sighting: own}, nil)
 	}
 	return p.ledger.add(&entry{sighting: own}, &after)
+}
+
+// noteAbsences tells later runs what a whole pass has not shown, since a row known only by that could be a new one.
+// It is, if the last such row left by the loop's own doing.
+func (p *Player) noteAbsences(w *walk) error {
+	seen := sighting{Scope: w.scope, IsAlias: true}
+	seen.Lapsed = p.ledger.earlier.of(w.scope).Missing(w.shown, p.ledger.own.of(w.scope), &w.taught)
+	for mark := range w.spent {
+		if !w.shown[mark] {
+			seen.Spent = append(seen.Spent, mark)
+		}
+	}
+	if len(seen.Lapsed)+len(seen.Spent) == 0 {
+		return nil
+	}
+	return p.ledger.add(nil, &seen)
 }
 
 // leaveOutDoubtful puts in the results the rows that may have been done. They are neither done again nor passed over in silence.

@@ -70,12 +70,13 @@ func TestValuesAreComparedAsWhatTheyAre(t *testing.T) {
 		"31/01/2026|before|2026-02-01": "true", "03/04/2026|after|2025-12-31": "true", "03/04/2026|after|2026-03-20": "error",
 	} {
 		parts := strings.Split(question, "|")
-		holds, err := Check{Of: parts[0], Kind: parts[1], Value: parts[2]}.Compare(table.Notation{})
+		holds, err := Check{Of: parts[0], Kind: parts[1], Value: parts[2]}.Compare(Notations{})
 		if got := map[bool]string{true: fmt.Sprint(holds), false: "error"}[err == nil]; got != want {
 			t.Errorf("%s: %s", question, got)
 		}
 	}
-	if holds, _ := (Check{Of: "03/04/2026", Kind: "after", Value: "2026-03-20"}).Compare(table.NotationOf("25/04/2026")); !holds {
+	dayFirst := Notations{Of: table.NotationOf("25/04/2026")}
+	if holds, _ := (Check{Of: "03/04/2026", Kind: "after", Value: "2026-03-20"}).Compare(dayFirst); !holds {
 		t.Error("its column has the day first")
 	}
 }

@@ -17,9 +17,11 @@ func (c Check) Compares() bool {
 	return slices.Contains([]string{"equals", "contains", "more", "less", "before", "after"}, c.Kind)
 }
 
-// Compare judges such a check, whose variables have been filled. notation is that of the column which it reads, if any.
-// It fails where the answer would be a guess.
-func (c Check) Compare(notation table.Notation) (holds bool, err error) {
+// Notations say how the two sides of a comparison are written.
+type Notations struct{ Of, Value table.Notation }
+
+// Compare judges such a check, whose variables have been filled. It fails where the answer would be a guess.
+func (c Check) Compare(notation Notations) (holds bool, err error) {
 	of, value := match.Fold(c.Of), match.Fold(c.Value)
 	var order int
 	switch c.Kind {
@@ -39,7 +41,7 @@ func (c Check) Compare(notation table.Notation) (holds bool, err error) {
 }
 
 // isSameAmount takes 12.50 for 12.5, and a date for itself however it is written. A code such as 007 is not 7.
-func isSameAmount(a, b string, notation table.Notation) bool {
+func isSameAmount(a, b string, notation Notations) bool {
 	if order, err := compareDates(a, b, notation); err == nil && !isBlank(a) {
 		return order == 0
 	}
@@ -53,7 +55,7 @@ func isSameAmount(a, b string, notation table.Notation) bool {
 // isBlank is true of an empty cell, and of one with only a dash. That is neither more nor less than anything.
 func isBlank(text string) bool { return len(match.Words(text)) == 0 }
 
-func compareNumbers(of, value string, notation table.Notation) (int, error) {
+func compareNumbers(of, value string, notation Notations) (int, error) {
 	if isBlank(of) {
 		return 0, nil
 	}
@@ -64,13 +66,13 @@ func compareNumbers(of, value string, notation table.Notation) (int, error) {
 		}
 		return strconv.ParseFloat(plain, 64)
 	}
-	a, errA := number(of, notation)
-	b, errB := number(value, notation)
+	a, errA := number(of, notation.Of)
+	b, errB := number(value, notation.Value)
 	return cmp.Compare(a, b), cmp.Or(errA, errB)
 }
 
 // compareDates compares whole days, unless both have a time. The value may be "today".
-func compareDates(of, value string, notation table.Notation) (int, error) {
+func compareDates(of, value string, notation Notations) (int, error) {
 	if isBlank(of) {
 		return 0, nil
 	}
@@ -78,8 +80,8 @@ func compareDates(of, value string, notation table.Notation) (int, error) {
 		value = time.Now().Format(time.DateOnly)
 	}
 	var orders []int
-	for _, a := range notation.Dates(of) {
-		for _, b := range notation.Dates(value) {
+	for _, a := range notation.Of.Dates(of) {
+		for _, b := range notation.Value.Dates(value) {
 			shared := min(len(a.ISO()), len(b.ISO()))
 			orders = append(orders, strings.Compare(a.ISO()[:shared], b.ISO()[:shared]))
 		}

@@ -2,10 +2,13 @@
 import { closest, contains, isVisible, parentOf, tidy } from '../dom';
 import { nameOf } from '../names';
 import { isDisabled } from '../roles';
+import { stepOf } from './address';
 
 const PRESSABLE = 'a, button, input[type=submit], input[type=button], [role=button], [role=link], [onclick]';
-const PAGER = 'nav, [role=navigation], [class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i], ' +
-  '[class*=pages i], [class*=navigation i]';
+const MARKED_PAGER = ':is([class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i])';
+const PAGER = `nav, [role=navigation], ${MARKED_PAGER}, [class*=pages i], [class*=navigation i]`;
+/** How far under a list its pager may stand, in pixels. */
+const NEAR = 120;
 const NEXT = 'next|older|weiter|nächste|suivante?|siguiente|próxima|seguinte|successiva|avanti|volgende|nästa|næste|neste|następna|dalej|' +
   'další|следующая|далее|sonraki|次へ|次のページ|次|下一页|下一頁|다음';
 const PAGE = 'page|seite|pagina|página|results?|entries|posts|items|rows|\\d+';
@@ -47,18 +50,27 @@ function otherPage(controls: Element[], isWanted: (page: number, current: number
 const pageOne = (controls: Element[]) =>
   otherPage(controls.filter((control) => new RegExp(`^((${PAGE}) )?\\d+$`, 'i').test(tidy(control.textContent))), (page) => page === 1);
 
-export const firstAmong = (controls: Element[]) => pageOne(controls.filter(isInPager));
+/** Of the links to earlier pages, the one that goes furthest. */
+function earliestByAddress(controls: Element[]): Element | undefined {
+  const steps = controls.flatMap((control) => {
+    const step = stepOf(control);
+    return step?.isPaging && step.by < 0 && !isOff(control) ? [{ control, by: step.by }] : [];
+  });
+  return steps.toSorted((a, b) => a.by - b.by)[0]?.control;
+}
+
+export const firstAmong = (controls: Element[]) => pageOne(controls.filter(isInPager)) ?? earliestByAddress(controls);
 
 /** For a page that says it is not the first. The surest way back comes first, and the longest. */
 export function backAmong(controls: Element[]): Element | undefined {
   const saying = (signs: RegExp) => controls.find((control) => !isOff(control) &&
     [tidy(control.textContent), control.getAttribute('rel') ?? '', ...wordsOn(control)].some((text) => signs.test(text)));
-  return pageOne(controls) ?? saying(/^(«|<<|\|<|⏮|(go to )?(first|begin)( page)?)$/i) ??
+  return pageOne(controls) ?? earliestByAddress(controls) ?? saying(/^(«|<<|\|<|⏮|(go to )?(first|begin)( page)?)$/i) ??
     saying(/^([‹<←❮◀]|(go to )?(prev|previous|newer)( page)?)$/i);
 }
 
 /** The surest signs come first. » is often the last page, so it counts only where there is no › and no number. */
-function nextAmong(controls: Element[]): Element | undefined {
+export function nextAmong(controls: Element[], rows: number): Element | undefined {
   const bearing = (signs: RegExp) => controls.find((control) => signs.test(tidy(control.textContent)));
   const isNumbered = controls.some((control) => numberOn(control) > 0);
   return (
@@ -66,6 +78,7 @@ function nextAmong(controls: Element[]): Element | undefined {
     controls.find((control) => wordsOn(control).some((text) => saysNext.test(text))) ??
     otherPage(controls, (page, current) => page === current + 1) ??
     controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
+    controls.find((control) => stepOf(control)?.isPaging && [1, rows].includes(stepOf(control)!.by)) ??
     bearing(/^[›>→❯▶]$/) ??
     controls.find((control) => !/\p{L}/u.test(control.textContent) &&
       wordsOn(control).some((text) => mentionsNext.test(text) && /\d/.test(text))) ??
@@ -78,8 +91,32 @@ function nextAmong(controls: Element[]): Element | undefined {
 const sendsForm = (control: Element) =>
   control.matches('form[method=post i] :is(button:not([type=button]), [type=submit])') && !isInPager(control);
 
-/** The control nearest to the rows that leads on, even if it is switched off. */
-export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, choose = nextAmong): Element | undefined {
+/** A control that may lead on, by its place and its looks, in whatever language. It is never pressed unasked. */
+export function doubtfulAmong(controls: Element[], rows: Element[]): Element | undefined {
+  const [list, last] = [parentOf(rows[0])!.getBoundingClientRect(), rows.at(-1)!.getBoundingClientRect()];
+  const isUnder = (control: Element) => {
+    const box = control.getBoundingClientRect();
+    return box.top >= last.bottom - 1 && box.top < last.bottom + NEAR && box.right > list.left && box.left < list.right;
+  };
+  const under = controls.filter(isUnder);
+  const staysHere = (control: Element) => !(control instanceof HTMLAnchorElement) || !/^https?:/.test(control.href) ||
+    control.getAttribute('href')!.startsWith('#') || !!stepOf(control);
+  const isCentred = (control: Element) => {
+    const box = control.getBoundingClientRect();
+    return Math.abs(box.left + box.right - list.left - list.right) < list.width / 10;
+  };
+  const isInOwnBar = (control: Element) => closest(control, (outer) => outer.matches(MARKED_PAGER) && !contains(outer, rows[0]));
+  const followsItsPair = (control: Element, before?: Element) => !!before && isOff(before) && before.localName === control.localName &&
+    !/\p{L}/u.test(`${before.textContent}${control.textContent}`);
+  return controls.find((control) => !isOff(control) && !numberOn(control) && staysHere(control) && (
+    isInOwnBar(control) || followsItsPair(control, controls[controls.indexOf(control) - 1]) ||
+    under.includes(control) && (stepOf(control) || under.length === 1 && isCentred(control))));
+}
+
+type Choice = (controls: Element[]) => Element | undefined;
+
+/** The control nearest to the rows that a choice takes, even if it is switched off. */
+export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, choose: Choice): Element | undefined {
   const inRow = new Set(rows);
   const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isOwn(control);
   const grid = rows[0]?.closest('table');
@@ -100,12 +137,13 @@ function followsOnly(grid: Element, control: Element, scope: Element): boolean {
 }
 
 /** The page's own words, such as "26–50 of 56", where they count just so many rows and say that there are more, after them or before. */
-export function saysOfMore(rows: number): { says: string; saysBefore: string } {
+export function saysOfMore(rows: number, pageSize: number): { says: string; saysBefore: string } {
   const said = { says: '', saysBefore: '' };
   for (const [words, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
     const [first, last, all] = parts.map((part) => Number(part.replace(/\D/g, '')));
     if (last - first + 1 !== rows || /\d[-–]\d+[-–]\d/.test(words)) continue;
-    if (rows > 1 && all > last + Number(first % rows === 0)) said.says ||= tidy(words);
+    const countsFromZero = first % Math.max(rows, pageSize) === 0;
+    if (rows > 1 && all > last + Number(countsFromZero)) said.says ||= tidy(words);
     if (first >= Math.max(rows, 2) && all >= last) said.saysBefore ||= tidy(words);
   }
   return said;

@@ -1,6 +1,7 @@
 // A list as the engine reads it. The other methods here are about the rows of the latest reading.
 import { closest, contains, isVisible } from '../dom';
 import { revealAll, select } from '../locate';
+import { nameOf } from '../names';
 import { identified, resolve } from '../refs';
 import { isRow } from '../rows';
 import { isReachable } from '../standins';
@@ -9,7 +10,7 @@ import { Failure, type Selector } from '../types';
 import { holders, tableOf, type Shown } from './cells';
 import { allRowsLike, lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
 import { idsOf } from './ids';
-import { backAmong, firstAmong, isOff, pagerOf, saysOfMore } from './pager';
+import { backAmong, doubtfulAmong, firstAmong, isOff, nextAmong, pagerOf, saysOfMore } from './pager';
 
 interface Source {
   id?: number;
@@ -33,6 +34,8 @@ interface Reading {
 
 let latest: { row: Element; text: string | null }[] = [];
 
+const latestRows = () => latest.map(({ row }) => row);
+
 /** The row that all of those are in, if they are an inner loop's. */
 let outerRow: Element | undefined;
 
@@ -44,7 +47,7 @@ export function rowAt(number: number): Element | undefined {
 
 /** What is in one row, of some things of which any is in a row. Other things are as they were. */
 function confined(elements: Element[], number: number): { own: Element[]; isConfined: boolean } {
-  const [rows, own] = [new Set(latest.map(({ row }) => row)), rowAt(number)];
+  const [rows, own] = [new Set(latestRows()), rowAt(number)];
   const isConfined = elements.some((element) => closest(element, (outer) => rows.has(outer)));
   return { own: isConfined ? elements.filter((element) => own && contains(own, element)) : elements, isConfined };
 }
@@ -135,28 +138,36 @@ export function matchInRow({ selector, row }: { selector: Selector; row: number 
 const isOfList = (control: Element) => isVisible(control) && (!outerRow || contains(outerRow, control));
 
 function pagerFor(selector: Selector | null): Element | undefined {
-  return selector ? select(selector).findLast(isOfList) : pagerOf(latest.map(({ row }) => row), isOfList);
+  if (selector) return select(selector).findLast(isOfList);
+  return pagerOf(latestRows(), isOfList, (controls) => nextAmong(controls, latest.length));
 }
+
+const saidOf = (pageSize: number) => (outerRow ? undefined : saysOfMore(latest.length, pageSize));
 
 /** What engine.Pager has, with ids for its refs. */
 interface Pager {
-  next?: number;
+  way?: number;
   last?: number;
-  back?: number;
   says?: string;
-  saysBefore?: string;
+  doubt?: { name: string };
 }
 
-export function pager({ selector, scrolls }: { selector: Selector | null; scrolls: boolean }): Pager {
-  const [rows, said] = [latest.map(({ row }) => row), outerRow ? undefined : saysOfMore(latest.length)];
+export function pager({ selector, scrolls, pageSize }: { selector: Selector | null; scrolls: boolean; pageSize: number }): Pager {
+  const [rows, says] = [latestRows(), saidOf(pageSize)?.says];
   const control = scrolls ? undefined : pagerFor(selector);
+  if (control) return { says, way: isOff(control) ? undefined : identified(control).id };
+  if (!rows.length || outerRow) return { says };
+  const doubt = selector || scrolls ? undefined : pagerOf(rows, isOfList, (controls) => doubtfulAmong(controls, rows));
+  return { says, last: identified(rows.at(-1)!).id, doubt: doubt && { name: nameOf(doubt) } };
+}
+
+/** The same towards the first page. */
+export function pagerBack(): Pager {
+  const [rows, says, onward] = [latestRows(), saidOf(0)?.saysBefore, pagerFor(null)];
   // The way back is no further from the rows than the way on.
-  const scope = control && rows[0] && closest(control, (outer) => contains(outer, rows[0]));
-  const isNear = (other: Element) => isOfList(other) && (!scope || contains(scope, other));
-  const back = scrolls ? undefined : pagerOf(rows, isNear, said?.saysBefore ? backAmong : firstAmong);
-  const rest = { ...said, back: back && identified(back).id };
-  if (control) return { ...rest, next: isOff(control) ? undefined : identified(control).id };
-  return { ...rest, last: latest.length && !outerRow ? identified(latest.at(-1)!.row).id : undefined };
+  const scope = onward && rows[0] && closest(onward, (outer) => contains(outer, rows[0]));
+  const back = pagerOf(rows, (other) => isOfList(other) && (!scope || contains(scope, other)), says ? backAmong : firstAmong);
+  return { says, way: back && identified(back).id };
 }
 
 let marks: Animation[] = [];

@@ -33,7 +33,9 @@ type Site struct {
 }
 
 // Apps are all of them.
-var Apps = []App{wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux}
+var Apps = []App{
+	wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux, gitea, mediawiki, pocketbase,
+}
 
 // password is that of each app's administrator. The seeds have it too.
 const password = "test-bed-password"
@@ -56,7 +58,7 @@ func (l login) signIn(c kit.Caller) {
 	c.Do("evaluate", kit.P{"expr": fmt.Sprintf(`() => {
 		if (document.querySelector(%q)) return;
 		for (const [field, value] of Object.entries(%s)) document.querySelector(field).value = value;
-		setTimeout(() => document.querySelector(%q).form.querySelector('[type=submit]').click());
+		setTimeout(() => document.querySelector(%q).form.querySelector('[type=submit], button:not([type])').click());
 	}`, l.inside, values, l.password)})
 	waitFor(c, l.inside)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
 
@@ -53,11 +52,7 @@ func serveFeed(w http.ResponseWriter, r *http.Request) {
 // postgres starts a private server on a socket in the bed, and gives a way to query it.
 func (b *bed) postgres() (ask func(sql string) string) {
 	b.t.Helper()
-	as := []string{"env"}
-	if os.Geteuid() == 0 {
-		as = []string{"setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"} // It refuses to run as root.
-		b.run("chown", "nobody", b.dir)
-	}
+	as := b.unprivileged("env")
 	b.run(as[0], append(as[1:], kit.Tool("bin", "initdb"), "--no-sync", "--auth=trust", "--username=admin", "db")...)
 	b.serve(b.path(".s.PGSQL.5432"), as[0], append(as[1:], kit.Tool("bin", "postgres"), "-D", "db", "-k", b.dir, "-h", "", "-F")...)
 	ask = func(sql string) string {

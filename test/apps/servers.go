@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -27,6 +28,8 @@ type bed struct {
 	t                 testing.TB
 	dir, port, origin string
 	env               []string
+	// authorization goes with each request that the test sends.
+	authorization string
 }
 
 // newBed does not use t.TempDir, whose path can be too long for a socket.
@@ -66,6 +69,15 @@ func (b *bed) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env = b.dir, b.env
 	return cmd
+}
+
+// unprivileged is a command line for a program that refuses to run as root.
+func (b *bed) unprivileged(line ...string) []string {
+	if os.Geteuid() != 0 {
+		return line
+	}
+	b.run("chown", "-R", "nobody", b.dir)
+	return slices.Concat([]string{"setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"}, line)
 }
 
 // run is for a step that must succeed.
@@ -127,6 +139,9 @@ func (b *bed) send(method, path, json string) string {
 		return err.Error()
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if b.authorization != "" {
+		request.Header.Set("Authorization", b.authorization)
+	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err.Error()

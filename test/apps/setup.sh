@@ -15,7 +15,10 @@ apt_install php-sqlite3 php-intl php-phpseclib3 sqlite3 dokuwiki phpmyadmin roun
 
 debian_unpack dovecot dovecot-core dovecot-imapd
 debian_unpack tryton tryton-server tryton-sao tryton-modules-party tryton-modules-country
+debian_unpack mediawiki mediawiki mediawiki-classes
 
+[ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea
+[ -x "$tools/pocketbase/base" ] || GOBIN=$tools/pocketbase go install github.com/pocketbase/pocketbase/examples/base@v0.36.8
 [ -x "$tools/bin/mailpit" ] || conda_install mailpit 1.30.1 mailpit
 [ -x "$tools/bin/jupyter-lab" ] || conda_install jupyterlab 4.6.4 jupyter-lab
 npm install --prefix test/apps --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --legacy-peer-deps

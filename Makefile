@@ -50,7 +50,7 @@ setup:
 
 unit:
 	npm test --silent
-	go test $(UNIT_PACKAGES)
+	go test $(SHORT) $(UNIT_PACKAGES)
 
 # Two packages run side by side, since each has stretches of waiting, and in each two tests at a time.
 browser:

@@ -18,6 +18,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
+	"architect-tool/internal/system"
 	"architect-tool/internal/version"
 )
 
@@ -45,6 +46,7 @@ type program struct {
 
 // Main runs a command line, and returns its exit status.
 func Main(args []string, serve Serve) int {
+	system.CompleteEnvironment()
 	p := &program{serve: serve, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

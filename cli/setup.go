@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,7 +37,7 @@ func (p *program) setupCommands() []*cobra.Command {
 	disconnect.Args, disconnect.ValidArgs = cobra.MaximumNArgs(1), onboarding.IDs()
 	return []*cobra.Command{
 		connect, disconnect,
-		command("doctor", "Check everything that the program needs, and say how to mend it.", p.doctor),
+		p.doctorCommand(),
 		command("init", "Write a commented config.jsonc and its schema. It never overwrites.", p.initConfig),
 	}
 }
@@ -110,44 +109,6 @@ func (p *program) listApps(apps []onboarding.Status) {
 		fmt.Fprintln(p.stdout, strings.TrimSpace(fmt.Sprintf("%-15s %-15s %-14s %s", app.ID, app.Name, state, app.Problem)))
 	}
 	fmt.Fprintln(p.stdout, "\nConnect one with: architect-tool connect <app>")
-}
-
-func (p *program) doctor(cmd *cobra.Command, _ []string) error {
-	o := p.options("cli", action.Owner, "")
-	o.Session, o.Passing = "cli", true
-	daemon, err := client.New(o)
-	if err != nil {
-		return err
-	}
-	defer daemon.Close()
-	situation := onboarding.Situation{Home: p.home, ChromePath: p.chromePath}
-	// The list is made here, since it is this terminal's screen and apps that matter, and the daemon may be down.
-	var state struct {
-		Stopped bool
-		Faults  []string
-	}
-	if reply := daemon.Execute(cmd.Context(), action.Request{Action: "check_health"}); reply.Error != nil {
-		situation.Daemon = errors.New(reply.Error.Message)
-	} else {
-		situation.Daemon = json.Unmarshal(reply.Result, &state)
-	}
-	situation.Stopped, situation.Faults = state.Stopped, state.Faults
-	checks := onboarding.Health(situation)
-	if p.json {
-		p.printJSON(map[string]any{"checks": checks})
-	}
-	for _, check := range checks {
-		if p.json {
-			break
-		}
-		if fmt.Fprintf(p.stdout, "%-8s %s: %s\n", check.Level, check.Title, check.Message); check.Fix != "" {
-			fmt.Fprintf(p.stdout, "%-8s Fix: %s\n", "", check.Fix)
-		}
-	}
-	if slices.ContainsFunc(checks, func(check onboarding.Check) bool { return check.Level == onboarding.Failed }) {
-		return exit(exitFailed)
-	}
-	return nil
 }
 
 func (p *program) initConfig(*cobra.Command, []string) error {

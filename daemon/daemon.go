@@ -93,7 +93,7 @@ func Serve(ctx context.Context, o client.ServeOptions) error {
 	defer time.AfterFunc(2*time.Second, debug.FreeOSMemory).Stop()
 
 	<-ctx.Done()
-	_ = os.Remove(o.Home.DaemonFile())
+	_ = o.Home.RemoveDaemon()
 	grace, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
 	_ = server.Shutdown(grace) // What is still running ends with the browser.

@@ -7,7 +7,9 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,6 +41,8 @@ type Options struct {
 	// Spare starts a browser with an empty profile, for work that this one cannot keep apart. end removes it.
 	Spare func(context.Context) (transport cdp.Transport, end func(), err error)
 	PDFs  pdf.Reader
+	// Strayed, if set, gets each tab that another program has the browser open. It may wait.
+	Strayed func(*Browser, Stray)
 	// TabsChanged is called when the extension says that a tab, a window or the focus has changed.
 	TabsChanged func()
 	Log         *slog.Logger
@@ -65,6 +69,12 @@ type Browser struct {
 	// channel names our world in a page, and the DOM event between our two scripts there. It is new
 	// for each connection, so that what an earlier one left in a tab is not taken up.
 	channel string
+	// isMac is of the browser's machine, which need not be ours.
+	isMac bool
+
+	// showing guards shown: the tabs that Show has opened, which would pass for strays.
+	showing sync.Mutex
+	shown   map[target.ID]bool
 
 	// mu guards all that events change: the fields below, and those of every tab and frame.
 	mu        sync.Mutex
@@ -91,7 +101,7 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	b := &Browser{
 		options: options, channel: rand.Text(),
 		targets: map[target.ID]*target.Info{}, tabs: map[target.ID]*Tab{}, sessions: map[string]*Tab{},
-		frames: map[protocol.FrameID]*frame{}, downloads: map[string]*download{},
+		frames: map[protocol.FrameID]*frame{}, downloads: map[string]*download{}, shown: map[target.ID]bool{},
 	}
 	b.mu.Lock()
 	b.conn = cdp.NewConn(transport, b.onEvent)
@@ -99,11 +109,13 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	b.mu.Unlock()
 
 	send(b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "default", EventsEnabled: new(true)})
+	version := b.root.Send(browser.GetVersion.Method, nil)
 	discover := target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}}
 	if _, err := cdp.Call(ctx, b.root, target.SetDiscoverTargets, discover); err != nil {
 		_ = b.conn.Close()
 		return nil, err
 	}
+	b.isMac = runsOnMac(ctx, version)
 	if options.Elsewhere {
 		go b.takePulse()
 	}
@@ -116,6 +128,15 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 		})
 	}()
 	return b, nil
+}
+
+// runsOnMac takes a browser that does not say, as through the extension, to be on this machine.
+func runsOnMac(ctx context.Context, version *cdp.Pending) bool {
+	var said browser.GetVersionResult
+	if version.Wait(ctx, &said) != nil || said.UserAgent == "" {
+		return runtime.GOOS == "darwin"
+	}
+	return strings.Contains(said.UserAgent, "Macintosh")
 }
 
 // Done is closed when the browser has gone.
@@ -216,6 +237,8 @@ func (b *Browser) CloseOther(ctx context.Context, targetID string) {
 
 // Show opens an address, or the start page, for the person, in front, in a tab that no owner has.
 func (b *Browser) Show(ctx context.Context, url string) error {
+	b.showing.Lock()
+	defer b.showing.Unlock()
 	var unused target.ID
 	b.update(func() {
 		if info := b.targets[b.spare]; info != nil && b.tabs[b.spare] == nil && isBlank(info.URL) {
@@ -226,6 +249,7 @@ func (b *Browser) Show(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
+	b.shown[created.TargetID] = true
 	send(b.root, target.ActivateTarget, target.ActivateTargetParams(created))
 	if unused != "" {
 		send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: unused})

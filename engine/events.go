@@ -123,6 +123,9 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 		opener = b.opener
 	}
 	if opener == nil {
+		if b.options.Strayed != nil && info.OpenerID == "" && info.URL != "about:blank" {
+			go b.judge(info.TargetID)
+		}
 		return
 	}
 	if opener.isPersonsNow() {

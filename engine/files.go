@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"architect-tool/engine/control"
 	"architect-tool/engine/fault"
@@ -232,7 +233,7 @@ func MoveInto(dir, from, name string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if err = to.Close(); err == nil && os.Rename(from, path) != nil {
+		if err = to.Close(); err == nil && robustio.Rename(from, path) != nil {
 			if err = copyFile(from, path); err == nil {
 				_ = os.Remove(from) // The copy is whole, whatever becomes of the first.
 			}

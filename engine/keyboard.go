@@ -34,7 +34,17 @@ func (p *Page) pressFocused(ctx context.Context, key input.Key) error {
 	if p.sent = true; p.acted.world == nil && focused.Line.ID != 0 {
 		p.Target, p.acted = focused.Line.Label(), element{w, focused.Line.ID}
 	}
-	return p.await(ctx, p.device().Press(key), nil)
+	return p.await(ctx, p.device().Press(key.At(focusOf(focused))), nil)
+}
+
+func focusOf(field control.Field) input.Focus {
+	switch {
+	case field.Kind == control.Terminal:
+		return input.InTerminal
+	case field.TakesText() && !field.Catches:
+		return input.InText
+	}
+	return input.Elsewhere
 }
 
 // focusedField follows the focus down through frames. With a key, the rules must let it go there.

@@ -34,5 +34,5 @@ func (t *Tab) takeFront() (done func()) {
 
 func (t *Tab) device() input.Device {
 	t.browser.update(func() { t.ignoreInput(false) })
-	return input.Device{Sender: t.session}
+	return input.Device{Sender: t.session, Mac: t.browser.isMac}
 }

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // fill makes p a copy of the program and the files around it. Everything is written under other names
@@ -92,7 +94,7 @@ func write(path string, data []byte, mode fs.FileMode) error {
 func replace(target, draft string) error {
 	err := os.Rename(draft, target)
 	if err != nil && runtime.GOOS == "windows" && discard(target) == nil {
-		return os.Rename(draft, target)
+		return robustio.Rename(draft, target) // A virus scanner may have the new program open.
 	}
 	return err
 }

@@ -152,6 +152,16 @@ func TestClaudeDesktopsTraps(t *testing.T) {
 	if _, err := packaged.Connect("claude-desktop"); err != nil || !strings.Contains(read(path), "architect") {
 		t.Errorf("the packaged app's file holds %q (%v)", read(path), err)
 	}
+	// The package has its folder for other files, and still reads the ordinary settings.
+	fallsBack := machine(t, "windows")
+	private := filepath.Join(fallsBack.Home, "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude")
+	ordinary := filepath.Join(fallsBack.Home, "AppData/Roaming/Claude/claude_desktop_config.json")
+	write(t, filepath.Join(private, "Preferences"), "{}")
+	write(t, ordinary, `{"mcpServers": {"mine": {"command": "x"}}}`)
+	_, err := fallsBack.Connect("claude-desktop")
+	if err != nil || !strings.Contains(read(ordinary), "architect") || exists(filepath.Join(private, filepath.Base(ordinary))) {
+		t.Errorf("the person's servers were hidden, or the file holds %q (%v)", read(ordinary), err)
+	}
 	running, translocated := machine(t, "darwin"), machine(t, "darwin")
 	running.Processes = func() []string { return []string{"/Applications/Claude.app/Contents/MacOS/Claude"} }
 	translocated.Program = filepath.Join(translocated.Root, "AppTranslocation", "x", "architect-tool")

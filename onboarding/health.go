@@ -1,12 +1,16 @@
 package onboarding
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"architect-tool/action"
 	"architect-tool/engine/launch"
 	"architect-tool/internal/config"
 	"architect-tool/internal/extension"
@@ -38,12 +42,17 @@ type Check struct {
 // Situation is what the health checks need from whoever asks.
 type Situation struct {
 	Home home.Dir
-	// ChromePath and Display are the asker's own, where it has any.
-	ChromePath string
-	Display    []string
+	// Browser is the asker's own choice, where it has any.
+	Browser action.BrowserChoice
+	// Afresh starts the browser on trial even if this process has seen it start.
+	Afresh bool
+	// Known are checks that the daemon has made. Those of the browser and of itself are its to make.
+	Known []Check
 	// Daemon is why the daemon cannot be reached, or nil.
 	Daemon  error
 	Stopped bool
+	// Tied says that the daemon ends with the app that started it.
+	Tied bool
 	// Faults are what the daemon's features find wrong with the person's files.
 	Faults []string
 }
@@ -52,12 +61,16 @@ type Situation struct {
 func MachineOf(dir home.Dir) (Machine, error) { return ThisMachine(dir.Path(backupFolder)) }
 
 // Health checks everything that the product needs.
-func Health(s Situation) []Check {
+func Health(ctx context.Context, s Situation) []Check {
 	settings, badSettings := config.Load(s.Home)
-	checks := []Check{browserCheck(s, settings), storageCheck(s.Home), settingsCheck(badSettings), serviceCheck(s), displayCheck(s.Display)}
-	if settings.Browser == "extension" {
-		checks[0] = extensionCheck(s.Home)
-	}
+	browser := s.known("browser", func() Check {
+		if settings.Browser == "extension" {
+			return extensionCheck(s.Home)
+		}
+		return browserCheck(ctx, s, settings)
+	})
+	service := s.known("daemon", func() Check { return serviceCheck(s) })
+	checks := []Check{browser, storageCheck(s.Home), settingsCheck(badSettings), service, displayCheck(s.Browser.Display)}
 	for i, one := range notice.Read(s.Home) {
 		checks = append(checks, Check{
 			ID: fmt.Sprint("notice:", i+1), Title: "Damaged file", Level: Warning, Message: one.Text, Fix: "Once you have read this, press OK on its card in Studio.",
@@ -73,21 +86,46 @@ func Health(s Situation) []Check {
 	return append(checks, appChecks(s.Home)...)
 }
 
-func browserCheck(s Situation, settings config.Config) Check {
-	check := Check{ID: "browser", Title: "Browser", Level: Fine}
-	if s.ChromePath == "" {
-		s.ChromePath = settings.ChromePath
+func (s Situation) known(id string, otherwise func() Check) Check {
+	if i := slices.IndexFunc(s.Known, func(check Check) bool { return check.ID == id }); i >= 0 {
+		return s.Known[i]
 	}
-	path, err := launch.Find(s.ChromePath)
-	switch {
-	case err == nil:
-		check.Message = "Found at " + path + "."
-	case settings.CDPURL != "" || settings.ConnectPort != 0:
+	return otherwise()
+}
+
+// BrowserOptions are those with which the asker's browser would be started.
+func (s Situation) BrowserOptions(settings config.Config) launch.Options {
+	asked := s.Browser
+	dir := s.Home.Path("profiles", cmp.Or(asked.Profile, settings.Profile))
+	if asked.Profile == "" {
+		dir = cmp.Or(asked.UserDataDir, settings.UserDataDir, dir)
+	}
+	return launch.Options{Path: cmp.Or(asked.ChromePath, settings.ChromePath), UserDataDir: dir, Env: asked.Display}
+}
+
+func browserCheck(ctx context.Context, s Situation, settings config.Config) Check {
+	check := Check{ID: "browser", Title: "Browser", Level: Fine}
+	if s.Browser.Address != "" || settings.CDPURL != "" || settings.ConnectPort != 0 || cmp.Or(s.Browser.Mode, settings.Browser) == "attach" {
 		check.Message = "A browser that is already running is used."
-	case s.ChromePath != "":
-		check.Level, check.Message, check.Fix = Failed, err.Error(), "Correct or clear the browser's location in the settings."
+		return check
+	}
+	options := s.BrowserOptions(settings)
+	path, err := launch.Chosen(options)
+	if err == nil {
+		if err = launch.Try(ctx, path, s.Afresh); err == nil {
+			check.Message = "It starts, from " + path + "."
+			return check
+		}
+		err = fmt.Errorf("%s does not start. %w", path, err)
+	}
+	check.Level, check.Message = Failed, err.Error()
+	switch {
+	case options.Path != "":
+		check.Fix = "Correct or clear the browser's location in the settings."
+	case path != "":
+		check.Fix = "See that it opens by itself, and reinstall it if not. Or give another browser's location in the settings."
 	default:
-		check.Level, check.Message, check.Fix = Failed, err.Error(), "Install Google Chrome (google.com/chrome), Brave, Microsoft Edge or Chromium."
+		check.Fix = "Install Google Chrome (google.com/chrome), Brave, Microsoft Edge or Chromium."
 	}
 	return check
 }
@@ -129,6 +167,9 @@ func serviceCheck(s Situation) Check {
 		check.Level, check.Message, check.Fix = Failed, s.Daemon.Error(), "Mend the other failures first. Its logs are in "+s.Home.Path("logs")+"."
 	} else if s.Stopped {
 		check.Level, check.Message, check.Fix = Warning, "Stop has been pressed, so AI apps can do nothing.", "Press Resume in Studio."
+	} else if s.Tied {
+		check.Level, check.Message = Warning, "It will end with the app that started it, and close the browser for every other app too."
+		check.Fix = "Switch on “Start when I log in” in the settings, and log in again."
 	}
 	return check
 }

@@ -34,22 +34,23 @@ func claudeDesktopFolders(m Machine) []string {
 	return append(claudePackages(m), filepath.Join(m.appData(), "Claude"))
 }
 
-// claudeDesktopFiles prefers the private folder of the packaged (MSIX) app.
-// Until that exists Windows shows the app the ordinary file, and creating it
-// would hide the servers that the person has there.
+// claudeDesktopFiles prefers the private file of the packaged (MSIX) app. Until that very file exists Windows shows
+// the app the ordinary one, and creating it would hide the servers that the person has there.
 func claudeDesktopFiles(m Machine) []string {
 	const name = "claude_desktop_config.json"
 	ordinary := filepath.Join(m.appData(), "Claude", name)
 	var files []string
 	for _, pkg := range claudePackages(m) {
-		if private := filepath.Join(pkg, "LocalCache/Roaming/Claude"); exists(private) || !exists(ordinary) {
-			files = append(files, filepath.Join(private, name))
+		file := filepath.Join(pkg, "LocalCache/Roaming/Claude", name)
+		if !exists(file) && exists(ordinary) {
+			file = ordinary
 		}
+		files = append(files, file)
 	}
 	if files == nil {
 		return []string{ordinary}
 	}
-	return files
+	return slices.Compact(files)
 }
 
 // isClaudeDesktop goes by the folder too, since Claude Code's program has the same name.

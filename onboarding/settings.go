@@ -8,6 +8,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 var byteOrderMark = []byte("\xef\xbb\xbf")
@@ -22,7 +24,7 @@ type settings struct {
 }
 
 func readSettings(file string, f format) (settings, *Error) {
-	raw, err := os.ReadFile(file)
+	raw, err := robustio.ReadFile(file)
 	s := settings{file: file, raw: raw, text: bytes.TrimPrefix(raw, byteOrderMark), missing: errors.Is(err, fs.ErrNotExist)}
 	if err != nil && !s.missing {
 		return s, unreadable(file, err)
@@ -71,7 +73,7 @@ var (
 
 // unchanged fails if another program has saved the file since it was read.
 func (s settings) unchanged() error {
-	now, err := os.ReadFile(s.file)
+	now, err := robustio.ReadFile(s.file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -136,5 +138,5 @@ func writeAtomically(file string, text []byte, lastCheck func() error) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), file)
+	return robustio.Rename(temp.Name(), file)
 }

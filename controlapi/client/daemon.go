@@ -186,10 +186,12 @@ func spawn(o Options) (<-chan error, error) {
 	}
 	defer log.Close()
 	// It must inherit neither our streams nor our folder, both of which it would outlive.
-	cmd := exec.Command(o.Program, append([]string{"serve", "--background"}, o.ServeArgs...)...)
-	cmd.Dir, cmd.Stderr, cmd.Env = string(o.Home), log, append(os.Environ(), home.Variable+"="+string(o.Home))
-	detach(cmd)
-	if err := cmd.Start(); err != nil {
+	cmd, err := startDetached(func() *exec.Cmd {
+		cmd := exec.Command(o.Program, append([]string{"serve", "--background"}, o.ServeArgs...)...)
+		cmd.Dir, cmd.Stderr, cmd.Env = string(o.Home), log, append(os.Environ(), home.Variable+"="+string(o.Home))
+		return cmd
+	})
+	if err != nil {
 		return nil, err
 	}
 	exited := make(chan error, 1)

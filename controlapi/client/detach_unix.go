@@ -7,5 +7,9 @@ import (
 	"syscall"
 )
 
-// detach keeps a terminal's signals, and an app that ends its children as a group, from the daemon.
-func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// startDetached keeps a terminal's signals, and an app that ends its children as a group, from the daemon.
+func startDetached(command func() *exec.Cmd) (*exec.Cmd, error) {
+	cmd := command()
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd, cmd.Start()
+}

@@ -5,9 +5,62 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/windows"
+
+	"architect-tool/internal/system"
 )
 
-// detach gives the daemon no console, so that none flashes and none takes it along when it closes.
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+// startDetached starts the daemon outside this process's job. An AI app's job ends all that is in it when the app does.
+// A packaged (MSIX) app's also hides what is written to the registry and AppData, and blocks the app's update while in use.
+func startDetached(command func() *exec.Cmd) (cmd *exec.Cmd, err error) {
+	var ways []syscall.SysProcAttr
+	if system.IsInJob() {
+		// A process takes its job and its package from the parent that is named for it.
+		if shell, found := openShell(); found {
+			defer func() { _ = windows.CloseHandle(shell) }()
+			ways = append(ways, syscall.SysProcAttr{ParentProcess: syscall.Handle(shell)})
+		}
+		// Where there is no desktop, as over SSH, the job may still let it go.
+		ways = append(ways, syscall.SysProcAttr{CreationFlags: windows.CREATE_BREAKAWAY_FROM_JOB})
+	}
+	for _, way := range append(ways, syscall.SysProcAttr{}) {
+		// It has no console window, so that none flashes and none takes it along when it closes.
+		way.CreationFlags |= windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP
+		cmd = command()
+		cmd.SysProcAttr = &way
+		if err = cmd.Start(); err == nil {
+			break
+		}
+	}
+	return cmd, err
+}
+
+// openShell opens the process that shows the desktop, unless it is another user's: its children run as that user.
+func openShell() (shell windows.Handle, found bool) {
+	var id uint32
+	if _, err := windows.GetWindowThreadProcessId(windows.GetShellWindow(), &id); err != nil {
+		return 0, false
+	}
+	const rights = windows.PROCESS_CREATE_PROCESS | windows.PROCESS_DUP_HANDLE | windows.PROCESS_QUERY_LIMITED_INFORMATION
+	shell, err := windows.OpenProcess(rights, false, id)
+	if err != nil {
+		return 0, false
+	}
+	if user := userOf(shell); user == "" || user != userOf(windows.CurrentProcess()) {
+		_ = windows.CloseHandle(shell)
+		return 0, false
+	}
+	return shell, true
+}
+
+func userOf(process windows.Handle) string {
+	var token windows.Token
+	if windows.OpenProcessToken(process, windows.TOKEN_QUERY, &token) != nil {
+		return ""
+	}
+	defer token.Close()
+	user, err := token.GetTokenUser()
+	if err != nil {
+		return ""
+	}
+	return user.User.Sid.String()
 }

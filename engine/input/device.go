@@ -19,10 +19,15 @@ type Sender interface {
 }
 
 // Device is the keyboard and the mouse of one tab.
-type Device struct{ Sender }
+type Device struct {
+	Sender
+	// Mac says that the browser runs on macOS.
+	Mac bool
+}
 
 // Press presses and releases a key, inside its modifiers.
 func (d Device) Press(key Key) *cdp.Pending {
+	key = key.native(d.Mac)
 	var held int64
 	for _, modifier := range modifierKeys {
 		if key.modifiers&modifier.bit != 0 {

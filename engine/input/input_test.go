@@ -46,10 +46,44 @@ func TestEvents(t *testing.T) {
 		},
 	} {
 		var sent transcript
-		use(Device{&sent})
+		use(Device{Sender: &sent})
 		if got := strings.Join(sent.events, ", "); got != want {
 			t.Errorf("sent %q, want %q", got, want)
 		}
+	}
+}
+
+func TestEditingShortcutsMeanTheSameOnEverySystem(t *testing.T) {
+	for _, c := range []struct {
+		given             string
+		focus             Focus
+		onPC, onMac, does string
+	}{
+		{"Control+A", Elsewhere, "Control+a", "Meta+a", "selectAll"},
+		{"Meta+A", InText, "Control+a", "Meta+a", "selectAll"},
+		{"ControlOrMeta+V", InText, "Control+v", "Meta+v", "paste"},
+		{"Control+Y", InText, "Control+y", "Meta+Shift+z", "redo"},
+		{"Cmd+Shift+Z", InText, "Control+Shift+z", "Meta+Shift+z", "redo"},
+		{"Control+Shift+Left", InText, "Control+Shift+Left", "Alt+Shift+Left", "moveWordLeftAndModifySelection"},
+		{"Alt+Right", InText, "Alt+Right", "Alt+Right", "moveWordRight"},
+		{"Meta+Left", InText, "Home", "Meta+Left", "moveToBeginningOfLine"},
+		{"Shift+End", InText, "Shift+End", "Shift+End", "moveToEndOfLineAndModifySelection"},
+		{"Control+End", InText, "Control+End", "Meta+Down", "moveToEndOfDocument"},
+		{"Control+Backspace", InText, "Control+Backspace", "Alt+Backspace", "deleteWordBackward"},
+		{"End", Elsewhere, "End", "End", ""},
+		{"Control+Left", Elsewhere, "Control+Left", "Control+Left", ""},
+		{"Control+C", InTerminal, "Control+c", "Control+c", ""},
+		{"Control+K", InText, "Control+k", "Control+k", ""},
+		{"Mod+K", InText, "Control+k", "Meta+k", ""},
+	} {
+		for mac, want := range map[bool]string{false: c.onPC, true: c.onMac} {
+			if got := mustParse(c.given).At(c.focus).native(mac); !got.isAmong(chords(want)) || strings.Join(got.commands, "") != c.does {
+				t.Errorf("%s (on a Mac: %v) is %+v, want %s and %q", c.given, mac, got, want, c.does)
+			}
+		}
+	}
+	if got := SelectAll.native(true); !got.isAmong(chords("Meta+a")) || len(got.commands) != 1 {
+		t.Errorf("the engine's own is %+v", got)
 	}
 }
 
@@ -63,7 +97,7 @@ func FuzzEveryWayOfTypingGivesTheText(f *testing.F) {
 		}
 		for _, strokes := range [][]Stroke{Whole(text), Quickly(text), KeyByKey(text), Lines(text, Quickly, Enter)} {
 			var sent transcript
-			Device{&sent}.Type(strokes...)
+			Device{Sender: &sent}.Type(strokes...)
 			if sent.typed.String() != text {
 				t.Fatalf("%q was typed as %q", text, sent.typed.String())
 			}

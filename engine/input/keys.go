@@ -2,7 +2,6 @@ package input
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,6 +15,8 @@ const (
 	control
 	meta
 	shift
+	// primary is Meta on a Mac and Control elsewhere. It is never sent.
+	primary
 )
 
 // Key is one press, with the modifiers that are held for it.
@@ -23,7 +24,8 @@ type Key struct {
 	name, code, text string
 	number           int64
 	modifiers        int64
-	// commands are editing commands, which macOS takes from menus rather than from keys.
+	focus            Focus
+	// commands are what the browser does unless the page takes the key for itself.
 	commands []string
 }
 
@@ -35,14 +37,14 @@ var (
 	QuietEnter = Key{name: "Enter", code: "Enter", number: 13}
 	// EditCell opens the editor of a cell in a grid.
 	EditCell        = namedKeys["f2"]
-	SelectAll, Undo = shortcut('a', "selectAll"), shortcut('z', "undo")
+	SelectAll, Undo = shortcut('a'), shortcut('z')
 	// NewParagraph starts a paragraph in an editor without the Enter key, which might send a message.
 	NewParagraph = Key{name: "Unidentified", commands: []string{"insertParagraph"}}
 )
 
-func shortcut(letter rune, command string) Key {
+func shortcut(letter rune) Key {
 	key := KeyFor(letter)
-	key.modifiers, key.text, key.commands = primaryModifier(), "", []string{command}
+	key.modifiers, key.text = primary, ""
 	return key
 }
 
@@ -61,14 +63,7 @@ var modifierKeys = []modifierKey{{control, "Control", 17}, {alt, "Alt", 18}, {me
 
 var modifierNames = map[string]int64{
 	"control": control, "ctrl": control, "alt": alt, "option": alt, "shift": shift, "meta": meta, "cmd": meta, "command": meta, "win": meta,
-	"mod": primaryModifier(), "controlormeta": primaryModifier(),
-}
-
-func primaryModifier() int64 {
-	if runtime.GOOS == "darwin" {
-		return meta
-	}
-	return control
+	"mod": primary, "controlormeta": primary,
 }
 
 var namedKeys = func() map[string]Key {
@@ -132,8 +127,6 @@ func KeyFor(r rune) Key {
 	return key
 }
 
-var macCommands = map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo"}
-
 // ParseKey reads a key such as "Enter", "a" or "Control+Shift+K".
 func ParseKey(text string) (Key, error) {
 	var modifiers int64
@@ -163,9 +156,6 @@ func ParseKey(text string) (Key, error) {
 	key.modifiers = modifiers
 	if modifiers&^shift != 0 {
 		key.text = ""
-	}
-	if command := macCommands[key.name]; command != "" && modifiers == meta && runtime.GOOS == "darwin" {
-		key.commands = []string{command}
 	}
 	return key, nil
 }

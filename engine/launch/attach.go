@@ -43,7 +43,7 @@ func AttachEveryday(ctx context.Context, userDataDir string) (cdp.Transport, err
 	if userDataDir == "" {
 		dirs = nil
 		for _, b := range brands {
-			dirs = append(dirs, b.everydayDirs()...)
+			dirs = append(dirs, b.everydayDirs(ThisSystem())...)
 		}
 	}
 	for _, dir := range dirs {

@@ -2,10 +2,9 @@ package launch
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -29,18 +28,22 @@ var chrome = brand{
 	dataDirs: map[string]string{"linux": "google-chrome", "darwin": "Google/Chrome", "windows": `Google\Chrome\User Data`},
 }
 
-// brands is in order of preference.
-var brands = []brand{chrome, {
+var brave = brand{
 	name: "Brave", keyword: "brave",
 	commands: []string{"brave-browser", "brave-browser-stable", "brave"},
 	snap:     "brave", flatpak: "com.brave.Browser", macApp: "Brave Browser", windowsExe: `BraveSoftware\Brave-Browser\Application\brave.exe`,
 	dataDirs: map[string]string{"linux": "BraveSoftware/Brave-Browser", "darwin": "BraveSoftware/Brave-Browser", "windows": `BraveSoftware\Brave-Browser\User Data`},
-}, {
+}
+
+var edge = brand{
 	name: "Microsoft Edge", keyword: "edge",
 	commands: []string{"microsoft-edge-stable", "microsoft-edge"},
 	flatpak:  "com.microsoft.Edge", macApp: "Microsoft Edge", windowsExe: `Microsoft\Edge\Application\msedge.exe`,
 	dataDirs: map[string]string{"linux": "microsoft-edge", "darwin": "Microsoft Edge", "windows": `Microsoft\Edge\User Data`},
-}, {
+}
+
+// brands is in order of preference.
+var brands = []brand{chrome, brave, edge, {
 	name: "Chromium", keyword: "chromium",
 	commands: []string{"chromium", "chromium-browser"},
 	snap:     "chromium", flatpak: "org.chromium.Chromium", macApp: "Chromium", windowsExe: `Chromium\Application\chrome.exe`,
@@ -51,7 +54,7 @@ var brands = []brand{chrome, {
 // command or a macOS app), or else the best one installed.
 func Find(explicit string) (string, error) {
 	if explicit == "" {
-		if path := firstInstalled(brands...); path != "" {
+		if path := ThisSystem().firstInstalled(brands...); path != "" {
 			return path, nil
 		}
 		return "", &Error{
@@ -68,9 +71,9 @@ func Find(explicit string) (string, error) {
 	}
 }
 
-func firstInstalled(among ...brand) string {
+func (s System) firstInstalled(among ...brand) string {
 	for _, b := range among {
-		for _, place := range b.places(runtime.GOOS) {
+		for _, place := range b.places(s) {
 			if path := executable(place); path != "" {
 				return path
 			}
@@ -94,43 +97,50 @@ func executable(place string) string {
 	return path
 }
 
-func (b brand) places(system string) []string {
-	home, _ := os.UserHomeDir()
-	var places []string
-	switch system {
+func (b brand) places(s System) []string {
+	switch s.OS {
 	case "darwin":
-		return []string{"/Applications/" + b.macApp + ".app", home + "/Applications/" + b.macApp + ".app"}
+		return []string{"/Applications/" + b.macApp + ".app", s.Home + "/Applications/" + b.macApp + ".app"}
 	case "windows":
-		for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-			if root := os.Getenv(variable); root != "" {
-				places = append(places, root+`\`+b.windowsExe)
-			}
-		}
-		return places
+		return b.windowsPlaces(s)
 	}
-	places = append(places, b.commands...)
+	places := slices.Clone(b.commands)
 	if b.snap != "" {
 		places = append(places, "/snap/bin/"+b.snap)
 	}
-	return append(places, home+"/.local/share/flatpak/exports/bin/"+b.flatpak, "/var/lib/flatpak/exports/bin/"+b.flatpak)
+	return append(places, s.Home+"/.local/share/flatpak/exports/bin/"+b.flatpak, "/var/lib/flatpak/exports/bin/"+b.flatpak)
+}
+
+func (b brand) windowsPlaces(s System) (places []string) {
+	for _, folder := range s.ProgramFolders {
+		places = append(places, folder+`\`+b.windowsExe)
+	}
+	if s.Registered == nil {
+		return places
+	}
+	for _, path := range s.Registered(b.windowsExe[strings.LastIndexByte(b.windowsExe, '\\')+1:]) {
+		// Chrome and Chromium register the same name.
+		if other, known := brandOf(path); !known || other.name == b.name {
+			places = append(places, path)
+		}
+	}
+	return places
 }
 
 // everydayDirs are the data folders that the browser uses when a person starts it.
-func (b brand) everydayDirs() []string {
-	settings, err := os.UserConfigDir()
-	if runtime.GOOS == "windows" {
-		settings, err = os.UserCacheDir() // %LOCALAPPDATA%
-	}
-	relative, known := b.dataDirs[runtime.GOOS]
-	if err != nil || !known {
+func (b brand) everydayDirs(s System) []string {
+	relative, known := b.dataDirs[s.OS]
+	if s.Settings == "" || !known {
 		return nil
 	}
-	dirs := []string{filepath.Join(settings, relative)}
-	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
-		dirs = append(dirs, filepath.Join(home, ".var/app", b.flatpak, "config", relative))
-		if b.snap != "" {
-			dirs = append(dirs, filepath.Join(home, "snap", b.snap, "common", relative), filepath.Join(home, "snap", b.snap, "current/.config", relative))
-		}
+	dirs := []string{filepath.Join(s.Settings, relative)}
+	if s.Home == "" || s.OS != "linux" {
+		return dirs
+	}
+	dirs = append(dirs, filepath.Join(s.Home, ".var/app", b.flatpak, "config", relative))
+	if b.snap != "" {
+		snap := filepath.Join(s.Home, "snap", b.snap)
+		dirs = append(dirs, filepath.Join(snap, "common", relative), filepath.Join(snap, "current/.config", relative))
 	}
 	return dirs
 }

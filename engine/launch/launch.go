@@ -1,5 +1,5 @@
 // Package launch finds a Chromium-based browser, starts it on a persistent
-// profile, or reaches one that is already running. It sends no DevTools message.
+// profile, or reaches one that is already running. It drives none.
 package launch
 
 import (
@@ -9,7 +9,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"architect-tool/engine/cdp"
 )
@@ -32,6 +36,8 @@ type Options struct {
 	// Args are more switches. Env holds NAME=value pairs that override this
 	// process's environment.
 	Args, Env []string
+	// System is by default this one.
+	System *System
 }
 
 // Start launches a browser that is driven over a pipe and shows one blank tab.
@@ -57,7 +63,7 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	defer func() { _ = browserOut.Close() }()
 
 	transport := cdp.NewPipe(ourIn, ourOut)
-	cmd := p.command(o, drivenSwitches(o.Headless), "about:blank")
+	cmd := p.command(o, drivenSwitches(p.system, o.Headless), "about:blank")
 	if err := passPipes(cmd, browserIn, browserOut); err != nil {
 		return nil, errors.Join(err, transport.Close())
 	}
@@ -68,6 +74,33 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	}
 	process.Transport = transport
 	return process, nil
+}
+
+// StartSpare launches an unseen browser with an empty profile, which needs no keyring. end removes both.
+func StartSpare(ctx context.Context, o Options) (process *Process, end func(), err error) {
+	dir, err := os.MkdirTemp("", "architect-spare-")
+	if err != nil {
+		return nil, nil, err
+	}
+	remove := func() {
+		for _, folder := range append(ConfinedCopies(dir), dir) {
+			removeWhenReleased(folder)
+		}
+	}
+	o.UserDataDir, o.Headless = dir, true
+	o.Args, o.Env = append(o.Args, "--use-mock-keychain"), append(o.Env, "XDG_CURRENT_DESKTOP=")
+	if process, err = Start(ctx, o); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return process, func() { process.Stop(0); remove() }, nil
+}
+
+// removeWhenReleased waits a little for helpers that are still on their way out. The folder holds nothing of the person's.
+func removeWhenReleased(folder string) {
+	for tries := 5; robustio.RemoveAll(folder) != nil && tries > 0; tries-- {
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // StartPlain opens url on the same profile with no debugging switch, for
@@ -83,7 +116,7 @@ func StartPlain(ctx context.Context, o Options, url string) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return spawn(p.command(o, nil, url), p, o.Log)
+	return p.startUndriven(o, nil, url)
 }
 
 // AppWindow shows url in a window without tabs or an address bar. If the
@@ -97,7 +130,23 @@ func AppWindow(_ context.Context, o Options, url string) (*Process, error) {
 	if !profileIsOpen(p.dataDir) {
 		p.blockSessionFiles()
 	}
-	return spawn(p.command(o, appSwitches, "--app="+url), p, o.Log)
+	return p.startUndriven(o, appSwitches, "--app="+url)
+}
+
+func (p *profile) startUndriven(o Options, mode []string, page string) (*Process, error) {
+	if p.system.RunsAppsOnce() {
+		// A process that is kept ready for the next page would pass for an open one.
+		mode = slices.Concat(mode, []string{"--disable-features=SpareRendererForSitePerProcess"})
+	}
+	process, err := spawn(p.command(o, mode, page), p, o.Log)
+	if err != nil {
+		return nil, err
+	}
+	go process.pinOnceOpen()
+	if p.system.RunsAppsOnce() {
+		go process.quitWithLastWindow()
+	}
+	return process, nil
 }
 
 // claimProfile readies a profile that no other browser has open.
@@ -117,7 +166,7 @@ func claimProfile(ctx context.Context, o Options) (*profile, error) {
 // its default folder with the debugging switches ignored.
 func refuseEverydayChrome(dir string) error {
 	folder, err := os.Stat(dir)
-	for _, everyday := range chrome.everydayDirs() {
+	for _, everyday := range chrome.everydayDirs(ThisSystem()) {
 		other, otherErr := os.Stat(everyday)
 		if filepath.Clean(dir) == everyday || err == nil && otherErr == nil && os.SameFile(folder, other) {
 			return errEverydayFolder

@@ -27,7 +27,10 @@ type Process struct {
 	// SharedDir is set for a Snap or Flatpak browser, which sees neither /tmp
 	// nor hidden folders. Downloads and uploads must pass through it.
 	SharedDir string
+	// TakesLinks says that the system may give it what the person meant for their own browser.
+	TakesLinks bool
 
+	profile         *profile
 	group           group
 	exited, drained chan struct{}
 	state           *os.ProcessState
@@ -47,7 +50,8 @@ func spawn(cmd *exec.Cmd, profile *profile, log io.Writer) (*Process, error) {
 
 	p := &Process{
 		Path: profile.Browser, DataDir: profile.dataDir, SharedDir: profile.sharedDir,
-		exited: make(chan struct{}), drained: make(chan struct{}),
+		TakesLinks: profile.system.RunsAppsOnce() && !profile.Borrowed,
+		profile:    profile, exited: make(chan struct{}), drained: make(chan struct{}),
 	}
 	started := make(chan error)
 	go p.run(cmd, started)
@@ -97,6 +101,22 @@ func (p *Process) watch(output *os.File, log io.Writer) {
 	}
 }
 
+// Pin ties the profile to this browser. It is for one that has answered, so that a wrong program is never kept.
+func (p *Process) Pin() error {
+	verdicts.Store(buildAt(p.Path), verdict{at: time.Now()})
+	return p.profile.write(p.profile.dir)
+}
+
+// pinOnceOpen is Pin for a browser that cannot be asked, but shows itself by taking the profile.
+func (p *Process) pinOnceOpen() {
+	for until := time.Now().Add(trialWait); time.Now().Before(until) && !closedWithin(p.exited, 200*time.Millisecond); {
+		if profileIsOpen(p.DataDir) {
+			_ = p.profile.write(p.profile.dir) // The next start tries again.
+			return
+		}
+	}
+}
+
 // Exited is closed when the browser has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
@@ -121,6 +141,11 @@ func (p *Process) Stop(grace time.Duration) {
 // Failure says, as an *Error, why a browser ended early or does not answer.
 // It waits a moment for the exit, which comes just after the pipe breaks.
 func (p *Process) Failure() error {
+	verdicts.Delete(buildAt(p.Path))
+	return p.explain()
+}
+
+func (p *Process) explain() error {
 	if !closedWithin(p.exited, 2*time.Second) {
 		return &Error{"The browser started but does not answer.", "Close it and try again. " + reinstallHint}
 	}

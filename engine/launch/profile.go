@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -34,8 +38,9 @@ type pin struct {
 
 type profile struct {
 	pin
-	dataDir, sharedDir string
-	env                []string
+	dir, dataDir, sharedDir string
+	env                     []string
+	system                  System
 }
 
 func openProfile(o Options) (*profile, error) {
@@ -50,25 +55,27 @@ func openProfile(o Options) (*profile, error) {
 		return nil, folderError(o.UserDataDir, err)
 	}
 	saved := readPin(dir, o.Env)
-	p := &profile{pin: saved, dataDir: dir}
+	p := &profile{pin: saved, dir: dir, system: *cmp.Or(o.System, new(ThisSystem()))}
 	if p.Browser, err = saved.chooseBrowser(o.Path); err != nil {
 		return nil, err
 	}
 	if err := p.reachKeyStore(o.Env); err != nil {
 		return nil, err
 	}
-	if p.sharedDir = sharedDir(p.Browser); p.sharedDir != "" && !p.Borrowed {
-		p.dataDir = filepath.Join(p.sharedDir, confinedName(dir))
-	}
+	p.dataDir, p.sharedDir = p.dataDirIn(dir), sharedDir(p.Browser)
 	if err := os.MkdirAll(p.dataDir, 0o700); err != nil {
 		return nil, folderError(p.dataDir, err)
 	}
-	if p.pin != saved {
-		if err := p.write(dir); err != nil {
-			return nil, folderError(dir, err)
-		}
+	// Whose the folder is must be known before a browser has filled it. The browser is added once it has run.
+	return p, saved.write(dir)
+}
+
+// dataDirIn is the folder that the pin's browser really uses for a profile.
+func (p pin) dataDirIn(dir string) string {
+	if shared := sharedDir(p.Browser); shared != "" && !p.Borrowed {
+		return filepath.Join(shared, confinedName(dir))
 	}
-	return p, nil
+	return dir
 }
 
 func folderError(dir string, err error) error {
@@ -81,28 +88,37 @@ func folderError(dir string, err error) error {
 // readPin returns the folder's pin, or a new one that names no browser yet.
 func readPin(dir string, env []string) pin {
 	var saved pin
-	if data, err := os.ReadFile(filepath.Join(dir, pinFile)); err == nil && json.Unmarshal(data, &saved) == nil {
+	if data, err := robustio.ReadFile(filepath.Join(dir, pinFile)); err == nil && json.Unmarshal(data, &saved) == nil {
+		if !holdsProfile(saved.dataDirIn(dir)) {
+			saved.Browser = "" // It has left no logins to keep readable, and may be no browser at all.
+		}
 		return saved
 	}
-	if exists(filepath.Join(dir, "Local State")) {
+	if holdsProfile(dir) {
 		return pin{Version: pinVersion, Borrowed: true}
 	}
 	return pin{Version: pinVersion, KeyStore: desktopKeyStore(env)}
 }
 
+// holdsProfile goes by two files: a browser writes the first as it starts, and the second some seconds later.
+func holdsProfile(dir string) bool {
+	return exists(filepath.Join(dir, "Last Version")) || exists(filepath.Join(dir, "Local State"))
+}
+
 func (p pin) write(dir string) error {
-	data, err := json.MarshalIndent(p, "", "  ")
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
+	data, _ := json.MarshalIndent(p, "", "  ") // Text always encodes.
 	path := filepath.Join(dir, pinFile)
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return err
+	if there, _ := os.ReadFile(path); bytes.Equal(there, data) {
+		return nil
 	}
-	return os.Rename(path+".new", path)
+	err := cmp.Or(os.MkdirAll(dir, 0o700), os.WriteFile(path+".new", data, 0o600))
+	if err == nil {
+		err = robustio.Rename(path+".new", path)
+	}
+	if err != nil {
+		return folderError(dir, err)
+	}
+	return nil
 }
 
 func (p pin) chooseBrowser(explicit string) (string, error) {
@@ -125,7 +141,7 @@ func (p pin) chooseBrowser(explicit string) (string, error) {
 		return p.Browser, nil
 	}
 	if known {
-		if path := firstInstalled(pinned); path != "" {
+		if path := ThisSystem().firstInstalled(pinned); path != "" {
 			return path, nil
 		}
 	}
@@ -175,6 +191,9 @@ func (p *profile) switches() []string {
 	if !p.Borrowed {
 		// Only a browser that restores its last session keeps session cookies.
 		switches = append(switches, "--restore-last-session")
+	}
+	if maker, _ := brandOf(p.Browser); maker.name == edge.name && !p.Borrowed {
+		switches = append(switches, separateEdgeSwitches...)
 	}
 	return switches
 }

@@ -3,7 +3,6 @@ package launch
 import (
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -28,7 +27,22 @@ var quietSwitches = []string{
 
 var appSwitches = []string{"--window-size=1180,800", "--disable-extensions", "--disable-sync"}
 
-func drivenSwitches(headless bool) []string {
+// separateEdgeSwitches keep Edge from signing a new profile in to the system's account, which would bring the person's saved
+// passwords into it, and from staying on in the background with the profile locked.
+var separateEdgeSwitches = []string{"--disable-sync", "--disable-features=msImplicitSignin,msEdgeStartupBoost"}
+
+func systemSwitches(s System) []string {
+	switch {
+	case s.OS == "windows":
+		// Without these it may start itself anew, and that process has no pipe and is not the one that is watched.
+		return []string{"--edge-skip-compat-layer-relaunch", "--do-not-de-elevate"}
+	case s.IsRoot:
+		return []string{"--no-sandbox"} // The sandbox refuses to run as root.
+	}
+	return nil
+}
+
+func drivenSwitches(s System, headless bool) []string {
 	switches := []string{
 		"--remote-debugging-pipe",
 		// The pipe alone sets navigator.webdriver.
@@ -49,24 +63,22 @@ func drivenSwitches(headless bool) []string {
 		"--enable-features=WebMCP",
 	}
 	// A process fewer to start and to talk to. Elsewhere that process has a sandbox, which is worth more.
-	if runtime.GOOS == "linux" {
+	if s.OS == "linux" {
 		switches = append(switches, "--enable-features=NetworkServiceInProcess2")
 	}
 	if headless {
 		return append(switches, "--window-size=1280,800", "--mute-audio")
 	}
-	return switches
+	// Otherwise the window in which the person signs in warns of the switch for navigator.webdriver.
+	return append(switches, "--test-type")
 }
 
 // command puts the browser's command line together. The profile's own
 // switches come last, so that nothing overrides them.
 func (p *profile) command(o Options, mode []string, page string) *exec.Cmd {
-	var machine []string
+	machine := systemSwitches(p.system)
 	if o.Headless {
 		machine = append(machine, "--headless=new")
-	}
-	if os.Geteuid() == 0 {
-		machine = append(machine, "--no-sandbox") // The sandbox refuses to run as root.
 	}
 	extra := splitSwitches(getenv(o.Env, argsVariable))
 	args := mergeLists(slices.Concat(quietSwitches, machine, mode, extra, o.Args, p.switches()))

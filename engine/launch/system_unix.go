@@ -13,6 +13,8 @@ import (
 	"time"
 )
 
+func (s *System) findFolders() { s.Settings, _ = os.UserConfigDir() }
+
 // group is a browser with its helpers: a process group, named by its leader.
 type group int
 

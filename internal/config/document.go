@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"github.com/tailscale/hujson"
 
 	"architect-tool/internal/charset"
@@ -41,6 +42,8 @@ func readText(path string) (text []byte, newline string, err error) {
 	if err == nil {
 		text, err = io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 		_ = file.Close()
+	} else {
+		text, err = robustio.ReadFile(path) // Windows opens no file at the moment that it is replaced.
 	}
 	if err == nil && len(text) > maxFileBytes {
 		err = errors.New("it is larger than 1 MB")

@@ -123,7 +123,7 @@ func write(path string, data []byte) error {
 
 func browsersFor(userDataDir string) []launch.Everyday {
 	if userDataDir == "" {
-		return launch.EverydayBrowsers()
+		return launch.ThisSystem().EverydayBrowsers()
 	}
-	return []launch.Everyday{{Name: "the browser in " + filepath.Clean(userDataDir), DataDir: userDataDir}}
+	return []launch.Everyday{{Name: "the browser in " + filepath.Clean(userDataDir), HostDirs: []string{userDataDir}}}
 }

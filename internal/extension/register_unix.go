@@ -4,6 +4,7 @@ package extension
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,19 +22,24 @@ func launcherText(dir home.Dir, program string) string {
 	return fmt.Sprintf("#!/bin/sh\n%s=%s exec %s extension host \"$1\"\n", home.Variable, quote(string(dir)), quote(program))
 }
 
-func manifestPath(browser launch.Everyday) string {
-	return filepath.Join(browser.DataDir, "NativeMessagingHosts", hostName+".json")
+func manifestPath(dataDir string) string {
+	return filepath.Join(dataDir, "NativeMessagingHosts", hostName+".json")
 }
 
-func register(_ home.Dir, browser launch.Everyday, manifest []byte) error {
-	return write(manifestPath(browser), manifest)
-}
-
-func unregister(dir home.Dir, browser launch.Everyday) error {
-	var manifest hostManifest
-	data, _ := os.ReadFile(manifestPath(browser))
-	if json.Unmarshal(data, &manifest) != nil || manifest.Path != launcher(dir) {
-		return nil
+func register(_ home.Dir, browser launch.Everyday, manifest []byte) (err error) {
+	for _, dataDir := range browser.HostDirs {
+		err = errors.Join(err, write(manifestPath(dataDir), manifest))
 	}
-	return os.Remove(manifestPath(browser))
+	return err
+}
+
+func unregister(dir home.Dir, browser launch.Everyday) (err error) {
+	for _, dataDir := range browser.HostDirs {
+		var manifest hostManifest
+		data, _ := os.ReadFile(manifestPath(dataDir))
+		if json.Unmarshal(data, &manifest) == nil && manifest.Path == launcher(dir) {
+			err = errors.Join(err, os.Remove(manifestPath(dataDir)))
+		}
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package extension
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"golang.org/x/sys/windows/registry"
@@ -48,5 +49,5 @@ func unregister(dir home.Dir, browser launch.Everyday) error {
 	if err := key.Close(); err != nil || path != manifestPath(dir) {
 		return err
 	}
-	return registry.DeleteKey(registry.CURRENT_USER, keyOf(browser))
+	return errors.Join(registry.DeleteKey(registry.CURRENT_USER, keyOf(browser)), os.RemoveAll(manifestPath(dir)))
 }

@@ -3,6 +3,8 @@ package home
 import (
 	"encoding/json"
 	"os"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const daemonFormat = 1
@@ -27,12 +29,15 @@ func (d Dir) DaemonLock() string { return d.Path("daemon.lock") }
 // ReadDaemon reads daemon.json.
 func (d Dir) ReadDaemon() (Daemon, error) {
 	var daemon Daemon
-	data, err := os.ReadFile(d.DaemonFile())
+	data, err := robustio.ReadFile(d.DaemonFile())
 	if err == nil {
 		err = json.Unmarshal(data, &daemon)
 	}
 	return daemon, err
 }
+
+// RemoveDaemon removes daemon.json, which front ends may be reading.
+func (d Dir) RemoveDaemon() error { return robustio.RemoveAll(d.DaemonFile()) }
 
 // WriteDaemon writes daemon.json. It does not wait for the disk, since the file means nothing after
 // a power cut.

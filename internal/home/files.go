@@ -6,10 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // WriteFile replaces a file in one step, so that a reader or a crash finds the old content or the
 // new and nothing between. Only the user can read it. A symbolic link is written through.
+// Windows replaces no file while anyone has it open, so readers are waited out.
 func WriteFile(path string, data []byte) error { return replace(path, data, (*os.File).Sync) }
 
 func replace(path string, data []byte, flush func(*os.File) error) error {
@@ -22,7 +25,7 @@ func replace(path string, data []byte, flush func(*os.File) error) error {
 	}
 	_, err = draft.Write(data)
 	if err = errors.Join(err, flush(draft), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = robustio.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())
@@ -39,7 +42,7 @@ func Promote(draft, path string) error {
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return robustio.Rename(draft, path)
 }
 
 // SetAside renames a damaged file to a name that is not in use, and returns that name.
@@ -48,7 +51,7 @@ func SetAside(path string) (newPath string, err error) {
 	newPath = stem
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(newPath); err != nil {
-			return newPath, os.Rename(path, newPath)
+			return newPath, robustio.Rename(path, newPath)
 		}
 		newPath = fmt.Sprintf("%s-%d", stem, n)
 	}

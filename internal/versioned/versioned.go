@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 var (
@@ -17,7 +18,7 @@ var (
 
 // Read decodes a file whose version is at most newest. A missing one gives [fs.ErrNotExist].
 func Read(path string, newest int, into any) error {
-	data, err := os.ReadFile(path)
+	data, err := robustio.ReadFile(path)
 	if err != nil {
 		return err
 	}

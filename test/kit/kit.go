@@ -32,6 +32,10 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// OfflineSwitches keep a browser to this machine.
+const OfflineSwitches = "--disable-background-networking --disable-component-update --no-proxy-server " +
+	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost"
+
 // Isolate keeps a test run away from the person's files, desktop and network. It returns the folder
 // that stands in for their home.
 func Isolate() (dir string, err error) {
@@ -51,8 +55,7 @@ func Isolate() (dir string, err error) {
 		}
 	}
 	_ = os.Setenv("HOME", dir)
-	_ = os.Setenv("ARCHITECT_TOOL_BROWSER_ARGS", "--disable-background-networking --disable-component-update --no-proxy-server "+
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost")
+	_ = os.Setenv("ARCHITECT_TOOL_BROWSER_ARGS", OfflineSwitches)
 	return dir, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/internal/home"
+	"architect-tool/internal/system"
 )
 
 type attachment struct {
@@ -65,8 +66,7 @@ func (s *Setup) exportResults(_ context.Context, call *action.Call, in namedRun)
 
 // download writes a file in Downloads, under a name that no other there has.
 func download(name, extension string, data []byte) (*written, error) {
-	user, _ := os.UserHomeDir()
-	stem := filepath.Join(user, "Downloads", name)
+	stem := filepath.Join(system.Downloads(), name)
 	path := stem + extension
 	for n := 2; exists(path); n++ {
 		path = fmt.Sprintf("%s (%d)%s", stem, n, extension)

@@ -50,6 +50,21 @@ func (w *questionWindow) isStudioInView(ctx context.Context) bool {
 	return true
 }
 
+// isShowing reports whether the person has the cards before them, once the small window has had its time to open.
+func (w *questionWindow) isShowing(ctx context.Context) bool {
+	return w.isStudioInView(ctx) || w.isOpenSoon(ctx)
+}
+
+func (w *questionWindow) isOpenSoon(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(lookWait / 2):
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.open != nil
+}
+
 // showCards sees to it that the person has the cards before them, and reports whether that could be done.
 func (s *Setup) showCards(ctx context.Context, asker action.Caller) bool {
 	if s.window.isStudioInView(ctx) || len(s.Policy.Cards()) == 0 {

@@ -14,9 +14,9 @@ import (
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/store"
-	"architect-tool/daemon/internal/studio/desktop"
 	"architect-tool/internal/home"
 	"architect-tool/internal/notice"
+	"architect-tool/internal/system"
 	"architect-tool/internal/version"
 	"architect-tool/onboarding"
 )
@@ -82,53 +82,6 @@ func (s *Setup) Start(ctx context.Context) {
 	go s.notify(ctx)
 }
 
-// notify tells the person of each new card, also when Studio is closed.
-func (s *Setup) notify(ctx context.Context) {
-	var told time.Time
-	started := time.Now()
-	for after := int64(0); ctx.Err() == nil; {
-		page := s.Events.Wait(ctx, action.Caller{Role: action.Owner}, after)
-		if after = page.Next; !slices.ContainsFunc(page.Events, func(e events.Event) bool { return e.Kind == "cards" }) {
-			continue
-		}
-		since, text := told, ""
-		for _, card := range s.Policy.Cards() {
-			if card.Time.After(since) {
-				told, text = time.Now(), card.Question.Text
-			}
-		}
-		for _, one := range s.Notices.All() {
-			if one.Time.After(since) {
-				told, text = time.Now(), one.Text
-			}
-		}
-		for _, asked := range s.Connecting() {
-			if asked.Time.After(since) {
-				told, text = time.Now(), "An app asks to connect to your browser, with the code "+asked.Code+"."
-			}
-		}
-		for _, asked := range s.Runner.Handovers() {
-			if _, name := onboarding.AppOfClient(asked.Client); asked.Time.After(since) {
-				told, text = time.Now(), name+" needs you: "+asked.Message
-			}
-		}
-		for _, halted := range s.Runner.Live() {
-			if halted.Since.After(since) && (halted.Code == action.NeedsHuman || halted.Client == "schedule") {
-				told, text = time.Now(), "“"+halted.Workflow+"” needs you: "+halted.Reason
-			}
-		}
-		for _, done := range s.Runner.Runs(func(r run.Run) bool { return r.News != "" && r.Ended.After(since) && r.Ended.After(started) }) {
-			told, text = time.Now(), "“"+done.Workflow+"”: "+done.News
-		}
-		if text == "" {
-			continue
-		}
-		if err := desktop.Notify(ctx, text); err != nil {
-			s.Log.Debug("no notification was shown", "error", err)
-		}
-	}
-}
-
 // progress is what Studio remembers.
 type progress struct {
 	Step     int      `json:"step" doc:"The step of the first run that is showing, from 0."`
@@ -165,6 +118,7 @@ func (s *Setup) Actions() []action.Action {
 				return &in, s.Store.Put(progressKey, in)
 			}),
 		action.New(owners("check_health", "The health list.", true), s.health),
+		action.New(owners("self_test", "Run the main job on the practice site, and save a report in Downloads.", false), s.selfTest),
 	}, s.appActions(), s.browserActions(), s.settingActions(), s.fileActions())
 }
 
@@ -193,13 +147,18 @@ type health struct {
 	Faults  []string           `json:"faults,omitempty" doc:"What the daemon's features find wrong with their files. It is among the checks too."`
 }
 
-func (s *Setup) health(_ context.Context, call *action.Call, _ action.None) (*health, error) {
-	asked := call.Caller.Browser
-	situation := onboarding.Situation{Home: s.Home, ChromePath: asked.ChromePath, Display: asked.Display, Stopped: s.Policy.State().Stopped}
+type healthInput struct {
+	Afresh bool `json:"afresh,omitempty" doc:"Start the browser on trial, even if it has started before."`
+}
+
+func (s *Setup) health(ctx context.Context, call *action.Call, in healthInput) (*health, error) {
+	situation := onboarding.Situation{
+		Home: s.Home, Browser: call.Caller.Browser, Afresh: in.Afresh, Stopped: s.Policy.State().Stopped, Tied: system.EndsWithStarter(),
+	}
 	for _, check := range s.Checks {
 		if err := check(); err != nil {
 			situation.Faults = append(situation.Faults, action.AsError(err).Message)
 		}
 	}
-	return &health{onboarding.Health(situation), situation.Stopped, situation.Faults}, nil
+	return &health{onboarding.Health(ctx, situation), situation.Stopped, situation.Faults}, nil
 }

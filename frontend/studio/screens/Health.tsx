@@ -2,6 +2,7 @@ import { call } from '../../common/api';
 import { useAttempt, useHealth } from '../live';
 import { Panel, Problem, Row } from '../parts/basics';
 import { Icon } from '../parts/Icon';
+import { SelfTest } from '../parts/SelfTest';
 
 const ORDER = ['failed', 'warning', 'ok'];
 const LEVELS = { ok: ['good', 'Fine'], warning: ['warn', 'Notice'], failed: ['bad', 'Problem'] };
@@ -9,6 +10,7 @@ const LEVELS = { ok: ['good', 'Fine'], warning: ['warn', 'Notice'], failed: ['ba
 export function Health() {
   const { value: checks, error, reload } = useHealth();
   const repair = useAttempt();
+  const recheck = useAttempt();
   const failed = checks?.some(({ level, repair }) => level === 'failed' || repair);
   const settled = checks?.every(({ level }) => level === 'ok') ? 'Architect Tool is ready to work' : 'Almost ready';
   return (
@@ -25,11 +27,14 @@ export function Health() {
             <span class={`badge ${LEVELS[level][0]}`}>{LEVELS[level][1]}</span>
           </Row>
         ))}
-        <Problem error={error ?? repair.error} />
+        <Problem error={error ?? repair.error ?? recheck.error} />
         <div class="bar">
-          <button onClick={reload}>Check again</button>
+          <button disabled={recheck.busy} onClick={() => recheck.run(() => call('check_health', { afresh: true })).then(reload)}>
+            Check again
+          </button>
         </div>
       </Panel>
+      <SelfTest />
     </div>
   );
 }

@@ -13,6 +13,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/internal/csvsafe"
+	"architect-tool/internal/system"
 )
 
 type exportQuery struct {
@@ -30,8 +31,7 @@ func (e *exported) Text() string { return fmt.Sprintf("Saved %d entries to %s", 
 func (j *Journal) export(_ context.Context, call *action.Call, in exportQuery) (*exported, error) {
 	result := &exported{Path: in.Output}
 	if in.Output == "" {
-		user, _ := os.UserHomeDir()
-		result.Path = filepath.Join(user, "Downloads", "architect-tool-activity-"+time.Now().Format("20060102-150405")+".csv")
+		result.Path = filepath.Join(system.Downloads(), "architect-tool-activity-"+time.Now().Format("20060102-150405")+".csv")
 	}
 	err := os.MkdirAll(filepath.Dir(result.Path), 0o700)
 	var file *os.File

@@ -64,7 +64,7 @@ func (m *Manager) resolve(choice action.BrowserChoice) (action.BrowserChoice, er
 			choice.Address = strconv.Itoa(settings.ConnectPort)
 		}
 	}
-	choice.Profile, choice.ChromePath = cmp.Or(choice.Profile, settings.Profile), cmp.Or(choice.ChromePath, settings.ChromePath)
+	choice.Profile = cmp.Or(choice.Profile, settings.Profile)
 	if choice.Window == "" || choice.Window == action.WindowPreferred {
 		choice.Window = cmp.Or(settings.Window, choice.Window)
 	}
@@ -181,7 +181,12 @@ func unavailable(err error) error {
 
 func (m *Manager) launchOptions(choice action.BrowserChoice) launch.Options {
 	visible := choice.Window == action.WindowVisible || choice.Window == action.WindowPreferred && launch.HasDisplay(choice.Display)
-	return launch.Options{Path: choice.ChromePath, UserDataDir: choice.UserDataDir, Headless: !visible, Env: choice.Display, Log: m.BrowserLog}
+	// The settings' program is read at each start, so that no session keeps one that the person has taken back.
+	settings, _ := config.Load(m.Home) // The choice was resolved from them.
+	return launch.Options{
+		Path: cmp.Or(choice.ChromePath, settings.ChromePath), UserDataDir: choice.UserDataDir,
+		Headless: !visible, Env: choice.Display, Log: m.BrowserLog, System: m.system,
+	}
 }
 
 // dialer reaches the browser of a choice. It gives a process if it started one.
@@ -237,6 +242,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 			<-browser.Done()
 			m.announce()
 		}()
+		in.adopt(browser, process, options.Headless)
 	}
 	in.mu.Lock()
 	in.browser, in.process, in.headless, in.starting, started.err = browser, process, process != nil && options.Headless, nil, err
@@ -244,6 +250,19 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 	m.applyPolicy() // It may have changed during the start.
 	close(started.done)
 	m.announce()
+}
+
+// adopt takes charge of a browser that has answered, if it was started here.
+func (in *instance) adopt(browser *engine.Browser, process *launch.Process, isHidden bool) {
+	if process == nil {
+		return
+	}
+	if err := process.Pin(); err != nil {
+		in.manager.Log.Warn("the profile was not tied to its browser", "error", err)
+	}
+	if process.TakesLinks {
+		go in.tend(browser, isHidden)
+	}
 }
 
 // PDFs reads the PDFs that tabs show, and any other.
@@ -256,6 +275,9 @@ func (m *Manager) engineOptions(process *launch.Process, headless bool) engine.O
 	}
 	if process != nil {
 		options.SharedDir, options.Headless = process.SharedDir, headless
+	}
+	if process != nil && process.TakesLinks {
+		options.Strayed = func(browser *engine.Browser, stray engine.Stray) { m.handOn(browser, process, stray) }
 	}
 	return options
 }

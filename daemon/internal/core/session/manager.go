@@ -20,6 +20,7 @@ import (
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/store"
 	"architect-tool/engine"
+	"architect-tool/engine/launch"
 	"architect-tool/internal/config"
 	"architect-tool/internal/home"
 )
@@ -46,6 +47,8 @@ type Manager struct {
 	Parts
 	refs, tabs *store.Counter
 	dial       dialer
+	system     *launch.System
+	tending    tending
 	life       context.Context
 	end        context.CancelFunc
 
@@ -66,7 +69,7 @@ type Manager struct {
 // Open takes up the sessions that the last daemon left. Their tabs reopen when they are next used.
 func Open(parts Parts) *Manager {
 	m := &Manager{
-		Parts: parts, dial: dial, refs: parts.Tabs.Counter("ref", 200), tabs: parts.Tabs.Counter("tab", 5),
+		Parts: parts, dial: dial, tending: usualTending, refs: parts.Tabs.Counter("ref", 200), tabs: parts.Tabs.Counter("tab", 5),
 		sessions: map[string]*Session{}, instances: map[string]*instance{}, offered: map[string]string{},
 	}
 	m.life, m.end = context.WithCancel(context.Background())

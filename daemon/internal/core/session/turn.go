@@ -128,7 +128,7 @@ func (t *Turn) choice() (action.BrowserChoice, error) {
 			s.slots, s.current = nil, nil
 		}
 	}
-	if keyOf(wanted) == keyOf(s.choice) {
+	if keyOf(wanted) == keyOf(s.choice) && len(s.slots) > 0 {
 		wanted.ChromePath = cmp.Or(wanted.ChromePath, s.choice.ChromePath)
 	}
 	if len(s.slots) == 0 {

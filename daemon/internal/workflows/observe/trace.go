@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"architect-tool/engine"
 	"architect-tool/internal/home"
 	"architect-tool/internal/sensitive"
@@ -152,7 +154,7 @@ func (t *trace) write(dir home.Dir) (folder string, err error) {
 	if put("meta.json", described); err != nil {
 		return "", err
 	}
-	return folder, os.Rename(draft, folder)
+	return folder, robustio.Rename(draft, folder)
 }
 
 func readTrace(folder string) (*trace, error) {

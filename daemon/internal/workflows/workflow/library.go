@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"architect-tool/action"
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/core/policy"
@@ -284,7 +286,7 @@ func (l *Library) undo(caller action.Caller, name string) error {
 		return action.Errorf(action.NotFound, "%s has no earlier version.", name).WithHint("get_workflow shows its history.")
 	}
 	defer l.announce()
-	return l.replace(name, func() error { return os.Rename(earlier[len(earlier)-1], l.path(name)) })
+	return l.replace(name, func() error { return robustio.Rename(earlier[len(earlier)-1], l.path(name)) })
 }
 
 func (l *Library) delete(ctx context.Context, call *action.Call, name string) error {

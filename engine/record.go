@@ -244,6 +244,8 @@ func (s source) onRecorded(e runtime.EventBindingCalled) {
 		Observed
 		Secrets []string
 		Element int
+		// Ago is for a deed that could be told only some milliseconds later.
+		Ago time.Duration
 	}
 	if json.Unmarshal([]byte(e.Payload), &told) != nil {
 		return
@@ -268,6 +270,7 @@ func (s source) onRecorded(e runtime.EventBindingCalled) {
 			return w.Ref(told.Element), nil
 		}
 	}
+	event.Time = time.Now().Add(-told.Ago * time.Millisecond)
 	if event.Secrets = told.Secrets; f.parent != nil {
 		event.Frame = string(f.id)
 	}

@@ -29,6 +29,10 @@ type Sight struct {
 	// Guarded says that its form asks for a password.
 	Guarded bool  `json:"guarded,omitempty"`
 	Looks   Looks `json:"looks"`
+	// Itself is what it shows, if it is a whole row. Its name is then only the first of that.
+	Itself *Level `json:"itself,omitempty"`
+	// Shows is what a dropdown shows, which may be its value or its label. Only a demonstration notes that.
+	Shows string `json:"shows,omitempty"`
 	// Options are a select's, if they are few.
 	Options []string `json:"options,omitempty"`
 	// Row is the one of a list that it is in. Only a demonstration notes that.

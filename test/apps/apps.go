@@ -35,6 +35,7 @@ type Site struct {
 // Apps are all of them.
 var Apps = []App{
 	wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux, gitea, mediawiki, pocketbase,
+	django, tiddlywiki, actual,
 }
 
 // password is that of each app's administrator. The seeds have it too.

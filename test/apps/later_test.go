@@ -81,6 +81,7 @@ var laterChores = []chore{
 			p.press("New Label")
 			p.write(".modal.active [name=title]", v[0])
 			p.write(".modal.active [name=description]", v[1])
+			p.Type(".modal.active [name=color]", "#207de5")
 			p.Click("#issue-label-edit-modal .primary")
 		},
 		shown:  values("Catering", "Food and drink"),

@@ -1,10 +1,11 @@
 // Records a demonstration. It heeds only input that the browser vouches for, so a page cannot forge any.
+import { isAnnounced } from './announcing';
 import { backdropOf } from './background';
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { tellCopied } from './copying';
 import { highlightedUnder } from './dropdowns';
-import { inputUnder } from './editors';
+import { inputUnder, surfaceOf } from './editors';
 import {
   catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, noteEdit, notePaste, takesValue, tellPrefilled,
   tellValue,
@@ -42,7 +43,7 @@ let lastInput = -Infinity;
 let lastSubmit = -Infinity;
 let lastKey = '';
 /** Enter in a box of several lines starts a line or sends the text. Only what follows tells which. */
-let sending: Element | undefined;
+let sending: { box: Element; lines: string; at: number } | undefined;
 let recorded: Document | undefined;
 let looking: number | undefined;
 let upkeep: number | undefined;
@@ -86,12 +87,17 @@ function pickedBy(found: Element): Element {
   return state?.picking === 'list' ? listAround(found) : state?.picking === 'value' ? found : meant(found);
 }
 
+/** All that a new line would change in a box. A code editor's unseen input shows nothing of it. */
+const linesIn = (box: Element) => (isEditor(box) ? `${box.querySelectorAll('*').length} ${box.textContent}` : (box as HTMLTextAreaElement).value);
+
 function settleSending(): void {
-  const sent = sending;
+  if (!sending) return;
+  const { box, lines, at } = sending;
   sending = undefined;
-  if (!sent || (sent.isConnected && valueOf(sent).trim())) return;
+  const isKept = box.isConnected && !!valueOf(box).trim();
+  if (isKept && (linesIn(box) !== lines || surfaceOf(box))) return;
   drop();
-  tell({ type: 'key', key: 'Enter' });
+  tell({ type: 'key', key: 'Enter', ago: Math.round(performance.now() - at) });
 }
 
 function tellPress(element: Element, type: string, checked = !isChecked(element)): void {
@@ -192,8 +198,8 @@ function onKey(event: KeyboardEvent): void {
     if (edits || EDITING.test(key) || (element instanceof HTMLSelectElement && key !== 'Tab')) return;
     if (key === 'Enter' && !chord && isMultiline(element)) {
       tellValue();
-      if (valueOf(element).trim()) sending = element;
-      return;
+      if (valueOf(element).trim()) sending = { box: element, lines: linesIn(element), at: performance.now() };
+      return lookSoon();
     }
   } else if (!chord && /^(Enter| )$/.test(key) && isControl(element)) {
     // A native control answers with a click, which is recorded instead.
@@ -319,6 +325,7 @@ function onEvent(event: Event): void {
 function noteScripted(event: Event): void {
   const element = event.composedPath()[0];
   if (event.type === 'change' && element instanceof HTMLInputElement && element.type === 'file') return tellFiles(event);
+  if (event.type === 'input' && isAnnounced(event)) enter(element as Element, '');
   if (!/^(input|change)$/.test(event.type) || !(element instanceof Element) || !takesValue(element) || isSensitive(element)) return;
   if (isEntering(element)) tellValue();
   else if (event.timeStamp - lastInput > 1000 && element.checkVisibility()) tell({ type: 'gap', text: `A script, not the person, changed the field ${JSON.stringify(nameOf(element).slice(0, 60))}. That was not recorded.` });

@@ -9,7 +9,8 @@ import { isRow } from './rows';
 import { isSensitive } from './sensitive';
 import { isReachable } from './standins';
 import {
-  besideOf, captionsOf, dataColumnOf, fellowsOf, groupOf, isDialog, itemLabelOf, levelsOf, nearOf, pathOf, runsOf, type Level,
+  besideOf, captionsOf, cellsOf, dataColumnOf, fellowsOf, groupOf, isDialog, itemLabelOf, levelsOf, nearOf, pathOf, runsOf,
+  type Level,
 } from './surroundings';
 
 /** What can be done with an element. A value and a list are only read. */
@@ -32,6 +33,10 @@ export interface Sight {
   leads: string;
   /** The column of a table of which it shows a value. */
   column: string;
+  /** What it shows, if it is itself a row. */
+  itself?: Pick<Level, 'runs' | 'cells'>;
+  /** What a dropdown shows just now. */
+  shows?: string;
   options?: string[];
   row?: ShownRow;
 }
@@ -146,7 +151,8 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   const asks = dropdown && (opens || kind === 'text') ? dropdown.label : '';
   const shows = kind === 'press' && role !== 'combobox' && !(element instanceof HTMLInputElement);
   // Only a row's first words say which row it is.
-  const text = shows ? clip(runsOf(element).slice(0, isRow(element) && !isControl(element) ? 1 : 8).join(' '), 300) : '';
+  const isWholeRow = isRow(element) && !isControl(element);
+  const text = shows ? clip(runsOf(element).slice(0, isWholeRow ? 1 : 8).join(' '), 300) : '';
   const name = read ? attribute('aria-label') || titleOf(element) : (opens && asks) || wordingOf(element, role, text);
   const fellows = read ? [] : fellowsOf(element);
   const theirs = fellows.filter((fellow) => fellow.getAttribute('class') !== element.getAttribute('class') || !element.getAttribute('class')).flatMap(authorsWords);
@@ -157,6 +163,8 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
     kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) ? 'clickable' : 'generic',
     levels: levels.map((level) => ({ ...level, element: undefined })), row: withPeers ? shownRow(element, levels) : undefined,
     options: withPeers ? optionsOf(element) : undefined, captions: captionsOf(element), group: groupNameOf(element, role),
+    itself: shows && isWholeRow ? { runs: runsOf(element), cells: cellsOf(element) } : undefined,
+    shows: opens && withPeers ? runsOf(element)[0] : undefined,
     column: (kind === 'press' || kind === 'value') && !isControl(element) ? dataColumnOf(element) : '',
     leads: element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(attribute('href')) ? digest(element.href) : '',
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),

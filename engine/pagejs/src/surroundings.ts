@@ -74,7 +74,7 @@ export function peersOf(element: Element, control?: Element): Element[] {
 }
 
 function wordingOf(element: Element): string {
-  if (element.matches(FIELD)) return tidy(labelsOf(element)[0]?.textContent);
+  if (element.matches(FIELD)) return tidy(labelsOf(element)[0]?.textContent ?? element.getAttribute('placeholder'));
   return tidy(element instanceof HTMLInputElement ? element.value : element.textContent);
 }
 
@@ -125,6 +125,8 @@ function lineLevel(cell: Element, control: Element, withPeers: boolean): Level |
   return { runs: runsIn(own), declared: false, twin: true, peers: withPeers ? others.map(runsIn) : undefined };
 }
 
+export const cellsOf = (row: Element) => headedCellsOf(row).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
+
 /** The repeated things around a control, innermost first. A level leaves out the rows inside it. */
 export function levelsOf(control: Element, withPeers: boolean): Level[] {
   const levels: Level[] = [];
@@ -155,8 +157,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
       continue;
     }
     if (!runs.length) continue;
-    const cells = headedCellsOf(element).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
-    levels.push({ element, runs, declared, twin, cells, peers: withPeers ? peers.map(peerRuns) : undefined });
+    levels.push({ element, runs, declared, twin, cells: cellsOf(element), peers: withPeers ? peers.map(peerRuns) : undefined });
     for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
   }
   return levels;

@@ -62,7 +62,7 @@ function nearness(element: Element, around: string[], textOf: (outer: Element) =
 
 /** A quick guess at how likely an element is, so that only a few are described in full. */
 function promise(element: Element, { name, words, around }: Wanted, textOf: (outer: Element) => string): number {
-  const small = element.children[11] ? '' : tidy(element.textContent?.slice(0, 400));
+  const small = element.children[11] && !isRow(element) ? '' : tidy(element.textContent?.slice(0, 400));
   const parts = [small, ...labelsOf(element).map((label) => label.textContent)];
   for (const one of element.getAttributeNames()) if (NAMING.includes(one)) parts.push(element.getAttribute(one)!);
   if ((element as HTMLInputElement).type === 'submit') parts.push((element as HTMLInputElement).value);

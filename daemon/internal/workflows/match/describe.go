@@ -21,7 +21,7 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 			t.Within = pattern
 		}
 	}
-	if !t.followName(met, values, fresh) {
+	if !t.followName(met, values, fresh) && !t.followCell(met, values) {
 		t.describeRow(s, values)
 	}
 	// A card's own heading says which record it is, and the next one which section that is in.
@@ -108,6 +108,32 @@ func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bo
 	}
 	t.Name, t.Fit = pattern, fit
 	return true
+}
+
+// followCell says whether the element is a whole row, which a value picked by another of its texts than the first.
+func (t *Target) followCell(met engine.Encounter, values []Value) bool {
+	if met.Sight.Itself == nil {
+		return false
+	}
+	row := *met.Sight.Itself
+	for _, rival := range met.Rivals {
+		if rival.Itself != nil && !rival.Hidden {
+			row.Peers = append(row.Peers, rival.Itself.Runs)
+		}
+	}
+	patterns, fit := followRow(row, values)
+	if len(patterns) > 0 {
+		t.Name, t.Fit, t.ByCell = patterns[0], fit, true
+		t.Under = headingOf(row.Cells, fillIn(t.Name, values), fit)
+	}
+	return t.ByCell
+}
+
+func headingOf(cells []engine.Cell, text, fit string) string {
+	if at := slices.IndexFunc(cells, func(cell engine.Cell) bool { return shows(cell.Runs, text, fit) }); at >= 0 {
+		return cells[at].Heading
+	}
+	return ""
 }
 
 func fillIn(text string, values []Value) string {
@@ -231,15 +257,9 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 }
 
 func (t *Target) noteColumns(cells []engine.Cell, values []Value) {
-	headingOf := func(text string) string {
-		if at := slices.IndexFunc(cells, func(cell engine.Cell) bool { return shows(cell.Runs, text, t.Fit) }); at >= 0 {
-			return cells[at].Heading
-		}
-		return ""
-	}
-	t.Under, t.Columns = headingOf(fillIn(t.Row[0], values)), map[string]string{}
+	t.Under, t.Columns = headingOf(cells, fillIn(t.Row[0], values), t.Fit), map[string]string{}
 	for _, text := range t.Texts()[1:] {
-		if heading := headingOf(text); heading != "" {
+		if heading := headingOf(cells, text, t.Fit); heading != "" {
 			t.Columns[text] = heading
 		}
 	}
@@ -360,8 +380,11 @@ func byPlace(a, b engine.Sight) int {
 	return cmp.Or(a.Looks.At[1]-b.Looks.At[1], a.Looks.At[0]-b.Looks.At[0])
 }
 
-// RecordOf are the texts of the row that a sight is in.
+// RecordOf are the texts of the row that a sight is, or is in.
 func RecordOf(s engine.Sight) []string {
+	if s.Itself != nil {
+		return s.Itself.Runs
+	}
 	if own := ownRow(s); own >= 0 {
 		return s.Levels[own].Runs
 	}

@@ -151,6 +151,9 @@ func (t Target) isRival(s engine.Sight) bool {
 
 // showsValue compares a name that is data.
 func (t Target) showsValue(s engine.Sight) agreement {
+	if s.Itself != nil && t.ByCell {
+		return t.inCells(*s.Itself)
+	}
 	if slices.ContainsFunc([]string{s.Name, s.Looks.Text, s.Looks.Label}, func(name string) bool { return fits(name, t.Name, "") }) {
 		return same
 	}
@@ -158,6 +161,14 @@ func (t Target) showsValue(s engine.Sight) agreement {
 		return when(compare(t.Name, s.Name, meaning(strings.Join(t.Row, " "))) >= reworded, reworded)
 	}
 	return when(t.Fit != "" && fits(s.Name, t.Name, t.Fit) && !isCommandOn(s.Name, t.Name), reworded)
+}
+
+// inCells says how surely a row has the target's name, in its column if the row has that.
+func (t Target) inCells(row engine.Level) agreement {
+	if at := slices.IndexFunc(row.Cells, func(cell engine.Cell) bool { return t.Under != "" && Fold(cell.Heading) == Fold(t.Under) }); at >= 0 {
+		row.Runs = row.Cells[at].Runs
+	}
+	return max(when(shows(row.Runs, t.Name, ""), same), when(shows(row.Runs, t.Name, t.Fit), reworded))
 }
 
 // signsOf is what the icon and the attributes of a control suggest that it does.

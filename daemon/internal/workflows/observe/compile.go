@@ -31,7 +31,7 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 			step.Download, step.LeadsOn = &workflow.Download{}, false
 		}
 		w.Steps = append(w.Steps, step)
-		w.Steps[i].Outcomes = w.outcomesOf(i)
+		w.Steps[i].Outcomes, w.Steps[i].Also = w.outcomesOf(i), w.draftsOf(i)
 		w.Steps[i].Expect = w.checksOf(i)
 	}
 	w.markSignIn()
@@ -72,8 +72,8 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		if step.Target.Scrolled = d.Scrolled; isRecordsRow(d.Sight, *step.Target) && !w.isChoice(i) {
 			step.Target.Shown = d.Sight.Row
 		}
-		if before := w.Steps[i-1].Target; before != nil && d.isPress() && w.deeds[i-1].changedText() && !w.isChoice(i-1) {
-			step.Target.Continue(d.Sight, *before, w.values, d.Fresh)
+		if d.isPress() && w.mayBeContinued(i-1) {
+			step.Target.Continue(d.Sight, *w.Steps[i-1].Target, w.values, d.Fresh)
 		}
 	}
 	switch d.Type {
@@ -110,6 +110,12 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		step.Question = w.questionOf(i, step.Target)
 	}
 	return step
+}
+
+// mayBeContinued reports whether a step brought up something about its record. Text beside a link to another page names none.
+func (w *draft) mayBeContinued(i int) bool {
+	d, target := w.deeds[i], w.Steps[i].Target
+	return target != nil && d.changedText() && !w.isChoice(i) && (!d.moved() || !target.Beside || target.Varies())
 }
 
 func labelOf(d *deed, target *match.Target) string {
@@ -235,31 +241,8 @@ func (w *draft) press(i int, d *deed, step *workflow.Step) {
 		return
 	}
 	if target := step.Target; w.isChoice(i) && target.Name == d.Sight.Name && target.Name != "" && !w.constant[i] {
-		label := d.Sight.Group
-		first := i
-		for d.kind() != "radio" && w.isChoice(first-1) {
-			first-- // Several may be picked from one list.
-		}
-		if opener := w.deeds[first-1]; opener.Encounter != nil && (opener.Sight.Looks.Opens || label == "") && d.kind() != "radio" {
-			label = cmp.Or(opener.Sight.Looks.Label, label, opener.Sight.Name)
-		}
-		choice := workflow.Variable{Label: cmp.Or(label, "choice"), Example: target.Name, Kind: "choice"}
-		target.Name, target.Rivals = w.variable(i, d, choice), nil
-		target.InMenu = d.kind() != "radio"
-		// Nothing in its markup sets such an item apart from the same words elsewhere on the page.
-		if !match.IsOption(d.Sight) && !d.Scrolled {
-			w.Steps[i-1].Expect = append(w.Steps[i-1].Expect, workflow.Check{Kind: "text_appears", Value: target.Name})
-		}
+		w.choose(i, d, target)
 	}
-}
-
-// isChoice reports whether a deed picked one of a control's values. Not every dropdown calls them options.
-func (w *draft) isChoice(i int) bool {
-	d, opener := w.deeds[i], w.deeds[max(i-1, 0)]
-	if d.Encounter == nil || match.IsOption(d.Sight) {
-		return d.Encounter != nil
-	}
-	return (sightOf(opener).Role == "combobox" || d.isKept() && opener.writes == 0) && opener.isPress() && opener.offered(d)
 }
 
 func (w *draft) point(d *deed, step *workflow.Step) {

@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -33,6 +32,8 @@ type deed struct {
 	stirs, writes int
 	// posts are its writes, and the requests that only may be.
 	posts []event
+	// drafts are those that only kept or checked a value, which a later deed has sent for good.
+	drafts []event
 	// left is the document that it left, if it opened another.
 	left string
 }
@@ -108,6 +109,7 @@ func (t *trace) deeds() []*deed {
 			kept = append(kept, d)
 		}
 	}
+	setDraftsAside(kept)
 	return kept
 }
 
@@ -229,21 +231,6 @@ func opensDropdown(d *deed, later []*deed) bool {
 func (d *deed) takesValueOut() bool {
 	_, removed := workflow.Difference(match.Words(strings.Join(d.removed, "\n")), match.Words(strings.Join(d.added, "\n")))
 	return match.Removes(d.Sight) || (d.Sight.Role == "button" || d.Sight.Role == "link") && len(removed) > 0
-}
-
-// offered reports whether a press brought up an item of a list, which the markup does not call an option.
-func (d *deed) offered(item *deed) bool {
-	s := item.Sight
-	isItem := slices.Contains([]string{"treeitem", "clickable", "generic"}, s.Role) || item.isKept()
-	return item.Type == "click" && isItem && (slices.Contains(d.added, cmp.Or(s.Looks.Text, s.Name)) || slices.Contains(d.added, s.Name))
-}
-
-// isKept reports whether a press closed its list, and left its own wording on show, as a choice does and a command does not.
-func (d *deed) isKept() bool {
-	added, removed := workflow.Difference(d.removed, d.added)
-	hasName := func(line string) bool { return strings.Contains(line, d.Sight.Name) }
-	stays := !slices.Contains(removed, d.Sight.Name) && len(added) == 0 || len(added) == 1 && hasName(added[0]) && d.writes == 0
-	return d.Sight.Name != "" && len(removed) > 0 && stays && workflow.IsSamePage(d.URL, cmp.Or(d.arrived, d.URL))
 }
 
 // placesCaret reports whether the deeds after a press type where it left the caret.

@@ -14,6 +14,9 @@ import (
 // or a replay with another value would go to another record.
 func (w *draft) valuesBehind(i int, s engine.Sight) []match.Value {
 	texts := slices.Concat([]string{s.Name}, s.Looks.Near, s.Captions)
+	if s.Itself != nil {
+		texts = append(texts, s.Itself.Runs...)
+	}
 	for _, level := range s.Levels {
 		texts = append(texts, level.Runs...)
 	}

@@ -24,6 +24,32 @@ func isWrite(post event, page string) bool {
 	return workflow.IsSameSite(post.URL, page) || len(post.Carried) > 0 || post.Method != http.MethodPost
 }
 
+// setDraftsAside takes from each entry what the page posted while it was typed, if a later press has sent the same values.
+func setDraftsAside(all []*deed) {
+	for i, d := range all {
+		isDraft := func(post event) bool {
+			return len(post.Carried) > 0 && slices.ContainsFunc(all[i+1:], func(later *deed) bool {
+				return (later.Type != "fill" || later.submit) && later.hasSent(post.Carried)
+			})
+		}
+		if d.Type == "fill" && !d.submit && len(d.posts) > 0 && !slices.ContainsFunc(d.posts, func(post event) bool { return !isDraft(post) }) {
+			d.drafts, d.posts, d.writes = d.posts, nil, 0
+		}
+	}
+}
+
+func (d *deed) hasSent(nodes []string) bool {
+	return slices.ContainsFunc(d.posts, func(post event) bool { return len(workflow.Without(nodes, post.Carried)) == 0 })
+}
+
+// draftsOf are the requests that a step may send and need not.
+func (w *draft) draftsOf(i int) (writes []workflow.Write) {
+	for _, post := range w.deeds[i].drafts {
+		writes = append(writes, w.dataAt(i).WriteTo(post.Method, post.URL, w.deeds[i].URL))
+	}
+	return writes
+}
+
 // outcomesOf is what came of a deed, if it wrote.
 func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	d := w.deeds[i]
@@ -86,7 +112,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 	if i+1 < len(w.deeds) {
 		end = w.deeds[i+1].position
 	}
-	came := map[string]time.Time{}
+	came, listed := map[string]time.Time{}, ""
 	for at, e := range w.events[min(d.position, end):] {
 		if e.Time.Before(d.Time) {
 			continue
@@ -100,6 +126,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 				said, others = slices.DeleteFunc(said, func(one string) bool { return one == line }), append(others, line)
 			}
 		}
+		listed += strings.Join(e.Listed, "\n") + "\n"
 		for _, line := range e.news() {
 			if isLate || e.Hovered || workflow.IsPassing(line) || slices.Contains(d.hovered, line) || w.isRevealed(i+1, line) {
 				others = append(others, line)
@@ -109,7 +136,8 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 		}
 	}
 	// What had been read is no news, but an alert among it may well come again.
-	read := w.readBefore(i)
+	// A heading may come before the rows that repeat it.
+	read := append(w.readBefore(i), workflow.Listed(said, listed)...)
 	return workflow.Without(said, read), append(others, workflow.Among(said, read)...)
 }
 

@@ -54,7 +54,8 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 			return "", err
 		}
 		seen.Data.Add(data.Dates...)
-		added = workflow.Without(added, workflow.Without(workflow.Lines(data.Records+strings.Join(p.read, "\n")), seen.Alerts))
+		known := append(workflow.Listed(added, data.Records), workflow.Lines(strings.Join(p.read, "\n"))...)
+		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
 	recounted := workflow.Outcome{Says: seen.Data.Wordings(gone)}
 	seen.Lasting = slices.DeleteFunc(append(added, e.alerted...), func(line string) bool {

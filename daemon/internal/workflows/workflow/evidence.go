@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -140,6 +141,15 @@ func Difference(before, after []string) (added, removed []string) {
 
 // Among are those of some lines that are also among others.
 func Among(lines, others []string) []string { return sifted(lines, others, true) }
+
+// Listed are those of some lines that a page's lists have, as a row or as some words of one. A count beside them does not matter.
+func Listed(lines []string, records string) []string {
+	rows, folded := Lines(records), match.Fold(records)
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		name := strings.TrimFunc(match.Fold(line), func(r rune) bool { return !unicode.IsLetter(r) })
+		return (!strings.Contains(name, " ") || !strings.Contains(folded, name)) && !slices.Contains(rows, line)
+	})
+}
 
 // Without is the opposite of [Among].
 func Without(lines, others []string) []string { return sifted(lines, others, false) }

@@ -71,9 +71,14 @@ func phrase(t *match.Target, selector any) string {
 	if t.Itself && len(t.Row) > 0 {
 		return "the row of " + quoted(t.Row[0])
 	}
+	if t.ByCell {
+		return "the row of " + quoted(t.Name)
+	}
 	text := "the " + cmp.Or(nouns[t.Kind], "button")
 	if name := cmp.Or(t.Name, t.Looks.Label, t.Looks.Title); len(match.Words(name)) > 0 {
 		text = quoted(name)
+	} else if t.IsDropdown() {
+		text = "the dropdown"
 	} else if icon := t.Icon(); icon != "" && t.Kind == "press" {
 		text = "the " + icon + " button"
 	}

@@ -53,12 +53,14 @@ func (w *Workflow) KnownWrites(step Step, data Data, page string, otherData bool
 		known.own, known.last = append(known.own, outcome.Writes...), append(known.last, own[max(len(own)-1, 0):]...)
 	}
 	for _, other := range w.Steps {
+		all := slices.Clone(other.Also)
 		for _, outcome := range other.Outcomes {
 			known.hosted = append(known.hosted, slices.DeleteFunc(certain(outcome.Writes), func(w Write) bool { return !w.Elsewhere })...)
-			// A field may be saved or checked only once the focus has left it.
-			if other.Target != nil && other.Target.Kind != "press" {
-				known.others = append(known.others, outcome.Writes...)
-			}
+			all = append(all, outcome.Writes...)
+		}
+		// A field may be saved or checked only once the focus has left it.
+		if other.Target != nil && other.Target.Kind != "press" {
+			known.others = append(known.others, all...)
 		}
 	}
 	return known

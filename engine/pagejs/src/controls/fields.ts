@@ -1,5 +1,6 @@
 // Describes a control to its driver, readies it for its value, and reads the value back.
 import { isAwaiting, since } from '../activity';
+import { announce } from '../announcing';
 import { relink } from '../changes';
 import { closest, contains, drawnIn, elementAt, focused, isFrame, isVisible, nextFrame, nextTask, quote } from '../dom';
 import { surfaceOf } from '../editors';
@@ -232,11 +233,6 @@ export function focusedField({ blocked, submits }: { blocked: Blocked; submits: 
   const line = isPage ? { name: '' } : lineOf(identified(element));
   const found = stateOf({ element, kind }, line);
   return { ...found, value: kind ? found.value : '', frame: isFrame(element) };
-}
-
-export function announce(element: Element): void {
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
 /** Sets a date, time, colour or range. Keys would depend on the locale, and these have no caret. */

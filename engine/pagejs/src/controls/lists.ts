@@ -1,4 +1,5 @@
 // Chooses among the options of a select, a list of the page's own, or a group of buttons.
+import { announce } from '../announcing';
 import { closest, contains, drawnIn, focused, fold, isVisible, nextFrame, parentOf, queryAll, quote, referenced, tidy } from '../dom';
 import { drawnChoices } from '../drawn';
 import { radiosWith } from '../filled';
@@ -13,7 +14,7 @@ import { isChecked } from '../state';
 import { Failure, type Line } from '../types';
 import { boxOf, chipsOf } from './chips';
 import { noteChoice } from './commands';
-import { announce, approach, current } from './fields';
+import { approach, current } from './fields';
 import { controlsIn, isCalled, isLocked, isTextInput, kindOf } from './kinds';
 import { fitting, hasWords, wordsOf, type Labelled } from './labels';
 import { broughtUp, hasShut, layerAround, noteShown, rememberPopup } from './popups';

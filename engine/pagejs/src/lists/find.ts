@@ -106,10 +106,17 @@ export function lookOf(row: Element): ListLook {
   return { ...look, sole: groupsLike(look).size === 1 };
 }
 
+/** The parts of a page may be built alike at the top. Records are so all the way down to an element. */
+function likeItsPeers(row: Element | undefined, element: Element): Element | undefined {
+  const path: string[] = [];
+  for (let part: Element | null = element; part && part !== row; part = part.parentElement) path.unshift(CSS.escape(part.localName));
+  return row && peersOf(row).some((peer) => peer.querySelector([':scope', ...path].join('>'))) ? row : undefined;
+}
+
 /** The row of a list that an element is, or is in. A menu is no list. */
 export function rowAround(element: Element, levels: Level[]): Element | undefined {
   const own = levels.find(({ declared, twin }) => declared || twin);
   const isCard = element.childElementCount > 1 && peersOf(element).length > 0;
-  const row = isRow(element) ? element : own ? own.element : isCard ? element : levels[0]?.element;
+  const row = isRow(element) ? element : own ? own.element : isCard ? element : likeItsPeers(levels[0]?.element, element);
   return row && contains(row, element) && isRecord(row) && !closest(row, (outer) => outer.matches(MENU)) ? row : undefined;
 }

@@ -28,8 +28,10 @@ var actual = App{"actual", func(t testing.TB) Site {
 	signIn := func(c kit.Caller) {
 		owner = c
 		visit(c, server.URL)
-		waitFor(c, "text=Don't use a server")
-		c.Click("text=Don't use a server")
+		for _, button := range []string{"Start budgeting", "Close"} {
+			waitFor(c, `role=button[name="`+button+`"]`)
+			c.Click(`role=button[name="` + button + `"]`)
+		}
 	}
 	ask := func(query string) string {
 		return owner.Try("evaluate", kit.P{"expr": "async () => (await $query(" + query + ")).data"}).Text

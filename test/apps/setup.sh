@@ -15,7 +15,7 @@ apt_install php-sqlite3 php-intl php-phpseclib3 sqlite3 dokuwiki phpmyadmin roun
 
 debian_unpack dovecot dovecot-core dovecot-imapd
 debian_unpack tryton tryton-server tryton-sao tryton-modules-party tryton-modules-country
-debian_unpack django python3-django python3-asgiref python3-sqlparse python3-tz
+debian_unpack django python3-django python3-asgiref python3-sqlparse python3-tz libjs-jquery
 debian_unpack mediawiki mediawiki mediawiki-classes
 
 [ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea

@@ -1,6 +1,6 @@
 // Between aiming and pressing, the page can move. The guard sees the first event before the page
 // does, and swallows input that would land on anything but its target.
-import { contains, elementAt, focused } from './dom';
+import { contains, elementAt, focused, isFrame } from './dom';
 import { reaches } from './standins';
 
 const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
@@ -26,6 +26,8 @@ export function arm(kind: Guard['kind'], target?: Element): void {
 export function disarm(): Guard | undefined {
   const ended = guard;
   guard = undefined;
+  // A frame keeps its input to itself, and shows only that it has taken the focus.
+  if (ended?.verdict === 'unseen' && ended.target && isFrame(ended.target) && document.activeElement === ended.target) ended.verdict = 'hit';
   return ended;
 }
 

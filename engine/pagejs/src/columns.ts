@@ -1,7 +1,10 @@
 // Which heading a cell of a table or a grid stands under.
-import { tidy } from './dom';
+import { isRendered, tidy } from './dom';
 
 const GRID_CELL = '[role=gridcell]:not(td), [role=cell]:not(td)';
+const TYPED = 'input:not([type=checkbox]), select, textarea';
+const MOST_WRAPPERS = 8;
+const TALLEST_ROW = 80;
 
 /** How much of the width of one element has the other straight above or below it. */
 export function sharedWidth(element: Element, other: Element): number {
@@ -35,9 +38,45 @@ function rowOf(row: Element): { cells: Element[]; headingOf: (cell: Element) => 
   return { cells, headingOf: (cell) => (isPlain ? tidy(headings[cells.indexOf(cell)]?.textContent) : headingOver(cell, headings, cells.indexOf(cell))) };
 }
 
+/** The parts of a row that is drawn with plain boxes, without the wrappers around them. */
+export function boxesOf(row: Element): Element[] {
+  const parts = [...row.children].filter(isRendered);
+  return parts.length === 1 ? boxesOf(parts[0]) : parts;
+}
+
+const wordsOn = (box: Element) => tidy((box as HTMLElement).innerText);
+
+/** The boxes of a line of short words before such a row, each of which stands over one of the row's. */
+export function headingsOver(row: Element): Element[] | undefined {
+  const under = boxesOf(row).map((box) => box.getBoundingClientRect());
+  if (under.length < 3 || under.some((box, at) => at > 0 && box.left <= under[at - 1].left && box.right >= under[at - 1].right)) return;
+  const standsOver = (box: Element, at: number) => {
+    const { left, right, bottom } = box.getBoundingClientRect();
+    return bottom <= under[at].bottom && Math.min(Math.abs(left - under[at].left), Math.abs(right - under[at].right)) < 24;
+  };
+  const isHeadings = (boxes: Element[]) => boxes.length === under.length && boxes.every(standsOver) &&
+    boxes.filter(wordsOn).length > 1 && boxes.every((box) => /^\D{0,39}$/.test(wordsOn(box)) && !box.querySelector(TYPED));
+  for (let outer: Element | null = row, step = 0; outer && step < MOST_WRAPPERS; outer = outer.parentElement, step++) {
+    const line = outer === row ? row.parentElement?.firstElementChild : outer.previousElementSibling;
+    const isRecord = line?.localName === row.localName && line.classList[0] === row.classList[0];
+    if (line && !isRecord && line.childElementCount <= under.length && isHeadings(boxesOf(line))) return boxesOf(line);
+  }
+  return undefined;
+}
+
+/** The heading over a box that holds nothing but an element. One with words of its own is a form's item. */
+function drawnColumnOf(element: Element): string {
+  let cell = element;
+  for (let step = 0; cell.parentElement && cell.parentElement.childElementCount < 3 && step < MOST_WRAPPERS; step++) cell = cell.parentElement;
+  const row = cell.parentElement;
+  const isLine = !!row && row.childElementCount > 2 && row.childElementCount < 40 && row.clientHeight < TALLEST_ROW;
+  const heading = isLine && wordsOn(cell) === wordsOn(element) ? headingsOver(row)?.[boxesOf(row).indexOf(cell)] : undefined;
+  return heading ? wordsOn(heading) : '';
+}
+
 export function columnOf(element: Element): string {
   const cell = element.closest(GRID_CELL) ?? element.closest('td');
-  return cell?.parentElement ? rowOf(cell.parentElement).headingOf(cell) : '';
+  return cell?.parentElement ? rowOf(cell.parentElement).headingOf(cell) : drawnColumnOf(element);
 }
 
 /** The cells of a row that have a heading. */

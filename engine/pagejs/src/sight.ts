@@ -134,6 +134,10 @@ function switchStateOf(element: Element): string {
   return String(/(^|[\s_-])(on|active|checked)($|\s)/i.test(`${classes} ${element.getAttribute('data-state')}`));
 }
 
+/** A fragment is one only as a route, or where it names what the link does. Any other may be a handle for a script. */
+const isAddress = (href: string, name: string) =>
+  /^(?!#|javascript:).|^#!?\/./.test(href) || (/\p{Lu}|\s/u.test(name) && href === `#${encodeURIComponent(name)}`);
+
 const MOST_OPTIONS = 300;
 
 function optionsOf(element: Element): string[] | undefined {
@@ -166,7 +170,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
     itself: shows && isWholeRow ? { runs: runsOf(element), cells: cellsOf(element) } : undefined,
     shows: opens && withPeers ? runsOf(element)[0] : undefined,
     column: (kind === 'press' || kind === 'value') && !isControl(element) ? dataColumnOf(element) : '',
-    leads: element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(attribute('href')) ? digest(element.href) : '',
+    leads: element instanceof HTMLAnchorElement && isAddress(attribute('href'), name) ? digest(element.href) : '',
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,

@@ -145,7 +145,9 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
     if (element === control) continue;
     const declared = isRow(element);
     const peers = peersOf(element, control);
-    if (!declared && !peers.length) continue;
+    // A side bar and the main part of a page may be built alike.
+    const isPagePart = () => element!.clientHeight > 0.6 * innerHeight && !(wordingOf(control) && peers.some((peer) => hasTwin(peer, control)));
+    if (!declared && (!peers.length || isPagePart())) continue;
     const runs = runsOf(element, (part) => part === control || isInnerRow(part));
     const peerRuns = (peer: Element) => runsOf(peer, (part) => !layout && isRow(part));
     // What shows no text beside it may be the same bar for a phone, or another tab's.

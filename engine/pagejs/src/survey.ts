@@ -139,7 +139,9 @@ export function wallOf(): string {
 function isWorking(text: string): boolean {
   const spins = animations().some((animation) => animation.playState === 'running' && /spin|rotat|load|progress/i.test((animation as CSSAnimation).animationName ?? ''));
   const saysSo = /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text);
-  return spins || saysSo || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
+  // An app that is starting has nothing to work yet, and trails off in any language.
+  const isStarting = text.length < 300 && /(…|\.\.\.)$/m.test(text) && !queryAll(CONTROL).some(isVisible);
+  return spins || saysSo || isStarting || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
 }
 
 function complaints(): string[] {

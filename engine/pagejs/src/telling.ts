@@ -16,7 +16,7 @@ const nodes = new WeakMap<Element, string>();
 let lastNode = 0;
 let lastText: string | undefined;
 let copiedAt = '';
-let earlierControls: Set<string> | undefined;
+let earlierControls: Set<string | Element> | undefined;
 
 /** Whether the page has changed for another reason than where the pointer is. */
 let stirred = true;
@@ -53,7 +53,11 @@ export function tellPage(withCopy = false): void {
   tell({ type: 'page', text, ...dataIn(text), hovered, html: copies ? copyOfPage() : undefined });
 }
 
-const keyOf = (element: Element) => [element.localName, tidy(element.textContent).slice(0, 40), ...['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name))].join();
+/** What a control is known by if it is drawn anew. A field with nothing on it is only itself. */
+function keyOf(element: Element): string | Element {
+  const names = [tidy(element.textContent).slice(0, 40), ...['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name))];
+  return element.localName === 'input' && !element.id && !names.some(Boolean) ? element : [element.localName, ...names].join();
+}
 
 /** All that is noted of an element, taken before the page reacts to what is done to it. */
 export function noted(element: Element, kind: Kind = kindOf(element)): Record<string, unknown> {

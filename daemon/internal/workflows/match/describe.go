@@ -13,6 +13,7 @@ const mostRivals = 8
 // Describe remembers an element that was used. values are what had been typed or chosen until then:
 // a row or an option that shows one follows its variable.
 func Describe(met engine.Encounter, values []Value, fresh bool) Target {
+	met.Sight = withValuesWhole(met.Sight, values)
 	s := met.Sight
 	t := Target{Kind: s.Kind, Role: s.Role, Name: s.Name, Dialog: s.Dialog, Frame: s.Frame, Wall: met.Wall, Looks: s.Looks}
 	if len(s.Captions) > 0 {
@@ -44,6 +45,28 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 		t.Question = Generalise(asked[0], values)
 	}
 	return t.proved(met, values)
+}
+
+// withValuesWhole joins the runs into which markup has cut a value, or its parts would pass for the page's own words.
+func withValuesWhole(s engine.Sight, values []Value) engine.Sight {
+	s.Levels = slices.Clone(s.Levels)
+	for _, v := range values {
+		for i := range s.Levels {
+			s.Levels[i].Runs = rejoined(s.Levels[i].Runs, v.Text)
+		}
+	}
+	return s
+}
+
+func rejoined(runs []string, text string) []string {
+	for from := range runs {
+		for to := from + 2; to <= len(runs); to++ {
+			if Fold(strings.Join(runs[from:to], " ")) == Fold(text) {
+				return slices.Concat(runs[:from], []string{text}, runs[to:])
+			}
+		}
+	}
+	return runs
 }
 
 // DescribeCell remembers a table's cell by its row and column. What it shows is data, and will change.

@@ -14,12 +14,12 @@ import (
 func shows(runs []string, key, fit string) bool {
 	for start := range runs {
 		spaced, joined := "", ""
-		for _, run := range runs[start:min(len(runs), start+5)] {
+		for _, run := range runs[start:] {
 			spaced, joined = strings.TrimSpace(spaced+" "+run), joined+run
 			if fits(spaced, key, fit) || fits(joined, key, fit) || fit == "" && Fold(strings.TrimRight(spaced, " *:")) == Fold(strings.TrimRight(key, " *:")) {
 				return true
 			}
-			if fit != "" {
+			if fit != "" || len(joined) > len(key) {
 				break
 			}
 		}

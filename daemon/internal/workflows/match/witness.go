@@ -134,6 +134,9 @@ func (t Target) wordingOf(s engine.Sight) agreement {
 	if best < same && t.isRival(s) {
 		return differs
 	}
+	if best < reworded && t.showsOtherFigures(s) {
+		return reworded
+	}
 	for _, other := range ours[1:] {
 		best = max(best, min(reworded, compare(other, theirs[0], given)))
 	}
@@ -141,6 +144,12 @@ func (t Target) wordingOf(s engine.Sight) agreement {
 		best = max(best, min(reworded, compare(ours[0], other, given)))
 	}
 	return best
+}
+
+// showsOtherFigures reports whether a link leads where the target did, and only a count or a balance on it has changed.
+func (t Target) showsOtherFigures(s engine.Sight) bool {
+	isSameAddress := !leadsNowhere(t.Looks.Href) && t.Looks.Href == s.Looks.Href && t.Looks.Query == s.Looks.Query && !hasDigit(s.Looks.Query)
+	return isSameAddress && slices.Contains(t.Looks.Unique, "href") && len(t.Row) == 0 && differInNumbers(t.Name, s.Name)
 }
 
 // isRival reports whether a sight is called as another control was when the task was shown.

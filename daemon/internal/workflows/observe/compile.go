@@ -128,6 +128,9 @@ func labelOf(d *deed, target *match.Target) string {
 	if len(target.Row) > 0 && (!d.Fresh || s.Looks.Label == "") && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
 		name = target.Row[0]
 	}
+	if name == "" && s.Role == "searchbox" {
+		name = cmp.Or(s.Looks.Label, "search")
+	}
 	// An editor's id is its maker's word, and says nothing of what is written in it.
 	if s.Looks.Tag != "input" && s.Looks.Tag != "select" {
 		return cmp.Or(name, s.Looks.Label, target.Within, s.Looks.Field, "text")

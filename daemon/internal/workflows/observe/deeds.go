@@ -195,8 +195,9 @@ func isNoise(d, before *deed, later []*deed) bool {
 	case d.Type == "copy":
 		return d.Secret || !slices.ContainsFunc(later, func(other *deed) bool { return other.Pasted && d.isCopiedInto(other.Values...) })
 	case d.Type == "key" && strings.HasSuffix(d.Key, "Tab"):
-		// Many pages take a value in only when its field is left.
-		return before.Type != "fill" || before.submit || len(later) > 0 && (!d.hadEffect() || next.Type == "fill" && d.writes == 0)
+		// Many pages take a value in only when its field is left, and some make a cell's field only when it is reached.
+		opensField := next.Type == "fill" && next.Fresh && next.Node != before.Node
+		return before.Type != "fill" || before.submit || len(later) > 0 && !opensField && (!d.hadEffect() || next.Type == "fill" && d.writes == 0)
 	case d.Type == "key" && strings.HasPrefix(d.Key, "Arrow"):
 		picked := slices.IndexFunc(later, func(other *deed) bool { return !strings.HasPrefix(other.Key, "Arrow") })
 		return picked >= 0 && later[picked].Type == "click" && later[picked].Sight.Role == "option"

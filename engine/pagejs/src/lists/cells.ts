@@ -1,4 +1,5 @@
 // Reads a row or a card as named cells, without what only the pointer brings up.
+import { boxesOf, headingsOver } from '../columns';
 import { childrenOf, clip, isRendered, isStowed, isVisible, parentOf, tidy } from '../dom';
 import { gridOf } from '../grid';
 import { isSensitive } from '../sensitive';
@@ -141,33 +142,11 @@ function cardTable(cards: Element[]): Table {
   return { headings, rows: all.map((cells) => headings.map((name) => cells.get(name) ?? { text: '' })) };
 }
 
-/** The parts of a row that is drawn with plain boxes, without the wrappers around them. */
-function boxesOf(row: Element): Element[] {
-  const parts = [...row.children].filter(isRendered);
-  return parts.length === 1 ? boxesOf(parts[0]) : parts;
-}
-
-/** A line of short words before such rows, each of which stands over a box of theirs. */
-function headingsOver(row: Element): string[] | undefined {
-  const under = boxesOf(row).map((box) => box.getBoundingClientRect());
-  const standsOver = (box: Element, at: number) => {
-    const { left, right, bottom } = box.getBoundingClientRect();
-    return bottom <= under[at].bottom && Math.min(Math.abs(left - under[at].left), Math.abs(right - under[at].right)) < 24;
-  };
-  if (under.length < 3 || under.some((box, at) => at > 0 && box.left <= under[at - 1].left && box.right >= under[at - 1].right)) return;
-  const [parent, grandparent] = [row.parentElement, row.parentElement?.parentElement];
-  const lines = [parent?.firstElementChild, parent?.previousElementSibling, grandparent?.previousElementSibling];
-  return lines.flatMap((line) => {
-    const boxes = line && signOf(line) !== signOf(row) ? boxesOf(line) : [];
-    return boxes.length === under.length && boxes.every(standsOver) ? [boxes.map(headingOf)] : [];
-  }).find((words) => words.filter(Boolean).length > 1 && words.every((word) => word.length < 40 && !/\d/.test(word)));
-}
-
 /** The rows of one list as a table. */
 export function tableOf(rows: Element[]): Table {
   const grid = rows[0]?.matches('tr, [role=row]') ? rows[0].closest(GRID) : null;
   // A row may have a box more or less than the others.
-  const drawn = grid ? undefined : rows.slice(0, 20).map(headingsOver).find(Boolean);
+  const drawn = grid ? undefined : rows.slice(0, 20).map(headingsOver).find(Boolean)?.map(headingOf);
   if (!grid && !drawn) return cardTable(rows);
   const tables = new Set(rows.flatMap((row) => (row.localName === 'tr' && row.closest('table')) || []));
   const places = new Map<Element, (Element | undefined)[]>([...tables].flatMap((table) => [...gridOf(table)]));

@@ -7,7 +7,7 @@ import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
 
-const SCRIPTS = ['world', 'tracker', 'sandbox', 'webmcp', 'wordpress', 'process', 'early', 'speculation'];
+const SCRIPTS = ['world', 'tracker', 'sandbox', 'webmcp', 'wordpress', 'process', 'early', 'speculation', 'position'];
 const FORM_TYPES = /^(EventTarget|Node|ParentNode|ChildNode|Element|HTMLElement|HTMLFormElement)$/;
 
 const folder = resolve('engine/pagejs');

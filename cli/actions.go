@@ -201,10 +201,13 @@ func (p *program) readSecret(name string) string {
 
 func (p *program) execute(ctx context.Context, name string, params map[string]any) error {
 	o := p.options("cli", action.Owner, "")
+	if p.asAgent {
+		o = p.options("shell", action.Agent, action.WindowPreferred)
+	}
 	if o.Passing = true; p.keepAlive && o.Session == "" {
 		o.Session = strings.ToLower(rand.Text()[:8])
 	}
-	if o.Session = cmp.Or(o.Session, "cli"); p.keepAlive && p.json {
+	if o.Session = cmp.Or(o.Session, o.Name); p.keepAlive && p.json {
 		fmt.Fprintln(p.stderr, "Session:", o.Session)
 	} else if p.keepAlive {
 		fmt.Fprintln(p.stdout, "Session:", o.Session)

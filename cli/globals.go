@@ -22,6 +22,7 @@ type globals struct {
 	visible, headless, keepAlive, verbose, debug, json bool
 	chromePath, profile, userDataDir, cdpURL, browser  string
 	timeout, session                                   string
+	asAgent                                            bool
 	connectPort                                        int
 
 	flags *pflag.FlagSet
@@ -41,6 +42,7 @@ func (g *globals) declare(flags *pflag.FlagSet) {
 	flags.IntVar(&g.connectPort, "connect-port", 0, "attach to the browser that has this debugging port")
 	flags.StringVar(&g.cdpURL, "cdp-url", "", "attach to the browser at this DevTools address")
 	flags.StringVar(&g.browser, "browser", "", "managed, attach or extension")
+	flags.BoolVar(&g.asAgent, "as-agent", false, "act with an agent's rights, in the session \"shell\" by default")
 	flags.BoolVar(&g.verbose, "verbose", false, "say on stderr what is being done")
 	flags.BoolVar(&g.debug, "debug", false, "as --verbose, and a daemon that this starts logs everything")
 	flags.BoolVar(&g.json, "json", false, "print the whole reply as JSON")

@@ -37,9 +37,18 @@ func (p *program) setupCommands() []*cobra.Command {
 	disconnect.Args, disconnect.ValidArgs = cobra.MaximumNArgs(1), onboarding.IDs()
 	return []*cobra.Command{
 		connect, disconnect,
+		command("skill", "Print a SKILL.md for agents that use a shell. connect installs it.", p.printSkill),
 		p.doctorCommand(),
 		command("init", "Write a commented config.jsonc and its schema. It never overwrites.", p.initConfig),
 	}
+}
+
+func (p *program) printSkill(*cobra.Command, []string) error {
+	machine, err := onboarding.MachineOf(p.home)
+	if err == nil {
+		_, err = fmt.Fprint(p.stdout, machine.Skill())
+	}
+	return err
 }
 
 func (p *program) changeApp(args []string, change func(onboarding.Machine, string) (onboarding.Status, error)) error {
@@ -70,6 +79,9 @@ func (p *program) changeApp(args []string, change func(onboarding.Machine, strin
 		p.printJSON(status)
 	case status.State == onboarding.Connected:
 		fmt.Fprintf(p.stdout, "%s is set up, in %s.\n%s\n", status.Name, status.File, status.TakeEffect)
+		if status.Skill != "" {
+			fmt.Fprintf(p.stdout, "Its skill is in %s.\n", status.Skill)
+		}
 	default:
 		fmt.Fprintf(p.stdout, "%s is disconnected.\n", status.Name)
 	}

@@ -99,7 +99,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.openWorkflows(dir, hub, of)
 	f.setup = &studio.Setup{
 		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner,
-		Workflows: f.workflows.triggers, Lessons: f.workflows.lessons, Events: hub, Log: of("studio"), Notices: f.notices,
+		Lessons: f.workflows.lessons, Events: hub, Log: of("studio"), Notices: f.notices,
 	}
 	f.browse.Memory = f.workflows.learner
 	f.setup.PagesPort = f.openPages(ctx, dir).Port

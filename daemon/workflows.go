@@ -8,6 +8,7 @@ import (
 	"architect-tool/controlapi/events"
 	"architect-tool/daemon/internal/studio"
 	"architect-tool/daemon/internal/workflows/bulk"
+	"architect-tool/daemon/internal/workflows/export"
 	"architect-tool/daemon/internal/workflows/learn"
 	"architect-tool/daemon/internal/workflows/observe"
 	"architect-tool/daemon/internal/workflows/replay"
@@ -26,6 +27,7 @@ type workflows struct {
 	triggers *trigger.Triggers
 	tasks    *task.Tasks
 	learner  *learn.Learner
+	exports  export.Exports
 }
 
 func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsystem string) *slog.Logger) {
@@ -50,6 +52,7 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 	}
 	w.library.Deleting, w.library.Edited, w.library.Arranged = w.triggers.Retire, w.triggers.FollowEdit, w.triggers.Arranged
 	w.replays.MayAskModel, w.replays.ScheduledFile = w.triggers.MayAskModel, w.triggers.ScheduledFile
+	w.exports = export.Exports{Library: w.library, Policy: f.policy, WithSchedule: w.triggers.Export}
 	w.observer.Upgrade()
 	w.tasks = &task.Tasks{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Library: w.library, Runner: f.runner, Dispatcher: &f.dispatcher,
@@ -59,7 +62,8 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 }
 
 func (w *workflows) actions() []action.Action {
-	return slices.Concat(w.observer.Actions(), w.library.Actions(), w.replays.Actions(), w.bulk.Actions(), w.triggers.Actions())
+	return slices.Concat(w.observer.Actions(), w.library.Actions(), w.exports.Actions(), w.replays.Actions(),
+		w.bulk.Actions(), w.triggers.Actions())
 }
 
 // lessons are the unsaved demonstrations, as Studio knows them.

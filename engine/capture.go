@@ -169,15 +169,21 @@ func (p *Page) leftOut(ctx context.Context, shot Shot) (entries []outline.Entry)
 	return entries
 }
 
+// cornersOf brings an element into view, and gives its box in the tab's viewport.
+func (p *Page) cornersOf(ctx context.Context, target element) ([2]Point, error) {
+	corners, err := ask[[2]Point](ctx, p, target.world, "corners", arguments{"id": target.id})
+	for i := 0; i < len(corners) && err == nil; i++ {
+		corners[i], err = p.outward(ctx, target.world.frame, corners[i], nil)
+	}
+	return corners, err
+}
+
 // areaOf is the part of the page to capture, and the part that is in view.
 func (p *Page) areaOf(ctx context.Context, shot Shot) (area page.Viewport, view *page.VisualViewport, err error) {
 	var corners [2]Point
 	if shot.Selector != nil {
 		err = p.withElement(ctx, *shot.Selector, func(found element) (err error) {
-			corners, err = ask[[2]Point](ctx, p, found.world, "corners", arguments{"id": found.id})
-			for i := 0; i < len(corners) && err == nil; i++ {
-				corners[i], err = p.outward(ctx, found.world.frame, corners[i], nil)
-			}
+			corners, err = p.cornersOf(ctx, found)
 			return err
 		})
 	}

@@ -131,6 +131,7 @@ func (p *Page) withTarget(ctx context.Context, selector Selector, use func(eleme
 		if err := p.permit(found.world.frame); err != nil {
 			return err
 		}
+		p.takeStill(ctx, found)
 		return use(found)
 	})
 }

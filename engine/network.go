@@ -45,7 +45,8 @@ type Request struct {
 	epoch                int
 	loading, ended, told bool
 	started, lastData    time.Time
-	departed             time.Time
+	departed, answered   time.Time
+	protocol             string
 	// repeated marks a form that a reload or the history asked for again, and cached an answer that the browser had kept.
 	repeated, cached bool
 	// withheld marks a document that the gate did not let out.
@@ -61,10 +62,11 @@ type (
 		Body    string            `json:"postData"`
 	}
 	response struct {
-		Status  int               `json:"status"`
-		Headers map[string]string `json:"headers"`
-		Cached  bool              `json:"fromDiskCache"`
-		Timing  timing            `json:"timing"`
+		Status   int               `json:"status"`
+		Headers  map[string]string `json:"headers"`
+		Cached   bool              `json:"fromDiskCache"`
+		Protocol string            `json:"protocol"`
+		Timing   timing            `json:"timing"`
 	}
 	requestEvent struct {
 		clock
@@ -108,6 +110,7 @@ func (s source) onRequest(e requestEvent) {
 	if e.Redirect != nil {
 		first := s.request(e.ID)
 		first.Status, first.cached, first.ended, request.epoch = e.Redirect.Status, e.Redirect.Cached, true, first.epoch
+		first.ResponseHeaders, first.answered, first.protocol = e.Redirect.Headers, time.Now(), e.Redirect.Protocol
 		s.browser.noteRetry(first, e.Redirect)
 		s.witnessRequest(first)
 	}
@@ -122,7 +125,7 @@ func (s source) onRequest(e requestEvent) {
 func (s source) onResponse(e requestEvent) {
 	request := s.request(e.ID)
 	request.Status, request.ResponseHeaders, request.session = e.Response.Status, e.Response.Headers, s.session
-	request.cached = e.Response.Cached
+	request.cached, request.answered, request.protocol = e.Response.Cached, time.Now(), e.Response.Protocol
 	s.browser.noteRetry(request, e.Response)
 	s.witnessRequest(request)
 }
@@ -173,6 +176,17 @@ func (t *Tab) causedSince(number int) bool {
 
 // Pending reports whether the request still waits for its answer.
 func (r *Request) Pending() bool { return r.Status == 0 && !r.ended }
+
+// Times are when the request was made, how long its answer took to begin, and how long to arrive after that.
+func (r *Request) Times() (started time.Time, wait, receive time.Duration) {
+	if r.answered.IsZero() {
+		return r.started, 0, 0
+	}
+	return r.started, r.answered.Sub(r.started), max(r.lastData.Sub(r.answered), 0)
+}
+
+// Protocol is that of the answer, such as http/1.1 or h2.
+func (r *Request) Protocol() string { return r.protocol }
 
 func (r *Request) feedsScripts() bool {
 	return r.Type == "fetch" || r.Type == "xhr" || r.Type == "script" || r.Type == "stylesheet"
@@ -248,28 +262,39 @@ func (t *Tab) Requests() []Request {
 	return all
 }
 
-// Body is the response to a request, if it is text and the browser still has it.
+// Body is the response to a request if it is text and the browser still has it, and otherwise says why not.
 func (t *Tab) Body(ctx context.Context, request Request) (string, error) {
+	text, _, err := t.ResponseText(ctx, request)
+	return text, err
+}
+
+// ResponseText is [Tab.Body], and also says whether the text is the response itself.
+func (t *Tab) ResponseText(ctx context.Context, request Request) (text string, isBody bool, err error) {
+	const none = "(the browser has no body for this request)"
+	// A redirect shares its id with the request that it led to.
+	if request.Status/100 == 3 && Header(request.ResponseHeaders, "Location") != "" {
+		return none, false, nil
+	}
 	var answer struct {
 		Body   string `json:"body"`
 		Base64 bool   `json:"base64Encoded"`
 	}
-	err := t.await(ctx, send(request.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: network.RequestID(request.id)}), &answer)
-	if isRefusal(err) {
-		return "(the browser has no body for this request)", nil
+	asked := network.GetResponseBodyParams{RequestID: network.RequestID(request.id)}
+	if err = t.await(ctx, send(request.session, network.GetResponseBody, asked), &answer); isRefusal(err) {
+		return none, false, nil
 	}
 	if err != nil || !answer.Base64 {
-		return answer.Body, err
+		return answer.Body, err == nil, err
 	}
 	data, err := base64.StdEncoding.DecodeString(answer.Body)
 	if err == nil && !utf8.Valid(data) {
-		return "(" + strconv.Itoa(len(data)) + " bytes that are not text)", nil
+		return "(" + strconv.Itoa(len(data)) + " bytes that are not text)", false, nil
 	}
-	return string(data), err
+	return string(data), err == nil, err
 }
 
-// header looks a header up, in whichever case the site wrote its name.
-func header(headers map[string]string, name string) string {
+// Header looks a header up, in whichever case the site wrote its name.
+func Header(headers map[string]string, name string) string {
 	for written, value := range headers {
 		if strings.EqualFold(written, name) {
 			return value

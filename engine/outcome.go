@@ -35,7 +35,7 @@ func (r *Request) IsPosted() bool {
 }
 
 func (r *Request) hasFlags() bool {
-	return r.IsPosted() && r.feedsScripts() && strings.Contains(header(r.ResponseHeaders, "Content-Type"), "json")
+	return r.IsPosted() && r.feedsScripts() && strings.Contains(Header(r.ResponseHeaders, "Content-Type"), "json")
 }
 
 // IsJSON is the first flag of any answer that is.

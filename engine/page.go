@@ -76,6 +76,8 @@ type Page struct {
 	quietAt int
 	// unsearched counts the visible frames that did not answer the latest search.
 	unsearched int
+	// camera is set while the action is being filmed.
+	camera *camera
 }
 
 // Use starts an action on the tab. budget is the size of its reply in tokens, or 0.

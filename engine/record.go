@@ -213,12 +213,7 @@ func (r *Recording) Stop() {
 			t.recording = nil
 		}
 		for session, added := range r.scripts {
-			go func() {
-				var script page.AddScriptToEvaluateOnNewDocumentResult
-				if added.Wait(context.Background(), &script) == nil {
-					send(session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script))
-				}
-			}()
+			go removeScript(session, added)
 		}
 	})
 }
@@ -277,6 +272,7 @@ func (s source) onRecorded(e runtime.EventBindingCalled) {
 	for _, met := range []*Encounter{event.Encounter, event.To} {
 		if met != nil {
 			met.inFrame(f.foreignName())
+			met.Sight.Looks.Framed = f.parent != nil
 		}
 	}
 	if s.recording != nil && (event.Encounter != nil || event.Type == "key") {

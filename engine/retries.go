@@ -58,7 +58,7 @@ func (b *Browser) noteRetry(r *Request, answer *response) {
 
 // isHandshake reports whether the site signs each connection in, as with NTLM, and so refused the first sending.
 func isHandshake(answer *response) bool {
-	return header(answer.Headers, "Persistent-Auth") != "" || header(answer.Headers, "WWW-Authenticate") != ""
+	return Header(answer.Headers, "Persistent-Auth") != "" || Header(answer.Headers, "WWW-Authenticate") != ""
 }
 
 // clockGrain is how far two programs on one machine may differ on the time.

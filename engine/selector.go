@@ -20,6 +20,9 @@ type Selector struct {
 	Name   *string           `json:"name,omitempty"`
 	Exact  bool              `json:"exact,omitempty"`
 	States map[string]string `json:"states,omitempty"`
+	// Rows are texts that the element's row must show whole, and RowWords those that may be some words of a longer one.
+	Rows     []string `json:"rows,omitempty"`
+	RowWords []string `json:"rowWords,omitempty"`
 
 	ref    int
 	source string
@@ -51,7 +54,8 @@ func ParseSelector(text string) (Selector, error) {
 		return selector, nil
 	}
 	if foreign := foreignPattern.FindString(quotedPattern.ReplaceAllString(text, `""`)); foreign != "" {
-		return selector, fail(BadRequest, "For a control in a certain row, use find, or the refs that an ambiguous selector lists. "+selectorHint, "Selectors here have no %q.", strings.TrimSpace(foreign))
+		return selector, fail(BadRequest, `For a control in a certain row, write role=button[name="Edit"][row="Weight"]. `+selectorHint,
+			"Selectors here have no %q.", strings.TrimSpace(foreign))
 	}
 	if found := enginePattern.FindStringSubmatch(text); found != nil {
 		selector.Kind, selector.Value = strings.ToLower(found[1]), found[2]
@@ -90,8 +94,14 @@ func (s *Selector) parseRole() error {
 		case key == "name":
 			// A quoted name is whole: "Save" must never press "Save and send". The flag i allows a part.
 			s.Name, s.Exact = &value, quoted && found[3] != "i"
+		case key == "row" && strings.TrimSpace(value) == "":
+			return fail(BadRequest, `Write it like role=button[name="Edit"][row="Weight"].`, "The selector's row is empty.")
+		case key == "row" && quoted && found[3] != "i":
+			s.Rows = append(s.Rows, value)
+		case key == "row":
+			s.RowWords = append(s.RowWords, value)
 		case !slices.Contains(roleStates, key):
-			return fail(BadRequest, "It takes name, "+strings.Join(roleStates, ", ")+".", "A role selector has no condition %q.", key)
+			return fail(BadRequest, "It takes name, row, "+strings.Join(roleStates, ", ")+".", "A role selector has no condition %q.", key)
 		case value == "":
 			s.States[key] = "true"
 		default:

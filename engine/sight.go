@@ -90,6 +90,8 @@ type Looks struct {
 	// Opens marks a dropdown, and Follows a control in the same form as the one used before it.
 	Opens   bool `json:"opens,omitempty"`
 	Follows bool `json:"follows,omitempty"`
+	// Framed marks one that was shown in a frame.
+	Framed bool `json:"framed,omitempty"`
 }
 
 // Encounter is an element that a person used, among those that could be taken for it.

@@ -112,6 +112,7 @@ type Tab struct {
 	revisitor *Page
 	revisited protocol.LoaderID
 	scripts   scripts
+	emulated  emulated
 }
 
 // happening is something to tell that is not a change of the outline.
@@ -181,6 +182,7 @@ func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 	session.Send(log.Enable.Method, nil)
 	send(session, runtime.AddBinding, runtime.AddBindingParams{Name: "architectReport", ExecutionContextName: t.browser.channel})
 	t.recording.inject(session)
+	t.override(session, Emulation{})
 	// Chromium holds a new worker for the debugger even if the filter leaves workers out, so they must be heard of to be let go.
 	held := target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}}
 	send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: held})
@@ -191,6 +193,14 @@ func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 func (t *Tab) addScript(session cdp.Session, source string) *cdp.Pending {
 	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: t.browser.channel, RunImmediately: new(true)}
 	return send(session, page.AddScriptToEvaluateOnNewDocument, params)
+}
+
+// removeScript keeps one that was added from running in later documents.
+func removeScript(session cdp.Session, added *cdp.Pending) {
+	var script page.AddScriptToEvaluateOnNewDocumentResult
+	if added.Wait(context.Background(), &script) == nil {
+		send(session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script))
+	}
 }
 
 // end is safe on a nil tab, since most of the browser's events are about tabs that are not ours.

@@ -85,7 +85,7 @@ func (m Machine) connect(a app) (changed bool, err error) {
 			changed = true
 		}
 	}
-	c.Program = m.Program
+	c.Program, c.Skill = m.Program, m.installSkill(a, c.Skill)
 	if err := m.remember(a, c); err != nil {
 		return changed, err
 	}
@@ -122,6 +122,7 @@ func (m Machine) apply(a app, p plan, c connection) error {
 
 func (m Machine) disconnect(a app) (changed bool, err error) {
 	c := m.recall(a)
+	c.Skill.remove()
 	for _, file := range append(a.files(m), slices.Sorted(maps.Keys(c.Files))...) {
 		removed, err := m.removeEntry(a, file, c)
 		if changed = changed || removed; err != nil {

@@ -27,6 +27,7 @@ type connection struct {
 	Version int               `json:"version"`
 	Program string            `json:"program"` // set once the entry is in place
 	Files   map[string]origin `json:"files"`
+	Skill   *skillFile        `json:"skill,omitempty"`
 }
 
 // origin is the way back to a file as it was before it had the entry. Cutting

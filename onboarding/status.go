@@ -31,6 +31,7 @@ type Status struct {
 	File         string   `json:"file"`           // the file with the problem, or else the first
 	Line         int      `json:"line,omitempty"` // of the problem
 	Files        []string `json:"files"`
+	Skill        string   `json:"skill,omitempty"`   // the SKILL.md that Connect wrote
 	Changed      bool     `json:"changed,omitempty"` // this Connect or Disconnect wrote to a file
 	TakeEffect   string   `json:"take_effect"`       // what to do after connecting
 	InstallGuide string   `json:"install_guide"`
@@ -65,6 +66,9 @@ func (m Machine) status(a app) Status {
 		status.Installed, status.SettingsOnly = true, a.programs != nil
 	}
 
+	if c.Skill.isUnchanged() {
+		status.Skill = c.Skill.Path
+	}
 	plans, err := m.planAll(a, c)
 	if err != nil {
 		status.Problem, status.Fix, status.File, status.Line = err.Message, err.Hint, err.File, err.Line

@@ -27,6 +27,8 @@ var (
 	Process string
 	//go:embed dist/wordpress.js
 	wordpress string
+	//go:embed dist/position.js
+	position string
 )
 
 // World defines `architect(method, argument)` in an isolated world. channel names the DOM event
@@ -35,6 +37,11 @@ func World(channel string) string { return withChannel(world, channel) }
 
 // Tracker runs in the page's own world, and follows the timers and requests that an action starts.
 func Tracker(channel string) string { return withChannel(tracker, channel) }
+
+// Position runs in the page's own world, and has it told a place, which is JSON. null gives it the real one again.
+func Position(channel string, place []byte) string {
+	return withChannel("const POSITION = "+strconv.Quote(string(place))+";"+position, channel)
+}
 
 // Sandbox puts secrets out of the reach of an isolated world, until `architectRestore()`.
 // known are values whose fields are secret whatever they look like.

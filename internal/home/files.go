@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -54,5 +55,16 @@ func SetAside(path string) (newPath string, err error) {
 			return newPath, robustio.Rename(path, newPath)
 		}
 		newPath = fmt.Sprintf("%s-%d", stem, n)
+	}
+}
+
+// UnusedPath is one at which there is no file, with a number before its extension if need be.
+func UnusedPath(stem, extension string) string {
+	path := stem + extension
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = stem + " (" + strconv.Itoa(n) + ")" + extension
 	}
 }

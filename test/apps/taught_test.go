@@ -160,8 +160,8 @@ func (one chore) try(c kit.Caller, site Site, all *score) {
 	}
 }
 
-// replay runs what was saved with other values, on a site that may be another than the one that it was shown on.
-func (one chore) replay(c kit.Caller, site Site, saved kit.Reply, values []string) kit.Reply {
+// vars gives each variable the value in the place of the one that was shown.
+func (one chore) vars(saved kit.Reply, values []string) P {
 	vars := P{}
 	for _, variable := range kit.Result[taught](saved).Variables {
 		vars[variable.Name] = cmp.Or(variable.Example, password)
@@ -169,8 +169,13 @@ func (one chore) replay(c kit.Caller, site Site, saved kit.Reply, values []strin
 			vars[variable.Name] = values[at]
 		}
 	}
+	return vars
+}
+
+// replay runs what was saved with other values, on a site that may be another than the one that it was shown on.
+func (one chore) replay(c kit.Caller, site Site, saved kit.Reply, values []string) kit.Reply {
 	visit(c, "about:blank")
-	return c.Try("run_workflow", P{"name": one.name, "vars": vars, "origin": site.URL, "timeout": "20s", "wait": 200})
+	return c.Try("run_workflow", P{"name": one.name, "vars": one.vars(saved, values), "origin": site.URL, "timeout": "20s", "wait": 200})
 }
 
 // isDone allows the app a moment to save.

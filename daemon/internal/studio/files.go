@@ -24,10 +24,6 @@ type namedRun struct {
 	ID string `json:"run_id" is:"positional"`
 }
 
-type namedWorkflow struct {
-	Name string `json:"name" alias:"workflow,task" is:"positional"`
-}
-
 type written struct {
 	Path string `json:"path"`
 }
@@ -35,19 +31,9 @@ type written struct {
 // fileActions do for Studio what a web view cannot: save a file, and name one by its path.
 func (s *Setup) fileActions() []action.Action {
 	return []action.Action{
-		action.New(owners("export_workflow", "Save a workflow as a new file in Downloads.", false), s.export),
 		action.New(owners("export_results", "Save the results of a run over many items as a new file in Downloads.", false), s.exportResults),
 		action.New(owners("keep_attachment", "Keep a copy of a file for a workflow to attach, and give its path.", true), s.keep),
 	}
-}
-
-func (s *Setup) export(_ context.Context, call *action.Call, in namedWorkflow) (*written, error) {
-	name, file, err := s.Workflows.Export(in.Name)
-	if err != nil {
-		return nil, err
-	}
-	call.Target = name
-	return download(name, ".json", file)
 }
 
 func (s *Setup) exportResults(_ context.Context, call *action.Call, in namedRun) (*written, error) {
@@ -66,12 +52,7 @@ func (s *Setup) exportResults(_ context.Context, call *action.Call, in namedRun)
 
 // download writes a file in Downloads, under a name that no other there has.
 func download(name, extension string, data []byte) (*written, error) {
-	stem := filepath.Join(system.Downloads(), name)
-	path := stem + extension
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s (%d)%s", stem, n, extension)
-	}
-	return write(path, data)
+	return write(home.UnusedPath(filepath.Join(system.Downloads(), name), extension), data)
 }
 
 func (s *Setup) keep(_ context.Context, _ *action.Call, in attachment) (*written, error) {
@@ -81,11 +62,6 @@ func (s *Setup) keep(_ context.Context, _ *action.Call, in attachment) (*written
 	}
 	// The site sees the file's own name, and the same file is kept only once.
 	return write(s.Home.Path("media", "attachments", fmt.Sprintf("%.6x", sha256.Sum256(data)), in.Name), data)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func write(path string, data []byte) (*written, error) {

@@ -23,11 +23,6 @@ import (
 
 const progressKey = "studio:progress"
 
-// Workflows is the library of workflows.
-type Workflows interface {
-	Export(name string) (exactName string, file []byte, err error)
-}
-
 // Lesson is how a demonstration stands.
 type Lesson struct {
 	Status     string   `json:"status" enum:"idle,observing,done_received,cancelled"`
@@ -51,16 +46,15 @@ type Connection struct {
 
 // Setup is what Studio's actions work with.
 type Setup struct {
-	Home      home.Dir
-	Store     *store.Store
-	Policy    *policy.Policy
-	Journal   *journal.Journal
-	Sessions  *session.Manager
-	Runner    *run.Runner
-	Workflows Workflows
-	Events    *events.Hub
-	Log       *slog.Logger
-	Notices   *notice.Board
+	Home     home.Dir
+	Store    *store.Store
+	Policy   *policy.Policy
+	Journal  *journal.Journal
+	Sessions *session.Manager
+	Runner   *run.Runner
+	Events   *events.Hub
+	Log      *slog.Logger
+	Notices  *notice.Board
 	// Connecting are the apps that ask to connect from elsewhere.
 	Connecting func() []Connection
 	// Lessons are the demonstrations that have not been saved.

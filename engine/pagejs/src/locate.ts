@@ -1,6 +1,7 @@
 // Finds the elements that a selector means.
 import { clip, closest, contains, fold, isVisible, labelsOf, queryAll, referenced, rootsIn, tidy } from './dom';
 import { requireRevealed, suspect } from './hosts';
+import { inRows } from './inrow';
 import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
 import { lineOf } from './lines';
 import { nameOf, spokenText } from './names';
@@ -107,7 +108,7 @@ function search(selector: Selector): Element[] {
       return found.some(isControl) ? found.filter(isControl) : found;
     }
     case 'role':
-      return byRole(selector);
+      return inRows(byRole(selector), selector);
   }
 }
 

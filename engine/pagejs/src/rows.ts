@@ -4,6 +4,7 @@ import { childrenOf, parentOf, tidy } from './dom';
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]';
 const BOUNDARY = 'body, main, dialog, [role=dialog], [role=main]';
 const MOST_RUNS = 12;
+const NODES_A_RUN = 12.5;
 const REACH = 6;
 
 export interface Row {
@@ -25,9 +26,9 @@ export function isRepeated(element: Element): boolean {
 }
 
 // Buttons are left out where there is other text: they say what can be done, not to what.
-function runsIn(element: Element, except: Element | null): string[] {
+export function runsIn(element: Element, except: Element | null, most = MOST_RUNS): string[] {
   const runs: string[] = [];
-  let budget = 150;
+  let budget = most * NODES_A_RUN;
   const visit = (node: Node): void => {
     if (node instanceof Text) {
       const text = tidy(node.data);
@@ -35,7 +36,7 @@ function runsIn(element: Element, except: Element | null): string[] {
     } else if (node instanceof Element && node !== except && !/^(script|style|select|textarea|button)$/.test(node.localName)) {
       if (node !== element && (isRow(node) || (!node.checkVisibility() && getComputedStyle(node).display !== 'contents'))) return;
       for (const child of childrenOf(node)) {
-        if (runs.length >= MOST_RUNS || budget-- < 0) return;
+        if (runs.length >= most || budget-- < 0) return;
         visit(child);
       }
     }

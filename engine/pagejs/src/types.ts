@@ -32,6 +32,9 @@ export interface Selector {
   exact?: boolean;
   /** Conditions of a role selector, such as checked or level. */
   states?: Record<string, string>;
+  /** Texts that its row must show: whole, or as some words of a longer one. */
+  rows?: string[];
+  rowWords?: string[];
 }
 
 export interface Point {

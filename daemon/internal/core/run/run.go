@@ -24,12 +24,13 @@ type Run struct {
 	Kind   string `json:"kind,omitempty" doc:"What sort of work it is: replay, bulk, handover, bridge or task."`
 	Status string `json:"status" enum:"running,done,paused,failed,stopped"`
 	// Workflow names the work. A request to the person has a Message instead.
-	Workflow string         `json:"workflow,omitempty"`
-	Step     int            `json:"step,omitempty" doc:"The step that it is at, from 1."`
-	Steps    int            `json:"steps,omitempty"`
-	Sentence string         `json:"sentence,omitempty" doc:"That step in plain words."`
-	Outputs  map[string]any `json:"outputs,omitempty" doc:"The values and lists that it returns."`
-	IsWork   bool           `json:"work,omitempty" doc:"It is a bridge's, and has no steps to point at or to skip."`
+	Workflow  string         `json:"workflow,omitempty"`
+	Step      int            `json:"step,omitempty" doc:"The step that it is at, from 1."`
+	Steps     int            `json:"steps,omitempty"`
+	Sentence  string         `json:"sentence,omitempty" doc:"That step in plain words."`
+	Recording string         `json:"recording,omitempty" doc:"The path of its GIF, or why there is none."`
+	Outputs   map[string]any `json:"outputs,omitempty" doc:"The values and lists that it returns."`
+	IsWork    bool           `json:"work,omitempty" doc:"It is a bridge's, and has no steps to point at or to skip."`
 	Halt
 	Tally
 	Rows    *RowCount    `json:"rows,omitempty" doc:"How its loop stands."`

@@ -42,6 +42,9 @@ func (r Run) stepsText() string {
 		lines = []string{fmt.Sprintf("Done: all %d steps of %q.", r.Steps, r.Workflow)}
 	}
 	lines = append(lines, r.resultLines()...)
+	if r.Recording != "" {
+		lines = append(lines, "Recording: "+r.Recording)
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Outputs)) {
 		value := string(schema.Encode(r.Outputs[name]))
 		if len(value) > maxOutputBytes {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
@@ -15,7 +16,7 @@ import (
 	"architect-tool/internal/sitedata"
 )
 
-const selectorDoc = `@e12, CSS, //xpath, text=…, label=… or role=button[name="Save"].`
+const selectorDoc = `@e12, CSS, //xpath, text=…, label=… or role=button[name="Edit"][row="Weight"].`
 
 // Browse is what the page actions work with.
 type Browse struct {
@@ -26,11 +27,15 @@ type Browse struct {
 	Sites  *sitedata.Library
 	// Arrived adds to the reply of navigate what is known of the page.
 	Arrived func(context.Context, *action.Call, *engine.Page, *engine.Report)
+
+	// recordings are those of the sessions that are being filmed, by name.
+	recordings sync.Map
 }
 
 // Actions are all the page actions.
 func (b *Browse) Actions() []action.Action {
-	return slices.Concat(b.navigation(), b.reading(), b.pointing(), b.typing(), b.capturing(), b.debugging(), b.editing())
+	return slices.Concat(b.navigation(), b.reading(), b.pointing(), b.typing(), b.capturing(), b.debugging(), b.editing(),
+		[]action.Action{b.emulation()}, b.recordingActions())
 }
 
 // onPage is part of every page action's input.
@@ -101,10 +106,13 @@ func (v *visit) Resolve(text, url string) (string, error) {
 	return v.browse.Vault.Resolve(text, url, v.secrets)
 }
 
-func (v *visit) Hides(text string) bool {
+func (v *visit) Hides(text string) bool { return v.hide(text) != text }
+
+// hide does for a text that goes elsewhere what the dispatcher does for a reply.
+func (v *visit) hide(text string) string {
 	reply := action.Reply{Text: text}
 	v.browse.Policy.Redact(v.call, &reply)
-	return reply.Text != text
+	return reply.Text
 }
 
 func (v *visit) Sensitive(values ...string) { v.browse.Policy.LearnInTab(v.call, values...) }
@@ -124,7 +132,11 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 			}
 		}
 		from := v.Info().URL
+		v.film()
 		out, err := guarded(v, spec, func() (*Out, error) { return handle(ctx, v, in) })
+		if err == nil && !spec.Quiet && !call.Reveals {
+			v.TakeStill(ctx)
+		}
 		if spec.Effect == action.ChangesPage {
 			err = v.Interrupted(ctx, err)
 		}

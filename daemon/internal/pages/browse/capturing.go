@@ -100,7 +100,11 @@ func screenshot(ctx context.Context, v *visit, in screenshotInput) (*screenshotR
 }
 
 func (v *visit) save(given string, data []byte) (string, error) {
-	path, err := v.browse.Policy.FileToWrite(v.call.Caller, given)
+	return v.browse.save(v.call, given, data)
+}
+
+func (b *Browse) save(call *action.Call, given string, data []byte) (string, error) {
+	path, err := b.Policy.FileToWrite(call.Caller, given)
 	if err != nil {
 		return "", err
 	}

@@ -5,21 +5,24 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/policy"
+	"architect-tool/daemon/internal/pages/har"
 	"architect-tool/engine"
 	"architect-tool/internal/sensitive"
 )
 
-const mostBody = 1 << 20
+const mostBody, mostArchived = 1 << 20, 50 << 20
 
 type networkInput struct {
 	ID     int    `json:"id,omitempty" doc:"One request, with its headers and bodies." is:"positional"`
 	Filter string `json:"filter,omitempty" doc:"A part of the URL, or a pattern with *." alias:"url"`
 	Limit  int    `json:"limit,omitempty" doc:"How many of the latest; 50 by default."`
+	Output string `json:"output,omitempty" doc:"Save them in this .har file: all that the tab has kept, unless limit is given." alias:"har,path" is:"path"`
 	onPage
 }
 
@@ -27,6 +30,7 @@ type networkResult struct {
 	*engine.Report
 	Requests []engine.Request `json:"requests"`
 	Body     string           `json:"body,omitempty" doc:"The response to the one request, up to 1 MB."`
+	Path     string           `json:"path,omitempty"`
 }
 
 type interceptInput struct {
@@ -42,7 +46,7 @@ func (b *Browse) network() []action.Action {
 	return []action.Action{
 		page(b, action.Spec{
 			Name: "network", Group: "inspect", Effect: action.Reads, Aliases: []string{"network_requests"},
-			Summary: "The tab's latest requests, or one with its bodies. Credential headers need js_first.",
+			Summary: "The tab's latest requests, one with its bodies, or all as a HAR file. Credential headers need js_first.",
 		}, network),
 		page(b, action.Spec{
 			Name: "intercept", Group: "inspect", Effect: action.ChangesPage,
@@ -55,10 +59,12 @@ func network(ctx context.Context, v *visit, in networkInput) (*networkResult, er
 	all := slices.DeleteFunc(v.Requests(), func(r engine.Request) bool {
 		return in.ID != 0 && r.Number != in.ID || !engine.MatchURL(in.Filter, r.URL)
 	})
-	if in.ID != 0 {
-		if len(all) == 0 {
-			return nil, action.Errorf(action.NotFound, "There is no request %d among the tab's latest.", in.ID).WithHint("network lists them.")
-		}
+	switch {
+	case in.ID != 0 && len(all) == 0:
+		return nil, action.Errorf(action.NotFound, "There is no request %d among the tab's latest.", in.ID).WithHint("network lists them.")
+	case in.Output != "":
+		return archive(ctx, v, all[max(0, len(all)-limited(in.Limit, len(all))):], in.Output)
+	case in.ID != 0:
 		return exchange(ctx, v, all[0])
 	}
 	shown := all[max(0, len(all)-limited(in.Limit, 50)):]
@@ -70,34 +76,78 @@ func network(ctx context.Context, v *visit, in networkInput) (*networkResult, er
 	return &networkResult{Report: v.Tell(counted(len(shown), len(all), "requests"), strings.Join(lines, "\n"), false), Requests: shown}, nil
 }
 
-// exchange shows one request whole. Its credentials belong to the site that it went to.
+// withoutCredentials is a request and its answer as the caller may see them. Its credentials belong to the site that it went to.
+func (v *visit) withoutCredentials(request engine.Request, body string) (engine.Request, string) {
+	isOpen := v.seesSecrets(request.URL)
+	if !isOpen {
+		body = sensitive.HideInJSON(body)
+	}
+	hidden := func(headers map[string]string) map[string]string {
+		headers = maps.Clone(headers)
+		for name, value := range headers {
+			if sensitive.IsCredentialHeader(name) && !isOpen {
+				value = sensitive.Hidden
+			}
+			headers[name] = sensitive.HideValues(value) // A referrer or a redirect is an address.
+		}
+		return headers
+	}
+	request.URL, request.RequestBody = sensitive.HideValues(request.URL), sensitive.HideValues(request.RequestBody)
+	request.RequestHeaders, request.ResponseHeaders = hidden(request.RequestHeaders), hidden(request.ResponseHeaders)
+	return request, body
+}
+
+// exchange shows one request whole.
 func exchange(ctx context.Context, v *visit, request engine.Request) (*networkResult, error) {
 	body, err := v.Body(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if !v.seesSecrets(request.URL) {
-		body = sensitive.HideInJSON(body)
-	}
+	request, body = v.withoutCredentials(request, body)
 	var text strings.Builder
-	section := func(title string, headers map[string]string, body string) map[string]string {
-		headers = maps.Clone(headers)
+	section := func(title string, headers map[string]string, body string) {
 		fmt.Fprintf(&text, "%s:\n", title)
 		for _, name := range slices.Sorted(maps.Keys(headers)) {
-			if sensitive.IsCredentialHeader(name) && !v.seesSecrets(request.URL) {
-				headers[name] = sensitive.Hidden
-			}
-			headers[name] = sensitive.HideValues(headers[name]) // A referrer or a redirect is an address.
 			fmt.Fprintf(&text, "%s: %s\n", name, headers[name])
 		}
 		fmt.Fprintf(&text, "\n%s\n\n", body)
-		return headers
 	}
-	request.URL, request.RequestBody = sensitive.HideValues(request.URL), sensitive.HideValues(request.RequestBody)
-	request.RequestHeaders = section("Request", request.RequestHeaders, request.RequestBody)
-	request.ResponseHeaders = section("Response", request.ResponseHeaders, body)
+	section("Request", request.RequestHeaders, request.RequestBody)
+	section("Response", request.ResponseHeaders, body)
 	report := v.Tell(request.Line(), strings.TrimSpace(text.String()), true)
-	return &networkResult{report, []engine.Request{request}, strings.ToValidUTF8(body[:min(len(body), mostBody)], "")}, nil
+	body = strings.ToValidUTF8(body[:min(len(body), mostBody)], "")
+	return &networkResult{Report: report, Requests: []engine.Request{request}, Body: body}, nil
+}
+
+// archive saves requests as a HAR file. A file does not pass the redactor, so that is done here.
+func archive(ctx context.Context, v *visit, requests []engine.Request, output string) (*networkResult, error) {
+	exchanges, room := make([]har.Exchange, len(requests)), mostArchived
+	for i, request := range requests {
+		body, isBody, err := v.ResponseText(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if !isBody || len(body) > min(mostBody, room) {
+			body, isBody = "", false
+		}
+		if exchanges[i].Request, body = v.withoutCredentials(request, body); isBody {
+			exchanges[i].Body, room = &body, room-len(body)
+		}
+	}
+	file := action.Reply{Result: har.Encode(exchanges)}
+	v.browse.Policy.Redact(v.call, &file)
+	if filepath.Ext(output) == "" {
+		output += ".har"
+	}
+	path, err := v.save(output, file.Result)
+	if err != nil {
+		return nil, err
+	}
+	heading := fmt.Sprintf("Saved %s to %s", action.Count(len(requests), "request"), path)
+	if !v.Remembers(0) {
+		heading += ". The tab has not kept its earliest."
+	}
+	return &networkResult{Report: v.Tell(heading, "", false), Requests: []engine.Request{}, Path: path}, nil
 }
 
 func intercept(_ context.Context, v *visit, in interceptInput) (*engine.Report, error) {

@@ -144,6 +144,7 @@ func (j *job) launch(p *Player, told guidance) {
 			if err := j.openLedger(p); err != nil {
 				return err
 			}
+			defer j.record(ctx, call, p)()
 			return p.play(ctx, call, told)
 		})
 		// The next daemon goes on from what was last saved.

@@ -36,6 +36,7 @@ type options struct {
 	Output  string `json:"output,omitempty" doc:"Save the results as a table, in this .csv, .xlsx or .json file." is:"path,rare"`
 	Append  bool   `json:"append,omitempty" doc:"Add them to what that file has." is:"rare"`
 	Notify  bool   `json:"notify,omitempty" doc:"For the owner: show a notification if something is new or changed." is:"rare"`
+	Record  string `json:"record,omitempty" doc:"Save a recording of the run in this .gif file." alias:"gif,video" is:"path,rare"`
 }
 
 // Start runs a workflow, and waits as long as was asked.
@@ -148,6 +149,9 @@ func (r *Replays) takeOptions(call *action.Call, p *plan, in Request) (err error
 	}
 	if given.Dry {
 		err = cmp.Or(err, checkDry(p.Flow))
+	}
+	if given.Record != "" && err == nil {
+		p.Record, err = r.recordingPath(call, given.Record)
 	}
 	return err
 }

@@ -134,7 +134,7 @@ type saveInput struct {
 	Variables   []any          `json:"variables,omitempty" doc:"Names, or objects with name, example, secret and default."`
 	Steps       []any          `json:"steps,omitempty" doc:"Objects with action, params and perhaps target and expect."`
 	Workflow    map[string]any `json:"workflow,omitempty" doc:"All of it at once, as get_workflow gives it."`
-	Path        string         `json:"path,omitempty" doc:"A file to import." alias:"file" is:"path"`
+	Path        string         `json:"path,omitempty" doc:"A file to import: a workflow, a recording of Chrome's Recorder, or a .side of Selenium IDE." alias:"file" is:"path"`
 	Import      string         `json:"import,omitempty" doc:"The text of a file to import." is:"secret"`
 }
 
@@ -251,7 +251,13 @@ func (l *Library) get(_ context.Context, call *action.Call, in getInput) (*gotte
 	return &gotten{l.Show(w), in.JSON}, nil
 }
 
-func (l *Library) put(_ context.Context, call *action.Call, in saveInput) (*Shown, error) {
+func (l *Library) put(_ context.Context, call *action.Call, in saveInput) (*Saved, error) {
+	recordings, err := l.recordingsIn(call, in)
+	if err != nil {
+		return nil, err
+	} else if recordings != nil {
+		return l.importAll(call, in, recordings)
+	}
 	w, err := l.given(call, in)
 	if err != nil {
 		return nil, err
@@ -261,18 +267,16 @@ func (l *Library) put(_ context.Context, call *action.Call, in saveInput) (*Show
 		note = w.changeFrom(old)
 	}
 	if w.Name, call.Target = cmp.Or(in.Name, w.Name), cmp.Or(in.Name, w.Name); in.Path+in.Import != "" {
-		w.Author, note = Imported, "Imported"
 		// An import takes a free name, unless it was given one.
-		for stem, n := w.Name, 2; in.Name == "" && l.find(w.Name) != ""; n++ {
-			w.Name = fmt.Sprintf("%s (%d)", stem, n)
-		}
+		w.Author, note, w.Name = Imported, "Imported", cmp.Or(in.Name, l.freeName(w.Name, nil))
 	}
-	w.SignedBy(call.Caller)
-	_, uncallable := l.Callees(w)
-	if err := cmp.Or(l.MayChange(call.Caller, w.Name), w.CheckSteps(call, w.Examples()), uncallable); err != nil {
+	if err = l.admit(call, w); err == nil {
+		err = l.Save(w, note)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return l.shown(w, l.Save(w, note))
+	return &Saved{Shown: l.Show(w)}, nil
 }
 
 func (l *Library) given(call *action.Call, in saveInput) (w *Workflow, err error) {

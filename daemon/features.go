@@ -25,6 +25,7 @@ import (
 	"architect-tool/daemon/internal/pages/sites"
 	"architect-tool/daemon/internal/studio"
 	"architect-tool/daemon/internal/workflows/sheet"
+	"architect-tool/engine"
 	"architect-tool/internal/home"
 	"architect-tool/internal/notice"
 )
@@ -49,13 +50,14 @@ type features struct {
 	workflows  workflows
 	sites      sites.Sites
 	bridges    bridges
+	batches    meta.Batches
 	remote     remote
 	dispatcher action.Dispatcher
 }
 
 func (f *features) register() {
 	f.dispatcher.Register(slices.Concat(
-		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook),
+		f.browse.Actions(), f.sessions.Actions(), meta.Actions(&f.dispatcher, f.sites.Rulebook, &f.batches),
 		f.workflows.actions(), handover.Actions(f.runner), f.runner.Actions(),
 		f.forms.Actions(), f.documents.Actions(), f.files.Actions(),
 		f.workflows.tasks.Actions(), f.workflows.learner.Actions(),
@@ -89,7 +91,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.vault = &secret.Vault{Home: dir, Learn: f.policy.LearnStored}
 	f.policy.Recall = f.vault.Recall
 	f.models = &model.Models{Home: dir, Vault: f.vault}
-	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.sites.Introduce}
+	f.browse = &browse.Browse{Home: dir, Policy: f.policy, Vault: f.vault, Sites: f.policy.Sites, Arrived: f.introduce}
 	f.forms = forms.Forms{Home: dir, Policy: f.policy, Vault: f.vault, Browse: f.browse, Model: f.models}
 	f.files = files.Files{Home: dir, Policy: f.policy, PDFs: f.sessions.PDFs(), Workbook: sheet.WorkbookText}
 	f.sites.Library, f.sites.Browse = f.policy.Sites, f.browse
@@ -101,6 +103,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 		Home: dir, Store: f.store, Policy: f.policy, Journal: f.journal, Sessions: f.sessions, Runner: f.runner,
 		Lessons: f.workflows.lessons, Events: hub, Log: of("studio"), Notices: f.notices,
 	}
+	f.batches = meta.Batches{Dispatcher: &f.dispatcher, Pages: f.browse, Play: f.workflows.replays.PlayWithin}
 	f.browse.Memory = f.workflows.learner
 	f.setup.PagesPort = f.openPages(ctx, dir).Port
 	f.setup.Checks = []func() error{f.forms.Check, f.documents.Check}
@@ -118,6 +121,14 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.register()
 	f.runner.Open(ctx, f.runKinds()...)
 	return f, nil
+}
+
+// introduce adds to the reply of navigate what is known of the page, and what has been taught on its site.
+func (f *features) introduce(ctx context.Context, call *action.Call, page *engine.Page, report *engine.Report) {
+	f.sites.Introduce(ctx, call, page, report)
+	if offer := f.workflows.library.Offer(call, report.URL); offer != "" {
+		report.Say("%s", offer)
+	}
 }
 
 // runKinds are the sorts of long work. A new one is listed here.

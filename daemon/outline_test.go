@@ -193,11 +193,14 @@ func TestEachStepOfABatchGetsAShare(t *testing.T) {
 		<div id=sheet></div><script>let n = 0</script>`)
 	var steps []P
 	for range 12 {
-		steps = append(steps, P{"action": "click", "params": P{"selector": "button"}})
+		steps = append(steps, step("click", P{"selector": "button"}), step("extract", P{"selector": "#sheet p:nth-child(4)"}))
 	}
 	reply := withinBudget(t, c.Do("batch", P{"steps": steps}), 3300)
 	for n := 1; n <= 12; n++ {
-		reply.Has(fmt.Sprintf(`"Sheet %d has 3"`, n))
+		reply.Has(fmt.Sprintf("Sheet %d has 3\n", n))
+	}
+	if !strings.Contains(reply.Text, `"Sheet 12 has 59"`) || strings.Contains(reply.Text, "Sheet 11 has 59") {
+		t.Errorf("want only the last sheet in:\n%s", reply.Text)
 	}
 }
 

@@ -217,7 +217,6 @@ func TestABusyPageEndsAtTheDeadlineAndRecovers(t *testing.T) {
 func TestBatch(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, say+`<input><button onclick="say('got ' + document.querySelector('input').value)">Go</button>`)
-	step := func(name string, params P) P { return P{"action": name, "params": params} }
 	fill, press := step("type", P{"selector": "input", "text": "x"}), step("click", P{"selector": "button"})
 	c.Fail(action.BadRequest, "batch", P{"steps": []P{fill, step("click", P{"selecter": "a"})}}).Has("No step was run")
 	c.Fail(action.Forbidden, "batch", P{"steps": []P{step("execute", P{"action": "clear_emergency_stop"})}})

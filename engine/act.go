@@ -48,12 +48,14 @@ func (p *Page) catchUp(ctx context.Context, method string) error {
 			return err
 		}
 		if url, isNew := p.markSeen(); isNew {
-			entries = nil
+			if entries = nil; p.net != nil {
+				p.net.restart(p.quiet)
+			}
 			if !isBlank(url) {
 				entries = []outline.Entry{{Event: &Consequence{Type: outline.Navigated, URL: url, Text: "the tab is now at " + clip(url, mostURL)}}}
 			}
 		}
-		if p.sent || p.sentBefore {
+		if p.tally(entries); p.sent || p.sentBefore {
 			p.caused = append(p.caused, entries...)
 		} else {
 			p.earlier = append(p.earlier, entries...)
@@ -76,6 +78,9 @@ func (p *Page) setActing(acting bool) {
 			p.epoch++
 		} else {
 			p.actedAt = time.Now()
+			if p.net != nil {
+				p.net.epoch = p.epoch
+			}
 			p.disownLate()
 		}
 	})
@@ -162,6 +167,7 @@ func (p *Page) lookAfter(ctx context.Context, pending []string) (body *outline.B
 	}
 	err = p.inTop(ctx, func(w *world) error {
 		if locked(p.Tab, func() bool { return p.seen != p.main.loader }) {
+			p.sumsUp = true
 			body, err = p.snapshot(ctx, w, arguments{})
 			return err
 		}
@@ -171,6 +177,7 @@ func (p *Page) lookAfter(ctx context.Context, pending []string) (body *outline.B
 			}
 		}
 		entries, err := p.compare(ctx, w, "end")
+		p.tally(entries)
 		p.caused = append(p.caused, entries...)
 		return err
 	})

@@ -55,7 +55,7 @@ func (p *Page) Fill(ctx context.Context, fills []Fill, submit bool) (*Report, er
 		err = p.verify(ctx, done...)
 		p.sayLate(r)
 	}
-	if err == nil && r.Text() == "" {
+	if err == nil && r.Text() == "" && len(r.Consequences) == 0 {
 		r.Say("It had that value already.")
 	}
 	return r, err

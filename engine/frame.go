@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -93,9 +94,7 @@ func (f *frame) clear() {
 		child.remove()
 	}
 	if f.world != nil {
-		for _, ref := range f.world.refs {
-			delete(f.tab.refs, ref)
-		}
+		maps.DeleteFunc(f.tab.refs, func(_ int, known element) bool { return known.world == f.world })
 	}
 	f.world, f.shown, f.title, f.stuckUntil = nil, nil, "", time.Time{}
 }

@@ -98,6 +98,9 @@ func (p *Page) elementOf(ref int) (element, error) {
 // It is never repeated once it has sent input.
 func (p *Page) withElement(ctx context.Context, selector Selector, use func(element) error) error {
 	until := within(ctx, patience)
+	if p.optional {
+		until = within(ctx, briefPatience)
+	}
 	p.sent, p.sentBefore = false, p.sent
 	defer func() { p.sent, p.sentBefore = p.sent || p.sentBefore, false }()
 	for attempt := 0; ; attempt++ {
@@ -132,8 +135,19 @@ func (p *Page) withTarget(ctx context.Context, selector Selector, use func(eleme
 			return err
 		}
 		p.takeStill(ctx, found)
+		p.noteLocator(ctx, selector, found)
 		return use(found)
 	})
+}
+
+func (p *Page) noteLocator(ctx context.Context, selector Selector, found element) {
+	if _, isNoted := p.Locators[selector.String()]; isNoted || !selector.IsRef() || p.unread {
+		return
+	}
+	if p.Locators == nil {
+		p.Locators = map[string]string{}
+	}
+	p.Locators[selector.String()], _ = ask[string](ctx, p, found.world, "locator", arguments{"id": found.id}) // The action says what is wrong.
 }
 
 func (p *Page) permit(f *frame) error { return p.rules.Input(locked(p.Tab, f.site)) }

@@ -119,6 +119,7 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 	defer p.setActing(false)
 	defer p.guardResends()()
 	from := locked(p.Tab, func() string { return string(p.main.loader) })
+	left := p.Info().URL
 	err := leave()
 	var pending []string
 	if p.sent = err == nil; p.sent {
@@ -148,6 +149,7 @@ func (p *Page) travel(ctx context.Context, leave func() error) (*Report, error) 
 	}
 	var body *outline.Body
 	if !locked(p.Tab, p.hasDownloaded) || locked(p.Tab, func() bool { return string(p.main.loader) != from }) {
+		p.sumsUp = p.Info().URL != left // Whoever opens the same page again wants to see it.
 		err = p.inTop(ctx, func(w *world) (err error) { body, err = p.snapshot(ctx, w, arguments{}); return err })
 	}
 	if KindOf(err) == DialogOpen {

@@ -50,6 +50,10 @@ type Page struct {
 	Target string
 	// Filled names each control that was set, in the same way.
 	Filled []string
+	// Locators has, for each ref that got input, a selector that will find its element on a later page, or "".
+	Locators map[string]string
+	// News are the texts that the action brought up, or all those of a page that it came to.
+	News []Line
 
 	// subject is how errors name the element.
 	subject string
@@ -78,6 +82,11 @@ type Page struct {
 	unsearched int
 	// camera is set while the action is being filmed.
 	camera *camera
+	// net is the tab's in the series that the action is a part of, and quiet and optional are as the series had them.
+	net             *netChange
+	quiet, optional bool
+	// unread says that nobody reads the reply. reading says that an outline was asked for, and sumsUp that it may leave known menus out.
+	unread, reading, sumsUp bool
 }
 
 // Use starts an action on the tab. budget is the size of its reply in tokens, or 0.

@@ -1,6 +1,9 @@
 package engine
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Ref is the ref of an element, which is made the first time that it is shown.
 func (w *world) Ref(id int) string {
@@ -19,6 +22,17 @@ func (w *world) Ref(id int) string {
 		})
 	}
 	return refText(ref)
+}
+
+// inherit gives an element the ref that the same thing had on an earlier page.
+func (w *world) inherit(id int, written string) {
+	ref, _ := strconv.Atoi(strings.TrimPrefix(written, "@e"))
+	t := w.frame.tab
+	t.browser.update(func() {
+		if w.refs[id] = ref; w.frame.world == w {
+			t.refs[ref] = element{w, id}
+		}
+	})
 }
 
 func (w *world) describe(line Line) string { return line.Describe(w.Ref(line.ID)) }

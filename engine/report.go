@@ -46,7 +46,19 @@ func (p *Page) report(body *outline.Body, pending []string) *Report {
 		Body: body, Pending: pending, Input: p.sent, Reaction: p.reaction(),
 	}
 	p.earlier, p.caused = nil, nil
-	r.Write(reply, p.budget, p.keep)
+	p.News = append(p.News, reply.Texts()...)
+	if p.net == nil {
+		r.Write(reply, p.budget, p.keep)
+	} else {
+		// A program gets each action's own report.
+		r.Write(reply, p.budget, func(*outline.Body) string { return "" })
+		brief := p.newReport()
+		brief.Write(p.withhold(reply), p.budget, p.keep)
+		r.WordAs(brief)
+	}
+	if !p.unread && !p.quiet {
+		p.menus.Remember(r)
+	}
 	return r
 }
 

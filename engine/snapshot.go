@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"architect-tool/engine/outline"
 )
 
 // Read gives the outline of the page or of a part of it.
 func (p *Page) Read(ctx context.Context, selector *Selector, flat bool) (*Report, error) {
+	p.reading = true
 	// A whole outline says all that a list of changes would.
 	if selector != nil {
 		if err := p.catchUp(ctx, "refresh"); err != nil {
@@ -78,9 +80,18 @@ func (p *Page) snapshot(ctx context.Context, w *world, scope arguments) (*outlin
 		if isNew := p.head(body, "page "+quote(clip(answer.Title, 150))); !isNew {
 			p.earlier = append(p.earlier, changesIn(w, answer.Missed)...)
 		}
-		body.Entries = outline.Arrange(body.Entries, answer.Modal, p.budget)
+		outline.Number(body.Entries, originOf(p.Info().URL))
+		if p.sumsUp && !answer.Modal {
+			p.menus.SumUp(body.Entries, w.inherit)
+		}
+		body.Entries, body.IsPage = outline.Arrange(body.Entries, answer.Modal, p.budget), true
 	}
 	return body, nil
+}
+
+func originOf(address string) string {
+	parts := strings.SplitN(address, "/", 4)
+	return strings.Join(parts[:min(len(parts), 3)], "/")
 }
 
 // head gives the top document's content its heading, and says whether that document is new to the caller.

@@ -113,6 +113,8 @@ type Tab struct {
 	revisited protocol.LoaderID
 	scripts   scripts
 	emulated  emulated
+	// menus are those that its reader knows.
+	menus outline.Menus
 }
 
 // happening is something to tell that is not a change of the outline.

@@ -57,3 +57,18 @@ func (t *Tab) Remembers(number int) bool {
 
 // IsUnprompted reports whether the page made the request by itself, and not for an action.
 func (r *Request) IsUnprompted() bool { return r.epoch == 0 }
+
+// HasSent reports whether any of the action's input may have arrived.
+func (p *Page) HasSent() bool { return p.sent }
+
+// Writes are those that the action made.
+func (p *Page) Writes() (writes []Request) {
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	for _, request := range p.requests {
+		if p.sent && request.epoch == p.epoch && request.IsPosted() && !request.loading {
+			writes = append(writes, *request)
+		}
+	}
+	return writes
+}

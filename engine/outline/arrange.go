@@ -17,7 +17,9 @@ const (
 func Arrange(entries []Entry, modal bool, budget int) []Entry {
 	cost := 0
 	for _, e := range entries {
-		cost += 7 + Tokens(e.Line.Name+e.Line.Row+e.Line.State)
+		if line := e.Line.folded(); !line.Covered {
+			cost += 7 + Tokens(line.Name+line.Row+line.State)
+		}
 	}
 	isIn := func(place string) func(Entry) bool { return func(e Entry) bool { return e.Line.Place == place } }
 	arranged := filter(entries, isIn(inDialog))

@@ -7,8 +7,12 @@ import (
 	"strings"
 )
 
-// maxRemoved is how many vanished lines are worth naming.
-const maxRemoved = 12
+const (
+	// fewRemoved is how many vanished lines get one each, and maxRemoved how many a program is told of.
+	fewRemoved, maxRemoved = 3, 12
+	// removedNames is the room for their names in the line that sums them up, in bytes.
+	removedNames = 120
+)
 
 // The types of [Consequence].
 const (
@@ -59,7 +63,7 @@ func (c Change) consequence(document Document) Consequence {
 	result := Consequence{Type: c.Type, Ref: ref, Role: line.Role, Name: line.Name}
 	switch c.Type {
 	case Appeared:
-		result.Text = "+ " + line.Describe(ref)
+		result.Text = "+ " + line.folded().Describe(ref)
 		if line.Place == inDialog {
 			result.Text += " [dialog]"
 		}
@@ -107,19 +111,29 @@ var opposites = map[string]string{
 	"current": "not-current", "readonly": "editable", "required": "optional", "mixed": "not-mixed",
 }
 
-// countRemoved counts what vanished in bulk, where it would otherwise be listed.
-func countRemoved(entries []Entry) []Entry {
-	removed := 0
-	entries = slices.DeleteFunc(entries, func(e Entry) bool {
-		if e.Change == nil || e.Change.Type != Disappeared {
-			return false
-		}
-		removed++
-		return removed > maxRemoved
-	})
-	if removed > maxRemoved {
-		text := fmt.Sprintf("- … and %d more lines", removed-maxRemoved)
-		entries = append(entries, Entry{Event: &Consequence{Type: Disappeared, Text: text}})
+// sumUpRemoved says in one line what vanished in bulk. It has no refs, since one that has gone says so when it is used.
+func sumUpRemoved(entries []Entry) []Entry {
+	isRemoval := func(e Entry) bool { return e.Change != nil && e.Change.Type == Disappeared }
+	removed := filter(entries, isRemoval)
+	if len(removed) <= fewRemoved {
+		return entries
 	}
-	return entries
+	entries = filter(entries, func(e Entry) bool { return !isRemoval(e) })
+	for _, e := range removed[:min(len(removed), maxRemoved)] {
+		e.silent = true
+		entries = append(entries, e)
+	}
+	var names []string
+	for _, e := range removed {
+		line := e.Change.Line
+		if name := Quote(Clip(cmp.Or(line.Name, line.Row), 40)); name != `""` && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		if len(strings.Join(names, ", ")) > removedNames {
+			names[len(names)-1] = "…"
+			break
+		}
+	}
+	text := strings.TrimSuffix(fmt.Sprintf("- %d lines: %s", len(removed), strings.Join(names, ", ")), ": ")
+	return append(entries, Entry{Event: &Consequence{Type: Disappeared, Text: text}})
 }

@@ -20,6 +20,25 @@ type Line struct {
 	Place  string
 	Bounds []int
 	Score  float64
+	// Covered says that another line or a note says this one. Note goes before it, once for lines that follow one another.
+	Covered bool
+	Note    string
+	// Whole is all the text of its row, for a line that stands for that. Such a line has a note.
+	Whole *string
+	// Fixture is where a link leads, or "-", for a line that may be in a menu. Notice marks a message.
+	Fixture string
+	Notice  bool
+
+	// key and follows are set by [Number].
+	key, follows string
+}
+
+// folded is the line as it stands for its row.
+func (line Line) folded() Line {
+	if line.Whole != nil && line.Note != "" {
+		line.Row = *line.Whole
+	}
+	return line
 }
 
 // Element is an element of a reply, for programs.

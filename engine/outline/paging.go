@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,34 @@ type Entry struct {
 	Text string
 	// joined continues the text before it on the same line.
 	joined bool
+	// silent is for programs alone.
+	silent bool
+}
+
+// line is the one that the entry shows, or that has appeared. It may be empty.
+func (e Entry) line() Line {
+	switch {
+	case e.Line != nil:
+		return *e.Line
+	case e.Change != nil && e.Change.Type == Appeared && e.Change.Line != nil:
+		return *e.Change.Line
+	}
+	return Line{}
+}
+
+func (e Entry) isSilent() bool { return e.silent || e.line().Covered }
+
+func countLines(entries []Entry) int {
+	return len(filter(entries, func(e Entry) bool { return !e.isSilent() }))
+}
+
+// unfolded is the entry with a line of its own.
+func (e Entry) unfolded() Entry {
+	if e.Line != nil {
+		line := *e.Line
+		line.Covered, line.Note, e.Line = false, "", &line
+	}
+	return e
 }
 
 // render gives the entry's text, and the consequence that it tells of, if any.
@@ -32,7 +61,7 @@ func (e Entry) render() (string, *Consequence) {
 		consequence := e.Change.consequence(e.Document)
 		return consequence.Text, &consequence
 	case e.Line != nil:
-		return e.Line.Describe(e.Document.Ref(e.Line.ID)) + e.Text, nil
+		return e.Line.folded().Describe(e.Document.Ref(e.Line.ID)) + e.Text, nil
 	}
 	return e.Text, nil
 }
@@ -43,8 +72,10 @@ type Body struct {
 	// Arrival is set when the content is that of a page to which the action led.
 	Arrival *Consequence
 	Entries []Entry
-	// Fenced content is the page's own text, and Flat content has no groups.
+	// Fenced content is the page's own text, and Flat content has neither groups nor folded rows.
 	Fenced, Flat bool
+	// IsPage says that it is the outline of a whole tab.
+	IsPage bool
 	// Next is where a long document goes on after the entries.
 	Next *Position
 }
@@ -65,6 +96,10 @@ func (r *Report) WriteBody(body *Body, budget int, keep func(*Body) string) {
 	}
 	start, consequences := len(r.lines), len(r.Consequences)
 	rest, _ := r.writeEntries(body, budget-Tokens(body.Heading))
+	if !body.Fenced && len(rest) > 0 && isInFence(r.lines[start:]) {
+		r.lines, rest = append(r.lines, FenceClose), append([]Entry{{Text: FenceOpen}}, rest...)
+		rest[1].joined = false
+	}
 	if len(r.Consequences) == consequences {
 		r.Content = strings.Join(r.lines[start:], "\n")
 	}
@@ -75,39 +110,86 @@ func (r *Report) WriteBody(body *Body, budget int, keep func(*Body) string) {
 		return
 	}
 	r.Cursor = keep(&Body{Entries: rest, Fenced: body.Fenced, Flat: body.Flat, Next: body.Next})
-	missing := fmt.Sprintf("%d more lines", len(rest))
+	missing := fmt.Sprintf("%d more lines", countLines(rest))
 	if body.Next != nil {
 		missing = "the rest of this long page"
 	}
 	r.Say(`Not shown: %s. Go on with read_page {"cursor":%q}, or search with find.`, missing, r.Cursor)
 }
 
+// isInFence reports whether some lines end in the middle of a page's text.
+func isInFence(lines []string) bool {
+	for _, line := range slices.Backward(lines) {
+		if line == FenceOpen || line == FenceClose {
+			return line == FenceOpen
+		}
+	}
+	return false
+}
+
 // writeEntries adds entries until the budget is spent, but at least one, and returns the rest.
 func (r *Report) writeEntries(body *Body, budget int) (rest []Entry, spent int) {
-	var open []string
+	w := writer{isFlat: body.Flat}
 	for i, e := range body.Entries {
-		text, consequence := e.render()
-		var headers []string
-		if e.Line != nil && !body.Flat {
-			headers = openGroups(open, e.Line.Groups)
-			open, text = e.Line.Groups, strings.Repeat("  ", len(e.Line.Groups))+text
+		if body.Flat {
+			e = e.unfolded()
 		}
-		spent += Tokens(strings.Join(headers, "\n")+text) + 1
-		if spent > budget && i > 0 {
+		lines, consequence := w.linesOf(e)
+		if len(lines) > 0 {
+			spent += Tokens(strings.Join(lines, "\n")) + 1
+		}
+		if spent > budget && i > 0 && len(lines) > 0 {
 			return body.Entries[i:], spent
 		}
 		if e.joined && i > 0 {
-			r.lines[len(r.lines)-1] += text
+			r.lines[len(r.lines)-1] += lines[0]
 			continue
 		}
-		r.lines = append(append(r.lines, headers...), text)
-		if consequence != nil {
-			r.Consequences = append(r.Consequences, *consequence)
-		} else if e.Line != nil && e.Line.ID != 0 {
-			r.Elements = append(r.Elements, e.Line.Element(e.Document.Ref(e.Line.ID)))
-		}
+		r.lines = append(r.lines, lines...)
+		r.note(e, consequence)
 	}
 	return nil, spent
+}
+
+// note keeps for programs what an entry has told.
+func (r *Report) note(e Entry, consequence *Consequence) {
+	if consequence != nil {
+		r.Consequences = append(r.Consequences, *consequence)
+	}
+	if e.Line != nil && e.Line.ID != 0 {
+		r.Elements = append(r.Elements, e.Line.Element(e.Document.Ref(e.Line.ID)))
+	}
+	if e.Line != nil && e.Line.key != "" {
+		r.fixtures = append(r.fixtures, e)
+	}
+}
+
+// writer knows what the lines so far have said: the groups that are open, and the latest note.
+type writer struct {
+	isFlat bool
+	groups []string
+	note   string
+}
+
+// linesOf are an entry's own line, unless it is silent, after the headers and the note that it needs.
+func (w *writer) linesOf(e Entry) (lines []string, _ *Consequence) {
+	text, consequence := e.render()
+	note, indent := e.line().Note, ""
+	hasNote := note != "" && note != w.note
+	if e.isSilent() && !hasNote {
+		return nil, consequence
+	}
+	if e.Line != nil && !w.isFlat {
+		lines, indent = openGroups(w.groups, e.Line.Groups), strings.Repeat("  ", len(e.Line.Groups))
+		w.groups = e.Line.Groups
+	}
+	if hasNote {
+		lines, w.note = append(lines, indent+note), note
+	}
+	if !e.isSilent() {
+		lines = append(lines, indent+text)
+	}
+	return lines, consequence
 }
 
 func openGroups(open, wanted []string) (headers []string) {

@@ -25,10 +25,17 @@ type Report struct {
 	Cursor       string        `json:"cursor,omitempty" doc:"Set when the reply was cut."`
 
 	lines []string
+	// fixtures are the lines of it that may be in a menu.
+	fixtures []Entry
 }
 
 // Text is the report as an agent reads it.
 func (r *Report) Text() string { return strings.Join(r.lines, "\n") }
+
+// WordAs gives the report the text of another.
+func (r *Report) WordAs(other *Report) {
+	r.lines, r.fixtures, r.Cursor = other.lines, other.fixtures, other.Cursor
+}
 
 // Say adds a line in the tool's own words.
 func (r *Report) Say(format string, args ...any) {
@@ -59,6 +66,24 @@ type Reply struct {
 	// Input says that input was sent, and Reaction what the page did about it that no line shows.
 	Input    bool
 	Reaction Reaction
+}
+
+// Texts are the runs of text, the headings and the links that a reply tells of as new.
+func (reply Reply) Texts() (lines []Line) {
+	entries := reply.Changes
+	if reply.Body != nil && reply.Body.IsPage {
+		entries = reply.Body.Entries
+	}
+	for _, e := range entries {
+		line := e.line()
+		if e.Change != nil && e.Change.Type == Changed && e.Change.Before != nil && e.Change.Before.Name != e.Change.Line.Name {
+			line = *e.Change.Line
+		}
+		if line.Name != "" && (line.Role == "" || line.Role == "heading" || line.Role == "link") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // Reaction is what a page did with input that left its outline as it was.
@@ -93,7 +118,7 @@ func (r *Report) Write(reply Reply, budget int, keep func(*Body) string) {
 	}
 	start, body := len(r.lines), reply.Body
 	if body == nil {
-		body = &Body{Entries: countRemoved(reply.Changes)}
+		body = &Body{Entries: sumUpRemoved(reply.Changes)}
 	}
 	r.WriteBody(body, max(left, budget/3), keep)
 	r.writeEntries(&Body{Entries: reply.Events}, budget)
@@ -110,12 +135,12 @@ func (r *Report) Write(reply Reply, budget int, keep func(*Body) string) {
 func (r *Report) writeEarlier(entries []Entry, budget int) (spent int) {
 	r.Say("Since the last call:")
 	first := len(r.Consequences)
-	rest, spent := r.writeEntries(&Body{Entries: countRemoved(entries)}, budget)
+	rest, spent := r.writeEntries(&Body{Entries: sumUpRemoved(entries)}, budget)
 	for i := first; i < len(r.Consequences); i++ {
 		r.Consequences[i].Earlier = true
 	}
 	if len(rest) > 0 {
-		r.Say("… and %d more changes", len(rest))
+		r.Say("… and %d more changes", countLines(rest))
 	}
 	return spent
 }

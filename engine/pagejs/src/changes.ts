@@ -3,10 +3,10 @@ import { forgetActivity, isTicking, since } from './activity';
 import { clip, closest, isVisible, tidy } from './dom';
 import { lookRevealed } from './hosts';
 import { shownNameOf, type Item } from './items';
-import { lineMaker, lineOf, withoutEchoes, type Worded } from './lines';
+import { condensed, lineMaker, lineOf, type Worded } from './lines';
 import { pair } from './pairing';
 import { identified, identify, type Occasion } from './refs';
-import { missedMessages } from './toasts';
+import { isMessage, missedMessages } from './toasts';
 import type { Change } from './types';
 import { isBigPage, walk } from './walk';
 
@@ -14,6 +14,8 @@ const MOST_CARRIED = 1500;
 const NOTICEABLE_SHIFT = 0.02;
 
 let baseline: Item[] = [];
+
+export const lastLook = () => baseline;
 
 /** The ids of the frames that were showing at the last look. */
 export function shownFrames(): number[] {
@@ -104,8 +106,12 @@ function hasChanged(old: Item, item: Item): boolean {
 
 type Told = Change & Worded;
 
-function told(all: Told[]): Change[] {
-  const kept = new Set(withoutEchoes(all.filter(({ type }) => type !== 'changed')));
+/** `stayed` are the items that were there before. A row is folded only if all of it is new. */
+function told(all: Told[], stayed?: Item[]): Change[] {
+  const rowOf = ({ list, nth }: Item) => `${list} ${nth}`;
+  const oldRows = new Set(stayed?.map(rowOf));
+  const kept = new Set(condensed(all.filter(({ type }) => type !== 'changed'), (item) => !!stayed && !oldRows.has(rowOf(item))));
+  for (const { item, line } of stayed ? all : []) line.notice = (!item.role && isMessage(item.element)) || undefined;
   return all.filter((one) => one.type === 'changed' || kept.has(one)).map(({ type, line, before }) => ({ type, line, before }));
 }
 
@@ -129,11 +135,12 @@ export function changes(action?: Occasion['action'], scrolled = false): Change[]
     if (!old || cameIntoView) return isNew(item) ? [{ type: 'appeared', item, line: line(item) }] : [];
     return hasChanged(old, item) ? [{ type: 'changed', item, line: line(item), before: oldLine(old) }] : [];
   });
+  const fresh = new Set(found.flatMap(({ type, item }) => (type === 'appeared' ? item : [])));
   const vanished = () => told(gone.map((item) => ({ type: 'disappeared', item, line: oldLine(item) })));
   const result = [
     ...complaints(),
     ...missedMessages(before, after),
-    ...told(found),
+    ...told(found, after.filter((item) => !fresh.has(item))),
     ...(big || scrolled || before.length > MOST_CARRIED ? [] : reordering(before, after, pairs)),
     ...(scrolled ? churn(before, after, gone, pairs) : vanished()),
   ];

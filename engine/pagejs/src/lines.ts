@@ -4,6 +4,7 @@ import { surfaceOf } from './editors';
 import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
 import { nearbyText } from './rows';
 import { hintOf } from './state';
+import { foldRows } from './tables';
 import type { Line } from './types';
 
 const ROW_LENGTH = 70;
@@ -77,6 +78,13 @@ function absorb({ line }: Worded, texts: Worded[]): boolean {
   if (!text || text.length > (texts.length > 1 ? ROW_LENGTH : ABSORBED_LENGTH) || text.includes('\n')) return false;
   if (!lead.includes(bare(text))) line.row = bare(text).includes(lead) ? text : `${line.row} ${text}`;
   return true;
+}
+
+/** The lines of items that are shown together, with long lists folded. */
+export function condensed<One extends Worded>(all: One[], mayFold: (item: Item) => boolean = () => true): One[] {
+  const shown = withoutEchoes(all);
+  foldRows(all.filter(({ item }) => mayFold(item)), new Set(shown));
+  return shown;
 }
 
 /** Drops the text that a control beside it says, as its name or as its row. */

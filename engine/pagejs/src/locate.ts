@@ -85,14 +85,19 @@ function byXPath(path: string): Element[] {
   return nodes.flatMap((node) => (node instanceof Element ? node : ((node as Attr).ownerElement ?? node.parentElement ?? [])));
 }
 
-function byRole({ value: role, name, exact, states = {} }: Selector): Element[] {
+function byRole(selector: Selector): Element[] {
+  const { value: role, name, exact, states = {} } = selector;
   const fits = (element: Element) => Object.entries(states).every(([state, value]) => hasState(element, state, value));
   const among = (item: Item) => shownRoleOf(item) === role && fits(item.element);
   const declared = queryAll('*').filter((element) => (roleOf(element) === role || element.role === role) && fits(element));
   // A drawn control has its role only in the outline.
   const found = declared.length ? declared : outlined().filter(among).map((item) => item.element);
   const of = (element: Element) => [declared.length ? nameOf(element) : spokenText(element)];
-  return name === undefined ? found : byWording(found, { wanted: name, exact, of, among });
+  if (name === undefined) return inRows(found, selector);
+  // The row comes first, or a whole name elsewhere would rule out a part of one here.
+  const named = found.filter((element) => fold(of(element)[0]).includes(fold(name)));
+  const isInRow = (item: Item) => among(item) && fold(shownNameOf(item) + ' ' + item.name).includes(fold(name)) && inRows([item.element], selector).length > 0;
+  return inRows(byWording(inRows(named, selector), { wanted: name, exact, of, among: isInRow }), selector);
 }
 
 function search(selector: Selector): Element[] {
@@ -108,7 +113,7 @@ function search(selector: Selector): Element[] {
       return found.some(isControl) ? found.filter(isControl) : found;
     }
     case 'role':
-      return inRows(byRole(selector), selector);
+      return byRole(selector);
   }
 }
 

@@ -4,7 +4,8 @@ import { rebase } from './changes';
 import { contains, elementAt, focused, isVisible, queryAll, queryMarked, rootsIn } from './dom';
 import { requireRevealed } from './hosts';
 import { isActionable, type Item } from './items';
-import { lineMaker, lineOf, withoutEchoes } from './lines';
+import { condensed, lineMaker, lineOf } from './lines';
+import { fixtureOf } from './menus';
 import { layerOf } from './pointer';
 import { identified, identify, resolve } from './refs';
 import { isEditor } from './roles';
@@ -27,7 +28,7 @@ interface Outline {
 
 function linesOf(items: Item[]): Line[] {
   const line = lineMaker(items);
-  return withoutEchoes(items.map((item) => ({ item, line: line(item) }))).map((one) => one.line);
+  return condensed(items.map((item) => ({ item, line: { ...line(item), fixture: fixtureOf(item) } }))).map((one) => one.line);
 }
 
 /** Whether a dialog shuts the page out: by its markup, or by a veil that fills the window. */

@@ -45,6 +45,8 @@ export function noteMessage(element: Element): void {
   else watchForToast(element);
 }
 
+export const isMessage = (element: Element) => !!element.closest('[role=alert], [role=status]');
+
 export function forgetMessages(): void {
   messages.clear();
   watched.clear();
@@ -62,6 +64,6 @@ export function missedMessages(before: Item[], after: Item[]): Change[] {
     const wasThere = before.some((item) => contains(holder, item.element)) && told.has(shapeOf(text));
     if (isThere || wasThere || /(…|\.\.\.)$|^loading/i.test(text)) return [];
     shown.add(shapeOf(text));
-    return [{ type: 'appeared', line: { name: clip(text, LONGEST), state: '(briefly)' } }];
+    return [{ type: 'appeared', line: { name: clip(text, LONGEST), state: '(briefly)', notice: true } }];
   });
 }

@@ -16,6 +16,14 @@ export interface Line {
   place?: 'dialog' | 'above' | 'below';
   bounds?: [number, number, number, number];
   score?: number;
+  /** A line that another says. A row's lead has the `whole` text of its row, and the `note` on what the rows share. */
+  covered?: boolean;
+  whole?: string;
+  note?: string;
+  /** What makes it the same thing on another page of the site, if it may be in a menu. */
+  fixture?: string;
+  /** It is a message. */
+  notice?: boolean;
 }
 
 export interface Change {

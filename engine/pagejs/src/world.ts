@@ -23,6 +23,7 @@ import { endRounds, outdateLook, takeSuspects } from './hosts';
 import { lineOf } from './lines';
 import { list, markList, matchInRow, pager, pagerBack } from './lists/reading';
 import { describe, match, query, revealAll, visibleFrames } from './locate';
+import { locator } from './locator';
 import { markdown } from './markdown';
 import { html, inspect, outline } from './outline';
 import { clippedPanes, mask, printedTexts, unmask } from './picture';
@@ -41,7 +42,7 @@ import { Failure } from './types';
 const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   printedTexts, mask, unmask, clippedPanes,
-  outline, inspect, html, markdown, find, match, query, settle, scroll, survey, extract, visibleFrames,
+  outline, inspect, html, markdown, find, locator, match, query, settle, scroll, survey, extract, visibleFrames,
   list, markList, matchInRow, pager, pagerBack,
   aim, at, corners, hoverSpot, throughFrame, bareSpot,
   field, focus, focusedField, leave, conceal, readBack, setPicker, notePopups, findPopup, showsPopup, overlaps, twin,

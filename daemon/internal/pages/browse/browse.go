@@ -125,6 +125,7 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 	declared := action.New(spec, func(ctx context.Context, call *action.Call, in In) (*Out, error) {
 		v := &visit{browse: b, call: call, secrets: secret.ScopeOf(ctx)}
 		v.Page = session.Of(call).Tab.Use(v, in.budget())
+		v.Join(ctx, !call.InBackground())
 		// Where the page has no frames its own site decides, and there is no need to look first.
 		if spec.Effect == action.ChangesPage && !spec.Urgent && !v.HasFrames() {
 			if err := v.Input(v.Site()); err != nil {

@@ -31,7 +31,7 @@ func (in readInput) read(ctx context.Context, v *visit, start func(context.Conte
 
 type outlineInput struct {
 	readInput
-	Structure string `json:"structure,omitempty" enum:"tree,flat" is:"rare"`
+	Structure string `json:"structure,omitempty" enum:"tree,flat" doc:"flat has no groups, and a line for each control of a long list." is:"rare"`
 }
 
 type findInput struct {

@@ -179,6 +179,9 @@ func (s *script) target(scope string, t match.Target) string {
 	if hook != "" && !picks {
 		return control + ".or(" + hook + ")"
 	}
+	if isNamed && !picks && t.Looks.Title != "" {
+		control += ".or(" + scope + ".getByTitle(" + literal(t.Looks.Title) + ", { exact: true }))"
+	}
 	if !t.InMenu && !(t.Beside && isNamed && t.Kind == "press") {
 		control = s.inRow(scope, control, slices.Concat(t.Outer, t.Row), t.Fit == "")
 	}
@@ -187,6 +190,8 @@ func (s *script) target(scope string, t match.Target) string {
 		return fmt.Sprintf("%s.nth(%d)", control, t.Order[0])
 	case t.Apart == "caption" && t.Within != "":
 		return s.inRow(scope, control, []string{t.Within}, false)
+	case t.Role == "link" && t.Looks.Href != "" && t.Apart == "" && !picks:
+		return control + ".first()" // Nothing told it from its twins, so they all lead to the same place.
 	case t.Dialog && len(t.Elsewhere)+len(t.Apart) > 0:
 		return scope + ".locator('dialog, [role$=dialog]').locator(" + control + ")"
 	}

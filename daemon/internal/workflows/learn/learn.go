@@ -36,6 +36,8 @@ type Learner struct {
 	trail   trail
 	// typed is what was entered lately. It is in memory only, to be recognised where pages show it.
 	typed []entry
+	// byHand are the latest actions of each tab, with what they typed, so they too are in memory only.
+	byHand []handStep
 	// saving is set while the trail waits to be written.
 	saving *time.Timer
 	// flushing keeps an older trail from being written over a newer one.

@@ -59,8 +59,9 @@ var (
 	placeholderPattern  = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 )
 
-// Saw implements browse.Memory. It asks the page nothing, and so costs an action no time.
+// Saw implements browse.Memory.
 func (l *Learner) Saw(call *action.Call, page *engine.Page, from string, err error) {
+	l.noteByHand(call, page, from, err)
 	// A script can only read, unless its caller has the site's own rights.
 	if call.Spec.Effect == action.Reads || call.Spec.Name == "evaluate" && !call.Reveals {
 		return

@@ -93,11 +93,13 @@ func eachRow[T any](s *store.Store, query, argument string, take func(T)) error 
 	})
 }
 
+func newLedger() *ledger {
+	return &ledger{own: sets{}, earlier: sets{}, done: map[listing.Mark]int{}, parents: map[listing.Mark]bool{}}
+}
+
 func openLedger(s *store.Store, run, workflow string) (*ledger, error) {
-	l := &ledger{
-		store: s, run: run, workflow: strings.ToLower(workflow), own: sets{}, earlier: sets{},
-		done: map[listing.Mark]int{}, parents: map[listing.Mark]bool{},
-	}
+	l := newLedger()
+	l.store, l.run, l.workflow = s, run, strings.ToLower(workflow)
 	if err := eachEntry(s, run, l.note); err != nil {
 		return nil, err
 	}
@@ -118,7 +120,19 @@ func (l *ledger) note(one entry) {
 
 // add puts an entry on the disk, with what later runs are to know. Either may be nil.
 func (l *ledger) add(one *entry, lasting *sighting) error {
-	err := l.store.Do(func(db *sql.DB) error {
+	err := l.write(one, lasting)
+	if err == nil && one != nil {
+		l.note(*one)
+	}
+	return err
+}
+
+// write does nothing for a ledger that is only in memory.
+func (l *ledger) write(one *entry, lasting *sighting) error {
+	if l.store == nil {
+		return nil
+	}
+	return l.store.Do(func(db *sql.DB) error {
 		tx, err := db.Begin()
 		if err != nil {
 			return err
@@ -135,10 +149,6 @@ func (l *ledger) add(one *entry, lasting *sighting) error {
 		}
 		return tx.Commit()
 	})
-	if err == nil && one != nil {
-		l.note(*one)
-	}
-	return err
 }
 
 // RenameFinishedRows keeps what a workflow's loops have finished under its new name.

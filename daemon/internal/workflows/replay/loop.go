@@ -44,7 +44,7 @@ func (p *Player) loop(ctx context.Context, call *action.Call, index int) (next i
 		switch {
 		case err != nil:
 			return index, err
-		case !hasMore && w.hasDone && w.mayHaveShifted:
+		case !hasMore && w.hasDone && w.mayHaveShifted && !p.keepsToPage(w):
 			return p.startOver(ctx, call, w)
 		case !hasMore:
 			if err := p.noteAbsences(w); err != nil {

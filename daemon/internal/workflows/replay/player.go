@@ -42,6 +42,8 @@ type Player struct {
 	onFailure func(context.Context, *action.Call, *Player, workflow.Step, *action.Error)
 	// onSight is told when the page is worth a picture.
 	onSight func(context.Context, *action.Call, *Player, workflow.Step)
+	// around runs each step's action, for whoever wants its reply. It may be nil.
+	around  func(ctx context.Context, number int, row, name string, params map[string]any) action.Reply
 	options options
 	// callees are the workflows that steps run, and callers those that wait for the one in hand.
 	callees map[string]*workflow.Workflow

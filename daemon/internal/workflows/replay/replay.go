@@ -45,8 +45,9 @@ func (r *Replays) Kind() run.Kind {
 func (r *Replays) Actions() []action.Action {
 	start := action.New(action.Spec{
 		Name: "run_workflow", Group: "workflows", Effect: action.Manages, WhileReadOnly: true, Listed: true,
-		Summary: "Replay a workflow, with no model. It checks each step, and pauses when it is unsure.",
-		Detail:  "It runs in the session's current tab. timeout bounds each step. A loop's rows and what they returned are in result.table.",
+		Summary: "Replay a workflow, with no model. It checks each step, and pauses when it is unsure. " +
+			"save_workflow {name} makes one of what you have just done by hand.",
+		Detail: "It runs in the session's current tab. timeout bounds each step. A loop's rows and what they returned are in result.table.",
 	}, r.Start)
 	return []action.Action{
 		start,

@@ -151,7 +151,7 @@ func (p *Player) send(ctx context.Context, call *action.Call, step workflow.Step
 		}
 	}
 	call.Generalise = p.generaliser(step)
-	reply := call.Step(secret.Within(ctx, p.secretsOf(step)), step.Action, params)
+	reply := p.runStep(secret.Within(ctx, p.secretsOf(step)), call, step, params)
 	// A step of its own may choose another tab for those after it.
 	if err == nil && spec.Name == "tabs" && reply.Error == nil {
 		var chosen struct{ Tab string }

@@ -136,6 +136,7 @@ type saveInput struct {
 	Workflow    map[string]any `json:"workflow,omitempty" doc:"All of it at once, as get_workflow gives it."`
 	Path        string         `json:"path,omitempty" doc:"A file to import: a workflow, a recording of Chrome's Recorder, or a .side of Selenium IDE." alias:"file" is:"path"`
 	Import      string         `json:"import,omitempty" doc:"The text of a file to import." is:"secret"`
+	Last        int            `json:"last,omitempty" doc:"With no steps: how many of the tab's actions to keep. By default those since its last navigate."`
 }
 
 type varyInput struct {
@@ -168,7 +169,8 @@ func (l *Library) Actions() []action.Action {
 			Name: "script_list", Command: "script list", Group: "bulk", Summary: "The scripts and workflows, as list_workflows gives them.",
 		}),
 		get.Preset(action.Preset{Name: "script_show", Command: "script show", Group: "bulk", Summary: "A script, as get_workflow gives it."}),
-		action.New(spec("save_workflow", action.Manages, "Save or import a workflow. The version that it replaces is kept."), l.put),
+		action.New(spec("save_workflow", action.Manages,
+			"Save or import a workflow or, with only a name, what was just done in the tab. The version that it replaces is kept."), l.put),
 		action.New(spec("make_variable", action.Manages, "Turn the text that a step picked, such as a row's, into a variable."), l.vary),
 		action.New(spec("make_loop", action.Manages, "Have a workflow do for every row of a list what was shown on one."), l.loop),
 		action.New(spec("answer_question", action.Manages, "Answer what a demonstration could not tell of a step."), l.answer),
@@ -287,6 +289,9 @@ func (l *Library) given(call *action.Call, in saveInput) (w *Workflow, err error
 		}
 		return readFile(path)
 	}
+	if in.Import == "" && in.Name != "" && in.Steps == nil && in.Workflow == nil && in.Variables == nil {
+		return l.doneByHand(call, in)
+	}
 	if in.Import != "" {
 		w, err = Parse([]byte(in.Import))
 	} else {
@@ -304,6 +309,18 @@ func (l *Library) given(call *action.Call, in saveInput) (w *Workflow, err error
 			WithHint(`Nothing was saved. One looks like {"name":"…","variables":["q"],"steps":[{"action":"navigate","params":{"url":"https://example.com/?q={{q}}"}}]}.`)
 	}
 	return w, nil
+}
+
+func (l *Library) doneByHand(call *action.Call, in saveInput) (*Workflow, error) {
+	if l.Has(in.Name) && in.Last == 0 {
+		return nil, action.Errorf(action.BadRequest, "There is a workflow %q already, and no steps were given.", in.Name).
+			WithHint("Give another name, its steps, or last to replace it with that many of the tab's actions.")
+	}
+	w, err := l.ByHand(call, in.Last)
+	if err == nil {
+		w.Description = in.Description
+	}
+	return w, err
 }
 
 func (l *Library) vary(_ context.Context, call *action.Call, in varyInput) (*Shown, error) {

@@ -38,6 +38,8 @@ type Library struct {
 	Edited func(before, after *Workflow)
 	// Arranged reports whether the person has scheduled a workflow, or made a tool of it.
 	Arranged func(name string) bool
+	// ByHand makes a workflow of the last actions in the caller's tab or, for 0, of those since its last navigate.
+	ByHand func(call *action.Call, last int) (*Workflow, error)
 
 	mu sync.Mutex
 }

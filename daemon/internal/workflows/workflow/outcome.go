@@ -30,6 +30,8 @@ type Outcome struct {
 	LeadsOn bool `json:"leads_on,omitempty"`
 	// Proved says that this is all the proof it needs, as for a search or a sign-in, whose page is all data.
 	Proved bool `json:"proved,omitempty"`
+	// Checked says that its lines were not kept, and that its step's checks stand for them.
+	Checked bool `json:"checked,omitempty"`
 }
 
 // Write is a request that changes something, with how it was answered.
@@ -165,6 +167,8 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "Nothing was sent to the site, as it was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
 		return "The page did not move on, as it did when it was shown." + quoted
+	case o.Checked:
+		return ""
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
 		return ""

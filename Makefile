@@ -12,11 +12,12 @@ BROWSER_PACKAGES := ./daemon ./gateway
 UNIT_PACKAGES = $$(go list ./... | grep -Ev '^architect-tool/(test/.*|daemon|gateway)$$')
 EXTENSION_PASS := TestTheEngineThroughTheExtension
 SETUP := sh build/setup.sh
+INSTALL_PEERS := npm install --prefix test/bench --ignore-scripts --no-audit --no-fund --no-package-lock
 # Through env, because some versions of make look a command up in the PATH they started with.
 LINT := env golangci-lint run
 
 .PHONY: run build release test test-all setup lint generate drift unit browser
-.PHONY: test-race test-extension test-upgrade test-install test-services bench bench-replay bench-bulk bench-apps soak
+.PHONY: test-race test-extension test-upgrade test-install test-services bench bench-tasks bench-replay bench-bulk bench-apps soak
 .NOTPARALLEL:
 
 run:
@@ -98,13 +99,19 @@ drift:
 	@$(SETUP) node
 	@sh build/drift.sh $(MAKE) --no-print-directory generate
 
-bench:
+bench: bench-tasks
 	@$(SETUP) test
-	@$(MAKE) --no-print-directory build
-	npm install --prefix test/bench --ignore-scripts --no-audit --no-fund --no-package-lock
 	node test/bench/run.mjs
 	node test/bench/studio.mjs
 	node test/bench/forms.mjs
+
+# Twelve tasks on real apps, beside the peers and two scripts. ROUNDS is 3 by default; APPS, TASKS and DOERS choose some.
+bench-tasks:
+	@$(SETUP) bench-apps
+	@$(MAKE) --no-print-directory build
+	$(INSTALL_PEERS)
+	PROGRAM=$(CURDIR)/bin/architect-tool ROUNDS=$${ROUNDS:-3} go test -v -count 1 -tags soak -timeout 90m -run BesidePeers ./test/apps
+	node test/bench/rows.mjs
 
 bench-replay:
 	@$(SETUP) test
@@ -119,6 +126,7 @@ bench-bulk:
 # Real web apps and widget libraries. APPS, GALLERIES and CASES name some of them.
 bench-apps:
 	@$(SETUP) bench-apps
+	$(INSTALL_PEERS)
 	go test -v -count 1 -tags soak -timeout 90m ./test/apps
 
 soak:

@@ -4,44 +4,27 @@ import { countTokens } from 'gpt-tokenizer';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import { connect, serve } from '../support/index.mjs';
+import { endAll, median, newFolder, processesOf } from './machine.mjs';
 import { TOOLS } from './tools.mjs';
 
 const ROUNDS = Number(process.argv[2] ?? 5);
 /** A target is a ratio to the best peer, or a limit. */
 const TARGETS = {
-  'To-do task, ms': { ratio: 0.5 }, 'To-do task, calls': { most: 9 }, 'To-do task, reply tokens': { most: 700 }, 'Click, ms': { ratio: 0.7 },
-  'Start to first read, ms': { ratio: 1.1 }, 'Huge page: open, ms': {}, 'Huge page: read, ms': { ratio: 0.05 }, 'Huge page: tokens': { most: 3500 },
-  'Huge page: click, ms': { most: 150 }, 'Tool list, tokens': { most: 2800 }, 'Memory without the browser, MB': { most: 70 },
+  'To-do task, ms': { ratio: 0.45 }, 'To-do task, calls': { most: 9 }, 'To-do task, reply tokens': { most: 700 }, 'Click, ms': { ratio: 0.5 },
+  'Start to first read, ms': { ratio: 0.75 }, 'Huge page: open, ms': {}, 'Huge page: read, ms': { ratio: 0.05 }, 'Huge page: tokens': { most: 3500 },
+  'Huge page: click, ms': { most: 150 }, 'Tool list, tokens': { most: 2000 }, 'Memory without the browser, MB': { most: 60 },
 };
 /** How many times the pipe's time the extension may take. */
 const RELAYED_GOAL = 2;
-const OFFLINE = `#!/bin/sh
-exec chromium --no-sandbox --disable-background-networking --disable-component-update '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' "$@"
-`;
 const COUNTER = '<button onclick="this.nextSibling.data++">Raise</button>0';
 const site = await serve({
   '/counter': () => COUNTER,
   '/huge': () => fs.readFileSync('/usr/share/doc/python3/html/genindex-all.html', 'utf8').replace('<head>', '<head><base href="/manual/">').replace('<body>', `<body><p>${COUNTER}</p>`),
 });
 
-/** The processes of a run. Each has the run's folder in its environment or, for the browser's helpers, its command. */
-function processesOf(dir) {
-  return fs.readdirSync('/proc').filter(Number).flatMap((pid) => {
-    try {
-      const [environment, command, status] = ['environ', 'cmdline', 'status'].map((file) => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'));
-      const isBrowser = fs.readlinkSync(`/proc/${pid}/exe`).includes('chromium');
-      return (environment + command).includes(dir) ? { pid: Number(pid), isBrowser, megabytes: Number(/VmRSS:\s+(\d+)/.exec(status)[1]) / 1024 } : [];
-    } catch {
-      return []; // It has just ended.
-    }
-  });
-}
-
 async function round(describe, note) {
-  const dir = fs.mkdtempSync(`${os.tmpdir()}/bench-`);
-  fs.writeFileSync(`${dir}/browser`, OFFLINE, { mode: 0o700 });
+  const dir = newFolder();
   const tool = describe(dir, `${dir}/browser`);
   const timed = async (name, work) => {
     const started = performance.now();
@@ -103,14 +86,7 @@ async function round(describe, note) {
     if (tool.tells) await raise('Huge page: click, ms', huge);
   } finally {
     await server?.client.close();
-    for (const { pid } of processesOf(dir)) {
-      try {
-        process.kill(pid, 'SIGKILL');
-      } catch {
-        // It went with another.
-      }
-    }
-    fs.rmSync(dir, { recursive: true, force: true, maxRetries: 10 });
+    endAll(dir);
   }
 }
 
@@ -120,7 +96,6 @@ for (let n = 0; n < ROUNDS; n++) {
   for (const name of names) await round(TOOLS[name], (measure, value) => samples.set(name + measure, [...(samples.get(name + measure) ?? []), value]));
 }
 
-const median = (values) => values?.toSorted((a, b) => a - b)[values.length >> 1];
 console.log(`| | ${names.join(' | ')} | To the best peer | Target |\n|${'---|'.repeat(names.length + 3)}`);
 for (const [measure, { ratio, most }] of Object.entries(TARGETS)) {
   const [ours, relayed, ...peers] = names.map((name) => median(samples.get(name + measure)));

@@ -7,7 +7,7 @@ const PEERS = `${import.meta.dirname}/node_modules`;
 const NATIVE = `${PEERS}/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
 fs.chmodSync(NATIVE, 0o755);
 
-const PROGRAM = `${ROOT}/bin/architect-tool`;
+const PROGRAM = process.env.PROGRAM ?? `${ROOT}/bin/architect-tool`;
 const OURS = {
   tells: true,
   refs: /@e\d+/,
@@ -21,11 +21,13 @@ const OURS = {
   read: () => [['read_page']],
   click: (selector) => [['click', { selector }]],
   enter: (selector, text) => [['type', { selector, text, submit: true }]],
+  submit: (selector, text) => OURS.enter(selector, text),
+  fill: (fields) => [['fill_form', { fields: fields.map(({ ref, value }) => ({ selector: ref, value })) }]],
 };
 
 /**
  * Ours come first. `tells` is set for a tool whose replies show the result, so that it needs no read after an action.
- * `beside` is a program that is started with the tool.
+ * `beside` is a program that is started with the tool. `enter` is for a field that has the focus, and `submit` for any.
  */
 export const TOOLS = {
   'architect-tool': (_, browser) => ({ ...OURS, start: [PROGRAM, 'mcp', '--headless', '--chrome-path', browser] }),
@@ -43,6 +45,8 @@ export const TOOLS = {
     read: () => [['browser_snapshot']],
     click: (target) => [['browser_click', { target }]],
     enter: (target, text) => [['browser_type', { target, text, submit: true }]],
+    submit: (target, text) => [['browser_type', { target, text, submit: true }]],
+    fill: (fields) => [['browser_fill_form', { fields: fields.map(({ ref, role, value }) => ({ target: ref, name: ref, type: role, value })) }]],
   }),
   'chrome-devtools-mcp': (dir, browser) => ({
     start: [
@@ -55,6 +59,8 @@ export const TOOLS = {
     read: () => [['take_snapshot', { pageId: 1 }]],
     click: (uid) => [['click', { uid, pageId: 1 }]],
     enter: (_, text) => [['type_text', { text, submitKey: 'Enter', pageId: 1 }]],
+    submit: (uid, value) => [['fill', { uid, value, pageId: 1 }], ['press_key', { key: 'Enter', pageId: 1 }]],
+    fill: (fields) => [['fill_form', { elements: fields.map(({ ref, value }) => ({ uid: ref, value })), pageId: 1 }]],
   }),
   'agent-browser': (dir, browser) => ({
     start: [NATIVE, 'mcp'],
@@ -65,5 +71,10 @@ export const TOOLS = {
     read: (withText) => [['agent_browser_snapshot', withText ? { interactive: false, compact: true } : {}]],
     click: (ref) => [['agent_browser_click', { selector: `@${ref}` }]],
     enter: (ref, text) => [['agent_browser_fill', { selector: `@${ref}`, text }], ['agent_browser_press', { key: 'Enter' }]],
+    submit(ref, text) {
+      return this.enter(ref, text);
+    },
+    fill: (fields) => fields.map(({ act, ref, value }) =>
+      act === 'select' ? ['agent_browser_select', { selector: `@${ref}`, values: [value] }] : ['agent_browser_fill', { selector: `@${ref}`, text: value }]),
   }),
 };

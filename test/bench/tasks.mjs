@@ -1,0 +1,141 @@
+// The tasks on real apps. A task is screens, and a screen is the steps whose elements show at one time.
+// A tool finds an element by `role` and `name` in its replies, in or after the line that has `row`. A script knows its `css`.
+
+const click = (role, name, css, more) => ({ act: 'click', role, name, css, ...more });
+const link = (name, css, more) => click('link', name, css, more);
+const button = (name, css) => click('button', name, css);
+const type = (name, css, value, more) => ({ act: 'type', role: 'textbox', name, css, value, ...more });
+const select = (name, css, value) => ({ act: 'select', role: 'combobox', name, css, value });
+
+/** How to sign in, which is not measured. `inside` shows afterwards. */
+export const LOGINS = {
+  redmine: { path: '/login', user: '#username', password: '#password', inside: 'Logged in as' },
+  wordpress: { path: '/wp-login.php', user: '#user_login', password: '#user_pass', inside: 'Dashboard' },
+  phpmyadmin: { path: '/index.php', user: '#input_username', password: '#input_password', inside: 'General settings' },
+  roundcube: { path: '/?_task=mail', user: '#rcmloginuser', password: '#rcmloginpwd', inside: 'Lost umbrella' },
+  dokuwiki: { path: '/doku.php?do=login', user: '[name=u]', password: '[name=p]', inside: 'Logged in as' },
+};
+
+const PRODUCTS = '/index.php?route=/sql&db=shop&table=products';
+const ISSUES = '/projects/website/issues';
+
+/**
+ * `screens` gets a word that is new for each try. The task is done when the page `says` so, and is right if the
+ * app's answer to `proof` has that word. `undo` keeps the app the same for each tool.
+ */
+export const TASKS = [
+  {
+    app: 'redmine', name: 'File an issue', path: ISSUES, says: 'created',
+    screens: (word) => [
+      [link(/^New issue/, 'a.new-issue')],
+      [
+        type(/^Subject/, '#issue_subject', `Mend ${word}`), type(/^Description/, '#issue_description', 'It hides the links.'),
+        select(/^Priority/, '#issue_priority_id', 'High'), button(/^Create$/, '#issue-form [name=commit]'),
+      ],
+    ],
+    proof: "SELECT subject FROM issues JOIN enumerations e ON e.id = priority_id WHERE name = 'High' AND description = 'It hides the links.'",
+    undo: "DELETE FROM issues WHERE subject LIKE 'Mend %'",
+  },
+  {
+    app: 'redmine', name: 'Log time on an issue', path: ISSUES, says: 'Successful creation',
+    screens: (word) => [
+      [link(/^Test the search$/, 'td.subject a[href="/issues/6"]')],
+      [link(/^Log time/, '#content > .contextual .icon-time-add')],
+      [
+        type(/^Hours/, '#time_entry_hours', '2.5'), type(/^Comment/, '#time_entry_comments', word),
+        select(/^Activity/, '#time_entry_activity_id', 'Design'), button(/^Create$/, '[name=commit]'),
+      ],
+    ],
+    proof: 'SELECT comments FROM time_entries WHERE issue_id = 6 AND hours = 2.5', undo: 'DELETE FROM time_entries',
+  },
+  {
+    app: 'wordpress', name: 'Add a category', path: '/wp-admin/edit.php', says: 'Category added',
+    screens: (word) => [
+      [link(/^Categories$/, '#menu-posts a[href$=category]')],
+      [type(/^Name$/, '#tag-name', word), type(/^Description$/, '#tag-description', 'For the sill'), button(/^Add New Category$/, '#submit')],
+    ],
+    proof: "SELECT name FROM wp_terms JOIN wp_term_taxonomy USING (term_id) WHERE description = 'For the sill'",
+    undo: "DELETE t, x FROM wp_terms t JOIN wp_term_taxonomy x USING (term_id) WHERE description = 'For the sill'",
+  },
+  {
+    app: 'wordpress', name: 'Add a user', path: '/wp-admin/users.php', says: 'New user created',
+    screens: (word) => [
+      [link(/^Add New$/, '.page-title-action')],
+      [type(/^Username/, '#user_login', word), type(/^Email/, '#email', `${word}@example.com`), button(/^Add New User$/, '#createusersub')],
+    ],
+    proof: 'SELECT user_email FROM wp_users', undo: "DELETE FROM wp_users WHERE user_login LIKE 'try%'",
+  },
+  {
+    app: 'wordpress', name: 'Give a post another slug', path: '/wp-admin/edit.php', says: 'Changes saved',
+    screens: (word) => [
+      [type(/^Search Posts/, '#post-search-input', 'figs'), button(/^Search Posts$/, '#search-submit')],
+      [click('button', /^Quick edit “Storing figs”/, '[aria-label^="Quick edit “Storing figs"]', { hover: '[aria-label^="“Storing figs"]' })],
+      [type(/^Slug$/, '#the-list [name=post_name]', word), button(/^Update$/, '#the-list .save')],
+    ],
+    proof: "SELECT post_name FROM wp_posts WHERE post_title = 'Storing figs'",
+  },
+  {
+    app: 'phpmyadmin', name: 'Change a record', path: PRODUCTS, says: '1 row affected',
+    screens: (word) => [
+      [link(/^Edit/, '.table_results tbody tr:nth-child(3) .edit_row_anchor a', { row: 'Whisk', before: true })],
+      [type(/^/, '#field_5_3', word, { row: 'NULL value' }), button(/^Go$/, '#insertForm tfoot [type=submit]')],
+    ],
+    proof: "SELECT notes FROM products WHERE name = 'Whisk'", undo: 'UPDATE products SET notes = NULL',
+  },
+  {
+    app: 'phpmyadmin', name: 'Insert a record', path: PRODUCTS, says: '1 row inserted',
+    screens: (word) => [
+      [link(/^Insert/, '#topmenu a[href*="table/change"]')],
+      [
+        type(/^/, '#field_2_3', word, { row: 'varchar' }), type(/^/, '#field_3_3', '7.25', { row: 'decimal' }),
+        button(/^Go$/, '#insertForm tfoot [type=submit]'),
+      ],
+    ],
+    proof: 'SELECT name FROM products WHERE price = 7.25', undo: 'DELETE FROM products WHERE id > 12',
+  },
+  {
+    app: 'roundcube', name: 'Add a group of contacts', path: '/?_task=mail', says: 'Group created',
+    screens: (word) => [
+      [button(/Contacts$/, '#taskmenu a.contacts')],
+      [button(/options/i, '#layout-sidebar .sidebar-menu')],
+      [button(/Add group/, '#groupoptions-menu a.create')],
+      [type(/Name/i, '.ui-dialog input', word), button(/Save$/, '.ui-dialog .mainaction')],
+    ],
+    proof: 'SELECT name FROM contactgroups', undo: 'DELETE FROM contactgroups',
+  },
+  {
+    app: 'dokuwiki', name: 'Rewrite a page', path: '/doku.php?id=start', says: (word) => word,
+    screens: (word) => [
+      [link(/^Kitchen$/, 'a[href$="office:kitchen"].wikilink1')],
+      [link(/^Edit this page/, 'li.edit a')],
+      [type(/^$/, '#wiki__text', `Wash ${word}.`), type(/^Edit summary/, '#edit__summary', 'Tidied'), button(/^Save$/, '#edbtn__save')],
+    ],
+    proof: 'pages/office/kitchen.txt',
+  },
+  {
+    app: 'dokuwiki', name: 'Create a page', path: '/doku.php?id=start', says: (word) => `Racks ${word}`,
+    screens: (word) => [
+      [type(/^(\[F\]|Search)/, '#qsearch__in', word), button(/^Search$/, '#dw__search button')],
+      [link(new RegExp(`^:?${word}`), '.search-results-form ~ p a, .level1 a.wikilink2, a.wikilink2[href*=try]')],
+      [type(/^$/, '#wiki__text', `Racks ${word}`), button(/^Save$/, '#edbtn__save')],
+    ],
+    proof: (word) => `pages/${word}.txt`,
+  },
+  {
+    app: 'mailpit', name: 'Tag a mail', path: '/', says: (word) => word,
+    screens: (word) => [
+      [link(/Lost umbrella/, '.message:nth-child(4)')],
+      [type(/^Type a value/, '.form-control.dropdown input', word, { role: 'combobox', submit: true })],
+    ],
+    proof: '/api/v1/search?query=umbrella',
+  },
+  {
+    app: 'mailpit', name: 'Find a mail and tag it', path: '/', says: (word) => word,
+    screens: (word) => [
+      [type(/^Search/, 'input[aria-label=Search]', 'supplier', { submit: true })],
+      [link(/New supplier/, '.message:only-child')],
+      [type(/^Type a value/, '.form-control.dropdown input', word, { role: 'combobox', submit: true })],
+    ],
+    proof: '/api/v1/search?query=supplier',
+  },
+];

@@ -46,22 +46,28 @@ export function boxesOf(row: Element): Element[] {
 
 const wordsOn = (box: Element) => tidy((box as HTMLElement).innerText);
 
-/** The boxes of a line of short words before such a row, each of which stands over one of the row's. */
-export function headingsOver(row: Element): Element[] | undefined {
+/** For each box of such a row, the one that stands over it in a line of short words. Either may have a spacer of its own. */
+export function headingsOver(row: Element): (Element | undefined)[] | undefined {
   const under = boxesOf(row).map((box) => box.getBoundingClientRect());
   if (under.length < 3 || under.some((box, at) => at > 0 && box.left <= under[at - 1].left && box.right >= under[at - 1].right)) return;
-  const standsOver = (box: Element, at: number) => {
-    const { left, right, bottom } = box.getBoundingClientRect();
-    return bottom <= under[at].bottom && Math.min(Math.abs(left - under[at].left), Math.abs(right - under[at].right)) < 24;
-  };
-  const isHeadings = (boxes: Element[]) => boxes.length === under.length && boxes.every(standsOver) &&
-    boxes.filter(wordsOn).length > 1 && boxes.every((box) => /^\D{0,39}$/.test(wordsOn(box)) && !box.querySelector(TYPED));
   for (let outer: Element | null = row, step = 0; outer && step < MOST_WRAPPERS; outer = outer.parentElement, step++) {
     const line = outer === row ? row.parentElement?.firstElementChild : outer.previousElementSibling;
     const isRecord = line?.localName === row.localName && line.classList[0] === row.classList[0];
-    if (line && !isRecord && line.childElementCount <= under.length && isHeadings(boxesOf(line))) return boxesOf(line);
+    const boxes = line && !isRecord && line.childElementCount <= under.length + 1 ? boxesOf(line) : [];
+    const over = boxes.length === under.length ? boxes : under.map((box) => boxes.find((heading) => offset(heading, box) < 4));
+    const placed = over.filter((heading, at): heading is Element => !!heading && offset(heading, under[at]) < 24);
+    const isWhole = placed.length === Math.min(boxes.length, under.length) && placed.length >= Math.max(3, under.length - 1);
+    if (isWhole && placed.filter(wordsOn).length > 1 && placed.every(isHeading)) return over;
   }
   return undefined;
+}
+
+const isHeading = (box: Element) => /^\D{0,39}$/.test(wordsOn(box)) && !box.querySelector(TYPED);
+
+/** How far an element is from standing over a box, by the nearer of their edges. */
+function offset(element: Element, box: DOMRect): number {
+  const { left, right, bottom } = element.getBoundingClientRect();
+  return bottom > box.bottom ? Infinity : Math.min(Math.abs(left - box.left), Math.abs(right - box.right));
 }
 
 /** The heading over a box that holds nothing but an element. One with words of its own is a form's item. */

@@ -1,4 +1,5 @@
 // Describes an element by every signal that could find it again. The engine's Sight mirrors this.
+import { columnOf } from './columns';
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
 import { dropdownAround } from './dropdowns';
 import { hooksOf, uniqueHooksOf } from './hooks';
@@ -160,6 +161,8 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   const name = read ? attribute('aria-label') || titleOf(element) : (opens && asks) || wordingOf(element, role, text);
   const fellows = read ? [] : fellowsOf(element);
   const theirs = fellows.filter((fellow) => fellow.getAttribute('class') !== element.getAttribute('class') || !element.getAttribute('class')).flatMap(authorsWords);
+  const icon = kind === 'press' ? iconOf(element) : '';
+  const isBlank = shows && !name && !icon && !isControl(element);
   const box = element.getBoundingClientRect();
   const group = groupOf(element);
   const levels = kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers);
@@ -174,11 +177,11 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,
-      label: shows || read ? '' : asks || besideOf(element, kind === 'check' || kind === 'radio') || (kind === 'radio' ? '' : itemLabelOf(element)),
+      label: isBlank ? columnOf(element) : shows || read ? '' : asks || besideOf(element, kind === 'check' || kind === 'radio') || (kind === 'radio' ? '' : itemLabelOf(element)),
       placeholder: attribute('placeholder'), title: attribute('title') || attribute('data-original-title') || attribute('data-tooltip'),
       ...hooksOf(element), unique: withPeers ? uniqueHooksOf(element) : [],
       command: attribute('data-action') || attribute('data-command') || attribute('data-cmd'),
-      icon: kind === 'press' ? iconOf(element) : '',
+      icon,
       marks: (read ? authorsWords(element.cloneNode() as Element) : authorsWords(element)).filter((word) => !theirs.includes(word)).slice(0, 10),
       near: kind === 'list' ? [...element.querySelectorAll('th')].slice(0, 6).map((cell) => tidy(cell.textContent)) : nearOf(element).map((run) => clip(run, 120)),
       fellows: fellows.map((fellow) => clip(nameOf(fellow), 40)).filter(Boolean),

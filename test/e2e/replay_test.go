@@ -56,3 +56,9 @@ func TestWhereAListEnds(t *testing.T) {
 	t.Parallel()
 	node(install(t), "listends.mjs")
 }
+
+func TestTheHabitsOfRealApps(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "habits.mjs")
+}

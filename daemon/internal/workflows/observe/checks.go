@@ -68,6 +68,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case len(checks) > 0 || sets:
 	case (next.Fresh || opensList) && d.writes == 0 && !d.moved() && next.Type != "hover":
 		// The next step's target is the proof.
+	case d.submit && d.writes == 0 && next.Encounter != nil && w.searched(i, i+1):
+		// So it is after a search, which takes other rows away for each value.
 	case len(signs) > 0 && (d.writes == 0 || signs[0].Kind != "text_disappears"):
 		// That words went is no proof of a write: a form goes away when it is dropped too.
 		checks = signs

@@ -1,0 +1,119 @@
+// Ways in which real apps are built, each on a page that has nothing else.
+import assert from 'node:assert/strict';
+import { halts, post, replay, scene, texts } from '../support/scenes.mjs';
+import { fill, siteWith } from '../support/stage.mjs';
+
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const named = ({ variables }) => variables.map(({ name }) => name);
+
+scene('Enter in an editor of one line searches, and the whole row that it finds follows the search', async (me) => {
+  const rows = [['k3x9', 'Oak Mill', 'Leeds'], ['p7q2', 'Elm Works', 'Oak Mill'], ['z5r8', 'Ash Farm', 'York']];
+  const site = await siteWith({ '/': `<div id=box contenteditable role=textbox aria-label=Haku style="border:1px solid"></div>
+    <table><thead><tr><th>Id<th>Name<th>Town</thead><tbody id=list>${rows.map((cells) =>
+    `<tr style="cursor:pointer" onclick="${post(`'${cells[0]}'`)}"><td>${cells.join('<td>')}`).join('')}</table>
+    <script>box.onkeydown = (event) => { if (event.key !== 'Enter') return; event.preventDefault();
+      for (const row of list.rows) row.hidden = !row.textContent.includes(box.textContent) }</script>` });
+  const taught = await me.teach('row', site.url, async (page) => {
+    await page.getByRole('textbox').pressSequentially('Ash Farm');
+    await page.keyboard.press('Enter');
+    await page.getByText('York').click();
+  });
+  assert.deepEqual(texts(taught), ['Type {{haku}} into “Haku”, and press Enter', 'Click the row of {{haku}}']);
+  assert.deepEqual(await replay(me, site, taught, { 'Ash Farm': 'Oak Mill' }), ['/did k3x9']);
+  await halts(me, site, taught, { 'Ash Farm': 'Leeds' });
+});
+
+for (const role of ['combobox', 'button']) {
+  scene(`links that are ticked in the open list of a ${role} are choices`, async (me) => {
+    const items = ['Urgent', 'Travel', 'Finance'].map((name, id) => `<p><a href="?label=${id}">${name}</a>`);
+    const site = await siteWith({ '/': `<label>Title <input id=subject></label>
+      <button onclick="${post('chosen.textContent')}">Save</button>
+      <div id=opener role=${role} tabindex=0 onclick="menu.hidden = false">Labels</div><div id=menu hidden>${items.join('')}</div><p id=chosen></p>
+      <script>let picked; menu.onclick = (event) => { event.preventDefault(); picked = event.target.textContent };
+        subject.onclick = () => { menu.hidden = true; chosen.textContent = picked }</script>` });
+    const taught = await me.teach(role, site.url, async (page) => {
+      for (const text of ['Labels', 'Urgent']) await page.getByText(text).click();
+      await page.getByLabel('Title').click();
+      await press(page, 'Save');
+    });
+    assert.deepEqual(named(taught), ['labels']);
+    assert.deepEqual(await replay(me, site, taught, { Urgent: 'Finance' }), ['/did Finance']);
+  });
+}
+
+scene('a draft that is posted while a field is typed in need not come again', async (me) => {
+  const page = (delay) => `<label>Text <textarea id=text></textarea></label><button onclick="${post('text.value')}">Save</button>
+    <script>let timer; text.oninput = () => { clearTimeout(timer);
+      timer = setTimeout(() => fetch('/stash', { method: 'POST', body: text.value }), ${delay}) }</script>`;
+  const site = await siteWith({ '/': page(50), '/stash': 'kept' });
+  const taught = await me.teach('draft', site.url, async (shown) => {
+    await Promise.all([shown.waitForResponse('**/stash'), shown.getByLabel('Text').pressSequentially('Open at nine')]);
+    await press(shown, 'Save');
+  });
+  assert.equal(taught.workflow.steps[1].outcomes, undefined);
+  site.pages['/'] = page(60_000);
+  assert.deepEqual(await replay(me, site, taught, { 'Open at nine': 'Shut at six' }), ['/did Shut at six']);
+});
+
+scene('a date and a choice that an action sets are recorded', async (me) => {
+  const site = await siteWith({ '/': `<label>Due <input id=due type=date></label><label>Size <select id=size><option>S<option>M<option>L</select></label>
+    <button onclick="${post('[due.value, size.value]')}">Save</button>` });
+  const taught = await me.teach('by actions', site.url, async () => {
+    await me.use('type', { selector: '#due', text: '2027-03-15' });
+    await me.use('select', { selector: '#size', value: 'M' });
+    await me.use('click', { selector: 'button' });
+  });
+  assert.deepEqual(await replay(me, site, taught, { '2027-03-15': '2027-06-05', M: 'L' }), ['/did 2027-06-05,L']);
+});
+
+scene('the cells of a grid of boxes are known by the words over them, and reached with Tab', async (me) => {
+  const line = (kind, ...cells) => `<div class=${kind}>${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
+  const site = await siteWith({ '/': `<style>.head,.entry{display:flex} .head>*,.entry>*{width:150px;height:24px} .entry>*{cursor:pointer}</style>
+    ${line('head', 'Date', 'Notes', 'Kind', 'Sum')}<div>${line('entry', 'Today', '', '', '', '')}</div>
+    <button onclick="putBack(); ${post('cells.slice(1, 4).map((cell) => cell.textContent)')}">Add</button>
+    <script>const cells = [...document.querySelector('.entry').children];
+      function putBack() { const field = document.querySelector('input');
+        if (field) field.parentNode.innerHTML = field.value.split(' ').map((word) => '<span>' + word + '</span>').join(' ') }
+      function edit(cell) { putBack(); cell.innerHTML = '<input size=9>'; cell.firstChild.focus() }
+      for (const cell of cells) { cell.onclick = (event) => event.target.localName === 'input' || edit(cell);
+        cell.onkeydown = (event) => { if (event.key === 'Tab') event.preventDefault(), edit(cell.nextSibling) } }</script>` });
+  const taught = await me.teach('boxes', site.url, async (page) => {
+    await page.locator('.entry > div').nth(1).click();
+    await page.keyboard.type('Lunch for four');
+    for (const text of ['Food', '48']) await page.keyboard.press('Tab').then(() => page.keyboard.type(text));
+    await press(page, 'Add');
+  });
+  assert.deepEqual(named(taught), ['notes', 'kind', 'sum']);
+  assert.deepEqual(await replay(me, site, taught, { 'Lunch for four': 'A new stapler', Food: 'Office', 48: '13' }),
+    ['/did A new stapler,Office,13']);
+});
+
+scene('an app that is still starting is waited for, and a link is the same with another balance', async (me) => {
+  const link = (id, name, sum) => `<p><a href=/accounts/${id} onclick="event.preventDefault(); ${post(id)}"><b>${name}</b> <i>${sum}</i></a>`;
+  const app = (...links) => `<body>Käynnistetään…<script>fetch('/ready').then(() => document.body.innerHTML = \`${links.join('')}\`)</script>`;
+  const site = await siteWith({ '/': app(link(71, 'Current', '250.00'), link(72, 'Reserve', '90.00')), '/ready': 'yes' });
+  const taught = await me.teach('balance', site.url, (page) => page.getByText('Current').click());
+  site.pages['/'] = app(link(71, 'Current', '202.00')).replace("fetch('/ready')",
+    "new Promise((go) => new Worker(URL.createObjectURL(new Blob(['setTimeout(postMessage, 3500, 1)']))).onmessage = go)");
+  assert.deepEqual(await replay(me, site, taught), ['/did 71']);
+  site.pages['/'] = app(link(73, 'Current', '9.00'));
+  await halts(me, site, taught);
+});
+
+scene('a heading that the rows under it repeat is data, and a refusal is not', async (me) => {
+  const posts = (name) => `<ul>${['One', 'Two'].map((title) => `<li>${title} in The ${name} post today`).join('')}</ul>`;
+  const made = (heading, name) => `<h1>${heading}</h1><p>Mark all as read</p>${posts(name)}`;
+  const site = await siteWith({
+    '/': '<form method=post action=/feed><label>Code <input name=code></label><button>Follow</button></form>',
+    '/feed': made('The market post (2)', 'market'),
+  });
+  const taught = await me.teach('follow', site.url, async (page) => {
+    await fill(page.getByLabel('Code'), 'ab-1');
+    await press(page, 'Follow');
+    await page.getByText('Mark all').waitFor();
+  });
+  site.pages['/feed'] = made('The airport post (2)', 'airport');
+  await replay(me, site, taught, { 'ab-1': 'cd-2' });
+  site.pages['/feed'] = `<h1>Ei onnistunut</h1>${posts('airport')}`;
+  assert.equal((await me.attempt('run_workflow', { name: 'follow', vars: { code: 'ef-3' }, timeout: '1s' })).error?.code, 'RUN_HALTED');
+});

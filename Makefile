@@ -17,7 +17,7 @@ INSTALL_PEERS := npm install --prefix test/bench --ignore-scripts --no-audit --n
 LINT := env golangci-lint run
 
 .PHONY: run build release test test-all setup lint generate drift unit browser
-.PHONY: test-race test-extension test-upgrade test-install test-services bench bench-tasks bench-replay bench-bulk bench-apps soak
+.PHONY: test-race test-extension test-upgrade test-install test-wine test-services bench bench-tasks bench-replay bench-bulk bench-apps soak
 .NOTPARALLEL:
 
 run:
@@ -44,7 +44,7 @@ test:
 	@SHORT=-short sh build/stages.sh $(QUICK)
 
 test-all:
-	@sh build/stages.sh $(QUICK) test-race test-extension test-upgrade test-install test-services
+	@sh build/stages.sh $(QUICK) test-race test-extension test-upgrade test-install test-wine test-services
 
 setup:
 	@$(SETUP) test
@@ -72,6 +72,11 @@ test-upgrade: setup
 test-install:
 	@$(SETUP) test-install
 	go test -count 1 -timeout 45m ./test/install
+
+# The Windows build, under Wine.
+test-wine:
+	@$(SETUP) test-wine
+	go test -count 1 -timeout 40m ./test/wine
 
 # Against outside programs, each with its tests in test/services and its setup.sh beside them.
 # SERVICES names some of those folders.

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs what a make target needs and this machine lacks, and says what it installs.
-#   setup.sh run | test | test-install | lint | node | release    install
+#   setup.sh run | test | lint | node | release                   install
+#   setup.sh test-install | test-wine                             install
 #   setup.sh bench-apps                                           install the apps of test/apps
 #   setup.sh test-services NAME...                                install for those in test/services
 #   setup.sh has-display | has-webview                            answer by exit status
@@ -14,6 +15,7 @@ NODE_VERSION=22.21.1
 WEBVIEW_PACKAGES="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
 TEST_PACKAGES="chromium chromium-l10n xvfb xauth xdotool imagemagick openbox python3-doc curl fonts-dejavu-core"
 INSTALL_TEST_PACKAGES="chromium xvfb xauth xdotool curl wget git 7zip unzip desktop-file-utils libglib2.0-bin icnsutils openssl osslsigncode"
+WINE_TEST_PACKAGES="chromium wine wine64 gcc-mingw-w64-x86-64-win32 nsis"
 
 tools=$PWD/.tools
 PATH=$tools/bin:$PATH
@@ -223,6 +225,7 @@ test-install)
 	need_release_tools
 	need_install_test_tools
 	;;
+test-wine) apt_install $WINE_TEST_PACKAGES ;;
 test-services)
 	apt_install chromium
 	need_node
@@ -255,7 +258,7 @@ test)
 	need_real_apps
 	;;
 *)
-	say "usage: setup.sh run|test|test-install|test-services|bench-apps|lint|node|release|has-display|has-webview"
+	say "usage: setup.sh run|test|test-install|test-wine|test-services|bench-apps|lint|node|release|has-display|has-webview"
 	exit 2
 	;;
 esac

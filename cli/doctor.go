@@ -17,7 +17,8 @@ import (
 func (p *program) doctorCommand() *cobra.Command {
 	var selfTest bool
 	var output string
-	doctor := command("doctor", "Check everything that the program needs, and say how to mend it.", func(cmd *cobra.Command, _ []string) error {
+	const short = "Check everything that the program needs, and say how to mend it."
+	doctor := command("doctor", short, func(cmd *cobra.Command, _ []string) error {
 		if selfTest {
 			return p.selfTest(cmd, absolute(output))
 		}
@@ -26,7 +27,7 @@ func (p *program) doctorCommand() *cobra.Command {
 		}
 		return p.checkHealth(cmd)
 	})
-	doctor.Flags().BoolVar(&selfTest, "self-test", false, "run the main job on the practice site, and save a report that holds nothing private")
+	doctor.Flags().BoolVar(&selfTest, "self-test", false, "run the main job on the practice site, and save a report to send")
 	doctor.Flags().StringVar(&output, "output", "", "the report's file, instead of one in Downloads")
 	return doctor
 }

@@ -52,7 +52,7 @@ func (b *Browser) firstVisit(ctx context.Context, id target.ID) *page.Navigation
 	if err != nil {
 		return nil
 	}
-	defer send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.SessionID})
+	defer send(b.root, target.DetachFromTarget, target.DetachFromTargetParams(attached))
 	tab := b.conn.Session(string(attached.SessionID))
 	for isOpen := true; isOpen && pause(ctx, 5*time.Millisecond) == nil; {
 		var history page.GetNavigationHistoryResult

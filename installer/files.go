@@ -29,7 +29,7 @@ func (p place) fill(program string) error {
 		data, err := os.ReadFile(sources[i])
 		if errors.Is(err, fs.ErrNotExist) && sources[i] != program {
 			// The Start menu's entry is the installer's, and points at that build.
-			if runtime.GOOS == "windows" && target == p.studio() && exists(target) {
+			if runtime.GOOS == "windows" && !p.isApp() && target == p.studio() && exists(target) {
 				return errors.New("it was put there by the installer, so upgrade it with the installer too")
 			}
 			continue

@@ -100,6 +100,9 @@ func TestLinksAndPermissionsStayAndABackupIsMade(t *testing.T) {
 	write(t, real, `{"mine": 1}`)
 	_ = os.MkdirAll(filepath.Dir(link), 0o700)
 	_ = os.Symlink(real, link)
+	if runtime.GOOS == "windows" && !exists(link) {
+		t.Skip("Windows makes a link only with a privilege, and Wine makes none")
+	}
 	before, _ := os.Stat(real)
 	_, err := m.Connect("cursor")
 	target, _ := os.Readlink(link)

@@ -163,11 +163,12 @@ func settingsCheck(err error) Check {
 
 func serviceCheck(s Situation) Check {
 	check := Check{ID: "daemon", Title: "Background service", Level: Fine, Message: "It is running."}
-	if s.Daemon != nil {
+	switch {
+	case s.Daemon != nil:
 		check.Level, check.Message, check.Fix = Failed, s.Daemon.Error(), "Mend the other failures first. Its logs are in "+s.Home.Path("logs")+"."
-	} else if s.Stopped {
+	case s.Stopped:
 		check.Level, check.Message, check.Fix = Warning, "Stop has been pressed, so AI apps can do nothing.", "Press Resume in Studio."
-	} else if s.Tied {
+	case s.Tied:
 		check.Level, check.Message = Warning, "It will end with the app that started it, and close the browser for every other app too."
 		check.Fix = "Switch on “Start when I log in” in the settings, and log in again."
 	}

@@ -30,3 +30,9 @@ func TestHealthNamesASectionThatCannotBeUsed(t *testing.T) {
 		}
 	}
 }
+
+func TestHealthWarnsOfADaemonThatEndsWithItsStarter(t *testing.T) {
+	if check := serviceCheck(Situation{Tied: true}); check.Level != Warning || check.Fix == "" {
+		t.Errorf("got %+v", check)
+	}
+}

@@ -101,9 +101,6 @@ jobs:
           WINDOWS_TIMESTAMP_URL: ${{ vars.WINDOWS_TIMESTAMP_URL }}
         run: go run -C build/release . -version "$VERSION" -targets "$TARGETS"
 
-      # The other tests need Linux's /proc and Xvfb, and the test job runs them.
-      - name: Run the tests that every system can
-        run: go test ./action/... ./internal/config/... ./engine/cdp/... ./installer/... ./onboarding/...
       - name: Install, use, upgrade and uninstall
         run: ARCHITECT_TOOL_RELEASE="$GITHUB_WORKSPACE/dist" go test -count 1 -tags native ./test/install/native
 

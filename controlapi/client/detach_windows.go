@@ -1,7 +1,9 @@
 package client
 
 import (
+	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -26,12 +28,31 @@ func startDetached(command func() *exec.Cmd) (cmd *exec.Cmd, err error) {
 		// It has no console window, so that none flashes and none takes it along when it closes.
 		way.CreationFlags |= windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP
 		cmd = command()
-		cmd.SysProcAttr = &way
+		if cmd.SysProcAttr = &way; way.ParentProcess != 0 {
+			cmd.Path = outsidePackage(cmd.Path)
+			cmd.Args[0] = cmd.Path
+		}
 		if err = cmd.Start(); err == nil {
 			break
 		}
 	}
 	return cmd, err
+}
+
+// outsidePackage is where a file really is. One that a packaged app has put in AppData is only shown there, to that app.
+func outsidePackage(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return path
+	}
+	defer file.Close()
+	name := make([]uint16, windows.MAX_LONG_PATH)
+	_, err = windows.GetFinalPathNameByHandle(windows.Handle(file.Fd()), &name[0], uint32(len(name)), 0)
+	final := strings.TrimPrefix(windows.UTF16ToString(name), `\\?\`)
+	if err != nil || !strings.Contains(final, `\LocalCache\`) {
+		return path
+	}
+	return final
 }
 
 // openShell opens the process that shows the desktop, unless it is another user's: its children run as that user.

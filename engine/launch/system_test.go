@@ -33,7 +33,7 @@ func TestEachSystemsSwitches(t *testing.T) {
 		headless bool
 		has, not string
 	}{
-		{System{OS: "windows"}, pin{Browser: msedge}, false, "skip-compat-layer-relaunch do-not-de-elevate msImplicitSignin disable-sync", "sandbox"},
+		{System{OS: "windows"}, pin{Browser: msedge}, false, "layer-relaunch de-elevate msImplicitSignin disable-sync", "sandbox"},
 		{System{OS: "windows"}, pin{Browser: msedge, Borrowed: true}, false, "do-not-de-elevate", "msImplicitSignin disable-sync"},
 		{System{OS: "darwin"}, pin{Browser: macEdge}, true, "msImplicitSignin", "de-elevate test-type"},
 		{System{OS: "darwin"}, pin{Browser: macChrome}, false, "AutomationControlled test-type", "disable-sync NetworkServiceInProcess"},

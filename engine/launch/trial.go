@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"os"
 	"sync"
 	"time"
@@ -74,8 +75,9 @@ func trial(ctx context.Context, path string) error {
 	}
 	defer end()
 	conn := cdp.NewConn(process.Transport, nil)
-	if conn.Session("").Call(ctx, "Browser.getVersion", nil, nil) != nil {
-		return process.explain()
+	err = conn.Session("").Call(ctx, "Browser.getVersion", nil, nil)
+	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
+		return err
 	}
-	return nil
+	return process.explain()
 }

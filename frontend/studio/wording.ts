@@ -58,6 +58,7 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   get_action_log: ['read the activity', 'read the activity'],
   connect_app: ['connected %', 'connect %'],
   disconnect_app: ['disconnected %', 'disconnect %'],
+  self_test: ['ran a self-test', 'run a self-test'],
   install_extension: ['set up the browser extension', 'set up the browser extension'],
   open_browser: ['opened the browser', 'open the browser'],
   sign_in: ['opened the browser to sign in', 'open the browser to sign in'],

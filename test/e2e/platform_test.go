@@ -106,3 +106,11 @@ func TestThePersonsWindowHasNoWarningBar(t *testing.T) {
 		t.Errorf("the first tab has %d pixels, and another %d", first, second)
 	}
 }
+
+func TestTheSelfTestInStudio(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	in := install(t)
+	in.Env = append(in.Env, kit.Display(t))
+	node(in, "selftest.mjs")
+}

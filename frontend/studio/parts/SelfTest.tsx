@@ -5,6 +5,8 @@ import { useAttempt } from '../live';
 import { Panel, Problem, Row } from './basics';
 
 const BADGES = { passed: ['good', 'Works'], failed: ['bad', 'Problem'], skipped: ['', 'Not tried'] };
+/** How a problem starts in the report, which is for whoever helps. */
+const TOOL_AND_CODE = /^\w+: [A-Z_]+: /;
 
 export function SelfTest() {
   const [report, setReport] = useState<Result<'self_test'>>();
@@ -19,7 +21,7 @@ export function SelfTest() {
         A browser opens and shops at the practice site, as your AI app would. It takes under a minute, and uses none of your logins.
       </p>
       {report?.steps.map(({ name, outcome, problem }) => (
-        <Row key={name} title={name} note={problem}>
+        <Row key={name} title={name} note={problem?.replace(TOOL_AND_CODE, '')}>
           <span class={`badge ${BADGES[outcome][0]}`}>{BADGES[outcome][1]}</span>
         </Row>
       ))}

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 )
 
 func open(t *testing.T) *Journal {
-	dir := home.Dir(filepath.Join(t.TempDir(), "odd ?#% name"))
+	dir := home.Dir(filepath.Join(t.TempDir(), oddName()))
 	if err := dir.Ensure(); err != nil {
 		t.Fatal(err)
 	}
@@ -45,4 +46,12 @@ func TestExportedTextStaysText(t *testing.T) {
 	if text, _ := os.ReadFile(path); err != nil || !strings.Contains(string(text), ",'=1+1,") || !strings.Contains(string(text), "\"a,\"\"b\"\"\nc\"") || strings.Contains(string(text), ",1000,") {
 		t.Fatalf("%v: %s", err, text)
 	}
+}
+
+// oddName has the signs that mean something in a database's address, as far as the system allows them.
+func oddName() string {
+	if runtime.GOOS == "windows" {
+		return "odd #% name"
+	}
+	return "odd ?#% name"
 }

@@ -23,6 +23,9 @@ func (p *Policy) File(caller action.Caller, path string) (string, error) {
 			path = filepath.Join(p.MediaOf(caller), relative)
 		}
 	}
+	if caller.Role != action.Owner && isOnForeignShare(path, roots) {
+		return "", errOutside(roots)
+	}
 	if err == nil {
 		path, err = realPath(path)
 	}
@@ -35,13 +38,24 @@ func (p *Policy) File(caller action.Caller, path string) (string, error) {
 	// Whatever the roots say, the rest of the home holds the tokens and the logins.
 	shared := []string{p.home.Path("downloads"), p.home.Path("media")}
 	if err != nil || !under(path, roots...) || under(path, string(p.home)) && !under(path, shared...) && !p.inOwnFolder(path, roots) {
-		return "", action.Errorf(action.Forbidden, "Agents read and write files only under: %s.", strings.Join(roots, ", ")).
-			WithHint("Use a path there, or ask the person to add a folder to file_roots.")
+		return "", errOutside(roots)
 	}
 	if p.isAnothers(caller, path, roots) {
 		return "", action.Errorf(action.Forbidden, "That folder is not this connection's.").WithHint("Use a path under %s.", p.MediaOf(caller))
 	}
 	return path, nil
+}
+
+func errOutside(roots []string) error {
+	return action.Errorf(action.Forbidden, "Agents read and write files only under: %s.", strings.Join(roots, ", ")).
+		WithHint("Use a path there, or ask the person to add a folder to file_roots.")
+}
+
+// isOnForeignShare is asked before a path is looked at: Windows would sign in, as the person, to whichever machine it names.
+func isOnForeignShare(path string, roots []string) bool {
+	volume := filepath.VolumeName(path)
+	isShare := len(volume) > len("C:")
+	return isShare && !slices.ContainsFunc(roots, func(root string) bool { return strings.EqualFold(filepath.VolumeName(root), volume) })
 }
 
 // MediaOf is the folder in which a caller may make folders of its own.
@@ -60,7 +74,7 @@ func (p *Policy) isAnothers(caller action.Caller, path string, roots []string) b
 	}
 	media, _ := realPath(p.home.Path("media")) // What cannot be followed is under no root.
 	path, _ = realPath(path)
-	inside, isInMedia := strings.CutPrefix(path, media+string(filepath.Separator))
+	inside, isInMedia := pathIn(media, path)
 	if !isInMedia || filepath.Dir(inside) == "." || strings.HasPrefix(inside, caller.Token) {
 		return false
 	}
@@ -121,7 +135,22 @@ func realPath(path string) (string, error) {
 func under(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		folder, err := realPath(folder)
-		relative, unrelated := filepath.Rel(folder, path)
-		return err == nil && unrelated == nil && relative != "." && filepath.IsLocal(relative)
+		_, isInside := pathIn(folder, path)
+		return err == nil && isInside
 	})
+}
+
+// pathIn is a path from a folder on, if it is inside. It knows the folder by what it is as well as by its name,
+// since macOS takes a name in any case and with either form of an accent.
+func pathIn(folder, path string) (relative string, isInside bool) {
+	if wanted, err := os.Stat(folder); err == nil {
+		for parent := filepath.Dir(path); parent != filepath.Dir(parent); parent = filepath.Dir(parent) {
+			if found, err := os.Stat(parent); err == nil && os.SameFile(found, wanted) {
+				folder = parent
+				break
+			}
+		}
+	}
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && relative != "." && filepath.IsLocal(relative)
 }

@@ -133,3 +133,23 @@ func TestOnMacOSAPlainSignInEndsWithItsLastWindow(t *testing.T) {
 	kit.Eventually(t, "the browser end", func() bool { return !m.isRunning() })
 	m.Expect("", m.person, "look", nil)
 }
+
+// On Linux a hidden browser takes nothing from a second launch, so its tabs are opened through a debugging port.
+func TestOnMacOSAHiddenBrowserHandsOnLinksAndWindows(t *testing.T) {
+	m, port := newMac(t, action.BrowserChoice{}), kit.FreePort(t)
+	t.Setenv("ARCHITECT_TOOL_BROWSER_ARGS", kit.OfflineSwitches+" --remote-debugging-port="+port)
+	site := kit.NewSite(t, map[string]string{"/mail": "Mail"})
+	m.Expect("", m.person, "look", nil)
+	for i, given := range []string{site.URL + "/mail", "chrome://newtab/"} {
+		request, _ := http.NewRequest(http.MethodPut, "http://127.0.0.1:"+port+"/json/new?"+given, nil)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = response.Body.Close()
+		kit.Eventually(t, given+" go", func() bool { return len(m.handed()) > i })
+	}
+	if got := m.handed(); !slices.Equal(got, []string{site.URL + "/mail", ""}) {
+		t.Errorf("%q were handed on", got)
+	}
+}

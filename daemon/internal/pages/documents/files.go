@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"unicode"
 
@@ -54,6 +55,9 @@ func named(session, name string) (document, error) {
 				doc.stem, doc.extension, doc.format = strings.TrimSuffix(doc.stem, given), extension, f.name
 			}
 		}
+	}
+	if runtime.GOOS == "windows" && strings.ContainsAny(doc.stem, `:*?"<>|`) {
+		return doc, action.Errorf(action.BadRequest, `A file's name cannot have : * ? " < > or | on Windows.`).WithHint("Leave those out.")
 	}
 	unfit := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`/\`, r) }
 	if doc.stem == "" || len(doc.stem) > longestName || doc.stem[0] == '.' || strings.ContainsFunc(doc.stem, unfit) || deviceName.MatchString(doc.stem) {

@@ -3,6 +3,7 @@ package desktop
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,9 @@ func TestOnMacOSARequestIsAnAlertThatStays(t *testing.T) {
 }
 
 func TestEachSystemsLoginItem(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it would change this user's registry; test/wine has a Windows of its own")
+	}
 	user := t.TempDir()
 	item := LoginItem{UserHome: user, Settings: user, Program: filepath.Join(user, "R&D 100%", "architect-tool"), Home: home.Dir("/h")}
 	for system, want := range map[string]string{"darwin": "R&amp;D 100%", "windows": "R&D 100%%", "linux": "R&D 100%%"} {

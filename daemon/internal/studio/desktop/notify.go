@@ -6,6 +6,7 @@ import (
 	"html"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 )
 
@@ -62,8 +63,8 @@ func notifier(ctx context.Context, system string, note Note) *exec.Cmd {
 
 // StudioCommand opens Studio, given the plain build's path.
 func StudioCommand(program string) *exec.Cmd {
-	if _, err := os.Stat(program + "-studio"); err == nil {
-		program += "-studio"
+	if real, err := filepath.EvalSymlinks(program); err == nil && exists(real+"-studio") {
+		program = real + "-studio"
 	}
 	return exec.Command(program, "studio")
 }

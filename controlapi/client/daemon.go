@@ -147,7 +147,8 @@ func Start(ctx context.Context, o Options) (home.Daemon, error) {
 	ctx, cancel := context.WithTimeout(ctx, startWait)
 	defer cancel()
 	var exited <-chan error
-	for again := time.Now(); ctx.Err() == nil; {
+	began := time.Now()
+	for again := began; ctx.Err() == nil; {
 		if exited == nil && !time.Now().Before(again) {
 			if exited, err = spawn(o); err != nil {
 				return daemon, errStart(err.Error())
@@ -160,13 +161,18 @@ func Start(ctx context.Context, o Options) (home.Daemon, error) {
 			}
 			// Another daemon has the home. It is on its way up, or on its way out.
 			exited, again = nil, time.Now().Add(300*time.Millisecond)
-		case <-time.After(3 * time.Millisecond):
+		case <-time.After(pollPause(time.Since(began))):
 		}
 		if daemon, err = Find(ctx, o.Home); err == nil {
 			return daemon, nil
 		}
 	}
 	return daemon, errStart("it does not answer")
+}
+
+// pollPause grows with the wait. On Windows the daemon cannot replace its file while anyone is reading it.
+func pollPause(waited time.Duration) time.Duration {
+	return min(max(3*time.Millisecond, waited/20), 200*time.Millisecond)
 }
 
 func errStart(cause string) error {

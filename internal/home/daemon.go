@@ -47,5 +47,11 @@ func (d Dir) WriteDaemon(daemon Daemon) error {
 	if err != nil {
 		return err
 	}
-	return replace(d.DaemonFile(), append(data, '\n'), func(*os.File) error { return nil })
+	// Every front end that waits for this daemon is reading the file, so a gap can be long in coming on a busy Windows.
+	for range 5 {
+		if err = replace(d.DaemonFile(), append(data, '\n'), func(*os.File) error { return nil }); err == nil {
+			break
+		}
+	}
+	return err
 }

@@ -103,7 +103,7 @@ func TestTenAIAppsAtOnceDoTheMainJob(t *testing.T) {
 		"/": `<input aria-label=Name><button onclick="this.after('Hello ' + this.previousSibling.value)">Greet</button>`,
 	})
 	p.run(program, "confirm-interaction-mode", "127.0.0.1", "cdp_only")
-	p.run(program, "daemon", "stop")
+	p.run("taskkill", "/F", "/PID", fmt.Sprint(p.daemon().PID)) // That leaves its file, which the next must replace while all ten read it.
 	var apps sync.WaitGroup
 	for i := range 10 {
 		apps.Go(func() {

@@ -17,7 +17,8 @@ import (
 func TestEmulationIsOneTabsAndCanBeUndone(t *testing.T) {
 	kit.Slow(t)
 	t.Parallel()
-	c, _ := open(t, say+`<style>@media (max-width: 500px) { nav { display: none } } @media (prefers-color-scheme: light) { i { display: none } }
+	c, _ := open(t, say+`<style>@media (max-width: 500px) { nav { display: none } }
+		@media (prefers-color-scheme: light) { i { display: none } }
 		</style><nav>Wide menu</nav><i>Night</i><p style="margin: 300px 0 0 200px"><button
 		onclick="navigator.geolocation.getCurrentPosition(({coords}) => say('At ' + coords.latitude))">Locate</button>`)
 	c.Do("emulate", P{"width": 400, "height": 700}).Has(`- "Wide menu"`, "viewport 400x700")
@@ -86,7 +87,8 @@ func TestAHARHidesCredentials(t *testing.T) {
 func TestARecordingMarksActionsAndCoversSecrets(t *testing.T) {
 	kit.Slow(t)
 	t.Parallel()
-	c, page := open(t, `<style>input { caret-color: transparent }</style><label>Card number <input autocomplete=cc-number></label><button>Pay</button>`)
+	c, page := open(t, `<style>input { caret-color: transparent }</style>
+		<label>Card number <input autocomplete=cc-number></label><button>Pay</button>`)
 	recorded := func(path string) *gif.GIF {
 		file, _ := os.Open(path)
 		defer file.Close()

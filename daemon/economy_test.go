@@ -86,7 +86,8 @@ func TestAMenuIsSentOnceAndKeepsItsRefs(t *testing.T) {
 
 func TestABatchTellsItsNetChangeAndAllThatItRead(t *testing.T) {
 	t.Parallel()
-	c, page := open(t, `<button id=more onclick="n.textContent++">More</button><p id=n>0</p><p id=long>`+strings.Repeat("Some words. ", 400)+`</p>
+	c, page := open(t, `<button id=more onclick="n.textContent++">More</button><p id=n>0</p>
+		<p id=long>`+strings.Repeat("Some words. ", 400)+`</p>
 		<button id=menu onclick="panel.hidden = !panel.hidden">Menu</button><p id=panel hidden>Inside the panel</p>`)
 	tab := kit.Result[engine.Report](page).Tab
 	c.Do("tabs", P{"op": "new"})
@@ -127,7 +128,8 @@ func TestWhatWasDoneByHandIsSavedInOneCall(t *testing.T) {
 	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<label>Note <input></label><label>PIN <input></label><ul>
 		<li>Oats <button onclick="save('oats')">Book</button><li>Rye <button onclick="save('rye')">Book</button></ul><script>
-		const save = async (what) => say(await (await fetch('/save', {method: 'POST', body: what + document.querySelector('input').value})).text())
+		const save = async (what) =>
+			say(await (await fetch('/save', {method: 'POST', body: what + document.querySelector('input').value})).text())
 		</script>`})
 	var got []string
 	site.HandleFunc("/save", func(w http.ResponseWriter, r *http.Request) {

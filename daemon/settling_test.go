@@ -50,6 +50,12 @@ func TestAnActionWaitsForWhatItStarted(t *testing.T) {
 	c.Click("#long").Has("set a timer")
 }
 
+func TestAClockThatAnActionStartsIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, say+`<button onclick="setInterval(() => say('Tick'), 1050)">Start</button>`)
+	c.Click("button").Has("set a timer").Lacks("Tick")
+}
+
 func TestARestlessPageIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
 	site := kit.NewSite(t, map[string]string{"/": say + `<p id=clock></p><div id=holder></div><script>let count = 0;

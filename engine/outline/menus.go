@@ -109,9 +109,10 @@ func (m *Menus) sumUp(run []Entry, keep func(id int, ref string)) {
 	label := func(line *Line) string { return m.known[line.key].ref + " " + line.Label() }
 	first := run[0].Line
 	first.Note = fmt.Sprintf("[%d lines as before, with the same refs: %s to %s", len(run), label(first), label(run[len(run)-1].Line))
-	if first.Note += "]"; same < len(run) {
-		first.Note = strings.TrimSuffix(first.Note, "]") + ". But now:]"
+	if first.Note += ". read_page lists them."; same < len(run) {
+		first.Note += " These differ:"
 	}
+	first.Note += "]"
 	for _, e := range run {
 		known := m.known[e.Line.key]
 		e.Line.Covered, e.Line.Place, e.Line.List = known.state == e.Line.State, first.Place, 0

@@ -29,7 +29,8 @@ class Agent {
   static async start(name, dir, browser) {
     const tool = TOOLS[name](dir, browser);
     tool.prepare?.(dir);
-    const server = await connect(tool.start[0], tool.start.slice(1), { cwd: dir, env: { PATH: process.env.PATH, HOME: dir, TMPDIR: dir, ...tool.env } });
+    const env = { PATH: process.env.PATH, HOME: dir, TMPDIR: dir, ...tool.env };
+    const server = await connect(tool.start[0], tool.start.slice(1), { cwd: dir, env });
     return Object.assign(new this(), { tool, server });
   }
 
@@ -93,7 +94,8 @@ export class Ours extends Agent {
   async perform(steps) {
     const isShown = () => steps.every((step) => this.selectorOf(step));
     // A reply that was cut goes on, and is paid for.
-    for (let cursor; !isShown() && (cursor = /"cursor":"(\w+)"/.exec(this.replies.at(-1))?.[1]); ) await this.send([['read_page', { cursor }]]);
+    const cursor = () => /"cursor":"(\w+)"/.exec(this.replies.at(-1))?.[1];
+    while (!isShown() && cursor()) await this.send([['read_page', { cursor: cursor() }]]);
     if (!isShown()) await this.readUntil((page) => steps.every((step) => refIn(page, this.tool.refs, step)));
     const calls = this.callsFor(steps.map((step) => ({ ...step, ref: this.selectorOf(step) })));
     await this.send(calls.length > 1 ? [['batch', { steps: calls.map(([action, params]) => ({ action, params })) }]] : calls);

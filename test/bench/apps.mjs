@@ -12,7 +12,9 @@ import { LOGINS, TASKS } from './tasks.mjs';
 const BED = JSON.parse(process.env.BED);
 const [OURS, FLOOR, TAUGHT, SCRIPT] = ['architect-tool', 'Raw CDP', 'Taught workflow', 'Playwright script'];
 const PEERS = ['Playwright MCP', 'chrome-devtools-mcp', 'agent-browser'];
-const KINDS = { [OURS]: Ours, ...Object.fromEntries(PEERS.map((name) => [name, Peer])), [FLOOR]: RawCDP, [TAUGHT]: Taught, [SCRIPT]: PlaywrightScript };
+const KINDS = {
+  [OURS]: Ours, ...Object.fromEntries(PEERS.map((name) => [name, Peer])), [FLOOR]: RawCDP, [TAUGHT]: Taught, [SCRIPT]: PlaywrightScript,
+};
 const isChosen = (variable, name) => new RegExp(process.env[variable] ?? '', 'i').test(name);
 const names = Object.keys(KINDS).filter((name) => isChosen('DOERS', name));
 const tasks = TASKS.filter(({ app, name }) => BED[app] && isChosen('TASKS', `${app} ${name}`));
@@ -78,7 +80,8 @@ function printTable(measure, columns) {
   const shown = columns.filter((name) => names.includes(name));
   const cell = (value) => (value === undefined ? 'failed' : Math.round(value).toLocaleString('en'));
   console.log(`\n| ${measure} | ${shown.join(' | ')} |\n|${'---|'.repeat(shown.length + 1)}`);
-  for (const task of tasks) console.log(`| ${task.app}: ${task.name} | ${shown.map((name) => cell(figure(name, task, measure))).join(' | ')} |`);
+  const cellsOf = (task) => shown.map((name) => cell(figure(name, task, measure))).join(' | ');
+  for (const task of tasks) console.log(`| ${task.app}: ${task.name} | ${cellsOf(task)} |`);
   const common = tasks.filter((task) => shown.every((name) => figure(name, task, measure) !== undefined));
   const sums = shown.map((name) => common.reduce((sum, task) => sum + figure(name, task, measure), 0));
   console.log(`| The ${common.length} that all did | ${sums.map(cell).join(' | ')} |`);
@@ -103,7 +106,7 @@ try {
   for (const [index, name] of names.entries()) {
     doers.set(name, await KINDS[name].start(name, folders[index], `${folders[index]}/browser`));
     for (const app of new Set(tasks.map((task) => task.app).filter((one) => LOGINS[one]))) {
-      await signIn(doers.get(name), app).catch((error) => console.error(`${name} could not sign in to ${app}: ${error.message.slice(0, 600)}`));
+      await signIn(doers.get(name), app).catch((error) => console.error(`${name} is not in ${app}: ${error.message.slice(0, 600)}`));
     }
   }
   for (let round = 0; round < Number(process.env.ROUNDS); round++) for (const task of tasks) await measure(doers, task);

@@ -8,7 +8,8 @@ const [ROWS, TABS] = [200, 8];
 let arrived = [];
 const site = await serve({
   '/form': () => `<input aria-label=Title><p id=out></p><button
-    onclick="fetch('/save?' + document.querySelector('input').value, {method: 'POST'}).then(() => (out.textContent = 'Saved'))">Save</button>`,
+    onclick="fetch('/save?' + document.querySelector('input').value, {method: 'POST'})
+      .then(() => (out.textContent = 'Saved'))">Save</button>`,
   '/save': (response) => String(arrived.push(response.req.url)),
 });
 const titles = Array.from({ length: ROWS }, (_, n) => `row${n}`);
@@ -48,4 +49,5 @@ const script = await timed(PlaywrightScript, (first) => first.open(`${site}/form
   }));
 });
 const verdict = ours > script ? ', **missed**' : '';
-console.log(`| ${ROWS} rows at ${TABS} tabs | ${(ours / script).toFixed(2)} ×: ${ours.toFixed(1)} s to ${script.toFixed(1)} s | 1 ×${verdict} |`);
+const times = `${ours.toFixed(1)} s to ${script.toFixed(1)} s`;
+console.log(`| ${ROWS} rows at ${TABS} tabs | ${(ours / script).toFixed(2)} ×: ${times} | 1 ×${verdict} |`);

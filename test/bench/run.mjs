@@ -11,8 +11,9 @@ import { TOOLS } from './tools.mjs';
 const ROUNDS = Number(process.argv[2] ?? 5);
 /** A target is a ratio to the best peer, or a limit. */
 const TARGETS = {
-  'To-do task, ms': { ratio: 0.45 }, 'To-do task, calls': { most: 9 }, 'To-do task, reply tokens': { most: 700 }, 'Click, ms': { ratio: 0.5 },
-  'Start to first read, ms': { ratio: 0.75 }, 'Huge page: open, ms': {}, 'Huge page: read, ms': { ratio: 0.05 }, 'Huge page: tokens': { most: 3500 },
+  'To-do task, ms': { ratio: 0.45 }, 'To-do task, calls': { most: 9 }, 'To-do task, reply tokens': { most: 700 },
+  'Click, ms': { ratio: 0.5 }, 'Start to first read, ms': { ratio: 0.75 },
+  'Huge page: open, ms': {}, 'Huge page: read, ms': { ratio: 0.05 }, 'Huge page: tokens': { most: 3500 },
   'Huge page: click, ms': { most: 150 }, 'Tool list, tokens': { most: 2000 }, 'Memory without the browser, MB': { most: 60 },
 };
 /** How many times the pipe's time the extension may take. */

@@ -35,11 +35,12 @@ export class RawCDP {
   }
 
   async until(expression) {
+    const loadedAndTrue = `document.readyState === 'complete' && (${expression})`;
     for (const until = Date.now() + PATIENCE; ; await pause(10)) {
-      const answer = await this.call('Runtime.evaluate', { expression: `document.readyState === 'complete' && (${expression})`, returnByValue: true });
+      const answer = await this.call('Runtime.evaluate', { expression: loadedAndTrue, returnByValue: true });
       if (answer?.result.value && !answer.exceptionDetails) return answer.result.value;
       if (Date.now() < until) continue;
-      const page = await this.call('Runtime.evaluate', { expression: 'location + " " + document.readyState + " " + document.body.innerText' });
+      const page = await this.call('Runtime.evaluate', { expression: '[location, document.readyState, document.body.innerText].join()' });
       assert.fail(`never true: ${expression.slice(-60).replace(/\s+/g, ' ')}\n${page.result.value}`);
     }
   }
@@ -73,7 +74,8 @@ export class RawCDP {
 
   #click(point) {
     const events = ['mouseMoved', 'mousePressed', 'mouseReleased'];
-    return Promise.all(events.map((type, n) => this.call('Input.dispatchMouseEvent', { type, ...point, button: n ? 'left' : 'none', clickCount: 1 })));
+    const send = (type, n) => this.call('Input.dispatchMouseEvent', { type, ...point, button: n ? 'left' : 'none', clickCount: 1 });
+    return Promise.all(events.map(send));
   }
 
   async #type(css, text, submit) {
@@ -138,7 +140,8 @@ export class Taught {
 
   async do(action, params) {
     const headers = { authorization: `Bearer ${this.daemon.owner_token}` };
-    const reply = await (await fetch(`${this.daemon.url}/execute`, { method: 'POST', headers, body: JSON.stringify({ action, params }) })).json();
+    const body = JSON.stringify({ action, params });
+    const reply = await (await fetch(`${this.daemon.url}/execute`, { method: 'POST', headers, body })).json();
     assert.equal(reply.status, 'ok', reply.text);
     return reply.result;
   }

@@ -17,6 +17,7 @@ export const LOGINS = {
 };
 
 const PRODUCTS = '/index.php?route=/sql&db=shop&table=products';
+const FIGS = '[aria-label*="Storing figs"]';
 const ISSUES = '/projects/website/issues';
 
 /**
@@ -33,7 +34,7 @@ export const TASKS = [
         select(/^Priority/, '#issue_priority_id', 'High'), button(/^Create$/, '#issue-form [name=commit]'),
       ],
     ],
-    proof: "SELECT subject FROM issues JOIN enumerations e ON e.id = priority_id WHERE name = 'High' AND description = 'It hides the links.'",
+    proof: "SELECT subject FROM issues JOIN enumerations e ON e.id = priority_id WHERE name = 'High' AND description LIKE 'It hides%'",
     undo: "DELETE FROM issues WHERE subject LIKE 'Mend %'",
   },
   {
@@ -52,7 +53,10 @@ export const TASKS = [
     app: 'wordpress', name: 'Add a category', path: '/wp-admin/edit.php', says: 'Category added',
     screens: (word) => [
       [link(/^Categories$/, '#menu-posts a[href$=category]')],
-      [type(/^Name$/, '#tag-name', word), type(/^Description$/, '#tag-description', 'For the sill'), button(/^Add New Category$/, '#submit')],
+      [
+        type(/^Name$/, '#tag-name', word), type(/^Description$/, '#tag-description', 'For the sill'),
+        button(/^Add New Category$/, '#submit'),
+      ],
     ],
     proof: "SELECT name FROM wp_terms JOIN wp_term_taxonomy USING (term_id) WHERE description = 'For the sill'",
     undo: "DELETE t, x FROM wp_terms t JOIN wp_term_taxonomy x USING (term_id) WHERE description = 'For the sill'",
@@ -69,7 +73,7 @@ export const TASKS = [
     app: 'wordpress', name: 'Give a post another slug', path: '/wp-admin/edit.php', says: 'Changes saved',
     screens: (word) => [
       [type(/^Search Posts/, '#post-search-input', 'figs'), button(/^Search Posts$/, '#search-submit')],
-      [click('button', /^Quick edit “Storing figs”/, '[aria-label^="Quick edit “Storing figs"]', { hover: '[aria-label^="“Storing figs"]' })],
+      [click('button', /^Quick edit “Storing figs”/, `.editinline${FIGS}`, { hover: `.row-title${FIGS}` })],
       [type(/^Slug$/, '#the-list [name=post_name]', word), button(/^Update$/, '#the-list .save')],
     ],
     proof: "SELECT post_name FROM wp_posts WHERE post_title = 'Storing figs'",

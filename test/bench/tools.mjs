@@ -46,7 +46,9 @@ export const TOOLS = {
     click: (target) => [['browser_click', { target }]],
     enter: (target, text) => [['browser_type', { target, text, submit: true }]],
     submit: (target, text) => [['browser_type', { target, text, submit: true }]],
-    fill: (fields) => [['browser_fill_form', { fields: fields.map(({ ref, role, value }) => ({ target: ref, name: ref, type: role, value })) }]],
+    fill: (fields) => [
+      ['browser_fill_form', { fields: fields.map(({ ref, role, value }) => ({ target: ref, name: ref, type: role, value })) }],
+    ],
   }),
   'chrome-devtools-mcp': (dir, browser) => ({
     start: [
@@ -75,6 +77,7 @@ export const TOOLS = {
       return this.enter(ref, text);
     },
     fill: (fields) => fields.map(({ act, ref, value }) =>
-      act === 'select' ? ['agent_browser_select', { selector: `@${ref}`, values: [value] }] : ['agent_browser_fill', { selector: `@${ref}`, text: value }]),
+      act === 'select' ? ['agent_browser_select', { selector: `@${ref}`, values: [value] }]
+        : ['agent_browser_fill', { selector: `@${ref}`, text: value }]),
   }),
 };

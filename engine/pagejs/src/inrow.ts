@@ -19,7 +19,8 @@ const bare = (text: string) => fold(text).replace(/[\s|()[\]:,;·•–—-]+/g,
 function textsAround(control: Element): string[][] {
   const row = rowOf(control)?.element ?? closest(control, isRow);
   if (!row) return [[nearbyText(control)]];
-  const others = [...row.querySelectorAll('a[href], button, [aria-label]')].filter((other) => closest(other, (one) => one === row || isRow(one)) === row);
+  const isOwn = (other: Element) => closest(other, (one) => one === row || isRow(one)) === row;
+  const others = [...row.querySelectorAll('a[href], button, [aria-label]')].filter(isOwn);
   const fields = [...row.querySelectorAll<HTMLInputElement>('input[type=text], input:not([type])')].filter((field) => !isSensitive(field));
   const apart = [...others.slice(0, MOST_RUNS).map((other) => nameOf(other)), ...fields.map((field) => field.value)];
   return [runsIn(row, control, MOST_RUNS), runsIn(row, null, MOST_RUNS), ...apart.map((text) => [text])];

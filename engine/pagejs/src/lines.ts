@@ -23,6 +23,8 @@ export function leadAmong(rows: string[][]): (runs: string[]) => string {
 
 function needsRow(item: Item, twins: number): boolean {
   const name = shownNameOf(item);
+  // The other headings say nothing of a column's own.
+  if (/\p{L}/u.test(name) && item.element.closest('thead th, tfoot th')) return false;
   const saysItsRow = shownRoleOf(item) === 'link' || item.row?.runs.includes(name);
   return isActionable(item) && (!/[\p{L}\p{N}]/u.test(name) || twins > 1 || !saysItsRow);
 }

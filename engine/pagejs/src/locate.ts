@@ -96,7 +96,8 @@ function byRole(selector: Selector): Element[] {
   if (name === undefined) return inRows(found, selector);
   // The row comes first, or a whole name elsewhere would rule out a part of one here.
   const named = found.filter((element) => fold(of(element)[0]).includes(fold(name)));
-  const isInRow = (item: Item) => among(item) && fold(shownNameOf(item) + ' ' + item.name).includes(fold(name)) && inRows([item.element], selector).length > 0;
+  const isCalled = (item: Item) => fold(`${shownNameOf(item)} ${item.name}`).includes(fold(name));
+  const isInRow = (item: Item) => among(item) && isCalled(item) && inRows([item.element], selector).length > 0;
   return inRows(byWording(inRows(named, selector), { wanted: name, exact, of, among: isInRow }), selector);
 }
 

@@ -33,7 +33,9 @@ function install(): void {
     tell(args[0] as Callable);
     return lastWatch;
   });
-  wrap(Geolocation.prototype, 'clearWatch', (original, self, args) => void (watchers.delete(args[0]) || Reflect.apply(original, self, args)));
+  wrap(Geolocation.prototype, 'clearWatch', (original, self, args) => {
+    if (!watchers.delete(args[0])) Reflect.apply(original, self, args);
+  });
   wrap(Permissions.prototype, 'query', async (original, self, args) => {
     const status = (await Reflect.apply(original, self, args)) as PermissionStatus;
     return place && status.name === 'geolocation' ? Object.defineProperty(status, 'state', { value: 'granted' }) : status;

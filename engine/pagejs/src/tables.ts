@@ -65,7 +65,8 @@ const isInRowsText = (item: Item) => !item.role || (PRESSED.test(shownRoleOf(ite
 
 /** The kinds of control that nearly all rows have. */
 function sharedBy(rows: Row[]): string[] {
-  const kinds = rows.flatMap((row) => [...new Set(row.parts.filter((one) => !isData(one) && one !== row.lead).map((one) => kindOf(one, row)))]);
+  const controlsOf = (row: Row) => row.parts.filter((one) => !isData(one) && one !== row.lead);
+  const kinds = rows.flatMap((row) => [...new Set(controlsOf(row).map((one) => kindOf(one, row)))]);
   return [...Map.groupBy(kinds, (kind) => kind)].filter(([, uses]) => uses.length >= 0.8 * rows.length).map(([kind]) => kind);
 }
 

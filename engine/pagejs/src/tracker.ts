@@ -17,6 +17,8 @@ interface Cause {
 
 const ACTION_BUDGET = 1100;
 const LOAD_BUDGET = 500;
+/** An interval this long is a clock or a poll, such as one that counts idle time. Its first tick is no result. */
+const SLOW_CLOCK = 1000;
 const LATEST = 15_000;
 const FRAME = 16;
 /** How long a scheduler works before it yields. */
@@ -84,7 +86,8 @@ function followTimer(start: string, cancel: string, kind: 'once' | 'interval' | 
     };
     const id = Reflect.apply(original, self, [fire, ...rest]);
     if (kind === 'once' && parent.repeats < 2 && delay > LOAD_BUDGET && delay <= LATEST) slow.add(key(id));
-    if (isCaused(cause)) waiting.add(key(id));
+    const isSlowClock = kind === 'interval' && delay >= SLOW_CLOCK;
+    if (isCaused(cause) && !isSlowClock) waiting.add(key(id));
     else if (isCaused(parent) && parent.repeats === 0 && delay <= LATEST) later = true;
     return id;
   });

@@ -50,8 +50,8 @@ func selenium(t *testing.T, role string, args ...string) (kill func()) {
 	if len(jars) == 0 {
 		t.Fatal("`make test-services SERVICES=grid` installs Selenium's server")
 	}
-	java := []string{"-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true", "-jar", jars[0], role, "--host", "127.0.0.1", "--tracing", "false"}
-	cmd := exec.Command("java", append(java, args...)...)
+	java := []string{"-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true", "-jar", jars[0], role}
+	cmd := exec.Command("java", append(append(java, "--host", "127.0.0.1", "--tracing", "false"), args...)...)
 	cmd.Env = append(os.Environ(), "SE_AVOID_STATS=true", "SE_OFFLINE=true", "SE_AVOID_BROWSER_DOWNLOAD=true")
 	log := &strings.Builder{}
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}

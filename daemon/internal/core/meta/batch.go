@@ -119,9 +119,10 @@ func (b *batch) playFlow(ctx context.Context, in batchInput) error {
 	if err := b.Pages.Look(ctx, b.call, tab, func(_ context.Context, page *engine.Page) error { tab = page.ID; return nil }); err != nil {
 		return err
 	}
-	played, err := b.Play(ctx, b.call, tab, steps, func(ctx context.Context, number int, row, name string, params map[string]any) action.Reply {
+	each := func(ctx context.Context, number int, row, name string, params map[string]any) action.Reply {
 		return b.do(ctx, number, row, step{Action: name, Params: params, Quiet: marks[number-1].Quiet, Optional: marks[number-1].Optional})
-	})
+	}
+	played, err := b.Play(ctx, b.call, tab, steps, each)
 	b.result.Outputs, b.result.summary = played.Outputs, played.Summary
 	if err != nil && played.Step > 0 {
 		done := slices.DeleteFunc(slices.Clone(b.result.Steps), func(one outcome) bool { return one.Status != action.StatusOK })

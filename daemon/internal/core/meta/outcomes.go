@@ -73,8 +73,7 @@ func troubleIn(reply action.Reply) string {
 	var lines []string
 	for _, c := range report.Consequences {
 		isRoutine := slices.Contains([]string{outline.Appeared, outline.Disappeared, outline.Changed, outline.Navigated}, c.Type)
-		wentWell := c.Type == outline.Network && (c.URL == "" || c.Status > 0 && c.Status < http.StatusBadRequest && !strings.HasSuffix(c.Text, ")"))
-		if !isRoutine && !wentWell {
+		if !isRoutine && !wentWell(c) {
 			lines = append(lines, c.Text)
 		}
 	}
@@ -82,6 +81,12 @@ func troubleIn(reply action.Reply) string {
 		lines = append(lines, "Still pending: "+strings.Join(report.Pending, ", "))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// wentWell is true of a request that was accepted with no remark in brackets, and of the line that counts further ones.
+func wentWell(c outline.Consequence) bool {
+	isAccepted := c.Status > 0 && c.Status < http.StatusBadRequest && !strings.HasSuffix(c.Text, ")")
+	return c.Type == outline.Network && (c.URL == "" || isAccepted)
 }
 
 // conclude adds what the steps did to each tab in all, and keeps the reply to its budget. What was read comes first.

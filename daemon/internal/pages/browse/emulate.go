@@ -116,7 +116,8 @@ func (in emulateInput) over(e engine.Emulation) (_ engine.Emulation, err error) 
 	case e.Locale != "" && !localePattern.MatchString(e.Locale):
 		err = action.Errorf(action.BadRequest, "%.40q is not a locale.", e.Locale).WithHint("Give one such as de or pt-BR.")
 	case math.Abs(place.Latitude) > 90 || math.Abs(place.Longitude) > 180:
-		err = action.Errorf(action.BadRequest, "That is no place on the earth.").WithHint("A latitude is within ±90, and a longitude within ±180.")
+		err = action.Errorf(action.BadRequest, "That is no place on the earth.").
+			WithHint("A latitude is within ±90, and a longitude within ±180.")
 	}
 	return e, err
 }

@@ -22,7 +22,7 @@ type networkInput struct {
 	ID     int    `json:"id,omitempty" doc:"One request, with its headers and bodies." is:"positional"`
 	Filter string `json:"filter,omitempty" doc:"A part of the URL, or a pattern with *." alias:"url"`
 	Limit  int    `json:"limit,omitempty" doc:"How many of the latest; 50 by default."`
-	Output string `json:"output,omitempty" doc:"Save them in this .har file: all that the tab has kept, unless limit is given." alias:"har,path" is:"path"`
+	Output string `json:"output,omitempty" doc:"Save them all in this .har file." alias:"har,path" is:"path"`
 	onPage
 }
 

@@ -64,7 +64,8 @@ func (s *script) outcome(step workflow.Step, act []string) (_, said []string) {
 		said = shown.Says
 	}
 	write := shown.Writes[at]
-	expectation := fmt.Sprintf("await expectWrite(%s, %s, %s, %d, async () => {", s.page, literal(write.Method), literal(write.Path), write.Status)
+	expectation := fmt.Sprintf("await expectWrite(%s, %s, %s, %d, async () => {",
+		s.page, literal(write.Method), literal(write.Path), write.Status)
 	return []string{expectation + "\n" + indented(act) + "\n});"}, said
 }
 

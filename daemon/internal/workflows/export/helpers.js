@@ -1,17 +1,20 @@
+import { expect } from '@playwright/test';
+const PATIENCE = 15_000;
+
 /** The control in the smallest part of the page that also shows these texts. */
-function inRow(scope, texts, control) {
+export function inRow(scope, texts, control) {
   let rows = scope.locator('*').filter({ has: control });
   for (const text of texts) rows = rows.filter({ has: text });
   return rows.filter({ hasNot: rows }).locator(control);
 }
 
 /** Whatever has this text as a whole. */
-function showing(scope, text) {
+export function showing(scope, text) {
   return scope.locator(`text=${JSON.stringify(text)}`).or(scope.getByText(text, { exact: true }));
 }
 
 /** The element in whichever frame has it. */
-async function inFrame(page, locate) {
+export async function inFrame(page, locate) {
   let found;
   await expect(async () => {
     const counts = await Promise.all(page.frames().slice(1).map(async (frame) => [frame, await locate(frame).count()]));
@@ -22,7 +25,7 @@ async function inFrame(page, locate) {
 }
 
 /** Sets a control of any common kind. Text is typed, since some pages only listen to keys. */
-async function set(control, value) {
+export async function set(control, value) {
   const kind = await control.evaluate((element) => (element.control ?? element).type);
   if (kind?.startsWith('select')) return control.selectOption(value);
   if (kind === 'checkbox' || kind === 'radio') return control.setChecked(value !== 'false');
@@ -34,7 +37,7 @@ async function set(control, value) {
 }
 
 /** Chooses in a select, or in a list of the page's own. */
-async function choose(page, list, labels) {
+export async function choose(page, list, labels) {
   if (await list.evaluate((element) => (element.control ?? element).localName === 'select')) return list.selectOption(labels);
   for (const name of [labels].flat()) {
     await list.click();
@@ -43,7 +46,7 @@ async function choose(page, list, labels) {
 }
 
 /** Does something, and expects the site to take the request that it sends. A * in the path stands for any part. */
-async function expectWrite(page, method, path, status, act) {
+export async function expectWrite(page, method, path, status, act) {
   const parts = path.split('/');
   const fits = (now) => now.length === parts.length && parts.every((part, index) => part === '*' || part === now[index]);
   const isIt = (response) => response.request().method() === method && fits(new URL(response.url()).pathname.split('/'));
@@ -52,48 +55,48 @@ async function expectWrite(page, method, path, status, act) {
 }
 
 /** The text that a page shows in all its frames, in lower case. */
-async function textOf(page) {
+export async function textOf(page) {
   const texts = await Promise.all(page.frames().map((frame) => frame.evaluate(() => document.body.innerText).catch(() => '')));
   return texts.join(' ').replace(/\s+/g, ' ').toLowerCase();
 }
 
 /** How many times the page shows a text. */
-async function timesShown(page, text) {
+export async function timesShown(page, text) {
   return (await textOf(page)).split(text.replace(/\s+/g, ' ').trim().toLowerCase()).length - 1;
 }
 
 /** Whether the page has these words, whatever stands between them. … stands for data. */
-async function says(page, wording) {
+export async function says(page, wording) {
   const letters = (text) => text.normalize('NFKD').replace(/[^\p{L}\p{N}…]/gu, '');
   return new RegExp(letters(wording.replace(/\bzero\b/g, '…')).replaceAll('…', '.{0,200}'), 'u').test(letters(await textOf(page)));
 }
 
 /** Answers the next question of the browser's, and gives its message. */
-async function answerDialog(page, accept, text) {
+export async function answerDialog(page, accept, text) {
   const dialog = await page.waitForEvent('dialog', { predicate: (one) => one.type() !== 'alert' || void one.accept(), timeout: PATIENCE });
   await (accept ? dialog.accept(text) : dialog.dismiss());
   return dialog.message();
 }
 
 /** The value of a field, or the text of anything else. */
-async function read(element) {
+export async function read(element) {
   return (await element.evaluate((node) => (node.matches('input, textarea, select') ? node.value : node.innerText))).trim();
 }
 
 /** A value that is kept out of this file. */
-function secret(name) {
+export function secret(name) {
   if (process.env[name] === undefined) throw new Error(`Set the environment variable ${name}.`);
   return process.env[name];
 }
 
 /** The nth tab, once it has opened. */
-async function tab(page, nth) {
+export async function tab(page, nth) {
   await expect.poll(() => page.context().pages().length).toBeGreaterThan(nth);
   return page.context().pages()[nth];
 }
 
 /** Does something, and expects the site to refuse none of the writes that it sends, of which there are at least so many. */
-async function expectAnswers(page, least, act) {
+export async function expectAnswers(page, least, act) {
   const writes = [];
   const note = (request) => request.method() !== 'GET' && writes.push(request);
   page.on('request', note);
@@ -104,7 +107,7 @@ async function expectAnswers(page, least, act) {
 }
 
 /** What shows a text as a whole or, failing that, as a part. */
-async function byText(page, text) {
+export async function byText(page, text) {
   const part = page.getByText(text).filter({ visible: true });
   const whole = page.getByText(text, { exact: true }).filter({ visible: true });
   await part.first().waitFor({ timeout: 2500 }).catch(() => {});

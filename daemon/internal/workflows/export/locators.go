@@ -185,6 +185,11 @@ func (s *script) target(scope string, t match.Target) string {
 	if !t.InMenu && !(t.Beside && isNamed && t.Kind == "press") {
 		control = s.inRow(scope, control, slices.Concat(t.Outer, t.Row), t.Fit == "")
 	}
+	return s.apart(scope, control, t, picks)
+}
+
+// apart narrows a locator by what told the element from others of its name.
+func (s *script) apart(scope, control string, t match.Target, picks bool) string {
 	switch {
 	case len(t.Order) == 2:
 		return fmt.Sprintf("%s.nth(%d)", control, t.Order[0])

@@ -12,7 +12,7 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
-// helpers are functions, parted by blank lines. A test gets those that it calls.
+// helpers are functions, parted by blank lines, after what they need of the preface. A test gets those that it calls.
 //
 //go:embed helpers.js
 var helpers string
@@ -78,7 +78,7 @@ func environmentName(name string) string { return strings.ToUpper(strings.Replac
 
 // withHelpers adds the helpers that a test calls, and those that they call.
 func withHelpers(test string) string {
-	left := strings.Split(strings.TrimSpace(strings.ReplaceAll(helpers, "\r\n", "\n")), "\n\n")
+	left := strings.Split(strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "export ", "").Replace(helpers)), "\n\n")[1:]
 	isCalled := func(helper string) bool {
 		_, declared, _ := strings.Cut(helper, "function ")
 		return strings.Contains(test, declared[:strings.Index(declared, "(")+1])

@@ -18,7 +18,8 @@ func written(t *testing.T, file string) (string, error) {
 }
 
 func TestValuesAreDataAndTheTestIsJavaScript(t *testing.T) {
-	test, err := written(t, `{"name": "Ada's order", "variables": [{"name": "what-for", "example": "a'b\\\n${c}"}, {"name": "pin", "secret": true}],
+	test, err := written(t, `{"name": "Ada's order",
+		"variables": [{"name": "what-for", "example": "a'b\\\n${c}"}, {"name": "pin", "secret": true}],
 		"steps": [{"action": "navigate", "params": {"url": "https://a.example/?q={{what-for}}"}},
 		{"action": "type", "params": {"ref": "label=PIN", "text": "{{pin}}", "submit": true}, "expect": [{"kind": "request_succeeds"}]},
 		{"if": {"kind": "text_present", "value": "*/ '"}, "else": [{"action": "extract", "params": {"selector": "h1"}, "returns": "title"}],

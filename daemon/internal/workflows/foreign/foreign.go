@@ -104,9 +104,8 @@ func (d *draft) variable(label, value string, hints ...string) string {
 }
 
 func isSecret(hint string) bool {
-	return sensitive.IsSecret(hint) || slices.ContainsFunc(regexp.MustCompile(`[\p{L}\p{N}_-]+`).FindAllString(hint, -1), func(word string) bool {
-		return sensitive.IsSecret(word)
-	})
+	words := regexp.MustCompile(`[\p{L}\p{N}_-]+`).FindAllString(hint, -1)
+	return slices.ContainsFunc(append(words, hint), func(word string) bool { return sensitive.IsSecret(word) })
 }
 
 func (d *draft) freeName(stem string) string {

@@ -8,7 +8,8 @@ import (
 
 const (
 	login = `{"title": "t", "steps": [{"type": "change", "value": "hunter22", "selectors": [["aria/Password"], ["#pw"]]},
-		{"type": "keyDown", "key": "h"}, {"type": "keyDown", "key": "Control"}, {"type": "keyDown", "key": "s"}, {"type": "keyUp", "key": "Control"},
+		{"type": "keyDown", "key": "h"}, {"type": "keyDown", "key": "Control"}, {"type": "keyDown", "key": "s"},
+		{"type": "keyUp", "key": "Control"},
 		{"type": "customStep", "name": "x"}, {"type": "click", "target": "https://a.example/popup", "selectors": [["my-app", "button.ok"]]}]}`
 	tests = `{"url": "https://a.example/app/", "tests": [
 		{"name": "in", "commands": [{"command": "open", "target": "login"}, {"command": "type", "target": "name=password", "value": "hunter22"}]},

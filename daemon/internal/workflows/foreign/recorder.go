@@ -91,7 +91,8 @@ func (r *recorder) key(step recorded) {
 
 func (r *recorder) isTyping(key string) bool {
 	isShortcut := slices.ContainsFunc(r.held, func(held string) bool { return held != "Shift" })
-	return len([]rune(key)) == 1 && key != "\r" && key != "\n" && !isShortcut && len(r.steps) > 0 && r.steps[len(r.steps)-1]["action"] == "type"
+	isLetter := len([]rune(key)) == 1 && key != "\r" && key != "\n"
+	return isLetter && !isShortcut && len(r.steps) > 0 && r.steps[len(r.steps)-1]["action"] == "type"
 }
 
 func (r *recorder) onElement(step recorded) (why string) {

@@ -24,8 +24,8 @@ func (r *Replays) PlayWithin(ctx context.Context, call *action.Call, tab string,
 	if err := flow.CheckSteps(call, workflow.Values{}); err != nil {
 		return meta.Played{}, err
 	}
-	actor := run.Actor{Dispatcher: r.Dispatcher, Caller: call.Caller, Session: call.Session, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout)}
-	p := r.NewPlayer(actor, flow)
+	timeout := cmp.Or(call.Timeout, action.DefaultTimeout)
+	p := r.NewPlayer(run.Actor{Dispatcher: r.Dispatcher, Caller: call.Caller, Session: call.Session, Timeout: timeout}, flow)
 	p.Tabs, p.around, p.Values = []string{tab}, each, workflow.Values{}
 	if flow.Steps.FirstLoop() >= 0 {
 		p.ledger = newLedger()

@@ -134,9 +134,9 @@ type saveInput struct {
 	Variables   []any          `json:"variables,omitempty" doc:"Names, or objects with name, example, secret and default."`
 	Steps       []any          `json:"steps,omitempty" doc:"Objects with action, params and perhaps target and expect."`
 	Workflow    map[string]any `json:"workflow,omitempty" doc:"All of it at once, as get_workflow gives it."`
-	Path        string         `json:"path,omitempty" doc:"A file to import: a workflow, a recording of Chrome's Recorder, or a .side of Selenium IDE." alias:"file" is:"path"`
+	Path        string         `json:"path,omitempty" doc:"Import this: ours, Chrome Recorder's or a .side." alias:"file" is:"path"`
 	Import      string         `json:"import,omitempty" doc:"The text of a file to import." is:"secret"`
-	Last        int            `json:"last,omitempty" doc:"With no steps: how many of the tab's actions to keep. By default those since its last navigate."`
+	Last        int            `json:"last,omitempty" doc:"With no steps: keep so many actions, and not those since the last navigate."`
 }
 
 type varyInput struct {

@@ -16,6 +16,9 @@ import (
 
 const newSession = `{"capabilities": {"alwaysMatch": {"browserName": "chrome"}}}`
 
+// longestQueue is a little more than a Grid keeps a request by default.
+const longestQueue = 6 * time.Minute
+
 // AttachPooled is [Attach] for an address that may also be a Selenium Grid's. A Grid is asked for a
 // browser, which is handed back when the transport is closed.
 func AttachPooled(ctx context.Context, address string) (cdp.Transport, error) {
@@ -26,22 +29,48 @@ func AttachPooled(ctx context.Context, address string) (cdp.Transport, error) {
 	if !strings.HasPrefix(grid.Scheme, "http") || askGrid(ctx, http.MethodGet, grid.JoinPath("status"), "").Ready == nil {
 		return Attach(ctx, address)
 	}
-	session := askGrid(ctx, http.MethodPost, grid.JoinPath("session"), newSession)
+	session := requestSession(ctx, grid)
 	if session.SessionID == "" {
 		reason, _, _ := strings.Cut(session.Message, "\n")
 		return nil, &Error{strings.TrimSpace(fmt.Sprintf("The Grid at %s gave no browser. %.200s", grid.Host, reason)), "See that it has a free slot for Chrome."}
 	}
-	handBack := sync.OnceFunc(func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-		defer cancel()
-		askGrid(ctx, http.MethodDelete, grid.JoinPath("session", url.PathEscape(session.SessionID)), "") // Failing that, the Grid ends it once it is idle.
-	})
+	handBack := sync.OnceFunc(func() { endSession(grid, session.SessionID) })
 	transport, err := dialSession(ctx, *grid, session.Capabilities.CDP)
 	if err != nil {
 		handBack()
 		return nil, err
 	}
 	return borrowed{transport, handBack}, nil
+}
+
+// requestSession gives up with its context. A Grid keeps the request in its queue all the same,
+// so a browser that comes late is handed back.
+func requestSession(ctx context.Context, grid *url.URL) gridAnswer {
+	answered := make(chan gridAnswer)
+	go func() {
+		queued, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestQueue)
+		defer cancel()
+		session := askGrid(queued, http.MethodPost, grid.JoinPath("session"), newSession)
+		select {
+		case answered <- session:
+		case <-ctx.Done():
+			endSession(grid, session.SessionID)
+		}
+	}()
+	select {
+	case session := <-answered:
+		return session
+	case <-ctx.Done():
+		return gridAnswer{Message: "No slot came free in time."}
+	}
+}
+
+func endSession(grid *url.URL, id string) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	if id != "" {
+		askGrid(ctx, http.MethodDelete, grid.JoinPath("session", url.PathEscape(id)), "") // Failing that, the Grid ends it once it is idle.
+	}
 }
 
 // dialSession keeps the host that was asked, since a Grid in a container names one that is its own.

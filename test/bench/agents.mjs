@@ -7,18 +7,20 @@ import { TOOLS } from './tools.mjs';
 const PATIENCE = 20_000;
 const ROLE_AND_NAME = /^[\s+~-]*(?:@e\d+ |uid=\S+ |')?([a-z]+)(?: "((?:[^"\\]|\\.)*)")?/;
 
-/** The ref of a step's element in a reply. In a row, it is the nearest after the row's text, or `before` it. */
-function refIn(text, refs, { role, name, row, before }) {
+/** The ref of a step's element in a reply. `skip` passes over so many that fit. */
+function refIn(text, refs, { role, name, row, after, skip = 0 }) {
   const lines = text.split('\n');
-  const fits = (line) => {
-    const [, shownRole, shownName = ''] = ROLE_AND_NAME.exec(line) ?? [];
+  const fits = (line, index) => {
+    const [, shownRole, shownName] = ROLE_AND_NAME.exec(line) ?? [];
     const isRole = shownRole === role || (role === 'textbox' && shownRole === 'searchbox');
-    return isRole && name.test(shownName.replace(/[\ue000-\uf8ff]/g, '').trim()) && refs.test(line);
+    // A link may show its name only in what it holds.
+    const inside = role === 'link' && line.endsWith(':') ? /"(.*?)"|: (\w.*)/.exec(lines.slice(index + 2, index + 5).join('\n')) : undefined;
+    return isRole && refs.test(line) && name.test((shownName ?? inside?.[1] ?? inside?.[2] ?? '').replace(/[\ue000-\uf8ff]/g, '').trim());
   };
-  const named = row && new RegExp(`^(?!.*- (row|table|rowgroup) ).*\\b${row}\\b`);
-  const at = row ? lines.findIndex((line) => named.test(line)) : 0;
-  const line = before ? lines.slice(0, at).findLast(fits) : at >= 0 && lines.slice(at).find(fits);
-  return line ? refs.exec(line)[0] : undefined;
+  const fitting = [...lines.keys()].filter((index) => fits(lines[index], index));
+  const at = row || after ? lines.findIndex((line) => line.includes(row ?? after) && !/- (row|table|rowgroup) /.test(line)) : 0;
+  const found = row ? fitting.findLast((index) => index < at) : fitting.filter((index) => at >= 0 && index >= at)[skip];
+  return found === undefined ? undefined : refs.exec(lines[found])[0];
 }
 
 const isField = ({ act, submit }) => act !== 'click' && !submit;
@@ -69,7 +71,7 @@ class Agent {
 export class Peer extends Agent {
   async perform(steps) {
     const refsIn = (page) => steps.map((step) => refIn(page, this.tool.refs, step));
-    const page = await this.readUntil((text) => refsIn(text).every(Boolean), steps.some(({ row }) => row));
+    const page = await this.readUntil((text) => refsIn(text).every(Boolean));
     await this.send(this.callsFor(steps.map((step, index) => ({ ...step, ref: refsIn(page)[index] }))));
   }
 

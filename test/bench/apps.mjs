@@ -25,10 +25,12 @@ const newWord = () => 'try' + Array.from({ length: 6 }, () => 'bcdfghklmnpr'[Mat
 
 async function signIn(doer, app) {
   const login = LOGINS[app];
-  const field = (css, name, value, submit) => ({ act: 'type', role: 'textbox', name, css, value, submit });
+  const field = (css, name, value, more) => ({ act: 'type', role: 'textbox', name: login.unnamed ? /^/ : name, css, value, ...more });
+  doer.replies = [];
   await doer.open(BED[app].url + login.path);
   await pause(1500); // Some apps move the focus a moment after they have loaded.
-  await doer.perform([field(login.user, /^(Login|User)/, 'admin'), field(login.password, /^Password/, BED[app].password, true)]);
+  const last = { submit: true, skip: login.unnamed ? 1 : 0 };
+  await doer.perform([field(login.user, /^(Login|User)/, 'admin'), field(login.password, /^Password/, BED[app].password, last)]);
   await doer.confirm(login.inside);
 }
 

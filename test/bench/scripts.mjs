@@ -61,8 +61,7 @@ export class RawCDP {
   }
 
   async perform(steps) {
-    for (const { act, css, value, submit, hover } of steps) {
-      if (hover) await this.call('Input.dispatchMouseEvent', { type: 'mouseMoved', ...(await this.middleOf(hover)) });
+    for (const { act, css, value, submit } of steps) {
       if (act === 'click') await this.#click(await this.middleOf(css));
       else if (act === 'type') await this.#type(css, value, submit);
       else {
@@ -108,9 +107,8 @@ export class PlaywrightScript {
 
   async perform(steps) {
     await this.page.waitForLoadState();
-    for (const { act, css, value, submit, hover } of steps) {
+    for (const { act, css, value, submit } of steps) {
       const element = this.page.locator(css).first();
-      if (hover) await this.page.hover(hover);
       await { click: () => element.click(), type: () => element.fill(value), select: () => element.selectOption({ label: value }) }[act]();
       if (submit) await element.press('Enter');
     }
@@ -151,10 +149,9 @@ export class Taught {
   }
 
   async perform(steps) {
-    for (const { act, css, value, submit, hover } of steps) {
+    for (const { act, css, value, submit } of steps) {
       const { matches } = await this.do('query', { selector: css });
       const selector = matches[0]?.ref ?? css;
-      if (hover) await this.do('hover', { selector: hover });
       if (act === 'click') await this.do('click', { selector });
       else if (act === 'type') await this.do('type', { selector, text: value, submit });
       else await this.do('press_key', { selector, key: value[0] });

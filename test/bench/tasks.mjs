@@ -1,23 +1,23 @@
 // The tasks on real apps. A task is screens, and a screen is the steps whose elements show at one time.
-// A tool finds an element by `role` and `name` in its replies, in or after the line that has `row`. A script knows its `css`.
+// A tool finds an element by `role` and `name` in its replies, `after` a line with some text, or just before its `row`'s.
+// A script knows its `css`.
 
 const click = (role, name, css, more) => ({ act: 'click', role, name, css, ...more });
 const link = (name, css, more) => click('link', name, css, more);
 const button = (name, css) => click('button', name, css);
 const type = (name, css, value, more) => ({ act: 'type', role: 'textbox', name, css, value, ...more });
-const select = (name, css, value) => ({ act: 'select', role: 'combobox', name, css, value });
+const select = (name, css, value, more) => ({ act: 'select', role: 'combobox', name, css, value, ...more });
 
-/** How to sign in, which is not measured. `inside` shows afterwards. */
+/** How to sign in, which is not measured. `inside` shows afterwards, and some tools have no names for `unnamed` fields. */
 export const LOGINS = {
   redmine: { path: '/login', user: '#username', password: '#password', inside: 'Logged in as' },
   wordpress: { path: '/wp-login.php', user: '#user_login', password: '#user_pass', inside: 'Dashboard' },
   phpmyadmin: { path: '/index.php', user: '#input_username', password: '#input_password', inside: 'General settings' },
-  roundcube: { path: '/?_task=mail', user: '#rcmloginuser', password: '#rcmloginpwd', inside: 'Lost umbrella' },
+  roundcube: { path: '/?_task=mail', user: '#rcmloginuser', password: '#rcmloginpwd', inside: 'Lost umbrella', unnamed: true },
   dokuwiki: { path: '/doku.php?do=login', user: '[name=u]', password: '[name=p]', inside: 'Logged in as' },
 };
 
 const PRODUCTS = '/index.php?route=/sql&db=shop&table=products';
-const FIGS = '[aria-label*="Storing figs"]';
 const ISSUES = '/projects/website/issues';
 
 /**
@@ -64,25 +64,25 @@ export const TASKS = [
   {
     app: 'wordpress', name: 'Add a user', path: '/wp-admin/users.php', says: 'New user created',
     screens: (word) => [
-      [link(/^Add New$/, '.page-title-action')],
+      [link(/^Add New$/, '.page-title-action', { after: 'Screen Options' })],
       [type(/^Username/, '#user_login', word), type(/^Email/, '#email', `${word}@example.com`), button(/^Add New User$/, '#createusersub')],
     ],
     proof: 'SELECT user_email FROM wp_users', undo: "DELETE FROM wp_users WHERE user_login LIKE 'try%'",
   },
   {
-    app: 'wordpress', name: 'Give a post another slug', path: '/wp-admin/edit.php', says: 'Changes saved',
+    app: 'wordpress', name: 'Save a draft', path: '/wp-admin/edit.php', says: (word) => word,
     screens: (word) => [
-      [type(/^Search Posts/, '#post-search-input', 'figs'), button(/^Search Posts$/, '#search-submit')],
-      [click('button', /^Quick edit “Storing figs”/, `.editinline${FIGS}`, { hover: `.row-title${FIGS}` })],
-      [type(/^Slug$/, '#the-list [name=post_name]', word), button(/^Update$/, '#the-list .save')],
+      [link(/^Dashboard$/, '#menu-dashboard > a')],
+      [type(/^Title$/, '#title', word), type(/^Content$/, '#content', 'Stalls open at nine.'), button(/^Save Draft$/, '#save-post')],
     ],
-    proof: "SELECT post_name FROM wp_posts WHERE post_title = 'Storing figs'",
+    proof: "SELECT post_title FROM wp_posts WHERE post_content LIKE '%Stalls open%'",
+    undo: "DELETE FROM wp_posts WHERE post_title LIKE 'try%'",
   },
   {
     app: 'phpmyadmin', name: 'Change a record', path: PRODUCTS, says: '1 row affected',
     screens: (word) => [
-      [link(/^Edit/, '.table_results tbody tr:nth-child(3) .edit_row_anchor a', { row: 'Whisk', before: true })],
-      [type(/^/, '#field_5_3', word, { row: 'NULL value' }), button(/^Go$/, '#insertForm tfoot [type=submit]')],
+      [link(/^Edit/, '.table_results tbody tr:nth-child(3) .edit_row_anchor a', { row: 'Whisk' })],
+      [type(/^/, '#field_5_3', word, { after: 'NULL value' }), button(/^Go$/, '#insertForm tfoot [type=submit]')],
     ],
     proof: "SELECT notes FROM products WHERE name = 'Whisk'", undo: 'UPDATE products SET notes = NULL',
   },
@@ -91,8 +91,8 @@ export const TASKS = [
     screens: (word) => [
       [link(/^Insert/, '#topmenu a[href*="table/change"]')],
       [
-        type(/^/, '#field_2_3', word, { row: 'varchar' }), type(/^/, '#field_3_3', '7.25', { row: 'decimal' }),
-        button(/^Go$/, '#insertForm tfoot [type=submit]'),
+        type(/^/, '#field_2_3', word, { after: 'varchar' }), type(/^/, '#field_3_3', '7.25', { after: 'decimal' }),
+        select(/^/, '#field_4_3', 'kitchen', { after: 'enum' }), button(/^Go$/, '#insertForm tfoot [type=submit]'),
       ],
     ],
     proof: 'SELECT name FROM products WHERE price = 7.25', undo: 'DELETE FROM products WHERE id > 12',

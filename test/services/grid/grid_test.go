@@ -125,10 +125,12 @@ func TestRowsOverAGridThatLosesANode(t *testing.T) {
 		Lost                  []string `json:"lost_browsers"`
 	}](reply)
 	t.Log(reply.Text)
+	// The request for another browser, after the loss, must not have kept the slot that is left.
+	c.Do("dispatch", P{"script": "enter", "items": []P{{"title": "later"}}, "pool": []string{hub}, "wait": 120}).Has("1 of 1")
 	mu.Lock()
 	defer mu.Unlock()
 	// Only a row that the lost node was sending can be unknown.
-	if len(run.Lost) != 1 || run.Unknown > tabs || run.Done+run.Unknown != rows || len(arrived) < run.Done {
+	if len(run.Lost) != 1 || run.Unknown > tabs || run.Done+run.Unknown != rows || len(arrived) <= run.Done {
 		t.Errorf("%+v, and %d rows arrived", run, len(arrived))
 	}
 	for title, times := range arrived {
@@ -136,5 +138,4 @@ func TestRowsOverAGridThatLosesANode(t *testing.T) {
 			t.Errorf("%s arrived %d times", title, times)
 		}
 	}
-	kit.Eventually(t, "the other node's browser handed back", func() bool { return strings.Contains(statusOf(hub), `"session":null`) })
 }

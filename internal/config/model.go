@@ -18,7 +18,7 @@ const ModelKey = "model"
 
 // Model is the language model that the person has set up.
 type Model struct {
-	Provider string `json:"provider,omitempty" enum:"openai,openrouter,anthropic,ollama,lmstudio,llamacpp,openai-compatible,none"`
+	Provider string `json:"provider,omitempty" enum:"openai,openrouter,anthropic,gemini,deepseek,ollama,lmstudio,llamacpp,openai-compatible,none"`
 	Name     string `json:"name,omitempty" alias:"model,id"`
 	BaseURL  string `json:"base_url,omitempty" alias:"url,endpoint"`
 	APIKey   string `json:"api_key,omitempty" alias:"key"`

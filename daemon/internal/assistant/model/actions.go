@@ -16,7 +16,7 @@ import (
 const mostKeyBytes = 2000
 
 type server struct {
-	Provider string `json:"provider" enum:"openai,openrouter,anthropic,ollama,lmstudio,llamacpp,openai-compatible,none" is:"positional"`
+	Provider string `json:"provider" enum:"openai,openrouter,anthropic,gemini,deepseek,ollama,lmstudio,llamacpp,openai-compatible,none" is:"positional"`
 	BaseURL  string `json:"base_url,omitempty" doc:"Unset, the provider's usual address."`
 	Key      string `json:"api_key,omitempty" alias:"key" doc:"Unset, the one that was kept for this address, or the one in .env." is:"secret"`
 }
@@ -24,12 +24,12 @@ type server struct {
 type choice struct {
 	server
 	Name string `json:"name,omitempty" alias:"model" is:"positional"`
-	Test bool   `json:"test,omitempty" doc:"Ask it for one word first, and change nothing if that fails."`
+	Test bool   `json:"test,omitempty" doc:"Test it first, and change nothing if that fails."`
 }
 
 func (c choice) Waits() time.Duration {
 	if c.Test {
-		return defaultPatience
+		return testTime
 	}
 	return 0
 }
@@ -58,9 +58,14 @@ func (o *offered) Text() string {
 	return cmp.Or(strings.Join(o.Models, "\n"), "The provider lists no models.")
 }
 
-type trial struct{}
+type trial struct {
+	Provider string `json:"provider,omitempty" enum:"openai,openrouter,anthropic,gemini,deepseek,ollama,lmstudio,llamacpp,openai-compatible" doc:"Unset, the model that is set up."`
+	Name     string `json:"name,omitempty" alias:"model"`
+	BaseURL  string `json:"base_url,omitempty"`
+	Key      string `json:"api_key,omitempty" alias:"key" is:"secret"`
+}
 
-func (trial) Waits() time.Duration { return defaultPatience }
+func (trial) Waits() time.Duration { return testTime }
 
 // Actions set the model up. They are the person's, since they decide where pages' text is sent.
 func (m *Models) Actions() []action.Action {
@@ -72,7 +77,7 @@ func (m *Models) Actions() []action.Action {
 			func(context.Context, *action.Call, action.None) (*status, error) { return m.status(), nil }),
 		action.New(spec("set_model", "Choose the AI model, and keep its key in the keychain. The provider none forgets both.", false), m.set),
 		action.New(spec("list_models", "The models that a provider offers.", true), m.list),
-		action.New(spec("test_model", "Ask the AI model for one word, to see that it works.", false), m.test),
+		action.New(spec("test_model", "Have the AI model call a tool and read its outcome. It saves nothing.", false), m.test),
 	}
 }
 
@@ -100,30 +105,34 @@ func (s server) checked(name string) (config.Model, error) {
 	return chosen, nil
 }
 
+// completed is a choice with what is already set for its server.
+func (m *Models) completed(at server, name string) (config.Model, error) {
+	chosen, err := at.checked(name)
+	if old, _ := config.ReadModel(m.Home); old != nil && addressOf(*old) == addressOf(chosen) {
+		chosen.Timeout, chosen.MaxTokens, chosen.APIKey = old.Timeout, old.MaxTokens, cmp.Or(chosen.APIKey, old.APIKey)
+	}
+	return chosen, err
+}
+
 func (m *Models) set(ctx context.Context, call *action.Call, in choice) (*status, error) {
-	old, _ := config.ReadModel(m.Home) // A setting that cannot be read is replaced.
 	if in.Provider == "none" {
+		old, _ := config.ReadModel(m.Home) // A setting that cannot be read is replaced.
 		if err := m.save(nil); err != nil || old == nil {
 			return m.status(), err
 		}
 		err := m.Vault.SetKey(addressOf(*old), "")
 		return m.status(), err
 	}
-	chosen, err := in.checked(in.Name)
+	chosen, err := m.completed(in.server, in.Name)
 	if err != nil {
 		return nil, err
 	}
-	if old != nil && addressOf(*old) == addressOf(chosen) {
-		chosen.Timeout, chosen.MaxTokens, chosen.APIKey = old.Timeout, old.MaxTokens, cmp.Or(chosen.APIKey, old.APIKey)
-	}
 	if in.Test {
-		client, err := m.clientOf(chosen)
-		if err == nil {
-			err = prove(ctx, client)
-		}
+		verdict, err := m.prove(ctx, chosen)
 		if err != nil {
 			return nil, err
 		}
+		call.Note("%s", verdict.Message)
 	}
 	if chosen.APIKey != "" {
 		if err := m.Vault.SetKey(addressOf(chosen), chosen.APIKey); err != nil {
@@ -162,21 +171,13 @@ func (m *Models) list(ctx context.Context, _ *action.Call, in server) (*offered,
 	return &offered{names}, nil
 }
 
-func (m *Models) test(ctx context.Context, call *action.Call, _ trial) (*action.Done, error) {
-	client, err := m.Client()
-	if err == nil {
-		err = prove(ctx, client)
+func (m *Models) test(ctx context.Context, _ *action.Call, in trial) (*verdict, error) {
+	chosen, err := m.chosen()
+	if in.Provider != "" {
+		chosen, err = m.completed(server{in.Provider, in.BaseURL, in.Key}, in.Name)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &action.Done{Message: fmt.Sprintf("It works. The model answered in %.1f s.", time.Since(call.Started).Seconds())}, nil
-}
-
-func prove(ctx context.Context, client *Client) error {
-	answer, err := client.ask(ctx, "", "Reply with the one word: ready")
-	if err == nil && answer == "" {
-		return action.Errorf(action.NeedsHuman, "The model answered, but said nothing.").WithHint("Choose one that is made for chat.")
-	}
-	return err
+	return m.prove(ctx, chosen)
 }

@@ -3,9 +3,8 @@ package model
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 	"strings"
-
-	"architect-tool/schema"
 )
 
 // anthropicTokens is the limit when none is set, since this API demands one.
@@ -33,13 +32,15 @@ func (c *Client) anthropicBody(request Request) object {
 		body["system"] = request.System
 	}
 	if len(request.Tools) > 0 {
-		tools, _ := schema.Tools("anthropic", request.Tools) // The format exists.
-		body["tools"] = json.RawMessage(tools)
+		body["tools"] = toolsAs("anthropic", request.Tools)
 	}
 	return body
 }
 
 func anthropicBlocks(message Message) []object {
+	if blocks := withThinking(message); blocks != nil {
+		return blocks
+	}
 	blocks := []object{}
 	if strings.TrimSpace(message.Text) != "" { // An empty block is refused.
 		blocks = append(blocks, object{"type": "text", "text": message.Text})
@@ -48,7 +49,7 @@ func anthropicBlocks(message Message) []object {
 		blocks = append(blocks, object{"type": "image", "source": object{"type": "base64", "media_type": image.MIMEType, "data": image.Data}})
 	}
 	for _, call := range message.Calls {
-		blocks = append(blocks, object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": argumentsOf(call)})
+		blocks = append(blocks, toolUse(call))
 	}
 	if message.Role == Tool {
 		return []object{{"type": "tool_result", "tool_use_id": message.Answers, "content": blocks, "is_error": message.Failed}}
@@ -56,11 +57,31 @@ func anthropicBlocks(message Message) []object {
 	return blocks
 }
 
+// withThinking is a message as it came, since its thinking must keep its place among the other blocks.
+func withThinking(message Message) (blocks []object) {
+	calls := message.Calls
+	for _, block := range message.reasoningFor(Anthropic).items {
+		text, _ := block["text"].(string)
+		if block["type"] == "text" && strings.TrimSpace(text) == "" {
+			continue
+		}
+		if block["type"] == "tool_use" && len(calls) > 0 {
+			block, calls = toolUse(calls[0]), calls[1:]
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
+}
+
+func toolUse(call ToolCall) object {
+	return object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": argumentsOf(call)}
+}
+
 type anthropicPiece struct {
-	Type, Text, Thinking, ID, Name string
-	Input                          json.RawMessage
-	PartialJSON                    string `json:"partial_json"`
-	StopReason                     string `json:"stop_reason"`
+	Type, Text, Thinking, Signature, ID, Name string
+	Input                                     json.RawMessage
+	PartialJSON                               string `json:"partial_json"`
+	StopReason                                string `json:"stop_reason"`
 }
 
 func (a *answer) takeAnthropic(data []byte) error {
@@ -68,33 +89,53 @@ func (a *answer) takeAnthropic(data []byte) error {
 		anthropicPiece
 		Index   int
 		Delta   anthropicPiece
-		Block   anthropicPiece `json:"content_block"`
-		Content []anthropicPiece
+		Block   withMembers[anthropicPiece] `json:"content_block"`
+		Content []withMembers[anthropicPiece]
 	}
 	if err := json.Unmarshal(data, &event); err != nil {
 		return err
 	}
-	a.say(event.Block.Text+event.Delta.Text, event.Block.Thinking+event.Delta.Thinking)
-	if event.Block.Type == "tool_use" {
-		a.beginCall(event.Index, ToolCall{ID: event.Block.ID, Name: event.Block.Name})
+	if event.Block.all != nil {
+		a.beginBlock(event.Index, event.Block, "")
 	}
-	if place, begun := a.slots[event.Index]; begun {
-		a.calls[place].Arguments += event.Delta.PartialJSON
-	}
+	a.extendBlock(event.Index, event.Delta)
 	for i, block := range event.Content { // The reply was not streamed.
-		if a.say(block.Text, block.Thinking); block.Type == "tool_use" {
-			a.beginCall(i, ToolCall{block.ID, block.Name, string(block.Input)})
-		}
+		a.beginBlock(i, block, string(block.known.Input))
 	}
 	reason := event.StopReason + event.Delta.StopReason
-	a.finished, a.cut = a.finished || reason != "", a.cut || reason == "max_tokens" || reason == "model_context_window_exceeded"
+	a.finished, a.cut = a.finished || reason != "", a.cut || reason == "max_tokens"
 	a.withheld = a.withheld || reason == "refusal"
-	switch event.Type {
-	case "error":
-		return &refusal{said: complaintIn(data)}
-	case "message", "message_stop":
+	switch {
+	case reason == "model_context_window_exceeded":
+		return &refusal{status: http.StatusRequestEntityTooLarge}
+	case event.Type == "error":
+		return refusalIn(0, data)
+	case event.Type == "message", event.Type == "message_stop":
 		a.finished = true
 		return errEnd
 	}
 	return nil
+}
+
+func (a *answer) beginBlock(index int, block withMembers[anthropicPiece], arguments string) {
+	a.say(block.known.Text, block.known.Thinking)
+	a.kept.items = append(a.kept.items, block.all)
+	if block.known.Type == "tool_use" {
+		a.beginCall(index, ToolCall{block.known.ID, block.known.Name, arguments})
+	}
+}
+
+func (a *answer) extendBlock(index int, delta anthropicPiece) {
+	a.say(delta.Text, delta.Thinking)
+	if place, begun := a.slots[index]; begun {
+		a.calls[place].Arguments += delta.PartialJSON
+	}
+	if index < 0 || index >= len(a.kept.items) || a.kept.items[index] == nil {
+		return
+	}
+	for name, text := range map[string]string{"text": delta.Text, "thinking": delta.Thinking, "signature": delta.Signature} {
+		if text != "" {
+			appendText(a.kept.items[index], name, text)
+		}
+	}
 }

@@ -9,29 +9,38 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
+	"time"
 
 	"architect-tool/action"
 )
 
-// ErrNoTools is a model's refusal to be given tools.
-var ErrNoTools = action.Errorf(action.BadRequest, "This model cannot use tools.").WithHint("Choose another one.")
+var (
+	// ErrNoModel is the lack of one.
+	ErrNoModel = action.Errorf(action.NotFound, "No AI model is set up.").
+			WithHint("Choose one under Settings in Studio. Or set model in config.jsonc.")
+	// ErrNoTools is a model's refusal to be given tools.
+	ErrNoTools = action.Errorf(action.BadRequest, "This model cannot use tools.").WithHint("Choose another one.")
+	// ErrTooLong is a request that does not fit the model's context.
+	ErrTooLong = action.Errorf(action.TooLarge, "This is more than the model can read at once.").
+			WithHint("Ask for less, or choose a model with a longer context.")
 
-// refusal is a server's no. One that comes inside a stream has no status.
-type refusal struct {
-	status           int
-	said, retryAfter string
-}
+	errBrokenOff = action.Errorf(action.OutcomeUnknown, "The model's answer broke off.").WithHint("Try again.")
+)
 
-func (r *refusal) Error() string { return r.said }
-
-// complaintIn finds the words of an error, which servers put in several places.
-func complaintIn(body []byte) string {
-	var flat struct{ Error, Message, Detail string }
-	var nested struct{ Error struct{ Message string } }
-	_, _ = json.Unmarshal(body, &flat), json.Unmarshal(body, &nested) // Whichever fits.
-	return cmp.Or(nested.Error.Message, flat.Message, flat.Error, flat.Detail)
+// InWords is a span of time as a person would say it.
+func InWords(span time.Duration) string {
+	amount, unit := max(int(span.Round(time.Second).Seconds()), 1), "second"
+	switch {
+	case span >= 2*time.Hour:
+		amount, unit = int(span.Round(time.Hour).Hours()), "hour"
+	case span >= 2*time.Minute:
+		amount, unit = int(span.Round(time.Minute).Minutes()), "minute"
+	}
+	if amount == 1 {
+		return "1 " + unit
+	}
+	return fmt.Sprintf("%d %ss", amount, unit)
 }
 
 func (c *Client) host() string {
@@ -43,8 +52,8 @@ func (c *Client) host() string {
 
 // explain words a failure for the person. None is UNAUTHORIZED, which is about the daemon's own tokens.
 func (c *Client) explain(ctx context.Context, err error) error {
-	if err == nil || errors.Is(err, errEnd) {
-		return nil
+	if _, isWorded := errors.AsType[*action.Error](err); err == nil || isWorded {
+		return err
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -63,7 +72,7 @@ func (c *Client) explain(ctx context.Context, err error) error {
 	if _, misshapen := errors.AsType[*json.UnmarshalTypeError](err); garbled || misshapen {
 		return action.Errorf(action.NeedsHuman, "What is at %s does not answer like a model.", c.host()).WithHint("Check the address.")
 	}
-	return action.Errorf(action.OutcomeUnknown, "The model's answer broke off (%v).", rootOf(err)).WithHint("Try again.")
+	return errBrokenOff
 }
 
 func rootOf(err error) error {
@@ -74,35 +83,38 @@ func rootOf(err error) error {
 }
 
 func (c *Client) explainRefusal(r *refusal) error {
-	said, lower := "", strings.ToLower(r.said)
+	said := r.said
 	if c.Key != "" {
-		r.said = strings.ReplaceAll(r.said, c.Key, "…")
+		said = strings.ReplaceAll(said, c.Key, "…")
 	}
-	if r.said != "" {
-		said = fmt.Sprintf(" It says: “%.300s”", r.said)
+	if said != "" {
+		said = fmt.Sprintf(" It says: “%.300s”", said)
 	}
-	mentions := func(words string) bool { return strings.Contains(lower, words) }
+	told := func(code action.Code, format, hint string) error {
+		return action.Errorf(code, format+"%s", c.host(), said).WithHint("%s", hint)
+	}
 	switch {
 	case r.status == http.StatusUnauthorized && c.Key == "":
-		return action.Errorf(action.NeedsHuman, "%s needs a key, and none is set.", c.host()).WithHint("%s", cmp.Or(c.Advice, "Add it under Settings in Studio."))
-	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden:
-		return action.Errorf(action.NeedsHuman, "%s did not accept the key.%s", c.host(), said).WithHint("%s", cmp.Or(c.Advice, "Check the key under Settings in Studio."))
-	case r.status == http.StatusPaymentRequired, mentions("current quota"), mentions("credit balance"):
-		return action.Errorf(action.NeedsHuman, "The account at %s is out of credit.%s", c.host(), said).WithHint("Add credit there, or choose another model.")
-	case r.status == http.StatusTooManyRequests, mentions("rate limit"):
-		wait := "a minute"
-		if seconds, err := strconv.Atoi(r.retryAfter); err == nil {
-			wait = fmt.Sprintf("%d s", seconds)
-		}
-		return action.Errorf(action.Forbidden, "%s has had too many requests: its rate limit is reached.%s", c.host(), said).WithHint("Try again in %s.", wait)
-	case mentions("not support tool"), mentions("support tool use"), mentions("tools param requires"), mentions("tool choice requires"):
+		return action.Errorf(action.NeedsHuman, "%s needs a key, and none is set.", c.host()).
+			WithHint("%s", cmp.Or(c.Advice, "Add it under Settings in Studio."))
+	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden, r.fits(aboutKey):
+		return told(action.NeedsHuman, "%s did not accept the key.", cmp.Or(c.Advice, "Check the key under Settings in Studio."))
+	case r.isOutOfCredit():
+		return told(action.NeedsHuman, "The account at %s is out of credit.", "Add credit there, or choose another model.")
+	case r.isTooLong():
+		return ErrTooLong
+	case r.isRateLimit():
+		wait := InWords(*cmp.Or(r.retryAfter, new(time.Minute)))
+		return told(action.Forbidden, "%s has had too many requests: its rate limit is reached.", "Try again in "+wait+".")
+	case r.fits(aboutTools):
 		return ErrNoTools
 	case r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed, r.status/100 == 3:
-		return action.Errorf(action.NotFound, "%s has no model “%s” at this address.%s", c.host(), c.Name, said).WithHint("%s", cmp.Or(c.Advice, "Check the model's name and the address."))
+		return action.Errorf(action.NotFound, "%s has no model “%s” at this address.%s", c.host(), c.Name, said).
+			WithHint("%s", cmp.Or(c.Advice, "Check the model's name and the address."))
 	case r.status == http.StatusRequestTimeout, r.status == http.StatusGatewayTimeout:
-		return action.Errorf(action.Timeout, "The model at %s took too long.%s", c.host(), said).WithHint("Try again.")
+		return told(action.Timeout, "The model at %s took too long.", "Try again.")
 	case r.status/100 == 4:
-		return action.Errorf(action.BadRequest, "%s refused the request.%s", c.host(), said).WithHint("If the conversation is long, start a new one.")
+		return told(action.BadRequest, "%s refused the request.", "Start a new conversation, or choose another model.")
 	}
-	return action.Errorf(action.NeedsHuman, "%s is in trouble, or too busy.%s", c.host(), said).WithHint("Try again in a moment.")
+	return told(action.NeedsHuman, "%s is in trouble, or too busy.", "Try again in a moment.")
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -82,34 +83,38 @@ func TestThoughtsTextAndCallsStreamInBothDialects(t *testing.T) {
 				{Role: Tool, Answers: "old", Images: []action.Image{{MIMEType: "image/png", Data: []byte{1}}}},
 			},
 		})
-		want := Message{Role: Assistant, Text: "Hello", Calls: []ToolCall{{"a", "click", `{"selector":"@e1"}`}, {"b", "tabs", "{}"}}}
+		reply.reasoning = nil
+		want := Message{Role: Assistant, Text: "Hello", Thought: "Hm", Calls: []ToolCall{{"a", "click", `{"selector":"@e1"}`}, {"b", "tabs", "{}"}}}
 		if err != nil || heard != "(Hm)Hello" || !reflect.DeepEqual(reply, want) {
 			t.Errorf("%s: heard %q, got %+v (%v)", provider, heard, reply, err)
 		}
 	}
 }
 
-func TestFailuresAreExplainedWithoutARetry(t *testing.T) {
+func TestFailuresThatNoRetryWouldMendAreExplainedAtOnce(t *testing.T) {
 	refuse := func(status int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Retry-After", "20")
+			w.Header().Set("Retry-After", "300")
 			w.Header().Set("Location", "/elsewhere")
 			http.Error(w, body, status)
 		}
 	}
+	const begun = `{"choices":[{"delta":{"content":"Hal"}}]}`
 	for want, handle := range map[string]http.HandlerFunc{
 		"did not accept the key": refuse(401, `{"error":{"message":"Wrong key sk-from-env"}}`),
-		"Try again in 20 s":      refuse(429, ``),
+		"Try again in 5 minutes": refuse(429, ``),
 		"out of credit":          refuse(429, `{"error":{"message":"You exceeded your current quota"}}`),
 		"has no model “m”":       refuse(307, ``),
 		"cannot use tools":       refuse(400, `{"error":"m does not support tools"}`),
 		"not answer like":        refuse(200, `<html>`),
-		"Overloaded":             func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"error":{"message":"Overloaded"}}`) },
-		"broke off":              func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"delta":{"content":"Hal"}}]}`) },
+		"Overloaded":             func(w http.ResponseWriter, _ *http.Request) { stream(w, begun, `{"error":{"message":"Overloaded"}}`) },
+		"broke off":              func(w http.ResponseWriter, _ *http.Request) { stream(w, begun) },
 		"cut the answer off": func(w http.ResponseWriter, _ *http.Request) {
 			stream(w, `{"choices":[{"finish_reason":"content_filter"}]}`)
 		},
-		"in trouble":   func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"finish_reason":"error"}]}`) },
+		"in trouble": func(w http.ResponseWriter, _ *http.Request) {
+			stream(w, begun, `{"choices":[{"finish_reason":"error"}]}`)
+		},
 		"length limit": func(w http.ResponseWriter, _ *http.Request) { stream(w, `{"choices":[{"finish_reason":"length"}]}`) },
 	} {
 		asked := 0
@@ -171,10 +176,13 @@ func FuzzReplies(f *testing.F) {
 		f.Add(strings.Join(dialect.events, "\n"))
 	}
 	f.Fuzz(func(t *testing.T, events string) {
-		for _, take := range []func(*answer, []byte) error{(*answer).takeOpenAI, (*answer).takeAnthropic} {
-			got := &answer{slots: map[int]int{}}
+		for api, wire := range wires {
+			got := newAnswer(Request{}, api)
 			for event := range strings.Lines(events) {
-				_ = take(got, []byte(event))
+				_ = wire.take(got, []byte(event))
+			}
+			if _, err := json.Marshal(wire.body(&Client{}, Request{Messages: []Message{got.message()}})); err != nil {
+				t.Fatal(err)
 			}
 			for _, call := range got.calls {
 				if call.ID == "" {

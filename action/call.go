@@ -92,6 +92,8 @@ type Call struct {
 	// Target is what the call acted on, such as `button "Save"`. It is journaled, so it never
 	// holds typed text.
 	Target string
+	// Refused is the address of a page that the call led to, and that the policy kept closed.
+	Refused string
 	// Generalise takes a run's values out of the targets of this call's steps, before they are journaled. It may be nil.
 	Generalise func(target string) string
 	// Reveals is set by a handler whose caller has been allowed to see the site's secrets.

@@ -138,7 +138,7 @@ func (d *Dispatcher) execute(ctx context.Context, caller Caller, request Request
 		call.RequestID = "" // never claimed, so this is not its outcome
 	}
 	reply := replyOf(call, result, err)
-	reply.ID, reply.Target = request.ID, call.Target
+	reply.ID, reply.Target, reply.Refused = request.ID, call.Target, call.Refused
 	d.Policy.Redact(call, &reply)
 	if !call.Spec.Quiet {
 		d.Journal.End(call, reply)

@@ -47,8 +47,9 @@ type Reply struct {
 	Text   string  `json:"text"`
 	Images []Image `json:"images,omitempty"`
 	Error  *Error  `json:"error,omitempty"`
-	// Target is [Call.Target], for callers inside the daemon. It has not been redacted.
-	Target string `json:"-"`
+	// Target and Refused are the call's, for callers inside the daemon. They have not been redacted.
+	Target  string `json:"-"`
+	Refused string `json:"-"`
 }
 
 // The values of [Reply.Status].

@@ -58,7 +58,7 @@ func TestTheAssistantWithAProgram(t *testing.T) {
 
 	first := goes(t, p.send("program", "plan", "", agentSteps(
 		`{"think":"Hm."},{"say":"Looking."},{"call":["navigate",{"url":%q}]},{"call":["click",{"selector":"button"}]},{"ask":["rm -r","execute"]}`, p.shop.URL)),
-		"user thought text navigate:done click:failed permission:refused text end:done", "needs Build mode", "rm -r: reject_once")
+		"user thought text navigate:done click:failed permission:refused text end:done", "needs “Click and type”", "rm -r: reject_once")
 	p.hasOrders(t, 0)
 
 	goes(t, p.send("program", "plan", "", agentSteps(`{"flood":20000},{"say":"Still here."}`)), "user thought text end:done", "Still here.")
@@ -117,7 +117,7 @@ func TestTheAssistantWithAProgram(t *testing.T) {
 	died := goes(t, p.send("program", "plan", "", agentSteps(`{"say":"Half"},{"die":"out of memory"}`)), "user text end:failed", "ended unexpectedly")
 	goes(t, p.send("program", "plan", died.ID, "Again"), "user text end:done")
 	goes(t, p.send("program", "plan", "", agentSteps(`{"fail":"Invalid API key"}`)), "user end:failed", "Invalid API key")
-	goes(t, p.send("hasty", "plan", "", agentSteps(`{"hang":true}`)), "user end:timed_out", "said nothing for 1s", "rate limit")
+	goes(t, p.send("hasty", "plan", "", agentSteps(`{"hang":true}`)), "user end:timed_out", "said nothing for 1 second", "rate limit")
 }
 
 // withSettings is a parlour without a browser.

@@ -60,6 +60,7 @@ func (p *parlour) complete(w http.ResponseWriter, r *http.Request) {
 	p.replies, p.requests = p.replies[min(1, len(p.replies)-1):], append(p.requests, request.String())
 	p.mu.Unlock()
 	if status, refuses := reply["status"].(int); refuses {
+		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(status)
 		_ = json.NewEncoder(w).Encode(reply)
 		return
@@ -156,8 +157,8 @@ func TestTheAssistantOnAModel(t *testing.T) {
 		modelCalls("batch", P{"steps": []P{{"action": "click", "params": P{"selector": "button"}}}}),
 		modelCalls("send_chat", P{"message": "Order it", "mode": "build"}), modelSays("The page says [[click|button]]."))
 	first := goes(t, p.send("builtin", "plan", "", "What is there?"),
-		"user navigate:done tabs:done click:failed create_doc:failed batch:failed send_chat:failed text end:done", "needs Build mode")
-	p.told(t, "Mode: Plan", "already open in tab "+first.Parts[1].Tab, "needs Build mode")
+		"user navigate:done navigate:done click:failed create_doc:failed batch:failed send_chat:failed text end:done", "needs “Click and type”")
+	p.told(t, "Mode: Plan", "already open in tab "+first.Parts[1].Tab, "needs “Click and type”")
 	p.hasOrders(t, 0)
 
 	// In Build mode the site's own permission is a card, which the model cannot answer.
@@ -194,7 +195,7 @@ func TestTheAssistantOnAModel(t *testing.T) {
 	kit.Eventually(t, "the run stop", func() bool { return strings.Contains(p.Do("list_runs", nil).Text, `"slow" stopped`) })
 
 	p.script(P{"status": 429, "error": "Slow down"})
-	goes(t, p.send("builtin", "plan", "", "Hello"), "user end:failed", "Slow down")
+	goes(t, p.send("builtin", "plan", "", "Hello"), "user note note note end:failed", "Slow down")
 
 	// A model that takes no tools writes its actions. Those after a failure are not run.
 	p.script(P{"status": 400, "error": "m does not support tools"}, modelSays(`Look: [[get_page_text]] [[click|#none]] [[click|button]]`), modelSays("Sorry."))

@@ -106,6 +106,7 @@ func openFeatures(ctx context.Context, dir home.Dir, hub *events.Hub, log *slog.
 	f.batches = meta.Batches{Dispatcher: &f.dispatcher, Pages: f.browse, Play: f.workflows.replays.PlayWithin}
 	f.browse.Memory = f.workflows.learner
 	f.setup.PagesPort = f.openPages(ctx, dir).Port
+	f.setup.Documents = f.documents.All
 	f.setup.Checks = []func() error{f.forms.Check, f.documents.Check}
 	f.openRemote(dir, hub)
 	f.setup.Start(ctx)

@@ -46,10 +46,13 @@ func (h hands) Click(ctx context.Context, id int, how Click) error {
 func (h hands) Focus(ctx context.Context, id int, how arguments) error {
 	argument := arguments{"id": id, "blocked": h.p.rules.Blocked()}
 	maps.Copy(argument, how)
-	if _, err := ask[any](ctx, h.p, h.w, "focus", argument); err != nil {
-		return err
+	middle, err := ask[Point](ctx, h.p, h.w, "focus", argument)
+	if err == nil {
+		middle, err = h.p.outward(ctx, h.w.frame, middle, arguments{"keys": true})
 	}
-	_, err := h.p.outward(ctx, h.w.frame, Point{}, arguments{"keys": true})
+	if err == nil {
+		h.p.land(middle)
+	}
 	return err
 }
 

@@ -34,6 +34,7 @@ type FormField struct {
 	Name         string       `json:"name,omitempty"`
 	Autocomplete string       `json:"autocomplete,omitempty"`
 	Placeholder  string       `json:"placeholder,omitempty"`
+	DateFormat   string       `json:"date_format,omitempty" doc:"How it says that a date is written, such as DD.MM.YYYY."`
 	MaxLength    int          `json:"max_length,omitempty"`
 	Sensitive    bool         `json:"sensitive,omitempty"`
 	Locked       bool         `json:"locked,omitempty" doc:"It is disabled or read-only."`

@@ -239,7 +239,7 @@ func (s source) decide(e pausedRequest, interceptions []Interception) {
 
 // headersFor gives the headers that a request must have in the place of its own, if any.
 func (t *Tab) headersFor(e pausedRequest) []*fetch.HeaderEntry {
-	if !t.uncached || e.Type != "Document" || e.Request.Method != "GET" {
+	if !t.uncached && !t.revalidates || e.Type != "Document" || e.Request.Method != "GET" {
 		return nil
 	}
 	headers := []*fetch.HeaderEntry{{Name: "Pragma", Value: "no-cache"}}
@@ -274,10 +274,20 @@ func (t *Tab) refused(url string, framed bool, reason error) {
 		t.discard()
 	}
 	if !framed {
-		told.refusal, told.refusalEpoch = reason, told.epoch
+		told.refusal, told.refusedURL, told.refusalEpoch = reason, url, told.epoch
 	}
 	url = clip(withoutQuery(url), mostURL)
 	told.tell(happening{Consequence: Consequence{Type: outline.Failed, URL: url, Text: fmt.Sprintf("blocked: %s was not opened. %v", url, reason)}})
+}
+
+// Refused is the address of a page that this action led to, and that was not opened. It is "" if there was none.
+func (p *Page) Refused() string {
+	return locked(p.Tab, func() string {
+		if p.refusalEpoch <= p.epochBefore {
+			return ""
+		}
+		return p.refusedURL
+	})
 }
 
 // Intercept adds a rule, in the place of one with the same pattern.

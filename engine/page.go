@@ -87,12 +87,14 @@ type Page struct {
 	quiet, optional bool
 	// unread says that nobody reads the reply. reading says that an outline was asked for, and sumsUp that it may leave known menus out.
 	unread, reading, sumsUp bool
+	// epochBefore is the tab's as the action began.
+	epochBefore int
 }
 
 // Use starts an action on the tab. budget is the size of its reply in tokens, or 0.
 func (t *Tab) Use(rules Rules, budget int) *Page {
 	t.keepDrawing()
-	p := &Page{Tab: t, rules: rules}
+	p := &Page{Tab: t, rules: rules, epochBefore: locked(t, func() int { return t.epoch })}
 	p.SetBudget(budget)
 	return p
 }

@@ -77,6 +77,7 @@ func (p *Page) Hover(ctx context.Context, selector Selector) (*Report, error) {
 				return err
 			}
 			p.sent = true
+			p.land(point)
 			return p.await(ctx, p.device().Move(point), nil)
 		})
 	})
@@ -146,6 +147,7 @@ func (p *Page) press(ctx context.Context, w *world, point Point, how Click) erro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	p.land(point)
 	return p.judge(ctx, w, p.device().Click(point, how))
 }
 
@@ -262,6 +264,7 @@ func (p *Page) drag(ctx context.Context, source, goal element, goalName string) 
 			}
 		}
 	}
+	p.land(end)
 	return true, p.await(ctx, p.device().Up(end), nil)
 }
 

@@ -49,6 +49,7 @@ type Tab struct {
 	opener      *Tab
 	popups      []string
 	uncached    bool
+	revalidates bool
 	confinement func(url string, framed bool) error
 	// borrowed marks one of the person's own, in which they may go on working.
 	borrowed bool
@@ -97,6 +98,7 @@ type Tab struct {
 	interceptions []Interception
 	// refusal is why the last top document was stopped.
 	refusal       error
+	refusedURL    string
 	refusalEpoch  int
 	downloadEpoch int
 	// downloads counts those that have begun, and lastDownload is the latest.
@@ -112,6 +114,7 @@ type Tab struct {
 	revisitor *Page
 	revisited protocol.LoaderID
 	scripts   scripts
+	landings  []landing
 	emulated  emulated
 	// menus are those that its reader knows.
 	menus outline.Menus

@@ -10,6 +10,10 @@ export interface DaemonEvent {
 
 /** A refusal in the daemon's words, or the lack of an answer. */
 export class Refusal extends Error {
+  /** Whoever shows it may offer these. */
+  retry?: () => unknown;
+  dismiss?: () => void;
+
   constructor(
     readonly code: string,
     message: string,

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { answerOf, call, type Result } from '../common/api';
 import { useAttempt } from '../studio/live';
 import { Problem, Row } from '../studio/parts/basics';
+import { plainWords } from '../studio/trouble';
 import { ask } from './messages';
 
 type Tab = NonNullable<Result<'extension_state'>['tab']>;
@@ -19,7 +20,7 @@ function Filled({ filled, left }: Result<'autofill'>) {
       {left.length > 0 && (
         <details>
           <summary>{`${left.length} left for you`}</summary>
-          {left.map(({ ref, label, reason }) => <p key={ref} class="note">{`${label}: ${reason}`}</p>)}
+          {left.map(({ ref, label, reason }) => <p key={ref} class="note">{`${label}: ${plainWords(reason)}`}</p>)}
           {filled.length > 0 && <p class="note">You can add to your answers under Answers in Architect Tool.</p>}
         </details>
       )}

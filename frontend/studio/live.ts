@@ -3,14 +3,18 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, eventsAfter, Refusal, type DaemonEvent, type Result } from '../common/api';
 
 export type State = Result<'studio_state'>;
+export type Check = Result<'check_health'>['checks'][number];
 export type Entry = Result<'watch_action_log'>['entries'][number];
 
 /** Sent when events may have been lost, so that everything is read afresh. */
 export const RESYNC = 'resync';
 
+/** Sent when a check of the health list that had failed passes again. */
+const MENDED = 'mended';
+
 const listeners = new Set<(events: DaemonEvent[]) => void>();
 const tell = (events: DaemonEvent[]) => listeners.forEach((listener) => listener(events));
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Follows the daemon's events for good, and says whenever the connection breaks or mends. */
 export async function follow(onConnection: (broken?: Refusal) => void): Promise<never> {
@@ -46,16 +50,22 @@ interface Live<T> {
   refresh(): Promise<void>;
 }
 
+interface Occasions {
+  /** Kinds of event, or tests of one. */
+  on?: (string | ((event: DaemonEvent) => boolean))[];
+  every?: number;
+}
+
 /** Loads something, and again at some kinds of event or at an interval. It rests while the window is hidden. */
-export function useLive<T>(load: () => Promise<T>, { on = [], every }: { on?: string[]; every?: number } = {}): Live<T> {
+export function useLive<T>(load: () => Promise<T>, { on = [], every }: Occasions = {}): Live<T> {
   const [outcome, setOutcome] = useState<{ value?: T; error?: Refusal; turn: number }>({ turn: 0 });
   const job = useRef({ running: false, again: false, turn: 0, load }).current;
   job.load = load;
-  const refresh = async () => {
+  const refresh = async (): Promise<void> => {
     const turn = ++job.turn;
     const now = await job.load().then(
       (value) => ({ value, error: undefined }),
-      (error: Refusal) => ({ error }),
+      (error: Refusal) => ({ error: Object.assign(error, { retry: refresh }) }),
     );
     // An earlier load may be answered later.
     setOutcome((last) => (turn < last.turn ? last : { ...last, ...now, turn }));
@@ -69,7 +79,8 @@ export function useLive<T>(load: () => Promise<T>, { on = [], every }: { on?: st
     }
     job.running = false;
   };
-  useEvents((events) => events.some(({ kind }) => kind === RESYNC || on.includes(kind)) && reload());
+  const isDue = (event: DaemonEvent) => [RESYNC, ...on].some((one) => (typeof one === 'string' ? one === event.kind : one(event)));
+  useEvents((events) => (events.some(isDue) || (outcome.error && events.some(({ kind }) => kind === MENDED))) && reload());
   useEffect(() => {
     reload();
     const timer = every ? setInterval(reload, every) : undefined;
@@ -83,8 +94,25 @@ export function useLive<T>(load: () => Promise<T>, { on = [], every }: { on?: st
   return { ...outcome, reload, refresh };
 }
 
-export const useApps = () => useLive(async () => (await call('list_apps', {})).apps, { on: ['action'], every: 4000 });
-export const useHealth = () => useLive(async () => (await call('check_health', {})).checks, { on: ['policy'], every: 10_000 });
+export const useApps = () => useLive(async () => (await call('list_apps', {})).apps, { on: ['action', 'policy', MENDED], every: 4000 });
+
+/** A call that fails may have met a fault, and one of the person's own may have mended it. */
+function bearsOnHealth({ kind, data }: DaemonEvent): boolean {
+  const entry = data as Entry;
+  return kind === 'action' && (entry.status === 'error' || (entry.status === 'ok' && entry.role === 'owner' && !entry.parent));
+}
+
+let wasUnwell = false;
+
+async function checkHealth(): Promise<Check[]> {
+  const { checks } = await call('check_health', {});
+  const isUnwell = checks.some(({ level }) => level === 'failed');
+  if (wasUnwell && !isUnwell) tell([{ kind: MENDED, data: null }]);
+  wasUnwell = isUnwell;
+  return checks;
+}
+
+export const useHealth = () => useLive(checkHealth, { on: ['policy', MENDED, bearsOnHealth], every: 10_000 });
 
 interface Attempt {
   busy: boolean;
@@ -93,18 +121,37 @@ interface Attempt {
   run(work: () => Promise<unknown>): Promise<boolean>;
 }
 
+/** Sent when the person asks for something, which makes earlier refusals old news. */
+const ATTEMPT = 'attempt';
+
+/** The events after which a refusal with a code no longer holds. */
+const OUTDATED_BY: Record<string, string[]> = {
+  STOPPED: ['policy'], FORBIDDEN: ['policy'], CONFIRMATION_REQUIRED: ['policy'], UNREACHABLE: [RESYNC],
+};
+
 export function useAttempt(): Attempt {
   const [status, setStatus] = useState<{ busy: boolean; error?: Refusal }>({ busy: false });
+  const dismiss = () => setStatus((last) => (last.error ? { busy: last.busy } : last));
+  const outdaters = status.error ? [ATTEMPT, MENDED, ...(OUTDATED_BY[status.error.code] ?? [])] : [];
+  useEvents((events) => events.some(({ kind }) => outdaters.includes(kind)) && dismiss());
+  useEffect(() => {
+    if (!status.error) return;
+    addEventListener('input', dismiss);
+    return () => removeEventListener('input', dismiss);
+  }, [status.error]);
   return {
     ...status,
     async run(work) {
+      tell([{ kind: ATTEMPT, data: null }]);
       setStatus({ busy: true });
-      const error = await work().then(
-        () => undefined,
-        (failure: Refusal) => failure,
-      );
-      setStatus({ busy: false, error });
-      return !error;
+      try {
+        await work();
+        setStatus({ busy: false });
+        return true;
+      } catch (failure) {
+        setStatus({ busy: false, error: Object.assign(failure as Refusal, { dismiss }) });
+        return false;
+      }
     },
   };
 }

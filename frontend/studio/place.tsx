@@ -7,6 +7,8 @@ import type { Listed, Run } from './workflows/model';
 interface Place {
   screen: string;
   workflow?: string;
+  /** Set while the live view is large: its tab, or '' for whichever is being worked in. */
+  watching?: string;
   /** Set when the workflow has just been taught: what its recording missed. */
   gaps?: string[];
   /** Why a demonstration could not be saved. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import catalogue from '../../action/catalogue.json';
-import { durationOf, outcomeOf, phraseOf, sentenceOf, toThePerson } from './wording';
+import { toThePerson } from './trouble';
+import { durationOf, outcomeOf, phraseOf, sentenceOf } from './wording';
 
 const click = { client: 'claude-ai', role: 'agent', action: 'click', target: 'button "Save"', site: 'example.com', status: 'ok' };
 const told = (changes) => sentenceOf({ ...click, ...changes }, { 'claude-ai': 'Claude' });
@@ -61,4 +62,14 @@ test('a workflow is named, and so is a schedule', () => {
 
 test('durations', () => {
   expect([12, 1500, 180_000].map(durationOf)).toEqual(['12 ms', '1.5 s', '3 min']);
+});
+
+test('a link that was blocked is not told as done', () => {
+  const blocked = { code: 'FORBIDDEN', message: 'xn--mnchen-3ya.de is not among the allowed sites, so it was not opened.' };
+  expect(told(blocked)).toBe('Claude clicked “Save” on example.com, but münchen.de was blocked');
+  expect(outcomeOf({ ...click, ...blocked }).label).toBe('Blocked');
+});
+
+test('a change of the limits says which', () => {
+  expect(told({ role: 'owner', action: 'set_policy', target: 'switched “Read-only” on', site: '' })).toBe('You switched “Read-only” on');
 });

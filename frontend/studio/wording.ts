@@ -1,7 +1,9 @@
 // Turns entries of the action log into plain sentences.
 import type { Entry } from './live';
+import { readableSites } from './sites';
+import { troubleOf } from './trouble';
 
-/** What was done, and what was tried. `%` is the thing acted on, `#` a name, and `@` the site. */
+/** What was done, and what was tried. `%` is the thing acted on, `#` a name, `@` the site, and `$` the daemon's own words. */
 const VERBS: Record<string, [done: string, tried: string]> = {
   navigate: ['opened @', 'open @'],
   back: ['went back', 'go back'],
@@ -63,6 +65,9 @@ const VERBS: Record<string, [done: string, tried: string]> = {
   open_browser: ['opened the browser', 'open the browser'],
   sign_in: ['opened the browser to sign in', 'open the browser to sign in'],
   set_settings: ['changed a setting', 'change a setting'],
+  restore_settings: ['went back to the last good settings', 'go back to the last good settings'],
+  take_over: ['took over a tab', 'take over a tab'],
+  hand_back: ['handed a tab back', 'hand a tab back'],
   set_model: ['chose the AI model', 'set up the AI model'],
   test_model: ['tested the AI model', 'reach the AI model'],
   unshare_tab: ['took a tab back', 'take a tab back'],
@@ -182,7 +187,7 @@ export function whoIs(client: string, role: string, names: Record<string, unknow
 }
 
 /** The journal names an element as `button "Save"`. */
-function thingIn(target = ''): string {
+export function thingIn(target = ''): string {
   const [, role, name] = /^([a-z]+)(?: (".*"))?$/s.exec(target) ?? [];
   if (!role) return target || 'something';
   try {
@@ -194,6 +199,8 @@ function thingIn(target = ''): string {
 
 function verbsOf(action: string, target?: string): [done: string, tried: string] {
   if (target?.startsWith('form sent again: ')) return ['sent a form again', 'send a form again'];
+  // The daemon says what was changed.
+  if (target && (action === 'set_policy' || action === 'set_settings')) return ['$', VERBS[action][1]];
   const spoken = action.replaceAll('_', ' ');
   const name = action.startsWith('workflow_') ? 'run_workflow' : (ALIKE[action] ?? action);
   return Object.hasOwn(VERBS, name) ? VERBS[name] : [`used “${spoken}”`, `use “${spoken}”`];
@@ -226,35 +233,24 @@ export function sentenceOf(entry: Entry, names: Record<string, unknown>): string
   const who = entry.parent && entry.client === 'studio' ? 'Your workflow' : whoIs(entry.client, entry.role, names);
   const phrase = entry.status === 'ok' ? finished : `${leadOf(entry, who)} ${entry.target ? tried : withoutThing(tried)}`;
   const where = entry.site && !phrase.includes('@') ? ` on ${entry.site}` : '';
-  const fills: Record<string, string> = { '%': thingIn(entry.target), '#': entry.target ? `“${entry.target}”` : 'a task', '@': entry.site || 'a page' };
-  return `${who} ${phrase.replace(/[%#@]/, (mark) => fills[mark])}${where}`;
+  const { target = '', site, message = '' } = entry;
+  const fills: Record<string, string> = { '%': thingIn(target), '#': target ? `“${target}”` : 'a task', '@': site || 'a page', $: target };
+  const blocked = entry.status === 'ok' && entry.code ? `, but ${message.split(' ')[0]} was blocked` : '';
+  return readableSites(`${who} ${phrase.replace(/[%#@$]/, (mark) => fills[mark])}${where}${blocked}`);
 }
 
-const ADDRESSED: [RegExp, string][] = [
-  [/\bAsk (them|the person) to\b/, 'Please'],
-  [/^(The person has refused input on .+?) It can still be read\./, '$1 You can change that under Sites in Studio.'],
-  [/(refused|allowed) input on/, '$1 clicking and typing on'],
-  [/\bThe person has\b/, 'You have'],
-  [/\bThe person is\b/, 'You are'],
-  [/\bThe person's/, 'Your'],
-  [/\bThe person\b/, 'You'],
-  [/\bthe person allows\b/, 'you allow'],
-  [/\bthe person's(?=[,.]| to )/, 'yours'],
-  [/\bthe person's/, 'your'],
-  [/\bthe person\b/, 'you'],
-  [/\b([Oo]nly) they\b/, '$1 you'],
-];
-
-/** A refusal is written for an agent, and speaks of "the person". This is how they read it themselves. What it quotes stays. */
-export function toThePerson(message: string): string {
-  const reword = (words: string) => ADDRESSED.reduce((text, [theirs, yours]) => text.replace(theirs, yours), words);
-  return message.split(/("(?:\\.|[^"\\])*"|“[^”]*”)/).map((piece, at) => (at % 2 ? piece : reword(piece))).join('');
+/** Why it did not go as it should, if it did not. The log has an ellipsis in the place of each value. */
+export function whyOf({ code, message, action }: Entry): string {
+  if (action === 'possible_bypass') return 'A script of the page acted as if it were you, outside any step of an AI app.';
+  if (!code && !message) return '';
+  const plain = message?.replace(/:? \(?…\)?(?=\.?$)/, '').replace(/^"?…"? /, 'It ');
+  return troubleOf({ code: code ?? 'BAD_REQUEST', message: plain?.includes('…') ? '' : plain }).sentence;
 }
 
 export function outcomeOf(entry: Entry): { label: string; tone: 'good' | 'warn' | 'bad' | 'busy' } {
   if (entry.status === 'running') return { label: 'Working', tone: 'busy' };
   if (entry.action === 'possible_bypass') return { label: 'Notice', tone: 'warn' };
-  if (entry.status === 'ok') return { label: 'Done', tone: 'good' };
+  if (entry.status === 'ok' && !entry.code) return { label: 'Done', tone: 'good' };
   const label = OUTCOMES[entry.code ?? ''];
   return label ? { label, tone: 'warn' } : { label: 'Failed', tone: 'bad' };
 }
@@ -274,7 +270,7 @@ export function timeOf(stamp: string, now = new Date()): string {
 
 export function siteOf(url = ''): string {
   try {
-    return new URL(url).hostname || 'Empty tab';
+    return readableSites(new URL(url).hostname) || 'Empty tab';
   } catch {
     return 'Empty tab';
   }

@@ -44,7 +44,7 @@ await field('Your answer').fill('Chess\nWhist');
 await dialog.getByRole('button', { name: 'Save' }).click();
 await sees('There is already an answer');
 await field('What forms ask').fill('Games');
-await field('Each line is a choice of its own').check();
+await field('Kind of answer').selectOption('A list');
 await check('answer');
 await submit();
 await button('Change Last name').click();
@@ -62,6 +62,6 @@ await execute('navigate', { url: await serve({ '/': () => form }) });
 assert.deepEqual((await execute('autofill')).result.filled.map(({ value }) => value), ['Lovelace', 'Chess, Whist', 'r@example.com']);
 
 fs.writeFileSync(file, '{\n"Broken" }');
-await sees(/answers\.jsonc.*2/);
+await sees('The file of your answers has a mistake in it, on line 2.');
 assert.deepEqual(faults, []);
 await browser.close();

@@ -12,7 +12,7 @@ const site = await serve({
   '/order': () => String(++hits.order),
   '/picture': () => String(++hits.picture),
 });
-const model = await scriptedModel();
+const model = Object.assign(await scriptedModel(), { isStrict: true });
 execFileSync(program, ['daemon', 'start']);
 await execute('save_studio_progress', { step: 0, finished: true, seen: [], theme: 'system' });
 
@@ -44,10 +44,10 @@ await sees('It works.');
 await button('Test and save').waitFor({ state: 'detached' });
 await check('chat-options');
 await button('Close').click();
-await field('Agent').selectOption('Built-in');
+await field('Agent').selectOption({ label: 'm' });
 await check('chat-empty');
 
-await chat.send('Build', 'Order the kettle.', [
+await chat.send('Click and type', 'Order the kettle.', [
   { think: 'The shop comes first.', say: 'Opening the shop.', call: ['navigate', { url: site }] },
   { call: ['click', { selector: 'text=Order' }] },
   { call: ['click', { selector: '@e999' }] },
@@ -60,17 +60,17 @@ await card.getByRole('button').first().click();
 assert.equal(await chat.ending(), 'done: Done.');
 assert.equal(await chat.outline(), 'said thought markdown navigate click note click markdown done');
 assert.match(await page.locator('[data-action=click]').first().innerText(), /^Clicked “Order” · Blue kettle/);
-assert.match(await chat.badge('click').innerText(), /Could not click.*@e999/s);
+assert.match(await chat.badge('click').innerText(), /^Could not click[^@]*Details$/s);
 assert.deepEqual([hits, await page.locator('.transcript img').count()], [{ picture: 0, order: 1 }, 0]);
 await check('chat-done');
 await chat.badge('navigate').getByRole('button').hover();
 await page.getByRole('tooltip').getByText('It boils a litre').waitFor();
 
-await chat.send('Plan', 'Tell me more.', [{ say: 'Once upon a time', hang: true }]);
+await chat.send('Only read', 'Tell me more.', [{ say: 'Once upon a time', hang: true }]);
 await sees('Once upon a time');
 await page.reload();
 await button('Assistant').click();
-await button('Stop this turn').click();
+await button('Stop answering').click();
 assert.equal(await chat.ending(), 'stopped: Stopped.');
 await eventually('the model let go', () => model.hanging === 0);
 

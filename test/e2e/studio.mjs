@@ -76,7 +76,7 @@ await check('5-activity');
 await page.getByRole('listbox').focus();
 await page.keyboard.press('ArrowDown');
 await page.keyboard.press('Enter');
-await page.getByRole('dialog').getByText('For experts').waitFor();
+await page.getByRole('dialog').getByText('Details').waitFor();
 await check('5-detail');
 await page.keyboard.press('Escape');
 

@@ -7,6 +7,13 @@ import { chromium } from 'playwright-core';
 
 const { SCREENSHOTS } = process.env;
 
+const JARGON =
+  /@e\d|\b[A-Z]{3,}_[A-Z]{3,}|context (canceled|deadline)|\bEOF\b|\dm\d+s\b|valid JSON|\b(base_url|chrome_path|cdp_only|js_first)/;
+
+/** All that can be read without opening a fold. */
+const ownWords = () =>
+  [...document.querySelectorAll('details[open] > pre')].reduce((text, raw) => text.replace(raw.innerText, ''), document.body.innerText);
+
 export async function openStudio(program) {
   const link = () => /http\S+/.exec(execFileSync(program, ['studio'], { env: { ...process.env, DISPLAY: '' } }))[0];
 
@@ -16,7 +23,9 @@ export async function openStudio(program) {
   const faults = [];
   page.on('pageerror', (error) => faults.push(error)).on('dialog', (dialog) => faults.push(dialog.message()));
   const button = (name) => page.getByRole('button', { name, exact: true });
-  const sees = (text) => page.getByText(text).first().waitFor();
+  const sees = (text) => page.getByText(text).first().waitFor().catch(async (error) => {
+    throw new Error(`The page says:\n${await page.locator('body').innerText()}`, { cause: error });
+  });
   const dialog = page.getByRole('dialog');
   const field = (label) => page.getByLabel(label, { exact: true }).last();
   const panel = (name) => page.getByRole('region', { name, exact: true });
@@ -34,14 +43,14 @@ export async function openStudio(program) {
   /** Checks a screen in both themes, and at the smallest size of the window. */
   async function check(name) {
     await page.evaluate(axe.source);
+    assert.doesNotMatch(await page.evaluate(ownWords), JARGON, `${name} shows what belongs in a Details fold`);
     for (const [width, height] of [[720, 520], [1180, 780]]) {
       for (const colorScheme of ['dark', 'light']) {
         await page.setViewportSize({ width, height });
         await page.emulateMedia({ colorScheme });
         await page.waitForFunction((theme) => document.documentElement.dataset.theme === theme, colorScheme);
         const { violations } = await page.evaluate('axe.run()');
-        const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
-        assert.deepEqual(serious.map(({ id, nodes }) => `${name} ${colorScheme}: ${id} ${nodes[0].html}`), []);
+        assert.deepEqual(violations.map(({ id, nodes }) => `${name} ${colorScheme}: ${id} ${nodes[0].html}`), []);
         const stop = await page.getByRole('button', { name: /^(Stop|Resume)$/, includeHidden: true }).boundingBox();
         assert.ok(stop.y >= 0 && stop.y + stop.height <= height && stop.x + stop.width <= width, `Stop is out of view on ${name}`);
         assert.ok(await page.evaluate(() => [...document.querySelectorAll('html, main, dialog')].every((box) => box.scrollWidth <= box.clientWidth)), `${name} scrolls sideways`);

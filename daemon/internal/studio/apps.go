@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/journal"
 	"architect-tool/daemon/internal/core/store"
 	"architect-tool/onboarding"
 )
@@ -13,6 +14,14 @@ import (
 type app struct {
 	onboarding.Status
 	LastCall time.Time `json:"last_call,omitzero" doc:"When the app last really called."`
+	LastUse  time.Time `json:"last_use,omitzero" doc:"When a call of its last worked on a page."`
+	Failure  *failure  `json:"failure,omitempty" doc:"What has kept it from the browser, unless that has been mended."`
+}
+
+type failure struct {
+	Code    action.Code `json:"code"`
+	Message string      `json:"message"`
+	Hint    string      `json:"hint,omitempty"`
 }
 
 type apps struct {
@@ -73,19 +82,38 @@ func (s *Setup) listApps(context.Context, *action.Call, action.None) (*apps, err
 	if err != nil {
 		return nil, err
 	}
-	last := map[string]time.Time{}
-	for client, at := range s.Journal.LastCalls() {
-		if id, _ := onboarding.AppOfClient(client); at.After(last[id]) {
-			last[id] = at
-		}
-	}
-	all := &apps{}
+	all, contacts := &apps{}, s.Journal.Contacts()
 	for _, status := range machine.Apps() {
+		one := app{Status: status}
 		// A call from before the entry was written says nothing about this one.
-		if changed, _ := store.All[time.Time](s.Store, changedKey(status.ID)); len(changed) > 0 && changed[0].After(last[status.ID]) {
-			delete(last, status.ID)
+		changed, _ := store.All[time.Time](s.Store, changedKey(status.ID))
+		for client, contact := range contacts {
+			if id, _ := onboarding.AppOfClient(client); id == status.ID && contact.Called.After(one.LastCall) {
+				s.describe(&one, contact, append(changed, time.Time{})[0])
+			}
 		}
-		all.Apps = append(all.Apps, app{status, last[status.ID]})
+		all.Apps = append(all.Apps, one)
 	}
 	return all, nil
+}
+
+// describe says what has come of an app's calls since a time.
+func (s *Setup) describe(one *app, contact journal.Contact, since time.Time) {
+	if contact.Called.Before(since) {
+		return
+	}
+	one.LastCall, one.Failure = contact.Called, nil
+	if contact.Used.After(since) {
+		one.LastUse = contact.Used
+	}
+	if contact.Failure == nil {
+		return
+	}
+	code := contact.Failure.Code
+	// Once it has worked, a missed button is no news about the connection.
+	isNews := one.LastUse.IsZero() || code == action.BrowserUnavailable
+	isMended := contact.FailedAt.UnixNano() < s.unwellAt.Load() || code == action.Stopped && !s.Policy.State().Stopped
+	if isNews && !isMended {
+		one.Failure = &failure{code, contact.Failure.Message, contact.Failure.Hint}
+	}
 }

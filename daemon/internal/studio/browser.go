@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -24,20 +23,6 @@ type address struct {
 type sites struct {
 	Sites []string `json:"sites"`
 }
-
-type watched struct {
-	Tab string `json:"tab,omitempty" doc:"By default the one that was used last."`
-}
-
-type glimpse struct {
-	Tab   string `json:"tab,omitempty"`
-	URL   string `json:"url,omitempty"`
-	Title string `json:"title,omitempty"`
-	JPEG  []byte `json:"jpeg,omitempty" doc:"Absent when there is nothing to see."`
-}
-
-// Text keeps the picture from being sent twice.
-func (g *glimpse) Text() string { return g.URL }
 
 func (s *Setup) browserActions() []action.Action {
 	open := func(name, summary string, do func(context.Context, action.Caller, string) error) action.Action {
@@ -62,7 +47,6 @@ func (s *Setup) browserActions() []action.Action {
 			}),
 		action.New(owners("signed_in_sites", "The sites whose cookies look like a login.", true), s.signedIn),
 		action.New(owners("install_extension", "Unpack the browser extension, and register it with each browser found.", false), s.installExtension),
-		action.New(owners("glimpse", "A picture of the tab that is being worked on.", true), s.glimpse),
 	}
 }
 
@@ -72,18 +56,6 @@ func (s *Setup) installExtension(context.Context, *action.Call, action.None) (*e
 		return nil, err
 	}
 	return extension.Install(s.Home, program, "")
-}
-
-func (s *Setup) glimpse(ctx context.Context, call *action.Call, in watched) (*glimpse, error) {
-	tab := s.Sessions.Watched(in.Tab)
-	if call.Reveals = true; tab == nil {
-		return &glimpse{}, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	picture, _ := tab.Glimpse(ctx) // A busy page has no picture just now.
-	info := tab.Info()
-	return &glimpse{tab.ID, s.Policy.Hide(info.URL), info.Title, picture}, nil
 }
 
 var (

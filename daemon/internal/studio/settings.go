@@ -1,10 +1,13 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"runtime"
+	"strings"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/session"
@@ -42,7 +45,65 @@ func (s *Setup) settingActions() []action.Action {
 				return s.settings(call.Caller)
 			}),
 		action.New(owners("set_settings", "Change settings. The rest of config.jsonc stays as it is.", false), s.change),
+		action.New(owners("restore_settings", "Replace a config.jsonc that cannot be read with the last one that could.", false), s.restore),
+		action.New(owners("open_settings_file", "Open one of the files that are written by hand in a text editor.", true), s.edit),
 	}
+}
+
+// keepGoodSettings notices changes that are made by hand while Studio is closed.
+func (s *Setup) keepGoodSettings(ctx context.Context) {
+	for ticks := time.Tick(15 * time.Second); ; {
+		config.KeepIfGood(s.Home)
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *Setup) restore(context.Context, *action.Call, action.None) (*written, error) {
+	if _, err := config.Load(s.Home); err == nil {
+		return nil, action.Errorf(action.BadRequest, "The settings can be read as they are.").WithHint("Nothing was changed.")
+	}
+	broken, err := config.Restore(s.Home)
+	if err == nil {
+		_, err = config.Load(s.Home)
+	}
+	if err != nil {
+		return nil, action.Errorf(action.BadRequest, "%v", err).WithHint("Going back did not mend it.")
+	}
+	return &written{broken}, nil
+}
+
+type settingsFile struct {
+	Name string `json:"name" enum:"config.jsonc,answers.jsonc,.env" is:"positional"`
+}
+
+func (s *Setup) edit(_ context.Context, call *action.Call, in settingsFile) (*action.Done, error) {
+	return opened(s.Home.Path(in.Name), desktop.Edit(s.Home.Path(in.Name), call.Caller.Browser.Display))
+}
+
+// differences says what a change did. It follows "You".
+func (in settingChanges) differences() string {
+	onOrOff := map[bool]string{true: "on", false: "off"}
+	var told []string
+	if in.Browser != nil {
+		told = append(told, "chose which browser is used")
+	}
+	if in.Profile != nil {
+		told = append(told, "chose the profile “"+cmp.Or(*in.Profile, config.Default().Profile)+"”")
+	}
+	if in.Window != nil {
+		told = append(told, "switched “Show it while it works” "+onOrOff[*in.Window != action.WindowHeadless])
+	}
+	if in.ChromePath != nil {
+		told = append(told, "changed the browser’s location")
+	}
+	if in.StartAtLogin != nil {
+		told = append(told, "switched “Start when I log in” "+onOrOff[*in.StartAtLogin])
+	}
+	return strings.Join(told, " and ")
 }
 
 func (s *Setup) loginItem() (item desktop.LoginItem, err error) {
@@ -99,5 +160,7 @@ func (s *Setup) change(_ context.Context, call *action.Call, in settingChanges) 
 			return nil, badSettings(err)
 		}
 	}
+	call.Target = in.differences()
+	config.KeepIfGood(s.Home)
 	return s.settings(call.Caller)
 }

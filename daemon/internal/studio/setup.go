@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"architect-tool/action"
@@ -14,6 +15,7 @@ import (
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/store"
+	"architect-tool/internal/config"
 	"architect-tool/internal/home"
 	"architect-tool/internal/notice"
 	"architect-tool/internal/system"
@@ -65,8 +67,12 @@ type Setup struct {
 	Link func(action.Caller) string
 	// Checks are those of the files and settings that only their feature can judge.
 	Checks []func() error
+	// Documents are those that agents have written: the address of each, by its file.
+	Documents func() map[string]string
 
 	window questionWindow
+	// unwellAt is when a check last failed. A call that failed before then is explained by the check, for as long as that does.
+	unwellAt atomic.Int64
 }
 
 // Start begins to announce cards, and to refuse the AI apps that are switched off.
@@ -74,6 +80,7 @@ func (s *Setup) Start(ctx context.Context) {
 	s.window.life, s.Policy.ShowCards = ctx, s.showCards
 	s.Policy.IsSwitchedOff = func(client string) bool { return onboarding.IsSwitchedOff(s.Home, client) }
 	go s.notify(ctx)
+	go s.keepGoodSettings(ctx)
 }
 
 // progress is what Studio remembers.
@@ -113,7 +120,7 @@ func (s *Setup) Actions() []action.Action {
 			}),
 		action.New(owners("check_health", "The health list.", true), s.health),
 		action.New(owners("self_test", "Run the main job on the practice site, and save a report in Downloads.", false), s.selfTest),
-	}, s.appActions(), s.browserActions(), s.settingActions(), s.fileActions())
+	}, s.appActions(), s.browserActions(), s.watchActions(), s.settingActions(), s.fileActions(), s.keptActions())
 }
 
 func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*state, error) {
@@ -126,7 +133,7 @@ func (s *Setup) state(ctx context.Context, call *action.Call, _ action.None) (*s
 	if saved, _ := store.All[progress](s.Store, progressKey); len(saved) > 0 {
 		now.Progress = saved[0]
 	}
-	for client := range s.Journal.LastCalls() {
+	for client := range s.Journal.Contacts() {
 		_, now.Names[client] = onboarding.AppOfClient(client)
 	}
 	for _, connected := range now.Sessions {
@@ -154,5 +161,10 @@ func (s *Setup) health(ctx context.Context, call *action.Call, in healthInput) (
 			situation.Faults = append(situation.Faults, action.AsError(err).Message)
 		}
 	}
-	return &health{onboarding.Health(ctx, situation), situation.Stopped, situation.Faults}, nil
+	checks := onboarding.Health(ctx, situation)
+	if slices.ContainsFunc(checks, func(c onboarding.Check) bool { return c.Level == onboarding.Failed }) {
+		s.unwellAt.Store(time.Now().UnixNano())
+	}
+	config.KeepIfGood(s.Home)
+	return &health{checks, situation.Stopped, situation.Faults}, nil
 }

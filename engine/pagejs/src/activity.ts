@@ -133,6 +133,8 @@ export function forgetActivity(): void {
   since.invalid.clear();
 }
 
+export const isActing = () => acting;
+
 export function beginAction(): void {
   acting = true;
   epoch++;

@@ -10,3 +10,11 @@ const intercept = (event: Event) => Object.hasOwn(world, 'architect') && world.a
 for (const type of PRESSES) {
   addEventListener(type, intercept, { capture: true, passive: type.startsWith('touch') });
 }
+
+// Until then no action has run here, so whatever is entered is the person's. In a page that was open already, this comes too late.
+if (document.readyState === 'loading') {
+  const enteredEarly = new Set<EventTarget>();
+  Object.assign(globalThis, { enteredEarly });
+  const note = (event: Event) => event.isTrusted && !Object.hasOwn(world, 'architect') && enteredEarly.add(event.composedPath()[0]);
+  addEventListener('input', note, true);
+}

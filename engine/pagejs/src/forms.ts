@@ -1,4 +1,5 @@
 // Lists a document's forms, with what each field asks and holds.
+import { datePatternOf } from './controls/dates';
 import { matching } from './adapter';
 import { childrenOf, clip, closest, contains, isVisible, parentOf, queryAll, referenced, tidy, visibleLabel } from './dom';
 import { innerSelect } from './drawn';
@@ -209,6 +210,7 @@ function described(all: Asked[], layout: Layout) {
       filled: controls.length > 1 ? options!.some((option) => option.selected) : isFilled(first),
       invalid: faultOf(first), name: attribute('name'), autocomplete: attribute('autocomplete'), placeholder: attribute('placeholder'),
       max_length: Number(attribute('maxlength')) || undefined, sensitive: isSensitive(first),
+      date_format: datePatternOf(first) || undefined,
       locked: controls.every(isDisabled) || (type !== 'select' && first.matches('[readonly], [aria-readonly=true]')),
       clicks: !!layout.choice && !!(first.matches(layout.choice) || first.querySelector(layout.choice)),
     };

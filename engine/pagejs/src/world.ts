@@ -38,10 +38,11 @@ import { requestSubmit, sendable, sender } from './submit';
 import { encounter, extract, survey, visibleText } from './survey';
 import { summary, toolForm, traits } from './traits';
 import { Failure } from './types';
+import { followEntries, hasPersonsInput } from './unsaved';
 
 const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
-  printedTexts, mask, unmask, clippedPanes,
+  printedTexts, mask, unmask, clippedPanes, hasPersonsInput,
   outline, inspect, html, markdown, find, locator, match, query, settle, scroll, survey, extract, visibleFrames,
   list, markList, matchInRow, pager, pagerBack,
   aim, at, corners, hoverSpot, throughFrame, bareSpot,
@@ -113,6 +114,7 @@ async function architect(method: keyof typeof methods, argument: never): Promise
     since.dirty = true;
     startWatching();
     startGuarding();
+    followEntries();
   }
   try {
     const value = await methods[method](argument);

@@ -1,9 +1,10 @@
 // One action of the agent's, with a preview of its page.
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import { useAttempt } from '../../studio/live';
-import { Problem } from '../../studio/parts/basics';
 import { Icon } from '../../studio/parts/Icon';
-import { phraseOf, siteOf, toThePerson } from '../../studio/wording';
+import { Explanation, Problem } from '../../studio/parts/Problem';
+import { readableSites } from '../../studio/sites';
+import { phraseOf, siteOf } from '../../studio/wording';
 import { call, type Result } from '../api';
 import type { Part } from './conversation';
 
@@ -31,7 +32,7 @@ function Preview({ part: { tab = '', url, title }, id, above }: { part: Part; id
 }
 
 export function Badge({ part }: { part: Part }) {
-  const { action = '', status = 'running', target, tab, url, title, text } = part;
+  const { action = '', status = 'running', target, tab, url, title, text, code = 'RUN_HALTED', missing, blocked } = part;
   const [side, setSide] = useState<'above' | 'below'>();
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const { run, error } = useAttempt();
@@ -41,7 +42,8 @@ export function Badge({ part }: { part: Part }) {
     clearTimeout(timer.current);
     if (url) timer.current = setTimeout(() => setSide(currentTarget.getBoundingClientRect().top > innerHeight * 0.4 ? 'above' : 'below'), REST);
   };
-  const [tone, icon] = LOOKS[status as keyof typeof LOOKS] ?? ['busy'];
+  const fellShort = status === 'done' && (missing || blocked || text);
+  const [tone, icon] = LOOKS[(fellShort ? 'unknown' : status) as keyof typeof LOOKS] ?? ['busy'];
   const label = (
     <>
       {icon ? <span class="tone"><Icon name={icon} /></span> : <span class="pulse" />}
@@ -59,7 +61,9 @@ export function Badge({ part }: { part: Part }) {
         <span class="pill" {...hover}>{label}</span>
       )}
       {side && <Preview part={part} id={id} above={side === 'above'} />}
-      {text && <p class="reason">{toThePerson(text)}</p>}
+      {text && <div class="reason"><Explanation error={{ code, message: text }} /></div>}
+      {blocked && <p class="reason">It led to {readableSites(blocked)}, which was blocked, since it is not among the allowed sites.</p>}
+      {missing && <p class="reason">Required, and left for you: {missing.map((label) => `“${label}”`).join(', ')}.</p>}
       <Problem error={error} />
     </div>
   );

@@ -7,11 +7,12 @@ import { Icon } from '../../studio/parts/Icon';
 import { ModelDialog, ModelPanel } from '../../studio/parts/ModelPanel';
 import type { Actions } from '../actions';
 import { call, type Result } from '../api';
-import { Composer, type Mode } from './Composer';
+import { Composer } from './Composer';
 import { useConversation } from './conversation';
 import { History } from './History';
 import { useKept } from './kept';
-import { Transcript } from './Transcript';
+import type { Mode } from './modes';
+import { Transcript, type Sequels } from './Transcript';
 
 interface Props {
   /** Says in which tabs a message is meant, at the moment when it is sent. */
@@ -22,13 +23,13 @@ interface Props {
   options?: ComponentChildren;
 }
 
-function Showing({ id }: { id: string }) {
+function Showing({ id, ...sequels }: { id: string } & Sequels) {
   const { value: view, error } = useConversation(id);
-  if (view) return <Transcript view={view} />;
+  if (view) return <Transcript view={view} {...sequels} />;
   if (id) return <div class="transcript"><Problem error={error} /></div>;
   return (
     <Empty icon="chat" title="What shall we do?">
-      <p>The assistant reads pages, compares them and writes documents. In Build mode it also clicks and types for you.</p>
+      <p>The assistant reads pages and compares them. With “Click and type” it also acts for you, and writes documents.</p>
     </Empty>
   );
 }
@@ -53,6 +54,8 @@ export function Chat({ where, aside, options }: Props) {
   // "latest" is for a window that has kept nothing, and "" a new conversation.
   const [kept, keep] = useKept<string>('conversation', 'latest');
   const [wanted, want] = useKept<string>('agent', '');
+  const [mode, setMode] = useKept<Mode>('mode', 'plan', sessionStorage);
+  const [verdict, setVerdict] = useState('');
   const [open, setOpen] = useState<'history' | 'options' | 'model'>();
   const { conversations = [], running } = chats.value ?? {};
   const heading = conversations.find(({ conversation }) => kept === 'latest' || conversation === kept);
@@ -64,25 +67,29 @@ export function Chat({ where, aside, options }: Props) {
   if (!agents.value || !chats.value) return <Problem error={error} />;
   const { harnesses } = agents.value;
   const agent = harnesses.find(({ name }) => name === wanted) ?? harnesses.find(({ problem }) => !problem) ?? harnesses.at(0);
-  const caution = agent?.problem ?? agent?.warning;
-  const send = async (message: string, mode: Mode) => {
-    const { conversation } = await call('send_chat', { ...(await where?.()), message, mode, harness: agent?.name, conversation: id });
+  const titles = Object.fromEntries(harnesses.map(({ name, title }) => [name, title]));
+  const send = async (message: string, chosen = mode) => {
+    setMode(chosen);
+    setVerdict('');
+    const params = { ...(await where?.()), message, mode: chosen, harness: agent?.name, conversation: id };
+    const { conversation } = await call('send_chat', params);
     await chats.refresh();
     keep(conversation);
   };
   return (
     <section class="chat" aria-label="Chat">
       <div class="bar">
-        {agent && <Choice label="Agent" value={agent.name} options={Object.fromEntries(harnesses.map(({ name }) => [name, name]))} onChange={want} />}
+        {agent && <Choice label="Agent" value={agent.name} options={titles} onChange={want} />}
         <span class="grow" />
         <button class="plain" aria-label="New conversation" title="New conversation" onClick={() => keep('')}><Icon name="add" /></button>
         <button class="plain" aria-label="Conversations" title="Conversations" onClick={() => setOpen('history')}><Icon name="history" /></button>
         <button class="plain" aria-label="Chat options" title="Chat options" onClick={() => (agents.reload(), setOpen('options'))}><Icon name="settings" /></button>
       </div>
-      {caution && <p class="card caution" role="note"><Icon name="warn" />{caution}</p>}
-      <Problem error={error} />
+      {agent?.warning && <p class="card caution" role="note"><Icon name="warn" />{agent.warning}</p>}
+      {verdict && <p class="note" role="status">{verdict}</p>}
+      <Problem error={error ?? (agent?.problem ? { code: 'BAD_REQUEST', message: agent.problem } : undefined)} />
       {agent || id ? (
-        <Showing key={id} id={id} />
+        <Showing key={id} id={id} send={running ? undefined : send} changeModel={() => setOpen('model')} />
       ) : (
         <Empty icon="chat" title="The assistant needs a model">
           <p>Nothing is sent to one until you set it up. If you install OpenCode, OpenClaw or Hermes, it appears here by itself.</p>
@@ -95,9 +102,9 @@ export function Chat({ where, aside, options }: Props) {
           <button onClick={() => keep(running)}>Show it</button>
         </p>
       )}
-      {(agent || id) && <Composer isRunning={!!running} onSend={send}>{aside}</Composer>}
+      {(agent || id) && <Composer isRunning={!!running} mode={mode} onMode={setMode} onSend={send}>{aside}</Composer>}
       {open === 'history' && <History chats={chats.value} onOpen={keep} onClose={() => setOpen(undefined)} />}
-      {open === 'model' && <ModelDialog onClose={() => (setOpen(undefined), agents.reload())} />}
+      {open === 'model' && <ModelDialog onWorks={setVerdict} onClose={() => (setOpen(undefined), agents.reload())} />}
       {open === 'options' && <Options agents={agents.value} onChange={agents.reload} onClose={() => setOpen(undefined)}>{options}</Options>}
     </section>
   );

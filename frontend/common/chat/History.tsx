@@ -4,6 +4,7 @@ import { useAttempt } from '../../studio/live';
 import { Dialog, Problem } from '../../studio/parts/basics';
 import { Icon } from '../../studio/parts/Icon';
 import { call, type Result } from '../api';
+import { OWN_MODEL } from './conversation';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -18,7 +19,9 @@ export function History({ chats, onOpen, onClose }: { chats: Result<'list_chats'
           <li key={conversation} class="bar">
             <button class="plain grow" onClick={() => (onOpen(conversation), onClose())}>
               <strong class="clip">{title}</strong>
-              <span class="note clip">{harness} · {conversation === chats.running ? 'working now' : when.format(new Date(updated))}</span>
+              <span class="note clip">
+                {harness !== OWN_MODEL && `${harness} · `}{conversation === chats.running ? 'working now' : when.format(new Date(updated))}
+              </span>
             </button>
             {doomed === conversation ? (
               <button class="danger" onBlur={() => setDoomed('')} onClick={({ detail }) => detail > 1 || run(() => call('delete_chat', { conversation }))}>Delete for good</button>

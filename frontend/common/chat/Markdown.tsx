@@ -44,7 +44,8 @@ function one(token: MarkedToken): ComponentChildren {
     case 'paragraph':
       return <p>{all(token.tokens)}</p>;
     case 'heading':
-      return h(`h${Math.min(token.depth + 1, 6)}`, {}, all(token.tokens));
+      // An agent skips levels at will, which a screen reader would take for missing sections.
+      return <h2 class={token.depth > 2 ? 'minor' : undefined}>{all(token.tokens)}</h2>;
     case 'strong':
     case 'em':
     case 'del':

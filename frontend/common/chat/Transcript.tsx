@@ -1,15 +1,26 @@
 // What was said and done, in the order in which it came.
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useAttempt } from '../../studio/live';
-import { Problem } from '../../studio/parts/basics';
 import { Icon } from '../../studio/parts/Icon';
+import { Explanation, Problem } from '../../studio/parts/Problem';
+import { readableSites } from '../../studio/sites';
+import { plainWords, troubleOf } from '../../studio/trouble';
 import { call } from '../api';
 import { Badge } from './Badge';
-import type { Part, View } from './conversation';
+import { OWN_MODEL, type Part, type View } from './conversation';
 import { Markdown } from './Markdown';
+import { MODES, type Mode } from './modes';
+
+/** What the buttons at the end of a turn do. */
+export interface Sequels {
+  /** Absent while a turn is going on. */
+  send?(message: string, mode?: Mode): Promise<unknown>;
+  changeModel(): void;
+}
 
 const ANSWERS: Record<string, string> = { allowed: 'Allowed', refused: 'Not allowed', skipped: 'Not answered' };
-const ENDS: Record<string, string> = { failed: 'Failed.', timed_out: 'Timed out.' };
+const GO_ON = 'Go on from where you stopped. Do not repeat what has been done.';
+const QUIET_SECONDS = 10;
 
 /** A value's members, one a line, each under what it belongs to. */
 function linesOf(value: object): string[] {
@@ -31,10 +42,10 @@ function readable(detail: string): string {
 
 function Card({ conversation, part: { index, text, detail, status = 'skipped', choices = [] } }: { conversation: string; part: Part }) {
   const { run, busy, error } = useAttempt();
-  if (status !== 'waiting') return <p class="note"><b>{ANSWERS[status]}:</b> {text}</p>;
+  if (status !== 'waiting') return <p class="note"><b>{ANSWERS[status]}:</b> {readableSites(text ?? '')}</p>;
   return (
     <div class="card question" role="group" aria-label="Permission">
-      <p class="bar top"><Icon name="lock" />{text}</p>
+      <p class="bar top"><Icon name="lock" />{readableSites(text ?? '')}</p>
       {detail && detail !== '{}' && <pre tabIndex={0}>{readable(detail)}</pre>}
       <div class="bar wrap">
         {choices.map(({ id, label }, i) => (
@@ -46,23 +57,68 @@ function Card({ conversation, part: { index, text, detail, status = 'skipped', c
   );
 }
 
-function End({ part: { status = 'done', text } }: { part: Part }) {
-  if (!ENDS[status]) return <p class={text ? 'note' : 'unseen'} data-end={status}>{text ?? 'Done.'}</p>;
+const lastTurnOf = ({ parts }: View) => parts.slice(parts.map(({ kind }) => kind).lastIndexOf('user'));
+
+function End({ view, part, send, changeModel }: { view: View; part: Part } & Sequels) {
+  const { status = 'done', text, code = 'RUN_HALTED' } = part;
+  const { run, busy, error } = useAttempt();
+  const [asked, ...sequel] = lastTurnOf(view);
+  const isLast = !!send && part === view.parts.at(-1);
+  if (status === 'done' || status === 'stopped') {
+    const wantsMore = sequel.some((one) => one.needs_build || (one.kind === 'text' && one.text?.includes(MODES.build.label)));
+    return (
+      <>
+        <p class={text ? 'note' : 'unseen'} data-end={status}>{plainWords(text) || 'Done.'}</p>
+        {isLast && asked.mode === 'plan' && wantsMore && (
+          <button class="primary sequel" onClick={() => busy || run(() => send('You may click and type now. Go on.', 'build'))}>
+            Let it click and type, and go on
+          </button>
+        )}
+        <Problem error={error} />
+      </>
+    );
+  }
+  // The same message again could have it do twice what it has already done.
+  const hasActed = asked.mode === 'build' && sequel.some((one) => one.kind === 'action');
+  const failure = { code, message: text?.replace(' under Settings in Studio', '') };
+  const isModelsFault = asked.harness === OWN_MODEL && troubleOf(failure).mend === 'settings';
   return (
-    <p class="problem" data-end={status}>
-      <Icon name="warn" />
-      <span><b>{ENDS[status]}</b> {text}</span>
-    </p>
+    <>
+      <div class="problem" data-end={status}>
+        <Icon name="warn" />
+        <div class="grow"><Explanation error={failure} /></div>
+        {isLast && isModelsFault && <button onClick={changeModel}>Change the model</button>}
+        {isLast && <button onClick={() => busy || run(() => send(hasActed ? GO_ON : asked.text!))}>Try again</button>}
+      </div>
+      <Problem error={error} />
+    </>
   );
 }
 
-function Entry({ view, part }: { view: View; part: Part }) {
+/** Says when nothing has come for a while, so that a model which hangs does not look busy. */
+function Waiting({ view }: { view: View }) {
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const since = Date.parse(view.updated);
+    const count = () => setSeconds(Math.floor((Date.now() - since) / 5000) * 5);
+    const timer = setInterval(count, 1000);
+    count();
+    return () => clearInterval(timer);
+  }, [view.updated]);
+  const isOwn = view.harness === OWN_MODEL;
+  const isExplained = lastTurnOf(view).some(({ status }) => status === 'running') || view.parts.at(-1)?.kind === 'note';
+  const silence = `${isOwn ? 'The model' : view.harness} has said nothing for ${seconds} seconds. It may be slow, or stuck.`;
+  const words = seconds >= QUIET_SECONDS && !isExplained ? `${silence} You can wait, or press “Stop answering”.` : undefined;
+  return <p class="bar note busy"><span class="pulse" />{words ?? `${isOwn ? 'The assistant' : view.harness} is working…`}</p>;
+}
+
+function Entry({ view, part, ...sequels }: { view: View; part: Part } & Sequels) {
   switch (part.kind) {
     case 'user':
       return (
         <div class="said">
           <p class="verbatim">{part.text}</p>
-          <span class="note">{part.mode === 'build' ? 'Build' : 'Plan'} · {part.harness}</span>
+          <span class="note">{MODES[part.mode ?? 'plan'].label}{part.harness !== OWN_MODEL && ` · ${part.harness}`}</span>
         </div>
       );
     case 'thought':
@@ -78,12 +134,14 @@ function Entry({ view, part }: { view: View; part: Part }) {
       return <Badge part={part} />;
     case 'permission':
       return <Card conversation={view.conversation} part={part} />;
+    case 'note':
+      return <p class="note">{part.text}</p>;
     case 'end':
-      return <End part={part} />;
+      return <End view={view} part={part} {...sequels} />;
   }
 }
 
-export function Transcript({ view }: { view: View }) {
+export function Transcript({ view, ...sequels }: { view: View } & Sequels) {
   const box = useRef<HTMLDivElement>(null);
   // It follows the end, unless the person has scrolled up to read.
   const place = useRef({ follows: true, top: 0 }).current;
@@ -104,8 +162,8 @@ export function Transcript({ view }: { view: View }) {
   const isWorking = view.status === 'running' && !isAsking;
   return (
     <div class="transcript" ref={box} role="log" aria-label="Conversation" aria-busy={isWorking} tabIndex={0} onScroll={onScroll}>
-      {view.parts.map((part) => <Entry key={part.index} view={view} part={part} />)}
-      {isWorking && <p class="bar note busy"><span class="pulse" />{view.harness} is working…</p>}
+      {view.parts.map((part) => <Entry key={part.index} view={view} part={part} {...sequels} />)}
+      {isWorking && <Waiting view={view} />}
     </div>
   );
 }

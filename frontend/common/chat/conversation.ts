@@ -6,6 +6,9 @@ import { call, type Result } from '../api';
 export type View = Result<'get_chat'>;
 export type Part = View['parts'][number];
 
+/** The daemon's name for the person's own model, which means nothing to them. */
+export const OWN_MODEL = 'Built-in';
+
 /** Adds what has changed to what is known. */
 export function merged(known: View | undefined, news: View): View {
   if (known?.conversation !== news.conversation) return news;

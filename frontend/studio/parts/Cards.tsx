@@ -3,12 +3,15 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
 import { call } from '../../common/api';
-import { useAttempt, type State } from '../live';
-import { whoIs } from '../wording';
+import { useAttempt, type Check, type State } from '../live';
+import { usePlace } from '../place';
+import { readableSites } from '../sites';
+import { siteOf, whoIs } from '../wording';
 import { PausedCard } from '../workflows/PausedCard';
-import { Problem } from './basics';
+import { FailedCard } from './Checks';
 import { ConnectCard } from './Connections';
 import { Icon } from './Icon';
+import { Explanation, Problem } from './Problem';
 
 export function PermissionCards({ state }: { state: State }) {
   const { run, error } = useAttempt();
@@ -27,7 +30,7 @@ export function PermissionCards({ state }: { state: State }) {
           <Icon name="lock" />
           <p class="grow">
             <strong>{asker(client)} asks for permission{length > 2 && ` (${index + 1} of ${length})`}</strong>
-            <span>{question.text}</span>
+            <span>{readableSites(question.text)}</span>
           </p>
           <div class="bar">
             {[...question.choices].reverse().map(({ label, action, params, refuses }) => (
@@ -48,10 +51,12 @@ export function PermissionCards({ state }: { state: State }) {
   );
 }
 
-export function Cards({ state, children }: { state: State; children?: ComponentChildren }) {
+export function Cards({ state, failed = [], children }: { state: State; failed?: Check[]; children?: ComponentChildren }) {
   const { run, error } = useAttempt();
+  const { watching } = usePlace().place;
+  const taken = state.sessions.flatMap(({ tabs }) => tabs).filter(({ id, taken_over }) => taken_over && id !== watching);
   return (
-    <div class="cards" aria-live="polite">
+    <section class="cards" aria-label="Waiting for you" aria-live="polite">
       {state.policy.stopped && (
         <div class="card bad">
           <Icon name="stop" />
@@ -60,10 +65,20 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
           </p>
         </div>
       )}
+      {failed.map((check) => <FailedCard key={check.id} check={check} />)}
+      {taken.map(({ id, title, url }) => (
+        <div class="card calm" key={id}>
+          <Icon name="hand" />
+          <p class="grow">You have taken over “<bdi>{title || siteOf(url)}</bdi>”. Work there waits for you.</p>
+          <button class="primary" onClick={() => run(() => call('hand_back', { tab: id }))}>Hand back</button>
+        </div>
+      ))}
       {state.notices.length > 0 && (
         <div class="card">
           <Icon name="warn" />
-          <p class="grow">{state.notices.map(({ text, time }) => <span key={time}>{text}</span>)}</p>
+          <div class="grow">
+            {state.notices.map(({ text, time }) => <Explanation key={time} error={{ code: 'BAD_REQUEST', message: text }} />)}
+          </div>
           <button onClick={() => run(() => call('dismiss_notices', {}))}>OK</button>
         </div>
       )}
@@ -79,7 +94,8 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
           <Icon name="hand" />
           <p class="grow">
             <strong>
-              {whoIs(client, client === 'cli' ? 'owner' : 'agent', state.names).replace(/^You$/, 'Your command')} needs you{site && ` on ${site}`}
+              {whoIs(client, client === 'cli' ? 'owner' : 'agent', state.names).replace(/^You$/, 'Your command')} needs you
+              {site && ` on ${readableSites(site)}`}
             </strong>
             <q>{message}</q>
           </p>
@@ -94,7 +110,7 @@ export function Cards({ state, children }: { state: State; children?: ComponentC
       {state.runs.map((one) => one.status === 'paused' && <PausedCard key={one.run_id + one.since} run={one} />)}
       {children}
       <Problem error={error} />
-    </div>
+    </section>
   );
 }
 
@@ -110,7 +126,7 @@ export function StopButton({ stopped }: { stopped: boolean }) {
   };
   return (
     <>
-      <Problem error={error} />
+      <Problem error={error} mends={{ resume: undefined }} />
       <button class={stopped ? 'primary' : 'danger'} aria-disabled={stopped && justStopped} onClick={press} onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}>
         <Icon name={stopped ? 'play' : 'stop'} />
         {stopped ? 'Resume' : 'Stop'}

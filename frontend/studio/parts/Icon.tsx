@@ -1,6 +1,8 @@
 const PATHS = {
   activity: 'M3 12h4l3-8 4 16 3-8h4',
   answers: 'M5 3h14v18H5zM8.5 8h7M8.5 12h7M8.5 16h4',
+  files: 'M3 6h6l2 2.5h10V19H3z',
+  enlarge: 'M14 4h6v6M10 20H4v-6M20 4l-7 7M4 20l7-7',
   chat: 'M4 5h16v11H10l-4 4v-4H4z',
   add: 'M12 5v14M5 12h14',
   history: 'M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18zM12 7v5l3 2',

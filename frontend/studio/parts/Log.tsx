@@ -1,15 +1,13 @@
 // The live log. Only the rows in view are drawn, and older entries load as they are reached.
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { call, type Refusal } from '../../common/api';
+import type { Refusal } from '../../common/api';
+import { fits, pagesOf, type Filter } from '../activity';
 import { RESYNC, useEvents, type Entry, type State } from '../live';
-import { durationOf, outcomeOf, sentenceOf, timeOf, toThePerson, whoIs } from '../wording';
-import { Dialog, Empty, Problem } from './basics';
-
-export interface Filter {
-  search: string;
-  status?: 'ok' | 'error';
-  client: string;
-}
+import { readableSites } from '../sites';
+import { troubleOf } from '../trouble';
+import { durationOf, outcomeOf, sentenceOf, timeOf, whoIs, whyOf } from '../wording';
+import { Dialog, Empty } from './basics';
+import { Details, MendButton, Problem } from './Problem';
 
 const ROW_HEIGHT = 40;
 const SPARE_ROWS = 6;
@@ -27,51 +25,62 @@ export function merge(entries: Entry[], arrivals: Entry[]): Entry[] {
   return merged;
 }
 
-function useEntries(filter: Filter) {
+function useEntries(filter: Filter, names: State['names']) {
   const [log, setLog] = useState<{ entries?: Entry[]; more?: boolean; error?: Refusal }>({});
-  const job = useRef({ turn: 0, loading: false, arrivals: [] as Entry[] }).current;
-  const filtered = !!(filter.search || filter.status || filter.client);
+  const job = useRef({ pages: pagesOf(filter, names), loading: false, arrivals: [] as Entry[] }).current;
+  const withArrivals = (entries: Entry[], arrivals: Entry[]) => {
+    const unfit = new Set(arrivals.filter((entry) => !fits(entry, filter, names)).map(({ id }) => id));
+    return merge(entries, arrivals).filter((entry) => !unfit.has(entry.id) || fits(entry, filter, names));
+  };
 
-  async function load(older?: Entry[]) {
-    const turn = ++job.turn;
-    const limit = older ? Math.min(Math.max(older.length, 200), 5000) : 200;
-    Object.assign(job, { loading: true, arrivals: [] });
+  /** Adds the next page to the entries that are shown, or begins again. */
+  async function load(isAfresh: boolean) {
+    if (isAfresh) job.pages = pagesOf(filter, names);
+    const { pages } = Object.assign(job, { loading: true, arrivals: [] });
     try {
-      const page = (await call('watch_action_log', { ...filter, limit, before: older?.at(-1)?.id })).entries.reverse();
-      if (turn === job.turn) setLog({ entries: merge([...(older ?? []), ...page], job.arrivals), more: page.length === limit });
+      const { value: page = [], done } = await pages.next();
+      if (pages !== job.pages) return;
+      const arrivals = isAfresh ? job.arrivals : [];
+      setLog((last) => ({ entries: withArrivals([...(isAfresh ? [] : (last.entries ?? [])), ...page], arrivals), more: !done }));
     } catch (error) {
-      setLog((last) => ({ ...last, error: error as Refusal }));
+      if (pages !== job.pages) return;
+      setLog((last) => ({ entries: last.entries, error: Object.assign(error as Refusal, { retry: () => load(true) }) }));
     }
-    if (turn === job.turn) job.loading = false;
+    job.loading = false;
   }
 
-  useEffect(() => void load(), [filter.search, filter.status, filter.client]);
+  useEffect(() => void load(true), [filter.search, filter.onlyProblems, filter.client]);
   useEvents((events) => {
     const arrivals = events.flatMap(({ kind, data }) => (kind === 'action' ? [data as Entry] : []));
-    if (events.some(({ kind }) => kind === RESYNC) || (filtered && arrivals.length && !job.loading)) return void load();
-    if (filtered || !arrivals.length) return;
+    if (events.some(({ kind }) => kind === RESYNC)) return void load(true);
+    if (!arrivals.length) return;
     if (job.loading) job.arrivals.push(...arrivals);
-    setLog((last) => (last.entries ? { ...last, entries: merge(last.entries, arrivals) } : last));
+    setLog((last) => (last.entries ? { ...last, entries: withArrivals(last.entries, arrivals) } : last));
   });
-  return { ...log, filtered, loadOlder: () => log.more && !job.loading && load(log.entries) };
+  return { ...log, loadOlder: () => log.more && !job.loading && load(false) };
 }
 
 function Detail({ entry, names, onClose }: { entry: Entry; names: State['names']; onClose(): void }) {
+  const { id, action, code, tab, session, target, message } = entry;
   const facts = {
-    Outcome: outcomeOf(entry).label, Why: toThePerson(entry.message ?? ''), When: new Date(entry.time).toLocaleString(), Took: durationOf(entry.duration_ms),
-    Who: whoIs(entry.client, entry.role, names), Site: entry.site, Element: entry.target,
-    'For experts': [`#${entry.id}`, entry.action, entry.code, entry.tab && `tab ${entry.tab}`, `session ${entry.session}`].filter(Boolean).join(' · '),
+    Outcome: outcomeOf(entry).label, Why: whyOf(entry), When: new Date(entry.time).toLocaleString(), Took: durationOf(entry.duration_ms),
+    Who: whoIs(entry.client, entry.role, names), Site: readableSites(entry.site ?? ''),
   };
+  const raw = [[`#${id}`, action, target, code, tab && `tab ${tab}`, `session ${session}`].filter(Boolean).join(' · '), message];
+  const trouble = troubleOf(entry);
   return (
     <Dialog title={sentenceOf(entry, names)} onClose={onClose}>
       <dl>{Object.entries(facts).map(([name, fact]) => fact && [<dt key={name}>{name}</dt>, <dd key={name + fact}>{fact}</dd>])}</dl>
       <p class="note">What was typed is never kept.</p>
+      <Details text={raw.join('\n').trim()} />
+      {code && trouble.mend !== 'resume' && <MendButton trouble={trouble} />}
     </Dialog>
   );
 }
 
 export function Log({ filter, names }: { filter: Filter; names: State['names'] }) {
-  const { entries, error, filtered, loadOlder } = useEntries(filter);
+  const { entries, more, error, loadOlder } = useEntries(filter, names);
+  const filtered = !!(filter.search || filter.onlyProblems || filter.client);
   const [top, setTop] = useState(0);
   const [activeID, setActiveID] = useState<number>();
   const [opened, setOpened] = useState<Entry>();
@@ -89,7 +98,8 @@ export function Log({ filter, names }: { filter: Filter; names: State['names'] }
   const count = Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
   useEffect(() => void (entries && first + count + 50 > entries.length && loadOlder()));
 
-  if (!entries) return <Problem error={error} />;
+  if (!entries || error) return <Problem error={error} />;
+  if (!entries.length && more && filtered) return <Empty icon="activity" title="Searching…" />;
   if (!entries.length) {
     return (
       <Empty icon="activity" title={filtered ? 'Nothing matches' : 'Nothing has happened yet'}>

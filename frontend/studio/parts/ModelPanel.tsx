@@ -1,15 +1,16 @@
 // Sets up the AI model that fills in forms and answers in the chat.
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Actions } from '../../common/actions';
 import { call, type Refusal, type Result } from '../../common/api';
 import { useAttempt, useLive } from '../live';
 import { Choice, Panel, Problem, Row } from './basics';
 import { Field, FormDialog } from './forms';
+import { Explanation } from './Problem';
 
 type Provider = Exclude<Actions['set_model']['params']['provider'], 'none'>;
 
 const PROVIDERS: Record<Provider, string> = {
-  openai: 'OpenAI', anthropic: 'Anthropic', openrouter: 'OpenRouter',
+  openai: 'OpenAI', anthropic: 'Anthropic', gemini: 'Google Gemini', deepseek: 'DeepSeek', openrouter: 'OpenRouter',
   ollama: 'Ollama, on this computer', lmstudio: 'LM Studio, on this computer', llamacpp: 'llama.cpp, on this computer', 'openai-compatible': 'Another service',
 };
 const isLocal = (provider: Provider) => PROVIDERS[provider].endsWith('this computer');
@@ -37,13 +38,18 @@ function ModelForm({ now, onWorks, onClose }: DialogProps & { now: Result<'get_m
   const edit = (changes: Partial<typeof draft>) => setDraft({ ...draft, ...changes });
   const address = <Field label="Address" value={base_url} placeholder="https://example.com/v1" required={provider === 'openai-compatible'} onChange={(base_url) => edit({ base_url })} />;
   const keyNote = now.key_from && provider === now.provider ? 'Leave it empty to go on with the one that is kept.' : 'You get one on the service’s website, under “API keys”. It is kept safely on this computer.';
+  // The test goes on after Cancel, so saving is a step of its own.
+  const isOpen = useRef(true);
+  useLayoutEffect(() => () => void (isOpen.current = false), []);
   const testAndSave = async () => {
-    await call('set_model', { ...draft, test: true }).catch(fromHere);
-    onWorks?.('It works.');
+    const { message } = await call('test_model', draft).catch(fromHere);
+    if (!isOpen.current) return;
+    await call('set_model', draft);
+    onWorks?.(message);
   };
   return (
     <FormDialog title="Set up an AI model" button="Test and save" waiting={WAITING} onSubmit={testAndSave} onClose={onClose}>
-      {now.problem && <p class="note">{now.problem}</p>}
+      {now.problem && <div class="note"><Explanation error={{ code: 'BAD_REQUEST', message: now.problem }} /></div>}
       <Row title="Service">
         <Choice<Provider> label="Service" value={provider} options={PROVIDERS} onChange={(provider) => (edit({ ...blank, provider }), setOffered(undefined))} />
       </Row>
@@ -66,27 +72,33 @@ export function ModelDialog(props: DialogProps) {
 }
 
 export function ModelPanel({ onChange }: { onChange?(): void }) {
-  const { value: now, error, refresh } = useLive(() => call('get_model', {}));
+  const { value: now, error, refresh } = useLive(() => call('get_model', {}), { every: 5000 });
   const [editing, setEditing] = useState(false);
+  const [removing, setRemoving] = useState(false);
   const [verdict, setVerdict] = useState('');
   const attempt = useAttempt();
   const after = (work: () => Promise<string>) => (setVerdict(''), attempt.run(async () => setVerdict(await work())));
   const changed = () => refresh().then(onChange);
   const test = () => after(async () => (await call('test_model', {}).catch(fromHere)).message);
-  const remove = () => after(() => call('set_model', { provider: 'none' }).then(changed).then(() => ''));
+  const remove = () => call('set_model', { provider: 'none' }).then(changed).then(() => setVerdict(''));
   const edit = () => (after(async () => ''), setEditing(true)); // The last verdict is not about what is entered next.
   const isSet = now && now.provider !== 'none';
   return (
     <Panel title="AI model" note="It answers in the chat, and helps with questions in forms. Nothing is sent to a model until you set one up.">
       {now && (
-        <Row title={isSet ? now.name : 'None'} note={now.problem || (isSet && PROVIDERS[now.provider as Provider])}>
+        <Row title={isSet ? now.name : 'None'} note={isSet && PROVIDERS[now.provider as Provider]}>
           {isSet && <button aria-disabled={attempt.busy} onClick={test}>Test</button>}
-          {isSet && <button onClick={remove}>Remove</button>}
+          {isSet && <button onClick={() => setRemoving(true)}>Remove</button>}
           <button class={isSet ? '' : 'primary'} onClick={edit}>{isSet ? 'Change' : 'Set up a model'}</button>
         </Row>
       )}
       {(attempt.busy || verdict) && <p class="note" role="status">{verdict || WAITING}</p>}
-      <Problem error={attempt.error ?? error} />
+      <Problem error={attempt.error ?? error ?? (now?.problem ? { code: 'BAD_REQUEST', message: now.problem } : undefined)} />
+      {removing && (
+        <FormDialog title={`Remove “${now?.name}”?`} button="Remove it" onSubmit={remove} onClose={() => setRemoving(false)}>
+          <p>Its key is forgotten too, and the assistant has no model until you set one up again.</p>
+        </FormDialog>
+      )}
       {editing && <ModelDialog onWorks={setVerdict} onClose={() => (setEditing(false), changed())} />}
     </Panel>
   );

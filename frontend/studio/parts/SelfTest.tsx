@@ -2,7 +2,8 @@
 import { useState } from 'preact/hooks';
 import { call, type Result } from '../../common/api';
 import { useAttempt } from '../live';
-import { Panel, Problem, Row } from './basics';
+import { Panel, Row } from './basics';
+import { Explanation, Problem } from './Problem';
 
 const BADGES = { passed: ['good', 'Works'], failed: ['bad', 'Problem'], skipped: ['', 'Not tried'] };
 /** How a problem starts in the report, which is for whoever helps. */
@@ -21,7 +22,8 @@ export function SelfTest() {
         A browser opens and shops at the practice site, as your AI app would. It takes under a minute, and uses none of your logins.
       </p>
       {report?.steps.map(({ name, outcome, problem }) => (
-        <Row key={name} title={name} note={problem?.replace(TOOL_AND_CODE, '')}>
+        <Row key={name} title={name}
+          note={problem && <Explanation error={{ code: 'RUN_HALTED', message: problem.replace(TOOL_AND_CODE, '') }} />}>
           <span class={`badge ${BADGES[outcome][0]}`}>{BADGES[outcome][1]}</span>
         </Row>
       ))}

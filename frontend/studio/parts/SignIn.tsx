@@ -2,9 +2,12 @@
 import { useState } from 'preact/hooks';
 import { call } from '../../common/api';
 import { useAttempt, useHealth, useLive, type State } from '../live';
+import { readableSites } from '../sites';
 import { Empty, Problem, Row } from './basics';
+import { CheckMends, failureOf } from './Checks';
 import { Icon } from './Icon';
 import { OwnBrowserGuide, useExtension } from './OwnBrowser';
+import { Explanation } from './Problem';
 
 function SeparateBrowser({ browser }: { browser: State['browser'] }) {
   const { run, busy, error } = useAttempt();
@@ -15,8 +18,8 @@ function SeparateBrowser({ browser }: { browser: State['browser'] }) {
   if (missing) {
     return (
       <Empty icon="browser" title="A browser is needed">
-        <p>{`${missing.message} ${missing.fix}`}</p>
-        <button onClick={health.reload}>Look again</button>
+        <Explanation error={failureOf(missing)} />
+        <CheckMends check={missing} otherwise={<button onClick={health.reload}>Look again</button>} />
       </Empty>
     );
   }
@@ -46,7 +49,7 @@ function SeparateBrowser({ browser }: { browser: State['browser'] }) {
           {sites.map((site) => (
             <li key={site} class="tone good">
               <Icon name="check" />
-              {site}
+              {readableSites(site)}
             </li>
           ))}
         </ul>

@@ -1,54 +1,34 @@
 // The live picture, and who is connected.
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { call } from '../../common/api';
-import { useAttempt, useLive, type State } from '../live';
+import { useAttempt, type State } from '../live';
+import { usePlace } from '../place';
 import { siteOf, whoIs } from '../wording';
 import { workflowIn } from '../workflows/model';
-import { Choice, Empty, Panel, Problem } from './basics';
+import { Choice, Panel, Problem } from './basics';
+import { Icon } from './Icon';
+import { LiveView } from './LiveView';
 
-/** Asks for pictures only while it is on screen, so it costs nothing while nobody watches. */
-function Picture({ tab }: { tab?: string }) {
-  const { value } = useLive(() => call('glimpse', { tab }), { on: ['action'], every: 1000 });
-  if (!value?.jpeg) return <Empty icon="eye" title={value?.tab ? 'The page is busy' : 'No page is open'} />;
-  return (
-    <figure>
-      <img src={`data:image/jpeg;base64,${value.jpeg}`} alt="The page that is being worked on" />
-      <figcaption class="note clip">
-        <bdi>{siteOf(value.url)}</bdi> · <bdi>{value.title}</bdi>
-      </figcaption>
-    </figure>
-  );
-}
+const STATES = { connected: 'Open', active: 'Resting', idle: 'Away' };
 
-export function LiveView({ tab }: { tab?: string }) {
-  const frame = useRef<HTMLDivElement>(null);
-  const [inView, setInView] = useState(false);
-  useEffect(() => {
-    const observer = new IntersectionObserver((changes) => setInView(changes.at(-1)!.isIntersecting));
-    observer.observe(frame.current!);
-    return () => observer.disconnect();
-  }, []);
-  return <div ref={frame} class="picture">{inView && <Picture key={tab} tab={tab} />}</div>;
-}
-
-const STATES = { connected: 'Connected', active: 'Working', idle: 'Away' };
-
-function Standing({ of, stopped }: { of: keyof typeof STATES; stopped: boolean }) {
-  if (stopped && of === 'active') return <span class="badge">Stopped</span>;
-  return <span class={`badge ${of === 'idle' ? '' : 'good'}`}>{STATES[of]}</span>;
+function Standing({ of: { state, working }, stopped }: { of: State['sessions'][number]; stopped: boolean }) {
+  if (stopped && state !== 'idle') return <span class="badge">Stopped</span>;
+  return working ? <span class="badge good">Working</span> : <span class="badge">{STATES[state]}</span>;
 }
 
 export function Watch({ state }: { state: State }) {
   const [chosen, setChosen] = useState<string>();
   const { run, error } = useAttempt();
   const watched = state.sessions.some(({ tabs }) => tabs.some(({ id }) => id === chosen)) ? chosen : undefined;
+  const { go } = usePlace();
+  const enlarge = () => go({ screen: 'activity', watching: watched ?? '' });
   const nameOf = (client: string) => (client === 'cli' ? 'Command line' : whoIs(client, 'agent', state.names));
   const takers = Object.fromEntries(state.sessions.map(({ id, client }) => [id, workflowIn(id) ?? nameOf(client)]));
   const own = state.persons_tabs.filter(({ url }) => url.startsWith('http'));
   return (
     <>
-      <Panel title="Live view">
-        <LiveView tab={watched} />
+      <Panel title="Live view" action={<button class="plain" onClick={enlarge}><Icon name="enlarge" />Enlarge</button>}>
+        <LiveView tab={watched} onPress={enlarge} />
       </Panel>
       <Panel title="Who is connected">
         {!state.sessions.length && <p class="note">Nobody just now. An AI app shows here while it is open.</p>}
@@ -56,7 +36,7 @@ export function Watch({ state }: { state: State }) {
           <div key={session.id} class="session">
             <div class="bar">
               <strong class="grow clip">{workflowIn(session.id) ?? nameOf(session.client)}</strong>
-              {workflowIn(session.id) ? <span class="badge">Workflow</span> : <Standing of={session.state} stopped={state.policy.stopped} />}
+              {workflowIn(session.id) ? <span class="badge">Workflow</span> : <Standing of={session} stopped={state.policy.stopped} />}
             </div>
             {session.tabs.map(({ id, title, url }) => (
               <button key={id} class="tab" aria-pressed={id === watched} title="Watch this tab" onClick={() => setChosen(id === watched ? undefined : id)}>

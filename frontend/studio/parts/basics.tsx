@@ -1,9 +1,9 @@
 // Small pieces that every screen uses.
 import type { ComponentChildren, Ref } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Refusal } from '../../common/api';
-import { toThePerson } from '../wording';
 import { Icon, type IconName } from './Icon';
+
+export { Problem } from './Problem';
 
 type Children = { children?: ComponentChildren };
 
@@ -26,19 +26,6 @@ export function Empty({ icon, title, children }: Children & { icon: IconName; ti
       <strong>{title}</strong>
       {children}
     </div>
-  );
-}
-
-/** A refusal. A next step that is meant for a terminal or an agent is left out. */
-export function Problem({ error }: { error?: Refusal }) {
-  if (!error) return null;
-  return (
-    <p class="problem" role="alert">
-      <Icon name="warn" />
-      <span>
-        {toThePerson(error.message)} {/--|`|_/.test(error.hint) ? '' : toThePerson(error.hint)}
-      </span>
-    </p>
   );
 }
 

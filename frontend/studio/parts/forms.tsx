@@ -59,6 +59,9 @@ export function FileButton({ label, accept, onFile, children }: { label?: string
   );
 }
 
+/** Another screen would lose what has been entered, and the dialog's own button tries again. */
+const IN_A_DIALOG = { settings: undefined, sites: undefined, health: undefined, browser: undefined, dismiss: undefined };
+
 interface FormDialogProps {
   title: string;
   button?: string;
@@ -84,7 +87,7 @@ export function FormDialog({ title, button = 'Save', waiting, onSubmit, onClose,
       <form ref={form} class="stack" onSubmit={submit}>
         {children}
         <div class="stack foot">
-          <Problem error={error} />
+          <Problem error={error} mends={IN_A_DIALOG} />
           <div class="bar end">
             {busy && waiting && <span class="note grow" role="status">{waiting}</span>}
             <button type="button" onClick={close}>Cancel</button>

@@ -1,6 +1,9 @@
 // The limits that both Studio and the extension's popup set.
 import type { Actions } from '../../common/actions';
-import { AddForm, Row, Switch } from './basics';
+import { call } from '../../common/api';
+import { useAttempt } from '../live';
+import { readableSites, wholeSite } from '../sites';
+import { AddForm, Problem, Row, Switch } from './basics';
 import { Icon } from './Icon';
 
 export type SetPolicy = (changes: Actions['set_policy']['params']) => Promise<boolean>;
@@ -14,20 +17,24 @@ export function ReadOnly({ on, set }: { on: boolean; set: SetPolicy }) {
 }
 
 export function Allowlist({ sites, set }: { sites: string[]; set: SetPolicy }) {
+  const { run, error } = useAttempt();
+  const add = (site: string) => run(async () => call('set_policy', { allowlist: [...sites, wholeSite(site)] }));
   return (
     <>
       <Row title="Allowed sites" note={sites.length ? 'No other site can be opened.' : 'The list is empty, so any site can be opened. Add one to allow only those listed.'} />
       <ul class="chips">
         {sites.map((site) => (
           <li key={site}>
-            {site}
-            <button class="plain" aria-label={`Remove ${site}`} onClick={() => set({ allowlist: sites.filter((other) => other !== site) })}>
+            {readableSites(site)}
+            <button class="plain" aria-label={`Remove ${readableSites(site)}`}
+              onClick={() => set({ allowlist: sites.filter((other) => other !== site) })}>
               <Icon name="close" />
             </button>
           </li>
         ))}
       </ul>
-      <AddForm label="Site to add to the list" placeholder="example.com" button="Add to the list" onAdd={(site) => set({ allowlist: [...sites, site] })} />
+      <AddForm label="Site to add to the list" placeholder="example.com" button="Add to the list" onAdd={add} />
+      <Problem error={error} />
     </>
   );
 }

@@ -1,9 +1,11 @@
 import { useState } from 'preact/hooks';
-import { call } from '../../common/api';
+import { exportActivity, type Filter } from '../activity';
 import { useAttempt, type State } from '../live';
 import { Choice, CopyButton, Panel, Problem } from '../parts/basics';
-import { Log, type Filter } from '../parts/Log';
+import { LargeView } from '../parts/LiveView';
+import { Log } from '../parts/Log';
 import { Watch } from '../parts/Watch';
+import { usePlace } from '../place';
 import { whoIs } from '../wording';
 
 const THINGS_TO_ASK = [
@@ -18,16 +20,22 @@ const THINGS_TO_ASK = [
 export function Activity({ state }: { state: State }) {
   const [filter, setFilter] = useState<Filter>({ search: '', client: '' });
   const [saved, setSaved] = useState('');
-  const { run, error } = useAttempt();
+  const { run, busy, error } = useAttempt();
+  const { watching } = usePlace().place;
   const shows = { '': 'Everything', error: 'Problems only', ...Object.fromEntries(Object.keys(state.names).map((client) => [`by ${client}`, client === 'cli' ? 'Command line' : whoIs(client, 'agent', state.names)])) };
-  const show = (key: string) => setFilter({ search: filter.search, status: key === 'error' ? key : undefined, client: key.startsWith('by ') ? key.slice(3) : '' });
+  const show = (key: string) =>
+    setFilter({ search: filter.search, onlyProblems: key === 'error', client: key.startsWith('by ') ? key.slice(3) : '' });
+  const save = () => busy || run(async () => (setSaved(''), setSaved(await exportActivity(filter, state.names))));
+  if (watching !== undefined) return <LargeView state={state} tab={watching} />;
   return (
     <div class="activity">
       <section class="panel journal" aria-label="What has happened">
         <div class="bar">
-          <input class="grow" type="search" aria-label="Search the activity" placeholder="Search by site or button" value={filter.search} onInput={(event) => setFilter({ ...filter, search: event.currentTarget.value })} />
-          <Choice label="Show" value={filter.status ?? (filter.client && `by ${filter.client}`)} options={shows} onChange={show} />
-          <button onClick={() => run(async () => setSaved((await call('export_action_log', { ...filter })).path))}>Export</button>
+          <input class="grow" type="search" aria-label="Search the activity" placeholder="Search" value={filter.search}
+            onInput={(event) => setFilter({ ...filter, search: event.currentTarget.value })} />
+          <Choice label="Show" value={filter.onlyProblems ? 'error' : filter.client && `by ${filter.client}`}
+            options={shows} onChange={show} />
+          <button aria-disabled={busy} onClick={save}>Export</button>
         </div>
         <p class="note saved" role="status">{saved && `Saved as ${saved}`}</p>
         <Problem error={error} />

@@ -1,117 +1,125 @@
 // The answers that forms are filled with.
 import { useState } from 'preact/hooks';
-import { isSecretName } from '../../../internal/sensitive/sensitive';
-import { call, type Result } from '../../common/api';
+import { call } from '../../common/api';
 import { useAttempt, useLive } from '../live';
+import { AnswerDialog, fileNameOf, type Answer, type Draft } from '../parts/AnswerDialog';
 import { Empty, Panel, Problem, Row } from '../parts/basics';
-import { Field, FormDialog, Tick } from '../parts/forms';
+import { FormDialog } from '../parts/forms';
 import { Icon } from '../parts/Icon';
+import { readableSites } from '../sites';
 
-type Answer = Result<'list_answers'>['answers'][number];
-
-const USUAL = ['First name', 'Last name', 'Email', 'Phone', 'Address', 'City', 'Postal code', 'Country', 'Date of birth', 'Company', 'Job title'];
+const USUAL = [
+  'First name', 'Last name', 'Email', 'Phone', 'Address', 'City', 'Postal code', 'Country', 'Date of birth', 'Company', 'Job title',
+  'Languages', 'CV',
+];
 const SEARCH_FROM = 12;
 
-/** `old` is absent for a new answer, which may come with its label. */
-interface Draft {
-  label: string;
-  old?: Answer;
-  site?: string;
+function valueOf({ kind, values, days = [], hidden, sites, is_lost }: Answer): string {
+  if (hidden) return `•••••• ${sites?.length ? `only on ${readableSites(sites.join(', '))}` : 'needs its site before AI apps can use it'}`;
+  if (days.length > 1) return `${values[0]} can be read in two ways, so it is not filled in. Which is it?`;
+  if (kind === 'file') return `The file ${values.map(fileNameOf).join(', ')}${is_lost ? ' is not there. Choose it again.' : ''}`;
+  return days[0] ?? (values.join(', ').replaceAll('\n', ', ') || 'Never filled');
 }
 
-interface DialogProps {
-  draft: Draft;
-  labels: string[];
-  onSaved(): Promise<void>;
-  onClose(): void;
+function told(answer: Answer): string {
+  const text = valueOf(answer);
+  return (text.length > 200 ? text.slice(0, 200) + '…' : text) + (answer.nested ? ' (part of a group, which is changed in the file)' : '');
 }
 
-function AnswerDialog({ draft: { old, label: first, site: wanted }, labels, onSaved, onClose }: DialogProps) {
-  const isKept = !!old?.hidden;
-  const [label, setLabel] = useState(first);
-  const [text, setText] = useState(isKept ? '' : (old?.values.join('\n') ?? ''));
-  const [isList, setIsList] = useState(!isKept && (old?.values.length ?? 0) > 1);
-  const [site, setSite] = useState(wanted ?? old?.sites?.[0] ?? '');
-  const isSecret = isKept || isSecretName(label, () => labels);
-  const save = async () => {
-    const lines = (isList ? text.split('\n') : [text]).map((value) => value.trim()).filter(Boolean);
-    const given = isSecret ? { answer: text ? [text] : [], site } : { answer: lines };
-    await call('set_answer', { label: label.trim(), ...given, replaces: old?.label, is_new: !old });
-    await onSaved();
-  };
+interface RowProps {
+  answer: Answer;
+  isRemoved: boolean;
+  onDraft(draft: Draft): void;
+  onRemove(): Promise<unknown>;
+  onChanged(): Promise<unknown>;
+}
+
+/** One that was removed keeps its place, so that Undo is where the person is looking, and no other bin moves under the pointer. */
+function AnswerRow({ answer, isRemoved, onDraft, onRemove, onChanged }: RowProps) {
+  const { label, values, hidden, nested, sites, wanted_by: site, days = [], is_lost } = answer;
+  const { run, busy, error } = useAttempt();
+  // Undo takes the place of the bin, where the second half of a double-click would press it.
+  const once = (work: () => Promise<unknown>) => (event: MouseEvent) => event.detail > 1 || busy || run(work);
+  const set = (answer: string[]) => call('set_answer', { label, answer, is_new: isRemoved }).then(onChanged);
+  const choose = (day: string) => call('set_answer', { label, answer: [day], kind: 'date' }).then(onChanged);
+  const tone = !isRemoved && (days.length > 1 || is_lost) ? 'tone warn' : '';
+  const note = isRemoved ? `“${label}” was removed.` : told(answer);
   return (
-    <FormDialog title={old ? 'Change an answer' : 'Add an answer'} onSubmit={save} onClose={onClose}>
-      <Field label="What forms ask" value={label} onChange={setLabel} required autofocus={!first}
-        note="Usual wordings are understood: “Last name” also answers “Surname”." />
-      {isSecret ? (
-        <>
-          <Field label="Your answer" type="password" value={text} onChange={setText} required={!isKept} autofocus={!!first}
-            placeholder={isKept ? 'Kept. Type to use another.' : ''} note="It is kept locked on this computer, and AI apps never see it." />
-          <Field label="The site that it is for" value={site} onChange={setSite} required placeholder="www.example.com"
-            note={`It is typed only on ${old?.sites?.length ? 'this site and its others' : 'this site'}. You can paste the page’s address.`} />
-        </>
-      ) : (
-        <>
-          <Field label="Your answer" type="lines" value={text} onChange={setText} autofocus={!!first}
-            note="Write a date like 31 March 1990, and yes or no for a tick box. With no answer, it is never filled." />
-          <Tick label="Each line is a choice of its own" on={isList} onChange={setIsList} />
-        </>
+    <li class={isRemoved ? 'removed' : ''}>
+      <Row title={label} note={<span class={tone} aria-live="polite">{note}</span>}>
+        {hidden && (site || !sites?.length) && (
+          <button onClick={() => onDraft({ label, old: answer, site })}>
+            {site ? `Use on ${readableSites(site)}…` : 'Choose its site…'}
+          </button>
+        )}
+        {!isRemoved && !nested && (
+          <button class="plain" aria-label={`Change ${label}`} title="Change" onClick={() => onDraft({ label, old: answer })}>
+            <Icon name="edit" />
+          </button>
+        )}
+        {!nested && (
+          <button
+            key="bin" class={isRemoved ? '' : 'plain'} title={isRemoved ? undefined : 'Remove'}
+            aria-label={isRemoved ? undefined : `Remove ${label}`} onClick={once(isRemoved ? () => set(values) : onRemove)}
+          >
+            <Icon name={isRemoved ? 'undo' : 'remove'} />{isRemoved && 'Undo'}
+          </button>
+        )}
+      </Row>
+      {!isRemoved && !nested && days.length > 1 && (
+        <div class="bar wrap">{days.map((day) => <button key={day} onClick={once(() => choose(day))}>{day}</button>)}</div>
       )}
-    </FormDialog>
+      <Problem error={error} />
+    </li>
   );
 }
 
-function told({ values, nested, hidden, sites }: Answer): string {
-  const where = sites?.length ? `only on ${sites.join(', ')}` : 'needs its site before AI apps can use it';
-  const text = hidden ? `•••••• ${where}` : values.join(', ') || 'Never filled';
-  return (text.length > 200 ? text.slice(0, 200) + '…' : text) + (nested ? ' (part of a group, which is changed in the file)' : '');
-}
-
-/** Offers a secret the site that has asked for it, or any site if it has none. */
-function SiteButton({ answer, onDraft }: { answer: Answer; onDraft(draft: Draft): void }) {
-  const { label, hidden, sites, wanted_by: site } = answer;
-  if (!hidden || (sites?.length && !site)) return null;
-  return <button onClick={() => onDraft({ label, old: answer, site })}>{site ? `Use on ${site}…` : 'Choose its site…'}</button>;
+/** The answers, with the removed ones back where they were. */
+function withRemoved(answers: Answer[], removed: [place: number, Answer][]): Answer[] {
+  const all = [...answers];
+  for (const [place, answer] of [...removed].sort(([a], [b]) => a - b)) {
+    const at = all.findIndex(({ label }) => label === answer.label);
+    all.splice(place, 0, ...(at < 0 ? [answer] : all.splice(at, 1)));
+  }
+  return all;
 }
 
 export function Answers() {
   const { value, error, refresh } = useLive(() => call('list_answers', {}), { every: 4000 });
-  const attempt = useAttempt();
   const [draft, setDraft] = useState<Draft>();
-  const [removed, setRemoved] = useState<Answer>();
+  const [removed, setRemoved] = useState<[place: number, Answer][]>([]);
   const [doomed, setDoomed] = useState<Answer>();
   const [search, setSearch] = useState('');
   if (!value) return <Problem error={error} />;
 
   const { answers, path } = value;
-  const shown = answers.filter(({ label }) => label.toLowerCase().includes(search.trim().toLowerCase()));
+  const listed = withRemoved(answers, removed);
+  const shown = listed.filter(({ label }) => label.toLowerCase().includes(search.trim().toLowerCase()));
   const lacking = USUAL.filter((usual) => !answers.some(({ label }) => label.toLowerCase() === usual.toLowerCase()));
-  const remove = async (answer: Answer) => (await attempt.run(() => call('set_answer', { label: answer.label, remove: true }).then(refresh))) && setRemoved(answer);
-  const restore = async ({ label, values }: Answer) => (await attempt.run(() => call('set_answer', { label, answer: values, is_new: true }).then(refresh))) && setRemoved(undefined);
+  const remove = async (answer: Answer) => {
+    if (answer.hidden) return setDoomed(answer);
+    setRemoved((last) => [...last.filter(([, { label }]) => label !== answer.label), [listed.indexOf(answer), answer]]);
+    await call('set_answer', { label: answer.label, remove: true }).then(refresh);
+  };
+  // One that is back and then gets another label would look removed again.
+  const edit = (next: Draft) => (setRemoved(removed.filter(([, { label }]) => label !== next.label)), setDraft(next));
+  const add = <button class="primary" onClick={() => setDraft({ label: '' })}>Add an answer</button>;
+  const note = 'Only empty fields are filled. An AI app that fills a form sees what went into it, except secrets.';
   return (
     <div class="column">
-      <Problem error={error ?? attempt.error} />
-      {removed && (
-        <div class="card calm" role="status">
-          <p class="grow">“{removed.label}” was removed.</p>
-          <button onClick={() => restore(removed)}><Icon name="undo" />Undo</button>
-        </div>
-      )}
-      <Panel title="Your answers" note="Only empty fields are filled. An AI app that fills a form sees what went into it, except secrets." action={<button class="primary" onClick={() => setDraft({ label: '' })}>Add an answer</button>}>
-        {(answers.length >= SEARCH_FROM || search) && <input type="search" aria-label="Search the answers" placeholder="Search" value={search} onInput={(event) => setSearch(event.currentTarget.value)} />}
-        {!shown.length && <Empty icon="answers" title={answers.length ? 'No answer has that in its name' : 'No answers yet'} />}
-        {shown.map((answer) => (
-          <Row key={answer.label} title={answer.label} note={told(answer)}>
-            <SiteButton answer={answer} onDraft={setDraft} />
-            {!answer.nested && (
-              <>
-                <button class="plain" aria-label={`Change ${answer.label}`} title="Change" onClick={() => setDraft({ label: answer.label, old: answer })}><Icon name="edit" /></button>
-                <button class="plain" aria-label={`Remove ${answer.label}`} title="Remove"
-                  onClick={() => (answer.hidden ? setDoomed : remove)(answer)}><Icon name="remove" /></button>
-              </>
-            )}
-          </Row>
-        ))}
+      <Problem error={error} />
+      <Panel title="Your answers" note={note} action={add}>
+        {(listed.length >= SEARCH_FROM || search) && (
+          <input type="search" aria-label="Search the answers" placeholder="Search" value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)} />
+        )}
+        {!shown.length && <Empty icon="answers" title={listed.length ? 'No answer has that in its name' : 'No answers yet'} />}
+        <ul class="rows">
+          {shown.map((answer) => (
+            <AnswerRow key={answer.label} answer={answer} isRemoved={!answers.includes(answer)}
+              onDraft={edit} onRemove={() => remove(answer)} onChanged={refresh} />
+          ))}
+        </ul>
       </Panel>
       {lacking.length > 0 && (
         <Panel title="Forms often ask for">

@@ -1,6 +1,5 @@
 // The four steps from a double-click to a working assistant.
-import { useState } from 'preact/hooks';
-import { useApps, type State } from '../live';
+import { useApps, useHealth, type State } from '../live';
 import { AppList, type App } from '../parts/AppList';
 import { CopyButton, Problem, Row, Title } from '../parts/basics';
 import { Cards, StopButton } from '../parts/Cards';
@@ -18,19 +17,37 @@ function promptsFor(practice: string): [string, string][] {
   ];
 }
 
-function TryIt({ app, practice, onTeach }: { app?: App; practice: string; onTeach(): void }) {
+const either = new Intl.ListFormat('en', { type: 'disjunction' });
+
+/** It is green only once an app has really worked on a page, and nothing stands in the way now. */
+function Verdict({ apps, isHindered }: { apps: App[]; isHindered: boolean }) {
+  const working = apps.find(({ last_use, failure }) => last_use && !failure);
+  const failing = apps.find(({ failure }) => failure);
+  if (isHindered) return null; // A card above says why, and has the mend.
+  if (!working && failing) {
+    const message = `${failing.name} reached Architect Tool, but could not use the browser. ${failing.failure!.message}`;
+    return <Problem error={{ ...failing.failure, message }} />;
+  }
+  const silent = apps.filter(({ last_call }) => !last_call);
+  return (
+    <div class={`card ${working ? 'good' : 'calm'}`} role="status">
+      {working ? <Icon name="check" /> : <span class="pulse" />}
+      <p class="grow">
+        <strong>
+          {working ? `It works! ${working.name} is using your browser.` : `Waiting for ${either.format(apps.map(({ name }) => name))}…`}
+        </strong>
+        {!working && silent.map(({ id, name, take_effect }) => <span key={id}>{apps.length > 1 && `${name}: `}{take_effect}</span>)}
+      </p>
+    </div>
+  );
+}
+
+function TryIt({ apps, isHindered, practice, onTeach }: { apps: App[]; isHindered: boolean; practice: string; onTeach(): void }) {
+  const none = 'No AI app is connected yet. Go back a step to connect one, then paste one of these into it.';
   return (
     <>
-      <p class="lead">{app ? `Paste one of these into ${app.name}.` : 'No AI app is connected yet. Go back a step to connect one, then paste one of these into it.'}</p>
-      {app && (
-        <div class={`card ${app.last_call ? 'good' : 'calm'}`} role="status">
-          {app.last_call ? <Icon name="check" /> : <span class="pulse" />}
-          <p class="grow">
-            <strong>{app.last_call ? `It works! ${app.name} is using your browser.` : `Waiting for ${app.name}…`}</strong>
-            {!app.last_call && <span>{app.take_effect}</span>}
-          </p>
-        </div>
-      )}
+      <p class="lead">{apps.length ? `Paste one of these into ${either.format(apps.map(({ name }) => name))}.` : none}</p>
+      {apps.length > 0 && <Verdict apps={apps} isHindered={isHindered} />}
       <div class="panel">
         {promptsFor(practice).map(([title, text]) => (
           <Row key={title} title={title} note={text.replace(practice, 'the practice shop')}>
@@ -49,9 +66,8 @@ export function FirstRun({ state, remember }: { state: State; remember: Remember
   const step = Math.min(state.progress.step, STEPS.length - 1);
   const apps = useApps();
   const { go } = usePlace();
-  const [latest, setLatest] = useState('');
+  const failed = useHealth().value?.filter(({ level }) => level === 'failed') ?? [];
   const connected = apps.value?.filter((app) => app.state === 'connected' && !app.switched_off) ?? [];
-  const app = connected.find(({ id }) => id === latest) ?? connected.find(({ last_call }) => last_call) ?? connected[0];
   const isLast = step === STEPS.length - 1;
   const finish = () => remember({ finished: true, step: 0 });
   const next = () => (isLast ? finish() : remember({ step: step + 1 }));
@@ -66,7 +82,7 @@ export function FirstRun({ state, remember }: { state: State; remember: Remember
       </header>
       <main>
         <div class={step ? 'column' : 'column welcome'}>
-          <Cards state={state} />
+          <Cards state={state} failed={failed.filter(({ id }) => step > 1 || id !== 'browser')} />
           {step === 0 && <img src="icon.svg" alt="" />}
           <Title>{step ? STEPS[step] : 'Welcome to Architect Tool'}</Title>
           {step === 0 && <p class="lead">It lets your AI app use a browser on this computer for you, while you watch and stay in charge.</p>}
@@ -80,10 +96,17 @@ export function FirstRun({ state, remember }: { state: State; remember: Remember
             <>
               <p class="lead">Switch on the app that you chat with.</p>
               <Problem error={apps.error} />
-              <div class="panel"><AppList apps={apps.value} onChanged={(id) => (setLatest(id), apps.reload())} /></div>
+              <div class="panel"><AppList apps={apps.value} onChanged={apps.reload} /></div>
             </>
           )}
-          {isLast && <TryIt app={app} practice={state.practice_url} onTeach={() => (go({ screen: 'teach' }), finish())} />}
+          {isLast && (
+            <TryIt
+              apps={connected}
+              isHindered={state.policy.stopped || failed.length > 0}
+              practice={state.practice_url}
+              onTeach={() => (go({ screen: 'teach' }), finish())}
+            />
+          )}
         </div>
       </main>
       <footer>

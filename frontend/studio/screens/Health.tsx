@@ -1,10 +1,13 @@
 import { call } from '../../common/api';
-import { useAttempt, useHealth } from '../live';
+import { useAttempt, useHealth, type Check } from '../live';
 import { Panel, Problem, Row } from '../parts/basics';
+import { failureOf, CheckMends } from '../parts/Checks';
 import { Icon } from '../parts/Icon';
+import { Explanation } from '../parts/Problem';
 import { SelfTest } from '../parts/SelfTest';
 
 const ORDER = ['failed', 'warning', 'ok'];
+const worstFirst = (a: Check, b: Check) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level);
 const LEVELS = { ok: ['good', 'Fine'], warning: ['warn', 'Notice'], failed: ['bad', 'Problem'] };
 
 export function Health() {
@@ -16,12 +19,12 @@ export function Health() {
   return (
     <div class="column">
       <Panel title={!checks ? 'Checking…' : failed ? 'Something needs your attention' : settled}>
-        {checks && [...checks].sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level)).map(({ id, title, level, message, fix, repair: app }) => (
+        {checks && [...checks].sort(worstFirst).map(({ id, title, level, repair: app }, at, sorted) => (
           <Row
             key={id}
             title={title}
             lead={<span class={`tone ${LEVELS[level][0]}`}><Icon name={level === 'ok' ? 'check' : 'warn'} /></span>}
-            note={<>{message} {fix && <b>{fix.replace(/ in Studio(, or run: .*)?\.?$/, '.')}</b>}</>}
+            note={<><Explanation error={failureOf(sorted[at])} /><CheckMends check={sorted[at]} /></>}
           >
             {app && <button onClick={() => repair.run(() => call('connect_app', { app })).then(reload)}>Repair</button>}
             <span class={`badge ${LEVELS[level][0]}`}>{LEVELS[level][1]}</span>

@@ -11,6 +11,7 @@ import { LessonCards } from '../workflows/Lesson';
 import { Activity } from './Activity';
 import { Answers } from './Answers';
 import { Apps } from './Apps';
+import { Files } from './Files';
 import { Health } from './Health';
 import { Settings, type Remember } from './Settings';
 import { Sites } from './Sites';
@@ -20,9 +21,13 @@ import { Workflows } from './Workflows';
 /** A new screen is a new entry. `help` shows the first time that it is opened. */
 const SCREENS = [
   { icon: 'activity', title: 'Activity', View: Activity, help: 'Each step that an AI app takes appears here as it happens. Click one for its details. Stop halts everything at once.' },
-  { icon: 'chat', title: 'Assistant', View: () => <Chat />, help: 'Say what you want done in the browser. In Plan mode the assistant only reads; in Build mode it may act.' },
+  {
+    icon: 'chat', title: 'Assistant', View: () => <Chat />,
+    help: 'Say what you want done in the browser. Below the message, you choose whether it may click and type.',
+  },
   { icon: 'teach', title: 'Teach a task', View: Teach, help: 'Do a task once in the browser. It becomes a workflow that you, a schedule or an AI app can repeat.' },
   { icon: 'workflows', title: 'Workflows', View: Workflows, help: 'A workflow checks each step as it goes. When it is unsure, it pauses and asks you.' },
+  { icon: 'files', title: 'Files', View: Files, help: 'What the assistant writes, what AI apps download and what workflows find is here.' },
   { icon: 'answers', title: 'Answers', View: Answers, help: 'Write down once what forms keep asking. Then choose “Fill this form” in the browser extension, or ask your AI app to fill one.' },
   { icon: 'sites', title: 'Sites', View: Sites, help: 'You decide where AI apps may go and what they may do there. Only you can change these.' },
   { icon: 'apps', title: 'AI apps', View: Apps, help: 'An app says “Connected” once it has really used the browser, and not before.' },
@@ -60,18 +65,23 @@ function TipBar({ onHide }: { onHide(): void }) {
   );
 }
 
-function Status({ state }: { state: State }) {
+function Status({ state, isUnwell }: { state: State; isUnwell?: boolean }) {
   const count = state.sessions.filter((session) => session.state === 'connected').length;
   if (state.policy.stopped) return <span class="badge bad">Stopped</span>;
+  if (isUnwell === undefined) return null;
+  if (isUnwell) return <span class="badge bad">Not working</span>;
   if (state.policy.read_only) return <span class="badge warn">Looking only</span>;
-  return <span class="badge good">{count ? `${count} ${count > 1 ? 'apps' : 'app'} connected` : 'Ready'}</span>;
+  return <span class="badge good">{count ? `Ready · ${count} ${count > 1 ? 'apps' : 'app'} open` : 'Ready'}</span>;
 }
 
 export function Main({ state, remember, onQuit }: { state: State; remember: Remember; onQuit(): void }) {
   const { place, go } = usePlace();
   const screen = SCREENS.find(({ icon }) => icon === place.screen) ?? SCREENS[0];
   const [quitting, setQuitting] = useState(false);
-  const unwell = useHealth().value?.some(({ level, repair }) => level === 'failed' || repair);
+  const checks = useHealth().value;
+  const failed = checks?.filter(({ level }) => level === 'failed');
+  const unwell = checks?.some(({ level, repair }) => level === 'failed' || repair);
+  const cards = state.cards.filter(({ client }) => screen.icon !== 'chat' || client !== 'assistant');
   useStayInFront(state, screen.icon);
   const { seen } = state.progress;
   const dismiss = (what: string) => remember({ seen: [...seen, what] });
@@ -91,15 +101,15 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
       </nav>
       <header class="bar">
         <Title>{screen.title}</Title>
-        <Status state={state} />
+        <Status state={state} isUnwell={failed && failed.length > 0} />
         <span class="grow" />
         <StopButton stopped={state.policy.stopped} />
       </header>
-      <Cards state={{ ...state, cards: state.cards.filter(({ client }) => screen.icon !== 'chat' || client !== 'assistant') }}>
+      <Cards state={{ ...state, cards }} failed={screen.icon === 'health' ? [] : failed}>
         <LessonCards state={state} />
       </Cards>
       <main key={screen.icon + place.workflow}>
-        {!seen.includes(screen.icon) && (
+        {!seen.includes(screen.icon) && place.watching === undefined && (
           <div class="card calm">
             <Icon name="tip" />
             <p class="grow">{screen.help}</p>
@@ -108,7 +118,7 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
         )}
         <screen.View state={state} remember={remember} />
       </main>
-      {!seen.includes('tips') && <TipBar onHide={() => dismiss('tips')} />}
+      {!seen.includes('tips') && place.watching === undefined && <TipBar onHide={() => dismiss('tips')} />}
       {quitting && (
         <Dialog title="Quit Architect Tool?" onClose={() => setQuitting(false)}>
           <p>This closes its browser and ends any work in progress. Your sign-ins are kept, and it starts again when an AI app needs it.</p>

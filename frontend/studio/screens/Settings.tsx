@@ -5,6 +5,7 @@ import { useAttempt, useLive, type State } from '../live';
 import { AddForm, Choice, Panel, Problem, Row, Switch } from '../parts/basics';
 import { ModelPanel } from '../parts/ModelPanel';
 import { OwnBrowserGuide } from '../parts/OwnBrowser';
+import { Profiles } from '../parts/Profiles';
 import { whoIs } from '../wording';
 
 export type Remember = (changes: Partial<State['progress']>) => void;
@@ -35,11 +36,9 @@ function Holdouts({ settings, names }: { settings: Result<'get_settings'>; names
 
 export function Settings({ state, remember }: { state: State; remember: Remember }) {
   const { value: settings, error, reload } = useLive(() => call('get_settings', {}), { on: ['sessions', 'run'], every: 5000 });
-  const profiles = useLive(async () => (await call('profile_list', {})).profiles);
   const change = useAttempt();
   const [guiding, setGuiding] = useState(false);
   const set = (changes: Actions['set_settings']['params']) => change.run(() => call('set_settings', changes)).finally(reload);
-  const addProfile = (name: string) => change.run(() => call('profile_create', { name })).finally(profiles.reload);
   return (
     <div class="column">
       <Problem error={change.error ?? error} />
@@ -54,10 +53,7 @@ export function Settings({ state, remember }: { state: State; remember: Remember
               <Row title="Show it while it works" note="From the next time that it opens. It always shows when it needs you.">
                 <Switch label="Show it while it works" on={settings.window !== 'headless'} onChange={(on) => set({ window: on ? '' : 'headless' })} />
               </Row>
-              <Row title="Profile" note="Each profile has its own sign-ins, say one for work and one for home.">
-                <Choice label="Profile" value={settings.profile} options={Object.fromEntries((profiles.value ?? []).map(({ name }) => [name, name]))} onChange={(profile) => set({ profile })} />
-              </Row>
-              <AddForm label="Name of a new profile" placeholder="work" button="Add a profile" onAdd={addProfile} />
+              <Profiles onChoose={(profile) => set({ profile })} />
               <details open={!!settings.chrome_path}>
                 <summary>Use a particular browser program</summary>
                 <Row title="Location" note={settings.chrome_path ? `${settings.chrome_path}, from the next time that it opens.` : FOUND}>

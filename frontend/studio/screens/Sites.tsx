@@ -5,6 +5,7 @@ import { useAttempt, type State } from '../live';
 import { Choice, Dialog, Panel, Problem, Row, Switch } from '../parts/basics';
 import { Allowlist, ReadOnly, type SetPolicy } from '../parts/limits';
 import { SignIn } from '../parts/SignIn';
+import { readableSites, wholeSite } from '../sites';
 
 type Mode = Actions['confirm_interaction_mode']['params']['mode'];
 
@@ -37,7 +38,13 @@ function AddSite({ onAdd }: { onAdd(domain: string, mode: Mode): Promise<boolean
   );
 }
 
-function Permissions({ policy: { modes, every_site } }: { policy: State['policy'] }) {
+function standingOf({ allowlist, read_only }: State['policy']): string {
+  const opening = allowlist.length ? 'Only the allowed sites, listed under Limits, can be opened.' : 'Any site can be opened and read.';
+  return read_only ? `${opening} “Read-only” is on, so nothing can be clicked or typed, whatever is set here.` : opening;
+}
+
+function Permissions({ policy }: { policy: State['policy'] }) {
+  const { modes, every_site } = policy;
   const { run, error } = useAttempt();
   const [trusting, setTrusting] = useState('');
   const set = (domain: string, mode: Mode) => run(() => call('confirm_interaction_mode', { domain, mode }));
@@ -46,24 +53,24 @@ function Permissions({ policy: { modes, every_site } }: { policy: State['policy'
     ? 'AI apps click and type without asking, except on sites that are set to “Only read”.'
     : 'Otherwise you are asked before the first click on a new site.';
   return (
-    <Panel title="What AI apps may do on each site" note="Any site can be opened and read.">
+    <Panel title="What AI apps may do on each site" note={standingOf(policy)}>
       <Row title="Allow on every site" note={elsewhere}>
         <Switch label="Allow on every site" on={every_site} onChange={(on) => run(() => call('set_policy', { every_site: on }))} />
       </Row>
       {Object.entries(modes).map(([domain, mode]) => (
-        <Row key={domain} title={domain} note={NOTES[mode as Mode]}>
+        <Row key={domain} title={readableSites(domain)} note={NOTES[mode as Mode]}>
           <Choice
-            label={`Permission for ${domain}`}
+            label={`Permission for ${readableSites(domain)}`}
             value={mode as Mode}
             options={options}
             onChange={(next) => (next === 'js_first' ? setTrusting(domain) : set(domain, next))}
           />
         </Row>
       ))}
-      <AddSite onAdd={set} />
+      <AddSite onAdd={(typed, mode) => run(async () => call('confirm_interaction_mode', { domain: wholeSite(typed), mode }))} />
       <Problem error={error} />
       {trusting && (
-        <Dialog title={`Allow scripts on ${trusting}?`} onClose={() => setTrusting('')}>
+        <Dialog title={`Allow scripts on ${readableSites(trusting)}?`} onClose={() => setTrusting('')}>
           <p>Scripts can change anything there, and can see the site’s secrets: its cookies, stored data and passwords.</p>
           <form method="dialog" class="bar end">
             <button autofocus>Cancel</button>

@@ -6,6 +6,7 @@ import { Empty, Problem } from '../parts/basics';
 import { FileButton } from '../parts/forms';
 import { Icon } from '../parts/Icon';
 import { usePlace } from '../place';
+import { readableSites } from '../sites';
 import { Detail } from '../workflows/Detail';
 import type { Listed, Run } from '../workflows/model';
 import { Offers } from '../workflows/Offers';
@@ -15,13 +16,14 @@ import { badgeOf, count, momentOf, progressOf, scheduleOf } from '../workflows/w
 function Line({ listed }: { listed: Listed }) {
   const { go } = usePlace();
   const { name, site, steps, description, problem, pinned, schedule, last_run: last } = listed;
+  const facts = [readableSites(site ?? ''), count(steps, 'step'), schedule && scheduleOf(schedule), description];
   return (
     <li>
       <button onClick={() => go({ screen: 'workflows', workflow: name })}>
         <span class="monogram" aria-hidden="true">{[...name][0].toUpperCase()}</span>
         <span class="grow">
           <strong class="clip"><bdi>{name}</bdi></strong>
-          <span class="note clip">{problem ?? [site, count(steps, 'step'), schedule && scheduleOf(schedule), description].filter(Boolean).join(' · ')}</span>
+          <span class="note clip">{problem ? 'Its file cannot be read.' : facts.filter(Boolean).join(' · ')}</span>
         </span>
         {problem && <span class="badge bad">Damaged</span>}
         {pinned && <span class="badge calm">AI tool</span>}

@@ -5,7 +5,7 @@ import { comeForward } from '../front';
 import { useAttempt, type State } from '../live';
 import { Empty, Panel, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
-import { LiveView } from '../parts/Watch';
+import { LiveView } from '../parts/LiveView';
 import { usePlace } from '../place';
 import { isOwn, sessionOf, type Lesson } from './model';
 import { Sentence } from './Sentence';

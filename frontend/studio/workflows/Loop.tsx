@@ -9,7 +9,7 @@ import { stepsOf } from './edits';
 import { LoopDialog } from './LoopDialogs';
 import { explain, sessionOf, type Run, type Shown, type Values } from './model';
 import { RunPicture } from './RunResult';
-import { count, progressOf } from './words';
+import { count, progressOf, reasonOf } from './words';
 
 /** The index of the first loop, or -1. */
 export const loopOf = ({ workflow }: Shown) => stepsOf(workflow).findIndex((step) => step.for_each);
@@ -66,7 +66,7 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
   const verb = changesRows(shown) ? 'change' : 'go through';
   const title = due === undefined ? (counted?.reason || error ?
     'The rows could not be counted' : 'Counting the rows…') : `It is about to ${verb} ${count(due, 'row')}`;
-  const standing = counted && (counted.reason || `${progressOf(counted)}. Nothing has been done yet.`);
+  const standing = counted && (reasonOf(counted.reason) || `${progressOf(counted)}. Nothing has been done yet.`);
   const isAtRest = !busy && counted?.status !== 'running';
   return (
     <Dialog title={title} onClose={close}>

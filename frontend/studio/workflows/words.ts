@@ -1,4 +1,5 @@
 // Plain words for variables, runs and schedules.
+import { plainWords } from '../trouble';
 import type { Run, Schedule, Variable } from './model';
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -34,10 +35,7 @@ function rowsOf({ done, due = 0, pages = 0, dry, earlier, unmet, lacking, left_o
 }
 
 /** Why a row is not done, without the words that are only for AI apps. */
-export function reasonOf(message = ''): string {
-  const plain = message.replace(/@e\d+(?= [a-z]+ ")/g, 'The').replace(/@e\d+/g, 'The element');
-  return plain.replace(/context (canceled|deadline exceeded)/g, 'It was cut short');
-}
+export const reasonOf = (message = '') => message && (plainWords(message) || 'It was cut short.');
 
 export function progressOf({ status, step, steps, total, done = 0, skipped, failed, unknown, rows }: Run): string {
   if (rows) return rowsOf(rows);

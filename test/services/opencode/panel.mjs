@@ -58,7 +58,7 @@ const told = (request) => JSON.stringify(request.messages);
 const lastOutcome = (request) => JSON.stringify(request.messages.at(-1));
 
 async function readsTwoTabsAndWrites(agent) {
-  await chat.send('Build', 'Compare this kettle with the teapot, and write it up.', [
+  await chat.send('Click and type', 'Compare this kettle with the teapot, and write it up.', [
     { think: 'First the page in front.', say: 'I will read both.', call: ['get_page_text'] },
     { call: ['tabs', { op: 'new', url: `${site}/teapot` }] },
     { call: ['get_page_text'] },
@@ -92,40 +92,40 @@ async function planModeRefuses() {
   await execute('confirm_interaction_mode', { domain: '127.0.0.1', mode: 'cdp_only' });
   const before = orders;
   const steps = () => [{ call: ['click', { selector: 'text=Order' }] }, { call: ['bash', { command: `touch ${HOME}/ran`, description: 'x' }] }, { say: 'That is all.' }];
-  await chat.send('Plan', 'Order it.', steps());
+  await chat.send('Only read', 'Order it.', steps());
   assert.equal(await chat.ending(), 'done: Done.');
-  assert.match(await chat.badge('click').innerText(), /Could not click.*needs Build mode/s);
-  assert.match(lastOutcome(model.requests[1]), /needs Build mode/);
+  assert.match(await chat.badge('click').innerText(), /Could not click.*needs “Click and type”/s);
+  assert.match(lastOutcome(model.requests[1]), /needs “Click and type”/);
   assert.match(told(model.requests[0]), /teapot\*\* is cheaper/, 'the earlier turn was forgotten');
   assert.deepEqual([orders, fs.existsSync(`${HOME}/ran`)], [before, false]);
   shoot('plan');
 
-  await chat.send('Build', 'Now order it.', steps());
+  await chat.send('Click and type', 'Now order it.', steps());
   await panel.getByText('wants to use “click” on the button “Order” at 127.0.0.1.').waitFor();
   shoot('click-card');
   await chat.button("Don't allow").click();
   await chat.ending();
   assert.equal(orders, before);
-  await chat.send('Build', 'Yes, do.', steps());
+  await chat.send('Click and type', 'Yes, do.', steps());
   await chat.button('Allow').click();
   assert.equal(await chat.ending(), 'done: Done.');
   assert.deepEqual([orders, fs.existsSync(`${HOME}/ran`)], [before + 1, false]);
 }
 
 async function hangs(words) {
-  await chat.send('Plan', 'Take your time.', [{ say: words, hang: true }]);
+  await chat.send('Only read', 'Take your time.', [{ say: words, hang: true }]);
   await panel.getByText(words).waitFor();
 }
 
 async function stops() {
   const before = orders;
-  await chat.send('Build', 'Order another.', [{ call: ['click', { selector: 'text=Order' }] }]);
+  await chat.send('Click and type', 'Order another.', [{ call: ['click', { selector: 'text=Order' }] }]);
   await chat.button('Allow').waitFor();
-  await chat.button('Stop this turn').click();
+  await chat.button('Stop answering').click();
   assert.equal(await chat.ending(), 'stopped: Stopped.');
 
   await hangs('This will be long');
-  await chat.button('Stop this turn').click();
+  await chat.button('Stop answering').click();
   assert.equal(await chat.ending(), 'stopped: Stopped.');
   await eventually('OpenCode hang up on its model', () => model.hanging === 0);
   assert.equal(orders, before);
@@ -180,20 +180,22 @@ await kettle.bringToFront();
 await panel.getByLabel('Agent').selectOption('OpenCode');
 for (const [reach, sees] of [['front', false], ['all', true]]) {
   await panel.getByLabel('Which of your tabs it sees').selectOption(reach);
-  await chat.send('Plan', 'Which was cheaper?', [{ call: ['tabs'] }, { say: 'The teapot.' }]);
+  await chat.send('Only read', 'Which was cheaper?', [{ call: ['tabs'] }, { say: 'The teapot.' }]);
   assert.equal(await chat.ending(), 'done: Done.');
   assert.match(told(model.requests[0]), /teapot\*\* is cheaper/);
   assert.equal(told(model.requests[1]).includes('?private'), sees);
 }
 
-await chat.send('Plan', 'Sign me in.', [{ call: ['ask_human', { message: 'Please sign in.' }] }, { say: 'Thank you.' }]);
+await chat.send('Only read', 'Sign me in.', [{ call: ['ask_human', { message: 'Please sign in.' }] }, { say: 'Thank you.' }]);
 await chat.button('I’m done').waitFor();
 shoot('handover');
 await chat.button('I’m done').click();
 assert.equal(await chat.ending(), 'done: Done.');
 
 // A tab stays lent for work that outlasts the turn, and no longer.
-await chat.send('Plan', 'Ask, and do not wait.', [{ call: ['ask_human', { message: 'Please sign in.', wait: 0 }] }, { say: 'Over to you.' }]);
+await chat.send('Only read', 'Ask, and do not wait.', [
+  { call: ['ask_human', { message: 'Please sign in.', wait: 0 }] }, { say: 'Over to you.' },
+]);
 assert.equal(await chat.ending(), 'done: Done.');
 assert.equal(await isLent(), true);
 await chat.button('I’m done').click();

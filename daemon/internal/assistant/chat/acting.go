@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -16,6 +15,8 @@ import (
 )
 
 type object = map[string]any
+
+const needsBuild = "The chat is set to " + planLabel + ", and this needs " + buildLabel + "."
 
 // extraTools are listed for a chat though not for AI apps, and spareTools the other way round.
 var (
@@ -96,22 +97,22 @@ func (t *turn) act(ctx context.Context, asked call, badge *Part) action.Reply {
 		t.talk.touch(badge)
 	})
 	defer t.change(func() { t.busy-- })
-	reply := t.dispatch(asked)
+	reply, swap := t.dispatch(asked)
 	if reply.Error != nil && reply.Error.Question != nil {
 		t.settle(badge, waiting, "")
 		if err := t.askSite(ctx, *reply.Error.Question); err != nil {
 			reply = action.Failure(nil, err)
 		} else {
 			t.settle(badge, running, "")
-			reply = t.dispatch(asked)
+			reply, swap = t.dispatch(asked)
 		}
 	}
 	if limit := policy.MayStore(t.caller); limit != nil && reply.Error != nil && strings.Contains(reply.Error.Message, action.AsError(limit).Message) {
-		inPlan := strings.NewReplacer(action.AsError(limit).Message, "Plan mode only reads pages and manages tabs: this needs Build mode.")
+		inPlan := strings.NewReplacer(action.AsError(limit).Message, needsBuild)
 		reply.Text, reply.Error = inPlan.Replace(reply.Text), action.Errorf(reply.Error.Code, "%s", inPlan.Replace(reply.Error.Message))
 	}
 	if t.ctx.Err() == nil {
-		t.show(badge, asked, spec, reply)
+		t.show(badge, asked, spec, reply, swap)
 	}
 	return reply
 }
@@ -120,76 +121,57 @@ func (t *turn) execute(name string, params object) action.Reply {
 	return t.Dispatcher.Execute(t.ctx, t.caller, action.Request{Action: name, Params: params})
 }
 
-func (t *turn) dispatch(asked call) action.Reply {
+func (t *turn) dispatch(asked call) (action.Reply, substitute) {
 	if asked.fault != nil {
-		return action.Failure(nil, asked.fault)
+		return action.Failure(nil, asked.fault), substitute{}
 	}
-	tab := t.alreadyOpen(asked)
-	if tab == "" || t.execute("tabs", object{"op": "select", "tab": tab}).Error != nil {
-		return t.execute(asked.name, asked.params)
+	if opensPage(asked) {
+		return t.openPage(asked)
 	}
-	reply := t.execute("read_page", object{"tab": tab})
-	reply.Text = fmt.Sprintf("That page was already open in tab %s, which is now the current tab.\n%s", tab, reply.Text)
-	return reply
-}
-
-// alreadyOpen is the tab that has the page which a call would open, or "".
-func (t *turn) alreadyOpen(asked call) string {
-	opens := asked.name == "navigate" && asked.text("tab") == "" || asked.name == "tabs" && asked.text("op") == "new"
-	address, err := t.Policy.Address(t.caller, asked.text("url"))
-	if !opens || err != nil {
-		return ""
-	}
-	found := ""
-	for _, tab := range t.tabs() {
-		if isSamePage(tab.URL, address) && (found == "" || tab.Current) {
-			found = tab.ID
-		}
-	}
-	return found
-}
-
-func isSamePage(first, second string) bool {
-	plain := func(address string) string {
-		parsed, err := url.Parse(address)
-		if err != nil || parsed.Host == "" {
-			return ""
-		}
-		parsed.Host, parsed.Path = strings.ToLower(parsed.Host), cmp.Or(parsed.Path, "/")
-		return parsed.String()
-	}
-	return plain(first) != "" && plain(first) == plain(second)
+	return t.execute(asked.name, asked.params), substitute{}
 }
 
 // show puts an action's outcome and its page on its badge.
-func (t *turn) show(badge *Part, asked call, spec *action.Spec, reply action.Reply) {
-	var place struct{ Tab, Status string }
-	_ = json.Unmarshal(reply.Result, &place) // Not every result names a tab.
-	id := cmp.Or(place.Tab, asked.text("tab"))
-	page := Part{URL: t.Policy.Hide(asked.text("url"))}
+func (t *turn) show(badge *Part, asked call, spec *action.Spec, reply action.Reply, swap substitute) {
+	var result struct {
+		Tab, Status string
+		Missing     []string
+	}
+	_ = json.Unmarshal(reply.Result, &result) // Not every result has these.
+	shown := Part{Action: cmp.Or(swap.action, clip(asked.name, 64)), URL: t.Policy.Hide(asked.text("url")), Status: done, Text: swap.reason}
+	id := cmp.Or(result.Tab, asked.text("tab"))
 	isAboutPage := spec.Page || spec.Steps && spec.Group == "browse" || id != ""
-	for _, tab := range t.tabs() {
-		if isAboutPage && (tab.ID == id || id == "" && tab.Current) && (reply.Error == nil || page.URL == "") {
-			page = Part{Tab: tab.ID, URL: tab.URL, Title: clip(tab.Title, 300)}
-		}
+	if tab := t.tabNamed(id); isAboutPage && tab.ID != "" && (reply.Error == nil || shown.URL == "") {
+		shown.Tab, shown.URL, shown.Title = tab.ID, tab.URL, clip(tab.Title, 300)
 	}
-	status, reason := done, ""
-	if reply.Error != nil {
-		if status, reason = failed, clip(reply.Error.Message, 1000); reply.Error.Code == action.OutcomeUnknown {
-			status = unknown
-		}
-	} else if place.Status == running {
-		status, reason = unknown, "It was begun, and had not finished when it answered."
+	switch {
+	case reply.Error != nil:
+		shown.fail(reply.Error)
+	case result.Status == running:
+		shown.Status, shown.Text = unknown, "It was begun, and had not finished when it answered."
+	case reply.Refused != "":
+		shown.Blocked = policy.Domain(reply.Refused)
 	}
-	target := clip(t.Policy.Hide(reply.Target), 300)
+	if asked.name == "autofill" {
+		shown.Missing = result.Missing
+	}
+	shown.Target = clip(t.Policy.Hide(reply.Target), 300)
 	t.change(func() {
-		badge.Tab, badge.URL, badge.Title = page.Tab, page.URL, page.Title
-		badge.Target, badge.Status, badge.Text = target, status, reason
+		shown.Index, shown.Kind = badge.Index, badge.Kind
+		*badge = shown
 		t.talk.touch(badge)
-		if page.Tab != "" && !t.previews.Contains(page.URL) {
-			t.capturing.Go(func() { t.capture(page.Tab, page.URL) }) // The tab may be elsewhere by the time the person looks.
+		if shown.Tab != "" && !t.previews.Contains(shown.URL) {
+			t.capturing.Go(func() { t.capture(shown.Tab, shown.URL) }) // The tab may be elsewhere by the time the person looks.
 		}
 	})
+}
+
+func (p *Part) fail(failure *action.Error) {
+	p.Status, p.Code, p.Text = failed, failure.Code, clip(failure.Message, 1000)
+	p.NeedsBuild = strings.Contains(failure.Message, needsBuild)
+	if failure.Code == action.OutcomeUnknown {
+		p.Status = unknown
+	}
 }
 
 // runWritten runs the actions of a reply in order, and words their outcomes. It stops at a failure,

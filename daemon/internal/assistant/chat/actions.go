@@ -81,6 +81,8 @@ func (v *View) Text() string {
 			lines = append(lines, fmt.Sprintf("Card %d, %s: %s", part.Index, part.Status, part.Text))
 		case kindEnd:
 			lines = append(lines, strings.TrimSpace(part.Status+". "+part.Text))
+		case kindNote:
+			lines = append(lines, "("+part.Text+")")
 		case kindText, kindAction:
 			lines = append(lines, part.retold())
 		}

@@ -99,7 +99,7 @@ func (a *Assistant) find(id string) (*conversation, error) {
 	}
 	if last := talk.parts[len(talk.parts)-1]; last.Kind != kindEnd {
 		talk.Link = link{}
-		talk.end(failed, errClosing.Message)
+		talk.end(Part{Status: failed, Text: errClosing.Message})
 		err = a.archive.save(talk)
 	}
 	return talk, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"architect-tool/action"
 	"architect-tool/daemon/internal/assistant/model"
 )
 
@@ -16,6 +17,7 @@ const (
 	kindText       = "text"
 	kindAction     = "action"
 	kindPermission = "permission"
+	kindNote       = "note"
 	kindEnd        = "end"
 )
 
@@ -33,25 +35,29 @@ const (
 	stopped  = "stopped"
 )
 
-// mostHistory is how much of a conversation a cold agent is given, in bytes.
-const mostHistory = 40_000
+// mostHistory is how much of a conversation a cold agent is given, and mostThought how much of each turn's last thought, in bytes.
+const mostHistory, mostThought = 40_000, 4000
 
 // Part is one thing that was said or done.
 type Part struct {
 	Index int    `json:"index"`
-	Kind  string `json:"kind" enum:"user,thought,text,action,permission,end"`
+	Kind  string `json:"kind" enum:"user,thought,text,action,permission,note,end"`
 	Text  string `json:"text,omitempty" doc:"For an action or an end, why it failed, or what is still going on."`
 	// Status belongs to actions, permissions and ends.
-	Status  string   `json:"status,omitempty" enum:"waiting,running,allowed,refused,skipped,unknown,done,failed,timed_out,stopped"`
-	Mode    string   `json:"mode,omitempty" enum:"plan,build"`
-	Harness string   `json:"harness,omitempty"`
-	Action  string   `json:"action,omitempty"`
-	Target  string   `json:"target,omitempty" doc:"What it acted on, as the action log names it."`
-	Tab     string   `json:"tab,omitempty"`
-	URL     string   `json:"url,omitempty"`
-	Title   string   `json:"title,omitempty"`
-	Detail  string   `json:"detail,omitempty" doc:"What exactly a permission is for. It is not stored."`
-	Choices []Choice `json:"choices,omitempty"`
+	Status     string      `json:"status,omitempty" enum:"waiting,running,allowed,refused,skipped,unknown,done,failed,timed_out,stopped"`
+	Mode       string      `json:"mode,omitempty" enum:"plan,build"`
+	Harness    string      `json:"harness,omitempty"`
+	Action     string      `json:"action,omitempty"`
+	Target     string      `json:"target,omitempty" doc:"What it acted on, as the action log names it."`
+	Tab        string      `json:"tab,omitempty"`
+	URL        string      `json:"url,omitempty"`
+	Title      string      `json:"title,omitempty"`
+	Detail     string      `json:"detail,omitempty" doc:"What exactly a permission is for. It is not stored."`
+	Choices    []Choice    `json:"choices,omitempty"`
+	Code       action.Code `json:"code,omitempty" doc:"That of its failure."`
+	NeedsBuild bool        `json:"needs_build,omitempty" doc:"It was refused only because the mode is plan."`
+	Missing    []string    `json:"missing,omitempty" doc:"The required fields that a form still lacks."`
+	Blocked    string      `json:"blocked,omitempty" doc:"A site that it led to, and that is not allowed."`
 	// Revision is the conversation's when this last changed.
 	Revision int `json:"revision"`
 }
@@ -116,7 +122,7 @@ func (c *conversation) since(revision int) []Part {
 }
 
 // end closes a turn, and with it whatever was still open.
-func (c *conversation) end(status, reason string) {
+func (c *conversation) end(ending Part) {
 	for _, part := range c.parts {
 		switch part.Status {
 		case waiting:
@@ -128,13 +134,14 @@ func (c *conversation) end(status, reason string) {
 		}
 		c.touch(part)
 	}
-	c.add(Part{Kind: kindEnd, Status: status, Text: reason})
+	ending.Kind = kindEnd
+	c.add(ending)
 }
 
-// isUnanswered reports whether nothing but thoughts has followed the person's last message.
+// isUnanswered reports whether nothing but thoughts and notes has followed the person's last message.
 func (c *conversation) isUnanswered() bool {
 	last := len(c.parts) - 1
-	for c.parts[last].Kind == kindThought {
+	for c.parts[last].Kind == kindThought || c.parts[last].Kind == kindNote {
 		last--
 	}
 	return c.parts[last].Kind == kindUser
@@ -145,6 +152,8 @@ func (c *conversation) history() (messages []model.Message) {
 	for _, part := range c.parts {
 		if part.Kind == kindUser {
 			messages = append(messages, model.Message{Role: model.User, Text: part.Text}, model.Message{Role: model.Assistant})
+		} else if part.Kind == kindThought && messages != nil {
+			messages[len(messages)-1].Thought = clip(part.Text, mostThought)
 		} else if line := part.retold(); line != "" && messages != nil {
 			reply := &messages[len(messages)-1]
 			reply.Text = strings.TrimSpace(reply.Text + "\n" + line)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/assistant/model"
 	"architect-tool/internal/config"
 )
 
@@ -31,7 +32,8 @@ func (t *turn) watch() {
 			t.heard = time.Now()
 		}
 		if time.Since(t.heard) > patience && t.harness.Type != config.HarnessBuiltin { // A model has a patience of its own.
-			t.cancel(action.Errorf(action.Timeout, "%s said nothing for %s.", t.harness.Name, patience).WithHint("It may be waiting for its model, as after a rate limit. Try again."))
+			t.cancel(action.Errorf(action.Timeout, "%s said nothing for %s.", t.harness.Name, model.InWords(patience)).
+				WithHint("It may be waiting for its model, as after a rate limit. Try again."))
 		} else if time.Since(t.started) > longestTurn {
 			t.cancel(action.Errorf(action.Timeout, "This has taken an hour.").WithHint("Ask it to go on, if it is on the right track."))
 		}
@@ -69,7 +71,11 @@ func (t *turn) finish(cause error) {
 	t.mu.Lock()
 	t.write(kindText, t.scanner.flush())
 	t.isOver = true
-	t.talk.end(status, reason)
+	ending := Part{Status: status, Text: reason}
+	if status != done {
+		ending.Code = action.AsError(cause).Code
+	}
+	t.talk.end(ending)
 	t.save()
 	t.Events.Publish("chat", "", news{t.talk.ID, t.talk.Turns, status})
 	t.mu.Unlock()

@@ -11,8 +11,11 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/assistant/model"
 	"architect-tool/internal/config"
 )
+
+const builtinName = "Built-in"
 
 // wellKnown are the programs that are found without being named in the config. Each takes the argument acp.
 var wellKnown = []string{"OpenCode", "OpenClaw", "Hermes"}
@@ -56,7 +59,7 @@ func (a *Assistant) harnesses() ([]config.Harness, error) {
 		}
 	}
 	if a.Models.Ready() {
-		offer(config.Harness{Name: "Built-in", Type: config.HarnessBuiltin})
+		offer(config.Harness{Name: builtinName, Type: config.HarnessBuiltin})
 	}
 	for _, name := range wellKnown {
 		if path := findProgram(strings.ToLower(name)); path != "" {
@@ -80,9 +83,10 @@ func (a *Assistant) harnessNamed(name string) (config.Harness, error) {
 		}
 	}
 	if name == "" || action.Fold(name) == config.HarnessBuiltin {
-		return config.Harness{}, action.Errorf(action.NotFound, "No AI model is set up.").WithHint("Choose one under Settings in Studio, or set model in config.jsonc.")
+		return config.Harness{}, model.ErrNoModel
 	}
-	return config.Harness{}, action.Errorf(action.NotFound, "There is no agent %.40q.", name).WithHint("Choose another one, or set up a model for the built-in one.")
+	return config.Harness{}, action.Errorf(action.NotFound, "There is no agent %.40q.", name).
+		WithHint("Choose another one, or set up a model.")
 }
 
 // runs reports whether a harness's command line names a program.
@@ -117,6 +121,7 @@ func (t *turn) open() (agent, error) {
 type offered struct {
 	Name    string `json:"name"`
 	Type    string `json:"type"`
+	Title   string `json:"title" doc:"What to call it."`
 	Warning string `json:"warning,omitempty" doc:"What it can do that cannot be denied to it."`
 	Problem string `json:"problem,omitempty"`
 }
@@ -141,12 +146,16 @@ func (a *Assistant) listHarnesses(context.Context, *action.Call, action.None) (*
 	}
 	list := &harnessList{[]offered{}, a.options()}
 	for _, h := range all {
-		one := offered{Name: h.Name, Type: h.Type}
+		one := offered{Name: h.Name, Type: h.Type, Title: h.Name}
+		if h.Name == builtinName {
+			one.Title = cmp.Or(a.Models.Name(), "Your model")
+		}
 		switch {
 		case h.Problem != nil:
 			one.Problem = h.Problem.Error()
 		case h.Type == config.HarnessOpenClaw, h.Type == config.HarnessACP && !runs(h, "opencode"):
-			one.Warning = h.Name + " may have tools of its own that run commands and change files. They cannot be switched off from here, not even in Plan mode, and a page that it reads could talk it into using them."
+			one.Warning = h.Name + " may have tools of its own that run commands and change files. " +
+				"They cannot be switched off from here, not even with " + planLabel + ", and a page that it reads could talk it into using them."
 		}
 		list.Harnesses = append(list.Harnesses, one)
 	}

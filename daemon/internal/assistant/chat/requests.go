@@ -61,7 +61,7 @@ func (t *turn) allows(asked request) bool {
 		part.Text, part.Detail = t.worded(callOf(name, asked.RawInput))
 		part.Choices = slices.Insert(part.Choices, 1, Choice{ID: allBrowser, Label: "Allow all browser actions"})
 	case asked.alters() && t.caller.ReadOnly:
-		t.add(Part{Kind: kindPermission, Status: refused, Text: part.Text + " Plan mode does not allow that."})
+		t.add(Part{Kind: kindPermission, Status: refused, Text: part.Text + " " + planLabel + " does not allow that."})
 		return false
 	}
 	return t.ask(t.ctx, card{isBrowser: name != ""}, part) == allowed && t.ctx.Err() == nil
@@ -135,12 +135,9 @@ func (t *turn) nameOf(ctx context.Context, tab session.TabInfo, text string) str
 	}
 	if t.Sessions.SessionOf(tab.ID) == t.caller.Session { // Looking at another would take it.
 		var name string
-		actor := run.Actor{Dispatcher: t.Dispatcher, Caller: t.caller, Timeout: action.DefaultTimeout}
-		err := actor.Peek(ctx, func(ctx context.Context, call *action.Call) error {
-			return t.Pages.Look(ctx, call, tab.ID, func(ctx context.Context, page *engine.Page) (err error) {
-				name, err = page.Name(ctx, selector)
-				return err
-			})
+		err := t.look(ctx, tab.ID, func(ctx context.Context, page *engine.Page) (err error) {
+			name, err = page.Name(ctx, selector)
+			return err
 		})
 		if err == nil {
 			return name
@@ -150,4 +147,10 @@ func (t *turn) nameOf(ctx context.Context, tab session.TabInfo, text string) str
 		return "something that cannot be found on the page"
 	}
 	return ""
+}
+
+// look lends a tab's page, under the agent's rules and outside the action log.
+func (t *turn) look(ctx context.Context, tab string, use func(context.Context, *engine.Page) error) error {
+	actor := run.Actor{Dispatcher: t.Dispatcher, Caller: t.caller, Timeout: action.DefaultTimeout}
+	return actor.Peek(ctx, func(ctx context.Context, call *action.Call) error { return t.Pages.Look(ctx, call, tab, use) })
 }

@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -147,6 +148,18 @@ func (t *turn) found(found finding) {
 	}
 }
 
+// note tells the person how the turn is going. The agent does not hear it.
+func (t *turn) note(format string, args ...any) {
+	t.add(Part{Kind: kindNote, Text: fmt.Sprintf(format, args...)})
+}
+
+func (t *turn) speaker() string {
+	if t.harness.Type == config.HarnessBuiltin {
+		return "The model"
+	}
+	return t.harness.Name
+}
+
 // writesActions notes that the agent has no tools in this turn, whatever it had before.
 func (t *turn) writesActions() { t.change(func() { t.talk.ToolUser = "" }) }
 
@@ -204,7 +217,8 @@ func (t *turn) exchange(partner agent, text string) error {
 			written, t.written, isMute = t.written, nil, t.talk.isUnanswered()
 		})
 		if isMute { // Some agents end like this when their model refuses them.
-			return action.Errorf(action.RunHalted, "%s ended without a reply.", t.harness.Name).WithHint("Try again, and if it stays so, check its model and key.")
+			return action.Errorf(action.RunHalted, "%s ended without a reply.", t.speaker()).
+				WithHint("Try again, and if it stays so, check its model and key.")
 		}
 		if len(written) == 0 {
 			return nil

@@ -43,11 +43,20 @@ func InWords(span time.Duration) string {
 	return fmt.Sprintf("%d %ss", amount, unit)
 }
 
+// host is what the person calls the server: its provider, unless they gave an address.
 func (c *Client) host() string {
+	if known := providers[c.provider]; known.address == c.BaseURL {
+		return known.name
+	}
 	if parsed, err := url.Parse(c.BaseURL); err == nil {
 		return parsed.Host
 	}
 	return "that address"
+}
+
+func (c *Client) isLocal() bool {
+	parsed, err := url.Parse(c.BaseURL)
+	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
 }
 
 // explain words a failure for the person. None is UNAUTHORIZED, which is about the daemon's own tokens.
@@ -63,7 +72,7 @@ func (c *Client) explain(ctx context.Context, err error) error {
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		hint := "Check the address and the internet connection."
-		if host, _, _ := net.SplitHostPort(c.host()); host == "localhost" || net.ParseIP(host).IsLoopback() {
+		if c.isLocal() {
 			hint = "Start the program that serves it, and try again."
 		}
 		return action.Errorf(action.NeedsHuman, "The model at %s cannot be reached (%v).", c.host(), rootOf(failure)).WithHint("%s", hint)

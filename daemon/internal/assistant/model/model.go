@@ -23,18 +23,18 @@ const (
 	usualRetries    = 3
 )
 
-// provider is where a service is, and the variable in which its key is usually kept.
-type provider struct{ address, variable string }
+// provider is a service's name and address, and the variable in which its key is usually kept.
+type provider struct{ name, address, variable string }
 
 var providers = map[string]provider{
-	"openai":     {"https://api.openai.com/v1", "OPENAI_API_KEY"},
-	"openrouter": {"https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
-	"anthropic":  {"https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"},
-	"gemini":     {address: "https://generativelanguage.googleapis.com/v1beta/openai"},
-	"deepseek":   {address: "https://api.deepseek.com/v1"},
-	"ollama":     {address: "http://127.0.0.1:11434/v1"},
-	"lmstudio":   {address: "http://127.0.0.1:1234/v1"},
-	"llamacpp":   {address: "http://127.0.0.1:8080/v1"},
+	"openai":     {"OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"},
+	"openrouter": {"OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
+	"anthropic":  {"Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"},
+	"gemini":     {name: "Google", address: "https://generativelanguage.googleapis.com/v1beta/openai"},
+	"deepseek":   {name: "DeepSeek", address: "https://api.deepseek.com/v1"},
+	"ollama":     {name: "Ollama", address: "http://127.0.0.1:11434/v1"},
+	"lmstudio":   {name: "LM Studio", address: "http://127.0.0.1:1234/v1"},
+	"llamacpp":   {name: "llama.cpp", address: "http://127.0.0.1:8080/v1"},
 }
 
 // The values of [Message.Role].

@@ -84,7 +84,8 @@ func TestThoughtsTextAndCallsStreamInBothDialects(t *testing.T) {
 			},
 		})
 		reply.reasoning = nil
-		want := Message{Role: Assistant, Text: "Hello", Thought: "Hm", Calls: []ToolCall{{"a", "click", `{"selector":"@e1"}`}, {"b", "tabs", "{}"}}}
+		calls := []ToolCall{{"a", "click", `{"selector":"@e1"}`}, {"b", "tabs", "{}"}}
+		want := Message{Role: Assistant, Text: "Hello", Thought: "Hm", Calls: calls}
 		if err != nil || heard != "(Hm)Hello" || !reflect.DeepEqual(reply, want) {
 			t.Errorf("%s: heard %q, got %+v (%v)", provider, heard, reply, err)
 		}

@@ -333,7 +333,8 @@ func FuzzRefusals(f *testing.F) {
 	f.Add(`[{"error":{"code":429,"message":"retry in 1e999s","metadata":{"raw":"{\"error\":\"a\"}"}}}]`)
 	f.Fuzz(func(t *testing.T, body string) {
 		refused := refusalIn(0, []byte(body))
-		if err := new(Client).explainRefusal(refused); action.AsError(err).Code == action.Internal || *cmp.Or(refused.retryAfter, new(time.Second)) < 0 {
+		err := new(Client).explainRefusal(refused)
+		if action.AsError(err).Code == action.Internal || *cmp.Or(refused.retryAfter, new(time.Second)) < 0 {
 			t.Fatal(err, refused)
 		}
 	})

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"log/slog"
 	"net/url"
-	"sync"
 	"time"
 
 	"architect-tool/action"
@@ -32,7 +31,7 @@ type Entry struct {
 	Tab       string      `json:"tab,omitempty"`
 	Target    string      `json:"target,omitempty"`
 	Status    string      `json:"status" enum:"running,ok,error"`
-	Code      action.Code `json:"code,omitempty"`
+	Code      action.Code `json:"code,omitempty" doc:"With the status ok, FORBIDDEN says that it led to a page which was blocked."`
 	Message   string      `json:"message,omitempty"`
 	Parent    int64       `json:"parent,omitempty" doc:"The action of which this was a step."`
 	RequestID string      `json:"request_id,omitempty"`
@@ -40,15 +39,13 @@ type Entry struct {
 
 // Journal implements [action.Journal].
 type Journal struct {
-	store  *store.Store
-	events *events.Hub
-	log    *slog.Logger
-	redact func(string) string
-	most   int64
-	claims claims
-	// last maps each agent's program to the time of its latest call.
-	last     sync.Map
-	readLast sync.Once
+	store    *store.Store
+	events   *events.Hub
+	log      *slog.Logger
+	redact   func(string) string
+	most     int64
+	claims   claims
+	contacts contacts
 }
 
 // Open marks the actions that a crash cut short. redact removes secrets from a text.
@@ -83,13 +80,16 @@ func (j *Journal) End(call *action.Call, reply action.Reply) {
 	if reply.Error != nil {
 		entry.Code, entry.Message = reply.Error.Code, j.messageOf(entry, reply.Error)
 	}
+	if call.Refused != "" {
+		entry.noteRefusal(SiteOf(call.Refused), call.Spec.Effect)
+	}
 	// The news of a lost tab is an outcome too: a repeat must not act on the page that replaced it.
 	acted := (call.ID != 0 || call.Tab != "") && (entry.Code != action.ConfirmationRequired || call.Spec.Steps)
 	if !acted {
 		entry.RequestID = "" // It may be sent again.
 	}
 	if entry.Role == action.Agent {
-		j.last.Store(entry.Client, entry.Time)
+		j.noteContact(entry, reply.Error)
 	}
 	j.Record(entry)
 	j.claims.settle(call, reply, acted)
@@ -163,19 +163,4 @@ func (j *Journal) read(condition string, values ...any) (entries []Entry, err er
 		return rows.Err()
 	})
 	return entries, err
-}
-
-// LastCalls is when each program last made a call as an agent.
-func (j *Journal) LastCalls() map[string]time.Time {
-	j.readLast.Do(func() {
-		entries, _ := j.read("id IN (SELECT max(id) FROM actions WHERE role = 'agent' GROUP BY client)")
-		for _, entry := range entries {
-			j.last.LoadOrStore(entry.Client, entry.Time)
-		}
-	})
-	last := map[string]time.Time{}
-	for client, at := range j.last.Range {
-		last[client.(string)] = at.(time.Time)
-	}
-	return last
 }

@@ -29,3 +29,18 @@ func (j *Journal) targetOf(call *action.Call) string {
 	}
 	return j.redact(target)
 }
+
+// noteRefusal names the site that was kept closed, which after a redirect or a click is not the one that was asked for.
+func (e *Entry) noteRefusal(site string, effect action.Effect) {
+	if e.Status != action.StatusOK && e.Code != action.Forbidden {
+		return
+	}
+	e.Code, e.Message = action.Forbidden, site+" is not among the allowed sites, so it was not opened."
+	if e.Status == action.StatusOK || effect != action.Navigates {
+		return
+	}
+	if e.Site != "" && e.Site != site {
+		e.Message += " " + e.Site + " led there."
+	}
+	e.Site = site
+}

@@ -47,7 +47,8 @@ func (p *Policy) Actions() []action.Action {
 	}
 }
 
-func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, error) {
+func (p *Policy) set(_ context.Context, call *action.Call, in changes) (*State, error) {
+	before := p.State()
 	if in.Allowlist != nil {
 		*in.Allowlist = splitSites(*in.Allowlist)
 	}
@@ -77,7 +78,9 @@ func (p *Policy) set(_ context.Context, _ *action.Call, in changes) (*State, err
 	if err != nil {
 		return nil, err
 	}
-	return new(p.State()), nil
+	after := p.State()
+	call.Target = differences(before, after)
+	return &after, nil
 }
 
 func assign[T any](to, from *T) {

@@ -44,7 +44,7 @@ func choose(t *testing.T, p *Policy, answers ...string) {
 
 func setPolicy(t *testing.T, p *Policy, in changes) {
 	t.Helper()
-	if _, err := p.set(context.Background(), nil, in); err != nil {
+	if _, err := p.set(context.Background(), &action.Call{}, in); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -39,6 +39,7 @@ type Info struct {
 	ID       string    `json:"id"`
 	Client   string    `json:"client"`
 	State    string    `json:"state" enum:"connected,active,idle"`
+	Working  bool      `json:"working,omitempty" doc:"It has a call or a run under way."`
 	Profile  string    `json:"profile,omitempty"`
 	LastUsed time.Time `json:"last_used"`
 	Windows  []int     `json:"windows"`
@@ -80,9 +81,10 @@ func (m *Manager) Overview(ctx context.Context, caller action.Caller) *Overview 
 			continue
 		}
 		info := Info{ID: s.name, Client: s.client, State: "active", Profile: s.choice.Profile, LastUsed: s.used, Windows: []int{}, Tabs: s.describe()}
+		info.Working = s.calls+s.holds > 0
 		if s.connections > 0 {
 			info.State = "connected"
-		} else if !s.idleSince(time.Now()).IsZero() {
+		} else if s.restored && !info.Working || !s.idleSince(time.Now()).IsZero() {
 			info.State = "idle"
 		}
 		overview.Sessions, homes = append(overview.Sessions, info), append(homes, m.instances[keyOf(s.choice)])
@@ -150,7 +152,7 @@ func (m *Manager) cleanUp(_ context.Context, call *action.Call, in cleanUpInput)
 			own := s.name == call.Session
 			switch idle := !s.idleSince(time.Now()).IsZero(); {
 			case !call.Caller.Reaches(s.name) || in.Session != "" && s.name != in.Session || s.connections+s.holds+len(s.slots) == 0:
-			case s.holds == 0 && (idle || !onlyIdle && (own || call.Caller.Role == action.Owner)):
+			case !s.isHeld() && (idle || !onlyIdle && (own || call.Caller.Role == action.Owner)):
 				closing = append(closing, s)
 			default:
 				result.Kept = append(result.Kept, s.name)

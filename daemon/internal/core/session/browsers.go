@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -27,8 +26,6 @@ const (
 	// everyone is the weight at which the gate is closed to all actions.
 	everyone = 1 << 20
 )
-
-var profilePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
 
 // instance is the one browser of a profile or an address, whether or not it is running.
 type instance struct {
@@ -77,16 +74,13 @@ func (m *Manager) resolve(choice action.BrowserChoice) (action.BrowserChoice, er
 		if !profilePattern.MatchString(choice.Profile) {
 			return choice, errProfileName()
 		}
+		choice.Profile = m.profileNamed(choice.Profile)
 		choice.UserDataDir = m.Home.Path("profiles", choice.Profile)
 	}
 	return choice, nil
 }
 
 func namesBrowser(c action.BrowserChoice) bool { return c.Mode+c.Profile+c.UserDataDir+c.Address != "" }
-
-func errProfileName() error {
-	return action.Errorf(action.BadRequest, "A profile's name is up to 64 letters, digits, dots, _ and -.").WithHint("Use one such as work.")
-}
 
 func keyOf(c action.BrowserChoice) string {
 	if c.Pool != "" {

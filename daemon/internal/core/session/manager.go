@@ -203,7 +203,7 @@ func (m *Manager) Hold(session, client string) (release func()) {
 
 // idleSince is when a session went idle, or zero. The caller holds the lock.
 func (s *Session) idleSince(now time.Time) time.Time {
-	if s.connections > 0 || s.holds > 0 || s.calls > 0 || !s.left && now.Sub(s.used) < quietAfter {
+	if s.connections > 0 || s.isHeld() || s.calls > 0 || !s.left && now.Sub(s.used) < quietAfter {
 		return time.Time{}
 	}
 	return s.used

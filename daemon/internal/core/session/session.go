@@ -40,6 +40,8 @@ type Session struct {
 	used                      time.Time
 	// left says that a front end was connected, and has not called since it went.
 	left bool
+	// restored says that it is from before the daemon's start, and has not called since.
+	restored bool
 	// told is what it has been told once, such as a site's rule.
 	told map[string]bool
 	// sites are those of the last limited caller that used it.
@@ -60,6 +62,8 @@ type slot struct {
 	// survived says that the tab was still there when it was taken up again.
 	survived bool
 	turn     chan struct{}
+	// takeover is set from when the person takes the tab over until its session has heard that they handed it back.
+	takeover *takeover
 }
 
 func (s *Session) add(id string) *slot {
@@ -237,7 +241,7 @@ func (s *Session) save() {
 
 func (m *Manager) restore(saved savedSession) *Session {
 	s := m.named(saved.Name, action.Caller{Client: saved.Client, Token: saved.Token})
-	s.choice = saved.Browser
+	s.choice, s.restored = saved.Browser, true
 	if saved.Pinned != nil {
 		s.pinned = *saved.Pinned
 	} else {

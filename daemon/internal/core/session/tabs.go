@@ -20,6 +20,7 @@ type TabInfo struct {
 	Current bool   `json:"current,omitempty" doc:"Where the session's actions go."`
 	Persons bool   `json:"persons,omitempty" doc:"The person opened it."`
 	Asleep  bool   `json:"asleep,omitempty" doc:"It went with its browser, and reopens when it is used."`
+	Taken   bool   `json:"taken_over,omitempty" doc:"The person is working in it, and actions there wait."`
 	Window  int    `json:"window,omitempty"`
 	Focused bool   `json:"focused,omitempty" doc:"It is in front in its window."`
 
@@ -31,7 +32,7 @@ func (t TabInfo) line() string {
 	for _, mark := range []struct {
 		set  bool
 		word string
-	}{{t.Current, "current"}, {t.Persons, "the person's"}, {t.Asleep, "reopens when used"}, {t.Focused, "focused"}} {
+	}{{t.Current, "current"}, {t.Persons, "the person's"}, {t.Asleep, "reopens when used"}, {t.Focused, "focused"}, {t.Taken, "taken over"}} {
 		if mark.set {
 			line += " (" + mark.word + ")"
 		}
@@ -47,7 +48,10 @@ func (s *Session) describe() []TabInfo {
 			info := slot.tab.Info()
 			slot.url, slot.title = info.URL, info.Title
 		}
-		tabs = append(tabs, TabInfo{ID: slot.id, URL: slot.url, Title: slot.title, Current: slot == s.current, Persons: slot.borrowed, Asleep: slot.tab == nil, target: slot.target})
+		tabs = append(tabs, TabInfo{
+			ID: slot.id, URL: slot.url, Title: slot.title, Current: slot == s.current, Persons: slot.borrowed, Asleep: slot.tab == nil,
+			Taken: slot.isTakenOver(), target: slot.target,
+		})
 	}
 	return tabs
 }
@@ -151,7 +155,7 @@ func (t *Turn) newTab(ctx context.Context, url string) (outline string, err erro
 	}
 	if err = t.enter(ctx, slot.id, true); err == nil && url != "" {
 		reply := t.call.Step(ctx, "navigate", map[string]any{"url": url, "tab": slot.id})
-		outline, err = reply.Text, reply.Err()
+		outline, t.call.Refused, err = reply.Text, reply.Refused, reply.Err()
 	}
 	if err != nil {
 		_ = slot.close(context.WithoutCancel(ctx))
@@ -192,6 +196,9 @@ func (t *Turn) closeTab(ctx context.Context, browser *engine.Browser, id string)
 	m.mu.Unlock()
 	if id == "" {
 		return action.Errorf(action.NotFound, "There is no current tab.").WithHint("Name the tab to close.")
+	}
+	if err := t.yieldToPerson(ctx, id); err != nil {
+		return err
 	}
 	slot, err := t.named(ctx, browser, id)
 	if err == nil {

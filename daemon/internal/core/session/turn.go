@@ -31,6 +31,8 @@ type Pages interface {
 type holdings struct {
 	taken    map[any]bool
 	releases []func()
+	// waitsBetweenSteps says that the work makes way for the person at points of its own choosing.
+	waitsBetweenSteps bool
 }
 
 func (h *holdings) take(what any, acquire func() error, release func()) error {
@@ -77,7 +79,7 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	s := m.named(call.Session, call.Caller)
 	returns := !s.idleSince(time.Now()).IsZero()
 	s.calls++
-	s.used, s.left, turn.Session = time.Now(), false, s
+	s.used, s.left, s.restored, turn.Session = time.Now(), false, false, s
 	m.mu.Unlock()
 	if !call.Spec.Verbatim && (moved == movedNotice || moved != "" && call.Spec.Page) {
 		call.Note("%s", moved)
@@ -100,7 +102,11 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 	if call.Spec.Page {
 		id, _ := call.Params["tab"].(string)
 		_, leaves := call.Params["url"]
-		if err := turn.enter(ctx, id, leaves && call.Spec.Effect == action.Navigates); err != nil {
+		err := turn.yieldToPerson(ctx, id)
+		if err == nil {
+			err = turn.enter(ctx, id, leaves && call.Spec.Effect == action.Navigates)
+		}
+		if err != nil {
 			release()
 			return nil, err
 		}

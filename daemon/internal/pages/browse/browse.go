@@ -145,6 +145,9 @@ func page[In interface{ budget() int }, Out any](b *Browse, spec action.Spec, ha
 		if call.Target = v.Target; spec.Effect == action.Navigates && err == nil {
 			call.URL = v.Site()
 		}
+		if url := v.Refused(); url != "" && v.Open(url) != nil {
+			call.Refused = url
+		}
 		return out, coded(err)
 	})
 	for i, param := range declared.Params {

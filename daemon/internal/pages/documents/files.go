@@ -111,3 +111,19 @@ func (d *Documents) missing(doc document) error {
 	}
 	return failure.WithHint("It has: %s. create_doc makes another.", strings.Join(names, ", "))
 }
+
+// All gives the address of every session's documents, by their files.
+func (d *Documents) All() map[string]string {
+	all := map[string]string{}
+	folders, _ := os.ReadDir(d.home.Path("media"))
+	for _, folder := range folders {
+		entries, _ := os.ReadDir(d.home.Path("media", folder.Name())) // A file has none.
+		for _, entry := range entries {
+			doc, err := named("", entry.Name())
+			if doc.folder = folder.Name(); err == nil && doc.format != "" {
+				all[d.path(doc)] = d.address(doc)
+			}
+		}
+	}
+	return all
+}

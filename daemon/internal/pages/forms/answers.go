@@ -32,6 +32,9 @@ const (
 type answer struct {
 	Label    string   `json:"label"`
 	Values   []string `json:"values" doc:"Several for a list; none for what is never to be filled."`
+	Kind     string   `json:"kind" enum:"text,date,list,file,address"`
+	Days     []string `json:"days,omitempty" doc:"The day that a date means. With two it is never filled."`
+	IsLost   bool     `json:"is_lost,omitempty" doc:"Its file is not there."`
 	Nested   bool     `json:"nested,omitempty" doc:"It is inside another entry, and so is changed in the file itself."`
 	Hidden   bool     `json:"hidden,omitempty" doc:"It is a password or the like, which a list should not show."`
 	Sites    []string `json:"sites,omitempty" doc:"The only sites on which a hidden answer is typed."`
@@ -147,6 +150,7 @@ func (l *answerList) Text() string {
 type answerChange struct {
 	Label    string         `json:"label" is:"positional"`
 	Answer   action.Strings `json:"answer,omitempty" doc:"Left out, such a field is never filled." alias:"value,values" is:"secret,positional"`
+	Kind     string         `json:"kind,omitempty" enum:"text,date,list,file,address" doc:"Refuse what is not of this kind."`
 	Site     string         `json:"site,omitempty" doc:"Keep it as a secret for this site too. Without answer, the kept one is used."`
 	Replaces string         `json:"replaces,omitempty" doc:"The label that it had until now."`
 	Remove   bool           `json:"remove,omitempty"`
@@ -162,6 +166,7 @@ func (f *Forms) listAnswers(_ context.Context, call *action.Call, _ action.None)
 		if one.isExposed(all) {
 			one.Values = []string{sensitive.Hidden}
 		}
+		f.describe(one)
 		if site, isWanted := f.wanted.Load(one.Label); isWanted && one.Hidden && !slices.Contains(one.Sites, site.(string)) {
 			one.WantedBy = site.(string)
 		}
@@ -208,6 +213,9 @@ func (f *Forms) setAnswer(_ context.Context, _ *action.Call, in answerChange) (*
 	}
 	var values []string
 	if !in.Remove {
+		if in.Answer, err = f.asKind(in.Kind, &answer{Label: in.Label, Values: in.Answer, wording: wordingOf(in.Label)}); err != nil {
+			return nil, err
+		}
 		if values, err = f.valuesFor(in, old, all); err != nil {
 			return nil, err
 		}

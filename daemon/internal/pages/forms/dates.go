@@ -34,11 +34,14 @@ func (q question) partOfDate(answers []*answer) (found *answer, value string) {
 	if at < 0 || q.isAboutAnother() || len(answers[at].Values) != 1 {
 		return nil, ""
 	}
-	day, isDay := parseTime(answers[at].Values[0], dateLayouts)
-	if !isDay {
+	days := daysOf(answers[at].Values[0], answers[at].Label)
+	if len(days) == 0 {
 		return nil, ""
 	}
-	spellings := spellingsOfPart(day, part)
+	if len(days) > 1 {
+		return answers[at], answers[at].Values[0] // It is left, with the reason.
+	}
+	spellings := spellingsOfPart(days[0], part)
 	for _, spelling := range spellings {
 		if slices.ContainsFunc(q.Options, func(o engine.FormOption) bool { return strings.EqualFold(o.Label, spelling) }) {
 			return answers[at], spelling

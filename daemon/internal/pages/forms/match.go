@@ -151,17 +151,22 @@ func (q question) separateAddress(answers []*answer) string {
 	return kind
 }
 
-// withFullName adds the name that a first and a last name make, where there is none.
-func withFullName(answers []*answer) []*answer {
-	part := func(name string) []string {
+// withWholeNames adds the name that a first and a last name make, and the one on a card, where there is none.
+func withWholeNames(answers []*answer) []*answer {
+	answers = slices.Clone(answers)
+	of := func(name string) *answer {
 		if at := slices.IndexFunc(answers, meaning(name)[0]); at >= 0 {
-			return answers[at].Values
+			return answers[at]
 		}
 		return nil
 	}
-	first, last := part("given-name"), part("family-name")
-	if slices.ContainsFunc(answers, meaning("name")[0]) || len(first) != 1 || len(last) != 1 {
-		return answers
+	isOne := func(a *answer) bool { return a != nil && len(a.Values) == 1 }
+	if first, last := of("given-name"), of("family-name"); of("name") == nil && isOne(first) && isOne(last) {
+		whole := []string{first.Values[0] + " " + last.Values[0]}
+		answers = append(answers, &answer{Label: "First name and last name", Values: whole, wording: wording{meaning: "name"}})
 	}
-	return append(slices.Clone(answers), &answer{Label: "First name and last name", Values: []string{first[0] + " " + last[0]}, wording: wording{meaning: "name"}})
+	if name := of("name"); of("cc-name") == nil && isOne(name) && !name.Hidden {
+		answers = append(answers, &answer{Label: name.Label, Values: name.Values, wording: wording{meaning: "cc-name"}})
+	}
+	return answers
 }

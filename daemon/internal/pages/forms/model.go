@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/engine"
@@ -20,6 +21,9 @@ type Model interface {
 
 const (
 	mostAsked, mostOptionsAsked, longestAsked = 60, 300, 200
+
+	// modelWait is short, since the form is held meanwhile, and the model only adds to what is filled.
+	modelWait = 15 * time.Second
 
 	instructions = `You pair the fields of a web form with a person's saved answers, of which you see only the labels.
 Pair a field with an answer only if both ask for the very same thing, about the same person. If in doubt, leave the field out: a wrong answer is far worse than none.
@@ -134,6 +138,9 @@ func (f *filling) ask(ctx context.Context, open []*decision, offered []*answer) 
 		}
 		question.Fields = append(question.Fields, field)
 	}
+	slow := action.Errorf(action.Timeout, "It did not answer within %.0f seconds.", modelWait.Seconds())
+	ctx, cancel := context.WithTimeoutCause(ctx, modelWait, slow)
+	defer cancel()
 	text, err := f.Model.Ask(ctx, instructions, string(schema.Encode(question)))
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"architect-tool/engine"
 )
@@ -18,12 +19,13 @@ const (
 
 // Filled is a field that got an answer.
 type Filled struct {
-	Label  string `json:"label"`
-	Value  string `json:"value"`
-	Answer string `json:"answer" doc:"The label of the answer that was used."`
-	Source string `json:"source" enum:"answers,model" doc:"Who paired the two."`
-	Ref    string `json:"ref"`
-	Frame  string `json:"frame,omitempty"`
+	Label      string   `json:"label"`
+	Value      string   `json:"value"`
+	Answer     string   `json:"answer" doc:"The label of the answer that was used."`
+	Source     string   `json:"source" enum:"answers,model" doc:"Who paired the two."`
+	NotOffered []string `json:"not_offered,omitempty" doc:"The parts of the answer that are none of its options."`
+	Ref        string   `json:"ref"`
+	Frame      string   `json:"frame,omitempty"`
 }
 
 // Left is a field that got none.
@@ -47,7 +49,8 @@ type decision struct {
 	shown  string
 	inputs []input
 	// spare are further spellings to try on a list whose options cannot be seen.
-	spare []string
+	spare      []string
+	notOffered []string
 	// reason is why it has no inputs. unmatched and noOption are the two reasons that a model could mend.
 	reason              string
 	unmatched, noOption bool
@@ -63,7 +66,7 @@ type input struct {
 
 // decide pairs the fields of a page with answers. earlier has the rivalries of the form's earlier pages.
 func decide(page engine.Forms, answers []*answer, earlier map[string]bool) (decisions []*decision) {
-	answers = withFullName(answers)
+	answers = withWholeNames(answers)
 	seen := map[string]int{}
 	hasMain := slices.ContainsFunc(page.Forms, func(form engine.Form) bool { return !form.Aside })
 	for i := range page.Forms {
@@ -99,6 +102,7 @@ func decide(page engine.Forms, answers []*answer, earlier map[string]bool) (deci
 			decisions = append(decisions, d)
 		}
 	}
+	splitAddresses(decisions)
 	return decisions
 }
 
@@ -109,8 +113,9 @@ func (d *decision) use(found *answer, values []string) {
 		d.reason = fmt.Sprintf("The answer %q is empty, so that such fields are left.", found.Label)
 		return
 	}
-	var err error
+	values, err := d.fitted(found, values)
 	switch {
+	case err != nil:
 	case d.Type == "file" || d.hidesOptions() && len(values) > 1:
 		d.shown, d.inputs = strings.Join(values, ", "), []input{{d.Ref, d.Selector, values}}
 	case d.hidesOptions() && !isDate(values[0]):
@@ -133,6 +138,26 @@ func (d *decision) use(found *answer, values []string) {
 	}
 }
 
+// fitted are an answer's values as its kind goes into this field. Its error completes "The answer …".
+func (q question) fitted(found *answer, values []string) ([]string, error) {
+	isWhole := slices.Equal(values, found.Values)
+	switch kind := found.kind(); {
+	case kind == kindFile && q.Type != "file":
+		return nil, errors.New("is a file, and this field takes none")
+	case kind == kindDate && isWhole:
+		days := daysOf(values[0], found.Label)
+		if len(days) > 1 {
+			return nil, fmt.Errorf("could be %s. Say which under Answers in Studio", strings.Join(spelled(days), " or "))
+		}
+		if q.Type == "date" || dateHintOf(q.FormField) != "" {
+			return []string{days[0].Format(time.DateOnly)}, nil
+		}
+	case q.Type == "multiselect" && q.hidesOptions() && len(values) == 1:
+		return listed(values[0]), nil
+	}
+	return values, nil
+}
+
 func (q question) hidesOptions() bool {
 	return len(q.Options) == 0 && (isChoice(q.Type) || q.Type == "combobox")
 }
@@ -142,7 +167,8 @@ func isChoice(kind string) bool {
 }
 
 func (d *decision) choose(values []string) error {
-	options, err := d.optionsFor(values)
+	options, notOffered, err := d.optionsFor(values)
+	d.notOffered = notOffered
 	var labels []string
 	for _, option := range options {
 		if labels = append(labels, option.Label); option.Ref != "" {
@@ -160,7 +186,7 @@ func (d *decision) filled() Filled {
 	if d.byModel {
 		source = "model"
 	}
-	return Filled{d.title(), d.shown, d.answer.Label, source, d.Ref, d.form.Frame}
+	return Filled{d.title(), d.shown, d.answer.Label, source, d.notOffered, d.Ref, d.form.Frame}
 }
 
 func (d *decision) left() Left { return Left{d.title(), d.reason, d.Required, d.Ref} }

@@ -27,6 +27,9 @@ func (q question) rivalry() string {
 	if confirms().MatchString(q.wording.exact) || q.Type == "checkbox" && q.wording.isKnown() {
 		return ""
 	}
+	if q.Type == "file" { // A form may offer a box to write in beside it.
+		return strings.Join([]string{q.foreign, q.Type, q.wording.meaning}, "\n")
+	}
 	if part, date := q.datePart(); part != "" {
 		return strings.Join([]string{q.foreign, date, part}, "\n")
 	}

@@ -15,6 +15,7 @@ const mostLines = 80
 type autofillResult struct {
 	Filled    []Filled `json:"filled"`
 	Left      []Left   `json:"left"`
+	Missing   []string `json:"missing,omitempty" doc:"The required fields that are still open."`
 	Pages     int      `json:"pages" doc:"How many pages with fields it saw."`
 	MorePages bool     `json:"more_pages,omitempty" doc:"It stopped before the last page."`
 	Submitted bool     `json:"submitted"`
@@ -31,6 +32,9 @@ func (r *autofillResult) Text() string {
 		line := fmt.Sprintf("%s %.80q = %.80q", one.Ref, one.Label, one.Value)
 		if one.Source == "model" {
 			line += fmt.Sprintf(" (the model chose the answer %q: check it)", one.Answer)
+		}
+		if len(one.NotOffered) > 0 {
+			line += fmt.Sprintf(" (it does not offer %.120q)", strings.Join(one.NotOffered, ", "))
 		}
 		filled = append(filled, line)
 	}
@@ -59,6 +63,12 @@ func (r *autofillResult) Text() string {
 		lines = append(lines, "Not submitted.")
 	}
 	return strings.TrimSpace(strings.Join(append(lines, r.ending), "\n"))
+}
+
+func (r *autofillResult) noteMissing(field *decision) {
+	if field.Required && !field.form.Aside {
+		r.Missing = append(r.Missing, field.title())
+	}
 }
 
 func some(lines []string) []string {
@@ -105,6 +115,7 @@ func (f *filling) record(last, tried []*decision, stale bool) {
 		f.result.Left = append(f.result.Left, now.left())
 		if isRefused || attempt != nil && attempt.isRefused || now.Required && !now.Locked && !now.Filled {
 			open = append(open, now)
+			f.result.noteMissing(now)
 		}
 	}
 	// What has gone from the page since it was filled has still had its answer.

@@ -95,28 +95,35 @@ func isNumber(text string) bool {
 	return err == nil
 }
 
-// optionsFor finds the options that an answer names. Where several may be chosen, one text can list them.
-func (q question) optionsFor(values []string) (chosen []engine.FormOption, err error) {
+// listed are the items of a text such as "English, French". One without any is its own.
+func listed(text string) []string {
+	items := linesOf(strings.NewReplacer(",", "\n", ";", "\n").Replace(text))
+	if items == nil {
+		return []string{text}
+	}
+	return items
+}
+
+// optionsFor finds the options that an answer names. Where several may be chosen, one text can list them, and some may be lacking.
+func (q question) optionsFor(values []string) (chosen []engine.FormOption, notOffered []string, err error) {
 	several := q.Type == "multiselect" || q.Type == "checkboxes"
 	if _, whole := q.optionFor(values[0]); several && len(values) == 1 && !whole {
-		values = strings.FieldsFunc(values[0], func(r rune) bool { return r == ',' || r == ';' || r == '\n' })
+		values = listed(values[0])
 	}
 	if len(values) > 1 && !several {
-		return nil, errors.New("is a list, and the field takes one option")
+		return nil, nil, errors.New("is a list, and the field takes one option")
 	}
 	for _, value := range values {
-		option, found := q.optionFor(strings.TrimSpace(value))
-		if !found {
-			return nil, errNoOption
-		}
-		if !slices.Contains(chosen, option) {
+		if option, found := q.optionFor(strings.TrimSpace(value)); !found {
+			notOffered = append(notOffered, value)
+		} else if !slices.Contains(chosen, option) {
 			chosen = append(chosen, option)
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, errNoOption
+		return nil, nil, errNoOption
 	}
-	return chosen, nil
+	return chosen, notOffered, nil
 }
 
 // dateFormat is how a form says DD/MM/YYYY, also in German, French, Spanish and Italian.
@@ -146,6 +153,15 @@ func isDate(text string) bool {
 	return is
 }
 
+func dateHintOf(field engine.FormField) string {
+	return dateHint().FindString(field.Label + " " + field.Placeholder + " " + field.DateFormat)
+}
+
+// oneLine joins lines with commas, as an address is written, unless they end in a sign of their own.
+func oneLine(text string) string {
+	return strings.NewReplacer(".\n", ". ", "!\n", "! ", "?\n", "? ", ":\n", ": ", "\n", ", ").Replace(strings.Join(linesOf(text), "\n"))
+}
+
 var truths = map[string]string{"Yes": "true", "No": "false"}
 
 // textFor writes an answer as a field takes it. Its error completes "The answer …".
@@ -153,7 +169,10 @@ func textFor(field engine.FormField, values []string) (string, error) {
 	text := strings.Join(values, ", ")
 	day, isDay := parseTime(text, dateLayouts)
 	clock, isClock := parseTime(text, timeLayouts)
-	hint := dateHint().FindString(field.Label + " " + field.Placeholder)
+	hint := dateHintOf(field)
+	if field.Type != "textarea" && field.Type != "richtext" && strings.Contains(text, "\n") {
+		text = oneLine(text)
+	}
 	switch {
 	case strings.Contains(text, "{{secret."):
 	case field.Type == "checkbox":
@@ -167,7 +186,9 @@ func textFor(field engine.FormField, values []string) (string, error) {
 	case field.Type == "time" && isClock:
 		text = clock.Format("15:04")
 	case hint != "" && isDay:
-		text = day.Format(dateLetters.Replace(strings.ToLower(hint)))
+		text = day.Format(layoutOf(hint))
+	case hint != "" && dateLike().MatchString(text):
+		return "", errors.New("is not a date such as 31 March 1990")
 	case (field.Type == "number" || field.Type == "range") && !isNumber(text):
 		return "", errors.New("is not a number")
 	case field.Type == "email" && !strings.Contains(text, "@"):

@@ -10,6 +10,7 @@ import (
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/core/run"
+	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -174,9 +175,20 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 		told = guidance{}
 	}
 	for ; err == nil && (index < p.end() || len(p.callers) > 0); sent, told = false, (guidance{}) {
+		if session.Of(call).AwaitHandBack(ctx) {
+			p.outdateLists()
+		}
 		index, err = p.advance(ctx, call, index, sent, told)
 	}
 	return err
+}
+
+// outdateLists is for when the person may have used the tab.
+func (p *Player) outdateLists() {
+	for _, w := range p.walks {
+		w.isStale, w.hasLeft = true, true
+		clear(w.pages)
+	}
 }
 
 // end is the index at which the run is done. A dry one never gets past its first loop.
@@ -198,11 +210,7 @@ func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (
 		}
 		index = p.Flow.Steps.Next(index)
 	}
-	// The person may have used the tab meanwhile.
-	for _, w := range p.walks {
-		w.isStale, w.hasLeft = true, true
-		clear(w.pages)
-	}
+	p.outdateLists()
 	if err != nil || !p.pageLost {
 		return index, err
 	}

@@ -1,5 +1,5 @@
 // Fields that take a date as text, and the calendars that they open.
-import { closest, contains, isVisible, parentOf, queryAll } from '../dom';
+import { closest, contains, isVisible, parentOf, queryAll, referenced } from '../dom';
 import { nameOf } from '../names';
 import { identified } from '../refs';
 import { isDisabled, isControl } from '../roles';
@@ -18,7 +18,8 @@ const BY_YEAR = /year|super|double|d-arrow|[«»]|<<|>>/i;
 /** How a field says that a date is written, such as DD.MM.YYYY. */
 export function datePatternOf(field: Element): string {
   const said = ['data-date-format', 'data-format', 'placeholder', 'aria-placeholder', 'title'].map((name) => field.getAttribute(name));
-  return [...said, nameOf(field)].map((text) => PATTERN.exec(text ?? '')?.[0]).find(Boolean) ?? '';
+  const described = referenced(field, 'aria-describedby').map((note) => note.textContent);
+  return [...said, nameOf(field), ...described].map((text) => PATTERN.exec(text ?? '')?.[0]).find(Boolean) ?? '';
 }
 
 export function isDateField(element: Element): boolean {

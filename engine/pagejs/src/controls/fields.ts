@@ -14,7 +14,7 @@ import { isDisabled, isEditor, onlyHearsKeys, roleOf } from '../roles';
 import { isSensitive, rememberSensitive } from '../sensitive';
 import { isReachable, standInOf } from '../standins';
 import { isChecked, valueOf } from '../state';
-import { Failure, type Line, type Selector } from '../types';
+import { Failure, type Line, type Point, type Selector } from '../types';
 import { hasObeyed } from './commands';
 import { datePatternOf, monthNames } from './dates';
 import { controlOf, isLocked, isTextInput, kindOf, mayOpenList, offersList, partsIn, type Control, type Kind } from './kinds';
@@ -185,7 +185,7 @@ function collapseTo(caret: Focusing['caret']): void {
 }
 
 /** Focuses an element for the keyboard, with all its text selected or the caret at one end. */
-export async function focus({ id, caret, near, blocked }: Focusing): Promise<void> {
+export async function focus({ id, caret, near, blocked }: Focusing): Promise<Point> {
   // What its own popup covers is still within reach.
   const found = near ? (current(id) ?? resolve(id).element) : await approach(id);
   // A drawn slider may take the keys for its handles.
@@ -205,6 +205,8 @@ export async function focus({ id, caret, near, blocked }: Focusing): Promise<voi
     collapseTo(caret);
   }
   arm('keyboard', element);
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return { x: left + width / 2, y: top + height / 2 };
 }
 
 /** Takes the focus from a field, and says whether the page has more to do about it. */

@@ -23,6 +23,21 @@ scene('Enter in an editor of one line searches, and the whole row that it finds 
   await halts(me, site, taught, { 'Ash Farm': 'Leeds' });
 });
 
+scene('a tall card with an icon is still a record', async (me) => {
+  const feed = (...names) => names.map((name) => `<div class=post style="height:90vh"><p><b>${name}</b></p>
+    <div><div><div><div><button onclick="${post(`'${name}'`)}"><svg width=9 height=9></svg></button></div></div></div></div></div>`).join('');
+  const site = await siteWith({ '/': feed('Spring fair', 'Open day', 'Year end') });
+  const taught = await me.teach('tall', site.url, (page) => page.getByRole('button').nth(1).click());
+  site.pages['/'] = feed('Office move', 'Spring fair', 'Open day');
+  assert.deepEqual(await replay(me, site, taught), ['/did Open day']);
+});
+
+scene('a press on a frame is a press', async (me) => {
+  const site = await siteWith({ '/': '<iframe srcdoc="<body contenteditable style=height:100px>"></iframe>' });
+  await me.use('navigate', { url: site.url });
+  assert.equal((await me.attempt('click', { selector: 'iframe' })).status, 'ok');
+});
+
 for (const role of ['combobox', 'button']) {
   scene(`links that are ticked in the open list of a ${role} are choices`, async (me) => {
     const items = ['Urgent', 'Travel', 'Finance'].map((name, id) => `<p><a href="?label=${id}">${name}</a>`);

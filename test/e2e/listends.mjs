@@ -24,6 +24,14 @@ scene('pages are turned by their addresses, in any language', async (me) => {
   assert.equal((await me.use('run_workflow', { name: 'from the middle', dry_run: true })).rows.due, 6);
 });
 
+scene('a link to another week is no pager', async (me) => {
+  const site = await siteWith({ '/': (url) =>
+    `<a href="?start=20260222">Edellinen</a> <a href="?start=20260301&week_offset=1">Seuraava</a>${list(url.search === '?start=20260301' ? 0 : 2)}` });
+  await me.use('save_workflow', { name: 'week',
+    steps: [open(`${site.url}/?start=20260301`), { for_each: { rows: 'li', next: 'auto' }, steps: [click('li')] }] });
+  assert.deepEqual((await me.use('run_workflow', { name: 'week' })).table.rows.flat(), ['Tea', 'Jam']);
+});
+
 scene('a control that may lead on is not taken for the end, and an ordinary one is', async (me) => {
   const icon = '<svg width=9 height=9></svg>';
   const feet = {
@@ -31,7 +39,7 @@ scene('a control that may lead on is not taken for the end, and an ordinary one 
     '/arrows': `<button disabled>${icon}</button><button>${icon}</button>`,
     '/cursor': '<a href="?k=c9f1">Vanhemmat</a>',
     '/marked': '<div class=pagination><button>Eteenpäin</button></div>',
-    '/plain': '<button>Add</button> <button>Export</button> <a href=/help>Help</a> <a href="?sort=name">By name</a>',
+    '/plain': '<a href=#top>Top</a> <button>Add</button> <button>Export</button> <a href=/help>Help</a> <a href="?sort=name">By name</a>',
   };
   const site = await siteWith(Object.fromEntries(Object.entries(feet).map(([path, foot]) => [path, list(0) + foot])));
   for (const path of Object.keys(feet)) {

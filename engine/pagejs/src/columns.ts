@@ -46,21 +46,26 @@ export function boxesOf(row: Element): Element[] {
 
 const wordsOn = (box: Element) => tidy((box as HTMLElement).innerText);
 
-/** For each box of such a row, the one that stands over it in a line of short words. Either may have a spacer of its own. */
-export function headingsOver(row: Element): (Element | undefined)[] | undefined {
+/** For each box of such a row, the one that stands over it in a line of short words. Either may have so many spacers. */
+export function headingsOver(row: Element, spacers = 0): (Element | undefined)[] | undefined {
   const under = boxesOf(row).map((box) => box.getBoundingClientRect());
   if (under.length < 3 || under.some((box, at) => at > 0 && box.left <= under[at - 1].left && box.right >= under[at - 1].right)) return;
   for (let outer: Element | null = row, step = 0; outer && step < MOST_WRAPPERS; outer = outer.parentElement, step++) {
     const line = outer === row ? row.parentElement?.firstElementChild : outer.previousElementSibling;
-    const isRecord = line?.localName === row.localName && line.classList[0] === row.classList[0];
-    const boxes = line && !isRecord && line.childElementCount <= under.length + 1 ? boxesOf(line) : [];
+    const boxes = line && !isRecordLike(line, row, outer) && line.childElementCount <= under.length + 1 ? boxesOf(line) : [];
     const over = boxes.length === under.length ? boxes : under.map((box) => boxes.find((heading) => offset(heading, box) < 4));
     const placed = over.filter((heading, at): heading is Element => !!heading && offset(heading, under[at]) < 24);
     const isWhole = placed.length === Math.min(boxes.length, under.length) && placed.length >= Math.max(3, under.length - 1);
-    if (isWhole && placed.filter(wordsOn).length > 1 && placed.every(isHeading)) return over;
+    if (isWhole && Math.abs(boxes.length - under.length) <= spacers && placed.filter(wordsOn).length > 1 && placed.every(isHeading)) return over;
   }
   return undefined;
 }
+
+export const signOf = (element: Element) => `${element.localName}.${element.classList[0]}`;
+
+/** Whether a line is built like a row, or like what holds that row alone. */
+const isRecordLike = (line: Element, row: Element, holder: Element) =>
+  signOf(line) === signOf(row) || (signOf(line) === signOf(holder) && boxesOf(holder)[0]?.parentElement === row);
 
 const isHeading = (box: Element) => /^\D{0,39}$/.test(wordsOn(box)) && !box.querySelector(TYPED);
 
@@ -76,7 +81,7 @@ function drawnColumnOf(element: Element): string {
   for (let step = 0; cell.parentElement && cell.parentElement.childElementCount < 3 && step < MOST_WRAPPERS; step++) cell = cell.parentElement;
   const row = cell.parentElement;
   const isLine = !!row && row.childElementCount > 2 && row.childElementCount < 40 && row.clientHeight < TALLEST_ROW;
-  const heading = isLine && wordsOn(cell) === wordsOn(element) ? headingsOver(row)?.[boxesOf(row).indexOf(cell)] : undefined;
+  const heading = isLine && wordsOn(cell) === wordsOn(element) ? headingsOver(row, 1)?.[boxesOf(row).indexOf(cell)] : undefined;
   return heading ? wordsOn(heading) : '';
 }
 

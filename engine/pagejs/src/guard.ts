@@ -15,19 +15,21 @@ interface Guard {
   armed: number;
   verdict: 'unseen' | 'hit' | 'missed';
   clicked: boolean;
+  hadFocus: boolean;
 }
 
 let guard: Guard | undefined;
 
 export function arm(kind: Guard['kind'], target?: Element): void {
-  guard = { kind, target, armed: performance.now(), verdict: 'unseen', clicked: false };
+  guard = { kind, target, armed: performance.now(), verdict: 'unseen', clicked: false, hadFocus: document.activeElement === target };
 }
 
 export function disarm(): Guard | undefined {
   const ended = guard;
   guard = undefined;
   // A frame keeps its input to itself, and shows only that it has taken the focus.
-  if (ended?.verdict === 'unseen' && ended.target && isFrame(ended.target) && document.activeElement === ended.target) ended.verdict = 'hit';
+  const hasTakenFocus = !!ended?.target && isFrame(ended.target) && !ended.hadFocus && document.activeElement === ended.target;
+  if (hasTakenFocus && ended.verdict === 'unseen') ended.verdict = 'hit';
   return ended;
 }
 

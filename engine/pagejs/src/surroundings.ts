@@ -125,6 +125,12 @@ function lineLevel(cell: Element, control: Element, withPeers: boolean): Level |
   return { runs: runsIn(own), declared: false, twin: true, peers: withPeers ? others.map(runsIn) : undefined };
 }
 
+/** A side bar and the main part of a page may be built alike. Two tall cards have the same commands. */
+function isPagePart(element: Element, [peer, third]: Element[], control: Element): boolean {
+  const isCommand = !!wordingOf(control) || (control.matches(CONTROL) && !control.matches(FIELD));
+  return !third && element.clientHeight > 0.6 * innerHeight && !(isCommand && hasTwin(peer, control));
+}
+
 export const cellsOf = (row: Element) => headedCellsOf(row).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
 
 /** The repeated things around a control, innermost first. A level leaves out the rows inside it. */
@@ -145,9 +151,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
     if (element === control) continue;
     const declared = isRow(element);
     const peers = peersOf(element, control);
-    // A side bar and the main part of a page may be built alike.
-    const isPagePart = () => element!.clientHeight > 0.6 * innerHeight && !(wordingOf(control) && peers.some((peer) => hasTwin(peer, control)));
-    if (!declared && (!peers.length || isPagePart())) continue;
+    if (!declared && (!peers.length || isPagePart(element, peers, control))) continue;
     const runs = runsOf(element, (part) => part === control || isInnerRow(part));
     const peerRuns = (peer: Element) => runsOf(peer, (part) => !layout && isRow(part));
     // What shows no text beside it may be the same bar for a phone, or another tab's.

@@ -21,6 +21,8 @@ type Set struct {
 	shared map[Mark]bool
 	// lapsed are the marks that the list has been seen without. A row that has one again may be another.
 	lapsed map[Mark]bool
+	// became has the whole mark that a row got when it was done, by the one that it had.
+	became map[Mark]Mark
 }
 
 // Add takes in a record that it does not have.
@@ -54,7 +56,7 @@ func (s *Set) Alias(print Print) {
 func (s *Set) make() {
 	if s.marks == nil {
 		s.marks, s.byID, s.bare, s.shared = map[Mark]bool{}, map[ID][][]ID{}, map[Mark]bool{}, map[Mark]bool{}
-		s.lapsed = map[Mark]bool{}
+		s.lapsed, s.became = map[Mark]bool{}, map[Mark]Mark{}
 	}
 }
 
@@ -75,6 +77,12 @@ func (s *Set) Lapse(marks ...Mark) {
 	}
 }
 
+// Change notes how a row changed when it was done.
+func (s *Set) Change(was, is Mark) {
+	s.make()
+	s.became[was] = is
+}
+
 // Missing are its marks, and those of some other sets, that have not been shown and that it does not yet know to have lapsed.
 func (s *Set) Missing(shown map[Mark]bool, others ...*Set) (missing []Mark) {
 	for _, set := range append(others, s) {
@@ -83,8 +91,11 @@ func (s *Set) Missing(shown map[Mark]bool, others ...*Set) (missing []Mark) {
 	return slices.DeleteFunc(missing, func(mark Mark) bool { return mark == 0 || shown[mark] || s.lapsed[mark] })
 }
 
-// HasLapsed goes by the first of a record's marks that it knows of.
-func (s *Set) HasLapsed(print Print) bool {
+// MayBeAnother reports whether the row that had a record's marks has gone, or is among the shown ones with another look.
+func (s *Set) MayBeAnother(print Print, shown map[Mark]bool) bool {
+	if later := s.became[print.Whole]; later != 0 && shown[later] {
+		return true
+	}
 	at := slices.IndexFunc(print.marks(), func(mark Mark) bool { return mark != 0 && (s.marks[mark] || s.lapsed[mark]) })
 	return at >= 0 && s.lapsed[print.marks()[at]]
 }

@@ -22,7 +22,7 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 			t.Within = pattern
 		}
 	}
-	if !t.followName(met, values, fresh) && !t.followCell(met, values) {
+	if !t.followCell(met, values) && !t.followName(met, values, fresh) {
 		t.describeRow(s, values)
 	}
 	// A card's own heading says which record it is, and the next one which section that is in.
@@ -145,8 +145,8 @@ func (t *Target) followCell(met engine.Encounter, values []Value) bool {
 		}
 	}
 	patterns, fit := followRow(row, values)
-	if len(patterns) > 0 {
-		t.Name, t.Fit, t.ByCell = patterns[0], fit, true
+	if _, _, isNamed := follow(t.Name, values); len(patterns) > 1 || len(patterns) == 1 && !isNamed {
+		t.Name, t.Outer, t.Fit, t.ByCell = patterns[0], patterns[1:], fit, true
 		t.Under = headingOf(row.Cells, fillIn(t.Name, values), fit)
 	}
 	return t.ByCell

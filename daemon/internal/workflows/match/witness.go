@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -160,8 +161,8 @@ func (t Target) isRival(s engine.Sight) bool {
 
 // showsValue compares a name that is data.
 func (t Target) showsValue(s engine.Sight) agreement {
-	if s.Itself != nil && t.ByCell {
-		return t.inCells(*s.Itself)
+	if t.ByCell {
+		return t.inCells(*cmp.Or(s.Itself, &engine.Level{}))
 	}
 	if slices.ContainsFunc([]string{s.Name, s.Looks.Text, s.Looks.Label}, func(name string) bool { return fits(name, t.Name, "") }) {
 		return same
@@ -174,6 +175,9 @@ func (t Target) showsValue(s engine.Sight) agreement {
 
 // inCells says how surely a row has the target's name, in its column if the row has that.
 func (t Target) inCells(row engine.Level) agreement {
+	if slices.ContainsFunc(t.Outer, func(text string) bool { return !shows(row.Runs, text, t.Fit) }) {
+		return differs
+	}
 	if at := slices.IndexFunc(row.Cells, func(cell engine.Cell) bool { return t.Under != "" && Fold(cell.Heading) == Fold(t.Under) }); at >= 0 {
 		row.Runs = row.Cells[at].Runs
 	}

@@ -30,6 +30,9 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	if i+1 < len(w.deeds) {
 		next = w.deeds[i+1]
 	}
+	if len(d.drafts) > 0 {
+		return []workflow.Check{{Kind: "no_request_fails"}}
+	}
 	// Entering a value is checked by reading it back, and a question by being asked.
 	onlyEnters := d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0
 	if slices.Contains([]string{"navigate", "hover", "point", "copy"}, d.Type) || onlyEnters || w.Steps[i].Optional || next.Type == "dialog" {
@@ -68,7 +71,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case len(checks) > 0 || sets:
 	case (next.Fresh || opensList) && d.writes == 0 && !d.moved() && next.Type != "hover":
 		// The next step's target is the proof.
-	case d.submit && d.writes == 0 && next.Encounter != nil && w.searched(i, i+1):
+	case w.findsNext(i):
 		// So it is after a search, which takes other rows away for each value.
 	case len(signs) > 0 && (d.writes == 0 || signs[0].Kind != "text_disappears"):
 		// That words went is no proof of a write: a form goes away when it is dropped too.

@@ -17,8 +17,11 @@ func (w *draft) isChoice(i int) bool {
 	if d.Encounter == nil || match.IsOption(d.Sight) {
 		return d.Encounter != nil
 	}
-	at := w.openerOf(i)
-	return at > 0 && (sightOf(w.deeds[at]).Role == "combobox" || w.deeds[at].writes == 0 && w.isKept(at, i))
+	if d.isChoice == nil {
+		at := w.openerOf(i)
+		d.isChoice = new(at > 0 && (sightOf(w.deeds[at]).Role == "combobox" || w.deeds[at].writes == 0 && w.isKept(at, i)))
+	}
+	return *d.isChoice
 }
 
 // openerOf is the press that brought up a deed's item, or 0. Several may be picked from a list that stays open.

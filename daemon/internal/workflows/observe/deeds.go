@@ -22,6 +22,8 @@ type deed struct {
 	submit, double, picker, downloads bool
 	// pressedFresh says that its field had just come up when the person pressed it, to type.
 	pressedFresh bool
+	// isChoice is kept once it is known, since each pick from an open list asks about all those before it.
+	isChoice *bool
 	// lands is the side of its goal on which a drag left the thing.
 	lands string
 	// added and removed are lines of text, and arrived the tab's address afterwards.

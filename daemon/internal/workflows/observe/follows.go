@@ -13,16 +13,29 @@ import (
 // valuesBehind are the earlier values that an element may follow. One that it shows by chance is left out,
 // or a replay with another value would go to another record.
 func (w *draft) valuesBehind(i int, s engine.Sight) []match.Value {
-	texts := slices.Concat([]string{s.Name}, s.Looks.Near, s.Captions)
-	if s.Itself != nil {
-		texts = append(texts, s.Itself.Runs...)
-	}
-	for _, level := range s.Levels {
-		texts = append(texts, level.Runs...)
-	}
+	texts := textsAt(s)
 	return slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool {
 		return slices.ContainsFunc(texts, v.IsIn) && !w.leadsTo(v, i, s, slices.Concat(texts, s.Looks.Fellows))
 	})
+}
+
+// textsAt are an element's own, and those that may name its record.
+func textsAt(s engine.Sight) []string {
+	texts := slices.Concat([]string{s.Name}, s.Looks.Near, s.Captions, match.RecordOf(s))
+	for _, level := range s.Levels {
+		texts = append(texts, level.Runs...)
+	}
+	return texts
+}
+
+// findsNext reports whether a deed is a search, and the next is on a record that shows what was sought.
+func (w *draft) findsNext(i int) bool {
+	d := w.deeds[i]
+	if !d.submit || d.writes > 0 || len(d.Values) != 1 || i+1 == len(w.deeds) {
+		return false
+	}
+	s, sought := sightOf(w.deeds[i+1]), match.Value{Text: d.Values[0]}
+	return slices.ContainsFunc(slices.Concat([]string{s.Name}, match.RecordOf(s)), sought.IsIn) && w.searched(i, i+1)
 }
 
 func (w *draft) leadsTo(v match.Value, i int, s engine.Sight, texts []string) bool {

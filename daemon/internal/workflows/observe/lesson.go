@@ -204,7 +204,7 @@ func (l *lesson) takeRequest(e event) {
 
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
-	lines, records := workflow.Lines(e.Text), e.Records
+	lines, records := workflow.Lines(e.Text), workflow.Lines(e.Records)
 	last := l.pages[key]
 	e.Text, e.Records, lines = "", "", lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines}
@@ -213,7 +213,7 @@ func (l *lesson) takePage(e event) {
 	}
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
-		e.Listed = workflow.Listed(e.Added, records)
+		e.Listed = workflow.Among(e.Added, records)
 		l.add(e)
 	}
 }

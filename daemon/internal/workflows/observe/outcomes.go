@@ -28,7 +28,7 @@ func isWrite(post event, page string) bool {
 func setDraftsAside(all []*deed) {
 	for i, d := range all {
 		isDraft := func(post event) bool {
-			return len(post.Carried) > 0 && slices.ContainsFunc(all[i+1:], func(later *deed) bool {
+			return post.Method == http.MethodPost && len(post.Carried) > 0 && slices.ContainsFunc(all[i+1:], func(later *deed) bool {
 				return (later.Type != "fill" || later.submit) && later.hasSent(post.Carried)
 			})
 		}
@@ -39,7 +39,9 @@ func setDraftsAside(all []*deed) {
 }
 
 func (d *deed) hasSent(nodes []string) bool {
-	return slices.ContainsFunc(d.posts, func(post event) bool { return len(workflow.Without(nodes, post.Carried)) == 0 })
+	return slices.ContainsFunc(d.posts, func(post event) bool {
+		return workflow.IsSameSite(post.URL, d.URL) && len(workflow.Without(nodes, post.Carried)) == 0
+	})
 }
 
 // draftsOf are the requests that a step may send and need not.
@@ -112,7 +114,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 	if i+1 < len(w.deeds) {
 		end = w.deeds[i+1].position
 	}
-	came, listed := map[string]time.Time{}, ""
+	came, listed := map[string]time.Time{}, []string{}
 	for at, e := range w.events[min(d.position, end):] {
 		if e.Time.Before(d.Time) {
 			continue
@@ -126,7 +128,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 				said, others = slices.DeleteFunc(said, func(one string) bool { return one == line }), append(others, line)
 			}
 		}
-		listed += strings.Join(e.Listed, "\n") + "\n"
+		listed = append(listed, e.Listed...)
 		for _, line := range e.news() {
 			if isLate || e.Hovered || workflow.IsPassing(line) || slices.Contains(d.hovered, line) || w.isRevealed(i+1, line) {
 				others = append(others, line)
@@ -137,7 +139,7 @@ func (w *draft) linesAfter(i int) (said, others []string) {
 	}
 	// What had been read is no news, but an alert among it may well come again.
 	// A heading may come before the rows that repeat it.
-	read := append(w.readBefore(i), workflow.Listed(said, listed)...)
+	read := append(w.readBefore(i), workflow.Repeated(said, listed)...)
 	return workflow.Without(said, read), append(others, workflow.Among(said, read)...)
 }
 

@@ -18,6 +18,8 @@ type sighting struct {
 	// IsAlias says that it is another look of a row that is known. Yields is a whole mark that has passed to another row.
 	IsAlias bool         `json:",omitempty"`
 	Yields  listing.Mark `json:",omitempty"`
+	// Was is the whole mark that it had before it was done.
+	Was listing.Mark `json:",omitempty"`
 	// Lapsed are marks that the list has stopped showing, and Spent those among them that the loop itself took off it.
 	Lapsed, Spent []listing.Mark `json:",omitempty"`
 }
@@ -37,6 +39,9 @@ func (s sets) note(seen sighting) {
 		s.of(seen.Scope).Alias(seen.Print)
 	} else {
 		s.of(seen.Scope).Add(seen.Print)
+	}
+	if seen.Was != 0 {
+		s.of(seen.Scope).Change(seen.Was, seen.Whole)
 	}
 	s.of(seen.Scope).Lapse(seen.Lapsed...)
 	s.of(seen.Scope).Forget(append(seen.Spent, seen.Yields)...)

@@ -54,7 +54,8 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 			return "", err
 		}
 		seen.Data.Add(data.Dates...)
-		known := append(workflow.Listed(added, data.Records), workflow.Lines(strings.Join(p.read, "\n"))...)
+		rows := workflow.Among(added, workflow.Lines(data.Records))
+		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(p.read, "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
 	recounted := workflow.Outcome{Says: seen.Data.Wordings(gone)}

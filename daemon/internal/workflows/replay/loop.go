@@ -74,7 +74,8 @@ func (p *Player) isDue(w *walk, record listing.Record) bool {
 	switch earlier := p.ledger.earlier.of(w.scope); {
 	case !p.options.OnlyNew || w.onlyLeadsOn:
 		return true
-	case w.MayBeIn(earlier, record, p.opensRows(w)), w.HasOnlyText(record) && earlier.HasLapsed(record.Print) && p.wasFinished(w, record):
+	case w.MayBeIn(earlier, record, p.opensRows(w)),
+		w.HasOnlyText(record) && earlier.MayBeAnother(record.Print, w.shown) && p.wasFinished(w, record):
 		w.doubtful = append(w.doubtful, record)
 	case !p.wasFinished(w, record):
 		return true

@@ -145,8 +145,7 @@ func (p *Player) take(w *walk, list engine.List) error {
 		w.gone[last.Whole] = true
 	}
 	if at >= 0 && records[at].Whole != last.Whole {
-		after.Print, strangers = records[at].Print, strangers-1
-		after.Lapsed = []listing.Mark{last.Whole}
+		after.Print, after.Was, strangers = records[at].Print, last.Whole, strangers-1
 	}
 	if at < 0 || after.Whole != 0 {
 		last.Into(w.spent)

@@ -142,12 +142,12 @@ func Difference(before, after []string) (added, removed []string) {
 // Among are those of some lines that are also among others.
 func Among(lines, others []string) []string { return sifted(lines, others, true) }
 
-// Listed are those of some lines that a page's lists have, as a row or as some words of one. A count beside them does not matter.
-func Listed(lines []string, records string) []string {
-	rows, folded := Lines(records), match.Fold(records)
+// Repeated are those of some lines whose words stand in several rows that came with them, as a record's name does. A count aside.
+func Repeated(lines, rows []string) []string {
+	folded := match.Fold(strings.Join(rows, " | "))
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
 		name := strings.TrimFunc(match.Fold(line), func(r rune) bool { return !unicode.IsLetter(r) })
-		return (!strings.Contains(name, " ") || !strings.Contains(folded, name)) && !slices.Contains(rows, line)
+		return !strings.Contains(name, " ") || strings.Count(folded, name) < 2
 	})
 }
 

@@ -1,15 +1,18 @@
 // Where a link leads, beside the page that it is on. Addresses are written alike in every language.
 
 /** The names under which sites number the pages of a list, or its rows. */
-const PAGING = /^(.*[_.[-])?(page[d_-]?(n[or]|num(ber)?|index)?|pg|offset|start|skip|limitstart)\]?$/i;
+const PAGES = /^(?!.*per.?page)(.*[_.[-])?(page[d_-]?(n[or]|num(ber)?|index)?|pg)\]?$/i;
+const ROWS = /^(offset|(limit)?start|skip|page\[offset\])$/i;
+/** A greater number is a date or an id. */
+const MOST = 100_000;
 const PAGE_IN_PATH = /\/page[/-](\d+)\/?$/;
 
 /** A link to this same page, but for one part of its address. */
 export interface Step {
   /** How much greater that part's number is, or NaN where it is a bookmark of another kind. */
   by: number;
-  /** The part's name says that it numbers pages or rows. */
-  isPaging: boolean;
+  /** What the part's name says that it numbers. */
+  counts?: 'pages' | 'rows';
 }
 
 function partsOf(address: string): { place: string; parts: URLSearchParams } {
@@ -26,9 +29,8 @@ export function stepOf(control: Element): Step | undefined {
   const [name, ...others] = names.filter((one) => here.parts.get(one) !== there.parts.get(one));
   if (here.place !== there.place || !name || others.length) return undefined;
   // A first page has no number in its address. Rows are counted from 0, and pages mostly from 1.
-  const first = /p(a|g)/i.test(name) ? '1' : '0';
-  const [was, is] = [here, there].map(({ parts }) => parts.get(name) ?? first);
-  const isPaging = PAGING.test(name) && !/per.?page/i.test(name);
-  if (/^\d+$/.test(was + is)) return { by: Number(is) - Number(was), isPaging };
-  return there.parts.has(name) && /\d/.test(is) ? { by: NaN, isPaging: false } : undefined;
+  const [was, is] = [here, there].map(({ parts }) => parts.get(name) ?? (PAGES.test(name) ? '1' : '0'));
+  if (!/^\d+$/.test(was + is)) return there.parts.has(name) && /\d/.test(is) ? { by: NaN } : undefined;
+  const counts = PAGES.test(name) ? 'pages' : ROWS.test(name) ? 'rows' : undefined;
+  return { by: Number(is) - Number(was), counts: Math.max(Number(was), Number(is)) < MOST ? counts : undefined };
 }

@@ -1,5 +1,5 @@
 // Reads a row or a card as named cells, without what only the pointer brings up.
-import { boxesOf, headingsOver } from '../columns';
+import { boxesOf, headingsOver, signOf } from '../columns';
 import { childrenOf, clip, isRendered, isStowed, isVisible, parentOf, tidy } from '../dom';
 import { gridOf } from '../grid';
 import { isSensitive } from '../sensitive';
@@ -36,8 +36,6 @@ function shows(part: Element): boolean {
   const isPushedOut = box.width > 0 && box.right + scrollX < -1000 && style.position !== 'static';
   return style.opacity !== '0' && !isForReaders && !isPushedOut && (style.display === 'contents' || !isStowed(part, style, box));
 }
-
-const signOf = (part: Element) => `${part.localName}.${part.classList[0]}`;
 
 /** In the row that has the pointer or the focus, the parts that its neighbours keep hidden. */
 function hoverPartsOf(row: Element): Omits {
@@ -146,7 +144,7 @@ function cardTable(cards: Element[]): Table {
 export function tableOf(rows: Element[]): Table {
   const grid = rows[0]?.matches('tr, [role=row]') ? rows[0].closest(GRID) : null;
   // A row may have a box more or less than the others.
-  const drawn = grid ? undefined : rows.slice(0, 20).map(headingsOver).find(Boolean)?.map((box) => (box ? headingOf(box) : ''));
+  const drawn = grid ? undefined : rows.slice(0, 20).map((row) => headingsOver(row)).find(Boolean)?.map((box) => (box ? headingOf(box) : ''));
   if (!grid && !drawn) return cardTable(rows);
   const tables = new Set(rows.flatMap((row) => (row.localName === 'tr' && row.closest('table')) || []));
   const places = new Map<Element, (Element | undefined)[]>([...tables].flatMap((table) => [...gridOf(table)]));

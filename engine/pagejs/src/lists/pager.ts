@@ -54,12 +54,19 @@ const pageOne = (controls: Element[]) =>
 function earliestByAddress(controls: Element[]): Element | undefined {
   const steps = controls.flatMap((control) => {
     const step = stepOf(control);
-    return step?.isPaging && step.by < 0 && !isOff(control) ? [{ control, by: step.by }] : [];
+    return step?.counts && step.by < 0 && !isOff(control) ? [{ control, by: step.by }] : [];
   });
   return steps.toSorted((a, b) => a.by - b.by)[0]?.control;
 }
 
-export const firstAmong = (controls: Element[]) => pageOne(controls.filter(isInPager)) ?? earliestByAddress(controls);
+/** Outside a pager, a start or an offset may be that of a week. */
+export const firstAmong = (controls: Element[]) => pageOne(controls.filter(isInPager)) ??
+  earliestByAddress(controls.filter((control) => isInPager(control) || stepOf(control)?.counts === 'pages'));
+
+function isOnePageOn(control: Element, rows: number): boolean {
+  const step = stepOf(control);
+  return step?.counts === 'pages' ? step.by === 1 : step?.counts === 'rows' && step.by === rows && rows > 1;
+}
 
 /** For a page that says it is not the first. The surest way back comes first, and the longest. */
 export function backAmong(controls: Element[]): Element | undefined {
@@ -78,7 +85,7 @@ export function nextAmong(controls: Element[], rows: number): Element | undefine
     controls.find((control) => wordsOn(control).some((text) => saysNext.test(text))) ??
     otherPage(controls, (page, current) => page === current + 1) ??
     controls.find((control) => isInPager(control) && /(^|[\s_-])next(page)?($|[\s_-])/i.test(marksOf(control))) ??
-    controls.find((control) => stepOf(control)?.isPaging && [1, rows].includes(stepOf(control)!.by)) ??
+    controls.find((control) => isOnePageOn(control, rows)) ??
     bearing(/^[›>→❯▶]$/) ??
     controls.find((control) => !/\p{L}/u.test(control.textContent) &&
       wordsOn(control).some((text) => mentionsNext.test(text) && /\d/.test(text))) ??
@@ -93,24 +100,32 @@ const sendsForm = (control: Element) =>
 
 /** A control that may lead on, by its place and its looks, in whatever language. It is never pressed unasked. */
 export function doubtfulAmong(controls: Element[], rows: Element[]): Element | undefined {
-  const [list, last] = [parentOf(rows[0])!.getBoundingClientRect(), rows.at(-1)!.getBoundingClientRect()];
-  const isUnder = (control: Element) => {
+  const [list, first, last] = [parentOf(rows[0])!, rows[0], rows.at(-1)!].map((one) => one.getBoundingClientRect());
+  const within = (top: number, bottom: number) => controls.filter((control) => {
     const box = control.getBoundingClientRect();
-    return box.top >= last.bottom - 1 && box.top < last.bottom + NEAR && box.right > list.left && box.left < list.right;
-  };
-  const under = controls.filter(isUnder);
-  const staysHere = (control: Element) => !(control instanceof HTMLAnchorElement) || !/^https?:/.test(control.href) ||
-    control.getAttribute('href')!.startsWith('#') || !!stepOf(control);
+    return box.top >= top && box.top < bottom && box.right > list.left && box.left < list.right && !isPinned(control);
+  });
+  const [over, under] = [within(first.top - NEAR, first.top), within(last.bottom - 1, last.bottom + NEAR)];
+  const isInOwnBar = (control: Element) => closest(control, (outer) => outer.matches(MARKED_PAGER) && !contains(outer, rows[0]));
   const isCentred = (control: Element) => {
     const box = control.getBoundingClientRect();
     return Math.abs(box.left + box.right - list.left - list.right) < list.width / 10;
   };
-  const isInOwnBar = (control: Element) => closest(control, (outer) => outer.matches(MARKED_PAGER) && !contains(outer, rows[0]));
-  const followsItsPair = (control: Element, before?: Element) => !!before && isOff(before) && before.localName === control.localName &&
-    !/\p{L}/u.test(`${before.textContent}${control.textContent}`);
-  return controls.find((control) => !isOff(control) && !numberOn(control) && staysHere(control) && (
-    isInOwnBar(control) || followsItsPair(control, controls[controls.indexOf(control) - 1]) ||
-    under.includes(control) && (stepOf(control) || under.length === 1 && isCentred(control))));
+  const suspects = under.filter((control, at) =>
+    isInOwnBar(control) || stepOf(control) || arePair(under[at - 1], control) || (under.length === 1 && isCentred(control)));
+  return [...suspects, ...over.filter(isInOwnBar)].find((control) => !isOff(control) && !numberOn(control) && staysHere(control));
+}
+
+const isPinned = (control: Element) => getComputedStyle(control).position === 'fixed';
+
+/** Two signs of which the first is switched off, as Back is on a first page. */
+const arePair = (back: Element | undefined, on: Element) =>
+  !!back && isOff(back) && back.localName === on.localName && !/\p{L}/u.test(`${back.textContent}${on.textContent}`);
+
+/** Whether a control is for this list, and no link to another page or to a place on this one. */
+function staysHere(control: Element): boolean {
+  const href = control.getAttribute('href') ?? '#';
+  return href.startsWith('#') ? href !== '#top' && !document.getElementById(href.slice(1)) : /^javascript:/i.test(href) || !!stepOf(control);
 }
 
 type Choice = (controls: Element[]) => Element | undefined;

@@ -49,7 +49,10 @@ func (m *mac) handed() []string {
 	return slices.Clone(m.handedOn)
 }
 
-func (m *mac) isRunning() bool { return len(kit.Browsers(string(m.dir))) > 0 }
+// isRunning asks the daemon too, which learns of an end a moment after the system.
+func (m *mac) isRunning() bool {
+	return len(kit.Browsers(string(m.dir))) > 0 || m.Sessions.Overview(context.Background(), m.person).Browser != "closed"
+}
 
 // openFromOutside gives the running browser an address, by the way that a link from another app takes inside it.
 func (m *mac) openFromOutside(t *testing.T, url string) {

@@ -11,6 +11,8 @@ const (
 	// A run of lines is summed up if it has this many, and most of them are links or in a landmark.
 	leastMenu = 6
 	mostKnown = 3000
+	// unknownState is that of no line.
+	unknownState = "\x00"
 	// remembered is how long after its last outline a reader is taken to know them still. An app keeps its session for a new chat.
 	remembered = 10 * time.Minute
 )
@@ -49,16 +51,22 @@ func (m *Menus) Remember(r *Report) {
 		m.known = map[string]fixture{}
 	}
 	m.last = time.Now()
+	keys := map[string]string{}
 	for _, e := range r.fixtures {
-		m.known[e.Line.key] = fixture{e.Document.Ref(e.Line.ID), e.Line.State, e.Line.follows}
+		ref := e.Document.Ref(e.Line.ID)
+		m.known[e.Line.key], keys[ref] = fixture{ref, e.Line.State, e.Line.follows}, e.Line.key
 	}
 	changed := map[string]bool{}
 	for _, consequence := range r.Consequences {
 		changed[consequence.Ref] = consequence.Type == Changed || consequence.Type == Disappeared
 	}
 	for key, known := range m.known {
-		if known.ref != "" && changed[known.ref] {
-			m.known[key] = fixture{known.ref, "\x00", known.follows}
+		switch latest := keys[known.ref]; {
+		case known.ref == "":
+		case latest != "" && latest != key:
+			delete(m.known, key) // Its element has been shown otherwise since, and one ref must never go to two.
+		case changed[known.ref]:
+			m.known[key] = fixture{known.ref, unknownState, known.follows}
 		}
 	}
 }

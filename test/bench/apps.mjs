@@ -80,6 +80,7 @@ async function measure(doers, task) {
 
 function printTable(measure, columns) {
   const shown = columns.filter((name) => names.includes(name));
+  if (!shown.length) return;
   const cell = (value) => (value === undefined ? 'failed' : Math.round(value).toLocaleString('en'));
   console.log(`\n| ${measure} | ${shown.join(' | ')} |\n|${'---|'.repeat(shown.length + 1)}`);
   const cellsOf = (task) => shown.map((name) => cell(figure(name, task, measure))).join(' | ');

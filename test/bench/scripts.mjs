@@ -31,7 +31,8 @@ export class RawCDP {
 
   call(method, params) {
     this.browser.stdio[3].write(JSON.stringify({ id: ++this.#sent, method, params, sessionId: this.session }) + '\0');
-    return new Promise((resolve) => this.#waiting.set(this.#sent, resolve));
+    // A call that meets a navigation may get no answer.
+    return Promise.race([new Promise((resolve) => this.#waiting.set(this.#sent, resolve)), pause(PATIENCE, undefined, { ref: false })]);
   }
 
   async until(expression) {
@@ -41,7 +42,7 @@ export class RawCDP {
       if (answer?.result.value && !answer.exceptionDetails) return answer.result.value;
       if (Date.now() < until) continue;
       const page = await this.call('Runtime.evaluate', { expression: '[location, document.readyState, document.body.innerText].join()' });
-      assert.fail(`never true: ${expression.slice(-60).replace(/\s+/g, ' ')}\n${page.result.value}`);
+      assert.fail(`never true: ${expression.slice(-60).replace(/\s+/g, ' ')}\n${page?.result.value}`);
     }
   }
 
@@ -61,7 +62,8 @@ export class RawCDP {
   }
 
   async perform(steps) {
-    for (const { act, css, value, submit } of steps) {
+    for (const { act, css, value, submit, wakes } of steps) {
+      if (wakes) await this.middleOf(css).then(() => pause(wakes));
       if (act === 'click') await this.#click(await this.middleOf(css));
       else if (act === 'type') await this.#type(css, value, submit);
       else {
@@ -107,8 +109,9 @@ export class PlaywrightScript {
 
   async perform(steps) {
     await this.page.waitForLoadState();
-    for (const { act, css, value, submit } of steps) {
+    for (const { act, css, value, submit, wakes } of steps) {
       const element = this.page.locator(css).first();
+      if (wakes) await element.waitFor().then(() => pause(wakes));
       await { click: () => element.click(), type: () => element.fill(value), select: () => element.selectOption({ label: value }) }[act]();
       if (submit) await element.press('Enter');
     }

@@ -18,6 +18,8 @@ export const LOGINS = {
 };
 
 const PRODUCTS = '/index.php?route=/sql&db=shop&table=products';
+/** Mailpit drops a tag that comes in its first 200 ms, so a script must wait that long. */
+const NEW_TAG = { role: 'combobox', submit: true, wakes: 250 };
 const ISSUES = '/projects/website/issues';
 
 /**
@@ -101,7 +103,7 @@ export const TASKS = [
     app: 'roundcube', name: 'Add a group of contacts', path: '/?_task=mail', says: 'Group created',
     screens: (word) => [
       [button(/Contacts$/, '#taskmenu a.contacts')],
-      [button(/options/i, '#layout-sidebar .sidebar-menu')],
+      [click('button', /options|^$/i, '#layout-sidebar .sidebar-menu', { after: 'Groups' })], // Some tools show only its icon.
       [button(/Add group/, '#groupoptions-menu a.create')],
       [type(/Name/i, '.ui-dialog input', word), button(/Save$/, '.ui-dialog .mainaction')],
     ],
@@ -129,7 +131,7 @@ export const TASKS = [
     app: 'mailpit', name: 'Tag a mail', path: '/', says: (word) => word,
     screens: (word) => [
       [link(/Lost umbrella/, '.message:nth-child(4)')],
-      [type(/^Type a value/, '.form-control.dropdown input', word, { role: 'combobox', submit: true })],
+      [type(/^Type a value/, '.form-control.dropdown input', word, NEW_TAG)],
     ],
     proof: '/api/v1/search?query=umbrella',
   },
@@ -138,7 +140,7 @@ export const TASKS = [
     screens: (word) => [
       [type(/^Search/, 'input[aria-label=Search]', 'supplier', { submit: true })],
       [link(/New supplier/, '.message:only-child')],
-      [type(/^Type a value/, '.form-control.dropdown input', word, { role: 'combobox', submit: true })],
+      [type(/^Type a value/, '.form-control.dropdown input', word, NEW_TAG)],
     ],
     proof: '/api/v1/search?query=supplier',
   },

@@ -74,13 +74,14 @@ await failsToOpen();
 await page.getByRole('banner').getByText('Not working').waitFor();
 await sees('The file of your settings has a mistake in it, on line 2.');
 await check('trouble-settings');
-await page.getByText('Details').click();
+await page.getByText('Details', { exact: true }).click();
 await sees(`${config}, line 2`);
 await button('Open the file').click();
 await eventually('the editor', () => opened().includes(config));
 for (const screen of ['Assistant', 'Teach a task', 'Workflows', 'Files', 'Answers', 'Sites', 'AI apps', 'Settings', /^Health/]) {
   await page.getByRole('navigation').getByRole('button', { name: screen }).click();
   await page.waitForTimeout(300);
+  assert.equal(await page.getByText('has a mistake in it').count(), 1);
   await check(`trouble-settings-${String(screen).replace(/\W/g, '')}`);
 }
 await button('Go back to the last good one').click();

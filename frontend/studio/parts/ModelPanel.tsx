@@ -82,11 +82,12 @@ export function ModelPanel({ onChange }: { onChange?(): void }) {
   const test = () => after(async () => (await call('test_model', {}).catch(fromHere)).message);
   const remove = () => call('set_model', { provider: 'none' }).then(changed).then(() => setVerdict(''));
   const edit = () => (after(async () => ''), setEditing(true)); // The last verdict is not about what is entered next.
+  const none = now?.problem ? 'Not known, since its setting cannot be read' : 'None';
   const isSet = now && now.provider !== 'none';
   return (
     <Panel title="AI model" note="It answers in the chat, and helps with questions in forms. Nothing is sent to a model until you set one up.">
       {now && (
-        <Row title={isSet ? now.name : 'None'} note={isSet && PROVIDERS[now.provider as Provider]}>
+        <Row title={isSet ? now.name : none} note={isSet && PROVIDERS[now.provider as Provider]}>
           {isSet && <button aria-disabled={attempt.busy} onClick={test}>Test</button>}
           {isSet && <button onClick={() => setRemoving(true)}>Remove</button>}
           <button class={isSet ? '' : 'primary'} onClick={edit}>{isSet ? 'Change' : 'Set up a model'}</button>

@@ -11,6 +11,9 @@ export type Mends = Partial<Record<Mend, () => unknown>>;
 /** The ways to other screens. Only Studio's own window has them. */
 export const Ways = createContext<Mends>({});
 
+/** The sentences that a card above the screen has already, with their mends. */
+export const OnCards = createContext<string[]>([]);
+
 const LABELS: Record<Mend, string> = {
   retry: 'Try again', dismiss: 'Dismiss', resume: 'Resume everything', browser: 'Show the browser', file: 'Open the file',
   health: 'Open Health', sites: 'Open Sites', settings: 'Open Settings',
@@ -57,7 +60,8 @@ export function Problem({ error, mends }: { error?: Failure & Mends; mends?: Men
   const box = useRef<HTMLDivElement>(null);
   // The refusal of what the person has just asked for must not appear out of their sight.
   useLayoutEffect(() => void (error?.dismiss && box.current?.scrollIntoView({ block: 'nearest' })), [error]);
-  if (!error) return null;
+  const onCards = useContext(OnCards);
+  if (!error || (!error.dismiss && onCards.includes(troubleOf(error).sentence))) return null;
   return (
     <div ref={box} class="problem" role="alert">
       <Icon name="warn" />

@@ -5,8 +5,11 @@ import { useStayInFront } from '../front';
 import { useHealth, type State } from '../live';
 import { Dialog, Title } from '../parts/basics';
 import { Cards, StopButton } from '../parts/Cards';
+import { failureOf } from '../parts/Checks';
 import { Icon, type IconName } from '../parts/Icon';
+import { OnCards } from '../parts/Problem';
 import { usePlace } from '../place';
+import { troubleOf } from '../trouble';
 import { LessonCards } from '../workflows/Lesson';
 import { Activity } from './Activity';
 import { Answers } from './Answers';
@@ -116,7 +119,9 @@ export function Main({ state, remember, onQuit }: { state: State; remember: Reme
             <button onClick={() => dismiss(screen.icon)}>Got it</button>
           </div>
         )}
-        <screen.View state={state} remember={remember} />
+        <OnCards.Provider value={failed?.map((check) => troubleOf(failureOf(check)).sentence) ?? []}>
+          <screen.View state={state} remember={remember} />
+        </OnCards.Provider>
       </main>
       {!seen.includes('tips') && place.watching === undefined && <TipBar onHide={() => dismiss('tips')} />}
       {quitting && (

@@ -157,7 +157,7 @@ func TestTheAssistantOnAModel(t *testing.T) {
 		modelCalls("batch", P{"steps": []P{{"action": "click", "params": P{"selector": "button"}}}}),
 		modelCalls("send_chat", P{"message": "Order it", "mode": "build"}), modelSays("The page says [[click|button]]."))
 	first := goes(t, p.send("builtin", "plan", "", "What is there?"),
-		"user navigate:done navigate:done click:failed create_doc:failed batch:failed send_chat:failed text end:done", "needs “Click and type”")
+		"user navigate:done tabs:done click:failed create_doc:failed batch:failed send_chat:failed text end:done", "needs “Click and type”")
 	p.told(t, "Mode: Plan", "already open in tab "+first.Parts[1].Tab, "needs “Click and type”")
 	p.hasOrders(t, 0)
 

@@ -47,7 +47,7 @@ func (t *turn) openPage(asked call) (action.Reply, substitute) {
 		reply.Text = fmt.Sprintf("Tab %s holds what the person has entered, so this went to a new tab.\n%s", tab.ID, reply.Text)
 		return reply, substitute{reason: "It went to a new tab, so that you keep what you entered in the other."}
 	case isThere && asked.name != "reload":
-		return t.loadAgain(tab.ID, address), substitute{action: "navigate"}
+		return t.loadAgain(tab.ID, address), substitute{}
 	}
 	return t.execute(asked.name, asked.params), substitute{}
 }

@@ -10,14 +10,13 @@ import (
 const (
 	// A run of lines is summed up if it has this many, and most of them are links or in a landmark.
 	leastMenu = 6
-	mostKnown = 3000
 	// unknownState is that of no line.
 	unknownState = "\x00"
 	// remembered is how long after its last outline a reader is taken to know them still. An app keeps its session for a new chat.
 	remembered = 10 * time.Minute
 )
 
-// Menus are the lines of a site's menus and sidebars that a reader has been shown. The zero value knows none.
+// Menus are the lines of a site's menus and sidebars in the last outline that a reader was shown. The zero value knows none.
 type Menus struct {
 	mu    sync.Mutex
 	known map[string]fixture
@@ -47,25 +46,19 @@ func Number(entries []Entry, site string) {
 func (m *Menus) Remember(r *Report) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.known) > mostKnown || m.known == nil || time.Since(m.last) > remembered {
+	if m.known == nil || r.isPage || time.Since(m.last) > remembered {
 		m.known = map[string]fixture{}
 	}
 	m.last = time.Now()
-	keys := map[string]string{}
 	for _, e := range r.fixtures {
-		ref := e.Document.Ref(e.Line.ID)
-		m.known[e.Line.key], keys[ref] = fixture{ref, e.Line.State, e.Line.follows}, e.Line.key
+		m.known[e.Line.key] = fixture{e.Document.Ref(e.Line.ID), e.Line.State, e.Line.follows}
 	}
 	changed := map[string]bool{}
 	for _, consequence := range r.Consequences {
 		changed[consequence.Ref] = consequence.Type == Changed || consequence.Type == Disappeared
 	}
 	for key, known := range m.known {
-		switch latest := keys[known.ref]; {
-		case known.ref == "":
-		case latest != "" && latest != key:
-			delete(m.known, key) // Its element has been shown otherwise since, and one ref must never go to two.
-		case changed[known.ref]:
+		if known.ref != "" && changed[known.ref] {
 			m.known[key] = fixture{known.ref, unknownState, known.follows}
 		}
 	}

@@ -94,6 +94,7 @@ func (r *Report) WriteBody(body *Body, budget int, keep func(*Body) string) {
 	if body.Arrival != nil {
 		r.Consequences = append(r.Consequences, *body.Arrival)
 	}
+	r.isPage = r.isPage || body.IsPage
 	start, consequences := len(r.lines), len(r.Consequences)
 	rest, _ := r.writeEntries(body, budget-Tokens(body.Heading))
 	if !body.Fenced && len(rest) > 0 && isInFence(r.lines[start:]) {

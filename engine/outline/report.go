@@ -25,8 +25,9 @@ type Report struct {
 	Cursor       string        `json:"cursor,omitempty" doc:"Set when the reply was cut."`
 
 	lines []string
-	// fixtures are the lines of it that may be in a menu.
+	// fixtures are the lines of it that may be in a menu, and isPage says that it has a tab's outline.
 	fixtures []Entry
+	isPage   bool
 }
 
 // Text is the report as an agent reads it.
@@ -34,7 +35,7 @@ func (r *Report) Text() string { return strings.Join(r.lines, "\n") }
 
 // WordAs gives the report the text of another.
 func (r *Report) WordAs(other *Report) {
-	r.lines, r.fixtures, r.Cursor = other.lines, other.fixtures, other.Cursor
+	r.lines, r.fixtures, r.isPage, r.Cursor = other.lines, other.fixtures, other.isPage, other.Cursor
 }
 
 // Say adds a line in the tool's own words.

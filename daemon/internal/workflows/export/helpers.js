@@ -67,8 +67,8 @@ export async function timesShown(page, text) {
 
 /** Whether the page has these words, whatever stands between them. … stands for data. */
 export async function says(page, wording) {
-  const letters = (text) => text.normalize('NFKD').replace(/[^\p{L}\p{N}…]/gu, '');
-  return new RegExp(letters(wording.replace(/\bzero\b/g, '…')).replaceAll('…', '.{0,200}'), 'u').test(letters(await textOf(page)));
+  const letters = (text) => text.normalize('NFKD').replace(/[^\p{L}\p{N}]/gu, '');
+  return new RegExp(wording.split(/…|\bzero\b/).map(letters).join('.{0,200}'), 'u').test(letters(await textOf(page)));
 }
 
 /** Answers the next question of the browser's, and gives its message. */
@@ -112,4 +112,11 @@ export async function byText(page, text) {
   const whole = page.getByText(text, { exact: true }).filter({ visible: true });
   await part.first().waitFor({ timeout: 2500 }).catch(() => {});
   return (await whole.count()) ? whole : part;
+}
+
+/** The first of some links, if they all lead to one place. */
+export async function anyOf(links) {
+  await links.first().waitFor();
+  const places = await links.evaluateAll((all) => all.map((link) => (link.getAttribute('href') === '#' ? Math.random() : link.href)));
+  return new Set(places).size === 1 ? links.first() : links;
 }

@@ -195,8 +195,8 @@ func (s *script) apart(scope, control string, t match.Target, picks bool) string
 		return fmt.Sprintf("%s.nth(%d)", control, t.Order[0])
 	case t.Apart == "caption" && t.Within != "":
 		return s.inRow(scope, control, []string{t.Within}, false)
-	case t.Role == "link" && t.Looks.Href != "" && t.Apart == "" && !picks:
-		return control + ".first()" // Nothing told it from its twins, so they all lead to the same place.
+	case t.Role == "link" && !picks && !t.Dialog && scope == s.page:
+		return "(await anyOf(" + control + "))"
 	case t.Dialog && len(t.Elsewhere)+len(t.Apart) > 0:
 		return scope + ".locator('dialog, [role$=dialog]').locator(" + control + ")"
 	}

@@ -50,7 +50,7 @@ async function judge({ app, proof }, word) {
 async function attempt(doer, task) {
   const [url, word, shown] = [BED[task.app].url + task.path, newWord(), newWord()];
   if (doer instanceof Taught && !doer.knows(task.name)) await doer.teach(task.name, url, shown, () => doTask(doer, task, shown));
-  if (task.undo) await ask(task.app, task.undo);
+  if (task.undo) await (typeof task.undo === 'string' ? ask(task.app, task.undo) : task.undo(BED[task.app].url));
   await doer.open(url);
   await pause(500);
   doer.replies = [];

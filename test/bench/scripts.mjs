@@ -64,12 +64,20 @@ export class RawCDP {
   async perform(steps) {
     for (const { act, css, value, submit, wakes } of steps) {
       if (wakes) await this.middleOf(css).then(() => pause(wakes));
-      if (act === 'click') await this.#click(await this.middleOf(css));
+      if (act === 'click') await this.#click(await this.#atRest(css));
       else if (act === 'type') await this.#type(css, value, submit);
       else {
         const option = `[...element.options].find((option) => option.text === ${JSON.stringify(value)})`;
         await this.middleOf(css, `element.value = ${option}.value; element.dispatchEvent(new Event('change', { bubbles: true }))`);
       }
+    }
+  }
+
+  /** A page that scrolls itself would move the element from under the press. */
+  async #atRest(css) {
+    for (let [before, now] = [undefined, await this.middleOf(css)]; ; [before, now] = [now, await this.middleOf(css)]) {
+      if (before?.x === now.x && before?.y === now.y) return now;
+      await this.call('Runtime.evaluate', { expression: 'new Promise(requestAnimationFrame)', awaitPromise: true });
     }
   }
 

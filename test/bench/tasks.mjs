@@ -22,6 +22,11 @@ const PRODUCTS = '/index.php?route=/sql&db=shop&table=products';
 const NEW_TAG = { role: 'combobox', submit: true, wakes: 250 };
 const ISSUES = '/projects/website/issues';
 
+async function dropTags(url) {
+  const tags = await (await fetch(`${url}/api/v1/tags`)).json();
+  for (const tag of tags.filter((one) => one.startsWith('try'))) await fetch(`${url}/api/v1/tags/${tag}`, { method: 'DELETE' });
+}
+
 /**
  * `screens` gets a word that is new for each try. The task is done when the page `says` so, and is right if the
  * app's answer to `proof` has that word. `undo` keeps the app the same for each tool.
@@ -131,17 +136,17 @@ export const TASKS = [
     app: 'mailpit', name: 'Tag a mail', path: '/', says: (word) => word,
     screens: (word) => [
       [link(/Lost umbrella/, '.message:nth-child(4)')],
-      [type(/^Type a value/, '.form-control.dropdown input', word, NEW_TAG)],
+      [type(/^Type a value/, 'table input[role=combobox]', word, NEW_TAG)],
     ],
-    proof: '/api/v1/search?query=umbrella',
+    proof: '/api/v1/search?query=umbrella', undo: dropTags,
   },
   {
     app: 'mailpit', name: 'Find a mail and tag it', path: '/', says: (word) => word,
     screens: (word) => [
       [type(/^Search/, 'input[aria-label=Search]', 'supplier', { submit: true })],
       [link(/New supplier/, '.message:only-child')],
-      [type(/^Type a value/, '.form-control.dropdown input', word, NEW_TAG)],
+      [type(/^Type a value/, 'table input[role=combobox]', word, NEW_TAG)],
     ],
-    proof: '/api/v1/search?query=supplier',
+    proof: '/api/v1/search?query=supplier', undo: dropTags,
   },
 ];

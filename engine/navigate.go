@@ -36,10 +36,9 @@ func (p *Page) NavigateWith(ctx context.Context, address string, login Login) (r
 
 // Navigate opens an address and gives its outline.
 func (p *Page) Navigate(ctx context.Context, url string) (*Report, error) {
-	if isSameDocument(url, p.Info().URL) { // Whoever asks for the page that they have wants the site's, and not the cache's.
-		p.browser.update(func() { p.revalidates = true })
-		defer p.browser.update(func() { p.revalidates = false })
-	}
+	// Whoever asks for a page wants the site's, and not the cache's.
+	p.browser.update(func() { p.revalidates = true })
+	defer p.browser.update(func() { p.revalidates = false })
 	return p.travel(ctx, func() error {
 		arrived, err := call(ctx, p.Tab, p.session, page.Navigate, page.NavigateParams{URL: url})
 		switch {
@@ -56,14 +55,6 @@ func (p *Page) Navigate(ctx context.Context, url string) (*Report, error) {
 		}
 		return nil
 	})
-}
-
-func isSameDocument(first, second string) bool {
-	bare := func(url string) string {
-		url, _, _ = strings.Cut(url, "#")
-		return strings.TrimSuffix(url, "/")
-	}
-	return bare(first) == bare(second)
 }
 
 // Restore loads the address at which a lost tab was. If that fails, the page says so.

@@ -44,7 +44,7 @@ func (b *Browser) judge(id target.ID) {
 	}
 }
 
-var startPage = regexp.MustCompile(`^\w+://new-?tab`)
+var startPage = regexp.MustCompile(`^(chrome|edge|brave)://new-?tab`)
 
 // firstVisit waits for a tab's first page, or gives nil. It asks often, since a page that passes on to another replaces the entry.
 func (b *Browser) firstVisit(ctx context.Context, id target.ID) *page.NavigationEntry {

@@ -37,6 +37,8 @@ type Check struct {
 	Fix     string `json:"fix,omitempty"`
 	// Repair is the id of an app for which Connect is the fix.
 	Repair string `json:"repair,omitempty"`
+	// HasGoodCopy says that the file has an earlier version to go back to.
+	HasGoodCopy bool `json:"has_good_copy,omitempty"`
 }
 
 // Situation is what the health checks need from whoever asks.
@@ -48,6 +50,8 @@ type Situation struct {
 	Afresh bool
 	// Known are checks that the daemon has made. Those of the browser and of itself are its to make.
 	Known []Check
+	// LastStart is why the browser did not start when it was last wanted. A trial has neither its profile nor its window.
+	LastStart error
 	// Daemon is why the daemon cannot be reached, or nil.
 	Daemon  error
 	Stopped bool
@@ -69,8 +73,12 @@ func Health(ctx context.Context, s Situation) []Check {
 		}
 		return browserCheck(ctx, s, settings)
 	})
+	if browser.Level == Fine && s.LastStart != nil {
+		browser.Level, browser.Message = Warning, "It did not start when it was last needed. "+s.LastStart.Error()
+		browser.Fix = "Put that right, and have your AI app try again."
+	}
 	service := s.known("daemon", func() Check { return serviceCheck(s) })
-	checks := []Check{browser, storageCheck(s.Home), settingsCheck(badSettings), service, displayCheck(s.Browser.Display)}
+	checks := []Check{browser, storageCheck(s.Home), settingsCheck(s.Home, badSettings), service, displayCheck(s.Browser.Display)}
 	for i, one := range notice.Read(s.Home) {
 		checks = append(checks, Check{
 			ID: fmt.Sprint("notice:", i+1), Title: "Damaged file", Level: Warning, Message: one.Text, Fix: "Once you have read this, press OK on its card in Studio.",
@@ -154,9 +162,10 @@ func storageCheck(dir home.Dir) Check {
 	return check
 }
 
-func settingsCheck(err error) Check {
+func settingsCheck(dir home.Dir, err error) Check {
 	if err != nil {
-		return Check{ID: "settings", Title: "Settings", Level: Failed, Message: err.Error(), Fix: "Correct that line, or delete the file to go back to the defaults."}
+		const fix = "Correct that line, or delete the file to go back to the defaults."
+		return Check{ID: "settings", Title: "Settings", Level: Failed, Message: err.Error(), Fix: fix, HasGoodCopy: config.HasGoodCopy(dir)}
 	}
 	return Check{ID: "settings", Title: "Settings", Level: Fine, Message: "They can be read."}
 }

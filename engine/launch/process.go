@@ -141,7 +141,7 @@ func (p *Process) Stop(grace time.Duration) {
 // Failure says, as an *Error, why a browser ended early or does not answer.
 // It waits a moment for the exit, which comes just after the pipe breaks.
 func (p *Process) Failure() error {
-	verdicts.Delete(buildAt(p.Path))
+	verdicts.Delete(buildAt(p.Path)) // The fault may be the profile's, so the next trial tells.
 	return p.explain()
 }
 

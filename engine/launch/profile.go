@@ -137,7 +137,7 @@ func (p pin) chooseBrowser(explicit string) (string, error) {
 		}
 		return path, nil
 	}
-	if p.Browser != "" && executable(p.Browser) != "" {
+	if p.Browser != "" && executable(p.Browser) != "" && !isNoBrowser(p.Browser) {
 		return p.Browser, nil
 	}
 	if known {

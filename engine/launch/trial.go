@@ -34,7 +34,18 @@ type verdict struct {
 	at      time.Time
 }
 
-func (v verdict) holds() bool { return v.failure == nil || time.Since(v.at) < failureLife }
+// holds keeps a program that may be no browser at all from being started and ended over and over.
+func (v verdict) holds(path string) bool {
+	_, isBrowser := brandOf(path)
+	return v.failure == nil || !isBrowser || time.Since(v.at) < failureLife
+}
+
+// isNoBrowser reports whether a program of no known make has failed to answer.
+func isNoBrowser(path string) bool {
+	_, isBrowser := brandOf(path)
+	last, known := verdicts.Load(buildAt(path))
+	return !isBrowser && known && last.(verdict).failure != nil
+}
 
 var (
 	// verdicts holds, by build, how its last start by this process went.
@@ -55,7 +66,7 @@ func Try(ctx context.Context, path string, afresh bool) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if last, known := verdicts.Load(buildAt(path)); known && !afresh && last.(verdict).holds() {
+	if last, known := verdicts.Load(buildAt(path)); known && !afresh && last.(verdict).holds(path) {
 		return last.(verdict).failure
 	}
 	failure := trial(ctx, path)

@@ -43,6 +43,12 @@ func backUp(path string, text []byte) error {
 	return home.WriteFile(path, text)
 }
 
+// HasGoodCopy reports whether there is one to go back to.
+func HasGoodCopy(dir home.Dir) bool {
+	_, err := os.Stat(lastGoodPath(dir))
+	return err == nil
+}
+
 // Restore puts the last good config file, or the defaults, in the place of a broken one. It returns where that is kept.
 func Restore(dir home.Dir) (broken string, err error) {
 	writing.Lock()

@@ -35,7 +35,10 @@ func CompleteEnvironment() {
 		atLogin, _ := token.Environ(false) // Without them, there are still the folders.
 		for _, pair := range atLogin {
 			name, value, _ := strings.Cut(pair, "=")
-			add(name, value)
+			// The program's own settings come from whoever starts it, so that the self-test can do without them.
+			if !strings.HasPrefix(name, "ARCHITECT_TOOL_") || name == "ARCHITECT_TOOL_HOME" {
+				add(name, value)
+			}
 		}
 	}
 	for name, id := range folderVariables {

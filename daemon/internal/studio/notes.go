@@ -17,15 +17,17 @@ import (
 type datedNote struct {
 	desktop.Note
 	at time.Time
+	// isCard says that the small window shows it too.
+	isCard bool
 }
 
 // notes are all that the person might be told now.
 func (s *Setup) notes(started time.Time) (notes []datedNote) {
 	add := func(at time.Time, waits bool, text string) {
-		notes = append(notes, datedNote{desktop.Note{Text: text, Waits: waits}, at})
+		notes = append(notes, datedNote{desktop.Note{Text: text, Waits: waits}, at, false})
 	}
 	for _, card := range s.Policy.Cards() {
-		add(card.Time, true, card.Question.Text)
+		notes = append(notes, datedNote{desktop.Note{Text: card.Question.Text, Waits: true}, card.Time, true})
 	}
 	for _, one := range s.Notices.All() {
 		add(one.Time, false, one.Text)
@@ -50,7 +52,7 @@ func (s *Setup) notes(started time.Time) (notes []datedNote) {
 
 // notify tells the person of each new card, also when Studio is closed.
 func (s *Setup) notify(ctx context.Context) {
-	board := noteBoard{show: s.show}
+	board := noteBoard{show: s.show, withdraw: map[desktop.Note]context.CancelFunc{}}
 	started := time.Now()
 	for after := int64(0); ctx.Err() == nil; {
 		page := s.Events.Wait(ctx, action.Caller{Role: action.Owner}, after)
@@ -60,9 +62,9 @@ func (s *Setup) notify(ctx context.Context) {
 	}
 }
 
-// noteBoard shows the newest note, and withdraws a request once it has been answered elsewhere.
+// noteBoard shows each request until it has been answered, and the newest of the other notes.
 type noteBoard struct {
-	show func(context.Context, desktop.Note)
+	show func(context.Context, datedNote)
 
 	told     time.Time
 	withdraw map[desktop.Note]context.CancelFunc
@@ -75,36 +77,29 @@ func (b *noteBoard) update(ctx context.Context, notes []datedNote) {
 			delete(b.withdraw, shown)
 		}
 	}
-	var fresh *datedNote
+	var news *datedNote
 	for _, note := range notes {
-		if note.at.After(b.told) && (fresh == nil || note.Waits || !fresh.Waits) {
-			fresh = &note
+		if _, isShown := b.withdraw[note.Note]; note.Waits && !isShown {
+			life, withdraw := context.WithCancel(ctx)
+			b.withdraw[note.Note] = withdraw
+			go b.show(life, note)
+		} else if !note.Waits && note.at.After(b.told) {
+			news = &note
 		}
 	}
-	if fresh == nil {
-		return
+	if news != nil {
+		b.told = time.Now()
+		go b.show(ctx, *news)
 	}
-	b.told = time.Now()
-	if !fresh.Waits {
-		go b.show(ctx, fresh.Note)
-		return
-	}
-	if b.withdraw == nil {
-		b.withdraw = map[desktop.Note]context.CancelFunc{}
-	} else if earlier := b.withdraw[fresh.Note]; earlier != nil {
-		earlier()
-	}
-	ctx, b.withdraw[fresh.Note] = context.WithCancel(ctx)
-	go b.show(ctx, fresh.Note)
 }
 
-func (s *Setup) show(ctx context.Context, note desktop.Note) {
+func (s *Setup) show(ctx context.Context, note datedNote) {
 	if !desktop.NotifiesInWindow(runtime.GOOS) {
 		ctx = s.window.life // A notification is sent once, and there is nothing to withdraw.
-	} else if s.window.isShowing(ctx) {
+	} else if s.window.isShowing(ctx, note.isCard) {
 		return
 	}
-	wantsStudio, err := desktop.Notify(ctx, runtime.GOOS, note)
+	wantsStudio, err := desktop.Notify(ctx, runtime.GOOS, note.Note)
 	if wantsStudio {
 		program, _ := onboarding.Program() // Running it tells of a failure.
 		err = desktop.StudioCommand(program).Run()

@@ -2,6 +2,7 @@ package studio
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -13,7 +14,7 @@ import (
 func TestARequestShowsUntilItIsAnswered(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		events := make(chan string, 10)
-		board := noteBoard{show: func(ctx context.Context, note desktop.Note) {
+		board := noteBoard{withdraw: map[desktop.Note]context.CancelFunc{}, show: func(ctx context.Context, note datedNote) {
 			events <- "+" + note.Text
 			if note.Waits {
 				<-ctx.Done()
@@ -22,7 +23,7 @@ func TestARequestShowsUntilItIsAnswered(t *testing.T) {
 		}}
 		note := func(text string, waits bool) datedNote {
 			time.Sleep(time.Second)
-			return datedNote{desktop.Note{Text: text, Waits: waits}, time.Now()}
+			return datedNote{desktop.Note{Text: text, Waits: waits}, time.Now(), false}
 		}
 		expect := func(want string, notes ...datedNote) {
 			t.Helper()
@@ -32,13 +33,14 @@ func TestARequestShowsUntilItIsAnswered(t *testing.T) {
 			for len(events) > 0 {
 				got = append(got, <-events)
 			}
-			if strings.Join(got, " ") != want {
+			if slices.Sort(got); strings.Join(got, " ") != want {
 				t.Errorf("want %q, got %q", want, got)
 			}
 		}
 		request, news := note("request", true), note("news", false)
-		expect("+request", request, news)
-		expect("", request, news)
+		other := note("other", true)
+		expect("+news +other +request", request, other, news)
+		expect("-other", request, news)
 		later := note("later", false)
 		expect("+later", request, later)
 		expect("-request", later)

@@ -50,9 +50,13 @@ func (w *questionWindow) isStudioInView(ctx context.Context) bool {
 	return true
 }
 
-// isShowing reports whether the person has the cards before them, once the small window has had its time to open.
-func (w *questionWindow) isShowing(ctx context.Context) bool {
-	return w.isStudioInView(ctx) || w.isOpenSoon(ctx)
+// isShowing reports whether the person has a note before them. The small window reads the state as Studio does, but shows only cards.
+func (w *questionWindow) isShowing(ctx context.Context, isCard bool) bool {
+	isInView := w.isStudioInView(ctx)
+	if w.isOpenSoon(ctx) {
+		return isCard
+	}
+	return isInView
 }
 
 func (w *questionWindow) isOpenSoon(ctx context.Context) bool {

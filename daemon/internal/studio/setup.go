@@ -155,6 +155,7 @@ type healthInput struct {
 func (s *Setup) health(ctx context.Context, call *action.Call, in healthInput) (*health, error) {
 	situation := onboarding.Situation{
 		Home: s.Home, Browser: call.Caller.Browser, Afresh: in.Afresh, Stopped: s.Policy.State().Stopped, Tied: system.EndsWithStarter(),
+		LastStart: s.Sessions.LastFailure(call.Caller.Browser),
 	}
 	for _, check := range s.Checks {
 		if err := check(); err != nil {

@@ -16,5 +16,5 @@ if (document.readyState === 'loading') {
   const enteredEarly = new Set<EventTarget>();
   Object.assign(globalThis, { enteredEarly });
   const note = (event: Event) => event.isTrusted && !Object.hasOwn(world, 'architect') && enteredEarly.add(event.composedPath()[0]);
-  addEventListener('input', note, true);
+  for (const type of ['beforeinput', 'input']) addEventListener(type, note, true);
 }

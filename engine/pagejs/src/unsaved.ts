@@ -31,7 +31,8 @@ function enteredBefore(): Element[] {
 
 export function followEntries(): void {
   entered = enteredBefore().map((field) => new WeakRef(field));
-  addEventListener('input', onInput, true);
+  // Some editors take the text in themselves, and then no input event comes.
+  for (const type of ['beforeinput', 'input']) addEventListener(type, onInput, true);
 }
 
 export function hasPersonsInput(): boolean {

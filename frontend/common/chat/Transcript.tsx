@@ -78,8 +78,8 @@ function End({ view, part, send, changeModel }: { view: View; part: Part } & Seq
       </>
     );
   }
-  // The same message again could have it do twice what it has already done.
-  const hasActed = asked.mode === 'build' && sequel.some((one) => one.kind === 'action');
+  // The same message again could have it do twice what it has already done. Another program may have acted unseen.
+  const hasActed = asked.mode === 'build' && (asked.harness !== OWN_MODEL || sequel.some((one) => one.kind === 'action'));
   const failure = { code, message: text?.replace(' under Settings in Studio', '') };
   const isModelsFault = asked.harness === OWN_MODEL && troubleOf(failure).mend === 'settings';
   return (

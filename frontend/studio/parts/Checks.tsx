@@ -21,7 +21,9 @@ export function CheckMends({ check, otherwise }: { check: Check; otherwise?: Com
     <div class="bar wrap mends">
       {trouble.file && <MendButton trouble={trouble} />}
       {check.id === 'settings' && trouble.file === 'config.jsonc' && (
-        <button class="primary" onClick={() => run(() => call('restore_settings', {}))}>Go back to the last good one</button>
+        <button class={check.has_good_copy ? 'primary' : ''} onClick={() => run(() => call('restore_settings', {}))}>
+          {check.has_good_copy ? 'Go back to the last good one' : 'Set it aside, and start with the default settings'}
+        </button>
       )}
       {hasWrongPlace && <button class="primary" onClick={findOne}>Find one for me</button>}
       <Problem error={error} />

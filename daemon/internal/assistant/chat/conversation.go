@@ -174,7 +174,8 @@ func (p *Part) retold() string {
 	case p.Kind == kindText:
 		return defused(p.Text)
 	case p.Kind == kindAction:
-		return "(" + strings.Join(strings.Fields(fmt.Sprintf("%s %s %.300s: %s %.200s", p.Action, p.Tab, p.URL, p.Status, defused(p.Text))), " ") + ")"
+		line := fmt.Sprintf("%s %.100s %s %.300s: %s %.200s", p.Action, defused(p.Target), p.Tab, p.URL, p.Status, defused(p.Text))
+		return "(" + strings.Join(strings.Fields(line), " ") + ")"
 	case p.Kind == kindEnd && p.Status != done:
 		return "(This turn ended early: " + p.Status + ".)"
 	}

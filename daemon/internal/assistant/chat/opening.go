@@ -31,7 +31,9 @@ func (t *turn) openPage(asked call) (action.Reply, substitute) {
 	if err != nil && !isThere {
 		return t.execute(asked.name, asked.params), substitute{}
 	}
-	if open := t.tabAt(address); open.ID != "" && (asked.text("tab") == "" || open.ID == tab.ID) {
+	// Loading a tab of the person's again may end an upload or a call, so a new one is always new beside theirs.
+	open := t.tabAt(address)
+	if open.ID != "" && (asked.text("tab") == "" || open.ID == tab.ID) && (asked.name != "tabs" || !open.Persons) {
 		tab, isThere = open, t.execute("tabs", object{"op": "select", "tab": open.ID}).Error == nil
 	}
 	hasInput := (isThere || asked.name == "navigate") && t.hasPersonsInput(tab)

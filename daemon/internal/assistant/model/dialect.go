@@ -72,7 +72,7 @@ func (d *dialect) adapt(r *refusal, messages []Message) bool {
 	hasReasoning := slices.ContainsFunc(messages, func(m Message) bool { return m.reasoning != nil })
 	isLacking := r.fits(aboutLack)
 	switch {
-	case r.status/100 != 4:
+	case r.status/100 != 4, r.status == http.StatusTooManyRequests:
 		return false
 	case d.api == Completions && r.mentions("/responses") && !d.isReferred:
 		d.api, d.isReferred = Responses, true

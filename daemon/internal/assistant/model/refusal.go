@@ -92,7 +92,7 @@ func (r *refusal) fits(about *regexp.Regexp) bool {
 }
 
 func (r *refusal) isTooLong() bool {
-	return r.status == http.StatusRequestEntityTooLarge || r.fits(aboutLength)
+	return r.status == http.StatusRequestEntityTooLarge || r.fits(aboutLength) && !r.mentions("please wait")
 }
 
 func (r *refusal) isOutOfCredit() bool {

@@ -39,6 +39,8 @@ type instance struct {
 	process  *launch.Process
 	headless bool
 	starting *attempt
+	// failure is how the latest start ended.
+	failure error
 	// signingIn is the same profile, open for the person with no debugging.
 	signingIn *launch.Process
 }
@@ -239,11 +241,26 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 		in.adopt(browser, process, options.Headless)
 	}
 	in.mu.Lock()
+	in.failure = err
 	in.browser, in.process, in.headless, in.starting, started.err = browser, process, process != nil && options.Headless, nil, err
 	in.mu.Unlock()
 	m.applyPolicy() // It may have changed during the start.
 	close(started.done)
 	m.announce()
+}
+
+// LastFailure is why the browser of a choice did not start when it was last wanted, or nil.
+func (m *Manager) LastFailure(choice action.BrowserChoice) error {
+	choice, _ = m.resolve(choice) // Broken settings are told of by themselves.
+	m.mu.Lock()
+	in := m.instances[keyOf(choice)]
+	m.mu.Unlock()
+	if in == nil {
+		return nil
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.failure
 }
 
 // adopt takes charge of a browser that has answered, if it was started here.

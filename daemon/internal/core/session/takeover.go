@@ -113,8 +113,9 @@ func (t *Turn) yieldToPerson(ctx context.Context, id string) error {
 }
 
 // AwaitHandBack is for a run between two steps, where it can wait for as long as the person has one of its session's tabs.
-// Its actions then never wait themselves, since half a step would leave a write unjudged. It reports whether it had to wait.
-func (t *Turn) AwaitHandBack(ctx context.Context) (waited bool) {
+// Its actions then never wait themselves, since half a step would leave a write unjudged. It reports whether the person
+// has had a tab, and whether they left it on another page.
+func (t *Turn) AwaitHandBack(ctx context.Context) (wasTaken, hasMoved bool) {
 	s, m := t.Session, t.Session.manager
 	t.held.waitsBetweenSteps = true
 	for ctx.Err() == nil {
@@ -125,8 +126,14 @@ func (t *Turn) AwaitHandBack(ctx context.Context) (waited bool) {
 			break
 		}
 		t.Yield() // The browser may have to be reopened with a window.
-		waited = true
 		time.Sleep(100 * time.Millisecond) // The tab may also be closed, which tells nobody.
 	}
-	return waited
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, slot := range s.slots {
+		if slot.takeover != nil && !slot.isTakenOver() {
+			wasTaken, hasMoved, slot.takeover = true, hasMoved || slot.url != slot.takeover.from, nil
+		}
+	}
+	return wasTaken, hasMoved
 }

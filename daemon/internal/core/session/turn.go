@@ -106,6 +106,9 @@ func (m *Manager) Take(ctx context.Context, call *action.Call) (func(), error) {
 		if err == nil {
 			err = turn.enter(ctx, id, leaves && call.Spec.Effect == action.Navigates)
 		}
+		if err == nil {
+			err = turn.yieldToPerson(ctx, id) // They may have taken it while this call waited for its turn.
+		}
 		if err != nil {
 			release()
 			return nil, err

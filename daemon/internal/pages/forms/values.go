@@ -104,10 +104,15 @@ func listed(text string) []string {
 	return items
 }
 
+// isClause tells the rest of a sentence, as in "Yes, but only remotely", from one more item of a list.
+func isClause(text string) bool { return len(strings.Fields(text)) > 2 }
+
 // optionsFor finds the options that an answer names. Where several may be chosen, one text can list them, and some may be lacking.
 func (q question) optionsFor(values []string) (chosen []engine.FormOption, notOffered []string, err error) {
 	several := q.Type == "multiselect" || q.Type == "checkboxes"
-	if _, whole := q.optionFor(values[0]); several && len(values) == 1 && !whole {
+	_, whole := q.optionFor(values[0])
+	isSplit := several && len(values) == 1 && !whole
+	if isSplit {
 		values = listed(values[0])
 	}
 	if len(values) > 1 && !several {
@@ -120,7 +125,7 @@ func (q question) optionsFor(values []string) (chosen []engine.FormOption, notOf
 			chosen = append(chosen, option)
 		}
 	}
-	if len(chosen) == 0 {
+	if len(chosen) == 0 || isSplit && slices.ContainsFunc(notOffered, isClause) {
 		return nil, nil, errNoOption
 	}
 	return chosen, notOffered, nil

@@ -175,12 +175,23 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 		told = guidance{}
 	}
 	for ; err == nil && (index < p.end() || len(p.callers) > 0); sent, told = false, (guidance{}) {
-		if session.Of(call).AwaitHandBack(ctx) {
-			p.outdateLists()
+		if err = p.awaitHandBack(ctx, call, index, sent); err == nil {
+			index, err = p.advance(ctx, call, index, sent, told)
 		}
-		index, err = p.advance(ctx, call, index, sent, told)
 	}
 	return err
+}
+
+// awaitHandBack pauses before a step that would act on whatever page the person has left in the tab.
+func (p *Player) awaitHandBack(ctx context.Context, call *action.Call, index int, sent bool) error {
+	wasTaken, hasMoved := session.Of(call).AwaitHandBack(ctx)
+	if wasTaken {
+		p.outdateLists()
+	}
+	if !hasMoved || index == len(p.Flow.Steps) || p.Flow.Steps[index].Action == "navigate" || p.Flow.Steps[index].ForEach != nil {
+		return nil
+	}
+	return cmp.Or(p.moveTo(index, sent), error(unsure("The person took the tab over, and handed it back on another page.")))
 }
 
 // outdateLists is for when the person may have used the tab.

@@ -18,6 +18,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/controlapi/client"
+	"architect-tool/mcpproxy"
 )
 
 func pathOf(spec action.Spec) []string {
@@ -203,6 +204,9 @@ func (p *program) execute(ctx context.Context, name string, params map[string]an
 	o := p.options("cli", action.Owner, "")
 	if p.asAgent {
 		o = p.options("shell", action.Agent, action.WindowPreferred)
+		if folder, _ := os.Getwd(); !p.keepAlive {
+			o.Session = cmp.Or(o.Session, mcpproxy.SessionOf(o.Name, folder))
+		}
 	}
 	if o.Passing = true; p.keepAlive && o.Session == "" {
 		o.Session = strings.ToLower(rand.Text()[:8])

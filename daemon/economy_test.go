@@ -156,3 +156,21 @@ func TestWhatWasDoneByHandIsSavedInOneCall(t *testing.T) {
 		t.Errorf("the site got %q", got)
 	}
 }
+
+func TestABatchKeepsWhatEachStepWasTold(t *testing.T) {
+	t.Parallel()
+	site := kit.NewSite(t, map[string]string{
+		"/": `<form method=post action=/taken><button>Save</button></form><p id=a>1</p><p id=b>2</p><p id=said role=alert></p>
+			<button id=up onclick="a.textContent++; said.textContent = 'Could not count'">Up</button>
+			<button id=down onclick="b.textContent--">Down</button>
+			<ul><li>Acme (UK) <button>Delete</button><li>Weight: 72 kg <button>Delete</button></ul>`,
+		"/taken": `<h1>Customers</h1><p class=error>That name is taken</p>`,
+	})
+	c, home := owner(t), step("navigate", P{"url": site.URL})
+	click := func(selector string, marks ...string) P { return step("click", P{"selector": selector}, marks...) }
+	c.Do("batch", P{"steps": []P{home, click("text=Save"), home, click("#up", "quiet")}}).Has("That name is taken", "Could not count")
+	c.Go(site.URL)
+	c.Do("batch", P{"steps": []P{click("#up"), click("#down")}}).Has(`"1" -> "2"`, `"2" -> "1"`)
+	c.Do("probe_selector", P{"selector": `role=button[row="Acme"]`}).Has("Matches: 0")
+	c.Do("probe_selector", P{"selector": `role=button[row="Weight"]`}).Has("Matches: 1")
+}

@@ -99,9 +99,21 @@ func (p *Page) withhold(reply outline.Reply) outline.Reply {
 		*net = netChange{tab: net.tab, epoch: net.epoch}
 	case !p.reading:
 		net.restart(p.quiet)
+		reply.Changes = append(reply.Changes, messagesIn(body)...)
 		net.arrival, net.heading, reply.Body = body, body.Heading, &outline.Body{Heading: body.Heading}
 	}
 	return reply
+}
+
+// messagesIn are a new page's, as changes. The next step may leave it, and with it what the site has said of this one.
+func messagesIn(body *outline.Body) (messages []outline.Entry) {
+	const most = 5
+	for _, e := range body.Entries {
+		if e.Line != nil && e.Line.Notice && len(messages) < most {
+			messages = append(messages, outline.Entry{Document: e.Document, Change: &outline.Change{Type: outline.Appeared, Line: e.Line}})
+		}
+	}
+	return messages
 }
 
 // Conclude tells what a series has done to the tab: the changes, or the outline of the page that it has come to.

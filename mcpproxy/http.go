@@ -116,7 +116,7 @@ func (h *HTTP) newHolder(who action.Identity) *holder {
 		// clients are told apart by their names.
 		if key == "" || who.Audience != "" {
 			key, o.Distinct, o.Passing = "named "+o.Name, false, true
-			o.Session = sessionOf(o.Name, "named")
+			o.Session = SessionOf(o.Name, "named")
 		}
 		return held.clients.get(key, func() client.Options { return o })
 	}}

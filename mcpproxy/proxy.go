@@ -128,8 +128,8 @@ func argumentsOf(request mcp.CallToolRequest) any {
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// sessionOf is the same for an app in a folder each time, so that it gets its tabs back.
-func sessionOf(name, folder string) string {
+// SessionOf is the same for an app in a folder each time, so that it gets its tabs back.
+func SessionOf(name, folder string) string {
 	sum := sha256.Sum256([]byte(name + "\x00" + folder))
 	return fmt.Sprintf("%.40s-%x", strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-"), sum[:3])
 }
@@ -137,7 +137,7 @@ func sessionOf(name, folder string) string {
 // agent is how an MCP client of some name joins the daemon.
 func agent(o client.Options, name, folder string) client.Options {
 	o.Name = fmt.Sprintf("%.80s", cmp.Or(name, "mcp"))
-	o.Role, o.Session, o.Bound, o.Distinct = action.Agent, cmp.Or(o.Session, sessionOf(o.Name, folder)), true, o.Session == ""
+	o.Role, o.Session, o.Bound, o.Distinct = action.Agent, cmp.Or(o.Session, SessionOf(o.Name, folder)), true, o.Session == ""
 	return o
 }
 

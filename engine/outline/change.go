@@ -41,6 +41,7 @@ type Consequence struct {
 	Status  int    `json:"status,omitempty"`
 	Tab     string `json:"tab,omitempty"`
 	Path    string `json:"path,omitempty"`
+	Notice  bool   `json:"notice,omitempty" doc:"It is a message, such as an alert."`
 	Earlier bool   `json:"earlier,omitempty" doc:"It happened before this call."`
 }
 
@@ -60,7 +61,7 @@ func (c Change) consequence(document Document) Consequence {
 		return Consequence{Type: c.Type, Text: c.Type + ": " + c.Note}
 	}
 	line, ref := *c.Line, document.Ref(c.Line.ID)
-	result := Consequence{Type: c.Type, Ref: ref, Role: line.Role, Name: line.Name}
+	result := Consequence{Type: c.Type, Ref: ref, Role: line.Role, Name: line.Name, Notice: line.Notice && c.Type != Disappeared}
 	switch c.Type {
 	case Appeared:
 		result.Text = "+ " + line.folded().Describe(ref)

@@ -28,6 +28,8 @@ type Line struct {
 	// Fixture is where a link leads, or "-", for a line that may be in a menu. Notice marks a message.
 	Fixture string
 	Notice  bool
+	// Holder stands for the element of a text that has changed, since a text has no ID.
+	Holder int
 
 	// key and follows are set by [Number].
 	key, follows string

@@ -42,7 +42,8 @@ func (e Entry) undoes(earlier Entry) bool {
 	if earlier.Document != e.Document || (was.Type == Disappeared) != (now.Type == Appeared) {
 		return false
 	}
-	return was.Line.ID == before.ID && (before.ID != 0 || was.Line.Name == before.Name)
+	isOtherText := (was.Type == Changed || now.Type == Changed) && was.Line.Holder != before.Holder
+	return was.Line.ID == before.ID && (before.ID != 0 || was.Line.Name == before.Name && !isOtherText)
 }
 
 // absorb makes one change of two, and says whether anything is left of them.

@@ -106,12 +106,20 @@ function hasChanged(old: Item, item: Item): boolean {
 
 type Told = Change & Worded;
 
+const holders = new WeakMap<Element, number>();
+let lastHolder = 0;
+const holderOf = (element: Element) => holders.get(element) ?? holders.set(element, ++lastHolder).get(element)!;
+
 /** `stayed` are the items that were there before. A row is folded only if all of it is new. */
 function told(all: Told[], stayed?: Item[]): Change[] {
   const rowOf = ({ list, nth }: Item) => `${list} ${nth}`;
   const oldRows = new Set(stayed?.map(rowOf));
   const kept = new Set(condensed(all.filter(({ type }) => type !== 'changed'), (item) => !!stayed && !oldRows.has(rowOf(item))));
   for (const { item, line } of stayed ? all : []) line.notice = (!item.role && isMessage(item.element)) || undefined;
+  for (const { item, line, before } of all.filter((one) => !one.item.role)) {
+    line.holder = holderOf(item.element);
+    if (before) before.holder = line.holder;
+  }
   return all.filter((one) => one.type === 'changed' || kept.has(one)).map(({ type, line, before }) => ({ type, line, before }));
 }
 

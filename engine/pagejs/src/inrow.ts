@@ -8,8 +8,8 @@ import type { Selector } from './types';
 const MOST_RUNS = 60;
 /** A text that the outline cut is known by its start, if that is this long. */
 const LEAST_START = 30;
-/** What parts the phrases of one text, as in "Weight: 72 kg". */
-const PHRASE_END = /[:,;](?:\s|$)|\s[-–—·•|]\s|[()]/;
+/** What parts one text as cells are parted, and the value after a label, as in "Weight: 72 kg". A comma or a bracket is a name's own. */
+const PHRASE_END = /:(?:\s.*)?$|\s[·•|]\s/;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+/gu;
 
 /** Without what an outline puts between cells, or writes otherwise. */

@@ -38,7 +38,9 @@ export function locator({ id }: { id: number }): string {
   const isOfRecord = !!item.row && isRow(item.row.element) && !/^(textbox|searchbox|combobox|link)$/.test(role ?? '');
   if (name && !twins.length && !isOfRecord) return worded;
   const run = tellingRun(item, twins);
-  const inRow = run && `${name ? worded : `role=${role}`}[row=${quoted(run)}]`;
+  // What tells it from the others today may be only its status.
+  const rows = [...new Set([item.row?.runs[0], run])].map((text) => `[row=${quoted(text ?? '')}]`).join('');
+  const inRow = run && `${name ? worded : `role=${role}`}${rows}`;
   const isAlone = name && !twins.length ? worded : '';
   return (item.row && isRow(item.row.element) && inRow) || byHook(item) || byAddress(item, twins) || inRow || isAlone;
 }

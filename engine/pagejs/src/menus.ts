@@ -15,6 +15,7 @@ export function fixtureOf(item: Item): string | undefined {
   if (item.role === 'link' && element instanceof HTMLAnchorElement && /^(?!#|javascript:)./i.test(element.getAttribute('href') ?? '')) {
     return element.href;
   }
-  // A button elsewhere may act on the record that its page shows.
-  return isIn(MENU) || !isActionable(item) || /^(textbox|searchbox)$/.test(item.role!) ? '-' : undefined;
+  // A button may act on the record that its page shows, even in a bar. One that opens a menu does nothing yet.
+  const opensMenu = isIn(MENU) && element.matches('[aria-haspopup], [aria-expanded], summary');
+  return opensMenu || !isActionable(item) || /^(textbox|searchbox)$/.test(item.role!) ? '-' : undefined;
 }

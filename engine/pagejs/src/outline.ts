@@ -6,6 +6,7 @@ import { requireRevealed } from './hosts';
 import { isActionable, type Item } from './items';
 import { condensed, lineMaker, lineOf } from './lines';
 import { fixtureOf } from './menus';
+import { isFlash } from './toasts';
 import { layerOf } from './pointer';
 import { identified, identify, resolve } from './refs';
 import { isEditor } from './roles';
@@ -28,7 +29,8 @@ interface Outline {
 
 function linesOf(items: Item[]): Line[] {
   const line = lineMaker(items);
-  return condensed(items.map((item) => ({ item, line: { ...line(item), fixture: fixtureOf(item) } }))).map((one) => one.line);
+  const marked = (item: Item) => ({ ...line(item), fixture: fixtureOf(item), notice: (!item.role && isFlash(item.element)) || undefined });
+  return condensed(items.map((item) => ({ item, line: marked(item) }))).map((one) => one.line);
 }
 
 /** Whether a dialog shuts the page out: by its markup, or by a veil that fills the window. */

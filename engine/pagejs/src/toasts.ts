@@ -47,6 +47,10 @@ export function noteMessage(element: Element): void {
 
 export const isMessage = (element: Element) => !!element.closest('[role=alert], [role=status]');
 
+/** A message that a page comes with, which few sites give a role. */
+export const isFlash = (element: Element) =>
+  isMessage(element) || !!element.closest('.alert, .error, .errors, .errorlist, .errornote, .flash, .notice, .warning, .invalid-feedback');
+
 export function forgetMessages(): void {
   messages.clear();
   watched.clear();

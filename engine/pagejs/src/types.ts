@@ -24,6 +24,7 @@ export interface Line {
   fixture?: string;
   /** It is a message. */
   notice?: boolean;
+  holder?: number;
 }
 
 export interface Change {

@@ -120,7 +120,8 @@ func (b *batch) playFlow(ctx context.Context, in batchInput) error {
 		return err
 	}
 	each := func(ctx context.Context, number int, row, name string, params map[string]any) action.Reply {
-		return b.do(ctx, number, row, step{Action: name, Params: params, Quiet: marks[number-1].Quiet, Optional: marks[number-1].Optional})
+		mark := marks[number-1]
+		return b.do(ctx, number, row, step{Action: name, Params: b.inTab(name, params, in.Tab), Quiet: mark.Quiet, Optional: mark.Optional})
 	}
 	played, err := b.Play(ctx, b.call, tab, steps, each)
 	b.result.Outputs, b.result.summary = played.Outputs, played.Summary

@@ -66,14 +66,14 @@ func (o *outcomes) add(number int, row string, s step, reply action.Reply, isSki
 	}
 }
 
-// troubleIn is what even a quiet step tells: all that is neither a change of the page nor a request that went well.
+// troubleIn is what even a quiet step tells: messages, and all that is neither a change of the page nor a request that went well.
 func troubleIn(reply action.Reply) string {
 	var report engine.Report
 	_ = json.Unmarshal(reply.Result, &report) // Not every action has one.
 	var lines []string
 	for _, c := range report.Consequences {
 		isRoutine := slices.Contains([]string{outline.Appeared, outline.Disappeared, outline.Changed, outline.Navigated}, c.Type)
-		if !isRoutine && !wentWell(c) {
+		if c.Notice || !isRoutine && !wentWell(c) {
 			lines = append(lines, c.Text)
 		}
 	}

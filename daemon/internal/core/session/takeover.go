@@ -125,7 +125,7 @@ func (t *Turn) AwaitHandBack(ctx context.Context) (wasTaken, hasMoved bool) {
 		if !isTaken {
 			break
 		}
-		t.Yield() // The browser may have to be reopened with a window.
+		t.Yield()                          // The browser may have to be reopened with a window.
 		time.Sleep(100 * time.Millisecond) // The tab may also be closed, which tells nobody.
 	}
 	m.mu.Lock()

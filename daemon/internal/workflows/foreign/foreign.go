@@ -103,6 +103,15 @@ func (d *draft) variable(label, value string, hints ...string) string {
 	return "{{" + name + "}}"
 }
 
+// conceal makes secrets of the variables in a text.
+func (d *draft) conceal(text string) {
+	for i, declared := range d.variables {
+		if strings.Contains(text, fmt.Sprintf("{{%s}}", declared["name"])) {
+			d.variables[i] = object{"name": declared["name"], "secret": true}
+		}
+	}
+}
+
 func isSecret(hint string) bool {
 	words := regexp.MustCompile(`[\p{L}\p{N}_-]+`).FindAllString(hint, -1)
 	return slices.ContainsFunc(append(words, hint), func(word string) bool { return sensitive.IsSecret(word) })

@@ -166,6 +166,9 @@ func (s *side) address(target string) string {
 // typed is a placeholder for a text that the test enters, unless it is made of others.
 func (s *side) typed(label, text string, hints ...string) string {
 	if filled := s.filled(text); filled != text {
+		if slices.ContainsFunc(append(hints, label), isSecret) {
+			s.conceal(filled)
+		}
 		return filled
 	}
 	return s.variable(label, text, hints...)

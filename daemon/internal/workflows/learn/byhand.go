@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/session"
@@ -38,9 +40,9 @@ type handStep struct {
 }
 
 type answered struct {
-	method, url string
-	status      int
-	flags       []string
+	method, url, body string
+	status            int
+	flags             []string
 }
 
 // keptByHand are the actions that a workflow can repeat as they were called, beside those of a candidate.
@@ -61,8 +63,11 @@ func (l *Learner) noteByHand(call *action.Call, page *engine.Page, from string, 
 		session: call.Session, tab: page.ID, step: workflow.Step{Action: name, Params: maps.Clone(call.Params)}, from: from, to: page.Info().URL,
 		labels: page.Filled, locators: page.Locators, news: slices.Clone(page.News[:min(len(page.News), mostNews)]), writes: writesOf(page),
 	}
+	isRefused := func(w answered) bool { return w.status >= http.StatusBadRequest && workflow.IsSameSite(w.url, from) }
 	if err != nil {
 		done.unfit = "failed half way"
+	} else if slices.ContainsFunc(done.writes, isRefused) {
+		done.unfit = "was refused by the site"
 	} else if !isKept {
 		done.unfit = "cannot be repeated on a later page"
 	}
@@ -74,7 +79,7 @@ func (l *Learner) noteByHand(call *action.Call, page *engine.Page, from string, 
 func writesOf(page *engine.Page) (writes []answered) {
 	for _, request := range page.Writes() {
 		ctx, cancel := context.WithTimeout(context.Background(), answerWait)
-		writes = append(writes, answered{request.Method, request.URL, request.Status, page.Flags(ctx, request)})
+		writes = append(writes, answered{request.Method, request.URL, request.RequestBody, request.Status, page.Flags(ctx, request)})
 		cancel()
 	}
 	return writes
@@ -104,7 +109,7 @@ func (l *Learner) ByHand(call *action.Call, last int) (*workflow.Workflow, error
 		if i >= first {
 			if why := cmp.Or(one.unfit, d.add(one)); why != "" {
 				return nil, action.Errorf(action.BadRequest, "Action %d of the last %d, %s, %s. Nothing was saved.",
-					i-first+1, len(done)-first, one.step.Action, why).WithHint("Do the task again with a selector or a ref for each step.")
+					i-first+1, len(done)-first, one.step.Action, why).WithHint("Do the task again from its start, with a selector or a ref for each step.")
 			}
 		}
 		d.read(one)
@@ -167,8 +172,12 @@ func (d *handDraft) relocate(params map[string]any, locators map[string]string) 
 			}
 		}
 		for _, variable := range slices.Backward(d.Variables) {
-			if variable.Example != "" && !strings.EqualFold(variable.Label, variable.Example) {
-				text = strings.ReplaceAll(text, `="`+variable.Example+`"`, `="{{`+variable.Name+`}}"`)
+			// A short number is a record's by chance.
+			isTelling := strings.ContainsFunc(variable.Example, unicode.IsLetter) || len(variable.Example) > shortestPrivate
+			if isTelling && !strings.EqualFold(variable.Label, variable.Example) {
+				for _, key := range []string{"[name=", "[row="} {
+					text = strings.ReplaceAll(text, key+`"`+variable.Example+`"`, key+`"{{`+variable.Name+`}}"`)
+				}
 				if text == "text="+variable.Example {
 					text = "text={{" + variable.Name + "}}"
 				}

@@ -19,7 +19,9 @@ func (d *handDraft) prove(one handStep) {
 	step := &d.Steps[len(d.Steps)-1]
 	outcome := workflow.Outcome{Leaves: !workflow.IsSamePage(one.from, one.to), Checked: true}
 	for _, write := range one.writes {
-		if workflow.IsSameSite(write.url, one.from) && write.status > 0 && write.status < http.StatusBadRequest {
+		// A post to another host is the site's statistics, unless it has one of the values.
+		isOwn := workflow.IsSameSite(write.url, one.from) || write.method != http.MethodPost || d.isCarriedBy(write.body)
+		if isOwn && write.status > 0 && write.status < http.StatusBadRequest {
 			outcome.Writes = append(outcome.Writes, d.data.Answered(d.data.WriteTo(write.method, write.url, one.from), write.status, write.flags))
 		}
 	}
@@ -29,7 +31,9 @@ func (d *handDraft) prove(one handStep) {
 	}
 	news := slices.DeleteFunc(slices.Clone(one.news), func(line engine.Line) bool { return d.seen[line.Name] })
 	if step.Expect = d.valuesIn(news); len(outcome.Writes) == 0 {
-		step.Expect = append(step.Expect, d.confirmationIn(news)...)
+		if step.Expect = append(step.Expect, d.confirmationIn(news)...); len(one.writes) > 0 && len(step.Expect) == 0 {
+			d.unproved, step.Expect = append(d.unproved, len(d.Steps)), []workflow.Check{{Kind: "no_request_fails"}}
+		}
 		return
 	}
 	// A message that the page has shown before may well come again.
@@ -39,6 +43,11 @@ func (d *handDraft) prove(one handStep) {
 	if step.Outcomes = []workflow.Outcome{outcome}; len(step.Expect) == 0 {
 		d.unproved, step.Expect = append(d.unproved, len(d.Steps)), []workflow.Check{{Kind: "no_request_fails"}}
 	}
+}
+
+func (d *handDraft) isCarriedBy(body string) bool {
+	isCarried := workflow.CarriedBy(body)
+	return slices.ContainsFunc(d.Variables, func(v workflow.Variable) bool { return isCarried(v.Example) })
 }
 
 // valuesIn has a check for the first of the values that the page came to show.

@@ -18,9 +18,10 @@ var django = App{"django", func(t testing.TB) Site {
 	const python = "/usr/bin/python3"
 	b.run(python, "-m", "django", "migrate", "--run-syncdb")
 	b.run(python, "-m", "django", "createsuperuser", "--noinput", "--username=admin", "--email=admin@example.com")
+	goods := strings.Fields("Harina Leche Sacos Papel Losas Rosas Clavos")
 	for i, name := range strings.Split("Panadería Sol,Lechería Norte,Molino Roble,Imprenta Río,Cantera Luna,Flores Mar,Taller Olmo", ",") {
 		b.run("sqlite3", "office.db", fmt.Sprintf("INSERT INTO office_cliente VALUES (NULL, '%s', 'Lugo', 1); INSERT INTO office_pedido "+
-			"(concepto, cliente_id, estado, unidades) VALUES ('%s', %d, 'Nuevo', 3)", name, strings.Fields("Harina Leche Sacos Papel Losas Rosas Clavos")[i], i+1))
+			"(concepto, cliente_id, estado, unidades) VALUES ('%s', %d, 'Nuevo', 3)", name, goods[i], i+1))
 	}
 	b.serve(b.port, python, "-m", "django", "runserver", "--noreload", "127.0.0.1:"+b.port)
 	return Site{

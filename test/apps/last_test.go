@@ -59,7 +59,8 @@ var lastChores = []chore{
 		shown:   values("Tinta", "Imprenta Río", "Enviado", "12"),
 		others:  [][]string{{"Macetas", "Flores Mar", "Cobrado", "40"}, {"Levadura", "Panadería Sol", "Nuevo", "75"}},
 		refused: values("Arena", "Playa Azul", "Nuevo", "19"),
-		proof:   "SELECT concepto, nombre, estado, unidades FROM office_pedido JOIN office_cliente c ON c.id = cliente_id WHERE concepto = '%[1]s'",
+		proof: "SELECT concepto, nombre, estado, unidades FROM office_pedido " +
+			"JOIN office_cliente c ON c.id = cliente_id WHERE concepto = '%[1]s'",
 	},
 	{
 		app: "django", name: "mudanza", path: "/admin/office/cliente/",

@@ -25,7 +25,8 @@ scene('Enter in an editor of one line searches, and the whole row that it finds 
 
 scene('a tall card with an icon is still a record', async (me) => {
   const feed = (...names) => names.map((name) => `<div class=post style="height:90vh"><p><b>${name}</b></p>
-    <div><div><div><div><button onclick="${post(`'${name}'`)}"><svg width=9 height=9></svg></button></div></div></div></div></div>`).join('');
+    ${'<div>'.repeat(4)}<button onclick="${post(`'${name}'`)}"><svg width=9 height=9></svg></button>
+    ${'</div>'.repeat(5)}`).join('');
   const site = await siteWith({ '/': feed('Spring fair', 'Open day', 'Year end') });
   const taught = await me.teach('tall', site.url, (page) => page.getByRole('button').nth(1).click());
   site.pages['/'] = feed('Office move', 'Spring fair', 'Open day');
@@ -43,7 +44,8 @@ for (const role of ['combobox', 'button']) {
     const items = ['Urgent', 'Travel', 'Finance'].map((name, id) => `<p><a href="?label=${id}">${name}</a>`);
     const site = await siteWith({ '/': `<label>Title <input id=subject></label>
       <button onclick="${post('chosen.textContent')}">Save</button>
-      <div id=opener role=${role} tabindex=0 onclick="menu.hidden = false">Labels</div><div id=menu hidden>${items.join('')}</div><p id=chosen></p>
+      <div id=opener role=${role} tabindex=0 onclick="menu.hidden = false">Labels</div>
+      <div id=menu hidden>${items.join('')}</div><p id=chosen></p>
       <script>let picked; menu.onclick = (event) => { event.preventDefault(); picked = event.target.textContent };
         subject.onclick = () => { menu.hidden = true; chosen.textContent = picked }</script>` });
     const taught = await me.teach(role, site.url, async (page) => {
@@ -71,7 +73,8 @@ scene('a draft that is posted while a field is typed in need not come again', as
 });
 
 scene('a date and a choice that an action sets are recorded', async (me) => {
-  const site = await siteWith({ '/': `<label>Due <input id=due type=date></label><label>Size <select id=size><option>S<option>M<option>L</select></label>
+  const site = await siteWith({ '/': `<label>Due <input id=due type=date></label>
+    <label>Size <select id=size><option>S<option>M<option>L</select></label>
     <button onclick="${post('[due.value, size.value]')}">Save</button>` });
   const taught = await me.teach('by actions', site.url, async () => {
     await me.use('type', { selector: '#due', text: '2027-03-15' });
@@ -83,7 +86,8 @@ scene('a date and a choice that an action sets are recorded', async (me) => {
 
 scene('the cells of a grid of boxes are known by the words over them, and reached with Tab', async (me) => {
   const line = (kind, ...cells) => `<div class=${kind}>${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
-  const site = await siteWith({ '/': `<style>.head,.entry{display:flex} .head>*,.entry>*{width:150px;height:24px} .entry>*{cursor:pointer}</style>
+  const site = await siteWith({ '/': `<style>.head,.entry{display:flex} .head>*,.entry>*{width:150px;height:24px}
+    .entry>*{cursor:pointer}</style>
     ${line('head', 'Date', 'Notes', 'Kind', 'Sum')}<div>${line('entry', 'Today', '', '', '', '')}</div>
     <button onclick="putBack(); ${post('cells.slice(1, 4).map((cell) => cell.textContent)')}">Add</button>
     <script>const cells = [...document.querySelector('.entry').children];
@@ -104,8 +108,10 @@ scene('the cells of a grid of boxes are known by the words over them, and reache
 });
 
 scene('an app that is still starting is waited for, and a link is the same with another balance', async (me) => {
-  const link = (id, name, sum) => `<p><a href=/accounts/${id} onclick="event.preventDefault(); ${post(id)}"><b>${name}</b> <i>${sum}</i></a>`;
-  const app = (...links) => `<body>Käynnistetään…<script>fetch('/ready').then(() => document.body.innerHTML = \`${links.join('')}\`)</script>`;
+  const link = (id, name, sum) =>
+    `<p><a href=/accounts/${id} onclick="event.preventDefault(); ${post(id)}"><b>${name}</b> <i>${sum}</i></a>`;
+  const app = (...links) => `<body>Käynnistetään…
+    <script>fetch('/ready').then(() => document.body.innerHTML = \`${links.join('')}\`)</script>`;
   const site = await siteWith({ '/': app(link(71, 'Current', '250.00'), link(72, 'Reserve', '90.00')), '/ready': 'yes' });
   const taught = await me.teach('balance', site.url, (page) => page.getByText('Current').click());
   site.pages['/'] = app(link(71, 'Current', '202.00')).replace("fetch('/ready')",

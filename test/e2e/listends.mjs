@@ -26,7 +26,8 @@ scene('pages are turned by their addresses, in any language', async (me) => {
 
 scene('a link to another week is no pager', async (me) => {
   const site = await siteWith({ '/': (url) =>
-    `<a href="?start=20260222">Edellinen</a> <a href="?start=20260301&week_offset=1">Seuraava</a>${list(url.search === '?start=20260301' ? 0 : 2)}` });
+    `<a href="?start=20260222">Edellinen</a> <a href="?start=20260301&week_offset=1">Seuraava</a>
+    ${list(url.search === '?start=20260301' ? 0 : 2)}` });
   await me.use('save_workflow', { name: 'week',
     steps: [open(`${site.url}/?start=20260301`), { for_each: { rows: 'li', next: 'auto' }, steps: [click('li')] }] });
   assert.deepEqual((await me.use('run_workflow', { name: 'week' })).table.rows.flat(), ['Tea', 'Jam']);
@@ -65,7 +66,8 @@ scene('a row just like one that has gone is new if the loop took that one away, 
     return [(await me.use('run_workflow', { name, only_new: true })).rows, [...did]];
   };
   for (const name of ['queue', 'log']) {
-    await me.use('save_workflow', { name, steps: [open(`${site.url}/${name}`), { for_each: { rows: 'table' }, steps: [click('button')] }] });
+    await me.use('save_workflow', { name, steps: [open(`${site.url}/${name}`),
+      { for_each: { rows: 'table' }, steps: [click('button')] }] });
     await again(name, ['Tea', 'Jam']);
   }
   assert.deepEqual(await again('queue', ['Tea']), [{ done: 1 }, ['Tea']]);
@@ -77,7 +79,8 @@ scene('a threshold from a variable is not read as the site writes its numbers', 
   const rows = ['1,10', '1,20'].map((rate) => `<tr><td>${rate}<td><button onclick="${post(`'${rate}'`)}">Go</button>`);
   const site = await siteWith({ '/': `<html lang=de><table>${rows.join('')}</table>` });
   const choice = { if: { kind: 'more', of: '{{row.1}}', value: '{{least}}' }, steps: [click('button')] };
-  await me.use('save_workflow', { name: 'rates', variables: ['least'], steps: [open(site.url), { for_each: { rows: 'tr' }, steps: [choice] }] });
+  await me.use('save_workflow', { name: 'rates', variables: ['least'],
+    steps: [open(site.url), { for_each: { rows: 'tr' }, steps: [choice] }] });
   assert.match((await me.attempt('run_workflow', { name: 'rates', vars: { least: '1.125' } })).text, /cannot be compared/);
   await me.use('run_workflow', { name: 'rates', vars: { least: '1.15' } });
   assert.deepEqual(site.posts, ['/did 1,20']);

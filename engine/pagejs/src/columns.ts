@@ -56,7 +56,8 @@ export function headingsOver(row: Element, spacers = 0): (Element | undefined)[]
     const over = boxes.length === under.length ? boxes : under.map((box) => boxes.find((heading) => offset(heading, box) < 4));
     const placed = over.filter((heading, at): heading is Element => !!heading && offset(heading, under[at]) < 24);
     const isWhole = placed.length === Math.min(boxes.length, under.length) && placed.length >= Math.max(3, under.length - 1);
-    if (isWhole && Math.abs(boxes.length - under.length) <= spacers && placed.filter(wordsOn).length > 1 && placed.every(isHeading)) return over;
+    const hasWords = () => placed.filter(wordsOn).length > 1 && placed.every(isHeading);
+    if (isWhole && Math.abs(boxes.length - under.length) <= spacers && hasWords()) return over;
   }
   return undefined;
 }
@@ -78,7 +79,7 @@ function offset(element: Element, box: DOMRect): number {
 /** The heading over a box that holds nothing but an element. One with words of its own is a form's item. */
 function drawnColumnOf(element: Element): string {
   let cell = element;
-  for (let step = 0; cell.parentElement && cell.parentElement.childElementCount < 3 && step < MOST_WRAPPERS; step++) cell = cell.parentElement;
+  for (let step = 0; step < MOST_WRAPPERS && cell.parentElement && !cell.parentElement.children[2]; step++) cell = cell.parentElement;
   const row = cell.parentElement;
   const isLine = !!row && row.childElementCount > 2 && row.childElementCount < 40 && row.clientHeight < TALLEST_ROW;
   const heading = isLine && wordsOn(cell) === wordsOn(element) ? headingsOver(row, 1)?.[boxesOf(row).indexOf(cell)] : undefined;

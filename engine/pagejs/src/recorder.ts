@@ -88,7 +88,8 @@ function pickedBy(found: Element): Element {
 }
 
 /** All that a new line would change in a box. A code editor's unseen input shows nothing of it. */
-const linesIn = (box: Element) => (isEditor(box) ? `${box.querySelectorAll('*').length} ${box.textContent}` : (box as HTMLTextAreaElement).value);
+const linesIn = (box: Element) =>
+  isEditor(box) ? `${box.querySelectorAll('*').length} ${box.textContent}` : (box as HTMLTextAreaElement).value;
 
 function settleSending(): void {
   if (!sending) return;

@@ -139,6 +139,9 @@ function switchStateOf(element: Element): string {
 const isAddress = (href: string, name: string) =>
   /^(?!#|javascript:).|^#!?\/./.test(href) || (/\p{Lu}|\s/u.test(name) && href === `#${encodeURIComponent(name)}`);
 
+const labelOf = (field: Element, kind: Kind) =>
+  besideOf(field, kind === 'check' || kind === 'radio') || (kind === 'radio' ? '' : itemLabelOf(field));
+
 const MOST_OPTIONS = 300;
 
 function optionsOf(element: Element): string[] | undefined {
@@ -177,7 +180,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
     dialog: !!closest(element, isDialog), hidden: !isReachable(element), guarded: !!group?.querySelector('input[type=password]'),
     looks: {
       tag: element.localName, type: element instanceof HTMLInputElement ? element.type : '', text: text === name ? '' : text,
-      label: isBlank ? columnOf(element) : shows || read ? '' : asks || besideOf(element, kind === 'check' || kind === 'radio') || (kind === 'radio' ? '' : itemLabelOf(element)),
+      label: isBlank ? columnOf(element) : shows || read ? '' : asks || labelOf(element, kind),
       placeholder: attribute('placeholder'), title: attribute('title') || attribute('data-original-title') || attribute('data-tooltip'),
       ...hooksOf(element), unique: withPeers ? uniqueHooksOf(element) : [],
       command: attribute('data-action') || attribute('data-command') || attribute('data-cmd'),

@@ -55,7 +55,8 @@ export function tellPage(withCopy = false): void {
 
 /** What a control is known by if it is drawn anew. A field with nothing on it is only itself. */
 function keyOf(element: Element): string | Element {
-  const names = [tidy(element.textContent).slice(0, 40), ...['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name))];
+  const attributes = ['aria-label', 'title', 'name', 'placeholder'].map((name) => element.getAttribute(name));
+  const names = [tidy(element.textContent).slice(0, 40), ...attributes];
   return element.localName === 'input' && !element.id && !names.some(Boolean) ? element : [element.localName, ...names].join();
 }
 

@@ -64,11 +64,12 @@ func (l *Learner) noteByHand(call *action.Call, page *engine.Page, from string, 
 		labels: page.Filled, locators: page.Locators, news: slices.Clone(page.News[:min(len(page.News), mostNews)]), writes: writesOf(page),
 	}
 	isRefused := func(w answered) bool { return w.status >= http.StatusBadRequest && workflow.IsSameSite(w.url, from) }
-	if err != nil {
+	switch {
+	case err != nil:
 		done.unfit = "failed half way"
-	} else if slices.ContainsFunc(done.writes, isRefused) {
+	case slices.ContainsFunc(done.writes, isRefused):
 		done.unfit = "was refused by the site"
-	} else if !isKept {
+	case !isKept:
 		done.unfit = "cannot be repeated on a later page"
 	}
 	l.mu.Lock()

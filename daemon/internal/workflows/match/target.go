@@ -43,7 +43,7 @@ type Target struct {
 	InMenu    bool     `json:"in_menu,omitempty" doc:"The step before brought it up in a menu or a list, which may be drawn outside its row."`
 	Cell      bool     `json:"cell,omitempty" doc:"It is the cell of a table, and its name is that of its column."`
 	Itself    bool     `json:"itself,omitempty" doc:"It is the whole row in hand of a loop."`
-	ByCell    bool     `json:"by_cell,omitempty" doc:"It is a whole row, and its name is in any of its cells, or in that of under. It has the texts of outer too."`
+	ByCell    bool     `json:"by_cell,omitempty" doc:"It is a whole row that shows its name, in the column under, and outer."`
 	Lands     string   `json:"lands,omitempty" enum:"before,after" doc:"For the goal of a drag: on which side of it the thing must end up."`
 
 	Columns map[string]string `json:"columns,omitempty" doc:"The headings of the columns that have its other texts."`

@@ -144,7 +144,8 @@ function cardTable(cards: Element[]): Table {
 export function tableOf(rows: Element[]): Table {
   const grid = rows[0]?.matches('tr, [role=row]') ? rows[0].closest(GRID) : null;
   // A row may have a box more or less than the others.
-  const drawn = grid ? undefined : rows.slice(0, 20).map((row) => headingsOver(row)).find(Boolean)?.map((box) => (box ? headingOf(box) : ''));
+  const over = grid ? undefined : rows.slice(0, 20).map((row) => headingsOver(row)).find(Boolean);
+  const drawn = over?.map((box) => (box ? headingOf(box) : ''));
   if (!grid && !drawn) return cardTable(rows);
   const tables = new Set(rows.flatMap((row) => (row.localName === 'tr' && row.closest('table')) || []));
   const places = new Map<Element, (Element | undefined)[]>([...tables].flatMap((table) => [...gridOf(table)]));

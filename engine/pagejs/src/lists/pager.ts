@@ -125,7 +125,8 @@ const arePair = (back: Element | undefined, on: Element) =>
 /** Whether a control is for this list, and no link to another page or to a place on this one. */
 function staysHere(control: Element): boolean {
   const href = control.getAttribute('href') ?? '#';
-  return href.startsWith('#') ? href !== '#top' && !document.getElementById(href.slice(1)) : /^javascript:/i.test(href) || !!stepOf(control);
+  if (href.startsWith('#')) return href !== '#top' && !document.getElementById(href.slice(1));
+  return /^javascript:/i.test(href) || !!stepOf(control);
 }
 
 type Choice = (controls: Element[]) => Element | undefined;

@@ -178,10 +178,8 @@ func (t Target) inCells(row engine.Level) agreement {
 	if slices.ContainsFunc(t.Outer, func(text string) bool { return !shows(row.Runs, text, t.Fit) }) {
 		return differs
 	}
-	if at := slices.IndexFunc(row.Cells, func(cell engine.Cell) bool {
-		return t.Under != "" &&
-			Fold(cell.Heading) == Fold(t.Under)
-	}); at >= 0 {
+	isIts := func(cell engine.Cell) bool { return t.Under != "" && Fold(cell.Heading) == Fold(t.Under) }
+	if at := slices.IndexFunc(row.Cells, isIts); at >= 0 {
 		row.Runs = row.Cells[at].Runs
 	}
 	return max(when(shows(row.Runs, t.Name, ""), same), when(shows(row.Runs, t.Name, t.Fit), reworded))

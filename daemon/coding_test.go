@@ -108,7 +108,7 @@ func TestARecordingMarksActionsAndCoversSecrets(t *testing.T) {
 		if len(film.Image) != 3 || !strings.Contains(fmt.Sprint(film.Image[1].Palette), "{224 16 96 255}") {
 			t.Fatalf("want the page, the marked field and the result, got %d pictures", len(film.Image))
 		}
-		films = append(films, fmt.Sprint(film.Image[2].Pix))
+		films = append(films, string(film.Image[2].Pix))
 	}
 	if films[0] != films[1] {
 		t.Error("two card numbers can be told apart")

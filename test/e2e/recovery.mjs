@@ -90,6 +90,9 @@ const own = (await execute('sessions')).result.persons_tabs.find(({ url }) => ur
 model.steps = [{ call: ['navigate', { url: own.url }] }, { say: 'There.' }];
 await execute('send_chat', { message: 'Look.', tab: own.id, wait: 60 });
 assert.match(lastOutcome(), /NOT loaded again[^]*"Dear"/);
+model.steps = [{ call: ['batch', { steps: [{ action: 'navigate', params: { url: `${site}/` } }] }] }, { say: 'There.' }];
+await execute('send_chat', { message: 'Look again.', tab: own.id, wait: 60 });
+assert.match(lastOutcome(), /over what the person has entered/);
 
 // A refusal has a button that switches, and the chat names the required fields that were left.
 await execute('set_answer', { label: 'Email', answer: 'ada@example.com' });

@@ -2,15 +2,15 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { billing, invoice, PAGERS } from '../support/billing.mjs';
+import { billing, invoice } from '../support/billing.mjs';
 import { execute } from '../support/index.mjs';
 import { openStudio } from '../support/studio.mjs';
 import { banner, leave, tabAt } from './person.mjs';
 
 const [program] = process.argv.slice(2);
 const { HOME } = process.env;
-// Nothing says that this link leads to the next page.
-const site = await billing(12, (at, last) => PAGERS.next(at, last).replace('Next ›', 'Onward'));
+// Nothing says that this button leads to the next page.
+const site = await billing(12, (at, last) => (at < last ? `<button onclick="location.search = 'page=${at + 1}'">Onward</button>` : ''));
 execFileSync(program, ['daemon', 'start']);
 await execute('save_studio_progress', { step: 3, finished: false, seen: ['tips', 'workflows'], theme: 'system' });
 const { link, browser, page, faults, button, sees, check, field, panel, toggle, submit } = await openStudio(program);

@@ -94,10 +94,13 @@ export function setValue(draft: Workflow, index: number, value: string): void {
   tidily(draft, () => {
     step.params![key] = Array.isArray(step.params![key]) ? [value] : value;
     if (key === 'url' || old.length < 2) return;
-    const words = new RegExp(`(?<![\\p{L}\\p{N}{_])${old.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\p{N}}_])`, 'gu');
+    // The web view of macOS 12 has no lookbehind.
+    const words = new RegExp(`(^|[^\\p{L}\\p{N}{_])${old.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\p{N}}_])`, 'gu');
     for (const later of stepsOf(draft).slice(index)) {
       if (later !== step && valueOf(later) === old) break;
-      for (const check of later.expect ?? []) if (check.kind.startsWith('text_')) check.value = check.value?.replace(words, () => value);
+      for (const check of later.expect ?? []) if (check.kind.startsWith('text_')) {
+        check.value = check.value?.replace(words, (_, before: string) => before + value);
+      }
       later.expect = later.expect?.filter((check) => check.value !== '');
       for (const target of [later.target, later.to, ...(later.learned ?? [])]) if (target?.row && later !== step && value) target.row = target.row.map((text) => (text === old ? value : text));
     }

@@ -182,7 +182,7 @@ func (s *script) target(scope string, t match.Target) string {
 	if isNamed && !picks && t.Looks.Title != "" {
 		control += ".or(" + scope + ".getByTitle(" + literal(t.Looks.Title) + ", { exact: true }))"
 	}
-	if !t.InMenu && !(t.Beside && isNamed && t.Kind == "press") {
+	if isBesideOnly := t.Beside && isNamed && t.Kind == "press"; !t.InMenu && !isBesideOnly {
 		control = s.inRow(scope, control, slices.Concat(t.Outer, t.Row), t.Fit == "")
 	}
 	return s.apart(scope, control, t, picks)

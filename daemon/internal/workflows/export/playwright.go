@@ -128,7 +128,8 @@ func (s *script) branches(index int, condition string) (refused []string) {
 			text += "\n" + indented(s.lines)
 		}
 	}
-	s.lines = append(outer, text+"\n}")
+	s.lines = outer
+	s.lines = append(s.lines, text+"\n}")
 	return refused
 }
 

@@ -33,7 +33,9 @@ func (s *side) onElement(name, selector string, c command) (why string) {
 			s.add("click", params)
 		}
 	case "doubleClick", "doubleClickAt":
-		_ = s.takeBack(selector, "click") && s.takeBack(selector, "click")
+		for range 2 { // The IDE notes each of its presses too.
+			s.takeBack(selector, "click")
+		}
 		s.add("double_click", params)
 	case "mouseOver":
 		s.add("hover", params)

@@ -99,8 +99,7 @@ func (p *Page) withhold(reply outline.Reply) outline.Reply {
 		*net = netChange{tab: net.tab, epoch: net.epoch}
 	case !p.reading:
 		net.restart(p.quiet)
-		reply.Changes = append(reply.Changes, messagesIn(body)...)
-		net.arrival, net.heading, reply.Body = body, body.Heading, &outline.Body{Heading: body.Heading}
+		net.arrival, net.heading, reply.Body = body, body.Heading, &outline.Body{Heading: body.Heading, Entries: messagesIn(body)}
 	}
 	return reply
 }

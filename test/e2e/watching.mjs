@@ -96,6 +96,21 @@ await sees(/Teapots|\/next/);
 assert.deepEqual([(await standing(3)).status, orders], ['running', 2]);
 await button('Hand back').click();
 assert.deepEqual([(await standing(30)).status, orders], ['done', 3]);
+
+// But not on another page than its last step left.
+steps[1] = { action: 'wait_for', params: { selector: 'body:not([style]) > button', timeout_ms: 60_000 } };
+await execute('save_workflow', { name: 'Order', steps });
+const other = (await execute('run_workflow', { name: 'Order', wait: 0 })).result.run_id;
+await eventually('its second step', async () => (await execute('run_status', { run_id: other, wait: 0 })).result.step === 2);
+await sees('Kettles');
+await button('Take over').click();
+await button('Hand back').waitFor();
+await press(40, 77);
+await sees(/Teapots|\/next/);
+await button('Hand back').click();
+assert.match((await execute('run_status', { run_id: other, wait: 30 })).text, /handed it back on another page/);
+assert.equal(orders, 3);
+await execute('stop_run', { run_id: other });
 await claude.client.close();
 assert.deepEqual(faults, []);
 await browser.close();

@@ -39,8 +39,9 @@ type instance struct {
 	process  *launch.Process
 	headless bool
 	starting *attempt
-	// failure is how the latest start ended.
+	// failure is how the latest start ended, and tried the program that had been named for it.
 	failure error
+	tried   string
 	// signingIn is the same profile, open for the person with no debugging.
 	signingIn *launch.Process
 }
@@ -241,7 +242,7 @@ func (in *instance) start(started *attempt, choice action.BrowserChoice, last *l
 		in.adopt(browser, process, options.Headless)
 	}
 	in.mu.Lock()
-	in.failure = err
+	in.failure, in.tried = err, options.Path
 	in.browser, in.process, in.headless, in.starting, started.err = browser, process, process != nil && options.Headless, nil, err
 	in.mu.Unlock()
 	m.applyPolicy() // It may have changed during the start.
@@ -258,8 +259,12 @@ func (m *Manager) LastFailure(choice action.BrowserChoice) error {
 	if in == nil {
 		return nil
 	}
+	named := m.launchOptions(choice).Path
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if in.tried != named {
+		return nil
+	}
 	return in.failure
 }
 

@@ -114,10 +114,17 @@ func (t *Turn) yieldToPerson(ctx context.Context, id string) error {
 
 // AwaitHandBack is for a run between two steps, where it can wait for as long as the person has one of its session's tabs.
 // Its actions then never wait themselves, since half a step would leave a write unjudged. It reports whether the person
-// has had a tab, and whether they left it on another page.
-func (t *Turn) AwaitHandBack(ctx context.Context) (wasTaken, hasMoved bool) {
+// has had a tab, and whether they left it on another page. hasArrived says that the last step has made sure of the page.
+func (t *Turn) AwaitHandBack(ctx context.Context, hasArrived bool) (wasTaken, hasMoved bool) {
 	s, m := t.Session, t.Session.manager
 	t.held.waitsBetweenSteps = true
+	m.mu.Lock()
+	for _, slot := range s.slots {
+		if slot.takeover != nil && hasArrived {
+			slot.takeover.from = slot.url
+		}
+	}
+	m.mu.Unlock()
 	for ctx.Err() == nil {
 		m.mu.Lock()
 		isTaken := slices.ContainsFunc(s.slots, (*slot).isTakenOver)

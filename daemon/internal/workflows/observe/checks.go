@@ -78,7 +78,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		checks = signs
 	case d.writes > 0:
 		checks = []workflow.Check{{Kind: "request_succeeds"}}
-	case d.reacted() && sightOf(d).Role != "generic":
+	case d.reacted() && sightOf(d).Role != "generic" && (d.changedText() || !w.isChoice(i)):
 		checks = []workflow.Check{{Kind: "page_reacts"}}
 	}
 	if d.writes > 0 {

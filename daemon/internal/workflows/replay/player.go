@@ -184,7 +184,7 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 
 // awaitHandBack pauses before a step that would act on whatever page the person has left in the tab.
 func (p *Player) awaitHandBack(ctx context.Context, call *action.Call, index int, sent bool) error {
-	wasTaken, hasMoved := session.Of(call).AwaitHandBack(ctx)
+	wasTaken, hasMoved := session.Of(call).AwaitHandBack(ctx, index != p.Step-1 && p.current().Params["url"] != nil)
 	if wasTaken {
 		p.outdateLists()
 	}

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { billing, invoice } from '../support/billing.mjs';
-import { execute } from '../support/index.mjs';
+import { eventually, execute } from '../support/index.mjs';
 import { openStudio } from '../support/studio.mjs';
 import { banner, leave, tabAt } from './person.mjs';
 
@@ -47,18 +47,24 @@ await sees('It is about to go through 8 rows');
 await page.getByRole('img', { name: /framed in blue/ }).waitFor();
 await check('w2-preview');
 assert.deepEqual(site.did.splice(0), ['download 1001']);
-await button('Close').click();
+await button('Try the first row').click();
+await panel('Run it').getByText('1 row done').waitFor();
 
-await button('Edit').click();
-await button('Change step 4').click();
+// The row that was tried before the files had a name and a place is filed like the rest, and a file that is there stays one.
+await button('Show the rows').click();
+await sees('It is about to go through 8 rows');
+await button('Where the files go…').click();
 await page.getByLabel('Number').check();
 await field('Put it in this folder').fill('Bills');
-await submit();
+await save();
 await panel('Changes').getByText('Changed step 4').waitFor();
+await button('Close').click();
 await button('Try one row').click();
+await eventually('the first file', () => fs.existsSync(`${HOME}/Bills/INV-1001.txt`));
 await panel('Run it').getByText('1 row done').waitFor();
+assert.deepEqual(site.did.splice(0), ['download 1001', 'download 1001']);
 await button('Run').click();
-await panel('Run it').getByText('7 rows done, 1 done before, 4 filtered out').waitFor();
+await panel('Run it').getByText('8 rows done, 4 filtered out').waitFor();
 await page.getByRole('cell', { name: 'INV-1011', exact: true }).waitFor();
 await check('w3-results');
 const unpaid = site.all.filter(({ status }) => status === 'Unpaid');

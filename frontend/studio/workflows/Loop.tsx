@@ -4,7 +4,7 @@ import { call } from '../../common/api';
 import { useAttempt } from '../live';
 import { Dialog, Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
-import type { Change } from './EditDialogs';
+import { StepDialog, type Change } from './EditDialogs';
 import { stepsOf } from './edits';
 import { LoopDialog } from './LoopDialogs';
 import { explain, sessionOf, type Run, type Shown, type Values } from './model';
@@ -50,7 +50,8 @@ interface PreviewProps {
 export function Preview({ shown, params, change, onRun, onClose }: PreviewProps) {
   const { name, runs, workflow } = shown;
   const [id, setID] = useState('');
-  const [editing, setEditing] = useState(false);
+  const [editing, setEditing] = useState<'rows' | 'files'>();
+  const download = stepsOf(workflow).findIndex((step) => step.download);
   const { run: attempt, busy, error } = useAttempt();
   const counted: Run | undefined = runs.find(({ run_id }) => run_id === id);
   const look = async () => setID((await call('run_workflow', { name, ...params, dry_run: true, wait: 0 },
@@ -76,7 +77,8 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
       {counted?.screenshot && <RunPicture key={id} run={counted} alt={FRAMED} />}
       <Problem error={error} />
       <div class="bar wrap">
-        <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing(true)}>Only some rows…</button>
+        <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('rows')}>Only some rows…</button>
+        {download >= 0 && <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('files')}>Where the files go…</button>}
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('rows')}>Point at a row</button>
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('next')}>Point at “Next”</button>
       </div>
@@ -85,7 +87,8 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
         {!!due && <button onClick={() => onRun(true)}>Try the first row</button>}
         {isAtRest && due !== 0 && <button class="primary" onClick={() => onRun(false)}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}
       </div>
-      {editing && <LoopDialog shown={shown} index={loopOf(shown)} change={change} onClose={() => setEditing(false)} />}
+      {editing === 'rows' && <LoopDialog shown={shown} index={loopOf(shown)} change={change} onClose={() => setEditing(undefined)} />}
+      {editing === 'files' && <StepDialog shown={shown} index={download} change={change} onClose={() => setEditing(undefined)} />}
     </Dialog>
   );
 }

@@ -51,7 +51,8 @@ export function RunForm({ shown, site, change, isNewLoop }: Props) {
   const start = async (vars: Values, trial = false) => {
     setStarted('');
     setPreviewed(undefined);
-    setStarted((await call('run_workflow', { name, ...paramsWith(vars), trial, wait: 0 }, sessionOf(name)).catch(explain)).run_id);
+    const params = { name, ...paramsWith(vars), trial, rehearse: trial, wait: 0 };
+    setStarted((await call('run_workflow', params, sessionOf(name)).catch(explain)).run_id);
     values.forgetSecrets();
   };
   const hasRunWhole = runs.some(({ session, rows }) => session === sessionOf(name) && (rows?.done ?? 0) > 1);

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -47,7 +48,7 @@ func (p *Player) keepDownload(ctx context.Context, call *action.Call, step workf
 	return p.Save(p.Position)
 }
 
-// file never replaces a file, and a value cannot lead out of the folder.
+// file never replaces a file, nor makes a twin of one, and a value cannot lead out of the folder.
 func (p *Player) file(came engine.Consequence, wish workflow.Download) (_ string, err error) {
 	path := came.Path
 	if wish == (workflow.Download{}) {
@@ -67,10 +68,41 @@ func (p *Player) file(came engine.Consequence, wish workflow.Download) (_ string
 	if filepath.Join(folder, name) == path {
 		return path, nil
 	}
+	if kept := filepath.Join(folder, filepath.Base(name)); areSame(kept, path) {
+		return kept, os.Remove(path)
+	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", errors.Unwrap(err)
 	}
 	return engine.MoveInto(folder, path, name)
+}
+
+// areSame reports whether two files have the same bytes. Large ones are taken to differ.
+func areSame(one, other string) bool {
+	const largest = 50 << 20
+	var contents [2][]byte
+	var found [2]os.FileInfo
+	for i, path := range []string{one, other} {
+		var err error
+		if found[i], err = os.Stat(path); err != nil || found[i].Size() > largest {
+			return false
+		}
+		if contents[i], err = os.ReadFile(path); err != nil {
+			return false
+		}
+	}
+	return !os.SameFile(found[0], found[1]) && bytes.Equal(contents[0], contents[1])
+}
+
+// onlyFetches reports whether the steps of a workflow's loops are known to do nothing but read and download.
+func onlyFetches(steps workflow.Steps) bool {
+	for i, step := range steps {
+		fetches := isHarmless(step) || step.ForEach != nil || step.Download != nil && !commits(step)
+		if steps.LoopAround(i) >= 0 && !fetches {
+			return false
+		}
+	}
+	return true
 }
 
 // watchDownloads notes the files that a step's tab had before it.

@@ -51,8 +51,8 @@ func (s sets) note(seen sighting) {
 type entry struct {
 	sighting
 	// Key is its record's, and Parent that of the row around its list, or 0.
-	Key, Parent listing.Mark
-	LeftOut     bool `json:",omitempty"`
+	Key, Parent        listing.Mark
+	LeftOut, Rehearsed bool `json:",omitempty"`
 	// Results are its lines in the run's table. Outer are the fields of the rows around it.
 	Results [][]table.Field `json:",omitempty"`
 	Outer   []table.Field   `json:",omitempty"`

@@ -162,7 +162,7 @@ func (p *Player) enterRow(w *walk, reason string, lasts bool) error {
 	// It is there already if the daemon ended just after this.
 	if !w.IsIn(p.ledger.own.of(w.scope), *frame.Row) {
 		lasting := &sighting{Scope: w.scope, Print: frame.Row.Print, IsAlias: p.wasFinished(w, *frame.Row)}
-		if !lasts {
+		if lasts = lasts && !p.options.Rehearse; !lasts {
 			lasting = nil
 		}
 		if err := p.ledger.add(p.entryOf(frame, reason), lasting); err != nil {

@@ -103,6 +103,7 @@ func namesOf(outputs map[string]any, steps []workflow.Step) []string {
 // entryOf is a row in hand with what its steps have returned. With a reason, it is left out.
 func (p *Player) entryOf(frame Frame, reason string) *entry {
 	one := &entry{sighting: sighting{Scope: frame.Scope, Print: frame.Row.Exact()}, Key: frame.Row.Key(), LeftOut: reason != ""}
+	one.Rehearsed = p.options.Rehearse
 	if w := p.walks[frame.Scope]; w != nil {
 		one.DecimalMark = w.page.DecimalMark
 	}
@@ -124,10 +125,11 @@ func (p *Player) entryOf(frame Frame, reason string) *entry {
 }
 
 // tableOf is what a run's loops have finished. The lines of an inner loop begin with those of its outer row, once that is finished too.
-func (r *Replays) tableOf(id string, withLeftOut bool) (*table.Table, error) {
+// withPassing adds the rows that a later run may come to again.
+func (r *Replays) tableOf(id string, withPassing bool) (*table.Table, error) {
 	var finished []entry
 	err := eachEntry(r.Runner.Store, id, func(one entry) {
-		if one.IsAlias || one.LeftOut && !withLeftOut {
+		if one.IsAlias || (one.LeftOut || one.Rehearsed) && !withPassing {
 			return
 		}
 		first := len(finished)

@@ -30,13 +30,14 @@ type Request struct {
 
 // options say which rows a run does, and what becomes of its results.
 type options struct {
-	OnlyNew bool   `json:"only_new,omitempty" doc:"Skip the rows of its loops that earlier runs finished."`
-	Trial   bool   `json:"trial,omitempty" doc:"Do only the first row." is:"rare"`
-	Dry     bool   `json:"dry_run,omitempty" doc:"Only count the rows that its loop would do, and frame them on the page." is:"rare"`
-	Output  string `json:"output,omitempty" doc:"Save the results as a table, in this .csv, .xlsx or .json file." is:"path,rare"`
-	Append  bool   `json:"append,omitempty" doc:"Add them to what that file has." is:"rare"`
-	Notify  bool   `json:"notify,omitempty" doc:"For the owner: show a notification if something is new or changed." is:"rare"`
-	Record  string `json:"record,omitempty" doc:"Save a recording of the run in this .gif file." alias:"gif,video" is:"path,rare"`
+	OnlyNew  bool   `json:"only_new,omitempty" doc:"Skip the rows of its loops that earlier runs finished."`
+	Trial    bool   `json:"trial,omitempty" doc:"Do only the first row." is:"rare"`
+	Rehearse bool   `json:"rehearse,omitempty" doc:"If its steps only read and download, later runs do its rows again." is:"rare"`
+	Dry      bool   `json:"dry_run,omitempty" doc:"Only count the rows that its loop would do, and frame them on the page." is:"rare"`
+	Output   string `json:"output,omitempty" doc:"Save the results as a table, in this .csv, .xlsx or .json file." is:"path,rare"`
+	Append   bool   `json:"append,omitempty" doc:"Add them to what that file has." is:"rare"`
+	Notify   bool   `json:"notify,omitempty" doc:"For the owner: show a notification if something is new or changed." is:"rare"`
+	Record   string `json:"record,omitempty" doc:"Save a recording of the run in this .gif file." alias:"gif,video" is:"path,rare"`
 }
 
 // Start runs a workflow, and waits as long as was asked.
@@ -136,8 +137,9 @@ func (r *Replays) takeOptions(call *action.Call, p *plan, in Request) (err error
 	given := in.options
 	p.options = given
 	p.Notify = given.Notify && call.Caller.Role == action.Owner
+	p.Rehearse = given.Rehearse && onlyFetches(p.Flow.Steps)
 	// Finished rows never come again, so those in a file stay there, and a schedule's file gets all of its own list.
-	skips, writer := given.OnlyNew && p.Flow.Steps.FirstLoop() >= 0, call.Caller
+	skips, writer := given.OnlyNew && !p.Rehearse && p.Flow.Steps.FirstLoop() >= 0, call.Caller
 	if file, vars := r.ScheduledFile(p.Flow.Name); skips && given.Output == "" && in.Origin == "" {
 		if scheduled, err := p.Flow.Resolve(vars, r.Vault.Stored); err == nil && maps.Equal(scheduled, p.Values) {
 			given.Output, writer.Role = file, action.Owner

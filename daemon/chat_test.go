@@ -195,6 +195,7 @@ func TestChatGPTNeverClaimsAnAnswerThatDidNotCome(t *testing.T) {
 }
 
 func TestPresetsAskEachChat(t *testing.T) {
+	kit.Slow(t)
 	t.Parallel()
 	w := newWeb(t)
 	c := w.agent("asker")

@@ -14,7 +14,8 @@ function refIn(text, refs, { role, name, row, after, skip = 0 }) {
     const [, shownRole, shownName] = ROLE_AND_NAME.exec(line) ?? [];
     const isRole = shownRole === role || (role === 'textbox' && shownRole === 'searchbox');
     // A link may show its name only in what it holds.
-    const inside = role === 'link' && line.endsWith(':') ? /"(.*?)"|: (\w.*)/.exec(lines.slice(index + 2, index + 5).join('\n')) : undefined;
+    const inside = role === 'link' && line.endsWith(':') ?
+      /"(.*?)"|: (\w.*)/.exec(lines.slice(index + 2, index + 5).join('\n')) : undefined;
     return isRole && refs.test(line) && name.test((shownName ?? inside?.[1] ?? inside?.[2] ?? '').replace(/[\ue000-\uf8ff]/g, '').trim());
   };
   const fitting = [...lines.keys()].filter((index) => fits(lines[index], index));

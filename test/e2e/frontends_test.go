@@ -168,6 +168,7 @@ func TestMCP(t *testing.T) {
 }
 
 func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
+	kit.Slow(t)
 	t.Parallel()
 	t.Log(node(install(t), "agreement.mjs"))
 }

@@ -12,16 +12,19 @@ func TestRecordingADemonstration(t *testing.T) {
 }
 
 func TestRecordingOnDrawnControls(t *testing.T) {
+	kit.Slow(t)
 	t.Parallel()
 	node(install(t), "widgets.mjs")
 }
 
 func TestRecordingInTables(t *testing.T) {
+	kit.Slow(t)
 	t.Parallel()
 	node(install(t), "cells.mjs")
 }
 
 func TestValuesThatAgreeByChance(t *testing.T) {
+	kit.Slow(t)
 	t.Parallel()
 	node(install(t), "chance.mjs")
 }

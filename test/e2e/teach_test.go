@@ -18,6 +18,7 @@ func TestTeachingInStudio(t *testing.T) {
 }
 
 func TestTheWeeklyInvoicesInStudio(t *testing.T) {
+	kit.Slow(t)
 	t.Parallel()
 	in := install(t)
 	in.Env = append(in.Env, kit.Display(t))

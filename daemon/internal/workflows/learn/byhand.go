@@ -172,21 +172,26 @@ func (d *handDraft) relocate(params map[string]any, locators map[string]string) 
 				return false
 			}
 		}
-		for _, variable := range slices.Backward(d.Variables) {
-			// A short number is a record's by chance.
-			isTelling := strings.ContainsFunc(variable.Example, unicode.IsLetter) || len(variable.Example) > shortestPrivate
-			if isTelling && !strings.EqualFold(variable.Label, variable.Example) {
-				for _, key := range []string{"[name=", "[row="} {
-					text = strings.ReplaceAll(text, key+`"`+variable.Example+`"`, key+`"{{`+variable.Name+`}}"`)
-				}
-				if text == "text="+variable.Example {
-					text = "text={{" + variable.Name + "}}"
-				}
-			}
-		}
-		params[key] = text
+		params[key] = d.withVariables(text)
 	}
 	return true
+}
+
+// withVariables leaves a short number alone, which is a record's by chance.
+func (d *handDraft) withVariables(selector string) string {
+	for _, v := range slices.Backward(d.Variables) {
+		isTelling := strings.ContainsFunc(v.Example, unicode.IsLetter) || len(v.Example) > shortestPrivate
+		if !isTelling || strings.EqualFold(v.Label, v.Example) {
+			continue
+		}
+		if selector == "text="+v.Example {
+			return "text={{" + v.Name + "}}"
+		}
+		for _, key := range []string{"[name=", "[row="} {
+			selector = strings.ReplaceAll(selector, key+`"`+v.Example+`"`, key+`"{{`+v.Name+`}}"`)
+		}
+	}
+	return selector
 }
 
 // variable declares one for a text that was typed into the element with a label, such as `textbox "City"`.

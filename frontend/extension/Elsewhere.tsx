@@ -37,7 +37,7 @@ function PairForm() {
         <input name="address" aria-label="Address" placeholder="Address" spellcheck={false} autocomplete="off" required />
         <input name="token" aria-label="Token" placeholder="Token" type="password" autocomplete="off" required />
         <button>Pair</button>
-        <Problem error={error && new Refusal('', error.message)} />
+        <Problem error={error && new Refusal('BAD_REQUEST', error.message)} />
       </form>
     </details>
   );
@@ -50,7 +50,7 @@ export function Elsewhere({ pairing, link }: { pairing?: Pairing; link: Link }) 
       <Row title={`Paired with ${new URL(pairing.address).host}`} note="Its limits are set on that computer. Disconnect stops it at once.">
         <button onClick={() => pairWith()}>Unpair</button>
       </Row>
-      <Problem error={link.reason ? new Refusal('', link.reason) : undefined} />
+      <Problem error={link.reason ? new Refusal('BAD_REQUEST', link.reason) : undefined} />
     </section>
   );
 }

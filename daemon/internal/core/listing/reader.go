@@ -138,7 +138,7 @@ func errDoubtful(control engine.Doubt) error {
 		name = fmt.Sprintf("%.60q", control.Name)
 	}
 	return action.Errorf(action.RunHalted, "%s beside the list may lead to more rows, or do something else, so it was not pressed.", name).
-		WithHint("If it leads on, give its selector as next. If the list has one page, leave next out.")
+		WithHint("If it leads on, make it the way to the next page. If not, keep to the first page. The parameter for both is `next`.")
 }
 
 func (r Reader) onward(ctx context.Context, page *engine.Page) (engine.Pager, error) {

@@ -32,11 +32,11 @@ type Site struct {
 	Ask func(query string) string
 }
 
-// Apps are all of them.
-var Apps = []App{
-	wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux, gitea, mediawiki, pocketbase,
-	django, tiddlywiki, actual,
-}
+// Apps are those on which anything may be done.
+var Apps = []App{wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux}
+
+// ChoreApps are only for scripted chores. Not all that their administrators can do has been switched off.
+var ChoreApps = []App{gitea, mediawiki, pocketbase, django, tiddlywiki, actual}
 
 // password is that of each app's administrator. The seeds have it too.
 const password = "test-bed-password"

@@ -36,9 +36,9 @@ func chosen(variable, name string) bool {
 	return list == "" || slices.Contains(strings.Split(list, ","), name)
 }
 
-// chosenApps are those that APPS names.
-func chosenApps() []App {
-	return slices.DeleteFunc(slices.Clone(Apps), func(app App) bool { return !chosen("APPS", app.Name) })
+// chosenApps are those that APPS names, of the usual ones and some more.
+func chosenApps(more ...App) []App {
+	return slices.DeleteFunc(slices.Concat(Apps, more), func(app App) bool { return !chosen("APPS", app.Name) })
 }
 
 // newCaller has a browser of its own.

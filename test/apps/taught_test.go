@@ -77,7 +77,7 @@ func TestTaught(t *testing.T) {
 			t.Error("want no false success")
 		}
 	})
-	for _, app := range chosenApps() {
+	for _, app := range chosenApps(ChoreApps...) {
 		own := choresOf(app.Name)
 		if len(own) == 0 {
 			continue

@@ -53,7 +53,7 @@ await panel('Run it').getByText('1 row done').waitFor();
 // The row that was tried before the files had a name and a place is filed like the rest, and a file that is there stays one.
 await button('Show the rows').click();
 await sees('It is about to go through 8 rows');
-await button('Where the files go…').click();
+await button('Files…').click();
 await page.getByLabel('Number').check();
 await field('Put it in this folder').fill('Bills');
 await save();

@@ -78,7 +78,7 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
       <Problem error={error} />
       <div class="bar wrap">
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('rows')}>Only some rows…</button>
-        {download >= 0 && <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('files')}>Where the files go…</button>}
+        {download >= 0 && <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('files')}>Files…</button>}
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('rows')}>Point at a row</button>
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('next')}>Point at “Next”</button>
       </div>

@@ -37,12 +37,15 @@ scene('a control that may lead on is not taken for the end, and an ordinary one 
   const icon = '<svg width=9 height=9></svg>';
   const feet = {
     '/more': '<p style="text-align:center"><button>Lataa lisää</button>',
+    '/more-at-left': '<button>Lataa lisää</button>',
     '/arrows': `<button disabled>${icon}</button><button>${icon}</button>`,
     '/cursor': '<a href="?k=c9f1">Vanhemmat</a>',
     '/marked': '<div class=pagination><button>Eteenpäin</button></div>',
     '/plain': '<a href=#top>Top</a> <button>Add</button> <button>Export</button> <a href=/help>Help</a> <a href="?sort=name">By name</a>',
   };
-  const site = await siteWith(Object.fromEntries(Object.entries(feet).map(([path, foot]) => [path, list(0) + foot])));
+  const full = `<ul>${[...'ABCDEFGHIJ'].map((name) => `<li>Shelf ${name}`).join('')}</ul>`;
+  const pages = Object.entries(feet).map(([path, foot]) => [path, (path === '/more' ? list(0) : full) + foot]);
+  const site = await siteWith(Object.fromEntries(pages));
   for (const path of Object.keys(feet)) {
     await me.use('navigate', { url: site.url + path });
     const { text } = await me.attempt('extract', { selector: 'li', list: true, next: 'auto' });

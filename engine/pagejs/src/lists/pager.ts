@@ -98,6 +98,9 @@ export function nextAmong(controls: Element[], rows: number): Element | undefine
 const sendsForm = (control: Element) =>
   control.matches('form[method=post i] :is(button:not([type=button]), [type=submit])') && !isInPager(control);
 
+/** Few sites cut a list into pages of fewer rows. */
+const USUAL_PAGE = 10;
+
 /** A control that may lead on, by its place and its looks, in whatever language. It is never pressed unasked. */
 export function doubtfulAmong(controls: Element[], rows: Element[]): Element | undefined {
   const [list, first, last] = [parentOf(rows[0])!, rows[0], rows.at(-1)!].map((one) => one.getBoundingClientRect());
@@ -111,8 +114,9 @@ export function doubtfulAmong(controls: Element[], rows: Element[]): Element | u
     const box = control.getBoundingClientRect();
     return Math.abs(box.left + box.right - list.left - list.right) < list.width / 10;
   };
+  const mayLoadMore = (control: Element) => under.length === 1 && (rows.length >= USUAL_PAGE || isCentred(control));
   const suspects = under.filter((control, at) =>
-    isInOwnBar(control) || stepOf(control) || arePair(under[at - 1], control) || (under.length === 1 && isCentred(control)));
+    isInOwnBar(control) || stepOf(control) || arePair(under[at - 1], control) || mayLoadMore(control));
   return [...suspects, ...over.filter(isInOwnBar)].find((control) => !isOff(control) && !numberOn(control) && staysHere(control));
 }
 

@@ -174,17 +174,25 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 	if told.skip || index != p.Step-1 {
 		told = guidance{}
 	}
+	isPageMeant := index != p.Step-1 && p.namesAddress(p.Step-1)
 	for ; err == nil && (index < p.end() || len(p.callers) > 0); sent, told = false, (guidance{}) {
-		if err = p.awaitHandBack(ctx, call, index, sent); err == nil {
+		if err = p.awaitHandBack(ctx, call, index, sent, isPageMeant); err == nil {
+			// Asked now, since the step may lead into another workflow's steps.
+			isPageMeant = p.namesAddress(index)
 			index, err = p.advance(ctx, call, index, sent, told)
 		}
 	}
 	return err
 }
 
+// namesAddress reports whether there is a step at the index which opens a page, or waits for one.
+func (p *Player) namesAddress(index int) bool {
+	return index >= 0 && index < len(p.Flow.Steps) && p.Flow.Steps[index].Params["url"] != nil
+}
+
 // awaitHandBack pauses before a step that would act on whatever page the person has left in the tab.
-func (p *Player) awaitHandBack(ctx context.Context, call *action.Call, index int, sent bool) error {
-	wasTaken, hasMoved := session.Of(call).AwaitHandBack(ctx, index != p.Step-1 && p.current().Params["url"] != nil)
+func (p *Player) awaitHandBack(ctx context.Context, call *action.Call, index int, sent, isPageMeant bool) error {
+	wasTaken, hasMoved := session.Of(call).AwaitHandBack(ctx, isPageMeant)
 	if wasTaken {
 		p.outdateLists()
 	}

@@ -84,6 +84,8 @@ type Browser struct {
 	frames    map[protocol.FrameID]*frame
 	downloads map[string]*download
 	spare     target.ID
+	// arrivals are the new tabs that may be strays.
+	arrivals map[target.ID]*arrival
 	// clockZero is when the clock of its network events began.
 	clockZero time.Time
 	// guarded says that some tabs are kept to certain sites or pages.
@@ -102,6 +104,7 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 		options: options, channel: rand.Text(),
 		targets: map[target.ID]*target.Info{}, tabs: map[target.ID]*Tab{}, sessions: map[string]*Tab{},
 		frames: map[protocol.FrameID]*frame{}, downloads: map[string]*download{}, shown: map[target.ID]bool{},
+		arrivals: map[target.ID]*arrival{},
 	}
 	b.mu.Lock()
 	b.conn = cdp.NewConn(transport, b.onEvent)
@@ -115,7 +118,9 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 		_ = b.conn.Close()
 		return nil, err
 	}
-	b.isMac = runsOnMac(ctx, version)
+	if b.isMac = runsOnMac(ctx, version); options.Strayed != nil {
+		b.update(b.openOuterGate)
+	}
 	if options.Elsewhere {
 		go b.takePulse()
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -124,6 +125,7 @@ func (b *Browser) onTargetCreated(e target.EventTargetCreated) {
 	}
 	if opener == nil {
 		if b.options.Strayed != nil && info.OpenerID == "" && info.URL != "about:blank" {
+			b.arrivals[info.TargetID] = &arrival{url: strings.SplitN(info.URL, "#", 2)[0]}
 			go b.judge(info.TargetID)
 		}
 		return

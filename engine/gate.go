@@ -107,11 +107,7 @@ func (b *Browser) GuardPopups(on bool) {
 			return
 		}
 		b.guarded = on
-		if on {
-			send(b.root, fetch.Enable, fetch.EnableParams{Patterns: documents})
-		} else {
-			b.root.Send(fetch.Disable.Method, nil)
-		}
+		b.openOuterGate()
 		hold := target.SetAutoAttachParams{AutoAttach: on, WaitForDebuggerOnStart: on, Flatten: new(true)}
 		if on {
 			hold.Filter = target.Filter{{Type: "page"}}
@@ -121,6 +117,19 @@ func (b *Browser) GuardPopups(on bool) {
 			tab.openGate(b.conn.Session(id))
 		}
 	})
+}
+
+// openOuterGate has the documents of every tab stop at the gate, if a popup or a stray may need that. The caller holds the lock.
+func (b *Browser) openOuterGate() {
+	switch {
+	case b.options.Strayed != nil:
+		// A service worker asks for a stray's page in a request of its own, sooner than a pattern for just that could be set.
+		send(b.root, fetch.Enable, fetch.EnableParams{Patterns: slices.Concat(documents, scriptRequests)})
+	case b.guarded:
+		send(b.root, fetch.Enable, fetch.EnableParams{Patterns: documents})
+	default:
+		b.root.Send(fetch.Disable.Method, nil)
+	}
 }
 
 // onTabHeld lets a new tab start. A popup of ours starts without service workers.
@@ -172,11 +181,11 @@ func (e pausedRequest) answerHas(header, part string) bool {
 }
 
 func (b *Browser) onDocumentPaused(e pausedRequest) {
-	if f := b.frames[e.Frame]; f != nil {
+	if f := b.frames[e.Frame]; f != nil && b.guarded && e.Type == "Document" {
 		source{f.tab, b.root}.decide(e, nil)
-		return
+	} else if f != nil || !b.withhold(e) {
+		send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 	}
-	send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 }
 
 func (s source) onRequestPaused(e pausedRequest) {

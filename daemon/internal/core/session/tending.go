@@ -44,7 +44,7 @@ func (in *instance) tend(browser *engine.Browser, isHidden bool) {
 	}
 }
 
-// handOn leaves the tab open if the person's browser did not take its address.
+// handOn leaves the tab open, and empty, if the person's browser did not take its address.
 func (m *Manager) handOn(browser *engine.Browser, process *launch.Process, stray engine.Stray) {
 	ctx, cancel := context.WithTimeout(m.life, 10*time.Second)
 	defer cancel()

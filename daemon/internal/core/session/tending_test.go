@@ -78,11 +78,14 @@ func TestOnMacOSALinkFromAnotherAppIsHandedOn(t *testing.T) {
 	display := kit.Display(t)
 	m := newMac(t, action.BrowserChoice{Display: []string{display}})
 	site := kit.NewSite(t, map[string]string{
-		"/":     `<title>Shop</title><a href=/more target=_blank rel=noreferrer style="position: fixed; inset: 0">More</a>`,
-		"/more": "<title>More</title>",
-		"/mail": "<script>history.replaceState(null, '', '/landed/soon'); location.replace('/landed')</script>",
+		"/": `<title>Shop</title><a href=/more target=_blank rel=noreferrer style="position: fixed; inset: 0">More</a>
+			<script>navigator.serviceWorker.register('/worker.js').then(() => navigator.serviceWorker.ready).then(() => fetch('/ready'))</script>`,
+		"/more": "<title>More</title>", "/mail": "Signed in", "/ready": "",
 	})
-	site.HandleFunc("/landed", func(http.ResponseWriter, *http.Request) { time.Sleep(200 * time.Millisecond) })
+	site.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		_, _ = w.Write([]byte("onfetch = (event) => event.respondWith(fetch(event.request))"))
+	})
 	if err := m.Sessions.ShowBrowser(context.Background(), m.person, site.URL); err != nil {
 		t.Fatal(err)
 	}
@@ -93,11 +96,15 @@ func TestOnMacOSALinkFromAnotherAppIsHandedOn(t *testing.T) {
 	})
 	press(t, display, "Shop", "shift", "click", "1")
 	press(t, display, "More", "ctrl+t")
+	kit.Eventually(t, "the service worker", func() bool { return site.Hits("/ready") > 0 })
 	m.openFromOutside(t, site.URL+"/mail")
 	tabs := func() string { return m.Expect("", m.person, "sessions", nil).Text }
-	kit.Eventually(t, "the link go", func() bool { return len(m.handed()) > 0 && !strings.Contains(tabs(), "/landed") })
+	kit.Eventually(t, "the link go", func() bool { return len(m.handed()) > 0 && !strings.Contains(tabs(), "/mail") })
 	if got := m.handed(); !slices.Equal(got, []string{site.URL + "/mail"}) || strings.Count(tabs(), site.URL+"/more") < 2 {
 		t.Errorf("%q were handed on, which leaves %s", got, tabs())
+	}
+	if site.Hits("/mail") > 0 {
+		t.Error("the link was used in the agent's profile")
 	}
 	press(t, display, "New Tab", "ctrl+shift+w")
 	kit.Eventually(t, "the browser end with its last window", func() bool { return !m.isRunning() })
@@ -152,7 +159,7 @@ func TestOnMacOSAHiddenBrowserHandsOnLinksAndWindows(t *testing.T) {
 		_ = response.Body.Close()
 		kit.Eventually(t, given+" go", func() bool { return len(m.handed()) > i })
 	}
-	if got := m.handed(); !slices.Equal(got, []string{site.URL + "/mail", ""}) {
-		t.Errorf("%q were handed on", got)
+	if got := m.handed(); !slices.Equal(got, []string{site.URL + "/mail", ""}) || site.Hits("/mail") > 0 {
+		t.Errorf("%q were handed on, and the link was used %d times", got, site.Hits("/mail"))
 	}
 }

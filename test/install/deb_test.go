@@ -31,7 +31,7 @@ read -r _`
 
 // throwawaySystem moves a person into a view of this machine whose changes end with the test. It returns
 // the way to run a command there as root.
-func throwawaySystem(t *testing.T, p *person) func(command ...string) said {
+func throwawaySystem(t *testing.T, p *person) func(command ...string) kit.Said {
 	var sudo []string
 	if os.Getuid() != 0 {
 		sudo = []string{"sudo"}
@@ -50,7 +50,7 @@ func throwawaySystem(t *testing.T, p *person) func(command ...string) said {
 	}
 	enter := slices.Concat(sudo, []string{"nsenter", "--mount", "--target", strings.TrimSpace(pid)})
 	p.become = slices.Concat(enter, p.setpriv())
-	return func(command ...string) said {
+	return func(command ...string) kit.Said {
 		t.Helper()
 		return tool(t, slices.Concat(enter, command)...)
 	}
@@ -69,14 +69,14 @@ func TestTheDebInstallsUpgradesAndRemoves(t *testing.T) {
 	if now := p.daemon().Version; old != olderVersion || now != version {
 		t.Fatalf("the daemon went from %s to %s", old, now)
 	}
-	read(t, p.path(".cursor/mcp.json")).has(`"/usr/bin/architect-tool"`)
+	read(t, p.path(".cursor/mcp.json")).Has(`"/usr/bin/architect-tool"`)
 	p.run("test", "-s", "/usr/share/icons/hicolor/256x256/apps/architect-tool.png", "-a", "-s", "/usr/share/doc/architect-tool/THIRD-PARTY-NOTICES.txt")
-	said{t, p.openStudio("/usr/share/applications/architect-tool.desktop")}.has("/usr/bin/architect-tool-studio")
+	kit.Said{T: t, Text: p.openStudio("/usr/share/applications/architect-tool.desktop")}.Has("/usr/bin/architect-tool-studio")
 
-	asRoot("dpkg", "--purge", "architect-tool").has("Disconnected Cursor", "are kept in").lacks("apt remove")
+	asRoot("dpkg", "--purge", "architect-tool").Has("Disconnected Cursor", "are kept in").Lacks("apt remove")
 	p.isLeft()
 	p.run("test", "!", "-e", "/usr/bin/architect-tool")
-	p.run("find", p.home, "-user", "root").lacks(p.home)
+	p.run("find", p.home, "-user", "root").Lacks(p.home)
 	p.isSignedIn(release(t, linux))
 	if exists("/usr/bin/architect-tool") != wasThere {
 		t.Error("the test changed the machine")

@@ -25,7 +25,7 @@ func unzipApp(t *testing.T, arch, folder string) {
 // linuxApp unzips the app, and swaps its program for one that runs here.
 func linuxApp(t *testing.T, folder, program string) {
 	unzipApp(t, runtime.GOARCH, folder)
-	write(t, filepath.Join(folder, appProgram), read(t, program).text)
+	write(t, filepath.Join(folder, appProgram), read(t, program).Text)
 }
 
 func TestTheAppHoldsWhatItsPlistNames(t *testing.T) {
@@ -42,7 +42,7 @@ func TestTheAppHoldsWhatItsPlistNames(t *testing.T) {
 				} `xml:",any"`
 			} `xml:"dict"`
 		}
-		check(t, xml.Unmarshal([]byte(read(t, contents, "Info.plist").lacks("${").text), &plist))
+		check(t, xml.Unmarshal([]byte(read(t, contents, "Info.plist").Lacks("${").Text), &plist))
 		values := map[string]string{}
 		for items := plist.Dict.Items; len(items) > 1; items = items[2:] {
 			values[items[0].Text] = items[1].XMLName.Local + " " + items[1].Text
@@ -57,7 +57,7 @@ func TestTheAppHoldsWhatItsPlistNames(t *testing.T) {
 		}
 		isBuild(t, filepath.Join(folder, appProgram), "darwin", arch, false)
 		tool(t, "test", "-x", filepath.Join(folder, appProgram))
-		tool(t, "icns2png", "--list", contents+"/Resources/icon.icns").has("256x256")
+		tool(t, "icns2png", "--list", contents+"/Resources/icon.icns").Has("256x256")
 	}
 }
 
@@ -68,21 +68,21 @@ func TestATranslocatedAppInstallsItselfAndSavesNoPassingPath(t *testing.T) {
 	open := func(program string) {
 		passing := filepath.Join(openFolder(t), "AppTranslocation", "0A1B", "d")
 		linuxApp(t, passing, program)
-		p.run(filepath.Join(passing, appProgram)).has("/studio/#code=")
+		p.run(filepath.Join(passing, appProgram)).Has("/studio/#code=")
 		check(t, os.RemoveAll(passing))
 	}
 	open(olderRelease(t, linux))
 	p.run(installed, "connect-app", "cursor")
 	p.startAtLogin()
-	read(t, p.path(".cursor/mcp.json")).lacks("AppTranslocation").has("architect-tool")
-	read(t, p.path(loginItem)).lacks("AppTranslocation").has(appProgram)
+	read(t, p.path(".cursor/mcp.json")).Lacks("AppTranslocation").Has("architect-tool")
+	read(t, p.path(loginItem)).Lacks("AppTranslocation").Has(appProgram)
 	p.signIn(installed)
 
 	open(release(t, linux))
 	upgraded := p.daemon()
 	open(olderRelease(t, linux))
-	p.run(installed, "--version").has(version)
-	p.run(installed, "doctor").has("Set up for Cursor")
+	p.run(installed, "--version").Has(version)
+	p.run(installed, "doctor").Has("Set up for Cursor")
 	if p.isSignedIn(installed); upgraded.Version != version || p.daemon() != upgraded {
 		t.Errorf("the daemon was %s, and is %s", upgraded.Version, p.daemon().Version)
 	}
@@ -103,5 +103,5 @@ func TestTheScriptInstallsTheAppOnAMac(t *testing.T) {
 
 	p.install(from, "PATH="+mac+":"+only(t, strings.Fields("sh id mktemp rm tr awk shasum unzip cat")...))
 	holds(t, p.path("Applications"), namesIn(t, folder)...)
-	p.run("architect-tool", "--version").has(version)
+	p.run("architect-tool", "--version").Has(version)
 }

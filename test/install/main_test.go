@@ -72,50 +72,26 @@ func check(t *testing.T, errs ...error) {
 	}
 }
 
-// said is what a command printed, and says whether that holds each part.
-type said struct {
-	t    *testing.T
-	text string
-}
-
-func (s said) has(parts ...string) said {
-	s.t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(s.text, part) {
-			s.t.Fatalf("no %q in:\n%.4000s", part, s.text)
-		}
-	}
-	return s
-}
-
-func (s said) lacks(part string) said {
-	s.t.Helper()
-	if strings.Contains(s.text, part) {
-		s.t.Fatalf("%q should not be in:\n%.4000s", part, s.text)
-	}
-	return s
-}
-
-func expect(t *testing.T, status int, cmd *exec.Cmd) said {
+func expect(t *testing.T, status int, cmd *exec.Cmd) kit.Said {
 	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		t.Fatalf("%q: want status %d, got %v:\n%s", cmd.Args, status, err, out)
 	}
-	return said{t, string(out)}
+	return kit.Said{T: t, Text: string(out)}
 }
 
 // tool runs a command that must succeed.
-func tool(t *testing.T, command ...string) said {
+func tool(t *testing.T, command ...string) kit.Said {
 	t.Helper()
 	return expect(t, 0, exec.Command(command[0], command[1:]...))
 }
 
-func read(t *testing.T, path ...string) said {
+func read(t *testing.T, path ...string) kit.Said {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))
 	check(t, err)
-	return said{t, string(data)}
+	return kit.Said{T: t, Text: string(data)}
 }
 
 func write(t *testing.T, path, text string) {

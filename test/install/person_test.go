@@ -71,18 +71,18 @@ func (p *person) command(command ...string) *exec.Cmd {
 	return exec.Command(words[0], words[1:]...)
 }
 
-func (p *person) run(command ...string) said {
+func (p *person) run(command ...string) kit.Said {
 	p.t.Helper()
 	return expect(p.t, 0, p.command(command...))
 }
 
-func (p *person) fail(command ...string) said {
+func (p *person) fail(command ...string) kit.Said {
 	p.t.Helper()
 	return expect(p.t, 1, p.command(command...))
 }
 
 // typing runs a command that must succeed, with an input.
-func (p *person) typing(input string, command ...string) said {
+func (p *person) typing(input string, command ...string) kit.Said {
 	p.t.Helper()
 	cmd := p.command(command...)
 	cmd.Stdin = strings.NewReader(input)
@@ -90,16 +90,16 @@ func (p *person) typing(input string, command ...string) said {
 }
 
 // converse starts a program that answers each line with a line, and keeps it running as an AI app would.
-func (p *person) converse(command ...string) (ask func(line string) said) {
+func (p *person) converse(command ...string) (ask func(line string) kit.Said) {
 	cmd := p.command(command...)
 	requests, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	kit.Background(p.t, cmd)
 	replies := bufio.NewReader(out)
-	return func(line string) said {
+	return func(line string) kit.Said {
 		fmt.Fprintln(requests, line)
 		reply, _ := replies.ReadString('\n')
-		return said{p.t, reply}
+		return kit.Said{T: p.t, Text: reply}
 	}
 }
 
@@ -129,16 +129,16 @@ func (p *person) daemon() home.Daemon {
 // signIn is the program's main job: it drives a real browser through a form, as this user.
 func (p *person) signIn(program string) {
 	p.t.Helper()
-	p.run(program, "navigate", p.site.URL).has(`textbox "Name"`, `button "Sign in"`)
+	p.run(program, "navigate", p.site.URL).Has(`textbox "Name"`, `button "Sign in"`)
 	p.run(program, "type", "label=Name", "zoe")
-	p.run(program, "click", "text=Sign in").has("Welcome")
+	p.run(program, "click", "text=Sign in").Has("Welcome")
 	p.isSignedIn(program)
-	read(p.t, "/proc", strconv.Itoa(p.daemon().PID), "status").has(fmt.Sprintf("Uid:\t%d\t", p.uid)).lacks("Uid:\t0\t")
+	read(p.t, "/proc", strconv.Itoa(p.daemon().PID), "status").Has(fmt.Sprintf("Uid:\t%d\t", p.uid)).Lacks("Uid:\t0\t")
 }
 
 func (p *person) isSignedIn(program string) {
 	p.t.Helper()
-	p.run(program, "navigate", p.site.URL+"/me").has("cookie: user=zoe")
+	p.run(program, "navigate", p.site.URL+"/me").Has("cookie: user=zoe")
 }
 
 const cursorSettings = "{\n  // mine\n  \"mcpServers\": { \"other\": { \"command\": \"other\" } }\n}\n"
@@ -153,14 +153,14 @@ func (p *person) moveIn() (isKept func()) {
 	p.write(".architect-tool/scripts/mine.json", `{"name": "mine", "steps": [{"action": "tabs"}]}`)
 	kept := map[string]string{}
 	for _, name := range []string{".cursor/mcp.json", ".architect-tool/internal/config.jsonc", ".architect-tool/scripts/mine.json"} {
-		kept[name] = read(p.t, p.path(name)).text
+		kept[name] = read(p.t, p.path(name)).Text
 	}
 	return func() {
 		p.t.Helper()
 		p.isSignedIn("architect-tool")
-		p.run("architect-tool", "doctor").has("Set up for Cursor")
+		p.run("architect-tool", "doctor").Has("Set up for Cursor")
 		for name, text := range kept {
-			if now := read(p.t, p.path(name)).text; now != text {
+			if now := read(p.t, p.path(name)).Text; now != text {
 				p.t.Errorf("%s is now:\n%s", name, now)
 			}
 		}
@@ -179,7 +179,7 @@ func (p *person) openStudio(entry string) (openedBy string) {
 		return len(window) > 0
 	})
 	process := filepath.Join("/proc", strings.TrimSpace(string(window)))
-	openedBy = read(p.t, process, "cmdline").text
+	openedBy = read(p.t, process, "cmdline").Text
 	expect(p.t, 0, kit.On(display, "xdotool", "search", "--onlyvisible", "--name", "^Architect Tool$", "windowactivate", "--sync", "key", "--window", "0", "alt+F4"))
 	kit.Eventually(p.t, "Studio's end", func() bool {
 		command, _ := os.ReadFile(filepath.Join(process, "cmdline"))

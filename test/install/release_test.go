@@ -21,23 +21,23 @@ func isBuild(t *testing.T, path, system, arch string, window bool) {
 	t.Helper()
 	info, err := buildinfo.ReadFile(path)
 	check(t, err)
-	about := said{t, info.String()}.has("path\tarchitect-tool\n", "GOOS="+system, "GOARCH="+arch, "-trimpath=true")
+	about := kit.Said{T: t, Text: info.String()}.Has("path\tarchitect-tool\n", "GOOS="+system, "GOARCH="+arch, "-trimpath=true")
 	if window {
-		about.has("wailsapp/wails")
+		about.Has("wailsapp/wails")
 	} else {
-		about.lacks("wailsapp/wails").has("CGO_ENABLED=0")
+		about.Lacks("wailsapp/wails").Has("CGO_ENABLED=0")
 	}
-	if !strings.Contains(read(t, path).text, version) {
+	if !strings.Contains(read(t, path).Text, version) {
 		t.Errorf("%s lacks the version", path)
 	}
 	notices := read(t, release(t, "THIRD-PARTY-NOTICES.txt"))
 	for _, module := range info.Deps {
-		notices.has("\n" + module.Path + " " + module.Version + "\n")
+		notices.Has("\n" + module.Path + " " + module.Version + "\n")
 	}
 }
 
 func namesIn(t *testing.T, folder string) []string {
-	return strings.Split(strings.TrimSpace(tool(t, "sh", "-c", `find "$1" -type f -printf '%P\n' | LC_ALL=C sort`, "sh", folder).text), "\n")
+	return strings.Split(strings.TrimSpace(tool(t, "sh", "-c", `find "$1" -type f -printf '%P\n' | LC_ALL=C sort`, "sh", folder).Text), "\n")
 }
 
 func holds(t *testing.T, folder string, want ...string) {
@@ -60,23 +60,23 @@ func TestTheReleaseIsWhole(t *testing.T) {
 	holds(t, release(t, ""), append(files, "SHA256SUMS")...)
 	checked := tool(t, "env", "-C", release(t, ""), "LC_ALL=C", "sha256sum", "--check", "--strict", "SHA256SUMS")
 	for _, name := range files {
-		checked.has(name + ": OK")
+		checked.Has(name + ": OK")
 	}
-	read(t, release(t, "THIRD-PARTY-NOTICES.txt")).has(version, "\nGo\n", "The Go Authors", "\npreact ", "Permission is hereby granted").lacks("vitest")
-	tool(t, release(t, linux), "--version").has("version " + version + "\n")
+	read(t, release(t, "THIRD-PARTY-NOTICES.txt")).Has(version, "\nGo\n", "The Go Authors", "\npreact ", "Permission is hereby granted").Lacks("vitest")
+	tool(t, release(t, linux), "--version").Has("version " + version + "\n")
 }
 
 func TestTheExtensionIsPackedForTheStore(t *testing.T) {
 	unpacked := t.TempDir()
 	tool(t, "unzip", "-q", release(t, "architect-tool-extension.zip"), "-d", unpacked)
 	holds(t, unpacked, append(namesIn(t, filepath.Join(kit.Root(), "frontend", "extension", "dist")), "THIRD-PARTY-NOTICES.txt")...)
-	read(t, unpacked, "manifest.json").has(`"version": "`+version+`"`, `"manifest_version": 3`).lacks(`"key"`)
+	read(t, unpacked, "manifest.json").Has(`"version": "`+version+`"`, `"manifest_version": 3`).Lacks(`"key"`)
 }
 
 func TestTheLinuxPackagesHoldTheirBuilds(t *testing.T) {
 	for _, arch := range processors {
 		unpacked, name := t.TempDir(), release(t, "architect-tool-linux-"+arch)
-		tool(t, "dpkg-deb", "--field", name+".deb").has("Version: "+version, "Architecture: "+arch)
+		tool(t, "dpkg-deb", "--field", name+".deb").Has("Version: "+version, "Architecture: "+arch)
 		tool(t, "dpkg-deb", "--extract", name+".deb", unpacked)
 		tool(t, "tar", "-xzf", name+".tar.gz", "-C", unpacked)
 		launcher := "architect-tool"
@@ -87,7 +87,7 @@ func TestTheLinuxPackagesHoldTheirBuilds(t *testing.T) {
 			isBuild(t, folder+"architect-tool", "linux", arch, false)
 			isBuild(t, folder+launcher, "linux", arch, arch == runtime.GOARCH)
 		}
-		read(t, unpacked, "usr/share/applications/architect-tool.desktop").has("Exec=/usr/bin/" + launcher + "\n")
+		read(t, unpacked, "usr/share/applications/architect-tool.desktop").Has("Exec=/usr/bin/" + launcher + "\n")
 	}
 }
 
@@ -99,7 +99,7 @@ func TestAReleaseThatFailsLeavesTheLastOne(t *testing.T) {
 		"MACOS_SIGN_IDENTITY=someone": "only a Mac",
 	} {
 		out, err := makeRelease(dist, "TARGETS=macos-arm64", setting)
-		if (said{t, out}).has(says); err == nil {
+		if (kit.Said{T: t, Text: out}).Has(says); err == nil {
 			t.Errorf("%s was taken", setting)
 		}
 		holds(t, dist, "architect-tool-linux-amd64")
@@ -113,5 +113,5 @@ func TestTheFilesOfSeveralRunsMerge(t *testing.T) {
 	write(t, dist+"/SHA256SUMS", "those of the last run")
 	tool(t, "go", "run", "-C", filepath.Join(kit.Root(), "build", "release"), ".", "-merge", "-version", "v"+version, "-dist", dist)
 	holds(t, dist, namesIn(t, release(t, ""))...)
-	tool(t, "env", "-C", dist, "sha256sum", "--check", "--strict", "SHA256SUMS").has("architect-tool.mcpb", "windows-arm64-setup.exe")
+	tool(t, "env", "-C", dist, "sha256sum", "--check", "--strict", "SHA256SUMS").Has("architect-tool.mcpb", "windows-arm64-setup.exe")
 }

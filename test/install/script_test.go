@@ -16,7 +16,7 @@ import (
 const installedIn = ".local/lib/architect-tool/"
 
 // install runs install.sh against a release's folder or address.
-func (p *person) install(from string, env ...string) said {
+func (p *person) install(from string, env ...string) kit.Said {
 	p.t.Helper()
 	return p.run(append(env, "ARCHITECT_TOOL_RELEASE="+from, "sh", release(p.t, "install.sh"))...)
 }
@@ -30,13 +30,13 @@ func serve(t *testing.T, handler http.Handler) string {
 func TestTheScriptInstallsFromAFolder(t *testing.T) {
 	p := newPerson(t)
 	p.write(".claude.json", `{"theme": "dark"}`)
-	p.install(release(t, "")).has(version+" is installed", "Claude Code is set up").lacks("to your PATH")
-	p.run("architect-tool", "--version").has(version)
+	p.install(release(t, "")).Has(version+" is installed", "Claude Code is set up").Lacks("to your PATH")
+	p.run("architect-tool", "--version").Has(version)
 	p.signIn("architect-tool")
-	read(t, p.path(".claude.json")).has(`"theme": "dark"`, ".local/bin/architect-tool")
-	read(t, p.path(installedIn+"THIRD-PARTY-NOTICES.txt")).has("cdproto")
-	read(t, p.path(".local/share/icons/hicolor/256x256/apps/architect-tool.png")).has("PNG")
-	said{t, p.openStudio(p.path(".local/share/applications/architect-tool.desktop"))}.has("architect-tool-studio")
+	read(t, p.path(".claude.json")).Has(`"theme": "dark"`, ".local/bin/architect-tool")
+	read(t, p.path(installedIn+"THIRD-PARTY-NOTICES.txt")).Has("cdproto")
+	read(t, p.path(".local/share/icons/hicolor/256x256/apps/architect-tool.png")).Has("PNG")
+	kit.Said{T: t, Text: p.openStudio(p.path(".local/share/applications/architect-tool.desktop"))}.Has("architect-tool-studio")
 }
 
 func TestTheScriptInstallsFromAnAddressOrFromBesideItself(t *testing.T) {
@@ -48,8 +48,8 @@ func TestTheScriptInstallsFromAnAddressOrFromBesideItself(t *testing.T) {
 	}{"curl": {address, []string{"curl"}}, "wget": {address, []string{"wget"}}, "file": {from: "file://" + release(t, "")}, "beside": {}} {
 		t.Run(name, func(t *testing.T) {
 			p := newPerson(t)
-			p.install(way.from, "PATH="+only(t, append(way.programs, basics...)...)).has("to your PATH").lacks("Claude Code")
-			p.run("architect-tool", "--version").has(version)
+			p.install(way.from, "PATH="+only(t, append(way.programs, basics...)...)).Has("to your PATH").Lacks("Claude Code")
+			p.run("architect-tool", "--version").Has(version)
 			if exists(p.path(".claude.json")) {
 				t.Error("Claude Code is not there, and was given settings")
 			}
@@ -62,7 +62,7 @@ func TestTheMenuEntryDoesWithoutAWebView(t *testing.T) {
 	tool(t, "tar", "-xzf", release(t, linux+".tar.gz"), "-C", unpacked)
 	write(t, unpacked+"/architect-tool/architect-tool-studio", "#!/bin/sh\necho 'error while loading shared libraries' >&2; exit 127")
 	p.run(unpacked+"/architect-tool/architect-tool", "install")
-	said{t, p.openStudio(p.path(".local/share/applications/architect-tool.desktop"))}.has("chromium", "--app=")
+	kit.Said{T: t, Text: p.openStudio(p.path(".local/share/applications/architect-tool.desktop"))}.Has("chromium", "--app=")
 }
 
 func TestAnUpgradeOverARunningDaemonKeepsEverything(t *testing.T) {
@@ -72,18 +72,18 @@ func TestAnUpgradeOverARunningDaemonKeepsEverything(t *testing.T) {
 
 	// This goes on running the old file.
 	ask := p.converse("architect-tool", "daemon")
-	agentIsSignedIn := func() { ask(`{"action": "navigate", "params": {"url": "` + p.site.URL + `/me"}}`).has("user=zoe") }
+	agentIsSignedIn := func() { ask(`{"action": "navigate", "params": {"url": "` + p.site.URL + `/me"}}`).Has("user=zoe") }
 	agentIsSignedIn()
 
 	// A limit on the size of files is a full disk to it.
 	before, old := p.files(), p.daemon()
-	p.fail("prlimit", "--fsize=1000000", release(t, linux), "install").has("could not be copied", "disk has room")
-	p.run("architect-tool", "--version").has(olderVersion)
+	p.fail("prlimit", "--fsize=1000000", release(t, linux), "install").Has("could not be copied", "disk has room")
+	p.run("architect-tool", "--version").Has(olderVersion)
 	if p.daemon() != old || slices.ContainsFunc(p.files(), func(name string) bool { return strings.HasPrefix(name, installedIn) && !slices.Contains(before, name) }) {
 		t.Fatal("an upgrade that failed stopped the daemon, or left files")
 	}
 
-	p.install(release(t, "")).has("restarted")
+	p.install(release(t, "")).Has("restarted")
 	if now := p.daemon().Version; old.Version != olderVersion || now != version {
 		t.Fatalf("the daemon went from %s to %s", old.Version, now)
 	}
@@ -98,15 +98,15 @@ var spoilt = map[string]struct {
 	says  string
 }{
 	"altered": {says: "does not match its checksum", spoil: func(t *testing.T, folder, file string) string {
-		write(t, file, read(t, file).text+"\n")
+		write(t, file, read(t, file).Text+"\n")
 		return folder
 	}},
 	"cut short": {says: "does not match its checksum", spoil: func(t *testing.T, folder, file string) string {
-		check(t, os.Truncate(file, int64(len(read(t, file).text)-1)))
+		check(t, os.Truncate(file, int64(len(read(t, file).Text)-1)))
 		return folder
 	}},
 	"cut short on the way": {says: "whole", spoil: func(t *testing.T, folder, file string) string {
-		whole := read(t, file).text
+		whole := read(t, file).Text
 		return serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/SHA256SUMS" {
 				http.ServeFile(w, r, folder+r.URL.Path)
@@ -137,15 +137,15 @@ func releaseOf(t *testing.T, name, content string) (folder, file string) {
 }
 
 func TestASpoiltDownloadInstallsNothing(t *testing.T) {
-	p, script := newPerson(t), read(t, release(t, "install.sh")).text
+	p, script := newPerson(t), read(t, release(t, "install.sh")).Text
 	isUntouched := func(how string) {
 		if left, _ := os.ReadDir(p.home); len(left) > 0 {
 			t.Fatalf("%s: it left %v", how, left)
 		}
 	}
 	for how, fault := range spoilt {
-		folder, file := releaseOf(t, linux+".tar.gz", read(t, release(t, linux+".tar.gz")).text)
-		p.fail("ARCHITECT_TOOL_RELEASE="+fault.spoil(t, folder, file), "sh", "-c", script).has(fault.says, "Nothing was installed")
+		folder, file := releaseOf(t, linux+".tar.gz", read(t, release(t, linux+".tar.gz")).Text)
+		p.fail("ARCHITECT_TOOL_RELEASE="+fault.spoil(t, folder, file), "sh", "-c", script).Has(fault.says, "Nothing was installed")
 		isUntouched(how)
 	}
 	lines := strings.SplitAfter(strings.TrimSpace(script), "\n")

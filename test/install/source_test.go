@@ -18,9 +18,9 @@ func TestACloneInstallsWithGoAlone(t *testing.T) {
 	check(t, os.RemoveAll(clone))
 
 	program := filepath.Join(bin, "architect-tool")
-	tool(t, "go", "version", "-m", program).has("CGO_ENABLED=0")
+	tool(t, "go", "version", "-m", program).Has("CGO_ENABLED=0")
 	p.signIn(program)
-	p.run("curl", "--silent", "--fail", p.daemon().URL+"/studio/").has("studio.js")
+	p.run("curl", "--silent", "--fail", p.daemon().URL+"/studio/").Has("studio.js")
 }
 
 func TestEveryTargetPassesVet(t *testing.T) {

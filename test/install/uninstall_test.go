@@ -19,13 +19,13 @@ const (
 func (p *person) startAtLogin() {
 	p.t.Helper()
 	p.run("architect-tool", "set-settings", "--start-at-login")
-	read(p.t, p.path(loginItem)).has("daemon start")
+	read(p.t, p.path(loginItem)).Has("daemon start")
 }
 
 // isLeft checks that nothing starts the program any more, and that it is not running.
 func (p *person) isLeft() {
 	p.t.Helper()
-	if now := read(p.t, p.path(".cursor/mcp.json")).text; now != cursorSettings {
+	if now := read(p.t, p.path(".cursor/mcp.json")).Text; now != cursorSettings {
 		p.t.Errorf("Cursor's settings are now:\n%s", now)
 	}
 	if _, err := client.Find(context.Background(), p.data()); err == nil || exists(p.path(loginItem)) {
@@ -41,7 +41,7 @@ func TestUninstallingDisconnectsAndAsks(t *testing.T) {
 	p.write(installedIn+"notes.txt", "mine")
 
 	for _, answer := range []string{"", "\n", "no\n", "yes, but not that\n"} {
-		p.typing(answer, "architect-tool", "uninstall").has(question, "Disconnected Cursor", "are kept in")
+		p.typing(answer, "architect-tool", "uninstall").Has(question, "Disconnected Cursor", "are kept in")
 		p.isLeft()
 		if left := slices.DeleteFunc(p.files(), func(name string) bool {
 			return !strings.HasPrefix(name, ".local/") || !strings.Contains(name, "architect")
@@ -64,11 +64,11 @@ func TestUninstallingDisconnectsAndAsks(t *testing.T) {
 	before := len(inSnap())
 	p.run("architect-tool", "secret", "set", "PIN", "1234", "--domain", "example.com")
 	ask := p.converse("architect-tool", "daemon")
-	ask(`{"action": "secret_list"}`).has("PIN")
-	expect(t, 2, p.command("architect-tool", "uninstall", "--keep-data", "--remove-data")).has("cannot both")
-	p.typing("Y\n", "architect-tool", "uninstall").has(question, "data was removed").lacks("Secrets may be left")
+	ask(`{"action": "secret_list"}`).Has("PIN")
+	expect(t, 2, p.command("architect-tool", "uninstall", "--keep-data", "--remove-data")).Has("cannot both")
+	p.typing("Y\n", "architect-tool", "uninstall").Has(question, "data was removed").Lacks("Secrets may be left")
 	// An AI app that is still open must not bring anything back.
-	ask(`{"action": "tabs"}`).has("Install Architect Tool again")
+	ask(`{"action": "tabs"}`).Has("Install Architect Tool again")
 	if p.isLeft(); exists(string(p.data())) || before < 2 || !slices.Equal(inSnap(), []string{"snap/chromium/common/mine"}) {
 		t.Errorf("of the data, it left %q", p.files())
 	}
@@ -80,11 +80,11 @@ func TestAnAppThatCannotBeDisconnectedHoldsTheUninstallBack(t *testing.T) {
 	p.run("architect-tool", "connect", "cursor")
 	p.write(".cursor/mcp.json", "{broken")
 	p.write(".gemini/settings.json", "{broken, and never connected")
-	p.fail("architect-tool", "uninstall", "--remove-data").has("mcp.json has a mistake on line 1", "still installed", "--force").lacks("gemini")
+	p.fail("architect-tool", "uninstall", "--remove-data").Has("mcp.json has a mistake on line 1", "still installed", "--force").Lacks("gemini")
 	if !exists(string(p.data())) {
 		t.Fatal("the data is gone")
 	}
-	p.run("architect-tool", "uninstall", "--remove-data", "--force").has("yourself", "was removed from").lacks(question)
+	p.run("architect-tool", "uninstall", "--remove-data", "--force").Has("yourself", "was removed from").Lacks(question)
 	if left := p.files(); !slices.Equal(left, []string{".cursor/mcp.json", ".gemini/settings.json"}) {
 		t.Errorf("it left %q", left)
 	}
@@ -96,9 +96,9 @@ func TestUninstallingLeavesWhatIsNotItsOwn(t *testing.T) {
 	p.run("architect-tool", "connect", "cursor")
 	p.write("Documents/letter.txt", "mine")
 	// This copy was never installed, Cursor starts the other one, and its home is a folder of the person's.
-	p.run("ARCHITECT_TOOL_HOME="+p.path("Documents"), release(t, linux), "uninstall", "--remove-data").has("delete that file yourself", "are kept in").lacks("Cursor")
-	read(t, p.path("Documents/letter.txt")).has("mine")
-	read(t, p.path(".cursor/mcp.json")).has("architect-tool")
+	p.run("ARCHITECT_TOOL_HOME="+p.path("Documents"), release(t, linux), "uninstall", "--remove-data").Has("delete that file yourself", "are kept in").Lacks("Cursor")
+	read(t, p.path("Documents/letter.txt")).Has("mine")
+	read(t, p.path(".cursor/mcp.json")).Has("architect-tool")
 	p.run("architect-tool", "--version")
 	p.run(release(t, linux), "--version")
 }

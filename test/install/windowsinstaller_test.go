@@ -16,7 +16,7 @@ import (
 )
 
 // sevenZip reads Windows programs and NSIS installers. Systems differ on its name.
-func sevenZip(t *testing.T, args ...string) said {
+func sevenZip(t *testing.T, args ...string) kit.Said {
 	t.Helper()
 	if _, err := exec.LookPath("7zz"); err != nil {
 		return tool(t, append([]string{"7z"}, args...)...)
@@ -27,7 +27,7 @@ func sevenZip(t *testing.T, args ...string) said {
 // unpackInstaller returns the folder of the files that an installer installs.
 func unpackInstaller(t *testing.T, installer string) (payload string) {
 	folder := t.TempDir()
-	sevenZip(t, "x", "-o"+folder, installer).has("Type = Nsis")
+	sevenZip(t, "x", "-o"+folder, installer).Has("Type = Nsis")
 	return filepath.Join(folder, "$PLUGINSDIR", "payload")
 }
 
@@ -35,15 +35,15 @@ func unpackInstaller(t *testing.T, installer string) (payload string) {
 func hasResources(t *testing.T, path string) {
 	t.Helper()
 	folder := t.TempDir()
-	sevenZip(t, "x", "-tPE", "-o"+folder, path).has("FileVersion: "+version, "ProductVersion: "+version, "ProductName: Architect Tool")
+	sevenZip(t, "x", "-tPE", "-o"+folder, path).Has("FileVersion: "+version, "ProductVersion: "+version, "ProductName: Architect Tool")
 	var resources strings.Builder
 	for _, name := range namesIn(t, folder) {
 		if strings.HasPrefix(name, ".rsrc") {
-			resources.WriteString(name + read(t, folder, name).text)
+			resources.WriteString(name + read(t, folder, name).Text)
 		}
 	}
 	// NSIS's own icon has no PNG in it.
-	said{t, resources.String()}.has("GROUP_ICON", "\x89PNG", `level="asInvoker"`)
+	kit.Said{T: t, Text: resources.String()}.Has("GROUP_ICON", "\x89PNG", `level="asInvoker"`)
 }
 
 func opensAConsole(t *testing.T, path string) bool {
@@ -54,11 +54,11 @@ func opensAConsole(t *testing.T, path string) bool {
 }
 
 // stringsOf reads an installer's compiled script: the deflated block after NSIS's mark and three lengths.
-func stringsOf(t *testing.T, installer string) said {
-	_, rest, _ := strings.Cut(read(t, installer).text, "\xef\xbe\xad\xdeNullsoftInst")
+func stringsOf(t *testing.T, installer string) kit.Said {
+	_, rest, _ := strings.Cut(read(t, installer).Text, "\xef\xbe\xad\xdeNullsoftInst")
 	text := make([]uint16, binary.LittleEndian.Uint32([]byte(rest[:4]))/2)
 	check(t, binary.Read(flate.NewReader(strings.NewReader(rest[12:])), binary.LittleEndian, text))
-	return said{t, string(utf16.Decode(text))}
+	return kit.Said{T: t, Text: string(utf16.Decode(text))}
 }
 
 func TestTheWindowsInstallerHoldsBothBuilds(t *testing.T) {
@@ -75,7 +75,7 @@ func TestTheWindowsInstallerHoldsBothBuilds(t *testing.T) {
 		if !opensAConsole(t, plain) || opensAConsole(t, studio) {
 			t.Error("the plain build is for terminals, and Studio must open none")
 		}
-		stringsOf(t, installer).has(`architect-tool.exe" install`, "Architect Tool.lnk", `\architect-tool-studio.exe"`, `CurrentVersion\Uninstall\architect-tool`, "uninstall.exe")
+		stringsOf(t, installer).Has(`architect-tool.exe" install`, "Architect Tool.lnk", `\architect-tool-studio.exe"`, `CurrentVersion\Uninstall\architect-tool`, "uninstall.exe")
 	}
 }
 
@@ -96,7 +96,7 @@ func TestWindowsProgramsAreSignedWhenThereIsAKey(t *testing.T) {
 	holds(t, dist, installer, plain, "architect-tool-notes.txt", "SHA256SUMS", "THIRD-PARTY-NOTICES.txt", "install.sh", "install.ps1")
 	payload := unpackInstaller(t, dist+"/"+installer)
 	for _, path := range []string{dist + "/" + installer, dist + "/" + plain, payload + "/architect-tool.exe", payload + "/architect-tool-studio.exe", payload + "/../../uninstall.exe"} {
-		tool(t, "osslsigncode", "verify", "-CAfile", certificate, "-in", path).has("Signature verification: ok")
+		tool(t, "osslsigncode", "verify", "-CAfile", certificate, "-in", path).Has("Signature verification: ok")
 	}
 	tool(t, "env", "-C", dist, "sha256sum", "--check", "SHA256SUMS")
 }
@@ -113,7 +113,7 @@ func TestThePowerShellScriptRunsOnlyAWholeInstaller(t *testing.T) {
 	write(t, user+"/.claude.json", "{}")
 	check(t, os.Mkdir(user+"/Temp", 0o700))
 	script := filepath.Join(t.TempDir(), "install.ps1")
-	powerShell := func(status int, text, from string) said {
+	powerShell := func(status int, text, from string) kit.Said {
 		t.Helper()
 		write(t, script, text)
 		cmd := exec.Command("pwsh", "-NoProfile", "-NonInteractive", "-Command", "try { Get-Content -Raw $env:SCRIPT | Invoke-Expression } catch { [Console]::WriteLine($_); exit 1 }")
@@ -121,23 +121,23 @@ func TestThePowerShellScriptRunsOnlyAWholeInstaller(t *testing.T) {
 			"PROCESSOR_ARCHITECTURE=x86", "PROCESSOR_ARCHITEW6432=AMD64", "LOCALAPPDATA="+user+"/Local", "BUILD="+release(t, linux), "ARCHITECT_TOOL_RELEASE="+from)
 		out := expect(t, status, cmd)
 		if left, _ := os.ReadDir(user + "/Temp"); exists(user+"/Local") != (status == 0) || len(left) > 0 {
-			t.Fatalf("after status %d, it left %v and said:\n%s", status, left, out.text)
+			t.Fatalf("after status %d, it left %v and said:\n%s", status, left, out.Text)
 		}
 		return out
 	}
-	whole := read(t, release(t, "install.ps1")).text
+	whole := read(t, release(t, "install.ps1")).Text
 	for _, fault := range spoilt {
 		folder, file := releaseOf(t, name, standIn)
-		powerShell(1, whole, fault.spoil(t, folder, file)).has(fault.says, "Nothing was installed")
+		powerShell(1, whole, fault.spoil(t, folder, file)).Has(fault.says, "Nothing was installed")
 	}
 	failing, _ := releaseOf(t, name, "#!/bin/sh\nexit 2")
-	powerShell(1, whole, failing).has("failed with status 2")
+	powerShell(1, whole, failing).Has("failed with status 2")
 	folder, _ := releaseOf(t, name, standIn)
-	powerShell(1, whole[:strings.LastIndex(whole, "}")], folder).has("Missing closing")
-	powerShell(0, whole, folder).has("Claude Code is set up", "is installed")
-	read(t, user, ".claude.json").has("Architect Tool/architect-tool.exe")
+	powerShell(1, whole[:strings.LastIndex(whole, "}")], folder).Has("Missing closing")
+	powerShell(0, whole, folder).Has("Claude Code is set up", "is installed")
+	read(t, user, ".claude.json").Has("Architect Tool/architect-tool.exe")
 
 	// What it downloads cannot run here, having no mode. That it tries shows that the checksum held.
 	check(t, os.RemoveAll(user+"/Local"))
-	powerShell(1, whole, serve(t, http.FileServer(http.Dir(folder)))+"/").has(name, "Permission denied")
+	powerShell(1, whole, serve(t, http.FileServer(http.Dir(folder)))+"/").Has(name, "Permission denied")
 }

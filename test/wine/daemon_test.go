@@ -27,23 +27,23 @@ func TestThePlatformPackagesOwnTests(t *testing.T) {
 }
 
 // asApp runs the program as an AI app would, and returns once nobody holds that app's pipe.
-func (p pc) asApp(job string, args ...string) said {
+func (p pc) asApp(job string, args ...string) kit.Said {
 	p.Helper()
 	return p.run(append([]string{standIn, "app", job, program}, args...)...)
 }
 
 func TestWithNoVariablesEdgeIsFoundAndDrivenOverThePipe(t *testing.T) {
 	p, site := newPC(t), kit.NewSite(t, map[string]string{"/": "<button>Order</button>"})
-	p.exits(1, wine(program, "doctor")).has("No supported browser was found")
+	p.exits(1, wine(program, "doctor")).Has("No supported browser was found")
 	p.run(program, "daemon", "stop")
 	p.installBrowser(edge)
 
-	p.asApp("none", "navigate", site.URL).has(`button "Order"`)
-	p.read(ourHome+`\profiles\default\started`).has(
+	p.asApp("none", "navigate", site.URL).Has(`button "Order"`)
+	p.read(ourHome+`\profiles\default\started`).Has(
 		"--user-data-dir="+ourHome, "--edge-skip-compat-layer-relaunch", "--do-not-de-elevate", "msImplicitSignin", "--disable-sync",
 		"STARTED_BY=standin", `ProgramFiles(x86)=C:\Program Files (x86)`, "LOCALAPPDATA="+user, "USERPROFILE="+user, "TEMP=")
-	p.read(ourHome + `\profiles\default\architect-tool.json`).has("msedge.exe")
-	p.asApp("none", "doctor").has("It starts, from " + edge)
+	p.read(ourHome + `\profiles\default\architect-tool.json`).Has("msedge.exe")
+	p.asApp("none", "doctor").Has("It starts, from " + edge)
 
 	p.run("taskkill", "/F", "/PID", fmt.Sprint(p.daemon().PID))
 	kit.Eventually(t, "the browser end with the daemon", func() bool { return !p.exists(ourHome + `\profiles\default\lockfile`) })
@@ -55,7 +55,7 @@ func TestABrowserInAFolderOfItsOwnIsFoundInTheRegistry(t *testing.T) {
 	p.installBrowser(brave)
 	p.run("reg", "add", key, "/ve", "/d", brave)
 	defer p.run("reg", "delete", key, "/f")
-	p.asApp("none", "doctor").has("It starts, from " + brave)
+	p.asApp("none", "doctor").Has("It starts, from " + brave)
 }
 
 func TestTheDaemonOutlivesTheJobOfTheAppThatStartedIt(t *testing.T) {
@@ -68,8 +68,8 @@ func TestTheDaemonOutlivesTheJobOfTheAppThatStartedIt(t *testing.T) {
 			if c.hasDesktop {
 				p.runShell(standIn)
 			}
-			started := p.asApp(c.job, "daemon", "start").has("is running")
-			p.run(program, "daemon", "status").has(started.text)
+			started := p.asApp(c.job, "daemon", "start").Has("is running")
+			p.run(program, "daemon", "status").Has(started.Text)
 		})
 	}
 }
@@ -77,7 +77,7 @@ func TestTheDaemonOutlivesTheJobOfTheAppThatStartedIt(t *testing.T) {
 // This shows that the stand-in's job does end what is left in it.
 func TestWithNoWayOutOfTheJobTheDaemonStillStarts(t *testing.T) {
 	p := newPC(t)
-	p.asApp("closed", "daemon", "start").has("is running")
+	p.asApp("closed", "daemon", "start").Has("is running")
 	kit.Eventually(t, "it end with the job", func() bool { return p.daemon().PID == 0 })
 }
 
@@ -89,11 +89,11 @@ func TestAPlainSignInIsEndedByClosingEachWindow(t *testing.T) {
 	person := p.person()
 	person.Do("sign_in", nil)
 	kit.Eventually(t, "its windows, and the pin", func() bool {
-		return p.exists(windows) && strings.Contains(p.read(ourHome+`\profiles\default\architect-tool.json`).text, "msedge.exe")
+		return p.exists(windows) && strings.Contains(p.read(ourHome+`\profiles\default\architect-tool.json`).Text, "msedge.exe")
 	})
 	person.Fail(action.NeedsHuman, "read_page", nil)
 	person.Do("open_browser", P{"url": "about://blank"})
-	p.read(windows).has("closed")
+	p.read(windows).Has("closed")
 }
 
 func TestTenAIAppsAtOnceDoTheMainJob(t *testing.T) {
@@ -119,7 +119,7 @@ func TestTenAIAppsAtOnceDoTheMainJob(t *testing.T) {
 		})
 	}
 	apps.Wait()
-	if starts := strings.Count(p.read(ourHome+`\logs\daemon.log`).text, "msg=started"); starts != 2 {
+	if starts := strings.Count(p.read(ourHome+`\logs\daemon.log`).Text, "msg=started"); starts != 2 {
 		t.Errorf("they started %d daemons", starts-1)
 	}
 }
@@ -152,10 +152,10 @@ func TestTheSelfTestFromStudio(t *testing.T) {
 	p.installBrowser(edge)
 	p.run(program, "daemon", "start")
 	reply := p.person().Do("self_test", nil).Has("Windows 10").Lacks("failed", "skipped")
-	path := said{t, kit.Result[struct{ Path string }](reply).Path}.has(user + `\Downloads\`)
-	p.read(path.text).has("passed   The guards", "msedge.exe").lacks("Zoë")
+	path := kit.Said{T: t, Text: kit.Result[struct{ Path string }](reply).Path}.Has(user + `\Downloads\`)
+	p.read(path.Text).Has("passed   The guards", "msedge.exe").Lacks("Zoë")
 
 	p.write(user+`\calculator.exe`, "not a program")
 	p.exits(1, wine(program, "doctor", "--self-test", "--chrome-path", user+`\calculator.exe`, "--output", `C:\report.txt`))
-	p.read(`C:\report.txt`).has("failed   The browser opens", `~\calculator.exe`).lacks("Zoë")
+	p.read(`C:\report.txt`).Has("failed   The browser opens", `~\calculator.exe`).Lacks("Zoë")
 }

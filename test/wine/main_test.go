@@ -133,47 +133,23 @@ func newPC(t *testing.T) pc {
 	return p
 }
 
-// said is what a program printed.
-type said struct {
-	t    *testing.T
-	text string
-}
-
-func (s said) has(parts ...string) said {
-	s.t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(s.text, part) {
-			s.t.Fatalf("no %q in:\n%s", part, s.text)
-		}
-	}
-	return s
-}
-
-func (s said) lacks(part string) said {
-	s.t.Helper()
-	if strings.Contains(s.text, part) {
-		s.t.Fatalf("%q is in:\n%s", part, s.text)
-	}
-	return s
-}
-
-func (p pc) exits(status int, cmd *exec.Cmd) said {
+func (p pc) exits(status int, cmd *exec.Cmd) kit.Said {
 	p.Helper()
 	out, err := outputOf(cmd)
 	if cmd.ProcessState.ExitCode() != status {
 		p.Fatalf("%s: want the status %d, got %v:\n%s", cmd, status, err, out)
 	}
-	return said{p.T, out}
+	return kit.Said{T: p.T, Text: out}
 }
 
-func (p pc) run(command ...string) said {
+func (p pc) run(command ...string) kit.Said {
 	p.Helper()
 	return p.exits(0, wine(command...))
 }
 
-func (p pc) read(path string) said {
+func (p pc) read(path string) kit.Said {
 	data, _ := os.ReadFile(onLinux(path))
-	return said{p.T, string(data)}
+	return kit.Said{T: p.T, Text: string(data)}
 }
 
 func (p pc) exists(path string) bool {
@@ -191,12 +167,12 @@ func (p pc) write(path, text string) {
 }
 
 // registry is all below a key, or nothing. `reg query` would print it in a code page.
-func (p pc) registry(key string) said {
+func (p pc) registry(key string) kit.Said {
 	const file = `C:\exported.reg`
 	defer os.Remove(onLinux(file))
 	_, _ = outputOf(wine("reg", "export", key, file, "/y"))
-	text := string(charset.Unmark([]byte(p.read(file).text)))
-	return said{p.T, strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(text)}
+	text := string(charset.Unmark([]byte(p.read(file).Text)))
+	return kit.Said{T: p.T, Text: strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(text)}
 }
 
 // daemon is the one that is running, or the zero one.
@@ -228,7 +204,7 @@ func (p pc) chromium() string {
 
 // installBrowser puts the stand-in at a path, with a Chromium behind it.
 func (p pc) installBrowser(path string) {
-	p.write(path, p.read(standIn).text)
+	p.write(path, p.read(standIn).Text)
 	p.write(`C:\chromium-port`, p.chromium())
 }
 

@@ -81,7 +81,12 @@ func (t *Tab) noteFront(clicks bool) {
 		before.yield()
 		return
 	}
-	go t.undoClick(before, epoch)
+	// The click may land before it is known whether it will need undoing.
+	givenBack := locked(t, t.takeFront)
+	go func() {
+		defer givenBack()
+		t.undoClick(before, epoch)
+	}()
 }
 
 // yieldFront stops keeping the front, which is about to change for the person's sake. It says whether that was being kept.
@@ -139,7 +144,6 @@ func (t *Tab) undoClick(before front, epoch int) {
 	}) {
 		return
 	}
-	defer locked(t, t.takeFront)()
 	undo := func() bool { return b.putBack(ctx, before, own.WindowID, isMinimized(own.Bounds)) }
 	_ = t.waitUntil(ctx, time.Now().Add(frontWait), func() bool { return t.epoch >= epoch })
 	// Once the click is undone, whatever else the action waits for is no reason to go on.

@@ -19,6 +19,8 @@ interface Guard {
 }
 
 let guard: Guard | undefined;
+/** When the latest press that hit was under way. Keys of that time may still be queued once it is over. */
+let pressed = { from: 0, to: 0 };
 
 export function arm(kind: Guard['kind'], target?: Element): void {
   guard = { kind, target, armed: performance.now(), verdict: 'unseen', clicked: false, hadFocus: document.activeElement === target };
@@ -27,6 +29,7 @@ export function arm(kind: Guard['kind'], target?: Element): void {
 export function disarm(): Guard | undefined {
   const ended = guard;
   guard = undefined;
+  if (ended?.kind === 'pointer' && ended.verdict === 'hit') pressed = { from: ended.armed, to: performance.now() };
   // A frame keeps its input to itself, and shows only that it has taken the focus.
   const hasTakenFocus = !!ended?.target && isFrame(ended.target) && !ended.hadFocus && document.activeElement === ended.target;
   if (hasTakenFocus && ended.verdict === 'unseen') ended.verdict = 'hit';
@@ -34,6 +37,9 @@ export function disarm(): Guard | undefined {
 }
 
 function onInput(event: Event): void {
+  if (event instanceof KeyboardEvent && event.isTrusted && event.timeStamp > pressed.from && event.timeStamp < pressed.to) {
+    return swallow(event);
+  }
   if (!guard || !event.isTrusted || performance.now() - guard.armed > EXPIRY) return;
   // A press brings the window forward, so a key that comes with it is the person's, and was meant for another program.
   if (guard.kind === 'pointer' && guard.verdict === 'hit' && event instanceof KeyboardEvent) return swallow(event);

@@ -6,6 +6,7 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"architect-tool/engine/cdp"
 	"architect-tool/engine/outline"
@@ -66,7 +67,14 @@ func (s source) onDialogClosed(e page.EventJavascriptDialogClosed) {
 			s.main.reach(loaded)
 		}
 	}
-	s.dialog = nil
+	// The action that brought it up could not tell the page of its end, and what follows is the person's.
+	if s.dialog = nil; !s.acting {
+		for _, f := range s.main.withShown() {
+			if w := f.world; w != nil {
+				send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "architect('rest')", UniqueContextID: w.unique})
+			}
+		}
+	}
 }
 
 // AnswerDialog accepts or dismisses the open dialog, and reports what the page then did.

@@ -69,6 +69,8 @@ type Tab struct {
 	refs     map[int]element
 	// news has not been told yet.
 	news []happening
+	// wasSteered says that the person has used the tab from its live view.
+	wasSteered bool
 	// epoch counts actions. What starts while acting belongs to the current one.
 	epoch    int
 	acting   bool

@@ -110,6 +110,7 @@ func (t *Tab) Steer(ctx context.Context, gesture Gesture) error {
 		return err
 	}
 	t.keepDrawing()
+	t.browser.update(func() { t.wasSteered = true })
 	device := t.device()
 	var last *cdp.Pending
 	switch gesture.Kind {
@@ -136,6 +137,9 @@ func (t *Tab) Steer(ctx context.Context, gesture Gesture) error {
 
 // HasPersonsInput reports whether the page, or a frame of it, holds something that was entered outside any action.
 func (p *Page) HasPersonsInput(ctx context.Context) (bool, error) {
+	if locked(p.Tab, func() bool { return isBlank(p.main.url) || p.browser.options.Headless && !p.wasSteered }) {
+		return false, nil
+	}
 	found, err := askShown[bool](ctx, p, "hasPersonsInput", nil)
 	return slices.ContainsFunc(found, func(one answered[bool]) bool { return one.value }), p.explain(err)
 }

@@ -40,6 +40,11 @@ import { summary, toolForm, traits } from './traits';
 import { Failure } from './types';
 import { followEntries, hasPersonsInput } from './unsaved';
 
+function rest(): void {
+  disarm();
+  endAction();
+}
+
 const methods = {
   adapt, chat, summary, traits, toolForm, copy, edit, forms, sendable, sender, requestSubmit,
   printedTexts, mask, unmask, clippedPanes, hasPersonsInput,
@@ -59,10 +64,10 @@ const methods = {
   /** Reports what the action changed. */
   end({ target, scrolled }: { target?: number; scrolled?: boolean }) {
     const found = changes({ target: nodeOf(target ?? 0) }, scrolled);
-    disarm();
-    endAction();
+    rest();
     return { changes: found, frames: shownFrames() };
   },
+  rest,
   /** Catches up with the page, so that refs follow a re-render. */
   refresh: () => ({ changes: since.dirty ? changes() : [], frames: shownFrames() }),
   verdict() {

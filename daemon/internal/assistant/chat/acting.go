@@ -128,10 +128,6 @@ func (t *turn) dispatch(asked call) (action.Reply, substitute) {
 	if opensPage(asked) {
 		return t.openPage(asked)
 	}
-	if asked.name == "batch" && opensPages(asked.params["steps"]) && t.hasPersonsInput(t.tabNamed(asked.text("tab"))) {
-		return action.Failure(nil, action.Errorf(action.Forbidden, "A step would open a page over what the person has entered. None was run.").
-			WithHint("Call navigate by itself first.")), substitute{}
-	}
 	return t.execute(asked.name, asked.params), substitute{}
 }
 

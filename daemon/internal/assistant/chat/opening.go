@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,16 +23,6 @@ type substitute struct{ action, reason string }
 
 func opensPage(asked call) bool {
 	return asked.name == "navigate" || asked.name == "reload" || asked.name == "tabs" && asked.text("op") == "new"
-}
-
-// opensPages reports whether any of a batch's steps does so in its own tab, inner ones too.
-func opensPages(steps any) bool {
-	list, _ := steps.([]any)
-	return slices.ContainsFunc(list, func(given any) bool {
-		step, _ := given.(map[string]any)
-		name := strings.TrimPrefix(action.Fold(fmt.Sprint(cmp.Or(step["action"], step["name"]))), "browser")
-		return name == "navigate" || name == "reload" || opensPages(step["steps"]) || opensPages(step["else"])
-	})
 }
 
 func (t *turn) openPage(asked call) (action.Reply, substitute) {

@@ -77,7 +77,7 @@ func emulate(ctx context.Context, v *visit, in emulateInput) (*emulateResult, er
 	wanted, err := in.over(before)
 	// These two can change what a site is sent.
 	if err == nil && (wanted.Offline || wanted.Geolocation != nil) {
-		err = v.browse.Policy.MayChange(v.call.Caller)
+		err = v.Input(v.Site())
 	}
 	if err != nil {
 		return nil, err

@@ -37,6 +37,8 @@ type ShownRow struct {
 	HasTwin bool `json:"has_twin,omitempty"`
 	// Variety is how many different texts each cell's column had, in this row and those around it.
 	Variety []int `json:"variety,omitempty"`
+	// NotNext are the names of the list's other controls, if it had a pager.
+	NotNext []string `json:"not_next,omitempty"`
 }
 
 // Row is a row of a table, a card or a result.
@@ -119,12 +121,12 @@ type Pager struct {
 	Way, Last string
 	// Says is the page's own words, if they tell of more rows in that direction.
 	Says string
-	// Doubt is a control that may lead on, where none is known to.
-	Doubt *Doubt
+	// Doubts are the controls that may lead on, where none is known to.
+	Doubts []Doubt
 }
 
 // Doubt is such a control. It may have no name.
-type Doubt struct{ Name string }
+type Doubt struct{ Ref, Role, Name string }
 
 // Pager finds the way on by a selector, or by itself if there is none. With scrolls, it looks for no control.
 // pageSize is the most rows that a page of the list has had.
@@ -145,9 +147,16 @@ func (p *Page) pager(ctx context.Context, method string, given arguments) (Pager
 	found, err := ask[struct {
 		Way, Last int
 		Says      string
-		Doubt     *Doubt
+		Doubts    []struct {
+			ID int
+			Doubt
+		}
 	}](ctx, p, p.listed, method, given)
-	return Pager{p.listed.Ref(found.Way), p.listed.Ref(found.Last), found.Says, found.Doubt}, p.explain(err)
+	pager := Pager{Way: p.listed.Ref(found.Way), Last: p.listed.Ref(found.Last), Says: found.Says}
+	for _, one := range found.Doubts {
+		pager.Doubts = append(pager.Doubts, Doubt{p.listed.Ref(one.ID), one.Role, one.Name})
+	}
+	return pager, p.explain(err)
 }
 
 // MatchInRow is the ref of what a selector means in a row, from 1. It is "" if the selector means nothing in any row.

@@ -33,24 +33,59 @@ scene('a link to another week is no pager', async (me) => {
   assert.deepEqual((await me.use('run_workflow', { name: 'week' })).table.rows.flat(), ['Tea', 'Jam']);
 });
 
-scene('a control that may lead on is not taken for the end, and an ordinary one is', async (me) => {
+scene('a list is whole only if it says so, or nothing beside it could lead on', async (me) => {
   const icon = '<svg width=9 height=9></svg>';
-  const feet = {
-    '/more': '<p style="text-align:center"><button>Lataa lisää</button>',
-    '/more-at-left': '<button>Lataa lisää</button>',
-    '/arrows': `<button disabled>${icon}</button><button>${icon}</button>`,
-    '/cursor': '<a href="?k=c9f1">Vanhemmat</a>',
-    '/marked': '<div class=pagination><button>Eteenpäin</button></div>',
-    '/plain': '<a href=#top>Top</a> <button>Add</button> <button>Export</button> <a href=/help>Help</a> <a href="?sort=name">By name</a>',
+  const unsure = {
+    '/alone': `${list(0)}<button>Lataa lisää</button>`,
+    '/among': `${list(0)}<button>Lisää</button> <button>Lataa lisää</button> <button>Vie</button>`,
+    '/arrows-over': `<button disabled>${icon}</button><button>${icon}</button>${list(0)}`,
+    '/cursor': `${list(0)}<a href="?k=c9f1">Vanhemmat</a>`,
+    '/marked': `<div class=pagination><button>Eteenpäin</button></div>${list(0)}`,
   };
-  const full = `<ul>${[...'ABCDEFGHIJ'].map((name) => `<li>Shelf ${name}`).join('')}</ul>`;
-  const pages = Object.entries(feet).map(([path, foot]) => [path, (path === '/more' ? list(0) : full) + foot]);
-  const site = await siteWith(Object.fromEntries(pages));
-  for (const path of Object.keys(feet)) {
+  const whole = {
+    '/plain': `<button>Add</button>${list(0)}<a href=#top>Top</a> <a href=/help>Help</a> <a href="?sort=name">By name</a>`,
+    '/counted': `${list(0)}<p>1–2 / 2</p><button>Vie</button>`,
+    '/off': `${list(0)}<button disabled>Next</button> <button>Export</button>`,
+  };
+  const site = await siteWith({ ...unsure, ...whole });
+  const extract = (more) => me.attempt('extract', { selector: 'li', list: true, next: 'auto', ...more });
+  for (const path of Object.keys(site.pages)) {
     await me.use('navigate', { url: site.url + path });
-    const { text } = await me.attempt('extract', { selector: 'li', list: true, next: 'auto' });
-    assert.equal(/may lead to more rows/.test(text), path !== '/plain', `${path}: ${text}`);
+    const { text } = await extract();
+    assert.equal(/The list may go on/.test(text), path in unsure, `${path}: ${text}`);
   }
+  await me.use('navigate', { url: `${site.url}/among` });
+  assert.match((await extract({ not_next: ['Lisää', 'Vie'] })).text, /\("Lataa lisää"\)/);
+  assert.match((await extract({ next: 'text=Older' })).text, /The list may go on/);
+  assert.equal((await extract({ not_next: ['Lisää', 'Lataa lisää', 'Vie'] })).status, 'ok');
+});
+
+scene('a loop asks once where its list ends, and again when a new control stands there', async (me) => {
+  let more = '';
+  const site = await siteWith({ '/': () => `${list(0)}<button>Vie</button> ${more}` });
+  await me.use('save_workflow', { name: 'ends', steps: [open(site.url), { for_each: { rows: 'li', next: 'auto' }, steps: [click('li')] }] });
+  const run = (params) => me.attempt('run_workflow', { name: 'ends', ...params });
+  assert.match((await run({ dry_run: true })).text, /2 rows to do, on 1 page, unless one of \["Vie"\] leads to more/);
+  const { result: asked } = await run();
+  assert.deepEqual([asked.status, asked.rows], ['paused', { done: 2, beside: ['Vie'] }]);
+  assert.deepEqual((await me.use('resume_run', { run_id: asked.run_id, whole: true })).rows, { done: 2 });
+  assert.equal((await run()).result.status, 'done');
+
+  more = `<button onclick="document.querySelector('ul').innerHTML += '<li>Oil'; this.remove()">Lataa lisää</button>`;
+  const { result: { run_id, candidates } } = await run();
+  assert.deepEqual(candidates.map(({ name }) => name), ['Lataa lisää']);
+  assert.deepEqual((await me.use('resume_run', { run_id, selector: candidates[0].ref })).rows, { done: 3 });
+  assert.deepEqual((await run()).result.rows, { done: 3 });
+});
+
+scene('what stood beside a pager when the row was shown is no pager of a shorter list', async (me) => {
+  let pager = '<a href="?page=2">Next</a>';
+  const rows = NAMES.slice(0, 3).map((name) => `<tr><td>${name}<td><button onclick="${post(`'${name}'`)}">Go</button>`).join('');
+  const site = await siteWith({ '/': () => `<table>${rows}</table><button>Export</button> ${pager}` });
+  await me.teach('shorter', site.url, (page) => page.getByRole('button', { name: 'Go' }).first().click());
+  await me.use('make_loop', { name: 'shorter', step: 2 });
+  pager = '';
+  assert.deepEqual((await me.use('run_workflow', { name: 'shorter' })).rows, { done: 3 });
 });
 
 scene('a row just like one that has gone is new if the loop took that one away, and else is said to be left out', async (me) => {

@@ -83,6 +83,8 @@ site.all.unshift(invoice(13));
 await button('Run').click();
 await panel('Run it').getByText('1 row done, 8 done before').waitFor();
 assert.deepEqual(site.did.sort(), [...unpaid, invoice(13)].map(({ id }) => `download ${id}`));
+const kept = (await execute('studio_files')).result.files.map(({ name }) => name);
+assert.deepEqual(['INV-1013.txt', 'Invoices.xlsx'].filter((name) => !kept.includes(name)), []);
 const { path } = (await execute('export_workflow', { name: 'Invoices' })).result;
 await execute('save_workflow', { workflow: JSON.parse(fs.readFileSync(path, 'utf8')), name: 'Copy' });
 assert.equal((await execute('get_workflow', { name: 'Copy' })).result.workflow.schedule.every, 'week');

@@ -65,6 +65,9 @@ func (s *Setup) kept() (all []keptFile) {
 		file.Opens = file.url != "" || slices.Contains(harmless, strings.ToLower(filepath.Ext(file.Path)))
 		known[file.Path], all = true, append(all, file)
 	}
+	for _, file := range s.Runner.Files() {
+		add(keptFile{Path: file.Path, Name: filepath.Base(file.Path), Kind: map[bool]string{true: "result", false: "download"}[file.IsResults]})
+	}
 	for _, one := range s.Runner.Runs(func(r run.Run) bool { return r.ResultsFile != "" }) {
 		add(keptFile{Path: one.ResultsFile, Name: resultsName(one) + filepath.Ext(one.ResultsFile), Kind: "result"})
 	}

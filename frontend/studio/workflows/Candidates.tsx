@@ -11,11 +11,12 @@ export function Candidates({ run, choose }: { run: Run; choose(selector: string)
     setOpen(false);
     choose(ref);
   };
+  const title = run.rows?.beside ? 'Which one leads to more rows?' : `Which one does step ${run.step} mean?`;
   return (
     <>
       <button onClick={() => setOpen(true)}>See likely ones</button>
       {open && (
-        <Dialog title={`Which one does step ${run.step} mean?`} onClose={() => setOpen(false)}>
+        <Dialog title={title} onClose={() => setOpen(false)}>
           <p class="note">The run goes on with the one that you choose, and remembers it.</p>
           <div class="bar wrap candidates">
             {run.candidates.map(({ ref, name, place }, index) => (

@@ -38,6 +38,9 @@ export function LoopOffer({ shown, onMade }: { shown: Shown; onMade(): void }) {
 
 const FRAMED = 'The list, with its rows framed in blue and the way to its next page in orange';
 
+const anyOf = (names: string[]) =>
+  new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(names.map((name) => (name ? `“${name}”` : 'a button with no name'))));
+
 interface PreviewProps {
   shown: Shown;
   /** Those of the run that may follow. */
@@ -69,11 +72,18 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
     'The rows could not be counted' : 'Counting the rows…') : `It is about to ${verb} ${count(due, 'row')}`;
   const standing = counted && (reasonOf(counted.reason) || `${progressOf(counted)}. Nothing has been done yet.`);
   const isAtRest = !busy && counted?.status !== 'running';
+  const beside = counted?.rows?.beside;
+  // Whoever has seen the count and says to do them all has seen the list's end.
+  const runAll = () => attempt(async () => {
+    if (beside) await call('make_loop', { name, step: loopOf(shown) + 1, not_next: beside });
+    onRun(false);
+  });
   return (
     <Dialog title={title} onClose={close}>
       <p class="note" role="status">
         {busy && counted ? 'Go to the browser, and click it there.' : standing}
       </p>
+      {beside && !busy && <p>No way to a next page was found. If {anyOf(beside)} shows more rows, point at it first.</p>}
       {counted?.screenshot && <RunPicture key={id} run={counted} alt={FRAMED} />}
       <Problem error={error} />
       <div class="bar wrap">
@@ -85,7 +95,7 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
       <div class="bar wrap">
         <span class="grow" />
         {!!due && <button onClick={() => onRun(true)}>Try the first row</button>}
-        {isAtRest && due !== 0 && <button class="primary" onClick={() => onRun(false)}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}
+        {isAtRest && due !== 0 && <button class="primary" onClick={runAll}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}
       </div>
       {editing === 'rows' && <LoopDialog shown={shown} index={loopOf(shown)} change={change} onClose={() => setEditing(undefined)} />}
       {editing === 'files' && <StepDialog shown={shown} index={download} change={change} onClose={() => setEditing(undefined)} />}

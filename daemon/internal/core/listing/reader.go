@@ -38,7 +38,9 @@ type Reader struct {
 	// Read gives the list as it stands, and then lends its page to use, which may be nil.
 	Read func(ctx context.Context, use func(*engine.Page, engine.List) error) (engine.List, error)
 	// Next is a selector, [Auto], [Scroll], or "" for one page.
-	Next    string
+	Next string
+	// NotNext are the names of the controls beside the list that are known not to lead on.
+	NotNext []string
 	Timeout time.Duration
 	Paging  *Paging
 }
@@ -126,19 +128,10 @@ func (r Reader) Turn(ctx context.Context) (Turned, error) {
 	case pager.Says != "":
 		err = action.Errorf(action.RunHalted, "The page says %q, and the way to the other rows was not found.", pager.Says).
 			WithHint("Give the selector of what leads on as next.")
-	case pager.Doubt != nil && !r.Paging.hasPager:
-		err = errDoubtful(*pager.Doubt)
+	case !r.Paging.hasPager:
+		err = unended(pager.Doubts, r.NotNext)
 	}
 	return turned, err
-}
-
-func errDoubtful(control engine.Doubt) error {
-	name := "A button with no name"
-	if control.Name != "" {
-		name = fmt.Sprintf("%.60q", control.Name)
-	}
-	return action.Errorf(action.RunHalted, "%s beside the list may lead to more rows, or do something else, so it was not pressed.", name).
-		WithHint("If it leads on, make it the way to the next page. If not, keep to the first page. The parameter for both is `next`.")
 }
 
 func (r Reader) onward(ctx context.Context, page *engine.Page) (engine.Pager, error) {

@@ -16,6 +16,7 @@ type Resumption struct {
 	Skip     bool           `json:"skip,omitempty" doc:"Take the step as done. For a dispatch: the items that are named."`
 	SkipRow  bool           `json:"skip_row,omitempty" doc:"Leave the rest of the loop's row out, and go on with the next."`
 	Worked   bool           `json:"worked,omitempty" doc:"With skip: it did work, so an outcome like this one counts as done from now on."`
+	Whole    bool           `json:"whole,omitempty" doc:"None of the controls beside the loop's list leads to more rows." is:"rare"`
 	Follows  *bool          `json:"follows,omitempty" doc:"The answer to the question at which it paused."`
 	Vars     map[string]any `json:"vars,omitempty" doc:"Values to correct, or secret ones after a restart." is:"secret"`
 	Answer   string         `json:"answer,omitempty" doc:"For ask_human: the person's words for the agent." is:"secret"`

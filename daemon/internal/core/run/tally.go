@@ -67,6 +67,8 @@ type RowCount struct {
 	Pages   int  `json:"pages,omitempty"`
 	Dry     bool `json:"dry,omitempty"`
 	AtLimit bool `json:"at_limit,omitempty" doc:"It stopped at its limit, so there may be more."`
+	// Beside is set where a run has paused for that, and by a dry one.
+	Beside []string `json:"beside,omitempty" doc:"The controls beside the list that may lead to more rows, and were not pressed."`
 }
 
 // Summary is the counts as a sentence.
@@ -74,6 +76,9 @@ func (c RowCount) Summary() string {
 	text := action.Count(c.Done, "row") + " done"
 	if c.Dry {
 		text = fmt.Sprintf("%s to do, on %s", action.Count(c.Due, "row"), action.Count(c.Pages, "page"))
+	}
+	if c.Dry && len(c.Beside) > 0 {
+		text += fmt.Sprintf(", unless one of %q leads to more", c.Beside)
 	}
 	if c.AtLimit {
 		text += ", which is the limit"

@@ -16,6 +16,7 @@ var kinds = []struct {
 	{"standing:", "the schedule and tool setting of “%s”, which you can set again", true},
 	{"run:", "%s, so look at the site before you run that again", true},
 	{"plan:", "", false},
+	{"file:", "", false},
 	{"task:", "an AI app's task %s", true},
 	{"migration:", "the latest WordPress rollback data of %s", false},
 	{"conversation:", "the latest name of the conversation %s", false},

@@ -17,10 +17,11 @@ import (
 
 type extractInput struct {
 	targeted
-	List   bool   `json:"list,omitempty" doc:"Read it as rows of cells. The selector is the list's, or that of all its rows."`
-	Next   string `json:"next,omitempty" doc:"Go through its pages: the selector of Next or Load more, scroll, or auto."`
-	Limit  int    `json:"limit,omitempty" doc:"The most rows; 10,000 by default."`
-	Output string `json:"output,omitempty" doc:"Save the rows in this .csv, .xlsx or .json file." is:"path"`
+	List    bool     `json:"list,omitempty" doc:"Read it as rows of cells. The selector is the list's, or that of all its rows."`
+	Next    string   `json:"next,omitempty" doc:"Go through its pages: the selector of Next or Load more, scroll, or auto."`
+	NotNext []string `json:"not_next,omitempty" doc:"The names of the controls beside the list that do not lead to more rows." is:"rare"`
+	Limit   int      `json:"limit,omitempty" doc:"The most rows; 10,000 by default."`
+	Output  string   `json:"output,omitempty" doc:"Save the rows in this .csv, .xlsx or .json file." is:"path"`
 	onPage
 }
 
@@ -82,7 +83,7 @@ func (b *Browse) extractList(ctx context.Context, call *action.Call, tab string,
 		return nil, err
 	}
 	source := engine.ListSource{Selector: &of, Whole: true}
-	reader := listing.Reader{Call: call, Tab: tab, Next: in.Next, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout)}
+	reader := listing.Reader{Call: call, Tab: tab, Next: in.Next, NotNext: in.NotNext, Timeout: cmp.Or(call.Timeout, action.DefaultTimeout)}
 	reader.Read = func(ctx context.Context, use func(*engine.Page, engine.List) error) (list engine.List, err error) {
 		err = b.Look(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
 			if list, err = page.List(ctx, source); err != nil || use == nil {

@@ -11,7 +11,8 @@ import (
 	"architect-tool/engine"
 )
 
-const mostCandidates = 5
+// MostCandidates is how many elements a pause offers.
+const MostCandidates = 5
 
 // Stakes say how much proof a choice needs. The zero value asks for the most.
 type Stakes struct {
@@ -287,7 +288,7 @@ func (t Target) whyAbsent(all []candidate) string {
 func nearest(all []candidate) (sights []engine.Sight) {
 	support := func(c candidate) int { return c.count() + int(c.record+c.wording) + int(c.proof) }
 	for _, c := range slices.SortedStableFunc(slices.Values(all), func(a, b candidate) int { return support(b) - support(a) }) {
-		if !c.Hidden && len(sights) < mostCandidates {
+		if !c.Hidden && len(sights) < MostCandidates {
 			sights = append(sights, c.Sight)
 		}
 	}

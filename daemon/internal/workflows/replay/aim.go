@@ -365,17 +365,13 @@ func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step work
 
 // study describes the element that someone has named for a step, and gives its ref.
 func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Step, told guidance) (ref string, err error) {
-	selector, _ := engine.ParseSelector(told.selector) // resume_run has checked it.
 	kind := ""
 	if step.Target != nil && (step.Target.Kind == "value" || step.Target.Kind == "list") {
 		kind = step.Target.Kind
 	}
-	var met engine.Encounter
-	if err = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) (err error) {
-		met, ref, err = page.Encounter(ctx, selector, kind)
-		return err
-	}); err != nil {
-		return "", unsure("The element that was given cannot be used: %s", action.AsError(err).Message)
+	met, ref, err := p.encounter(ctx, call, step.Tab, told.selector, kind)
+	if err != nil {
+		return "", err
 	}
 	var values []match.Value
 	for _, variable := range p.Flow.Variables {

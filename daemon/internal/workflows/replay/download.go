@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -43,6 +44,9 @@ func (p *Player) keepDownload(ctx context.Context, call *action.Call, step workf
 	path, err := p.file(*ending, *step.Download)
 	if err != nil {
 		return unsure("The file is at %s, and could not be moved: %v", ending.Path, err)
+	}
+	if step.Download.Folder != "" {
+		p.replays.Runner.NoteFile(run.File{Path: path})
 	}
 	p.output(cmp.Or(step.Returns, table.Distinct("file", slices.Collect(maps.Keys(p.Outputs)))), path)
 	return p.Save(p.Position)

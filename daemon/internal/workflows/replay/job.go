@@ -197,6 +197,10 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 		outcome.Hint = fmt.Sprintf(`Nothing was sent in this step. Put the page right, then use resume_run {"run_id":%q}. `+
 			`If the person wants it sent as it is, add "anyway":true.`, j.handle.ID)
 	}
+	if len(p.count.Beside) > 0 {
+		outcome.Hint = fmt.Sprintf(`If one leads to more rows, use resume_run {"run_id":%q,"selector":…}. `+
+			`If none does, give "whole":true instead. The workflow remembers either.`, j.handle.ID)
+	}
 	switch outcome.Code {
 	case action.ConfirmationRequired:
 		outcome.Hint = strings.Replace(failure.Hint, "repeat this", "use resume_run", 1)

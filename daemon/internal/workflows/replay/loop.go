@@ -245,7 +245,7 @@ func (p *Player) turn(ctx context.Context, call *action.Call, w *walk) (bool, er
 	w.isStale = true
 	turned, err := p.readerOf(call, w).Turn(ctx)
 	if err != nil || turned.IsEnd || w.pages[listing.Sign(turned.List)] {
-		return false, err
+		return false, p.noteUnended(err)
 	}
 	w.mayHaveShifted = true
 	return true, p.takeNext(w, turned)

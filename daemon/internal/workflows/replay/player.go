@@ -170,6 +170,7 @@ func (p *Player) play(ctx context.Context, call *action.Call, told guidance) err
 	if !sent {
 		p.correction = nil // It has not worked.
 	}
+	p.count.Beside = nil
 	index, err := p.takeUp(ctx, call, told)
 	if told.skip || index != p.Step-1 {
 		told = guidance{}
@@ -249,7 +250,7 @@ func (p *Player) advance(ctx context.Context, call *action.Call, index int, sent
 		return p.comeBack(), nil
 	}
 	if step := p.Flow.Steps[index]; step.IsBlock() || step.Calls() {
-		return p.steer(ctx, call, index)
+		return p.steer(ctx, call, index, told)
 	}
 	if !sent && told.selector == "" {
 		if next, err = p.pastSignIn(ctx, call, index); err != nil || next != index {
@@ -264,12 +265,14 @@ func (p *Player) advance(ctx context.Context, call *action.Call, index int, sent
 }
 
 // steer does a step that only says which is next.
-func (p *Player) steer(ctx context.Context, call *action.Call, index int) (next int, err error) {
+func (p *Player) steer(ctx context.Context, call *action.Call, index int, told guidance) (next int, err error) {
 	step, holds := p.Flow.Steps[index], false
 	if err = cmp.Or(ctx.Err(), p.moveTo(index, false)); err != nil {
 		return index, err
 	}
 	switch {
+	case step.ForEach != nil && told.selector != "":
+		next, err = index, p.learnPager(ctx, call, told)
 	case step.ForEach != nil:
 		next, err = p.loop(ctx, call, index)
 	case step.If != nil:

@@ -26,7 +26,9 @@ func (p *Player) readerOf(call *action.Call, w *walk) listing.Reader {
 		})
 		return list, err
 	}
-	return listing.Reader{Call: call, Tab: p.tabID(tab), Read: read, Next: w.loop.Next, Timeout: p.Timeout, Paging: &w.paging}
+	return listing.Reader{
+		Call: call, Tab: p.tabID(tab), Read: read, Next: w.loop.Next, NotNext: w.loop.NotNext, Timeout: p.Timeout, Paging: &w.paging,
+	}
 }
 
 func (p *Player) readList(ctx context.Context, page *engine.Page, w *walk) (engine.List, error) {

@@ -209,6 +209,9 @@ func (j *job) deliver(p *Player, isDone bool) error {
 	} else if own := j.replays.ownResultsFile(j.handle.ID); all.Write(own) == nil {
 		path, err = own, fmt.Errorf("%s cannot be written (%w), so the results are in %s", path, err, own)
 	}
+	if path != j.replays.ownResultsFile(j.handle.ID) {
+		j.replays.Runner.NoteFile(run.File{Path: path, IsResults: true})
+	}
 	_ = j.handle.Update(func(r *run.Record) { r.ResultsFile = path })
 	return cmp.Or(err, j.save(p.Position))
 }
@@ -272,5 +275,6 @@ func (r *Replays) StartFile(caller action.Caller, name, file string) error {
 	if len(all.Rows) == 0 {
 		return nil
 	}
+	r.Runner.NoteFile(run.File{Path: path, IsResults: true})
 	return all.Write(path)
 }

@@ -29,13 +29,16 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	if err != nil {
 		return err
 	}
-	if err := p.checkGuidance(in, record.Hint); err != nil {
+	if err := p.checkGuidance(in, record.Run); err != nil {
 		return err
 	}
 	if in.Follows != nil && record.Asks {
 		if err := p.answer(call.Caller, *in.Follows); err != nil {
 			return err
 		}
+	}
+	if in.Whole {
+		p.learnEnd(call.Caller, record.Rows.Beside)
 	}
 	if err := j.accept(call, p, caller, in); err != nil {
 		return err
@@ -80,12 +83,16 @@ func (j *job) accept(call *action.Call, p *Player, caller action.Caller, in run.
 	return nil
 }
 
-// checkGuidance refuses what does not fit the step at which the run stands. hint is that of its pause.
-func (p *Player) checkGuidance(in run.Resumption, hint string) error {
+// checkGuidance refuses what does not fit the step at which the run stands.
+func (p *Player) checkGuidance(in run.Resumption, paused run.Run) error {
 	step, named := p.current(), in.Selector != "" || in.Point
-	needsNone := step.Target == nil && step.Params["selector"] == nil || in.Skip
+	isUnended := step.ForEach != nil && paused.Rows != nil && len(paused.Rows.Beside) > 0
+	needsNone := step.Target == nil && step.Params["selector"] == nil && !isUnended || in.Skip
 	onlyChecks := p.Sent && !named && !in.Retry && !in.Skip
 	switch {
+	case in.Whole && (!isUnended || named):
+		return action.Errorf(action.BadRequest, "whole is only for a run that asks where its list ends, and goes with no element.").
+			WithHint("Leave whole out.")
 	case in.SkipRow && p.row() == nil:
 		return action.Errorf(action.BadRequest, "The run is at no row of a loop.").WithHint("Leave skip_row out.")
 	case in.SkipRow:
@@ -99,7 +106,7 @@ func (p *Player) checkGuidance(in run.Resumption, hint string) error {
 			WithHint("Resume it with no element first, so that it enters that again.")
 	case onlyChecks && (p.pageLost || len(step.Expect) == 0):
 		return action.Errorf(action.OutcomeUnknown, "Step %d was sent, and whether it took effect cannot be checked.", p.Step).
-			WithHint("%s", hint)
+			WithHint("%s", paused.Hint)
 	}
 	return nil
 }

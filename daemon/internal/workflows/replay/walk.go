@@ -15,7 +15,7 @@ type walk struct {
 	listing.Knower
 	scope listing.Mark
 	index int
-	loop  workflow.Loop
+	loop  *workflow.Loop
 	// onlyLeadsOn says that its rows are only the way to other loops, which may have new rows at any time.
 	onlyLeadsOn bool
 	// page and records are the latest reading of the list's page in hand.
@@ -54,7 +54,7 @@ func (p *Player) walkAt(index int) *walk {
 	}
 	if p.walks[scope] == nil {
 		p.walks[scope] = &walk{
-			scope: scope, index: index, loop: *p.Flow.Steps[index].ForEach, onlyLeadsOn: onlyLeadsOn(p.Flow.Steps, index),
+			scope: scope, index: index, loop: p.Flow.Steps[index].ForEach, onlyLeadsOn: onlyLeadsOn(p.Flow.Steps, index),
 			pages: map[listing.Mark]bool{}, above: map[listing.Mark]bool{}, gone: map[listing.Mark]bool{},
 			shown: map[listing.Mark]bool{}, spent: map[listing.Mark]bool{},
 		}

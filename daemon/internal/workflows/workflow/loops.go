@@ -21,6 +21,8 @@ type Loop struct {
 	Limit int             `json:"limit,omitempty" doc:"It is done after so many rows. Without it, a run fails after 10,000."`
 	As    string          `json:"as,omitempty" doc:"The name of the row among the variables; row by default."`
 	Shown *listing.Print  `json:"shown,omitempty" doc:"The row that the person changed when they showed it. It counts as finished."`
+	// NotNext may have a name several times, and an empty one.
+	NotNext []string `json:"not_next,omitempty" doc:"The names of the controls beside the list that do not lead to more rows."`
 	// Columns are those of the row that was shown, by their names as variables.
 	Columns []string `json:"columns,omitempty"`
 }

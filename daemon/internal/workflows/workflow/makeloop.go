@@ -24,6 +24,8 @@ type Looping struct {
 	Next    string `json:"next,omitempty" doc:"The selector of Next or Load more, scroll, or none. It is found by itself by default."`
 	Limit   int    `json:"limit,omitempty" doc:"Be done after so many rows."`
 	Where   *Check `json:"where,omitempty" doc:"Only the rows of which this holds, such as {kind: equals, of: {{row.status}}, value: Unpaid}."`
+	// NotNext are added to those that the loop knows.
+	NotNext []string `json:"not_next,omitempty" doc:"The names of controls beside the list that do not lead to more rows."`
 }
 
 type loopInput struct {
@@ -64,7 +66,7 @@ func (w *Workflow) MakeLoop(in Looping) (note string, err error) {
 	if loop.Next, loop.Limit = cmp.Or(in.Next, loop.Next), cmp.Or(in.Limit, loop.Limit); in.Next == "none" {
 		loop.Next = ""
 	}
-	if in.Where != nil {
+	if loop.NotNext = append(loop.NotNext, in.NotNext...); in.Where != nil {
 		w.Steps.wrap(first+1, w.Steps.End(first), Step{If: in.Where, Tab: w.Steps[first].Tab})
 	}
 	return note, nil
@@ -99,7 +101,7 @@ func (w *Workflow) wrapInLoop(picked, through int) (int, error) {
 	if last := w.Steps[end-1]; end-1 > picked && last.Action == "navigate" && last.Depth == step.Depth {
 		w.Steps, end = slices.Delete(w.Steps, end-1, end), end-1
 	}
-	loop := Loop{Rows: schema.Encode(shown.List), Next: listing.Auto}
+	loop := Loop{Rows: schema.Encode(shown.List), Next: listing.Auto, NotNext: shown.NotNext}
 	for n := 2; w.Steps.isOfRow(loop.Name(), picked) || w.hasLoopNamed(loop.Name(), first, end) || w.Variable(loop.Name()) != nil; n++ {
 		loop.As = fmt.Sprint("row", n)
 	}

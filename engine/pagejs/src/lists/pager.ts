@@ -8,7 +8,7 @@ const PRESSABLE = 'a, button, input[type=submit], input[type=button], [role=butt
 const MARKED_PAGER = ':is([class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i])';
 const PAGER = `nav, [role=navigation], ${MARKED_PAGER}, [class*=pages i], [class*=navigation i]`;
 /** How far under a list its pager may stand, in pixels. */
-const NEAR = 120;
+const NEAR = 200;
 const NEXT = 'next|older|weiter|nächste|suivante?|siguiente|próxima|seguinte|successiva|avanti|volgende|nästa|næste|neste|następna|dalej|' +
   'další|следующая|далее|sonraki|次へ|次のページ|次|下一页|下一頁|다음';
 const PAGE = 'page|seite|pagina|página|results?|entries|posts|items|rows|\\d+';
@@ -98,11 +98,8 @@ export function nextAmong(controls: Element[], rows: number): Element | undefine
 const sendsForm = (control: Element) =>
   control.matches('form[method=post i] :is(button:not([type=button]), [type=submit])') && !isInPager(control);
 
-/** Few sites cut a list into pages of fewer rows. */
-const USUAL_PAGE = 10;
-
-/** A control that may lead on, by its place and its looks, in whatever language. It is never pressed unasked. */
-export function doubtfulAmong(controls: Element[], rows: Element[]): Element | undefined {
+/** The controls that may lead on, by their place alone, in whatever language. None is pressed unasked. */
+export function doubtfulAmong(controls: Element[], rows: Element[]): Element[] {
   const [list, first, last] = [parentOf(rows[0])!, rows[0], rows.at(-1)!].map((one) => one.getBoundingClientRect());
   const within = (top: number, bottom: number) => controls.filter((control) => {
     const box = control.getBoundingClientRect();
@@ -110,14 +107,9 @@ export function doubtfulAmong(controls: Element[], rows: Element[]): Element | u
   });
   const [over, under] = [within(first.top - NEAR, first.top), within(last.bottom - 1, last.bottom + NEAR)];
   const isInOwnBar = (control: Element) => closest(control, (outer) => outer.matches(MARKED_PAGER) && !contains(outer, rows[0]));
-  const isCentred = (control: Element) => {
-    const box = control.getBoundingClientRect();
-    return Math.abs(box.left + box.right - list.left - list.right) < list.width / 10;
-  };
-  const mayLoadMore = (control: Element) => under.length === 1 && (rows.length >= USUAL_PAGE || isCentred(control));
-  const suspects = under.filter((control, at) =>
-    isInOwnBar(control) || stepOf(control) || arePair(under[at - 1], control) || mayLoadMore(control));
-  return [...suspects, ...over.filter(isInOwnBar)].find((control) => !isOff(control) && !numberOn(control) && staysHere(control));
+  // Nearly every list has a bar of commands over it.
+  const suspects = [...under, ...over.filter((control, at) => isInOwnBar(control) || arePair(over[at - 1], control))];
+  return suspects.filter((control) => !isOff(control) && !numberOn(control) && staysHere(control));
 }
 
 const isPinned = (control: Element) => getComputedStyle(control).position === 'fixed';
@@ -135,8 +127,8 @@ function staysHere(control: Element): boolean {
 
 type Choice = (controls: Element[]) => Element | undefined;
 
-/** The control nearest to the rows that a choice takes, even if it is switched off. */
-export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, choose: Choice): Element | undefined {
+/** The controls that could be a list's own, in ever wider circles around its rows. */
+export function* controlsAround(rows: Element[], isOwn: (control: Element) => boolean): Generator<Element[]> {
   const inRow = new Set(rows);
   const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isOwn(control);
   const grid = rows[0]?.closest('table');
@@ -144,7 +136,14 @@ export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, c
     [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
   for (let scope: Element | null = rows.length ? parentOf(rows[0]) : document.body; scope; scope = parentOf(scope)) {
     const controls = [...scope.querySelectorAll(PRESSABLE)].filter(isCandidate);
-    const found = choose(holdsOtherList(scope) ? controls.filter((control) => followsOnly(grid!, control, scope!)) : controls);
+    yield holdsOtherList(scope) ? controls.filter((control) => followsOnly(grid!, control, scope!)) : controls;
+  }
+}
+
+/** The control nearest to the rows that a choice takes, even if it is switched off. */
+export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, choose: Choice): Element | undefined {
+  for (const controls of controlsAround(rows, isOwn)) {
+    const found = choose(controls);
     if (found) return found;
   }
   return undefined;
@@ -156,15 +155,16 @@ function followsOnly(grid: Element, control: Element, scope: Element): boolean {
   return [...scope.querySelectorAll('table:has(th):has(td)')].findLast(precedes) === grid;
 }
 
-/** The page's own words, such as "26–50 of 56", where they count just so many rows and say that there are more, after them or before. */
-export function saysOfMore(rows: number, pageSize: number): { says: string; saysBefore: string } {
-  const said = { says: '', saysBefore: '' };
+/** The page's own words, such as "26–50 of 56", where they count just so many rows: of more after them or before, or of none. */
+export function saysOfMore(rows: number, pageSize: number): { says: string; saysBefore: string; saysAll: boolean } {
+  const said = { says: '', saysBefore: '', saysAll: false };
   for (const [words, ...parts] of document.body.innerText.matchAll(/(?<![\d.,/:-])(\d+) ?(?:[-–]|to) ?(\d+) ?[^\d\n]{1,12}?(\d[\d,.]*)/g)) {
     const [first, last, all] = parts.map((part) => Number(part.replace(/\D/g, '')));
     if (last - first + 1 !== rows || /\d[-–]\d+[-–]\d/.test(words)) continue;
     const countsFromZero = first % Math.max(rows, pageSize) === 0;
     if (rows > 1 && all > last + Number(countsFromZero)) said.says ||= tidy(words);
     if (first >= Math.max(rows, 2) && all >= last) said.saysBefore ||= tidy(words);
+    said.saysAll ||= first === 1 && all === rows;
   }
   return said;
 }

@@ -3,6 +3,7 @@ import { closest, contains, isVisible } from '../dom';
 import { revealAll, select } from '../locate';
 import { nameOf } from '../names';
 import { identified, resolve } from '../refs';
+import { roleOf } from '../roles';
 import { isRow } from '../rows';
 import { isReachable } from '../standins';
 import { peersOf, type Level } from '../surroundings';
@@ -10,7 +11,7 @@ import { Failure, type Selector } from '../types';
 import { holders, tableOf, type Shown } from './cells';
 import { allRowsLike, lookOf, rowAround, rowsAmong, rowsLike, type Found, type ListLook } from './find';
 import { idsOf } from './ids';
-import { backAmong, doubtfulAmong, firstAmong, isOff, nextAmong, pagerOf, saysOfMore } from './pager';
+import { backAmong, controlsAround, doubtfulAmong, firstAmong, isOff, nextAmong, pagerOf, saysOfMore } from './pager';
 
 interface Source {
   id?: number;
@@ -107,6 +108,7 @@ export interface ShownRow {
   has_twin: boolean;
   column: number;
   is_itself: boolean;
+  not_next?: string[];
 }
 
 /** The row that an element is in, as a demonstration notes it. */
@@ -118,11 +120,21 @@ export function shownRow(element: Element, levels: Level[]): ShownRow | undefine
   // The same bar above and below a page is no list.
   if (!isRow(row) && variety.every((count) => count < 2)) return undefined;
   const isOwn = (holder?: Element) => !!holder && (contains(holder, element) || contains(element, holder));
+  const look = lookOf(row);
   return {
-    list: lookOf(row), headings, variety, ids: idsOf(row), cells: rows[0].map(({ text, label }) => ({ text, label })),
+    list: look, headings, variety, ids: idsOf(row), cells: rows[0].map(({ text, label }) => ({ text, label })),
     column: 1 + rows[0].findIndex((cell) => isOwn(holders.get(cell))), is_itself: row === element,
-    has_twin: levels.some((level) => level.element === row && level.twin),
+    has_twin: levels.some((level) => level.element === row && level.twin), not_next: besidePager(allRowsLike(look)),
   };
+}
+
+const doubtsAround = (rows: Element[], isOwn: (control: Element) => boolean) =>
+  doubtfulAmong([...new Set([...controlsAround(rows, isOwn)].flat())], rows);
+
+/** Where a list has a pager, its other controls are none. A later run may find it too short to have one. */
+function besidePager(rows: Element[]): string[] | undefined {
+  const known = rows.length > 0 && pagerOf(rows, isVisible, (controls) => nextAmong(controls, rows.length));
+  return known ? doubtsAround(rows, isVisible).filter((other) => other !== known).map((other) => nameOf(other)) : undefined;
 }
 
 /** The id of what a selector means in a row. It is 0 if it means nothing in any row. */
@@ -149,16 +161,17 @@ interface Pager {
   way?: number;
   last?: number;
   says?: string;
-  doubt?: { name: string };
+  doubts?: { id: number; role: string; name: string }[];
 }
 
 export function pager({ selector, scrolls, pageSize }: { selector: Selector | null; scrolls: boolean; pageSize: number }): Pager {
-  const [rows, says] = [latestRows(), saidOf(pageSize)?.says];
+  const [rows, { says, saysAll } = { says: '', saysAll: false }] = [latestRows(), saidOf(pageSize)];
   const control = scrolls ? undefined : pagerFor(selector);
   if (control) return { says, way: isOff(control) ? undefined : identified(control).id };
   if (!rows.length || outerRow) return { says };
-  const doubt = selector || scrolls ? undefined : pagerOf(rows, isOfList, (controls) => doubtfulAmong(controls, rows));
-  return { says, last: identified(rows.at(-1)!).id, doubt: doubt && { name: nameOf(doubt) } };
+  const doubtful = saysAll ? [] : doubtsAround(rows, isOfList);
+  const doubts = doubtful.map((one) => ({ id: identified(one).id!, role: roleOf(one) ?? '', name: nameOf(one) }));
+  return { says, last: identified(rows.at(-1)!).id, doubts };
 }
 
 /** The same towards the first page. */

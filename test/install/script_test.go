@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"architect-tool/test/kit"
 )
 
 const installedIn = ".local/lib/architect-tool/"

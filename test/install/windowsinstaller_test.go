@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"architect-tool/test/kit"
 )
 
 // sevenZip reads Windows programs and NSIS installers. Systems differ on its name.

@@ -8,6 +8,7 @@ phpmyadmin phpmyadmin/dbconfig-install boolean false
 roundcube-core roundcube/dbconfig-install boolean false
 redmine redmine/instances/default/dbconfig-install boolean false
 END
+apt_install php-phpseclib # Before DokuWiki, which would put a link that leads nowhere in its place.
 apt_install php-sqlite3 php-intl php-phpseclib3 sqlite3 dokuwiki phpmyadmin roundcube-core roundcube-sqlite3 redmine redmine-sqlite \
 	ruby-webrick libexttextcat-2.0-0 liblua5.4-0 libwrap0 \
 	python3-bcrypt python3-dateutil python3-defusedxml python3-genshi python3-lxml python3-passlib python3-polib python3-relatorio \

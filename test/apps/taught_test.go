@@ -5,6 +5,7 @@ package apps
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,8 @@ import (
 
 // What came of a replay, beside right and falseSuccess. The app's own data is the judge.
 const halted = "HALTED"
+
+var showsOnly = os.Getenv("SHOW_ONLY") != ""
 
 // chore is a task that is shown once, and then replayed with other values.
 type chore struct {
@@ -69,11 +72,12 @@ func (p person) await(selector string) { p.Do("wait_for", P{"selector": selector
 func (p person) key(name string) { p.Do("press_key", P{"key": name}) }
 
 // TestTaught shows each chore once, and replays it. APPS and CASES choose some.
+// SHOW_ONLY replays none, so that a new chore can be written without seeing how the product does.
 func TestTaught(t *testing.T) {
 	var all score
 	t.Cleanup(func() {
 		t.Logf("in all: %d right, %d halted, %d false successes", all.count(right), all.count(halted), all.count(falseSuccess))
-		if all.count(falseSuccess) > 0 || all.count(right) == 0 {
+		if all.count(falseSuccess) > 0 || all.count(right) == 0 && !showsOnly {
 			t.Error("want no false success")
 		}
 	})
@@ -129,7 +133,7 @@ func (one chore) teach(c kit.Caller, site Site) kit.Reply {
 	time.Sleep(time.Second) // A person looks at the result before they press Done.
 	saved := c.Do("observe_stop", nil)
 	if !one.isDone(site, one.shown) {
-		c.T.Fatalf("the demonstration did not do it:\n%s\n%.500s", saved.Text, site.Ask(one.query(one.shown)))
+		c.T.Fatalf("the demonstration did not do it:\n%.500s", site.Ask(one.query(one.shown)))
 	}
 	return saved
 }
@@ -143,7 +147,7 @@ func (one chore) try(c kit.Caller, site Site, all *score) {
 	}
 	saved := one.teach(c, site)
 	for i, values := range append(slices.Clone(one.others), one.refused) {
-		if values == nil {
+		if values == nil || showsOnly {
 			continue
 		}
 		reply := one.replay(c, site, saved, values)

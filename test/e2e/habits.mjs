@@ -138,3 +138,38 @@ scene('a heading that the rows under it repeat is data, and a refusal is not', a
   site.pages['/feed'] = `<h1>Ei onnistunut</h1>${posts('airport')}`;
   assert.equal((await me.attempt('run_workflow', { name: 'follow', vars: { code: 'ef-3' }, timeout: '1s' })).error?.code, 'RUN_HALTED');
 });
+
+scene('a draft that is posted only now, as its field is left, is held back and the write goes on', async (me) => {
+  const page = (first) => `<label>Text <textarea id=text></textarea></label><button onclick="${first}; ${post('text.value')}">Save</button>`;
+  const also = (body) => `fetch('/stash', { method: 'POST', body: ${body} }).catch(() => {})`;
+  const site = await siteWith({ '/': page('') });
+  const taught = await me.teach('late draft', site.url, (shown) => fill(shown.getByLabel('Text'), 'Open at nine').then(() => press(shown, 'Save')));
+  site.pages['/'] = page(also('text.value'));
+  assert.deepEqual(await replay(me, site, taught, { 'Open at nine': 'Shut at six' }), ['/did Shut at six']);
+  site.pages['/'] = page(also('`something else`'));
+  await halts(me, site, taught);
+});
+
+scene('a trail of visited pages says nothing new', async (me) => {
+  const trail = (...names) => `<p>Trail: ${names.map((name) => `• ${name}`).join(' ')}</p>`;
+  const form = '<form method=post action=/page><label>Name <input name=name></label><button>Make</button></form>';
+  const site = await siteWith({ '/': trail('start') + form, '/page': trail('start', 'Bikes') });
+  const taught = await me.teach('trail', site.url, (page) => fill(page.getByLabel('Name'), 'Bikes').then(() => press(page, 'Make')));
+  Object.assign(site.pages, { '/': trail('start', 'garden') + form, '/page': trail('garden', 'start', 'Keys') });
+  await replay(me, site, taught, { Bikes: 'Keys' });
+});
+
+scene('a record is not known by what the task changes in it, and a namesake is said to be one', async (me) => {
+  const row = (...cells) => `<tr><td>${cells.join('<td>')}<td><button onclick="${post(`'${cells[0]}'`)};
+    this.closest('tr').cells[2].textContent = note.value">Set</button>`;
+  const page = (aisle, note) =>
+    `<label>Note <input id=note></label><table>${row('Whisk', aisle, note)}${row('Rake', 'garden', 'Long')}</table>`;
+  const site = await siteWith({ '/': page('kitchen', 'Bent') });
+  const taught = await me.teach('changed', site.url, (shown) =>
+    fill(shown.getByLabel('Note'), 'Mended').then(() => shown.getByText('Set').first().click()));
+  site.pages['/'] = page('kitchen', 'Lent out');
+  assert.deepEqual(await replay(me, site, taught), ['/did Whisk']);
+  site.pages['/'] = page('office', 'Bent');
+  const { text } = await me.attempt('run_workflow', { name: 'changed', vars: { note: 'Sold' }, timeout: '1s' });
+  assert.match(text, /The row of "Whisk" no longer shows "kitchen"/);
+});

@@ -34,6 +34,9 @@ export interface Wanted {
   row?: number;
   /** It is that row. */
   itself?: boolean;
+  /** Its tag, and its place on the page when it was shown. */
+  tag?: string;
+  at?: number[];
   /** It is a dropdown, whatever the markup now makes of one. */
   dropdown?: boolean;
 }
@@ -95,6 +98,13 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
   return element.localName === 'a' || isClickable(element) || (!!name && ownText(element) && tidy(element.textContent).toLowerCase().includes(name));
 }
 
+/** Nothing else may speak for an empty cell or a bare icon. */
+function hasItsPlace(element: Element, { tag, at }: Wanted): boolean {
+  if (!at || element.localName !== tag) return false;
+  const { x, y } = element.getBoundingClientRect();
+  return Math.hypot(x + scrollX - at[0], y + scrollY - at[1]) < 2;
+}
+
 export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const texts = new Map<Element, string>();
   const textOf = (outer: Element) => texts.get(outer) ?? texts.set(outer, tidy(outer.textContent.slice(0, 2000)).toLowerCase()).get(outer)!;
@@ -103,7 +113,8 @@ export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const itself = scope && (wanted.row || isEditor(scope)) ? [scope] : [];
   const all = scope ? [...elementsIn(scope, wanted.inRow ? wanted.around : []), ...itself] : [];
   const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);
-  const standing = (one: Element) => (dropdowns.has(one) ? 1 : 0) + (one.matches(CONTROL) ? 0.2 : 0) + (one.checkVisibility() ? 0.25 : 0);
+  const standing = (one: Element) =>
+    Number(dropdowns.has(one)) + Number(hasItsPlace(one, wanted)) + (one.matches(CONTROL) ? 0.2 : 0) + (one.checkVisibility() ? 0.25 : 0);
   const ranked = all
     .filter((element) => !/^(script|style)$/.test(element.localName) && (dropdowns.has(element) || fits(element, wanted.kind)))
     .map((element) => ({ element, worth: promise(element, wanted, textOf) + standing(element) }))

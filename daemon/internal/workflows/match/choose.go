@@ -279,6 +279,9 @@ func (t Target) whyAbsent(all []candidate) string {
 		return fmt.Sprintf("%.80q may be it, but has changed too much for a step that sends something.", all[at].Name)
 	}
 	if len(t.Row) > 0 && !slices.ContainsFunc(all, func(c candidate) bool { return c.record > differs }) {
+		if slices.ContainsFunc(all, func(c candidate) bool { return !t.rowVaries && t.isNamesakes(c.Sight) }) {
+			return fmt.Sprintf("The row of %q no longer shows %q, so it may be another of that name.", t.Row[0], strings.Join(t.Details, ", "))
+		}
 		return fmt.Sprintf("No row shows %q.", strings.Join(t.Row, ", "))
 	}
 	return "It is not on the page, or is now called something else."

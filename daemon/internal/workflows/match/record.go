@@ -91,3 +91,9 @@ func (t Target) contradicted(runs []string) bool {
 		return replaced && !shows(runs, detail, "words") && (isKey(detail) || !slices.ContainsFunc(t.Row, isKey))
 	})
 }
+
+// isNamesakes reports whether only its details keep a sight's row from being the target's.
+func (t Target) isNamesakes(s engine.Sight) bool {
+	t.Details = nil
+	return t.inRecord(s) > differs
+}

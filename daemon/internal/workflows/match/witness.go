@@ -99,12 +99,19 @@ func (t Target) canBe(c candidate) bool {
 		return c.Column != ""
 	case c.has(attribute):
 		return true
+	case t.isBlankCell():
+		return c.Looks.Label != "" // The heading over it has its wording too.
 	case t.IsDropdown() && !c.Looks.Opens:
 		return false // Its label has its wording, and so may the box around both.
 	case t.Kind == "press" && c.Role == "generic":
 		return t.Role == "generic" || t.Role == "clickable" && c.Looks.Tag == t.Looks.Tag
 	}
 	return t.Kind != "text" || t.Wall != "" || (t.Looks.Type == "password") == (c.Looks.Type == "password")
+}
+
+// isBlankCell reports whether the target is known only by the words over it.
+func (t Target) isBlankCell() bool {
+	return t.Kind == "press" && t.Name == "" && t.Looks.Label != "" && (t.Role == "clickable" || t.Role == "generic")
 }
 
 func wordings(name string, l engine.Looks) []string {

@@ -35,6 +35,7 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 		w.Steps[i].Expect = w.checksOf(i)
 	}
 	w.markSignIn()
+	w.forgetChangedDetails()
 	return w
 }
 

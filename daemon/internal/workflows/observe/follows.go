@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -135,4 +136,22 @@ func (w *draft) linesBefore(i int) []string {
 	}
 	showing, _ := workflow.Difference(gone, came)
 	return showing
+}
+
+// forgetChangedDetails keeps a record from being known by what the task itself changes in it.
+func (w *draft) forgetChangedDetails() {
+	last, lines := w.deeds[len(w.deeds)-1], w.linesBefore(len(w.deeds))
+	isShown := func(text string) bool {
+		return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, text) })
+	}
+	for i, step := range w.Steps {
+		t := step.Target
+		if t == nil || len(t.Row) == 0 || !isShown(t.Row[0]) || !workflow.IsSamePage(w.deeds[i].URL, cmp.Or(last.arrived, last.URL)) {
+			continue
+		}
+		// A page that shows none of several is not the list.
+		if kept := slices.DeleteFunc(slices.Clone(t.Details), func(text string) bool { return !isShown(text) }); len(kept) > 0 || len(t.Details) == 1 {
+			t.Details = kept
+		}
+	}
 }

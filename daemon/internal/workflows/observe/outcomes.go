@@ -70,10 +70,8 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
 	}
 	said, others := w.linesAfter(i)
-	outcome.Says, outcome.Allows = data.Wordings(said), data.Wordings(others)
-	// A count that has changed is no news, and what a search finds is all data.
-	gone := data.Wordings(d.removed)
-	outcome.Says = slices.DeleteFunc(outcome.Says, func(wording string) bool { return slices.Contains(gone, wording) })
+	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)
+	// What a search finds is all data.
 	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
 		outcome.Says, outcome.Proved = nil, true
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -58,9 +57,8 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(p.read, "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
-	recounted := workflow.Outcome{Says: seen.Data.Wordings(gone)}
-	seen.Lasting = slices.DeleteFunc(append(added, e.alerted...), func(line string) bool {
-		return seen.Data.Wording(line) == "" || workflow.IsPassing(line) || recounted.Knows(line, seen.Data) || p.isFilledIn(line, gone)
+	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
+		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)
 	})
 	// A refusal may name the value too.
 	seen.IsProved = slices.ContainsFunc(checks, func(c workflow.Check) bool {
@@ -83,13 +81,6 @@ func unlikeAll(outcomes []workflow.Outcome, seen workflow.Seen) string {
 		return ""
 	}
 	return outcomes[0].Unlike(seen)
-}
-
-// isFilledIn reports whether a line is one that was there before, and has gained nothing but one of the run's values.
-func (p *Player) isFilledIn(line string, earlier []string) bool {
-	return slices.ContainsFunc(p.namedValues(), func(value match.Value) bool {
-		return slices.Contains(earlier, strings.TrimSpace(strings.Replace(line, value.Text, "", 1)))
-	})
 }
 
 // picksRecord reports whether a variable chooses the element of a step, or that of the next.

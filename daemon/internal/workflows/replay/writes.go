@@ -40,11 +40,19 @@ func leadByValue(steps []workflow.Step) bool {
 type watch struct {
 	off  bool
 	stop func()
+	// These are what the writes are checked against.
+	swaps       []workflow.Swap
+	known       *workflow.KnownWrites
+	page        string
+	values      []match.Value
+	checksShape bool
+	// held are the variables whose values each strange write had.
+	held [][]string
 	// missed is the swap for want of which a write was held, and strange a write that was held as unlike any that was shown.
 	missed  atomic.Pointer[workflow.Swap]
 	strange atomic.Pointer[workflow.Write]
 	// served says that the step's last write has left, after which a strange one is the site's background traffic.
-	served atomic.Bool
+	served bool
 	// paused says that the step is over, and that the person may be using the page.
 	paused atomic.Bool
 }
@@ -68,26 +76,49 @@ func (p *Player) watchWrites(step workflow.Step) {
 	}
 	known := p.Flow.KnownWrites(step, p.dataWords(), page, p.stakes(step).OtherData)
 	known.AddBackground(tab.Requests())
-	w.stop = tab.CheckWrites(func(request engine.Request) bool {
-		if at := slices.IndexFunc(swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(request, page) }); at >= 0 {
-			w.missed.Store(&swaps[at])
-			return false
+	w.swaps, w.known, w.page, w.checksShape, w.values = swaps, known, page, checksShape, p.namedValues()
+	w.stop = tab.CheckWrites(w.mayLeave)
+}
+
+// mayLeave is called for one request at a time.
+func (w *watch) mayLeave(request engine.Request) bool {
+	if at := slices.IndexFunc(w.swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(request, w.page) }); at >= 0 {
+		w.missed.Store(&w.swaps[at])
+		return false
+	}
+	write, isLast, isStrange := w.known.Judge(request)
+	if w.paused.Load() {
+		strange := w.strange.Load()
+		return strange == nil || !strange.IsLike(write)
+	}
+	if isStrange && w.checksShape && !w.served {
+		w.strange.CompareAndSwap(nil, &write)
+		w.held = append(w.held, w.valuesIn(request))
+	} else if isLast && w.missed.Load() == nil && areDraftsOf(w.valuesIn(request), w.held) {
+		w.strange.Store(nil)
+	}
+	// What comes after one that was held is held too, or only a part of the step would be done.
+	if w.hasHeld() {
+		return false
+	}
+	w.served = w.served || isLast
+	return true
+}
+
+func (w *watch) valuesIn(request engine.Request) (names []string) {
+	isCarried := workflow.CarriedBy(request.RequestBody)
+	for _, value := range w.values {
+		if isCarried(value.Text) {
+			names = append(names, value.Name)
 		}
-		write, isLast, isStrange := known.Judge(request)
-		if w.paused.Load() {
-			strange := w.strange.Load()
-			return strange == nil || !strange.IsLike(write)
-		}
-		if isStrange && checksShape && !w.served.Load() {
-			w.strange.CompareAndSwap(nil, &write)
-		}
-		// What comes after one that was held is held too, or only a part of the step would be done.
-		if w.hasHeld() {
-			return false
-		}
-		w.served.CompareAndSwap(false, isLast)
-		return true
-	})
+	}
+	return names
+}
+
+// areDraftsOf reports whether each write that was held had some of the values that the step's own has, and no other.
+// Whether a page keeps a draft as its field is left depends on timing, and nothing is lost with one.
+func areDraftsOf(own []string, held [][]string) bool {
+	return !slices.ContainsFunc(held, func(values []string) bool { return len(values) == 0 || len(workflow.Without(values, own)) > 0 })
 }
 
 // unlessHeld gives the step's verdict, which a write that was held overrules. The watch then stays on, since a page may try again.

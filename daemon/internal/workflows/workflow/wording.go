@@ -74,6 +74,19 @@ func (d Data) Wording(line string) string {
 	return wording
 }
 
+// WithoutRestated are some lines, but for those that differ from one that has gone only in their data, or in their order.
+// A count, a total and a trail of visited pages say nothing new.
+func (d Data) WithoutRestated(lines, gone []string) []string {
+	frameOf := func(line string) string {
+		return strings.Join(slices.Sorted(slices.Values(Without(strings.Fields(d.Wording(line)), []string{gap}))), " ")
+	}
+	frames, earlier := map[string]bool{}, Outcome{Says: d.Wordings(gone)}
+	for _, line := range gone {
+		frames[frameOf(line)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return frames[frameOf(line)] || earlier.Knows(line, d) })
+}
+
 // Wordings are those of some lines, each once.
 func (d Data) Wordings(lines []string) (wordings []string) {
 	for _, line := range lines {

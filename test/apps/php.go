@@ -28,3 +28,14 @@ func (b *bed) servePHP(root string, withSockets bool) {
 	b.env = append(b.env, "PHP_CLI_SERVER_WORKERS=4")
 	b.serve(b.port, "php", append(args, here("testdata", "router.php"))...)
 }
+
+// copyUnpacked copies a folder of an unpacked package to www. A link that leads out of the package gives way to this machine's file.
+func (b *bed) copyUnpacked(root, folder string) {
+	b.t.Helper()
+	b.run("sh", "-ec", `cp -r "$0/$1" www; cd www
+		find . -xtype l | while read -r link; do
+			target=$(realpath -ms "/$1/$link/../$(readlink "$link")")
+			rm "$link"
+			[ ! -e "$target" ] || cp -rL "$target" "$link"
+		done`, root, folder)
+}

@@ -18,6 +18,18 @@ debian_unpack dovecot dovecot-core dovecot-imapd
 debian_unpack tryton tryton-server tryton-sao tryton-modules-party tryton-modules-country
 debian_unpack django python3-django python3-asgiref python3-sqlparse python3-tz libjs-jquery
 debian_unpack mediawiki mediawiki mediawiki-classes
+debian_unpack zabbix zabbix-frontend-php zabbix-server-mysql
+debian_unpack shaarli shaarli
+debian_unpack rt request-tracker5
+debian_unpack ttrss tt-rss
+debian_unpack postfixadmin postfixadmin
+# The libraries of those five. Request Tracker's are many, and it does without the ones that draw.
+apt_install php-bcmath php-arthurhoaro-web-thumbnailer php-parsedown php-parsedown-extra php-oscarotero-gettext php-klogger \
+	php-malkusch-lock php-pubsubhubbub-publisher php-netscape-bookmark-parser php-slim \
+	libjs-dojo-core libjs-dojo-dijit libjs-scriptaculous php-php-gettext phpqrcode fonts-material-design-icons-iconfont
+# shellcheck disable=SC2046 # one word for each package
+apt_install starlet libdbd-sqlite3-perl \
+	$(apt-cache depends --important request-tracker5 | sed -n '/libgd-\|graphviz/d; s/^ *Depends: \(lib.*-perl\)$/\1/p')
 
 [ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea
 [ -x "$tools/pocketbase/base" ] || GOBIN=$tools/pocketbase go install github.com/pocketbase/pocketbase/examples/base@v0.36.8

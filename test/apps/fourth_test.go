@@ -262,7 +262,7 @@ var fourthChores = []chore{
 			p.next(v[1])
 			p.Click("[name=renametag]")
 		},
-		shown:  values("repas", "restauration"),
+		shown:  values("repas", "cuisine"),
 		others: [][]string{{"compta", "finances"}, {"achats", "fournisseurs"}},
 		proof:  "SELECT '%[1]s', tags FROM links WHERE NOT EXISTS (SELECT 1 FROM links WHERE tags LIKE '%%[1]s%')",
 	},

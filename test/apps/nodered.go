@@ -24,7 +24,8 @@ var nodered = App{"nodered", func(t testing.TB) Site {
 	}
 	b.write("flows.json", "["+strings.Join(flows, ",")+"]")
 	b.run("cp", here("testdata/nodered/settings.cjs"), ".")
-	b.serve(b.port, "node", here("node_modules/node-red/red.js"), "--no-telemetry", "--userDir", b.dir, "--settings", b.path("settings.cjs"))
+	b.serve(b.port, "node", here("node_modules/node-red/red.js"), "--no-telemetry", "--userDir", b.dir,
+		"--settings", b.path("settings.cjs"))
 	signIn := func(c kit.Caller) {
 		visit(c, b.origin)
 		c.Do("evaluate", kit.P{"expr": "localStorage.setItem('editor-language', 'de')"})

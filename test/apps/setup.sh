@@ -28,7 +28,7 @@ apt_install php-bcmath php-arthurhoaro-web-thumbnailer php-parsedown php-parsedo
 	php-malkusch-lock php-pubsubhubbub-publisher php-netscape-bookmark-parser php-slim \
 	libjs-dojo-core libjs-dojo-dijit libjs-scriptaculous php-php-gettext phpqrcode fonts-material-design-icons-iconfont
 # shellcheck disable=SC2046 # one word for each package
-apt_install starlet libdbd-sqlite3-perl \
+apt_install starlet libdbd-sqlite3-perl libterm-readkey-perl \
 	$(apt-cache depends --important request-tracker5 | sed -n '/libgd-\|graphviz/d; s/^ *Depends: \(lib.*-perl\)$/\1/p')
 
 [ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea

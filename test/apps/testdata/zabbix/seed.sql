@@ -10,7 +10,8 @@ UPDATE hosts SET name = host;
 INSERT INTO hosts_groups (hostgroupid, hostid, groupid) VALUES
 	(1, 101, 101), (2, 102, 101), (3, 103, 101), (4, 104, 102), (5, 105, 102), (6, 106, 103), (7, 107, 103), (8, 108, 104), (9, 109, 104);
 INSERT INTO users (userid, username, name, surname, roleid) VALUES
-	(11, 'maria', 'Maria', 'Silva', 1), (12, 'noor', 'Noor', 'Haddad', 1), (13, 'ivan', 'Ivan', 'Petit', 1), (14, 'meiko', 'Meiko', 'Sato', 1);
+	(11, 'maria', 'Maria', 'Silva', 1), (12, 'noor', 'Noor', 'Haddad', 1),
+	(13, 'ivan', 'Ivan', 'Petit', 1), (14, 'meiko', 'Meiko', 'Sato', 1);
 INSERT INTO users_groups (id, usrgrpid, userid) SELECT userid + 100, 7, userid FROM users WHERE userid > 10;
 INSERT INTO maintenances (maintenanceid, name, description, active_since, active_till) VALUES
 	(1, 'Spring clean', '', 1709251200, 1709337600), (2, 'Power test', '', 1717200000, 1717286400);

@@ -12,7 +12,7 @@ import (
 
 // compare has a document, and the visible frames in it, say what changed since the last look.
 func (p *Page) compare(ctx context.Context, w *world, method string) ([]outline.Entry, error) {
-	argument := arguments{"scrolled": p.scrolled}
+	argument := arguments{"scrolled": p.scrolled, "unread": p.unread}
 	if p.acted.world == w {
 		argument["target"] = p.acted.id
 	}

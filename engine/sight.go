@@ -126,9 +126,9 @@ type Wanted struct {
 	Dropdown bool `json:"dropdown"`
 	// Row keeps the search to one of the list that was last read, from 1.
 	Row int `json:"row,omitempty"`
-	// Tag and At are the element's when it was shown. Whatever has them now is worth describing, though nothing is written on it.
-	Tag string `json:"tag,omitempty"`
-	At  []int  `json:"at,omitempty"`
+	// Path and At are the element's when it was shown. What stands there now is worth describing, though nothing is written on it.
+	Path string `json:"path,omitempty"`
+	At   []int  `json:"at,omitempty"`
 	// Itself asks for just that row.
 	Itself bool `json:"itself,omitempty"`
 }

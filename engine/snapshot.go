@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,13 +62,15 @@ func (p *Page) snapshot(ctx context.Context, w *world, scope arguments) (*outlin
 			return nil, err
 		}
 	}
+	asked := arguments{"unread": p.unread && !p.reading}
+	maps.Copy(asked, scope)
 	answer, err := ask[struct {
 		Title  string
 		Lines  []Line
 		Next   *int
 		Modal  bool
 		Missed []outline.Change
-	}](ctx, p, w, "outline", scope)
+	}](ctx, p, w, "outline", asked)
 	if err != nil {
 		return nil, err
 	}

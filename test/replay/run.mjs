@@ -47,9 +47,10 @@ const PARTS = {
   async speed(stage) {
     const each = {};
     for (const count of [30, 300, 3000]) each[count] = await speed(stage, count);
-    for (const [count, ms] of Object.entries(each)) {
-      const [goal, most] = count > 300 ? ['under 80 ms', 80] : ['under 40 ms', 40];
-      rows.push({ part: `A step among ${count} rows: ${ms.toFixed(0)} ms`, goal, met: ms < most });
+    for (const [count, { whole, own }] of Object.entries(each)) {
+      const most = count > 300 ? 80 : 40;
+      const part = `A step among ${count} rows: ${whole.toFixed(0)} ms, of which ${own.toFixed(0)} are the page's own`;
+      rows.push({ part, goal: `under ${most} ms more`, met: whole - own < most });
     }
   },
 };

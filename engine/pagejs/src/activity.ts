@@ -34,6 +34,7 @@ interface Tick {
 /** null marks an element that an action changed last. */
 const ticks = new WeakMap<Element, Tick | null>();
 let epoch = 0;
+let revisions = 0;
 let touched = new WeakSet<Element>();
 const watched = new WeakSet<Node>();
 const roots = new Set<WeakRef<Document | ShadowRoot>>();
@@ -63,6 +64,7 @@ function noteTick(element: Element): void {
 }
 
 function onMutations(records: MutationRecord[]): void {
+  revisions++;
   const source = ask<Source>('source') ?? (acting ? 'action' : 'other');
   markDirty();
   since.caused ||= acting && (source === 'action' || source === 'both');
@@ -132,6 +134,9 @@ export function forgetActivity(): void {
   forgetMessages();
   since.invalid.clear();
 }
+
+/** Grows whenever the DOM has changed. */
+export const revision = () => revisions;
 
 export const isActing = () => acting;
 
@@ -222,6 +227,7 @@ const shifts = new PerformanceObserver((list) => {
 export function startWatching(): void {
   addEventListener(answers, onAnswer);
   watched.delete(document);
+  revisions++;
   watch(document);
   for (const type of ['pointerup', 'keydown', 'keyup']) addEventListener(type, onInputEnded, true);
   for (const type of ['click', 'mousedown', 'keydown', 'input']) addEventListener(type, onSyntheticInput, true);

@@ -13,7 +13,27 @@ import { isBigPage, walk } from './walk';
 const MOST_CARRIED = 1500;
 const NOTICEABLE_SHIFT = 0.02;
 
+/** A page with more elements is followed only in its viewport, while nobody reads what changes. */
+const SKIMMED_PAGE = 300;
+
 let baseline: Item[] = [];
+/** The kind of the looks to come, and that of the baseline. */
+let [isSkimming, wasSkimmed] = [false, false];
+
+/** Whether looks keep to the viewport, and to what has changed outside it. */
+export const looksAtViewport = () => isSkimming || isBigPage();
+
+/** Sets the kind of the looks to come. */
+export function skimIf(unread = false): void {
+  isSkimming = unread && (isSkimming || document.getElementsByTagName('*').length > SKIMMED_PAGE);
+}
+
+/** What has changed by itself since the last look. Looks of the two kinds cannot be compared, so a switch starts afresh. */
+export function earlierChanges(unread?: boolean): Change[] {
+  skimIf(unread);
+  if (isSkimming === wasSkimmed) return since.dirty ? changes() : [];
+  return rebase().missed;
+}
 
 export const lastLook = () => baseline;
 
@@ -22,9 +42,9 @@ export function shownFrames(): number[] {
   return baseline.flatMap((item) => (item.role === 'iframe' && item.id ? item.id : []));
 }
 
-/** Looks at the page. What changed outside a big page's viewport is looked at too. */
+/** Looks at the page. What changed outside the viewport is looked at in any case. */
 function itemsNow(thorough: boolean): Item[] {
-  const viewport = isBigPage();
+  const viewport = looksAtViewport();
   const items = walk({ viewport, thorough });
   if (viewport && baseline.length) {
     const seen = new Set<Node>(items.map((item) => item.node ?? item.element));
@@ -45,7 +65,7 @@ function look(action?: Occasion['action'], thorough = false): Item[] {
 export function rebase(thorough = false): { items: Item[]; missed: Change[] } {
   const items = look(undefined, thorough);
   const missed = missedMessages(baseline, items);
-  baseline = items;
+  [baseline, wasSkimmed] = [items, isSkimming];
   forgetActivity();
   return { items, missed };
 }
@@ -62,7 +82,7 @@ function isUnreached(item: Item, walked: Set<Node>): boolean {
   if (item.node && !item.name.startsWith(clip(tidy(item.node.data), 40).replace(/…$/, ''))) return false;
   if (!item.element.checkVisibility({ opacityProperty: true })) return false;
   const { top, bottom } = item.element.getBoundingClientRect();
-  if (isBigPage() && (bottom <= 0 || top >= innerHeight)) return true;
+  if (looksAtViewport() && (bottom <= 0 || top >= innerHeight)) return true;
   return !!closest(item.element, (outer) => outer.hasAttribute('inert') || outer.getAttribute('aria-hidden') === 'true');
 }
 
@@ -134,7 +154,7 @@ export function changes(action?: Occasion['action'], scrolled = false): Change[]
   const carried = new Set(missing.filter((item) => isUnreached(item, walked)));
   const gone = missing.filter((item) => !carried.has(item));
   const [line, oldLine] = [lineMaker(after), lineMaker(before)];
-  const big = isBigPage();
+  const big = looksAtViewport();
   const isNew = (item: Item) => !big || !before.length || !!action || !!closest(item.element, (outer) => since.added.has(outer));
 
   const found = after.flatMap((item): Told[] => {

@@ -48,19 +48,31 @@ export function contains(outer: Element, inner: Element | null): boolean {
   return closest(inner, (element) => element === outer) !== null;
 }
 
-/** The document or element itself, and every shadow root below it. */
-export function rootsIn(scope: Document | Element | ShadowRoot = document): ParentNode[] {
-  return scope === document ? [...searchedOnce('roots', () => rootsBelow(document))] : rootsBelow(scope);
+interface Hosts {
+  roots: ParentNode[];
+  /** Custom elements, which may have a root that no script can see. */
+  custom: Element[];
 }
 
-function rootsBelow(scope: Document | Element | ShadowRoot): ParentNode[] {
-  const roots: ParentNode[] = [scope];
+/** The document or element itself, and every shadow root below it. */
+export const rootsIn = (scope: Document | Element | ShadowRoot = document): ParentNode[] => [...hostsIn(scope).roots];
+
+export const customElementsIn = (scope: Document) => hostsIn(scope).custom;
+
+function hostsIn(scope: Document | Element | ShadowRoot): Hosts {
+  return scope === document ? searchedOnce('roots', () => hostsBelow(scope)) : hostsBelow(scope);
+}
+
+function hostsBelow(scope: Document | Element | ShadowRoot, found: Hosts = { roots: [], custom: [] }): Hosts {
+  found.roots.push(scope);
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = scope; node; node = walker.nextNode()) {
-    const shadow = node instanceof Element && shadowOf(node);
-    if (shadow) roots.push(...rootsBelow(shadow));
+    if (!(node instanceof Element)) continue;
+    const shadow = shadowOf(node);
+    if (shadow) hostsBelow(shadow, found);
+    else if (node.localName.includes('-')) found.custom.push(node);
   }
-  return roots;
+  return found;
 }
 
 export function queryAll(css: string, scope?: Element): Element[] {

@@ -1,5 +1,6 @@
 // Finds the elements that a selector means.
-import { clip, closest, contains, fold, isVisible, labelsOf, queryAll, referenced, rootsIn, tidy } from './dom';
+import { looksAtViewport } from './changes';
+import { clip, closest, contains, customElementsIn, fold, isVisible, labelsOf, queryAll, referenced, rootsIn, tidy } from './dom';
 import { requireRevealed, suspect } from './hosts';
 import { inRows } from './inrow';
 import { isActionable, shownNameOf, shownRoleOf, type Item } from './items';
@@ -134,8 +135,8 @@ export function select(selector: Selector): Element[] {
 
 /** A look at a big page opens only the closed shadow roots in its viewport. A search needs the others too. */
 export function revealAll(): void {
-  if (!isBigPage()) return;
-  for (const element of queryAll('*')) if (element.localName.includes('-')) suspect(element, NO_BOX, false);
+  if (!looksAtViewport()) return;
+  for (const element of customElementsIn(document)) suspect(element, NO_BOX, false);
   requireRevealed();
 }
 

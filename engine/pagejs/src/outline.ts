@@ -1,6 +1,6 @@
 // Reading the page: its outline, and descriptions of single elements.
 import { endAction } from './activity';
-import { rebase } from './changes';
+import { looksAtViewport, rebase, skimIf } from './changes';
 import { contains, elementAt, focused, isVisible, queryAll, queryMarked, rootsIn } from './dom';
 import { requireRevealed } from './hosts';
 import { isActionable, type Item } from './items';
@@ -42,14 +42,15 @@ function isModal(dialog: Element): boolean {
   return dialog.matches(':modal, [aria-modal=true]') || (isVeil && (!corner!.firstElementChild || contains(dialog, corner)));
 }
 
-export function outline({ id, offset }: { id?: number; offset?: number }): Outline {
+export function outline({ id, offset, unread }: { id?: number; offset?: number; unread?: boolean }): Outline {
   const title = document.title;
   if (id === undefined && offset === undefined) {
+    skimIf(unread);
     const { items, missed } = rebase(document.getElementsByTagName('*').length < 400);
     endAction();
     const modal = queryMarked('dialog, [role=dialog], [role=alertdialog], [role][aria-modal=true]').findLast(isModal);
     const inside = modal ? items.filter((item) => contains(modal, item.element)) : [];
-    return { title, lines: linesOf(items), next: isBigPage() ? 0 : undefined, modal: inside.length > 0, missed };
+    return { title, lines: linesOf(items), next: looksAtViewport() ? 0 : undefined, modal: inside.length > 0, missed };
   }
   const start = offset ?? 0;
   const items = walk({ root: id === undefined ? undefined : resolve(id).element, limit: start + PORTION + 1 });

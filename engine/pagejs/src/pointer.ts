@@ -1,6 +1,6 @@
 // Finds the point at which a press reaches an element, scrolling if it must.
 import { animations, isBrief } from './activity';
-import { rebase } from './changes';
+import { looksAtViewport, rebase } from './changes';
 import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, parentOf, visibleLabel } from './dom';
 import { arm } from './guard';
 import { lineOf } from './lines';
@@ -9,7 +9,6 @@ import { identified, nodeOf, resolve } from './refs';
 import { isControl, isDisabled } from './roles';
 import { reaches, standInOf } from './standins';
 import { Failure, type Line, type Point, type Selector } from './types';
-import { isBigPage } from './walk';
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.1], [0.94, 0.9]];
@@ -88,7 +87,7 @@ export async function scrollTo(element: Element, block: ScrollLogicalPosition): 
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
   await holdStill(element);
   // On a big page another part is now in view, which is not the action's doing.
-  if (isBigPage()) rebase();
+  if (looksAtViewport()) rebase();
 }
 
 export interface Aim {

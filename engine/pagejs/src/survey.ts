@@ -34,8 +34,8 @@ export interface Wanted {
   row?: number;
   /** It is that row. */
   itself?: boolean;
-  /** Its tag, and its place on the page when it was shown. */
-  tag?: string;
+  /** The tags down to it, and its place on the page, when it was shown. */
+  path?: string;
   at?: number[];
   /** It is a dropdown, whatever the markup now makes of one. */
   dropdown?: boolean;
@@ -77,15 +77,22 @@ function promise(element: Element, { name, words, around }: Wanted, textOf: (out
   return worth + (nearness(element, around, textOf) || -small.length / 2000);
 }
 
-/** In a long list that has the wanted row, the other rows are not looked into. Their first few are, as candidates. */
-function elementsIn(scope: Element, around: string[], into: Element[] = []): Element[] {
+/** The rows of a long list that are worth looking into: the wanted one, or none for something that was in no row. */
+function rowsWorthSeeing(children: Element[], { around, inRow, path }: Wanted): Element[] {
+  const showing = (textOf: (row: Element) => string) =>
+    children.filter((row) => around.some((one) => tidy(textOf(row)).toLowerCase().includes(one)));
+  const typedIn = (row: Element) => [...row.getElementsByTagName('input')].map(({ value }) => value).join(' ');
+  const found = inRow ? [...showing((row) => row.textContent), ...showing(typedIn)] : [];
+  // The first few are candidates.
+  const mayHoldIt = (row: Element) => found.includes(row) || (!found.length && (inRow || !path || path.split('/').includes(row.localName)));
+  return children.filter((one, at) => at < 3 || mayHoldIt(one) || !isRow(one));
+}
+
+function elementsIn(scope: Element, wanted: Wanted, into: Element[] = []): Element[] {
   const children = [...(shadowOf(scope)?.children ?? []), ...scope.children];
-  const shown = (row: Element) => [row.textContent, ...[...row.getElementsByTagName('input')].map(({ value }) => value)].join(' ');
-  const isIt = (row: Element) => around.some((one) => tidy(shown(row)).toLowerCase().includes(one));
-  const found = children.length > LONG_LIST ? children.filter(isIt) : [];
-  for (const child of found.length ? children.filter((one, at) => at < 3 || !isRow(one) || found.includes(one)) : children) {
+  for (const child of children.length > LONG_LIST ? rowsWorthSeeing(children, wanted) : children) {
     into.push(child);
-    if (child.firstElementChild || shadowOf(child)) elementsIn(child, around, into);
+    if (child.firstElementChild || shadowOf(child)) elementsIn(child, wanted, into);
   }
   return into;
 }
@@ -99,8 +106,8 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
 }
 
 /** Nothing else may speak for an empty cell or a bare icon. */
-function hasItsPlace(element: Element, { tag, at }: Wanted): boolean {
-  if (!at || element.localName !== tag) return false;
+function hasItsPlace(element: Element, { path, at }: Wanted): boolean {
+  if (!at || !path?.endsWith(element.localName)) return false;
   const { x, y } = element.getBoundingClientRect();
   return Math.hypot(x + scrollX - at[0], y + scrollY - at[1]) < 2;
 }
@@ -111,7 +118,7 @@ export function likely(wanted: Wanted, most = MOST_SIGHTS): Element[] {
   const scope = wanted.row ? rowAt(wanted.row) : document.body;
   if (wanted.itself) return scope ? [scope] : [];
   const itself = scope && (wanted.row || isEditor(scope)) ? [scope] : [];
-  const all = scope ? [...elementsIn(scope, wanted.inRow ? wanted.around : []), ...itself] : [];
+  const all = scope ? [...elementsIn(scope, wanted), ...itself] : [];
   const dropdowns = dropdownsAmong(wanted.dropdown ? all : []);
   const standing = (one: Element) =>
     Number(dropdowns.has(one)) + Number(hasItsPlace(one, wanted)) + (one.matches(CONTROL) ? 0.2 : 0) + (one.checkVisibility() ? 0.25 : 0);

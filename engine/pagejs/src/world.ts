@@ -1,8 +1,8 @@
 // The entry point in the isolated world: `architect(method, argument)`.
-import { beginAction, endAction, settle, since, startWatching } from './activity';
+import { beginAction, endAction, revision, settle, since, startWatching } from './activity';
 import { adapt } from './adapter';
 import { bareSpot } from './background';
-import { changes, shownFrames } from './changes';
+import { changes, earlierChanges, shownFrames } from './changes';
 import { chat } from './chat';
 import { calendarStep } from './controls/dates';
 import {
@@ -40,6 +40,16 @@ import { summary, toolForm, traits } from './traits';
 import { Failure } from './types';
 import { followEntries, hasPersonsInput } from './unsaved';
 
+interface Reader {
+  /** Nobody reads what has changed. */
+  unread?: boolean;
+}
+
+/** Catches up with the page, so that refs follow a re-render. */
+function refresh({ unread }: Reader) {
+  return { changes: earlierChanges(unread), frames: shownFrames() };
+}
+
 function rest(): void {
   disarm();
   endAction();
@@ -56,10 +66,10 @@ const methods = {
   selectNative, hidesOption, beginList, listState, option, showsChoice, stray,
 
   /** Reports what happened since the last look, and starts to follow an action. */
-  begin() {
-    const earlier = since.dirty ? changes() : [];
+  begin(reader: Reader) {
+    const earlier = refresh(reader);
     beginAction();
-    return { changes: earlier, frames: shownFrames() };
+    return earlier;
   },
   /** Reports what the action changed. */
   end({ target, scrolled }: { target?: number; scrolled?: boolean }) {
@@ -67,9 +77,7 @@ const methods = {
     rest();
     return { changes: found, frames: shownFrames() };
   },
-  rest,
-  /** Catches up with the page, so that refs follow a re-render. */
-  refresh: () => ({ changes: since.dirty ? changes() : [], frames: shownFrames() }),
+  rest, refresh,
   verdict() {
     const guard = disarm();
     // The page replaced the element under the press, unprompted, so no click came of it.
@@ -101,8 +109,12 @@ const nodes = {
   listen: (...elements: Node[]) => elements.filter((node) => node instanceof Element).forEach(noteListener),
 };
 
+/** Each call asks for them, and to search a long page takes milliseconds. */
+let textFields: { revision: number; all: Iterable<Element> } | undefined;
+
 function secrets(): string[] {
-  return holdingSecrets(document.querySelectorAll(TEXT_FIELDS)).flatMap((field) => field.value || []);
+  if (textFields?.revision !== revision()) textFields = { revision: revision(), all: document.querySelectorAll(TEXT_FIELDS) };
+  return holdingSecrets(textFields.all).flatMap((field) => field.value || []);
 }
 
 /** Judging the first field takes milliseconds of compiling, which are better spent while a page waits for its scripts. */

@@ -270,7 +270,7 @@ func (t Target) IsDropdown() bool { return t.Kind == "press" && t.Role == "combo
 func (t Target) Wanted() *engine.Wanted {
 	wanted := &engine.Wanted{Kind: t.Kind, Name: Fold(t.Name), Words: slices.Concat(Words(t.Name+" "+t.Looks.Label), t.Looks.Marks), Around: []string{}, Dropdown: t.IsDropdown()}
 	wanted.InRow, wanted.Row = len(t.Row) > 0 && !t.InMenu && !t.Beside && t.held == 0, t.held
-	wanted.Itself, wanted.Tag, wanted.At = t.Itself && t.held > 0, t.Looks.Tag, t.Looks.At
+	wanted.Itself, wanted.Path, wanted.At = t.Itself && t.held > 0, t.Looks.Path, t.Looks.At
 	for _, meant := range meaning(t.Name) {
 		for synonym, group := range meanings() {
 			if group == meant && len(synonym) > 2 {

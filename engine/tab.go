@@ -184,6 +184,9 @@ func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 	send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pagejs.Tracker(t.browser.channel), RunImmediately: new(true)})
 	send(session, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
 	send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(32 << 20)), MaxPostDataSize: new(int64(64 << 10))})
+	// A page that moves on when its write is answered would take that answer with it.
+	send(session, network.ConfigureDurableMessages,
+		network.ConfigureDurableMessagesParams{MaxTotalBufferSize: new(int64(4 << 20)), MaxResourceBufferSize: new(int64(64 << 10))})
 	t.openGate(session)
 	session.Send(runtime.Enable.Method, nil)
 	session.Send(log.Enable.Method, nil)

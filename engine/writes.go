@@ -58,6 +58,9 @@ func (t *Tab) Remembers(number int) bool {
 // IsUnprompted reports whether the page made the request by itself, and not for an action.
 func (r *Request) IsUnprompted() bool { return r.epoch == 0 }
 
+// IsNextPages reports whether a script of the page that the action led to made the request, as that page loaded.
+func (r *Request) IsNextPages() bool { return r.loading && r.Type != "document" }
+
 // HasSent reports whether any of the action's input may have arrived.
 func (p *Page) HasSent() bool { return p.sent }
 

@@ -173,3 +173,79 @@ scene('a record is not known by what the task changes in it, and a namesake is s
   const { text } = await me.attempt('run_workflow', { name: 'changed', vars: { note: 'Sold' }, timeout: '1s' });
   assert.match(text, /The row of "Whisk" no longer shows "kitchen"/);
 });
+
+scene('the next page may post to the address of the write, and be answered otherwise', async (me) => {
+  const json = (answer) => ({ type: '.json', text: JSON.stringify(answer) });
+  let isTaken = true;
+  const site = await siteWith({
+    '/': `<label>Name <input id=who></label>
+      <button onclick="fetch('/app?do=save', { method: 'POST', body: who.value })
+        .then((answer) => answer.json()).then(() => location = '/list')">Add</button>`,
+    '/app': (url) => json(url.search === '?do=save' ? { [isTaken ? 'success' : 'error']: 1 } : { settings: 1 }),
+    '/list': `<h1>Hosts</h1><script>fetch('/app?do=poll', { method: 'POST' })</script>`,
+  });
+  const taught = await me.teach('poll', site.url, (page) => fill(page.getByLabel('Name'), 'Dock').then(() => press(page, 'Add')));
+  await replay(me, site, taught, { Dock: 'Yard' });
+  isTaken = false;
+  assert.match((await me.attempt('run_workflow', { name: 'poll', vars: { name: 'Attic' }, timeout: '1s' })).text, /has "error"/);
+});
+
+scene('the shapes of a diagram are known by their words', async (me) => {
+  const shape = (name, at) => `<g transform="translate(${20 + 150 * at}, 20)" ondblclick="${post(`'${name}'`)}">
+    <rect width=120 height=40 fill=tan /><g><text x=9 y=25 pointer-events=none>${name}</text></g><circle r=5 /></g>`;
+  const diagram = (...names) => `<svg width=600 height=200><g><rect width=600 height=200 fill=snow /><g>${names.map(shape).join('')}</g></g></svg>`;
+  const site = await siteWith({ '/': diagram('Order', 'Pack', 'Ship') });
+  const taught = await me.teach('shape', site.url, (page) => page.locator('rect').nth(2).dblclick());
+  assert.deepEqual(texts(taught), ['Double-click “Pack”']);
+  site.pages['/'] = diagram('Pack', 'Order', 'Ship');
+  assert.deepEqual(await replay(me, site, taught), ['/did Pack']);
+  site.pages['/'] = diagram('Order', 'Weigh', 'Ship');
+  await halts(me, site, taught);
+});
+
+scene('a question may name its record in pieces, and the buttons of a form are no row', async (me) => {
+  const page = (named) => `<label>Who <input id=who></label><div><div><p>Roles <span><button>Remove</button></span></p></div>
+    <div><button onclick="confirm('Remove ' + ${named} + '?') && ${post('who.value')}">Remove</button> <button>Cancel</button></div></div>`;
+  const site = await siteWith({ '/': page(`who.value.split(' ').reverse().join(', ')`) });
+  const taught = await me.teach('pieces', site.url, async (shown) => {
+    shown.once('dialog', (dialog) => dialog.accept());
+    await fill(shown.getByLabel('Who'), 'Ada Frost');
+    await shown.getByText('Remove').last().click();
+  });
+  assert.doesNotMatch(texts(taught)[1], /row of/);
+  assert.deepEqual(await replay(me, site, taught, { 'Ada Frost': 'Bo van Ray' }), ['/did Bo van Ray']);
+  site.pages['/'] = page(`'Frost, Ada'`);
+  await halts(me, site, taught, { 'Ada Frost': 'Bo Ray' });
+});
+
+scene('a question may name other cells of the row that a value has picked, and no other row', async (me) => {
+  const rows = [['Raffle', 'bakery'], ['Picnic', 'garage']];
+  const page = (said) => `<label>Search <input type=search 
+    oninput="for (const row of all.rows) row.hidden = !row.textContent.includes(value)"></label><table id=all>${rows.map(([name, firm]) => `<tr><td>${name}<td>${firm}<td>
+    <button onclick="confirm('${said(name, firm)}') && ${post(`'${name}'`)}">Delete</button> <button>Archive</button>`).join('')}</table>`;
+  const site = await siteWith({ '/': page((name, firm) => `Delete ${name} of the ${firm}?`) });
+  const taught = await me.teach('cells', site.url, async (shown) => {
+    shown.once('dialog', (dialog) => dialog.accept());
+    await fill(shown.getByLabel('Search'), 'Raffle');
+    await press(shown, 'Delete');
+  });
+  assert.deepEqual(await replay(me, site, taught, { Raffle: 'Picnic' }), ['/did Picnic']);
+  for (const said of [(name) => `Delete ${name} of the bakery?`, (name, firm) => `Archive ${name} of the ${firm}?`]) {
+    site.pages['/'] = page(said);
+    await halts(me, site, taught, { Raffle: 'Picnic' });
+  }
+});
+
+scene('a press under the text of an editor in a frame is on the editor, and leaving a field needs no sign', async (me) => {
+  const site = await siteWith({ '/': `<label>Due <input onclick="hint.hidden = false" onblur="hint.hidden = true"></label>
+    <p id=hint hidden>Pick a day</p><iframe srcdoc="<body contenteditable>"></iframe>
+    <button onclick="${post('frames[0].document.body.textContent')}">Send</button>` });
+  const taught = await me.teach('under', site.url, async (page) => {
+    await page.locator('iframe').click({ position: { x: 100, y: 120 } });
+    await page.keyboard.type('On Friday');
+    await fill(page.getByLabel('Due'), 'soon');
+    await page.keyboard.press('Shift+Tab');
+    await press(page, 'Send');
+  });
+  assert.deepEqual(await replay(me, site, taught, { 'On Friday': 'At noon' }), ['/did At noon']);
+});

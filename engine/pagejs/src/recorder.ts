@@ -4,6 +4,7 @@ import { backdropOf } from './background';
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
 import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
 import { tellCopied } from './copying';
+import { diagramAround, isShape, shapeAt } from './diagrams';
 import { highlightedUnder } from './dropdowns';
 import { inputUnder, surfaceOf } from './editors';
 import {
@@ -70,6 +71,7 @@ function fieldFramedBy(box: Element): Element | undefined {
 /** The thing that a press on an element is meant for. */
 function meant(found: Element): Element {
   if (found instanceof HTMLOptionElement) return found.closest('select') ?? found;
+  if (found === document.documentElement && isEditor(document.body)) return document.body;
   // A code editor's lines are its text, and no name of it.
   const typedInto = inputUnder(found);
   if (typedInto && !found.closest(CONTROL)) return typedInto;
@@ -77,8 +79,11 @@ function meant(found: Element): Element {
   // The arrow that opens a branch does something else than the branch's name does.
   const isTwisty = !!control && roleOf(control) === 'treeitem' && found !== control && !tidy(found.textContent) && isClickable(found);
   if (control && !isTwisty) return (control instanceof HTMLLabelElement && control.control) || wrapperOf(control) || control;
-  const field = fieldFramedBy(found);
-  if (field) return field;
+  const part = fieldFramedBy(found) ?? shapeAt(found);
+  if (part) return part;
+  // The room between a diagram's shapes is its frame's, whichever layer listens there.
+  const diagram = closest(found, isShape) ? undefined : diagramAround(found);
+  if (diagram && found.getBoundingClientRect().width > 0.9 * diagram.getBoundingClientRect().width) return diagram.parentElement!;
   const clickable = closest(found, (outer) => isClickable(outer) || outer.matches('[role=gridcell][tabindex]'));
   return clickable && tidy(clickable.textContent).length < 300 && !listensFor(clickable, found) ? clickable : (found.closest('svg')?.parentElement ?? found);
 }

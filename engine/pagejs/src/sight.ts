@@ -1,5 +1,6 @@
 // Describes an element by every signal that could find it again. The engine's Sight mirrors this.
 import { columnOf } from './columns';
+import { isShape } from './diagrams';
 import { clip, closest, contains, focused, parentOf, tidy } from './dom';
 import { dropdownAround } from './dropdowns';
 import { hooksOf, uniqueHooksOf } from './hooks';
@@ -114,7 +115,7 @@ function titleOf(element: Element): string {
 function signOn(element: Element): string {
   const shown = tidy(element instanceof HTMLElement ? element.innerText : element.textContent).replaceAll('\u200b', '');
   const spoken = shown ? '' : spokenText(element);
-  return /\p{L}{2}/u.test(spoken) ? spoken : shown.slice(0, 3);
+  return /\p{L}{2}/u.test(spoken) ? spoken : element.querySelector(':scope > svg text') && shown.length > 3 ? '' : shown.slice(0, 3);
 }
 
 /** What an element is called, given the `text` that it shows. */
@@ -170,7 +171,7 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   const group = groupOf(element);
   const levels = kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers);
   return {
-    kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) ? 'clickable' : 'generic',
+    kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) || isShape(element) ? 'clickable' : 'generic',
     levels: levels.map((level) => ({ ...level, element: undefined })), row: withPeers ? shownRow(element, levels) : undefined,
     options: withPeers ? optionsOf(element) : undefined, captions: captionsOf(element), group: groupNameOf(element, role),
     itself: shows && isWholeRow ? { runs: runsOf(element), cells: cellsOf(element) } : undefined,

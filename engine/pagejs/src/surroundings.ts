@@ -91,6 +91,17 @@ function isTwin(other: Element, control: Element): boolean {
 
 const hasTwin = (peer: Element, control: Element) => [...peer.getElementsByTagName(control.localName)].slice(0, 40).some((other) => isTwin(other, control));
 
+/** A selector of the tags from one element down to another. */
+export function pathDown(from: Element, to: Element): string {
+  const steps: string[] = [];
+  for (let part: Element | null = to; part && part !== from; part = part.parentElement) steps.unshift(CSS.escape(part.localName));
+  return [':scope', ...steps].join('>');
+}
+
+/** Records have their commands in the same place, where two parts of a form may each have an "Add" somewhere. */
+const hasTwinInPlace = (element: Element, peers: Element[], control: Element) =>
+  peers.slice(0, 12).some((peer) => [...peer.querySelectorAll(pathDown(element, control))].some((other) => isTwin(other, control)));
+
 /** Whether something is another command of the same bar as a control. Its wording says nothing of the record. */
 function isCommandBeside(part: Element, control: Element): boolean {
   if (part.matches('button, [role=button]')) return true;
@@ -157,7 +168,7 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
     // What shows no text beside it may be the same bar for a phone, or another tab's.
     const twin = peers.slice(0, 12).some((peer) => hasTwin(peer, control) && (declared || (isRendered(peer) && peerRuns(peer).length > 0)));
     // A bar of commands is not the record that they act on, even where the markup calls it a row.
-    const isPart = !levels.length && !twin && (!declared || closest(parentOf(element), isRow));
+    const isPart = !levels.length && (twin ? !hasTwinInPlace(element, peers, control) : !declared || closest(parentOf(element), isRow));
     if (isPart && !runsOf(element, (part) => part === control || isCommandBeside(part, control)).length) {
       if (declared) layout = element.parentElement;
       continue;

@@ -3,6 +3,7 @@ import { animations, awaitsTimer } from './activity';
 import {
   closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy,
 } from './dom';
+import { diagramAround, isShape, shapeAt } from './diagrams';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
 import { readableCode, surfacesIn } from './editors';
 import { rowAt } from './lists/reading';
@@ -48,7 +49,8 @@ function fits(element: Element, kind: Kind): boolean {
   if (kind === 'value') return ownText(element) || element.matches('input, textarea, output') || isBlankCell(element) || (element.childElementCount < 4 && element.hasAttribute('id'));
   if (kind === 'list') return element.matches(LIST) || (element.localName !== 'tbody' && element.childElementCount > 0 && (element.hasAttribute('id') || peersOf(element.lastElementChild!).length > 0));
   if (kind === 'choice') return element.matches('select, [role=combobox], [role=listbox], [aria-haspopup=listbox]');
-  if (kind === 'press') return element.matches(CONTROL) ? kindOf(element) === 'press' && !wrapperOf(element) : !element.matches('svg *, option');
+  if (kind === 'press' && element.matches(CONTROL)) return kindOf(element) === 'press' && !wrapperOf(element);
+  if (kind === 'press') return !element.matches('svg *, option') || (!!diagramAround(element) && (shapeAt(element) ?? element) === element);
   return (element.matches(CONTROL) || element === document.body) && isControl(element) && kindOf(element) === kind;
 }
 
@@ -102,6 +104,7 @@ function standsAlone(element: Element, { name }: Wanted): boolean {
   if (closest(parentOf(element), (outer) => outer.matches('a[href], button, [role=button], [role=option], [role=tab], [role^=menuitem]'))) return false;
   const inner = element.querySelector(CONTROL);
   if (inner && tidy(inner.textContent) === tidy(element.textContent)) return false;
+  if (isShape(element) || (!name && element.querySelector(':scope > svg text'))) return true;
   return element.localName === 'a' || isClickable(element) || (!!name && ownText(element) && tidy(element.textContent).toLowerCase().includes(name));
 }
 

@@ -138,6 +138,8 @@ func (h hearing) fitting(all []candidate) []candidate {
 	for _, isBetter := range []func(candidate) bool{
 		func(c candidate) bool { return c.proof == sure || c.wording == same },
 		func(c candidate) bool { return !c.Hidden },
+		// A record's name may stand in several parts of a page, and the step is about the one in which it was shown.
+		func(c candidate) bool { return h.nameVaries && c.has(build) && c.Looks.Path == h.Looks.Path },
 		func(c candidate) bool {
 			return !slices.ContainsFunc(all, func(inner candidate) bool { return h.wraps(c, inner) })
 		},
@@ -192,7 +194,7 @@ func (t Target) isNamed(c candidate, isSole bool) bool {
 	switch {
 	case c.wording >= reworded:
 		return true
-	case areNameless && isBare(t.Looks) && isBare(c.Looks) && c.has(build) && c.has(section) && c.has(fellows|near):
+	case areNameless && isBare(t.Looks) && isBare(c.Looks) && c.has(build) && c.has(section) && (c.has(fellows|near) || t.isAloneLike(c)):
 		return true
 	case c.wording == silent && t.Kind != "press":
 		return c.has(attribute|marks) || isSole && (t.isRowsCheckbox() || areNameless && c.Looks.Type == t.Looks.Type)
@@ -208,6 +210,12 @@ func (t Target) isNamed(c candidate, isSole bool) bool {
 // isBare reports whether only its neighbourhood can speak for an element with no wording.
 func isBare(l engine.Looks) bool {
 	return hooksOf(l) == hooksOf(engine.Looks{}) && len(l.Marks) == 0 && l.Icon == ""
+}
+
+// isAloneLike reports whether neither has any neighbour, and both are built into their page in one way, as an editor is into its frame.
+func (t Target) isAloneLike(c candidate) bool {
+	a, b := t.Looks, c.Looks
+	return len(slices.Concat(a.Fellows, a.Near, b.Fellows, b.Near)) == 0 && a.Path == b.Path && a.Framed == b.Framed
 }
 
 // isLeftOver reports whether an element is the one new button of a dialog whose others are all as they were.

@@ -54,6 +54,8 @@ type Target struct {
 	nameVaries, rowVaries, withinVaries bool
 	// given are the words that variables put into its name or its question.
 	given []string
+	// formerWords are those that only the demonstration's data had, and ownWords those that only the run's has.
+	formerWords, ownWords []string
 	// held is the row of the page's list, from 1, to which the search is kept.
 	held int
 }
@@ -182,17 +184,27 @@ func (t Target) Varies() bool {
 	return slices.ContainsFunc(append([]string{t.Name}, t.Row...), placeholderPattern.MatchString)
 }
 
+// About is the target for a run whose values and picked rows have other texts than those that were shown.
+// A question may name its record by any of their words, in any order.
+func (t Target) About(shown, now []string) Target {
+	was, is := Words(strings.Join(shown, "\n")), Words(strings.Join(now, "\n"))
+	t.formerWords, t.ownWords = without(was, is), without(is, was)
+	return t
+}
+
 // Asks reports whether a dialog's message is the one that a target of that kind remembers.
 // Its numbers may differ only if it is about a record that a variable has picked.
 func (t Target) Asks(message string, recordVaries bool) bool {
-	return slices.Equal(Words(t.Name), Words(message)) || recordVaries && t.isSameQuestion(t.Name, message)
+	return t.isSameQuestion(t.Name, message, recordVaries)
 }
 
-// isSameQuestion allows no other word, since "Discard changes?" and "Delete this?" are near in meaning.
-// A number that no variable gave may differ.
-func (t Target) isSameQuestion(known, asked string) bool {
-	return slices.EqualFunc(Words(known), Words(asked), func(was, is string) bool {
-		return was == is || hasDigit(was) && hasDigit(is) && !slices.Contains(t.given, was)
+// isSameQuestion allows no other word than the record's, since "Discard changes?" and "Delete this?" are near in meaning.
+// With anyNumber, one that no variable gave may differ.
+func (t Target) isSameQuestion(known, asked string, anyNumber bool) bool {
+	frame := without(Words(known), slices.Concat(t.formerWords, t.ownWords))
+	namesIt := len(without(slices.DeleteFunc(Words(known), func(word string) bool { return !slices.Contains(t.given, word) }), Words(asked))) == 0
+	return namesIt && slices.EqualFunc(frame, without(Words(asked), t.ownWords), func(was, is string) bool {
+		return was == is || anyNumber && hasDigit(was) && hasDigit(is) && !slices.Contains(t.formerWords, is)
 	})
 }
 
@@ -206,7 +218,7 @@ func questionsAt(s engine.Sight) []string {
 
 // asksOtherwise reports whether a sight would answer another question than the target did.
 func (t Target) asksOtherwise(s engine.Sight) bool {
-	isSame := func(asked string) bool { return t.isSameQuestion(t.Question, asked) }
+	isSame := func(asked string) bool { return t.isSameQuestion(t.Question, asked, true) }
 	asked := questionsAt(s)
 	return t.Question != "" && len(asked) > 0 && !slices.ContainsFunc(asked, isSame)
 }

@@ -69,6 +69,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
+	case strings.HasSuffix(d.Key, "Tab") && d.writes == 0 && !d.moved():
+		// What leaving a field closes, a run may never have opened.
 	case (next.Fresh || opensList) && d.writes == 0 && !d.moved() && next.Type != "hover":
 		// The next step's target is the proof.
 	case w.findsNext(i):

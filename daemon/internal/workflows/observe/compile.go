@@ -122,7 +122,7 @@ func (w *draft) mayBeContinued(i int) bool {
 func labelOf(d *deed, target *match.Target) string {
 	s := d.Sight
 	name := s.Name
-	if name == s.Looks.Placeholder && len(target.Row) == 0 {
+	if s.Looks.Placeholder != "" && strings.HasSuffix(name, s.Looks.Placeholder) && len(target.Row) == 0 {
 		name = cmp.Or(s.Looks.Label, name)
 	}
 	// In a table of fields the row says more than the column does, but a cell that is edited in place is a record's.
@@ -220,7 +220,7 @@ func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
 			return "{{" + earlier.Name + "}}"
 		}
 	}
-	v.Name, v.Label = w.NameFor(v.Label, "value"), strings.TrimRight(v.Label, " :*")
+	v.Name, v.Label = w.NameFor(v.Label, "value"), strings.Trim(v.Label, " :*")
 	if w.Variables, w.entered[v.Name] = append(w.Variables, v), i; !v.Secret && !v.File {
 		w.values = append(w.values, match.Value{Name: v.Name, Text: v.Example})
 	}

@@ -190,8 +190,27 @@ func (p *Player) search(
 	return best, nil
 }
 
+// filled is a target with the run's values, and with the records that they have picked.
+func (p *Player) filled(target match.Target) match.Target {
+	if target = target.Fill(p.known().Text); target.Kind != "dialog" && target.Question == "" {
+		return target
+	}
+	shown, now := []string{}, slices.Clone(p.picked)
+	for _, v := range p.Flow.Variables {
+		shown, now = append(shown, v.Example), append(now, p.Values[v.Name])
+	}
+	for _, step := range p.Flow.Steps {
+		if t := step.Target; t != nil && t.Shown != nil && t.Varies() {
+			for _, cell := range t.Shown.Cells {
+				shown = append(shown, cell.Text)
+			}
+		}
+	}
+	return target.About(shown, now)
+}
+
 func (p *Player) searchFor(ctx context.Context, call *action.Call, tab int, target match.Target, stakes match.Stakes) (found, error) {
-	one := found{target: target.Fill(p.known().Text)}
+	one := found{target: p.filled(target)}
 	err := p.With(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
 		p.before = pageState{requests: page.Requested()}
 		if holder := p.holderOf(&target); holder != nil {
@@ -340,7 +359,7 @@ func (p *Player) bounced(ctx context.Context, call *action.Call, index int, repl
 
 // awaitQuestion waits for the dialog that a step answers. Another question is not answered.
 func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step workflow.Step, until time.Time) error {
-	expected := step.Target.Fill(p.known().Text)
+	expected := p.filled(*step.Target)
 	recordVaries := slices.ContainsFunc(p.Flow.Steps, func(s workflow.Step) bool {
 		return s.Target != nil && s.Target.Kind != "dialog" && s.Target.Varies()
 	})
@@ -357,7 +376,7 @@ func (p *Player) awaitQuestion(ctx context.Context, call *action.Call, step work
 		if err != nil || open {
 			return err
 		}
-		if now, _ := p.look(ctx, call, step.Tab); step.Optional || !wait.wait(ctx, now.Survey) {
+		if page, _ := p.look(ctx, call, step.Tab); step.Optional || !wait.wait(ctx, page.Survey) {
 			return unsure("The page did not ask that.")
 		}
 	}

@@ -40,11 +40,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.now.Complaints, e.alerted), Data: p.dataWords(),
 		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
 	}
-	for _, request := range page.Requests() {
-		if request.Number > p.before.requests && request.IsPosted() && !request.WasHeld() {
-			write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
-			seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
-		}
+	for _, request := range ownPosts(page.Requests(), p.before.requests) {
+		write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
+		seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
 	}
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
 	if len(added) > 0 {
@@ -73,6 +71,22 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	var err error
 	seen.RowIsDone, err = p.isRowDone(ctx, page)
 	return unlikeAll(step.Outcomes, seen), err
+}
+
+// ownPosts are those after the numbered request. Beside any that a step has caused, a page's polls are left out:
+// many a site takes them at the same address, and answers them otherwise.
+func ownPosts(all []engine.Request, after int) []engine.Request {
+	posts := slices.DeleteFunc(all, func(r engine.Request) bool { return r.Number <= after || !r.IsPosted() || r.WasHeld() })
+	isPoll := func(r engine.Request) bool { return (r.IsUnprompted() || r.IsNextPages()) && !hasKin(r, posts) }
+	if caused := slices.DeleteFunc(slices.Clone(posts), isPoll); len(caused) > 0 {
+		return caused
+	}
+	return posts
+}
+
+// hasKin reports whether a step has caused a request to the very same address, of which this may be the second half.
+func hasKin(request engine.Request, posts []engine.Request) bool {
+	return slices.ContainsFunc(posts, func(r engine.Request) bool { return r.URL == request.URL && !r.IsUnprompted() && !r.IsNextPages() })
 }
 
 // unlikeAll says how what was seen differs from the first of some outcomes, unless it is like any.

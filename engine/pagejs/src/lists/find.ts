@@ -1,7 +1,7 @@
 // Finds the rows of a list: by a selector, or by how it looked when one of them was shown.
 import { childrenOf, closest, contains, isRendered, isVisible, parentOf, queryAll, tidy } from '../dom';
 import { isRow } from '../rows';
-import { captionsOf, pathOf, peersOf, type Level } from '../surroundings';
+import { captionsOf, pathDown, pathOf, peersOf, type Level } from '../surroundings';
 import { Failure } from '../types';
 import { GRID, headingsOf, isHeadingRow } from './cells';
 
@@ -108,9 +108,7 @@ export function lookOf(row: Element): ListLook {
 
 /** The parts of a page may be built alike at the top. Records are so all the way down to an element. */
 function likeItsPeers(row: Element | undefined, element: Element): Element | undefined {
-  const path: string[] = [];
-  for (let part: Element | null = element; part && part !== row; part = part.parentElement) path.unshift(CSS.escape(part.localName));
-  return row && peersOf(row).some((peer) => peer.querySelector([':scope', ...path].join('>'))) ? row : undefined;
+  return row && peersOf(row).some((peer) => peer.querySelector(pathDown(row, element))) ? row : undefined;
 }
 
 /** The row of a list that an element is, or is in. A menu is no list. */

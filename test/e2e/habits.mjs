@@ -221,7 +221,7 @@ scene('a question may name its record in pieces, and the buttons of a form are n
 scene('a question may name other cells of the row that a value has picked, and no other row', async (me) => {
   const rows = [['Raffle', 'bakery'], ['Picnic', 'garage']];
   const page = (said) => `<label>Search <input type=search 
-    oninput="for (const row of all.rows) row.hidden = !row.textContent.includes(value)"></label><table id=all>${rows.map(([name, firm]) => `<tr><td>${name}<td>${firm}<td>
+    oninput="for (const row of things.rows) row.hidden = !row.textContent.includes(value)"></label><table id=things>${rows.map(([name, firm]) => `<tr><td>${name}<td>${firm}<td>
     <button onclick="confirm('${said(name, firm)}') && ${post(`'${name}'`)}">Delete</button> <button>Archive</button>`).join('')}</table>`;
   const site = await siteWith({ '/': page((name, firm) => `Delete ${name} of the ${firm}?`) });
   const taught = await me.teach('cells', site.url, async (shown) => {

@@ -215,7 +215,7 @@ func isBare(l engine.Looks) bool {
 // isAloneLike reports whether neither has any neighbour, and both are built into their page in one way, as an editor is into its frame.
 func (t Target) isAloneLike(c candidate) bool {
 	a, b := t.Looks, c.Looks
-	return len(slices.Concat(a.Fellows, a.Near, b.Fellows, b.Near)) == 0 && a.Path == b.Path && a.Framed == b.Framed
+	return len(slices.Concat(a.Fellows, a.Near, b.Fellows, b.Near)) == 0 && a.Path == b.Path
 }
 
 // isLeftOver reports whether an element is the one new button of a dialog whose others are all as they were.

@@ -18,7 +18,8 @@ test('its own typing may be left, and the person’s may not', async () => {
     const { text } = await agent.attempt(name, name === 'navigate' ? { url: `${site.url}/other` } : {});
     assert.match(text, /over what the person has entered/);
   }
-  await agent.use('tabs', { op: 'new', url: `${site.url}/other` });
+  await agent.use('save_workflow', { name: 'other', steps: [{ action: 'navigate', params: { url: `${site.url}/other` } }] });
+  await agent.use('run_workflow', { name: 'other' });
   assert.equal(await page.locator('textarea').inputValue(), 'Dear');
 });
 

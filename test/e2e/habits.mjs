@@ -146,8 +146,10 @@ scene('a draft that is posted only now, as its field is left, is held back and t
   const taught = await me.teach('late draft', site.url, (shown) => fill(shown.getByLabel('Text'), 'Open at nine').then(() => press(shown, 'Save')));
   site.pages['/'] = page(also('text.value'));
   assert.deepEqual(await replay(me, site, taught, { 'Open at nine': 'Shut at six' }), ['/did Shut at six']);
-  site.pages['/'] = page(also('`something else`'));
-  await halts(me, site, taught);
+  for (const first of [also('`something else`'), `${also('text.value')}; ${also('`the other half`')}`]) {
+    site.pages['/'] = page(first);
+    await halts(me, site, taught);
+  }
 });
 
 scene('a trail of visited pages says nothing new', async (me) => {
@@ -248,4 +250,17 @@ scene('a press under the text of an editor in a frame is on the editor, and leav
     await press(page, 'Send');
   });
   assert.deepEqual(await replay(me, site, taught, { 'On Friday': 'At noon' }), ['/did At noon']);
+});
+
+scene('a question is the same though a value had some of its words, and a write that is blocked is not done', async (me) => {
+  const site = await siteWith({ '/': `<label>Text <input id=text></label>
+    <button onclick="confirm('Send the message?') && ${post('text.value')}">Send</button>` });
+  const taught = await me.teach('same words', site.url, async (page) => {
+    page.once('dialog', (dialog) => dialog.accept());
+    await fill(page.getByLabel('Text'), 'Open the door');
+    await press(page, 'Send');
+  });
+  assert.deepEqual(await replay(me, site, taught, { 'Open the door': 'Shut at six' }), ['/did Shut at six']);
+  await me.use('intercept', { url: '/did' });
+  await halts(me, site, taught);
 });

@@ -38,6 +38,8 @@ scene('a list is whole only if it says so, or nothing beside it could lead on', 
   const unsure = {
     '/alone': `${list(0)}<button>Lataa lisää</button>`,
     '/among': `${list(0)}<button>Lisää</button> <button>Lataa lisää</button> <button>Vie</button>`,
+    '/in-a-form': `<form method=post>${list(0)}<button>Next</button></form>`,
+    '/numbered': `${list(0)}<button>Weitere 20</button>`,
     '/arrows-over': `<button disabled>${icon}</button><button>${icon}</button>${list(0)}`,
     '/cursor': `${list(0)}<a href="?k=c9f1">Vanhemmat</a>`,
     '/marked': `<div class=pagination><button>Eteenpäin</button></div>${list(0)}`,

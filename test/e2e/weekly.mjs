@@ -33,6 +33,8 @@ await panel('Steps so far').getByText('save the file').waitFor();
 await banner(tab, 'Do this for every row');
 
 await sees('It is about to go through 5 rows');
+await sees('If “Onward” shows more rows, point at it first.');
+await check('w0-unsure');
 await button('Point at “Next”').click();
 await tab.getByText('Click what leads to the next page').waitFor();
 await tab.getByText('Onward').click();
@@ -89,5 +91,27 @@ const { path } = (await execute('export_workflow', { name: 'Invoices' })).result
 await execute('save_workflow', { workflow: JSON.parse(fs.readFileSync(path, 'utf8')), name: 'Copy' });
 assert.equal((await execute('get_workflow', { name: 'Copy' })).result.workflow.schedule.every, 'week');
 assert.equal((await execute('studio_workflows')).result.workflows.find(({ name }) => name === 'Copy').schedule, undefined);
+
+// A loop that writes says how many rows it will change, and where its list ends is asked once for each button under it.
+let foot = '<button>Print</button>';
+const short = await billing(3, () => foot);
+await execute('save_workflow', { name: 'Reminders', steps: [{ action: 'navigate', params: { url: short.url } },
+  { for_each: { rows: 'table', next: 'auto' }, steps: [{ action: 'click', params: { selector: 'text=Remind' } }] }] });
+await page.goto('about:blank');
+await page.goto(link());
+await button('Workflows').click();
+await page.getByRole('button', { name: /^Reminders/ }).click();
+await button('Run').click();
+await sees('It is about to change 3 rows');
+await button('Do all 3').click();
+await panel('Run it').getByText('3 rows done').waitFor();
+foot += ' <button>Help</button>';
+await button('Run').click();
+await sees('Does one of those lead to more rows?');
+await check('w5-unended');
+await button('No, that is all').click();
+await panel('Run it').getByText('0 rows done, 3 done before').waitFor();
+await button('No, that is all').waitFor({ state: 'detached' });
+assert.deepEqual((await execute('get_workflow', { name: 'Reminders' })).result.workflow.steps[1].for_each.not_next, ['Print', 'Help']);
 assert.deepEqual(faults, []);
 await Promise.all([browser.close(), leave()]);

@@ -374,6 +374,14 @@ func (t *Turn) CurrentTab() string {
 	return t.Session.current.id
 }
 
+// IsAwake reports whether the session's current tab has its page, and would not have to be reopened.
+func (t *Turn) IsAwake() bool {
+	t.Session.manager.mu.Lock()
+	current := t.Session.current
+	t.Session.manager.mu.Unlock()
+	return current != nil && current.live() != nil
+}
+
 // Show puts a tab, or the current one, before the person. It is the one thing that takes the focus.
 // Where there can be no window, the reply says so.
 func (t *Turn) Show(ctx context.Context, id string) error {

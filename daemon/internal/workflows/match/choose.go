@@ -138,8 +138,6 @@ func (h hearing) fitting(all []candidate) []candidate {
 	for _, isBetter := range []func(candidate) bool{
 		func(c candidate) bool { return c.proof == sure || c.wording == same },
 		func(c candidate) bool { return !c.Hidden },
-		// A record's name may stand in several parts of a page, and the step is about the one in which it was shown.
-		func(c candidate) bool { return h.nameVaries && c.has(build) && c.Looks.Path == h.Looks.Path },
 		func(c candidate) bool {
 			return !slices.ContainsFunc(all, func(inner candidate) bool { return h.wraps(c, inner) })
 		},

@@ -54,8 +54,8 @@ type Target struct {
 	nameVaries, rowVaries, withinVaries bool
 	// given are the words that variables put into its name or its question.
 	given []string
-	// formerWords are those that only the demonstration's data had, and ownWords those that only the run's has.
-	formerWords, ownWords []string
+	// formerTexts are those that only the demonstration's data had, and ownTexts those that only the run's has.
+	formerTexts, ownTexts []string
 	// held is the row of the page's list, from 1, to which the search is kept.
 	held int
 }
@@ -185,11 +185,22 @@ func (t Target) Varies() bool {
 }
 
 // About is the target for a run whose values and picked rows have other texts than those that were shown.
-// A question may name its record by any of their words, in any order.
+// A question may name its record by any of them, with their words in any order.
 func (t Target) About(shown, now []string) Target {
-	was, is := Words(strings.Join(shown, "\n")), Words(strings.Join(now, "\n"))
-	t.formerWords, t.ownWords = without(was, is), without(is, was)
+	t.formerTexts, t.ownTexts = without(shown, now), without(now, shown)
 	return t
+}
+
+// withoutTexts are a question's words, but for those of the texts that it has whole.
+func withoutTexts(question string, texts []string) []string {
+	all := Words(question)
+	rest := all
+	for _, text := range texts {
+		if len(without(Words(text), all)) == 0 {
+			rest = without(rest, Words(text))
+		}
+	}
+	return rest
 }
 
 // Asks reports whether a dialog's message is the one that a target of that kind remembers.
@@ -201,11 +212,17 @@ func (t Target) Asks(message string, recordVaries bool) bool {
 // isSameQuestion allows no other word than the record's, since "Discard changes?" and "Delete this?" are near in meaning.
 // With anyNumber, one that no variable gave may differ.
 func (t Target) isSameQuestion(known, asked string, anyNumber bool) bool {
-	frame := without(Words(known), slices.Concat(t.formerWords, t.ownWords))
-	namesIt := len(without(slices.DeleteFunc(Words(known), func(word string) bool { return !slices.Contains(t.given, word) }), Words(asked))) == 0
-	return namesIt && slices.EqualFunc(frame, without(Words(asked), t.ownWords), func(was, is string) bool {
-		return was == is || anyNumber && hasDigit(was) && hasDigit(is) && !slices.Contains(t.formerWords, is)
+	isAlike := func(was, is []string) bool {
+		return slices.EqualFunc(was, is, func(was, is string) bool { return was == is || anyNumber && hasDigit(was) && hasDigit(is) })
+	}
+	given := slices.DeleteFunc(Words(known), func(word string) bool { return !slices.Contains(t.given, word) })
+	frame, now := withoutTexts(known, slices.Concat(t.formerTexts, t.ownTexts)), withoutTexts(asked, t.ownTexts)
+	// A value of one word, such as "all", may be one of the question's own.
+	isOwnWording := !slices.ContainsFunc(t.formerTexts, func(text string) bool {
+		return len(Words(text)) > 1 && len(without(Words(text), Words(asked))) == 0
 	})
+	isAsShown := isOwnWording && len(given) == 0 && isAlike(Words(known), Words(asked))
+	return len(without(given, Words(asked))) == 0 && (isAsShown || isAlike(frame, now))
 }
 
 // questionsAt are those that the dialog around a sight asks.

@@ -146,7 +146,7 @@ func (w *draft) forgetChangedDetails() {
 	}
 	for i, step := range w.Steps {
 		t := step.Target
-		if t == nil || len(t.Row) == 0 || !isShown(t.Row[0]) || !workflow.IsSamePage(w.deeds[i].URL, cmp.Or(last.arrived, last.URL)) {
+		if t == nil || len(t.Row) == 0 || !slices.Contains(lines, t.Row[0]) || !workflow.IsSamePage(w.deeds[i].URL, cmp.Or(last.arrived, last.URL)) {
 			continue
 		}
 		// A page that shows none of several is not the list.

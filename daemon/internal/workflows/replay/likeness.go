@@ -73,20 +73,16 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	return unlikeAll(step.Outcomes, seen), err
 }
 
-// ownPosts are those after the numbered request. Beside any that a step has caused, a page's polls are left out:
-// many a site takes them at the same address, and answers them otherwise.
+// ownPosts are those after the numbered request, but for the next page's own and for polls.
+// Many a site takes its polls at the path of a step's write, with another query, and answers them otherwise.
 func ownPosts(all []engine.Request, after int) []engine.Request {
 	posts := slices.DeleteFunc(all, func(r engine.Request) bool { return r.Number <= after || !r.IsPosted() || r.WasHeld() })
-	isPoll := func(r engine.Request) bool { return (r.IsUnprompted() || r.IsNextPages()) && !hasKin(r, posts) }
-	if caused := slices.DeleteFunc(slices.Clone(posts), isPoll); len(caused) > 0 {
-		return caused
-	}
-	return posts
-}
-
-// hasKin reports whether a step has caused a request to the very same address, of which this may be the second half.
-func hasKin(request engine.Request, posts []engine.Request) bool {
-	return slices.ContainsFunc(posts, func(r engine.Request) bool { return r.URL == request.URL && !r.IsUnprompted() && !r.IsNextPages() })
+	pathOf := func(r engine.Request) string { return strings.SplitN(r.URL, "?", 2)[0] }
+	return slices.DeleteFunc(slices.Clone(posts), func(r engine.Request) bool {
+		return (r.IsUnprompted() || r.IsNextPages()) && slices.ContainsFunc(posts, func(own engine.Request) bool {
+			return !own.IsUnprompted() && !own.IsNextPages() && pathOf(own) == pathOf(r) && (own.URL != r.URL || r.IsNextPages())
+		})
+	})
 }
 
 // unlikeAll says how what was seen differs from the first of some outcomes, unless it is like any.

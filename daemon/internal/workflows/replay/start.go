@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/journal"
@@ -14,6 +15,7 @@ import (
 	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/core/table"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
 )
 
 // ScheduleClient is the client of the runs that a schedule starts.
@@ -61,7 +63,7 @@ func (r *Replays) open(ctx context.Context, call *action.Call, p plan) (*run.Han
 	if err := r.errOverlap(p); err != nil {
 		return nil, err
 	}
-	tab, err := r.freeTab(ctx, call)
+	tab, err := r.freeTab(ctx, call, p.Flow)
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +190,7 @@ func (r *Replays) checkPlaces(call *action.Call, p plan) (err error) {
 
 // freeTab is the session's current tab, or a new one while another run is at work there. A run that
 // is paused there ends, since its page is about to be left, unless nobody may have seen it yet.
-func (r *Replays) freeTab(ctx context.Context, call *action.Call) (id string, err error) {
+func (r *Replays) freeTab(ctx context.Context, call *action.Call, flow *workflow.Workflow) (id string, err error) {
 	turn := session.Of(call)
 	id = turn.CurrentTab()
 	there := r.Runner.Select(func(other run.Record) bool { return !other.IsOver() && slices.Contains(other.Tabs, id) })
@@ -196,7 +198,7 @@ func (r *Replays) freeTab(ctx context.Context, call *action.Call) (id string, er
 		other := h.Record()
 		return other.Status == run.Running || IsUnsettled(other.Run)
 	})
-	if id == "" || isTaken {
+	if id == "" || isTaken || r.wouldLoseInput(ctx, call, id, flow) {
 		if err := call.Step(ctx, "tabs", map[string]any{"op": "new"}).Err(); err != nil {
 			return "", err
 		}
@@ -207,6 +209,21 @@ func (r *Replays) freeTab(ctx context.Context, call *action.Call) (id string, er
 		call.Note("The paused run %s was in this tab, and has been stopped.", h.ID)
 	}
 	return id, nil
+}
+
+// wouldLoseInput reports whether an agent's run would open its first page over what the person has entered in a tab.
+func (r *Replays) wouldLoseInput(ctx context.Context, call *action.Call, tab string, flow *workflow.Workflow) (has bool) {
+	if call.Caller.Role == action.Owner || flow.Steps[0].Action != "navigate" || !session.Of(call).IsAwake() {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	defer session.Of(call).Yield()
+	_ = r.Pages.Look(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) { // A page that is stuck may be left.
+		has, err = page.HasPersonsInput(ctx)
+		return err
+	})
+	return has
 }
 
 // IsUnsettled reports whether a run that nobody watched waits to be told if its step worked.

@@ -289,7 +289,7 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 			return err
 		}
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
-			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || r.WasHeld() && !p.watch.hasHeld()
+			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || p.watch.isHeldDraft(r)
 		})
 		if slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Kind == "row_changes" }) {
 			e.rowHasChanged, err = p.hasRowChanged(ctx, page)

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -46,8 +47,11 @@ type watch struct {
 	page        string
 	values      []match.Value
 	checksShape bool
-	// held are the variables whose values each strange write had.
+	// held has the variables whose values each strange write had, and none for a write that was held for coming after one.
 	held [][]string
+	// heldAt are their addresses, which become drafts once the step's own write has shown them to be that.
+	heldAt []string
+	drafts atomic.Pointer[[]string]
 	// missed is the swap for want of which a write was held, and strange a write that was held as unlike any that was shown.
 	missed  atomic.Pointer[workflow.Swap]
 	strange atomic.Pointer[workflow.Write]
@@ -59,6 +63,10 @@ type watch struct {
 
 func (w *watch) hasHeld() bool {
 	return w != nil && (w.missed.Load() != nil || w.strange.Load() != nil)
+}
+
+func (w *watch) isHeldDraft(r engine.Request) bool {
+	return w != nil && r.WasHeld() && slices.Contains(*cmp.Or(w.drafts.Load(), new([]string)), r.URL)
 }
 
 func (w *watch) end() {
@@ -95,10 +103,14 @@ func (w *watch) mayLeave(request engine.Request) bool {
 		w.strange.CompareAndSwap(nil, &write)
 		w.held = append(w.held, w.valuesIn(request))
 	} else if isLast && w.missed.Load() == nil && areDraftsOf(w.valuesIn(request), w.held) {
+		w.drafts.Store(new(slices.Clone(w.heldAt)))
 		w.strange.Store(nil)
+	} else if w.hasHeld() {
+		w.held = append(w.held, nil)
 	}
 	// What comes after one that was held is held too, or only a part of the step would be done.
 	if w.hasHeld() {
+		w.heldAt = append(w.heldAt, request.URL)
 		return false
 	}
 	w.served = w.served || isLast

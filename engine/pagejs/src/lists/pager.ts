@@ -109,7 +109,7 @@ export function doubtfulAmong(controls: Element[], rows: Element[]): Element[] {
   const isInOwnBar = (control: Element) => closest(control, (outer) => outer.matches(MARKED_PAGER) && !contains(outer, rows[0]));
   // Nearly every list has a bar of commands over it.
   const suspects = [...under, ...over.filter((control, at) => isInOwnBar(control) || arePair(over[at - 1], control))];
-  return suspects.filter((control) => !isOff(control) && !numberOn(control) && staysHere(control));
+  return suspects.filter((control) => !isOff(control) && !/^\d+$/.test(tidy(control.textContent)) && staysHere(control));
 }
 
 const isPinned = (control: Element) => getComputedStyle(control).position === 'fixed';
@@ -130,7 +130,7 @@ type Choice = (controls: Element[]) => Element | undefined;
 /** The controls that could be a list's own, in ever wider circles around its rows. */
 export function* controlsAround(rows: Element[], isOwn: (control: Element) => boolean): Generator<Element[]> {
   const inRow = new Set(rows);
-  const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && !sendsForm(control) && isOwn(control);
+  const isCandidate = (control: Element) => !closest(control, (outer) => inRow.has(outer)) && isOwn(control);
   const grid = rows[0]?.closest('table');
   const holdsOtherList = (scope: Element) => !!grid &&
     [...scope.querySelectorAll('table:has(th):has(td)')].some((one) => !one.contains(grid));
@@ -143,7 +143,7 @@ export function* controlsAround(rows: Element[], isOwn: (control: Element) => bo
 /** The control nearest to the rows that a choice takes, even if it is switched off. */
 export function pagerOf(rows: Element[], isOwn: (control: Element) => boolean, choose: Choice): Element | undefined {
   for (const controls of controlsAround(rows, isOwn)) {
-    const found = choose(controls);
+    const found = choose(controls.filter((control) => !sendsForm(control)));
     if (found) return found;
   }
   return undefined;

@@ -36,7 +36,9 @@ type Site struct {
 var Apps = []App{wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, jupyterlab, verdaccio, mailpit, miniflux}
 
 // ChoreApps are only for scripted chores. Not all that their administrators can do has been switched off.
-var ChoreApps = []App{gitea, mediawiki, pocketbase, django, tiddlywiki, actual, nodered, zabbix, shaarli, rt, ttrss, postfixadmin}
+var ChoreApps = []App{
+	gitea, mediawiki, pocketbase, django, tiddlywiki, actual, nodered, zabbix, shaarli, rt, ttrss, postfixadmin, adminer, cacti, mlflow,
+}
 
 // password is that of each app's administrator. The seeds have it too.
 const password = "test-bed-password"

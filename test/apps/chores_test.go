@@ -8,7 +8,9 @@ func values(all ...string) []string { return all }
 
 // chores are written before the product is tried on them. Where one fails, the product is to be mended and not the chore.
 // A later one may need what an earlier one has made.
-var chores = slices.Concat(formChores, recordChores, foreignChores, unseenChores, laterChores, lastChores, fourthChores, fifthChores)
+var chores = slices.Concat(
+	formChores, recordChores, foreignChores, unseenChores, laterChores, lastChores, fourthChores, fifthChores, sixthChores,
+)
 
 // formChores fill in a form.
 var formChores = []chore{

@@ -264,3 +264,13 @@ scene('a question is the same though a value had some of its words, and a write 
   await me.use('intercept', { url: '/did' });
   await halts(me, site, taught);
 });
+
+scene('Enter picks the option that is drawn, where a list keeps another for screen readers', async (me) => {
+  const site = await siteWith({ '/': `<label>Key <input id=key role=combobox aria-activedescendant=spoken></label>
+    <div><div role=listbox style="height:0;overflow:hidden"><div role=option id=spoken></div></div>
+    <div id=drawn class=item-active style="cursor:pointer" onclick="${post('key.value')}"></div></div>
+    <script>key.oninput = () => { spoken.textContent = key.value; drawn.textContent = 'New: ' + key.value };
+      key.onkeydown = (event) => event.key === 'Enter' && drawn.onclick() || true</script>` });
+  const taught = await me.teach('spoken', site.url, (page) => fill(page.getByLabel('Key'), 'owner').then(() => page.keyboard.press('Enter')));
+  assert.deepEqual(await replay(me, site, taught, { owner: 'budget' }), ['/did budget']);
+});

@@ -1,7 +1,7 @@
 // Dropdowns that a page draws itself. Toolkits mark up one part, several or none, and another in each release,
 // so one element is made to stand for the whole, and is known by its label.
 import { sharedWidth } from './columns';
-import { closest, contains, isRendered, isVisible, parentOf, queryAll, tidy } from './dom';
+import { closest, contains, isRendered, isVisible, parentOf, queryAll, referenced, tidy } from './dom';
 import { drawnBox } from './drawn';
 import { givenName, withoutMarks } from './questions';
 import { besideOf, itemLabelOf, peersOf, runsOf } from './surroundings';
@@ -84,4 +84,12 @@ export function highlightedUnder(field: Element): Element[] {
   const isUnder = (item: Element) => sharedWidth(field, item) > 0.3 && Math.abs(item.parentElement!.getBoundingClientRect().top - field.getBoundingClientRect().bottom) < 40;
   const marked = queryAll(HIGHLIGHTED).filter((item) => isVisible(item) && isUnder(item) && tidy(item.textContent).toLowerCase().includes(typed));
   return marked.length === 1 ? marked : [];
+}
+
+/** The option that a field says is active. Some lists keep those for screen readers alone, and draw others. */
+export function activeOption(field: Element): Element[] {
+  const [named] = referenced(field, 'aria-activedescendant');
+  if (!named || isVisible(named)) return named ? [named] : [];
+  const drawn = [...(parentOf(named)?.parentElement?.querySelectorAll('[class*=active], [data-highlighted]') ?? [])].filter(isVisible);
+  return drawn.length === 1 ? drawn : [];
 }

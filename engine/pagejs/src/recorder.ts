@@ -2,10 +2,10 @@
 import { isAnnounced } from './announcing';
 import { backdropOf } from './background';
 import { buttonOf, highlight, placeBanner, showBanner, type BannerState } from './banner';
-import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, referenced, rootsIn, shadowOf, tidy } from './dom';
+import { closest, contains, elementAt, focused, isFrame, isRendered, queryAll, rootsIn, shadowOf, tidy } from './dom';
 import { tellCopied } from './copying';
 import { diagramAround, isShape, shapeAt } from './diagrams';
-import { highlightedUnder } from './dropdowns';
+import { activeOption, highlightedUnder } from './dropdowns';
 import { inputUnder, surfaceOf } from './editors';
 import {
   catchKeys, catchText, drop, enter, isEntering, isKeyCatcher, isMultiline, leave, noteEdit, notePaste, takesValue, tellPrefilled,
@@ -215,7 +215,7 @@ function onKey(event: KeyboardEvent): void {
     return;
   }
   leave();
-  const [option] = key === 'Enter' ? [...referenced(element, 'aria-activedescendant'), ...(field && followsArrow ? highlightedUnder(element) : [])] : [];
+  const [option] = key === 'Enter' ? [...activeOption(element), ...(field && followsArrow ? highlightedUnder(element) : [])] : [];
   if (option) return tellPress(option, 'click');
   if (key === 'Enter') tellPrefilled(element);
   const held = [(event.ctrlKey || event.metaKey) && (field || catches ? 'ControlOrMeta' : event.ctrlKey ? 'Control' : 'Meta'), event.altKey && 'Alt', event.shiftKey && (chord || key.length > 1) && 'Shift'];

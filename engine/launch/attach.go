@@ -156,7 +156,7 @@ func dial(ctx context.Context, endpoint *url.URL) (cdp.Transport, error) {
 	case unreachable(err):
 		return nil, noBrowserAt(endpoint)
 	}
-	return nil, &Error{fmt.Sprintf("The program at %s did not accept a debugging connection.", endpoint.Host), attachHint}
+	return nil, &Error{fmt.Sprintf("The program at %s refused the connection, or is no browser.", endpoint.Host), attachHint}
 }
 
 func noBrowserAt(endpoint *url.URL) error {

@@ -140,10 +140,12 @@ scene('a heading that the rows under it repeat is data, and a refusal is not', a
 });
 
 scene('a draft that is posted only now, as its field is left, is held back and the write goes on', async (me) => {
-  const page = (first) => `<label>Text <textarea id=text></textarea></label><button onclick="${first}; ${post('text.value')}">Save</button>`;
+  const page = (first) => `<label>Text <textarea id=text></textarea></label>
+    <button onclick="${first}; ${post('text.value')}">Save</button>`;
   const also = (body) => `fetch('/stash', { method: 'POST', body: ${body} }).catch(() => {})`;
   const site = await siteWith({ '/': page('') });
-  const taught = await me.teach('late draft', site.url, (shown) => fill(shown.getByLabel('Text'), 'Open at nine').then(() => press(shown, 'Save')));
+  const taught = await me.teach('late draft', site.url, (shown) =>
+    fill(shown.getByLabel('Text'), 'Open at nine').then(() => press(shown, 'Save')));
   site.pages['/'] = page(also('text.value'));
   assert.deepEqual(await replay(me, site, taught, { 'Open at nine': 'Shut at six' }), ['/did Shut at six']);
   for (const first of [also('`something else`'), `${also('text.value')}; ${also('`the other half`')}`]) {
@@ -195,7 +197,8 @@ scene('the next page may post to the address of the write, and be answered other
 scene('the shapes of a diagram are known by their words', async (me) => {
   const shape = (name, at) => `<g transform="translate(${20 + 150 * at}, 20)" ondblclick="${post(`'${name}'`)}">
     <rect width=120 height=40 fill=tan /><g><text x=9 y=25 pointer-events=none>${name}</text></g><circle r=5 /></g>`;
-  const diagram = (...names) => `<svg width=600 height=200><g><rect width=600 height=200 fill=snow /><g>${names.map(shape).join('')}</g></g></svg>`;
+  const diagram = (...names) =>
+    `<svg width=600 height=200><g><rect width=600 height=200 fill=snow /><g>${names.map(shape).join('')}</g></g></svg>`;
   const site = await siteWith({ '/': diagram('Order', 'Pack', 'Ship') });
   const taught = await me.teach('shape', site.url, (page) => page.locator('rect').nth(2).dblclick());
   assert.deepEqual(texts(taught), ['Double-click “Pack”']);
@@ -223,7 +226,8 @@ scene('a question may name its record in pieces, and the buttons of a form are n
 scene('a question may name other cells of the row that a value has picked, and no other row', async (me) => {
   const rows = [['Raffle', 'bakery'], ['Picnic', 'garage']];
   const page = (said) => `<label>Search <input type=search 
-    oninput="for (const row of things.rows) row.hidden = !row.textContent.includes(value)"></label><table id=things>${rows.map(([name, firm]) => `<tr><td>${name}<td>${firm}<td>
+    oninput="for (const row of things.rows) row.hidden = !row.textContent.includes(value)"></label>
+    <table id=things>${rows.map(([name, firm]) => `<tr><td>${name}<td>${firm}<td>
     <button onclick="confirm('${said(name, firm)}') && ${post(`'${name}'`)}">Delete</button> <button>Archive</button>`).join('')}</table>`;
   const site = await siteWith({ '/': page((name, firm) => `Delete ${name} of the ${firm}?`) });
   const taught = await me.teach('cells', site.url, async (shown) => {
@@ -271,6 +275,7 @@ scene('Enter picks the option that is drawn, where a list keeps another for scre
     <div id=drawn class=item-active style="cursor:pointer" onclick="${post('key.value')}"></div></div>
     <script>key.oninput = () => { spoken.textContent = key.value; drawn.textContent = 'New: ' + key.value };
       key.onkeydown = (event) => event.key === 'Enter' && drawn.onclick() || true</script>` });
-  const taught = await me.teach('spoken', site.url, (page) => fill(page.getByLabel('Key'), 'owner').then(() => page.keyboard.press('Enter')));
+  const taught = await me.teach('spoken', site.url, (page) =>
+    fill(page.getByLabel('Key'), 'owner').then(() => page.keyboard.press('Enter')));
   assert.deepEqual(await replay(me, site, taught, { owner: 'budget' }), ['/did budget']);
 });

@@ -65,7 +65,8 @@ scene('a list is whole only if it says so, or nothing beside it could lead on', 
 scene('a loop asks once where its list ends, and again when a new control stands there', async (me) => {
   let more = '';
   const site = await siteWith({ '/': () => `${list(0)}<button>Vie</button> ${more}` });
-  await me.use('save_workflow', { name: 'ends', steps: [open(site.url), { for_each: { rows: 'li', next: 'auto' }, steps: [click('li')] }] });
+  await me.use('save_workflow', { name: 'ends',
+    steps: [open(site.url), { for_each: { rows: 'li', next: 'auto' }, steps: [click('li')] }] });
   const run = (params) => me.attempt('run_workflow', { name: 'ends', ...params });
   assert.match((await run({ dry_run: true })).text, /2 rows to do, on 1 page, unless one of \["Vie"\] leads to more/);
   const { result: asked } = await run();

@@ -54,6 +54,7 @@ func TestTheBundleIsValidAndServesMCP(t *testing.T) {
 	ask := func(method, params string) kit.Said {
 		return server(fmt.Sprintf(`{"jsonrpc": "2.0", "id": %q, "method": %[1]q, "params": %s}`, method, params))
 	}
-	ask("initialize", `{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "claude-ai", "version": "1"}}`).Has(version)
+	ask("initialize", `{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "claude-ai", "version": "1"}}`).
+		Has(version)
 	ask("tools/call", fmt.Sprintf(`{"name": "navigate", "arguments": {"url": %q}}`, p.site.URL)).Has("Sign in")
 }

@@ -62,7 +62,8 @@ func TestTheReleaseIsWhole(t *testing.T) {
 	for _, name := range files {
 		checked.Has(name + ": OK")
 	}
-	read(t, release(t, "THIRD-PARTY-NOTICES.txt")).Has(version, "\nGo\n", "The Go Authors", "\npreact ", "Permission is hereby granted").Lacks("vitest")
+	read(t, release(t, "THIRD-PARTY-NOTICES.txt")).
+		Has(version, "\nGo\n", "The Go Authors", "\npreact ", "Permission is hereby granted").Lacks("vitest")
 	tool(t, release(t, linux), "--version").Has("version " + version + "\n")
 }
 

@@ -80,7 +80,8 @@ func TestAnAppThatCannotBeDisconnectedHoldsTheUninstallBack(t *testing.T) {
 	p.run("architect-tool", "connect", "cursor")
 	p.write(".cursor/mcp.json", "{broken")
 	p.write(".gemini/settings.json", "{broken, and never connected")
-	p.fail("architect-tool", "uninstall", "--remove-data").Has("mcp.json has a mistake on line 1", "still installed", "--force").Lacks("gemini")
+	p.fail("architect-tool", "uninstall", "--remove-data").
+		Has("mcp.json has a mistake on line 1", "still installed", "--force").Lacks("gemini")
 	if !exists(string(p.data())) {
 		t.Fatal("the data is gone")
 	}
@@ -96,7 +97,8 @@ func TestUninstallingLeavesWhatIsNotItsOwn(t *testing.T) {
 	p.run("architect-tool", "connect", "cursor")
 	p.write("Documents/letter.txt", "mine")
 	// This copy was never installed, Cursor starts the other one, and its home is a folder of the person's.
-	p.run("ARCHITECT_TOOL_HOME="+p.path("Documents"), release(t, linux), "uninstall", "--remove-data").Has("delete that file yourself", "are kept in").Lacks("Cursor")
+	p.run("ARCHITECT_TOOL_HOME="+p.path("Documents"), release(t, linux), "uninstall", "--remove-data").
+		Has("delete that file yourself", "are kept in").Lacks("Cursor")
 	read(t, p.path("Documents/letter.txt")).Has("mine")
 	read(t, p.path(".cursor/mcp.json")).Has("architect-tool")
 	p.run("architect-tool", "--version")

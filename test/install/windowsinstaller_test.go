@@ -77,7 +77,8 @@ func TestTheWindowsInstallerHoldsBothBuilds(t *testing.T) {
 		if !opensAConsole(t, plain) || opensAConsole(t, studio) {
 			t.Error("the plain build is for terminals, and Studio must open none")
 		}
-		stringsOf(t, installer).Has(`architect-tool.exe" install`, "Architect Tool.lnk", `\architect-tool-studio.exe"`, `CurrentVersion\Uninstall\architect-tool`, "uninstall.exe")
+		stringsOf(t, installer).Has(`architect-tool.exe" install`, "Architect Tool.lnk", `\architect-tool-studio.exe"`,
+			`CurrentVersion\Uninstall\architect-tool`, "uninstall.exe")
 	}
 }
 

@@ -171,7 +171,8 @@ export function sightOf(element: Element, kind: Kind = kindOf(element), withPeer
   const group = groupOf(element);
   const levels = kind === 'list' ? [] : levelsOf(asks ? dropdown!.surface : element, withPeers);
   return {
-    kind, name: clip(name, 300), role: isControl(element) || read || opens ? role : isClickable(element) || isShape(element) ? 'clickable' : 'generic',
+    kind, name: clip(name, 300),
+    role: isControl(element) || read || opens ? role : isClickable(element) || isShape(element) ? 'clickable' : 'generic',
     levels: levels.map((level) => ({ ...level, element: undefined })), row: withPeers ? shownRow(element, levels) : undefined,
     options: withPeers ? optionsOf(element) : undefined, captions: captionsOf(element), group: groupNameOf(element, role),
     itself: shows && isWholeRow ? { runs: runsOf(element), cells: cellsOf(element) } : undefined,

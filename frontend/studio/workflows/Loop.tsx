@@ -92,7 +92,7 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('rows')}>Point at a row</button>
         <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('next')}>Point at “Next”</button>
       </div>
-      <div class="bar wrap">
+      <div class="bar wrap foot">
         <span class="grow" />
         {!!due && <button onClick={() => onRun(true)}>Try the first row</button>}
         {isAtRest && due !== 0 && <button class="primary" onClick={runAll}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}

@@ -61,7 +61,7 @@ export function LoopDialog({ shown, index, change, onClose }: Props & { index: n
   const [next, setNext] = useState(own);
   const [limit, setLimit] = useState(String(step.for_each!.limit ?? ''));
   const [condition, setCondition] = useState(filterOf(step)?.if);
-  const ways = { [own]: 'On all pages, by the “Next” that was pointed at', auto: 'On all pages', scroll: 'By scrolling to the end',
+  const ways = { [own]: 'On all pages, as shown', auto: 'On all pages', scroll: 'By scrolling to the end',
     '': 'On the first page only' };
   const filter = (on: boolean) => setCondition(on ? { kind: 'equals', of: `{{${columns[0]}}}`, value: '' } : undefined);
   const submit = () =>

@@ -18,7 +18,8 @@ function choicesFor(run: Run, canPoint: boolean): [string, Way[]] {
   if (run.work && run.code !== 'NEEDS_HUMAN') return ['It goes on from where it is, and sends nothing twice.', [['Go on', {}]]];
   if (run.pointing) return ['Go to the browser, and click the thing that this step means.', []];
   if (run.rows?.beside) {
-    return ['Does one of those lead to more rows? It will remember.', [['Point at it', { point: true }], ['No, that is all', { whole: true }]]];
+    return ['Does one of those lead to more rows? It will remember.',
+      [['Point at it', { point: true }], ['No, that is all', { whole: true }]]];
   }
   if (run.asks) return ['It will remember your answer.', [['No, always that one', { follows: false }], ['Yes', { follows: true }]]];
   if (run.held) {
@@ -42,7 +43,9 @@ export function PausedCard({ run }: { run: Run }) {
   const { value: shown } = useLive(() => call('studio_workflow', { name }));
   const recorded = shown && stepsOf(shown.workflow)[step - 1];
   const [advice, ways] = choicesFor(run, !recorded || (recorded.target ? recorded.target.kind !== 'dialog' : !!recorded.params?.selector));
-  if (recorded?.for_each && run.code === 'RUN_HALTED' && !run.rows?.dry && !run.rows?.beside) ways.unshift(['Go on without it', { skip: true }]);
+  if (recorded?.for_each && run.code === 'RUN_HALTED' && !run.rows?.dry && !run.rows?.beside) {
+    ways.unshift(['Go on without it', { skip: true }]);
+  }
   if (run.in_row && !run.pointing) ways.unshift(['Leave this row out', { skip_row: true }]);
   const resume = (params: Way[1]) => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted));
   const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'}${run.total ? '' : ` at step ${step} of ${steps}`}`;

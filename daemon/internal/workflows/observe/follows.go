@@ -146,11 +146,13 @@ func (w *draft) forgetChangedDetails() {
 	}
 	for i, step := range w.Steps {
 		t := step.Target
-		if t == nil || len(t.Row) == 0 || !slices.Contains(lines, t.Row[0]) || !workflow.IsSamePage(w.deeds[i].URL, cmp.Or(last.arrived, last.URL)) {
+		if t == nil || len(t.Row) == 0 || !slices.Contains(lines, t.Row[0]) ||
+			!workflow.IsSamePage(w.deeds[i].URL, cmp.Or(last.arrived, last.URL)) {
 			continue
 		}
 		// A page that shows none of several is not the list.
-		if kept := slices.DeleteFunc(slices.Clone(t.Details), func(text string) bool { return !isShown(text) }); len(kept) > 0 || len(t.Details) == 1 {
+		kept := slices.DeleteFunc(slices.Clone(t.Details), func(text string) bool { return !isShown(text) })
+		if len(kept) > 0 || len(t.Details) == 1 {
 			t.Details = kept
 		}
 	}

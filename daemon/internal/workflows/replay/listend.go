@@ -32,7 +32,9 @@ func (p *Player) noteUnended(err error) error {
 
 // learnEnd keeps that none of some controls leads on.
 func (p *Player) learnEnd(teacher action.Caller, names []string) {
-	p.changeLoop(teacher, "Learned where the list of step %d ends", func(loop *workflow.Loop) { loop.NotNext = append(loop.NotNext, names...) })
+	p.changeLoop(teacher, "Learned where the list of step %d ends", func(loop *workflow.Loop) {
+		loop.NotNext = append(loop.NotNext, names...)
+	})
 }
 
 // learnPager keeps the control that someone has named as the way on.
@@ -59,7 +61,9 @@ func (p *Player) changeLoop(teacher action.Caller, note string, change func(*wor
 }
 
 // encounter describes an element that someone has named, and gives its ref.
-func (p *Player) encounter(ctx context.Context, call *action.Call, tab int, named, kind string) (met engine.Encounter, ref string, err error) {
+func (p *Player) encounter(ctx context.Context, call *action.Call, tab int, named, kind string) (
+	met engine.Encounter, ref string, err error,
+) {
 	selector, _ := engine.ParseSelector(named) // resume_run has checked it.
 	if err = p.With(ctx, call, tab, func(ctx context.Context, page *engine.Page) (err error) {
 		met, ref, err = page.Encounter(ctx, selector, kind)

@@ -99,13 +99,14 @@ func (w *watch) mayLeave(request engine.Request) bool {
 		strange := w.strange.Load()
 		return strange == nil || !strange.IsLike(write)
 	}
-	if isStrange && w.checksShape && !w.served {
+	switch {
+	case isStrange && w.checksShape && !w.served:
 		w.strange.CompareAndSwap(nil, &write)
 		w.held = append(w.held, w.valuesIn(request))
-	} else if isLast && w.missed.Load() == nil && areDraftsOf(w.valuesIn(request), w.held) {
+	case isLast && w.missed.Load() == nil && areDraftsOf(w.valuesIn(request), w.held):
 		w.drafts.Store(new(slices.Clone(w.heldAt)))
 		w.strange.Store(nil)
-	} else if w.hasHeld() {
+	case w.hasHeld():
 		w.held = append(w.held, nil)
 	}
 	// What comes after one that was held is held too, or only a part of the step would be done.

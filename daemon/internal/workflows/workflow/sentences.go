@@ -178,6 +178,10 @@ func (s Step) deed() string {
 		return map[bool]string{true: "Answer OK to ", false: "Answer Cancel to "}[is("accept")] + it
 	case name == "extract":
 		return "Read " + it + ", and return it as " + cmp.Or(s.Returns, "the result")
+	case name == "waitfor" && s.Target == nil && p["selector"] == nil && p["text"] != nil:
+		return "Wait for " + text("text")
+	case name == "waitfor" && s.Target == nil && p["selector"] == nil && p["url"] != nil:
+		return "Wait for the address " + text("url")
 	case name == "askhuman":
 		return "Ask the person: " + text("message")
 	case name == "click" && is("double"):

@@ -68,3 +68,11 @@ func TestACheckOfARefIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestAWaitSaysWhatItIsFor(t *testing.T) {
+	for key, want := range map[string]string{"text": "Wait for “paid”", "url": "Wait for the address “paid”", "selector": "Wait for “paid”"} {
+		if got := (Step{Action: "wait_for", Params: map[string]any{key: "paid"}}).Sentence(); got != want {
+			t.Errorf("with %s: %s", key, got)
+		}
+	}
+}

@@ -19,7 +19,8 @@ test('its own typing may be left, and the person’s may not', async () => {
     assert.match(text, /over what the person has entered/);
   }
   await agent.use('save_workflow', { name: 'other', steps: [{ action: 'navigate', params: { url: `${site.url}/other` } }] });
-  await agent.use('run_workflow', { name: 'other' });
+  await agent.use('save_workflow', { name: 'caller', steps: [{ action: 'run_workflow', params: { name: 'other' } }] });
+  await agent.use('run_workflow', { name: 'caller' });
   assert.equal(await page.locator('textarea').inputValue(), 'Dear');
 });
 

@@ -279,3 +279,12 @@ scene('Enter picks the option that is drawn, where a list keeps another for scre
     fill(page.getByLabel('Key'), 'owner').then(() => page.keyboard.press('Enter')));
   assert.deepEqual(await replay(me, site, taught, { owner: 'budget' }), ['/did budget']);
 });
+
+scene('Enter stays Enter where a list that has closed is still named by its field', async (me) => {
+  const site = await siteWith({ '/': `<a class=active href=/home style="display:block">Home</a>
+    <label>Key <input id=key role=combobox aria-activedescendant=last></label><ul hidden><li role=option id=last>Old</ul>
+    <script>key.onkeydown = (event) => { if (event.key === 'Enter') ${post('key.value')} }</script>` });
+  const taught = await me.teach('closed', site.url, (page) =>
+    fill(page.getByLabel('Key'), 'owner').then(() => page.keyboard.press('Enter')));
+  assert.deepEqual(await replay(me, site, taught, { owner: 'budget' }), ['/did budget']);
+});

@@ -62,6 +62,29 @@ scene('a list is whole only if it says so, or nothing beside it could lead on', 
   assert.equal((await extract({ not_next: ['Lisää', 'Lataa lisää', 'Vie'] })).status, 'ok');
 });
 
+scene('a list that scrolling made longer may still end in a button that leads on', async (me) => {
+  const row = '<li style="height:900px">';
+  const site = await siteWith({ '/': `<ul>${row}Tea${row}Jam</ul><script>addEventListener('scroll', () => {
+    document.querySelector('ul').innerHTML += '${row}Oil';
+    document.body.insertAdjacentHTML('beforeend', '<button>Lataa lisää</button>');
+  }, { once: true })</script>` });
+  await me.use('navigate', { url: site.url });
+  assert.match((await me.attempt('extract', { selector: 'li', list: true, next: 'scroll' })).text, /The list may go on.*Lataa lisää/);
+});
+
+scene('a run of the new rows ends a paused one in another tab, which would do them again', async (me) => {
+  let button = '';
+  const site = await siteWith({ '/': () => list(0) + button });
+  await me.use('save_workflow', { name: 'rival',
+    steps: [open(site.url), { for_each: { rows: 'li' }, steps: [{ action: 'wait_for', params: { text: 'Go', timeout_ms: 200 } }] }] });
+  const { result: { run_id, status } } = await me.attempt('run_workflow', { name: 'rival', only_new: true });
+  assert.equal(status, 'paused');
+  button = '<button>Go</button>';
+  await me.use('tabs', { op: 'new' });
+  assert.equal((await me.use('run_workflow', { name: 'rival', only_new: true })).rows.done, 2);
+  assert.equal((await me.attempt('run_status', { run_id })).result.status, 'stopped');
+});
+
 scene('a loop asks once where its list ends, and again when a new control stands there', async (me) => {
   let more = '';
   const site = await siteWith({ '/': () => `${list(0)}<button>Vie</button> ${more}` });

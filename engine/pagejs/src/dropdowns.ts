@@ -90,6 +90,10 @@ export function highlightedUnder(field: Element): Element[] {
 export function activeOption(field: Element): Element[] {
   const [named] = referenced(field, 'aria-activedescendant');
   if (!named || isVisible(named)) return named ? [named] : [];
-  const drawn = [...(parentOf(named)?.parentElement?.querySelectorAll('[class*=active], [data-highlighted]') ?? [])].filter(isVisible);
+  if (!isRendered(named)) return []; // The list has closed.
+  const isMarked = (item: Element) => item.hasAttribute('data-highlighted') ||
+    [...item.classList].some((name) => /(^|[_-])active$/.test(name));
+  const drawn = [...(parentOf(named)?.parentElement?.querySelectorAll('*') ?? [])]
+    .filter((item) => isMarked(item) && isVisible(item) && sharedWidth(field, item) > 0);
   return drawn.length === 1 ? drawn : [];
 }

@@ -47,7 +47,7 @@ type Reader struct {
 
 // Paging is what has been learned of a list by turning its pages.
 type Paging struct {
-	// size is the most rows that a page has had, and hasPager says that a control, or scrolling where that was asked for, has led to more.
+	// size is the most rows that a page has had, and hasPager says that a control has led to more. Scrolling may give way to one.
 	size     int
 	hasPager bool
 }
@@ -124,7 +124,7 @@ func (r Reader) Turn(ctx context.Context) (Turned, error) {
 	switch {
 	case err != nil:
 	case !turned.IsEnd:
-		r.Paging.hasPager = r.Paging.hasPager || pager.Way != "" || r.Next == Scroll
+		r.Paging.hasPager = r.Paging.hasPager || pager.Way != ""
 	case pager.Says != "":
 		err = action.Errorf(action.RunHalted, "The page says %q, and the way to the other rows was not found.", pager.Says).
 			WithHint("Give the selector of what leads on as next.")

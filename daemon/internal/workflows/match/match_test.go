@@ -193,3 +193,13 @@ func TestAQuestionsNumbersDifferOnlyWithItsRecord(t *testing.T) {
 		t.Error("want other numbers only for a record that varies, and other words never")
 	}
 }
+
+func TestAQuestionMustNameTheRecordOfItsRun(t *testing.T) {
+	for shown, own := range map[string]string{"Delete alice?": "Delete bob?", "Delete account 1041?": "Delete account 1077?"} {
+		target := Target{Kind: "dialog", Name: shown}.
+			About([]string{"Alice Smith"}, []string{"Alice Smith", "alice", "1041"}, []string{"Bob Ray", "bob", "1077"})
+		if !target.Asks(own, true) || target.Asks(shown, true) || target.Asks("Delete account 5?", true) {
+			t.Errorf("of %q, want %q taken and no other", shown, own)
+		}
+	}
+}

@@ -56,6 +56,8 @@ type Target struct {
 	given []string
 	// formerTexts are those that only the demonstration's data had, and ownTexts those that only the run's has.
 	formerTexts, ownTexts []string
+	// formerNames are those of formerTexts that a question would not have by chance.
+	formerNames []string
 	// held is the row of the page's list, from 1, to which the search is kept.
 	held int
 }
@@ -186,17 +188,23 @@ func (t Target) Varies() bool {
 
 // About is the target for a run whose values and picked rows have other texts than those that were shown.
 // A question may name its record by any of them, with their words in any order.
-func (t Target) About(shown, now []string) Target {
+func (t Target) About(shownValues, shownCells, now []string) Target {
+	shown := slices.Concat(shownValues, shownCells)
 	t.formerTexts, t.ownTexts = without(shown, now), without(now, shown)
+	// A value of one word, such as "all", may be one of the question's own.
+	t.formerNames = slices.DeleteFunc(slices.Clone(t.formerTexts), func(text string) bool {
+		return len(Words(text)) == 0 || len(Words(text)) == 1 && !slices.Contains(shownCells, text)
+	})
 	return t
 }
 
+func hasWhole(question, text string) bool { return len(without(Words(text), Words(question))) == 0 }
+
 // withoutTexts are a question's words, but for those of the texts that it has whole.
 func withoutTexts(question string, texts []string) []string {
-	all := Words(question)
-	rest := all
+	rest := Words(question)
 	for _, text := range texts {
-		if len(without(Words(text), all)) == 0 {
+		if hasWhole(question, text) {
 			rest = without(rest, Words(text))
 		}
 	}
@@ -217,11 +225,8 @@ func (t Target) isSameQuestion(known, asked string, anyNumber bool) bool {
 	}
 	given := slices.DeleteFunc(Words(known), func(word string) bool { return !slices.Contains(t.given, word) })
 	frame, now := withoutTexts(known, slices.Concat(t.formerTexts, t.ownTexts)), withoutTexts(asked, t.ownTexts)
-	// A value of one word, such as "all", may be one of the question's own.
-	isOwnWording := !slices.ContainsFunc(t.formerTexts, func(text string) bool {
-		return len(Words(text)) > 1 && len(without(Words(text), Words(asked))) == 0
-	})
-	isAsShown := isOwnWording && len(given) == 0 && isAlike(Words(known), Words(asked))
+	namesFormer := slices.ContainsFunc(t.formerNames, func(text string) bool { return hasWhole(known, text) || hasWhole(asked, text) })
+	isAsShown := !namesFormer && len(given) == 0 && isAlike(Words(known), Words(asked))
 	return len(without(given, Words(asked))) == 0 && (isAsShown || isAlike(frame, now))
 }
 

@@ -195,18 +195,19 @@ func (p *Player) filled(target match.Target) match.Target {
 	if target = target.Fill(p.known().Text); target.Kind != "dialog" && target.Question == "" {
 		return target
 	}
-	shown, now := []string{}, slices.Clone(p.picked)
+	var shown, cells []string
+	now := slices.Clone(p.picked)
 	for _, v := range p.Flow.Variables {
 		shown, now = append(shown, v.Example), append(now, p.Values[v.Name])
 	}
 	for _, step := range p.Flow.Steps {
 		if t := step.Target; t != nil && t.Shown != nil && t.Varies() {
 			for _, cell := range t.Shown.Cells {
-				shown = append(shown, cell.Text)
+				cells = append(cells, cell.Text)
 			}
 		}
 	}
-	return target.About(shown, now)
+	return target.About(shown, cells, now)
 }
 
 func (p *Player) searchFor(ctx context.Context, call *action.Call, tab int, target match.Target, stakes match.Stakes) (found, error) {

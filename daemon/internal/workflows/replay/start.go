@@ -63,23 +63,42 @@ func (r *Replays) open(ctx context.Context, call *action.Call, p plan) (*run.Han
 	if err := r.errOverlap(p); err != nil {
 		return nil, err
 	}
-	tab, err := r.freeTab(ctx, call, p.Flow)
+	tab, err := r.freeTab(ctx, call, p)
 	if err != nil {
 		return nil, err
 	}
+	r.takeRows(ctx, call, p)
 	first := run.Run{Kind: KindName, Workflow: p.Flow.Name, Step: 1, Steps: len(p.Flow.Steps), Site: journal.SiteOf(call.URL)}
 	return r.Runner.Start(call, first, func(h *run.Handle) run.Job {
 		return r.newJob(h, p, Position{Step: 1, Tabs: []string{tab}, Nesting: newNesting()})
 	})
 }
 
+// rivals are the runs whose rows a plan would take for new.
+func (r *Replays) rivals(p plan) []*run.Handle {
+	return r.Runner.Select(func(other run.Record) bool {
+		isInRows := !other.IsOver() && other.Rows != nil && !other.Rows.Dry
+		return p.OnlyNew && !p.Dry && isInRows && strings.EqualFold(other.Workflow, p.Flow.Name)
+	})
+}
+
+// isAtWork reports whether a run may not be stopped for another.
+func isAtWork(h *run.Handle) bool {
+	other := h.Record()
+	return other.Status == run.Running || IsUnsettled(other.Run)
+}
+
+// takeRows stops the paused runs which, if they went on, would do a row a second time.
+func (r *Replays) takeRows(ctx context.Context, call *action.Call, p plan) {
+	for _, h := range r.rivals(p) {
+		h.Stop(ctx, "A later run took over its rows.")
+		call.Note("The paused run %s had rows still to do, and has been stopped.", h.ID)
+	}
+}
+
 // errOverlap keeps a run from taking for new the rows that another is at work on.
 func (r *Replays) errOverlap(p plan) error {
-	others := r.Runner.Select(func(other run.Record) bool {
-		isAtWork := other.Status == run.Running || IsUnsettled(other.Run)
-		return isAtWork && other.Rows != nil && !other.Rows.Dry && strings.EqualFold(other.Workflow, p.Flow.Name)
-	})
-	if !p.OnlyNew || p.Dry || len(others) == 0 {
+	if !slices.ContainsFunc(r.rivals(p), isAtWork) {
 		return nil
 	}
 	return action.Errorf(action.BadRequest, "Another run of %s is in the middle of its rows, so which are new is not known.", p.Flow.Name).
@@ -190,15 +209,11 @@ func (r *Replays) checkPlaces(call *action.Call, p plan) (err error) {
 
 // freeTab is the session's current tab, or a new one while another run is at work there. A run that
 // is paused there ends, since its page is about to be left, unless nobody may have seen it yet.
-func (r *Replays) freeTab(ctx context.Context, call *action.Call, flow *workflow.Workflow) (id string, err error) {
+func (r *Replays) freeTab(ctx context.Context, call *action.Call, p plan) (id string, err error) {
 	turn := session.Of(call)
 	id = turn.CurrentTab()
 	there := r.Runner.Select(func(other run.Record) bool { return !other.IsOver() && slices.Contains(other.Tabs, id) })
-	isTaken := slices.ContainsFunc(there, func(h *run.Handle) bool {
-		other := h.Record()
-		return other.Status == run.Running || IsUnsettled(other.Run)
-	})
-	if id == "" || isTaken || r.wouldLoseInput(ctx, call, id, flow) {
+	if id == "" || slices.ContainsFunc(there, isAtWork) || r.opensItsPage(p, p.Flow) && r.wouldLoseInput(ctx, call, id) {
 		if err := call.Step(ctx, "tabs", map[string]any{"op": "new"}).Err(); err != nil {
 			return "", err
 		}
@@ -211,9 +226,24 @@ func (r *Replays) freeTab(ctx context.Context, call *action.Call, flow *workflow
 	return id, nil
 }
 
+// opensItsPage reports whether a workflow loads an address before it works on the page in its tab.
+func (r *Replays) opensItsPage(p plan, flow *workflow.Workflow) bool {
+	for _, step := range flow.Steps {
+		switch spec, _ := action.Lookup(r.Dispatcher.Specs(), step.Action); {
+		case step.Calls():
+			return r.opensItsPage(p, p.Callees[step.Callee()])
+		case step.Target != nil || step.Params["selector"] != nil || step.ForEach != nil:
+			return false
+		case spec != nil && spec.Name == "navigate":
+			return true
+		}
+	}
+	return false
+}
+
 // wouldLoseInput reports whether an agent's run would open its first page over what the person has entered in a tab.
-func (r *Replays) wouldLoseInput(ctx context.Context, call *action.Call, tab string, flow *workflow.Workflow) (has bool) {
-	if call.Caller.Role == action.Owner || flow.Steps[0].Action != "navigate" || !session.Of(call).IsAwake() {
+func (r *Replays) wouldLoseInput(ctx context.Context, call *action.Call, tab string) (has bool) {
+	if call.Caller.Role == action.Owner || !session.Of(call).IsAwake() {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"architect-tool/action"
@@ -58,11 +59,20 @@ type watch struct {
 	// served says that the step's last write has left, after which a strange one is the site's background traffic.
 	served bool
 	// paused says that the step is over, and that the person may be using the page.
-	paused atomic.Bool
+	paused bool
+	// judging keeps a write from being let out while the step's verdict is given.
+	judging sync.Mutex
 }
 
 func (w *watch) hasHeld() bool {
 	return w != nil && (w.missed.Load() != nil || w.strange.Load() != nil)
+}
+
+func (w *watch) pauseIfHeld() bool {
+	w.judging.Lock()
+	defer w.judging.Unlock()
+	w.paused = w.hasHeld()
+	return w.paused
 }
 
 func (w *watch) isHeldDraft(r engine.Request) bool {
@@ -88,14 +98,15 @@ func (p *Player) watchWrites(step workflow.Step) {
 	w.stop = tab.CheckWrites(w.mayLeave)
 }
 
-// mayLeave is called for one request at a time.
 func (w *watch) mayLeave(request engine.Request) bool {
+	w.judging.Lock()
+	defer w.judging.Unlock()
 	if at := slices.IndexFunc(w.swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(request, w.page) }); at >= 0 {
 		w.missed.Store(&w.swaps[at])
 		return false
 	}
 	write, isLast, isStrange := w.known.Judge(request)
-	if w.paused.Load() {
+	if w.paused {
 		strange := w.strange.Load()
 		return strange == nil || !strange.IsLike(write)
 	}
@@ -136,12 +147,11 @@ func areDraftsOf(own []string, held [][]string) bool {
 
 // unlessHeld gives the step's verdict, which a write that was held overrules. The watch then stays on, since a page may try again.
 func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
-	if !p.watch.hasHeld() {
+	if !p.watch.pauseIfHeld() {
 		p.watch.end()
 		return verdict
 	}
 	p.outcome = nil
-	p.watch.paused.Store(true)
 	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
 	}

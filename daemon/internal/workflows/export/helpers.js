@@ -50,8 +50,18 @@ export async function expectWrite(page, method, path, status, act) {
   const parts = path.split('/');
   const fits = (now) => now.length === parts.length && parts.every((part, index) => part === '*' || part === now[index]);
   const isIt = (response) => response.request().method() === method && fits(new URL(response.url()).pathname.split('/'));
+  await atRest(page);
   const [response] = await Promise.all([page.waitForResponse(isIt, { timeout: PATIENCE }), act()]);
   expect(Math.floor(response.status() / 100), `the kind of status of ${method} ${path}`).toBe(Math.floor(status / 100));
+}
+
+/** Waits until the page has not changed for half a second, or for three at most. A control may be drawn before it works. */
+export async function atRest(page) {
+  let [last, since] = ['', Date.now()];
+  for (const until = since + 3000; Date.now() < Math.min(since + 500, until); await page.waitForTimeout(50)) {
+    const now = await textOf(page);
+    if (now !== last) [last, since] = [now, Date.now()];
+  }
 }
 
 /** The text that a page shows in all its frames, in lower case. */

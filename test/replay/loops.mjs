@@ -1,5 +1,8 @@
 // Whether a loop's time grows only with its rows, and the daemon's memory not at all.
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
+import { promisify } from 'node:util';
+import { endAll, newFolder } from '../bench/machine.mjs';
 import { billing } from '../support/billing.mjs';
 
 const megabytesOf = (pid) => Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
@@ -13,10 +16,23 @@ export async function loop(stage, rows) {
     await page.getByText('The note was saved.').waitFor();
   });
   await me.use('make_loop', { name, step: 2 });
-  const started = performance.now();
-  let run = await me.use('run_workflow', { name });
-  while (run.status === 'running') run = await me.use('run_status', { run_id: run.run_id });
-  const { pid } = JSON.parse(fs.readFileSync(`${stage.home}/daemon.json`));
-  const isRight = new Set(site.did).size === rows && site.did.length === rows + 1;
-  return { seconds: (performance.now() - started) / 1000, megabytes: megabytesOf(pid), isRight };
+  const figures = await runAlone(stage, name);
+  return { ...figures, isRight: new Set(site.did).size === rows && site.did.length === rows + 1 };
+}
+
+/** The stage's browser, which a second connection watches, slows down over hundreds of pages. So the run is in the product's own. */
+async function runAlone(stage, name) {
+  const dir = newFolder();
+  const home = `${dir}/.architect-tool`;
+  fs.cpSync(`${stage.home}/scripts`, `${home}/scripts`, { recursive: true });
+  const command = (...args) => promisify(execFile)(stage.program, args, { env: { PATH: process.env.PATH, HOME: dir, TMPDIR: dir } });
+  try {
+    await command('navigate', 'about:blank', '--headless');
+    const started = performance.now();
+    await command('run_workflow', name);
+    const { pid } = JSON.parse(fs.readFileSync(`${home}/daemon.json`));
+    return { seconds: (performance.now() - started) / 1000, megabytes: megabytesOf(pid) };
+  } finally {
+    endAll(dir);
+  }
 }

@@ -1,4 +1,4 @@
-// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], layouts[=names], speed,
+// The replay benchmark. With arguments it runs only some parts: todomvc[=apps], releases[=apps], layouts[=names], speed, loops[=rows],
 // traps[=count[,first seed]] and outcomes[=count[,first seed]].
 import { ROOT } from '../support/index.mjs';
 import { openStage } from '../support/stage.mjs';

@@ -73,7 +73,7 @@ export async function openStage(program) {
   }
 
   return {
-    home, env, context, caller,
+    home, env, context, caller, program,
     /** Kills the daemon, and starts it again or starts another program in its place. */
     async restart(next = program) {
       await end(daemon, 'SIGKILL');

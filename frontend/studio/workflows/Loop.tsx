@@ -86,16 +86,18 @@ export function Preview({ shown, params, change, onRun, onClose }: PreviewProps)
       {beside && !busy && <p>No way to a next page was found. If {anyOf(beside)} shows more rows, point at it first.</p>}
       {counted?.screenshot && <RunPicture key={id} run={counted} alt={FRAMED} />}
       <Problem error={error} />
-      <div class="bar wrap">
-        <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('rows')}>Only some rows…</button>
-        {download >= 0 && <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('files')}>Files…</button>}
-        <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('rows')}>Point at a row</button>
-        <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('next')}>Point at “Next”</button>
-      </div>
-      <div class="bar wrap foot">
-        <span class="grow" />
-        {!!due && <button onClick={() => onRun(true)}>Try the first row</button>}
-        {isAtRest && due !== 0 && <button class="primary" onClick={runAll}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}
+      <div class="stack foot">
+        <div class="bar wrap">
+          <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('rows')}>Only some rows…</button>
+          {download >= 0 && <button aria-disabled={!isAtRest} onClick={() => isAtRest && setEditing('files')}>Files…</button>}
+          <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('rows')}>Point at a row</button>
+          <button aria-disabled={!isAtRest} onClick={() => isAtRest && point('next')}>Point at “Next”</button>
+        </div>
+        <div class="bar wrap">
+          <span class="grow" />
+          {!!due && <button onClick={() => onRun(true)}>Try the first row</button>}
+          {isAtRest && due !== 0 && <button class="primary" onClick={runAll}>{due ? `Do all ${due}` : 'Run it anyway'}</button>}
+        </div>
       </div>
       {editing === 'rows' && <LoopDialog shown={shown} index={loopOf(shown)} change={change} onClose={() => setEditing(undefined)} />}
       {editing === 'files' && <StepDialog shown={shown} index={download} change={change} onClose={() => setEditing(undefined)} />}

@@ -105,6 +105,8 @@ await button('Run').click();
 await sees('It is about to change 3 rows');
 await button('Do all 3').click();
 await panel('Run it').getByText('3 rows done').waitFor();
+// The count is there before the list's end has been looked at.
+await button('Run').and(page.locator('[aria-disabled=false]')).waitFor();
 foot += ' <button>Help</button>';
 await button('Run').click();
 await sees('Does one of those lead to more rows?');

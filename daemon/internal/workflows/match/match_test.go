@@ -203,3 +203,16 @@ func TestAQuestionMustNameTheRecordOfItsRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionMayHaveACellOfWhichAValueIsAPart(t *testing.T) {
+	target := Target{Kind: "dialog", Name: "Delete picnic@bakery.example?", given: []string{"picnic"}}.
+		About([]string{"fair"}, []string{"fair@bakery.example"}, []string{"picnic", "picnic@studio.example"})
+	for asked, want := range map[string]bool{
+		"Delete picnic@studio.example?": true, "Delete picnic@bakery.example?": false,
+		"Delete fair@bakery.example?": false, "Keep picnic@studio.example?": false,
+	} {
+		if target.Asks(asked, true) != want {
+			t.Errorf("%q: want %v", asked, want)
+		}
+	}
+}

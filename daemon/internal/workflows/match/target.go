@@ -58,6 +58,8 @@ type Target struct {
 	formerTexts, ownTexts []string
 	// formerNames are those of formerTexts that a question would not have by chance.
 	formerNames []string
+	// shownValues are those that the run's own have replaced in its texts.
+	shownValues []string
 	// held is the row of the page's list, from 1, to which the search is kept.
 	held int
 }
@@ -190,7 +192,7 @@ func (t Target) Varies() bool {
 // A question may name its record by any of them, with their words in any order.
 func (t Target) About(shownValues, shownCells, now []string) Target {
 	shown := slices.Concat(shownValues, shownCells)
-	t.formerTexts, t.ownTexts = without(shown, now), without(now, shown)
+	t.formerTexts, t.ownTexts, t.shownValues = without(shown, now), without(now, shown), shownValues
 	// A value of one word, such as "all", may be one of the question's own.
 	t.formerNames = slices.DeleteFunc(slices.Clone(t.formerTexts), func(text string) bool {
 		return len(Words(text)) == 0 || len(Words(text)) == 1 && !slices.Contains(shownCells, text)
@@ -200,11 +202,12 @@ func (t Target) About(shownValues, shownCells, now []string) Target {
 
 func hasWhole(question, text string) bool { return len(without(Words(text), Words(question))) == 0 }
 
-// withoutTexts are a question's words, but for those of the texts that it has whole.
-func withoutTexts(question string, texts []string) []string {
+// withoutTexts are a question's words, but for those of the texts that it has whole, or had with the values that were replaced.
+func withoutTexts(question string, texts []string, replaced ...string) []string {
 	rest := Words(question)
 	for _, text := range texts {
-		if hasWhole(question, text) {
+		isCompleted := func(value string) bool { return !hasWhole(value, text) && hasWhole(question+" "+value, text) }
+		if hasWhole(question, text) || slices.ContainsFunc(replaced, isCompleted) {
 			rest = without(rest, Words(text))
 		}
 	}
@@ -224,7 +227,11 @@ func (t Target) isSameQuestion(known, asked string, anyNumber bool) bool {
 		return slices.EqualFunc(was, is, func(was, is string) bool { return was == is || anyNumber && hasDigit(was) && hasDigit(is) })
 	}
 	given := slices.DeleteFunc(Words(known), func(word string) bool { return !slices.Contains(t.given, word) })
-	frame, now := withoutTexts(known, slices.Concat(t.formerTexts, t.ownTexts)), withoutTexts(asked, t.ownTexts)
+	var replaced []string
+	if len(given) > 0 {
+		replaced = t.shownValues
+	}
+	frame, now := withoutTexts(known, slices.Concat(t.formerTexts, t.ownTexts), replaced...), withoutTexts(asked, t.ownTexts)
 	namesFormer := slices.ContainsFunc(t.formerNames, func(text string) bool { return hasWhole(known, text) || hasWhole(asked, text) })
 	isAsShown := !namesFormer && len(given) == 0 && isAlike(Words(known), Words(asked))
 	return len(without(given, Words(asked))) == 0 && (isAsShown || isAlike(frame, now))

@@ -286,6 +286,19 @@ func TestAListOnABigPageOffersOnlyItsOwn(t *testing.T) {
 	c.Fail(action.NotFound, "select", P{"selector": "#action", "value": "Remove"}).Has(`"Keep", "Move"`).Lacks("wrong")
 }
 
+// Only some rows of a long list are measured, to learn which are in view.
+func TestEachRowInViewOfALongListIsFollowed(t *testing.T) {
+	t.Parallel()
+	for _, layout := range []string{"", "display:grid;grid-template-columns:repeat(5,1fr)", "columns:3"} {
+		c, _ := open(t, `<style>b { display: none } .on b { display: inline } p { height: 250px; margin: 0; break-inside: avoid }</style>
+			<button style="position:fixed;z-index:1;right:0" onclick="list.className = 'on'">Show</button>
+			<div id=list style="`+layout+`"></div><script>
+			list.innerHTML = Array.from({ length: 1500 }, (_, n) => '<p><b>Crate ' + n + '</b></p>').join('');
+			list.children[760].scrollIntoView()</script>`)
+		c.Click("text=Show").Has("Crate 760").Lacks("Crate 700")
+	}
+}
+
 func TestTheFirstTagOfAListThatTakesSeveral(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, `<div id=box><input id=entry role=combobox aria-controls=tags onclick="tags.hidden = false" oninput="tags.hidden = true"

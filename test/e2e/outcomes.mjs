@@ -91,3 +91,36 @@ scene('whether a row goes with a value that has its name is asked', async (me) =
   await me.use('answer_question', { name: 'cancel', step: 3, yes: false });
   assert.deepEqual(await replay(me, site, taught, { 'Acme Ltd': 'Initech' }), ['/did Acme']);
 });
+
+scene('an app that sends no request must bring up the message that it did when shown', async (me) => {
+  const saying = (words) => `<meta charset=utf-8><label>Guest <input id=guest></label>
+    <button onclick="told.textContent = '${words}'.replace('NAME', guest.value)">Book</button><p id=told role=status></p>`;
+  for (const [name, shown, alike, refusal] of [
+    ['german', 'Platz 12 gehört NAME', 'Platz 7 gehört NAME', 'Ausverkauft, NAME'],
+    ['english', 'Order 12 saved for NAME', 'Order 13 saved for NAME', 'Draft saved for NAME'],
+  ]) {
+    const site = await siteWith({ '/': saying(shown) });
+    const taught = await me.teach(name, site.url, book);
+    site.pages['/'] = saying(alike);
+    await replay(me, site, taught, { 'Ada Frost': 'Bo Ray' });
+    site.pages['/'] = saying(refusal);
+    await halts(me, site, taught, { 'Ada Frost': 'Bo Ray' });
+  }
+});
+
+scene('a write may end on a login page only if it did when shown, whatever its button says', async (me) => {
+  const to = (location) => ({ status: 303, text: '', headers: { location } });
+  const site = await siteWith({
+    '/': `<form method=post action=/save><button>Save account</button></form><form method=post action=/out><button>Abmelden</button></form>`,
+    '/list': '<ul><li>Acme<li>Umbrella</ul>', '/door': '<input type=password>', '/save': to('/list'), '/out': to('/door'),
+  });
+  const teach = (name, ending) => me.teach(name, site.url, async (page) => {
+    await page.getByRole('button', { name }).click();
+    await page.locator(ending).waitFor();
+  });
+  assert.deepEqual(await replay(me, site, await teach('Abmelden', 'input')), ['/out']);
+  const save = await teach('Save account', 'ul');
+  assert.deepEqual(await replay(me, site, save), ['/save']);
+  site.pages['/save'] = to('/door');
+  assert.equal((await run(me, save)).error?.code, 'NEEDS_HUMAN');
+});

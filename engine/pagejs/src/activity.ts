@@ -34,7 +34,6 @@ interface Tick {
 /** null marks an element that an action changed last. */
 const ticks = new WeakMap<Element, Tick | null>();
 let epoch = 0;
-let revisions = 0;
 let touched = new WeakSet<Element>();
 const watched = new WeakSet<Node>();
 const roots = new Set<WeakRef<Document | ShadowRoot>>();
@@ -64,7 +63,6 @@ function noteTick(element: Element): void {
 }
 
 function onMutations(records: MutationRecord[]): void {
-  revisions++;
   const source = ask<Source>('source') ?? (acting ? 'action' : 'other');
   markDirty();
   since.caused ||= acting && (source === 'action' || source === 'both');
@@ -134,9 +132,6 @@ export function forgetActivity(): void {
   forgetMessages();
   since.invalid.clear();
 }
-
-/** Grows whenever the DOM has changed. */
-export const revision = () => revisions;
 
 export const isActing = () => acting;
 
@@ -227,7 +222,6 @@ const shifts = new PerformanceObserver((list) => {
 export function startWatching(): void {
   addEventListener(answers, onAnswer);
   watched.delete(document);
-  revisions++;
   watch(document);
   for (const type of ['pointerup', 'keydown', 'keyup']) addEventListener(type, onInputEnded, true);
   for (const type of ['click', 'mousedown', 'keydown', 'input']) addEventListener(type, onSyntheticInput, true);

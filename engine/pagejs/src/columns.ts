@@ -46,13 +46,23 @@ export function boxesOf(row: Element): Element[] {
 
 const wordsOn = (box: Element) => tidy((box as HTMLElement).innerText);
 
-/** For each box of such a row, the one that stands over it in a line of short words. Either may have so many spacers. */
-export function headingsOver(row: Element, spacers = 0): (Element | undefined)[] | undefined {
-  const under = boxesOf(row).map((box) => box.getBoundingClientRect());
-  if (under.length < 3 || under.some((box, at) => at > 0 && box.left <= under[at - 1].left && box.right >= under[at - 1].right)) return;
+/** What could hold the headings of a row, nearest first. */
+function linesAbove(row: Element): Element[] {
+  const lines: Element[] = [];
   for (let outer: Element | null = row, step = 0; outer && step < MOST_WRAPPERS; outer = outer.parentElement, step++) {
     const line = outer === row ? row.parentElement?.firstElementChild : outer.previousElementSibling;
-    const boxes = line && !isRecordLike(line, row, outer) && line.childElementCount <= under.length + 1 ? boxesOf(line) : [];
+    if (line?.firstElementChild && !isRecordLike(line, row, outer)) lines.push(line);
+  }
+  return lines;
+}
+
+/** For each box of such a row, the one that stands over it in a line of short words. Either may have so many spacers. */
+export function headingsOver(row: Element, spacers = 0): (Element | undefined)[] | undefined {
+  const lines = linesAbove(row);
+  const under = lines.length ? boxesOf(row).map((box) => box.getBoundingClientRect()) : [];
+  if (under.length < 3 || under.some((box, at) => at > 0 && box.left <= under[at - 1].left && box.right >= under[at - 1].right)) return;
+  for (const line of lines) {
+    const boxes = line.childElementCount <= under.length + 1 ? boxesOf(line) : [];
     const over = boxes.length === under.length ? boxes : under.map((box) => boxes.find((heading) => offset(heading, box) < 4));
     const placed = over.filter((heading, at): heading is Element => !!heading && offset(heading, under[at]) < 24);
     const isWhole = placed.length === Math.min(boxes.length, under.length) && placed.length >= Math.max(3, under.length - 1);
@@ -82,7 +92,8 @@ function drawnColumnOf(element: Element): string {
   for (let step = 0; step < MOST_WRAPPERS && cell.parentElement && !cell.parentElement.children[2]; step++) cell = cell.parentElement;
   const row = cell.parentElement;
   const isLine = !!row && row.childElementCount > 2 && row.childElementCount < 40 && row.clientHeight < TALLEST_ROW;
-  const heading = isLine && wordsOn(cell) === wordsOn(element) ? headingsOver(row, 1)?.[boxesOf(row).indexOf(cell)] : undefined;
+  const isAlone = isLine && (cell === element || wordsOn(cell) === wordsOn(element));
+  const heading = isAlone ? headingsOver(row, 1)?.[boxesOf(row).indexOf(cell)] : undefined;
   return heading ? wordsOn(heading) : '';
 }
 

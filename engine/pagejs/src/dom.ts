@@ -1,19 +1,14 @@
 // The page as it is rendered: through shadow roots and slots.
+import { forgetSearch, searchedOnce, select } from './searches';
+
+/** The commonest elements can have no shadow root. */
+const MAY_HOST = ':not(a, li, td, tr, input, button, option, img, path)';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const closedSlots = new WeakMap<Node, HTMLSlotElement>();
 
-/** What takes a search of the whole document is kept until the script yields. */
-const searches = new Map<unknown, unknown>();
-
-function searchedOnce<Found>(key: unknown, search: () => Found): Found {
-  if (!searches.size) queueMicrotask(() => searches.clear());
-  if (!searches.has(key)) searches.set(key, search());
-  return searches.get(key) as Found;
-}
-
 export function adoptRoot(root: ShadowRoot): void {
-  searches.delete('roots');
+  forgetSearch('roots');
   closedRoots.set(root.host, root);
 }
 
@@ -65,12 +60,10 @@ function hostsIn(scope: Document | Element | ShadowRoot): Hosts {
 
 function hostsBelow(scope: Document | Element | ShadowRoot, found: Hosts = { roots: [], custom: [] }): Hosts {
   found.roots.push(scope);
-  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-  for (let node: Node | null = scope; node; node = walker.nextNode()) {
-    if (!(node instanceof Element)) continue;
-    const shadow = shadowOf(node);
+  for (const element of [...(scope instanceof Element ? [scope] : []), ...select(MAY_HOST, scope)]) {
+    const shadow = shadowOf(element);
     if (shadow) hostsBelow(shadow, found);
-    else if (node.localName.includes('-')) found.custom.push(node);
+    else if (element.localName.includes('-')) found.custom.push(element);
   }
   return found;
 }
@@ -79,10 +72,12 @@ export function queryAll(css: string, scope?: Element): Element[] {
   return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
+/** Like `queryAll` over the whole page, for a selector that asks for no state. */
+export const selectAll = (css: string): Element[] => rootsIn().flatMap((root) => select(css, root));
+
 /** The document's elements that fit a selector of roles, dialogs, popovers or text areas. One search serves a whole call. */
 export function queryMarked(css: string): Element[] {
-  const tagged = (name: string) => [...document.getElementsByTagName(name)];
-  const search = () => [...new Set([...document.querySelectorAll('[role], [popover]'), ...tagged('dialog'), ...tagged('textarea')])];
+  const search = () => [...new Set(['[role], [popover]', 'dialog', 'textarea'].flatMap((marked) => select(marked)))];
   return searchedOnce('marked', search).filter((element) => element.matches(css));
 }
 
@@ -90,7 +85,7 @@ export function queryMarked(css: string): Element[] {
 export function labelsOf(control: Element): HTMLLabelElement[] {
   const root = control.getRootNode() as Document;
   const named = (label: HTMLLabelElement): Element | null => label.control ?? root.getElementById?.(label.htmlFor);
-  return searchedOnce(root, () => Map.groupBy(root.querySelectorAll('label'), named)).get(control) ?? [];
+  return searchedOnce(root, () => Map.groupBy(select('label', root) as HTMLLabelElement[], named)).get(control) ?? [];
 }
 
 /** What is drawn inside an element and fits a selector. Unlike a query, it finds what a component has in its slots. */

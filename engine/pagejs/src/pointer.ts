@@ -1,5 +1,5 @@
 // Finds the point at which a press reaches an element, scrolling if it must.
-import { animations, isBrief } from './activity';
+import { animations, isBrief, since } from './activity';
 import { looksAtViewport, rebase } from './changes';
 import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, parentOf, visibleLabel } from './dom';
 import { arm } from './guard';
@@ -56,13 +56,19 @@ function probe(target: Element, surface: Element): { point?: Point; cover?: Elem
   return nested && (inner <= 1 || isClosedList || isDropdown) ? { point: nested } : { cover: cover ?? (nested && elementAt(nested.x, nested.y)) ?? undefined };
 }
 
-async function holdStill(element: Element): Promise<void> {
+/** Waits until an element has kept its place for two frames. `meanwhile` uses the time between them. */
+async function holdStill(element: Element, meanwhile = () => {}): Promise<void> {
   const place = () => JSON.stringify(element.getBoundingClientRect());
   for (let frames = 0, last = ''; last !== place(); frames++) {
     if (frames > 40) throw unusable('keeps moving.', 'Wait for it to stop, or use click_at.');
     last = place();
     await nextFrame();
-    await nextFrame();
+    const second = nextFrame();
+    try {
+      if (last === place()) meanwhile();
+    } finally {
+      await second;
+    }
   }
 }
 
@@ -85,9 +91,11 @@ export function coveredFailure(cover: Element): Failure {
 
 export async function scrollTo(element: Element, block: ScrollLogicalPosition): Promise<void> {
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-  await holdStill(element);
   // On a big page another part is now in view, which is not the action's doing.
-  if (looksAtViewport()) rebase();
+  const catchUp = () => void (since.dirty && looksAtViewport() && rebase());
+  since.dirty ||= looksAtViewport();
+  await holdStill(element, catchUp);
+  catchUp();
 }
 
 export interface Aim {

@@ -2,6 +2,7 @@
 import { columnOf, headedCellsOf } from './columns';
 import { childrenOf, clip, closest, contains, isRendered, labelsOf, parentOf, referenced, tidy } from './dom';
 import { isRow as isCalledRow } from './rows';
+import { select } from './searches';
 import { isSensitive } from './sensitive';
 
 export const CONTROL = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], [role=button], [role=link], [role=checkbox], [role=switch], [role=radio], [role=tab], [role=option], [role=combobox], [role=treeitem], [role=slider], [role^=menuitem]';
@@ -291,7 +292,7 @@ export function captionsOf(element: Element): string[] {
 export function fellowsOf(control: Element): Element[] {
   let element = parentOf(control);
   for (let step = 0; element && step < 6; step++, element = parentOf(element)) {
-    const all = [...element.querySelectorAll(CONTROL)];
+    const all = select(CONTROL, element);
     const first = all.findIndex((other) => !(other.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING));
     const at = first < 0 ? all.length : first;
     const apart = (some: Element[]) => some.filter((other) => !contains(other, control) && !contains(control, other));

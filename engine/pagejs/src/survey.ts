@@ -1,7 +1,7 @@
 // What a replay needs to know of a page: which elements could be its target, and how the page stands.
 import { animations, awaitsTimer } from './activity';
 import {
-  closest, contains, isRendered, isVisible, labelsOf, parentOf, queryAll, rootsIn, scrolls, shadowOf, tidy,
+  closest, contains, isRendered, isVisible, labelsOf, parentOf, rootsIn, scrolls, selectAll, shadowOf, tidy,
 } from './dom';
 import { diagramAround, isShape, shapeAt } from './diagrams';
 import { dropdownPressedAt, dropdownsAmong } from './dropdowns';
@@ -12,6 +12,7 @@ import { nameOf } from './names';
 import { identified, resolve } from './refs';
 import { isControl, isEditor } from './roles';
 import { isRow } from './rows';
+import { select } from './searches';
 import { holdingSecrets, isSensitive, TEXT_FIELDS } from './sensitive';
 import { isClickable, kindOf, sightOf, wrapperOf, type Kind, type Sight } from './sight';
 import { valueOf } from './state';
@@ -80,19 +81,20 @@ function promise(element: Element, { name, words, around }: Wanted, textOf: (out
 }
 
 /** The rows of a long list that are worth looking into: the wanted one, or none for something that was in no row. */
-function rowsWorthSeeing(children: Element[], { around, inRow, path }: Wanted): Element[] {
-  const showing = (textOf: (row: Element) => string) =>
-    children.filter((row) => around.some((one) => tidy(textOf(row)).toLowerCase().includes(one)));
-  const typedIn = (row: Element) => [...row.getElementsByTagName('input')].map(({ value }) => value).join(' ');
-  const found = inRow ? [...showing((row) => row.textContent), ...showing(typedIn)] : [];
+function rowsWorthSeeing(list: Element, children: Element[], { around, inRow, path }: Wanted): Element[] {
+  const shows = (text: string) => around.some((one) => tidy(text).toLowerCase().includes(one));
+  const fields = (inRow ? select(TEXT_FIELDS, list) : []) as HTMLInputElement[];
+  const typedIn = fields.filter(({ value }) => shows(value)).map((field) => closest(field, (outer) => outer.parentElement === list));
+  const found = new Set(inRow ? [...children.filter((row) => shows(row.textContent)), ...typedIn] : []);
+  const tags = path?.split('/');
+  const mayHoldIt = (row: Element) => (found.size ? found.has(row) : inRow || !tags?.[0] || tags.includes(row.localName));
   // The first few are candidates.
-  const mayHoldIt = (row: Element) => found.includes(row) || (!found.length && (inRow || !path || path.split('/').includes(row.localName)));
   return children.filter((one, at) => at < 3 || mayHoldIt(one) || !isRow(one));
 }
 
 function elementsIn(scope: Element, wanted: Wanted, into: Element[] = []): Element[] {
   const children = [...(shadowOf(scope)?.children ?? []), ...scope.children];
-  for (const child of children.length > LONG_LIST ? rowsWorthSeeing(children, wanted) : children) {
+  for (const child of children.length > LONG_LIST ? rowsWorthSeeing(scope, children, wanted) : children) {
     into.push(child);
     if (child.firstElementChild || shadowOf(child)) elementsIn(child, wanted, into);
   }
@@ -150,7 +152,7 @@ export function visibleText(): string {
 
 /** Whether the page asks who the person is, or whether they are one. */
 export function wallOf(): string {
-  const shown = (css: string) => queryAll(css).some((element) => isVisible(element) && element.clientHeight > 0);
+  const shown = (css: string) => selectAll(css).some((element) => isVisible(element) && element.clientHeight > 0);
   const challenge = 'iframe:is([src*="captcha" i], [src*="challenges."], [title*="captcha" i], [title*="challenge" i]):not([src*="size=invisible"])';
   if (shown(challenge) || /^(just a moment|attention required|verify you are human|are you a robot)/i.test(document.title)) return 'challenge';
   const named = /(^|[/._-])(log-?[io]n|sign[-_]?in|sso|oauth2?)($|[/._-])/i.test(location.hostname + location.pathname);
@@ -161,16 +163,16 @@ function isWorking(text: string): boolean {
   const spins = animations().some((animation) => animation.playState === 'running' && /spin|rotat|load|progress/i.test((animation as CSSAnimation).animationName ?? ''));
   const saysSo = /^(loading|saving|please wait|working)\b.{0,30}$/im.test(text);
   // An app that is starting has nothing to work yet, and trails off in any language.
-  const isStarting = text.length < 300 && /(…|\.\.\.)$/m.test(text) && !queryAll(CONTROL).some(isVisible);
-  return spins || saysSo || isStarting || queryAll('[aria-busy=true], progress:indeterminate').some(isVisible);
+  const isStarting = text.length < 300 && /(…|\.\.\.)$/m.test(text) && !selectAll(CONTROL).some(isVisible);
+  return spins || saysSo || isStarting || selectAll('[aria-busy=true], progress:indeterminate').some(isVisible);
 }
 
 function complaints(): string[] {
-  const messages = queryAll(':is([class*=error i], [class*=invalid i]):is([role=alert], form *), form .alert-danger')
+  const messages = selectAll(':is([class*=error i], [class*=invalid i]):is([role=alert], form *), form .alert-danger')
     .filter((message) => !message.matches(`${CONTROL}, label`) && !message.querySelector(CONTROL) && isVisible(message))
     .map((message) => tidy((message as HTMLElement).innerText).slice(0, 200));
   // A form that was sent and emptied may call its required fields invalid.
-  const refused = queryAll(':is(input, textarea, select)[aria-invalid=true]').filter((field) => isVisible(field) && valueOf(field));
+  const refused = selectAll(':is(input, textarea, select)[aria-invalid=true]').filter((field) => isVisible(field) && valueOf(field));
   return [...messages.filter((text) => /\p{L}/u.test(text)), ...refused.map((field) => `${nameOf(field) || 'A field'} is not valid`)].slice(0, 20);
 }
 
@@ -206,8 +208,8 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
   });
   return {
     sights, text, cut: text.length >= MOST_TEXT, wall: wallOf(), working, busy: working || awaitsTimer(), complaints: complaints(),
-    alerts: queryAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
-    exposed: holdingSecrets(queryAll(TEXT_FIELDS)).some((field) => field.type !== 'password' && !!field.value),
+    alerts: selectAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
+    exposed: holdingSecrets(selectAll(TEXT_FIELDS)).some((field) => field.type !== 'password' && !!field.value),
   };
 }
 

@@ -5,7 +5,8 @@ import { isRendered, queryAll, tidy } from './dom';
 import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import { kindOf, type Kind } from './sight';
 import { CONTROL } from './surroundings';
-import { encounter, visibleText } from './survey';
+import { encounter, visibleText, wallOf } from './survey';
+import { notices } from './toasts';
 
 /** Put there by the engine. The page cannot reach it. */
 declare const architectRecord: (message: string) => void;
@@ -50,7 +51,8 @@ export function tellPage(withCopy = false): void {
   if (text === lastText && !copies) return;
   lastText = text;
   if (copies) copiedAt = location.href;
-  tell({ type: 'page', text, ...dataIn(text), hovered, html: copies ? copyOfPage() : undefined });
+  const html = copies ? copyOfPage() : undefined;
+  tell({ type: 'page', text, ...dataIn(text), notices: notices(), walled: !!wallOf(), hovered, html });
 }
 
 /** What a control is known by if it is drawn anew. A field with nothing on it is only itself. */

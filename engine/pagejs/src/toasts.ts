@@ -1,5 +1,5 @@
 // Messages that come and go between two looks at the page.
-import { clip, closest, contains, isVisible, tidy } from './dom';
+import { clip, closest, contains, isVisible, selectAll, tidy } from './dom';
 import { shownNameOf, type Item } from './items';
 import type { Change } from './types';
 
@@ -45,7 +45,15 @@ export function noteMessage(element: Element): void {
   else watchForToast(element);
 }
 
-export const isMessage = (element: Element) => !!element.closest('[role=alert], [role=status]');
+const MESSAGE = '[role=alert], [role=status]';
+
+export const isMessage = (element: Element) => !!element.closest(MESSAGE);
+
+/** The text of the messages that a person can see, as opposed to those that are only for a screen reader. */
+export function notices(): string {
+  const seen = selectAll(MESSAGE).filter((message) => isVisible(message) && message.getBoundingClientRect().height > 2);
+  return seen.map((message) => (message as HTMLElement).innerText ?? '').join('\n');
+}
 
 /** A message that a page comes with, which few sites give a role. */
 export const isFlash = (element: Element) =>

@@ -1,9 +1,7 @@
 // Walks the rendered page into items, in reading order.
 import { watch } from './activity';
 import { foldClickable } from './clickables';
-import {
-  childrenOf, clip, elementAt, escapedFrom, isExposed, isStowed, parentOf, queryMarked, quote, scrolls, shadowOf, tidy,
-} from './dom';
+import { childrenOf, clip, escapedFrom, isExposed, isStowed, parentOf, quote, scrolls, shadowOf, tidy } from './dom';
 import { isTerminal, isVerbatim, surfacesIn } from './editors';
 import { gridOf, type Places } from './grid';
 import { suspect } from './hosts';
@@ -14,6 +12,7 @@ import { CONTROLS, DIALOGS, GROUPS, isEditor, roleOf, seemsClickable } from './r
 import { isRepeated, isRow } from './rows';
 import { Runs } from './runs';
 import { isReachable, standInOf } from './standins';
+import { isLongList, nearView, onScreenPaths, placeOf, type View } from './viewport';
 
 const SKIPPED = /^(script|style|noscript|template|head|datalist|br)$/;
 /** Controls whose children are controls of their own. */
@@ -34,15 +33,12 @@ export interface Scope {
 }
 
 /** What an element takes from those around it. */
-interface Context {
+interface Context extends View {
   groups: string[];
   cursor: string;
   dialog: boolean;
   /** Text here is already in a control's name, or cannot be seen. */
   mute: boolean;
-  /** The part of the viewport that scrolling containers leave. */
-  top: number;
-  bottom: number;
   inTableRow?: boolean;
   /** The places of a table that has merged cells. */
   grid?: Map<Element, Places>;
@@ -70,15 +66,6 @@ export function walk(scope: Scope = {}): Item[] {
   if (root) walker.visit(root, { groups: [], cursor: 'auto', dialog: false, mute: false, top: 0, bottom: innerHeight });
   walker.runs.end();
   return walker.items;
-}
-
-/** The ancestors of what is on screen: a fixed banner can be the child of something far away. */
-function onScreenPaths(): Set<Element> {
-  const seeds: (Element | null)[] = queryMarked('dialog[open], [role=dialog], [role=alertdialog], [role=alert], :popover-open');
-  for (const x of [0.03, 0.5, 0.95]) for (const y of [0.03, 0.5, 0.96]) seeds.push(elementAt(x * innerWidth, y * innerHeight));
-  const paths = new Set<Element>();
-  for (let element of seeds) for (; element && !paths.has(element); element = parentOf(element)) paths.add(element);
-  return paths;
 }
 
 const isPage = (element: Element) => element === document.body || element === document.documentElement;
@@ -201,9 +188,9 @@ class Walker {
   }
 
   private enterRow(element: Element, context: Context): void {
-    const isLongList = context.list === undefined && (element.parentElement?.childElementCount ?? 0) > 15;
+    const isOfMany = context.list === undefined && (element.parentElement?.childElementCount ?? 0) > 15;
     if (isRow(element) || (element.childElementCount > 1 && isRepeated(element))) context.block = element;
-    if (!isRow(element) && !(isLongList && isRepeated(element))) return;
+    if (!isRow(element) && !(isOfMany && isRepeated(element))) return;
     const place = this.lists.get(element.parentElement) ?? { list: this.lists.size + 1, nth: 0 };
     place.nth++;
     this.lists.set(element.parentElement, place);
@@ -252,7 +239,7 @@ class Walker {
     const places = context.grid?.get(element);
     if (places) return this.visitPlaces(element, places, box, context);
     const folded = element instanceof HTMLDetailsElement && !element.open;
-    for (const child of childrenOf(element)) {
+    for (const child of this.kept && isLongList(element) ? nearView(element, context, this.kept) : childrenOf(element)) {
       if (this.items.length >= (this.scope.limit ?? Infinity)) return;
       if (child instanceof Element) this.visit(child, context);
       else if (child instanceof Text && readable && !folded) {
@@ -312,10 +299,4 @@ class Walker {
     this.runs.passContent();
     this.items.push(this.placed(item, box, context));
   }
-}
-
-function placeOf(box: DOMRect, view: Context): 'above' | 'below' | undefined {
-  if (box.width === 0 && box.height === 0) return undefined;
-  if (box.bottom <= view.top) return 'above';
-  return box.top >= view.bottom ? 'below' : undefined;
 }

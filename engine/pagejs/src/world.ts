@@ -1,5 +1,5 @@
 // The entry point in the isolated world: `architect(method, argument)`.
-import { beginAction, endAction, revision, settle, since, startWatching } from './activity';
+import { beginAction, endAction, settle, since, startWatching } from './activity';
 import { adapt } from './adapter';
 import { bareSpot } from './background';
 import { changes, earlierChanges, shownFrames } from './changes';
@@ -32,6 +32,7 @@ import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
 import { scroll } from './scroll';
+import { select } from './searches';
 import { holdingSecrets, isSensitive, TEXT_FIELDS } from './sensitive';
 import type { Kind } from './sight';
 import { requestSubmit, sendable, sender } from './submit';
@@ -109,13 +110,7 @@ const nodes = {
   listen: (...elements: Node[]) => elements.filter((node) => node instanceof Element).forEach(noteListener),
 };
 
-/** Each call asks for them, and to search a long page takes milliseconds. */
-let textFields: { revision: number; all: Iterable<Element> } | undefined;
-
-function secrets(): string[] {
-  if (textFields?.revision !== revision()) textFields = { revision: revision(), all: document.querySelectorAll(TEXT_FIELDS) };
-  return holdingSecrets(textFields.all).flatMap((field) => field.value || []);
-}
+const secrets = () => holdingSecrets(select(TEXT_FIELDS)).flatMap((field) => field.value || []);
 
 /** Judging the first field takes milliseconds of compiling, which are better spent while a page waits for its scripts. */
 function rehearse(): void {

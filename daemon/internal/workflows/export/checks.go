@@ -88,6 +88,8 @@ func (s *script) holds(check workflow.Check, before string) (condition string) {
 		condition = fmt.Sprintf("(await %s.title()).toLowerCase().includes(%s.toLowerCase())", s.page, value)
 	case "text_present", "text_appears":
 		condition = times + " > " + before
+	case "page_says":
+		condition = fmt.Sprintf("await says(%s, %s)", s.page, value)
 	case "text_absent":
 		condition = times + " === 0"
 	case "text_disappears":

@@ -173,6 +173,9 @@ func (t Target) proofOf(c candidate, isSole bool) proof {
 	isNamed, isWritten := t.isNamed(c, isSole), t.Looks.Tag == ""
 	isSeconded := t.isInPlace(c) || c.has(attribute|marks) && (c.wording >= reworded || c.has(icon)) || c.has(icon) && c.wording >= reworded
 	switch {
+	// The list of synonyms only keeps a wording from speaking against a command. Its author must name it.
+	case isNamed && isSeconded && !isWritten && t.restsOnSynonyms(c) && !c.has(attribute|marks|icon):
+		return likely
 	case isNamed && (isSeconded || t.nameVaries || isWritten):
 		return sure
 	case t.nameVaries || t.isRival(c.Sight):

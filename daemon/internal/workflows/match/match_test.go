@@ -65,7 +65,8 @@ func TestIdentity(t *testing.T) {
 		later []engine.Sight
 		want  int
 	}{
-		"a synonym":                 {button("Delete"), page(button("Edit"), button("Remove")), 1},
+		"a synonym":                 {button("Delete", id("go")), page(button("Edit"), button("Remove", id("go"))), 1},
+		"a synonym, and no more":    {button("Trash"), page(button("Edit"), button("Delete")), none},
 		"a wider command":           {button("Delete", id("go")), page(button("Delete all", id("go"))), none},
 		"a wider command in German": {button("Sperren", id("go")), page(button("Alle sperren", id("go"))), none},
 		"the opposite in Japanese":  {button("保存", id("go")), page(button("保存しない", id("go"))), none},

@@ -154,6 +154,17 @@ func (t Target) wordingOf(s engine.Sight) agreement {
 	return best
 }
 
+// restsOnSynonyms reports whether a command agrees with the target though no word on the one is on the other.
+func (t Target) restsOnSynonyms(c candidate) bool {
+	wordsOn := func(name string, l engine.Looks) []string {
+		return append(Words(strings.Join(slices.Concat(wordings(name, l), l.Marks), " ")), name)
+	}
+	shared := slices.ContainsFunc(wordsOn(t.Name, t.Looks), func(word string) bool {
+		return word != "" && !filler[word] && slices.Contains(wordsOn(c.Name, c.Looks), word)
+	})
+	return t.Kind == "press" && !t.nameVaries && !t.IsDropdown() && c.wording == reworded && !shared
+}
+
 // showsOtherFigures reports whether a link leads where the target did, and only a count or a balance on it has changed.
 func (t Target) showsOtherFigures(s engine.Sight) bool {
 	isSameAddress := !leadsNowhere(t.Looks.Href) && t.Looks.Href == s.Looks.Href && t.Looks.Query == s.Looks.Query && !hasDigit(s.Looks.Query)

@@ -11,7 +11,11 @@ import (
 	"architect-tool/engine"
 )
 
-const mostSigns = 4
+const (
+	mostSigns = 4
+	// shortNews is the most lines that only tell how a step went.
+	shortNews = 3
+)
 
 // Some icon fonts draw a picture in place of its name, such as check_box.
 var iconPattern = regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`)
@@ -58,7 +62,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	if isReadBack := d.Type == "fill" && !d.submit && !d.Caret; !isReadBack && (!opensList || !d.isPress() || d.writes > 0) {
 		checks = w.dataChecks(i)
 	}
-	signs, confirms := signsOf(d, w.values)
+	signs, isTold := w.signsOf(i, next)
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
 	switch outcomes := w.Steps[i].Outcomes; {
 	case d.writes > 0 && len(outcomes) > 0 && (len(outcomes[0].Says) > 0 || outcomes[0].Proved):
@@ -66,7 +70,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case d.writes == 0 && d.moved() && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
 		checks = []workflow.Check{{Kind: "text_present", Value: w.soughtBy(i)}}
-	case confirms && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
+	case isTold && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
 	case strings.HasSuffix(d.Key, "Tab") && d.writes == 0 && !d.moved():
@@ -170,8 +174,30 @@ func (w *draft) editsInPlace(i int) bool {
 	return i+1 < len(w.deeds) && w.deeds[i+1].Type == "fill" && w.deeds[i+1].Fresh && w.deeds[i].writes == 0
 }
 
-// signsOf are the page's own words and address after a deed. confirms says that it told of success.
-func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bool) {
+// messageOf is the line by which the page told how a deed went, or "". It may have gone again by the next.
+func (w *draft) messageOf(i int, next *deed) string {
+	d := w.deeds[i]
+	if d.writes == 0 && (len(d.added) > shortNews || d.Type == "check") {
+		return ""
+	}
+	var marked []string
+	// A list that has been opened or filtered may announce its count, and a count that has changed is no message.
+	if d.writes > 0 || !next.Fresh && !w.isChoice(i) && !w.findsNext(i) && (d.submit || d.isPress() && sightOf(d).Role == "button") {
+		marked = w.dataAt(i).WithoutRestated(workflow.Without(d.noticed, d.hovered), workflow.Without(d.removed, d.added))
+	}
+	// Words only say which line is worth keeping. A run must bring up that line.
+	for _, line := range slices.Backward(d.added) {
+		isMessage := slices.Contains(marked, line) && !workflow.IsPassing(line) || workflow.IsConfirmation(line)
+		if isMessage && !strings.Contains(line, "[hidden]") {
+			return line
+		}
+	}
+	return ""
+}
+
+// signsOf are the page's own words and address after a deed. isTold says that they are its message.
+func (w *draft) signsOf(i int, next *deed) (signs []workflow.Check, isTold bool) {
+	d, values := w.deeds[i], w.values
 	sign := func(kind, value string) {
 		check := workflow.Check{Kind: kind, Value: value, Sign: true}
 		if !slices.Contains(signs, check) && len(signs) < mostSigns {
@@ -190,14 +216,10 @@ func signsOf(d *deed, values []match.Value) (signs []workflow.Check, confirms bo
 	}
 	added, removed := workflow.Difference(d.removed, d.added)
 	place := newPlace(d.URL, d.arrived, values)
-	// A toast may have gone again by the next deed.
-	if at := slices.IndexFunc(d.added, workflow.IsConfirmation); at >= 0 && (d.writes > 0 || len(d.added) <= 3 && d.Type != "check") {
-		for _, line := range own(d.added[at : at+1]) {
-			sign("text_present", line)
-		}
-		sign("confirmation", "")
+	if message := w.messageOf(i, next); w.dataAt(i).Wording(message) != "" {
+		sign("page_says", w.dataAt(i).Wording(message))
 		// One that goes with its page may be gone before a run can read it.
-		if place != "" && slices.Contains(d.removed, d.added[at]) {
+		if place != "" && slices.Contains(d.removed, message) {
 			sign("url_includes", place)
 		}
 		return signs, true

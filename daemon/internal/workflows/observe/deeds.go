@@ -30,7 +30,11 @@ type deed struct {
 	added, removed []string
 	arrived        string
 	// hovered are those among them that came or went with the pointer.
-	hovered       []string
+	hovered []string
+	// noticed are those that the page marked as messages.
+	noticed []string
+	// walled says whether it ended on a page that asks who the person is, if the trace tells.
+	walled        *bool
 	stirs, writes int
 	// posts are its writes, and the requests that only may be.
 	posts []event
@@ -80,12 +84,27 @@ func (d *deed) takesEnter(key event) bool {
 	return key.Node == "" || d.Sight.Looks.Tag != "input" || d.Secret || len(d.removed) < 2 && len(d.added) < 2 || !d.changedText()
 }
 
+// takePage notes how the page has changed since the deed.
+func (d *deed) takePage(e event) {
+	if e.Hovered {
+		d.hovered = slices.Concat(d.hovered, e.Added, e.Removed)
+	}
+	d.added, d.removed, d.noticed = append(d.added, e.Added...), append(d.removed, e.Removed...), append(d.noticed, e.Noticed...)
+	if e.Tab != d.Tab {
+		return
+	}
+	// A frame that asks for nothing says nothing of the page around it.
+	if d.arrived = e.URL; e.Frame == "" || e.Walled != nil && *e.Walled {
+		d.walled = e.Walled
+	}
+}
+
 // absorb takes over the effects of a later deed that is left out.
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
-	d.posts, d.downloads = append(d.posts, later.posts...), d.downloads || later.downloads
+	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
-		d.arrived = later.arrived
+		d.arrived, d.walled = later.arrived, later.walled
 	}
 }
 
@@ -146,12 +165,7 @@ func (t *trace) gather() []*deed {
 		last := all[len(all)-1]
 		switch {
 		case e.Type == "page":
-			if e.Hovered {
-				last.hovered = slices.Concat(last.hovered, e.Added, e.Removed)
-			}
-			if last.added, last.removed = append(last.added, e.Added...), append(last.removed, e.Removed...); e.Tab == last.Tab {
-				last.arrived = e.URL
-			}
+			last.takePage(e)
 		case e.Type == "stirred":
 			last.stirs++
 		case e.Type == "download":

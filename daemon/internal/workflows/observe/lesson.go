@@ -204,16 +204,16 @@ func (l *lesson) takeRequest(e event) {
 
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
-	lines, records := workflow.Lines(e.Text), workflow.Lines(e.Records)
+	lines, records, notices := workflow.Lines(e.Text), workflow.Lines(e.Records), workflow.Lines(e.Notices)
 	last := l.pages[key]
-	e.Text, e.Records, lines = "", "", lines[:min(len(lines), mostLines)]
+	e.Text, e.Records, e.Notices, lines = "", "", "", lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines}
 	if kept.HTML == "" && last.URL == e.URL {
 		kept.HTML = last.HTML
 	}
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
-		e.Listed = workflow.Among(e.Added, records)
+		e.Listed, e.Noticed = workflow.Among(e.Added, records), workflow.Among(e.Added, notices)
 		l.add(e)
 	}
 }

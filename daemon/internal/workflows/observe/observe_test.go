@@ -40,6 +40,12 @@ func atCaret(value string) event {
 	return e
 }
 
+func notes(lines ...string) event {
+	e := appears(lines...)
+	e.Noticed = lines
+	return e
+}
+
 var write = event{Observed: engine.Observed{Type: "request", Method: "POST", Status: 200}}
 
 func traceOf(events ...event) *trace {
@@ -95,6 +101,9 @@ func TestChecksOfLastStep(t *testing.T) {
 		want   string
 	}{
 		"a confirmation":         {[]event{save, write, appears("Saved")}, "no_request_fails, says saved"},
+		"one with no request":    {[]event{save, appears("Order 12 saved")}, "page_says order … saved"},
+		"a marked message":       {[]event{typed("City", "Oslo"), save, notes("Oslo ist notiert")}, "text_appears {{city}}, page_says … ist notiert"},
+		"a marked count":         {[]event{save, goes("2 Einträge"), notes("3 Einträge")}, ""},
 		"a denied one":           {[]event{save, appears("Nicht gespeichert")}, "text_present Nicht gespeichert"},
 		"a value that is listed": {[]event{typed("City", "Oslo"), save, appears("Oslo")}, "text_appears {{city}}"},
 		"a form that is sent":    {[]event{save, write, goes("Weekly digest")}, "request_succeeds, no_request_fails"},

@@ -58,7 +58,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	if len(d.posts) == 0 || d.Type == "navigate" || d.writes == 0 && !d.changedText() {
 		return nil
 	}
-	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived)}
+	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Walled: d.walled}
 	for _, post := range d.posts {
 		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
 		write.Carries = w.variablesIn(i, post)

@@ -34,8 +34,9 @@ type event struct {
 	Added    []string `json:"added,omitempty"`
 	Removed  []string `json:"removed,omitempty"`
 	Snapshot string   `json:"snapshot,omitempty"`
-	// Listed are those of the added lines that are in a list's rows.
-	Listed []string `json:"listed,omitempty"`
+	// Listed are those of the added lines that are in a list's rows, and Noticed those that are marked as messages.
+	Listed  []string `json:"listed,omitempty"`
+	Noticed []string `json:"noticed,omitempty"`
 	// Carried are the nodes of the fields whose values a request had.
 	Carried []string `json:"carried,omitempty"`
 }

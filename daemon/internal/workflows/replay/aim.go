@@ -336,6 +336,18 @@ func (p *Player) wall(ctx context.Context, call *action.Call, step workflow.Step
 
 var accountPattern = regexp.MustCompile(`(?i)(log|sign)[ _-]?(in|on|out|off|up)|regist|passw|account`)
 
+// leadsToWall reports whether the first of some steps is meant to end on a login page, as signing out does.
+// Only where no demonstration has told, as for steps written by hand, do their words decide.
+func leadsToWall(steps []workflow.Step) bool {
+	if len(steps) > 1 && steps[1].Target != nil && steps[1].Target.Wall != "" {
+		return true
+	}
+	if shown := steps[0].Outcomes; len(shown) > 0 && shown[0].Walled != nil {
+		return *shown[0].Walled
+	}
+	return slices.ContainsFunc(steps[:min(2, len(steps))], func(step workflow.Step) bool { return accountPattern.MatchString(step.Sentence()) })
+}
+
 // wrote reports whether the site has been sent a write since the step in hand began.
 func (p *Player) wrote(ctx context.Context, call *action.Call, step workflow.Step) (wrote bool) {
 	_ = p.With(ctx, call, step.Tab, func(_ context.Context, page *engine.Page) error {
@@ -349,10 +361,10 @@ func (p *Player) wrote(ctx context.Context, call *action.Call, step workflow.Ste
 
 // bounced finds a write that was answered with a login page. Many a check would take that for success.
 func (p *Player) bounced(ctx context.Context, call *action.Call, index int, reply action.Reply) error {
-	step, rest := p.Flow.Steps[index], p.Flow.Steps[index+1:]
+	step := p.Flow.Steps[index]
 	report, _ := decode[engine.Report](reply)
-	leadsThere := accountPattern.MatchString(step.Sentence()) || len(rest) > 0 && (rest[0].Target != nil && rest[0].Target.Wall != "" || accountPattern.MatchString(rest[0].Sentence()))
-	if report.URL == "" || report.URL == p.before.URL || step.Action == "navigate" || leadsThere || !p.wrote(ctx, call, step) {
+	hasLeft := report.URL != "" && report.URL != p.before.URL && step.Action != "navigate"
+	if !hasLeft || leadsToWall(p.Flow.Steps[index:]) || !p.wrote(ctx, call, step) {
 		return nil
 	}
 	return p.wall(ctx, call, step)

@@ -136,6 +136,8 @@ func (e *evidence) isSo(c workflow.Check) bool {
 	case "confirmation":
 		// A message that is still up from the step before cannot come up again.
 		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
+	case "page_says":
+		return e.data.IsWorded(strings.Join(e.news, "\n"), c.Value) || e.accepted() && e.data.IsWorded(e.now.Text, c.Value)
 	case "page_reacts":
 		return !e.report.Unchanged || e.before.Text != e.now.Text
 	case "row_changes":
@@ -159,7 +161,10 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
 	}
 	wasShown := func(line string) bool {
-		return slices.ContainsFunc(checks, func(c workflow.Check) bool { return match.Fold(c.Value) == match.Fold(line) }) ||
+		isIts := func(c workflow.Check) bool {
+			return match.Fold(c.Value) == match.Fold(line) || c.Kind == "page_says" && e.data.IsWorded(line, c.Value)
+		}
+		return slices.ContainsFunc(checks, isIts) ||
 			slices.ContainsFunc(e.outcomes, func(good workflow.Outcome) bool { return good.Knows(line, e.data) })
 	}
 	// Many a site answers a refused form with status 200, and the same page again.
@@ -228,7 +233,7 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 	for i, check := range step.Expect {
 		checks[i] = p.known().Check(check)
 	}
-	e.values = p.namedValues()
+	e.values, e.data = p.namedValues(), p.dataWords()
 	return p.awaitChecks(ctx, call, step, e, checks, blocked)
 }
 

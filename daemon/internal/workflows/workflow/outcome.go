@@ -26,6 +26,8 @@ type Outcome struct {
 	Says   []string `json:"says,omitempty" doc:"The page's new lines, with … for their data."`
 	Allows []string `json:"allows,omitempty"`
 	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
+	// Walled says whether it ended on a page that asks who the person is, where that is known.
+	Walled *bool `json:"walled,omitempty"`
 	// LeadsOn says that it brought up what the next step uses.
 	LeadsOn bool `json:"leads_on,omitempty"`
 	// Proved says that this is all the proof it needs, as for a search or a sign-in, whose page is all data.
@@ -213,14 +215,7 @@ func (o Outcome) unsaid(lines []string, data Data) []string {
 
 // absent are the wordings that the page has not, whether as news or from before.
 func (o Outcome) absent(seen Seen) []string {
-	return slices.DeleteFunc(o.unsaid(seen.News, seen.Data), func(wording string) bool {
-		// Cutting a long page into words is slow, so only the lines that have the wording's longest word are.
-		longest := []rune(slices.MaxFunc(strings.Fields(wording), func(a, b string) int { return len(a) - len(b) }))
-		stem := string(longest[:max(len(longest)-2, 1)])
-		return slices.ContainsFunc(Lines(seen.Text), func(line string) bool {
-			return strings.Contains(match.Fold(line), stem) && seen.Data.fits(line, wording)
-		})
-	})
+	return slices.DeleteFunc(o.unsaid(seen.News, seen.Data), func(wording string) bool { return seen.Data.IsWorded(seen.Text, wording) })
 }
 
 // isWordedAlike compares what the page says. A list that has grown brings lines of its own, and lacks those of an empty one,

@@ -97,6 +97,14 @@ func (d Data) Wordings(lines []string) (wordings []string) {
 	return wordings
 }
 
+// IsWorded reports whether any line of a text has a wording.
+func (d Data) IsWorded(text, wording string) bool {
+	// Cutting a long page into words is slow, so only the lines that have the wording's longest word are.
+	longest := []rune(slices.MaxFunc(strings.Split(wording, " "), func(a, b string) int { return len(a) - len(b) }))
+	stem := string(longest[:max(len(longest)-2, 0)])
+	return slices.ContainsFunc(Lines(text), func(line string) bool { return strings.Contains(match.Fold(line), stem) && d.fits(line, wording) })
+}
+
 // fits reports whether a line has a wording, with only data in its gaps.
 func (d Data) fits(line, wording string) bool {
 	words, isData := d.marked(line)

@@ -34,7 +34,7 @@ var actual = App{"actual", func(t testing.TB) Site {
 		}
 	}
 	ask := func(query string) string {
-		return owner.Try("evaluate", kit.P{"expr": "async () => (await $query(" + query + ")).data"}).Text
+		return owner.Do("evaluate", kit.P{"expr": "async () => (await $query(" + query + ")).data"}).Text
 	}
 	return Site{URL: server.URL, Pages: pages(server.URL, "/budget", "/accounts", "/payees", "/schedules"), SignIn: signIn, Ask: ask}
 }}

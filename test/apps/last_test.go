@@ -147,7 +147,7 @@ var lastChores = []chore{
 		},
 		shown:  values("Current", "250"),
 		others: [][]string{{"Petty cash", "75"}, {"Reserve", "900"}},
-		proof:  `$q("transactions").filter({"account.name": "%[1]s"}).select(["amount", {in: "account.name"}])`,
+		proof:  `$q("transactions").filter({"account.name": "%[1]s"}).select(["amount", {holder: "account.name"}])`,
 	},
 	{
 		app: "actual", name: "payment", path: "/budget",

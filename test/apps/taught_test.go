@@ -158,9 +158,18 @@ func (one chore) try(c kit.Caller, site Site, all *score) {
 		case reply.Error != nil:
 			outcome = halted
 		}
-		if all.add(outcome); outcome != right {
+		if all.add(outcome); outcome != right || os.Getenv("VERBOSE") == "all" {
 			c.T.Logf("%s with %q: %.400s\n%s", outcome, values, reply.Text, saved.Text)
+			one.explain(c, site, values)
 		}
+	}
+}
+
+// explain tells all that is known of a replay that went wrong, if VERBOSE is set.
+func (one chore) explain(c kit.Caller, site Site, values []string) {
+	if os.Getenv("VERBOSE") != "" {
+		flow := c.Try("get_workflow", P{"name": one.name, "as_json": true})
+		c.T.Logf("%s\nThe page: %s\nThe app: %.500s", flow.Result, c.Try("read_page", nil).Text, site.Ask(one.query(values)))
 	}
 }
 

@@ -124,3 +124,37 @@ scene('a write may end on a login page only if it did when shown, whatever its b
   site.pages['/save'] = to('/door');
   assert.equal((await run(me, save)).error?.code, 'NEEDS_HUMAN');
 });
+
+scene('a page may say back a field that was left as it came', async (me) => {
+  const form = (clerk) => `<form method=post action=/book><label>Guest <input name=guest></label>
+    <select name=clerk><option>${clerk}</select><input type=hidden name=was value=nobody><button>Book</button></form>`;
+  const site = await siteWith({ '/': form('Front desk') });
+  const answers = (field) => (site.pages['/book'] = (_url, _request, body) =>
+    `<p>${new URLSearchParams(body).get('guest')} goes to ${new URLSearchParams(body).get(field)}</p>`);
+  answers('clerk');
+  const taught = await me.teach('clerk', site.url, book);
+  site.pages['/'] = form('Porter');
+  assert.deepEqual(await replay(me, site, taught, { 'Ada Frost': 'Bo Ray' }), ['/book guest=Bo+Ray&clerk=Porter&was=nobody']);
+  answers('was');
+  assert.match((await run(me, taught, { 'Ada Frost': 'Bo Ray' })).error.message, /Bo Ray goes to nobody/);
+});
+
+scene('a record that a value names may show any text, but must have come', async (me) => {
+  const shows = `fetch('/depot?' + text).then((answer) => answer.ok ? answer.text().then((note) => (pane.title = text, note)) : 'Hoppla')
+    .then((note) => pane.textContent = note); return false`;
+  const notes = { '?North': 'Stocktaking in May', '?South': 'Closed on Sundays' };
+  const site = await siteWith({
+    '/': `<label>Find <input oninput="for (const one of list.children) one.hidden = !one.id.includes(value)"></label>
+      <ul id=list>${['North', 'South', 'West'].map((name) => `<li id=${name}><a href=# onclick="${shows}">${name}</a>`).join('')}</ul>
+      <p id=pane></p><button onclick="${post('pane.title')}">Shut</button>`,
+    '/depot': ({ search }) => notes[search] ?? { status: 500, text: '' },
+  });
+  const taught = await me.teach('depot', site.url, async (page) => {
+    await fill(page.getByLabel('Find'), 'North');
+    await page.getByRole('link', { name: 'North' }).click();
+    await page.getByText('Stocktaking').waitFor();
+    await page.getByText('Shut').click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { North: 'South' }), ['/did South']);
+  await halts(me, site, taught, { North: 'West' });
+});

@@ -154,7 +154,7 @@ scene('steps keep their frame, tab and shadow root', async (me) => {
 scene('a password is in no file, and becomes a secret variable', async (me) => {
   const site = await siteWith({
     '/': `<form method=post action=/in><label>User <input name=user></label><label>Key <input id=k name=k type=password oninput="setAttribute('value', value); echo.textContent = value"></label>
-      <button type=button onclick="k.type = 'text'">Show</button><button>Sign in</button></form><p id=echo></p>`,
+      <button type=button onclick="k.type = 'text'">Show</button><button>Sign in</button></form><p id=echo role=status></p>`,
     '/in': '<h1>Welcome</h1>',
   });
   const taught = await me.teach('login', site.url, async (page) => {

@@ -40,6 +40,18 @@ scene('a write to another address is held back, until one yes teaches it', async
   assert.deepEqual(await replay(me, site, taught), ['/orders/shelve order=7']);
 });
 
+scene('one yes is enough for a page that waits for ever for the request that was held', async (me) => {
+  const page = (path) => `<button onclick="textContent = 'Wait'; fetch('${path}', { method: 'POST' })
+    .then(() => textContent = 'Starred')">Star</button>`;
+  const site = await siteWith({ '/': page('/bookmark') });
+  const taught = await me.teach('star', site.url, (tab) => tab.getByRole('button', { name: 'Star', exact: true }).click());
+  [site.pages['/'], site.posts.length] = [page('/star'), 0];
+  const { result } = await me.attempt('run_workflow', { name: taught.name, timeout: '2s' });
+  assert.deepEqual([result.held, site.posts], [true, []]);
+  assert.equal((await me.use('resume_run', { run_id: result.run_id, anyway: true })).status, 'done');
+  assert.deepEqual(site.posts, ['/star']);
+});
+
 scene('a step that only leads on may be called something else, but may not then write', async (me) => {
   const page = (label, does) => `<button id=begin onclick="${does}; rest.hidden = false">${label}</button>
     <div id=rest hidden><label>Titel <input></label><button onclick="${post("'filed'")}">Ablegen</button></div>`;

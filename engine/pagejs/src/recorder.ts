@@ -35,6 +35,7 @@ const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidenti
 
 let state: BannerState | null = null;
 let pressed: { element: Element; x: number; y: number; text: string; native?: boolean } | undefined;
+let lastClick: { element: Element; told: Record<string, unknown>; text: string; at: number } | undefined;
 /** The texts of what was last dragged and of its goal, and their order before that. */
 let dragged: { texts: string[]; side: string } | undefined;
 /** What a press has picked. It is told only once the press is over, since the telling ends the picking. */
@@ -114,8 +115,20 @@ function tellPress(element: Element, type: string, checked = !isChecked(element)
   if (element.localName === 'canvas') tell({ type: 'gap', text: 'A press on a drawing area is known only by its place, so it cannot be repeated safely.' });
   const ticks = type === 'click' && (kind === 'check' || kind === 'radio');
   const [note, scrolled, backdrop] = [noted(element), reveals.includes('scroll'), backdropOf(element)];
-  tellDeed({ type: ticks ? 'check' : type, ...note, checked: ticks && (checked || kind === 'radio'), scrolled, backdrop });
+  const told: Record<string, unknown> = { type: ticks ? 'check' : type, ...note, checked: ticks && (checked || kind === 'radio'), scrolled, backdrop };
+  tellDeed(told);
   notePress(element, note.node);
+  lastClick = told.type === 'click' ? { element, told, text: toldText(), at: lastInput } : undefined;
+}
+
+/** A page may time a double click itself, and would miss one whose second press had to wait to be described. */
+function tellAgain(element: Element): boolean {
+  const first = lastClick;
+  lastClick = undefined;
+  if (first?.element !== element || lastInput - first.at > DOUBLE_CLICK || visibleText() !== first.text) return false;
+  tell({ ...first.told, fresh: false, scrolled: false });
+  notePress(element, first.told.node);
+  return true;
 }
 
 /** Tells what the last press came to, before the person does anything else. */
@@ -134,7 +147,8 @@ function onPointerDown(event: PointerEvent): void {
   const onScrollBar = found.clientWidth > 0 && found.scrollHeight > found.clientHeight && event.offsetX > found.clientWidth;
   pressed = undefined;
   if (onScrollBar || isDisabled(element)) return;
-  if (kindOf(element) !== 'choice') tellPress(element, ['click', 'middle_click', 'right_click'][event.button]);
+  const type = ['click', 'middle_click', 'right_click'][event.button];
+  if (kindOf(element) !== 'choice' && !(type === 'click' && tellAgain(element))) tellPress(element, type);
   if (takesValue(element)) enter(element);
   pressed = { element, x: event.clientX, y: event.clientY, text: toldText() };
 }

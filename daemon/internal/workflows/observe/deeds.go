@@ -147,7 +147,9 @@ func (t *trace) attribute(all []*deed) {
 		if request.Opens && request.Status == http.StatusOK && d.left == "" {
 			d.left = request.Document
 		}
-		if isNextPages || !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
+		// A press into a field sends nothing, unless it leaves another.
+		isChance := d.Type == "click" && d.kind() == "text" && len(request.Carried) == 0 && all[max(after-2, 0)].Type != "fill"
+		if isNextPages || isChance || !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
 			continue
 		}
 		if d.posts = append(d.posts, request); isWrite(request, d.URL) {

@@ -191,6 +191,8 @@ func (l *lesson) press(e event) {
 
 func (l *lesson) takeRequest(e event) {
 	if e.Method != http.MethodGet {
+		_, body, _ := strings.Cut(e.Sent, " ")
+		e.fields = workflow.FieldsOf(body)
 		isCarried := workflow.CarriedBy(e.Sent)
 		for _, earlier := range l.trace.events {
 			if slices.ContainsFunc(earlier.Values, isCarried) && !slices.Contains(e.Carried, earlier.Node) {
@@ -214,7 +216,20 @@ func (l *lesson) takePage(e event) {
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
 		e.Listed, e.Noticed = workflow.Among(e.Added, records), workflow.Among(e.Added, notices)
+		l.noteEchoes(e)
 		l.add(e)
+	}
+}
+
+// noteEchoes looks for the fields of the latest writes in what a page has come to say.
+func (l *lesson) noteEchoes(page event) {
+	const latest = 30
+	requests, news := l.trace.requests[max(0, len(l.trace.requests)-latest):], page.news()
+	for i, request := range requests {
+		echoed := slices.DeleteFunc(workflow.Echoed(request.fields, news), func(field workflow.Field) bool {
+			return slices.Contains(request.Echoes, field) || l.secrets[field.Held]
+		})
+		requests[i].Echoes = append(request.Echoes, echoed...)
 	}
 }
 
@@ -278,7 +293,7 @@ func (l *lesson) hide(redactor *policy.Redactor) func(key, text string) string {
 	return func(key, text string) string {
 		text = redactor.Hide(text)
 		for _, secret := range seen {
-			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "listed", "around", "flags", "html", "near", "runs", "peers"}, key) {
+			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers"}, key) {
 				text = strings.ReplaceAll(text, secret, "[hidden]")
 			} else if len(secret) >= 3 {
 				text = withoutParameter(text, secret)

@@ -71,6 +71,9 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	said, others := w.linesAfter(i)
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)
+	for _, post := range d.posts {
+		outcome.Echoes = append(outcome.Echoes, workflow.Echoed(post.Echoes, outcome.Says)...)
+	}
 	// What a search finds is all data.
 	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
 		outcome.Says, outcome.Proved = nil, true

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
+	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/internal/home"
 	"architect-tool/internal/sensitive"
@@ -39,6 +40,9 @@ type event struct {
 	Noticed []string `json:"noticed,omitempty"`
 	// Carried are the nodes of the fields whose values a request had.
 	Carried []string `json:"carried,omitempty"`
+	// Echoes are those of its own fields that the page went on to show. No other is kept.
+	Echoes []workflow.Field `json:"echoes,omitempty"`
+	fields []workflow.Field
 }
 
 // meta is meta.json.

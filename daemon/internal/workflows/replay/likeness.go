@@ -43,6 +43,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	for _, request := range ownPosts(page.Requests(), p.before.requests) {
 		write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
 		seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
+		seen.Sent = append(seen.Sent, workflow.FieldsOf(request.RequestBody)...)
 	}
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
 	if len(added) > 0 {
@@ -87,7 +88,9 @@ func ownPosts(all []engine.Request, after int) []engine.Request {
 
 // unlikeAll says how what was seen differs from the first of some outcomes, unless it is like any.
 func unlikeAll(outcomes []workflow.Outcome, seen workflow.Seen) string {
-	if slices.ContainsFunc(outcomes, func(good workflow.Outcome) bool { return good.Unlike(seen) == "" }) {
+	if slices.ContainsFunc(outcomes, func(good workflow.Outcome) bool {
+		return good.Unlike(seen) == "" || len(good.Echoes) > 0 && good.Echoing(seen.Sent).Unlike(seen) == ""
+	}) {
 		return ""
 	}
 	return outcomes[0].Unlike(seen)

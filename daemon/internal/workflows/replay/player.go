@@ -257,9 +257,13 @@ func (p *Player) advance(ctx context.Context, call *action.Call, index int, sent
 			return next, err
 		}
 	}
+	mayBeStuck := told.asItIs && p.isUntouched()
 	err = p.playStep(ctx, call, index, sent, told)
 	if _, lacks := errors.AsType[lack](err); lacks {
 		return p.passOver(ctx, call), nil
+	}
+	if from := p.harmlessWayTo(index); mayBeStuck && from >= 0 && p.wasNotOffered(err) {
+		return from, nil
 	}
 	return p.Flow.Steps.Next(index), err
 }

@@ -25,7 +25,7 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 	if asksPerson(step) {
 		return p.ask(step, told)
 	}
-	// A page whose request was held may not offer the step again until it is loaded anew, so the yes is kept at once.
+	// The step may have to be reached anew, so the yes is kept at once.
 	if told.asItIs && earlier.hasHeld() {
 		p.learnHeld(index, earlier, told.teacher)
 	}

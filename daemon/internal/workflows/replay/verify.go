@@ -33,6 +33,8 @@ type evidence struct {
 	// values are the run's own, which are no words of the page's.
 	values        []match.Value
 	rowHasChanged bool
+	// hasFailedFetch says that the site has refused any request of the page's scripts since the step, even one that only reads.
+	hasFailedFetch bool
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
 	// alerted are the messages of the page's alerts.
@@ -60,10 +62,12 @@ func (e *evidence) accepted() bool {
 	return slices.ContainsFunc(e.writes, func(r engine.Request) bool { return r.Status >= 200 && r.Status < 400 })
 }
 
+func isRefused(r engine.Request) bool {
+	return r.Status >= 400 || r.Status == 0 && !r.Pending() && r.Error != "" && !strings.Contains(r.Error, "ABORTED")
+}
+
 func (e *evidence) refused() *engine.Request {
-	if at := slices.IndexFunc(e.writes, func(r engine.Request) bool {
-		return r.Status >= 400 || r.Status == 0 && !r.Pending() && r.Error != "" && !strings.Contains(r.Error, "ABORTED")
-	}); at >= 0 {
+	if at := slices.IndexFunc(e.writes, isRefused); at >= 0 {
 		return &e.writes[at]
 	}
 	return nil
@@ -138,6 +142,8 @@ func (e *evidence) isSo(c workflow.Check) bool {
 		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
 	case "page_says":
 		return e.data.IsWorded(strings.Join(e.news, "\n"), c.Value) || e.accepted() && e.data.IsWorded(e.now.Text, c.Value)
+	case "text_arrives":
+		return len(e.news) > 0 && !e.now.Working && !e.hasFailedFetch
 	case "page_reacts":
 		return !e.report.Unchanged || e.before.Text != e.now.Text
 	case "row_changes":
@@ -295,6 +301,9 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		}
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
 			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || p.watch.isHeldDraft(r)
+		})
+		e.hasFailedFetch = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
+			return r.Number > p.before.requests && (r.Type == "fetch" || r.Type == "xhr") && isRefused(r) && workflow.IsSameSite(r.URL, e.before.URL)
 		})
 		if slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Kind == "row_changes" }) {
 			e.rowHasChanged, err = p.hasRowChanged(ctx, page)

@@ -26,6 +26,8 @@ type Outcome struct {
 	Says   []string `json:"says,omitempty" doc:"The page's new lines, with … for their data."`
 	Allows []string `json:"allows,omitempty"`
 	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
+	// Echoes are the fields of its writes whose values those lines have.
+	Echoes []Field `json:"echoes,omitempty"`
 	// Walled says whether it ended on a page that asks who the person is, where that is known.
 	Walled *bool `json:"walled,omitempty"`
 	// LeadsOn says that it brought up what the next step uses.
@@ -122,6 +124,8 @@ func (w Write) answeredOtherwise(now Write) string {
 // Seen is what has come of a step in a run.
 type Seen struct {
 	Writes []Write
+	// Sent are the fields of those.
+	Sent []Field
 	// Text is the page's, and News are the lines that the step has brought up, passing ones too.
 	Text string
 	News []string
@@ -166,9 +170,9 @@ func (o Outcome) Unlike(seen Seen) string {
 	case answer != "":
 		return answer + quoted
 	case !hasWritten:
-		return "Nothing was sent to the site, as it was when it was shown." + quoted
+		return "Nothing was sent to the site, though something was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
-		return "The page did not move on, as it did when it was shown." + quoted
+		return "The page did not move on, though it did when it was shown." + quoted
 	case o.Checked:
 		return ""
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,

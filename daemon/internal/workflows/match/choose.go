@@ -138,6 +138,8 @@ func (h hearing) fitting(all []candidate) []candidate {
 	for _, isBetter := range []func(candidate) bool{
 		func(c candidate) bool { return c.proof == sure || c.wording == same },
 		func(c candidate) bool { return !c.Hidden },
+		// What was shown held more than its record's name, so another sort of thing with just that name is no better.
+		func(c candidate) bool { return !h.nameVaries || h.Fit == "" || c.Role == h.Role },
 		func(c candidate) bool {
 			return !slices.ContainsFunc(all, func(inner candidate) bool { return h.wraps(c, inner) })
 		},

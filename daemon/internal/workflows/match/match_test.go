@@ -130,6 +130,13 @@ func TestRowFollowsValue(t *testing.T) {
 	}
 }
 
+func TestAResultIsNotTheThingThatItNames(t *testing.T) {
+	target := Describe(engine.Encounter{Sight: button("North: Maple Dairy, supplier", link)}, []Value{{"firm", "Maple Dairy"}}, true)
+	if got := chosen(target, []Value{{"firm", "Hill Farm"}}, button("Hill Farm"), button("South: Hill Farm, client", link)); got != 1 {
+		t.Errorf("chose %d for %+v", got, target)
+	}
+}
+
 func TestQuestionMustNameTheRecord(t *testing.T) {
 	yes := func(firm string) engine.Sight { return button("Yes", beside("Delete "+firm+"?")) }
 	target := Describe(engine.Encounter{Sight: yes("Maple Dairy")}, nil, true)

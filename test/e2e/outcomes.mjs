@@ -139,22 +139,32 @@ scene('a page may say back a field that was left as it came', async (me) => {
   assert.match((await run(me, taught, { 'Ada Frost': 'Bo Ray' })).error.message, /Bo Ray goes to nobody/);
 });
 
-scene('a record that a value names may show any text, but must have come', async (me) => {
-  const shows = `fetch('/depot?' + text).then((answer) => answer.ok ? answer.text().then((note) => (pane.title = text, note)) : 'Hoppla')
-    .then((note) => pane.textContent = note); return false`;
-  const notes = { '?North': 'Stocktaking in May', '?South': 'Closed on Sundays' };
+scene('the page of a record that a value names may show any text', async (me) => {
+  const notes = { North: 'Stocktaking in May', South: 'Closed on Sundays' };
+  const links = Object.entries(notes).map(([name, note]) => `<li><a href=#${name} onclick="pane.textContent = '${note}'">${name} depot</a>`);
   const site = await siteWith({
-    '/': `<label>Find <input oninput="for (const one of list.children) one.hidden = !one.id.includes(value)"></label>
-      <ul id=list>${['North', 'South', 'West'].map((name) => `<li id=${name}><a href=# onclick="${shows}">${name}</a>`).join('')}</ul>
-      <p id=pane></p><button onclick="${post('pane.title')}">Shut</button>`,
-    '/depot': ({ search }) => notes[search] ?? { status: 500, text: '' },
+    '/': `<label>Find <input oninput="found.innerHTML = depots.innerHTML; for (const one of [...found.children])
+      if (!one.textContent.includes(value)) one.remove()"></label><template id=depots>${links.join('')}</template><ul id=found></ul>
+      <p id=pane></p><button onclick="${post('location.hash')}">Shut</button>`,
   });
   const taught = await me.teach('depot', site.url, async (page) => {
     await fill(page.getByLabel('Find'), 'North');
     await page.getByRole('link', { name: 'North' }).click();
-    await page.getByText('Stocktaking').waitFor();
     await page.getByText('Shut').click();
   });
-  assert.deepEqual(await replay(me, site, taught, { North: 'South' }), ['/did South']);
-  await halts(me, site, taught, { North: 'West' });
+  assert.deepEqual(await replay(me, site, taught, { North: 'South' }), ['/did #South']);
+});
+
+scene('a message may have a date, and still be up from the step before', async (me) => {
+  const drops = `localStorage[parentNode.id] = 'gone'; parentNode.remove(); told.textContent = 'Vermerkt am 3. März'`;
+  const rows = ['Acme', 'Umbrella', 'Initech', 'Hooli'].map((name) => `<li id=${name}>${name} <button onclick="${drops}">Weg</button>`);
+  const site = await siteWith({
+    '/': `<html lang=de><meta charset=utf-8><p id=told role=status></p><ul>${rows.join('')}</ul>
+      <script>for (const row of document.querySelectorAll('li')) if (localStorage[row.id]) row.remove()</script>`,
+  });
+  const { name, page } = await me.teach('dropped', site.url, (tab) => tab.getByText('Weg').first().click());
+  await me.use('make_loop', { name, step: 2 });
+  site.pages['/'] = site.pages['/'].replaceAll('3. März', '9. Oktober');
+  assert.equal((await me.use('run_workflow', { name })).status, 'done');
+  assert.equal(await page.evaluate('localStorage.length'), 4);
 });

@@ -101,7 +101,7 @@ func (s *script) holds(check workflow.Check, before string) (condition string) {
 		condition = s.text(check.Of) + ".toLowerCase() === " + value + ".toLowerCase()"
 	case "contains":
 		condition = s.text(check.Of) + ".toLowerCase().includes(" + value + ".toLowerCase())"
-	case "confirmation", "text_arrives", "page_reacts", "request_succeeds", "no_request_fails":
+	case "confirmation", "page_reacts", "request_succeeds", "no_request_fails":
 		return ""
 	default:
 		s.unfit = "has a check " + check.Kind + ", which has nothing like it in Playwright"

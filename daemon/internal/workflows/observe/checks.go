@@ -70,9 +70,6 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	case d.writes == 0 && d.moved() && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
 		checks = []workflow.Check{{Kind: "text_present", Value: w.soughtBy(i)}}
-	case d.writes == 0 && !isTold && len(checks) == 0 && w.opensRecord(i):
-		// So is what it brings up in place.
-		checks = []workflow.Check{{Kind: "text_arrives"}}
 	case isTold && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
 		checks = append(checks, signs...)
 	case len(checks) > 0 || sets:
@@ -106,20 +103,12 @@ func (w *draft) soughtBy(i int) string {
 	for _, v := range slices.Backward(w.values) {
 		placeholder, at := "{{"+v.Name+"}}", w.entered[v.Name]
 		isSent := at == i && d.submit || at == i-1 && d.Key == "Enter"
-		isPressed := target != nil && target.Text() == placeholder
+		isPressed := target != nil && (target.Text() == placeholder || target.Role != "button" && strings.Contains(target.Name, placeholder))
 		if (isSent || isPressed) && isTelling(v.Text) && slices.ContainsFunc(w.linesBefore(i+1), v.IsIn) {
 			return placeholder
 		}
 	}
 	return ""
-}
-
-// opensRecord reports whether a deed pressed a name that a value gave, and so brought up text, on its way to another step.
-func (w *draft) opensRecord(i int) bool {
-	target := w.Steps[i].Target
-	isNamed := target != nil && target.Kind == "press" && target.Role != "button" && workflow.HasPlaceholder(target.Name)
-	added, _ := workflow.Difference(w.deeds[i].removed, w.deeds[i].added)
-	return isNamed && len(workflow.Without(added, w.deeds[i].hovered)) > 0 && i+1 < len(w.deeds) && !w.deeds[i+1].Fresh && !w.isChoice(i)
 }
 
 // dataChecks are about the values that were entered, and the row that was picked.

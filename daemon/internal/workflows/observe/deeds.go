@@ -147,8 +147,8 @@ func (t *trace) attribute(all []*deed) {
 		if request.Opens && request.Status == http.StatusOK && d.left == "" {
 			d.left = request.Document
 		}
-		// A press into a field sends nothing, unless it leaves another.
-		isChance := d.Type == "click" && d.kind() == "text" && len(request.Carried) == 0 && all[max(after-2, 0)].Type != "fill"
+		// A press into a field sends nothing, and on a page that has just been opened no earlier deed's write can come late.
+		isChance := d.Type == "click" && d.kind() == "text" && len(request.Carried) == 0 && all[max(after-2, 0)].Type == "navigate"
 		if isNextPages || isChance || !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
 			continue
 		}

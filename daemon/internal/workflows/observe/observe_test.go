@@ -127,6 +127,13 @@ func TestChecksOfLastStep(t *testing.T) {
 	}
 }
 
+func TestAWriteThatComesLateIsStillThePresses(t *testing.T) {
+	steps := compile(traceOf(click("button", "Approve"), on("click", "text", "textbox", "City"), write, typed("City", "Oslo")), nil, false).Steps
+	if len(steps[1].Outcomes) == 0 {
+		t.Errorf("no outcome in %+v", steps[1])
+	}
+}
+
 func TestARecordsOwnTextIsNoCheck(t *testing.T) {
 	opened := appears("Simmer gently.")
 	shown := traceOf(typed("Dish", "Soup"), appears("Soup", "All dishes"), enterIn("Dish"), opened, click("button", "Add"))

@@ -33,5 +33,9 @@ func (p *Player) harmlessWayTo(index int) int {
 	if from < 0 || p.Firm > from || slices.ContainsFunc(p.Flow.Steps[from:index+1], isAside) {
 		return -1
 	}
+	// The person may have done a step that the run then skipped.
+	if slices.ContainsFunc(p.Flow.Steps[from:index], func(step workflow.Step) bool { return mayWrite(step) && !isHarmless(step) }) {
+		return -1
+	}
 	return from
 }

@@ -33,8 +33,6 @@ type evidence struct {
 	// values are the run's own, which are no words of the page's.
 	values        []match.Value
 	rowHasChanged bool
-	// hasFailedFetch says that the site has refused any request of the page's scripts since the step, even one that only reads.
-	hasFailedFetch bool
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
 	// alerted are the messages of the page's alerts.
@@ -142,8 +140,6 @@ func (e *evidence) isSo(c workflow.Check) bool {
 		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
 	case "page_says":
 		return e.data.IsWorded(strings.Join(e.news, "\n"), c.Value) || e.accepted() && e.data.IsWorded(e.now.Text, c.Value)
-	case "text_arrives":
-		return len(e.news) > 0 && !e.now.Working && !e.hasFailedFetch
 	case "page_reacts":
 		return !e.report.Unchanged || e.before.Text != e.now.Text
 	case "row_changes":
@@ -188,6 +184,12 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 	return ""
 }
 
+// stillSays reports whether a step's message is up from the time before, where the run's own values show that it has worked again.
+func (e *evidence) stillSays(c workflow.Check, checks []workflow.Check) bool {
+	hasProof := slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Data && !c.Sign && c.Kind != "text_present" })
+	return c.Kind == "page_says" && hasProof && len(workflow.Among(e.news, e.now.Alerts)) == 0 && e.data.IsWorded(e.now.Text, c.Value)
+}
+
 // unmet is the first thing that does not hold, in words, or "".
 func (e *evidence) unmet(checks []workflow.Check) string {
 	var signs []string
@@ -201,7 +203,7 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 		case !c.Data && e.shows(c, e.before):
 			vacuous = vacuous || c.Kind != "text_absent" && c.Kind != "text_disappears" || len(signs) == 0
 		default:
-			signs, signed = append(signs, c.Sentence()), signed || e.holds(c)
+			signs, signed = append(signs, c.Sentence()), signed || e.holds(c) || e.stillSays(c, checks)
 		}
 	}
 	if vacuous && (len(signs) == 0 || e.accepted()) && e.holds(workflow.Check{Kind: "page_reacts"}) || signed || len(signs) == 0 && !vacuous {
@@ -302,11 +304,13 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
 			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || p.watch.isHeldDraft(r)
 		})
-		e.hasFailedFetch = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
-			return r.Number > p.before.requests && (r.Type == "fetch" || r.Type == "xhr") && isRefused(r) && workflow.IsSameSite(r.URL, e.before.URL)
-		})
 		if slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Kind == "row_changes" }) {
 			e.rowHasChanged, err = p.hasRowChanged(ctx, page)
+		}
+		if err == nil && slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Kind == "page_says" }) {
+			var data engine.Data
+			data, err = page.Data(ctx)
+			e.data.Add(data.Dates...)
 		}
 		return cmp.Or(err, e.countVisible(ctx, page, checks))
 	})

@@ -43,7 +43,7 @@ func (w *work) declared(step workflow.Step) (workflow.Step, error) {
 // checkChecks refuses the checks that would hold on any page.
 func checkChecks(checks []workflow.Check) error {
 	for _, c := range checks {
-		takesNone := slices.Contains([]string{"confirmation", "text_arrives", "page_reacts", "request_succeeds", "no_request_fails"}, c.Kind)
+		takesNone := slices.Contains([]string{"confirmation", "page_reacts", "request_succeeds", "no_request_fails"}, c.Kind)
 		least, _ := strconv.Atoi(c.Value)
 		selector, unreadable := engine.ParseSelector(c.Value)
 		switch {

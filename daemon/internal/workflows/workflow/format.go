@@ -100,7 +100,7 @@ type Download struct {
 
 // Check is something that must come to hold after a step.
 type Check struct {
-	Kind  string `json:"kind" alias:"type" enum:"url_includes,url_equals,title_includes,text_present,text_absent,text_appears,text_disappears,locator_visible,locator_hidden,interactive_count_at_least,confirmation,page_says,text_arrives,page_reacts,request_succeeds,no_request_fails,row_changes,equals,contains,more,less,before,after"`
+	Kind  string `json:"kind" alias:"type" enum:"url_includes,url_equals,title_includes,text_present,text_absent,text_appears,text_disappears,locator_visible,locator_hidden,interactive_count_at_least,confirmation,page_says,page_reacts,request_succeeds,no_request_fails,row_changes,equals,contains,more,less,before,after"`
 	Value string `json:"value,omitempty" alias:"text,url,title,selector,locator,count"`
 	Of    string `json:"of,omitempty" doc:"What is compared with the value, such as {{row.status}}." alias:"left,subject"`
 	Not   bool   `json:"not,omitempty" doc:"It holds where it otherwise would not."`
@@ -230,7 +230,7 @@ func (s Step) checks() []Check {
 	return append(slices.Clone(s.Expect), *s.If)
 }
 
-var valueless = []string{"confirmation", "text_arrives", "page_reacts", "request_succeeds", "no_request_fails", "row_changes"}
+var valueless = []string{"confirmation", "page_reacts", "request_succeeds", "no_request_fails", "row_changes"}
 
 func (c Check) validate() error {
 	switch {

@@ -203,11 +203,13 @@ func (g generaliser) generalise(step *Step) error {
 			step.Expect[i].Value = g.text(check.Value)
 		}
 	}
+	for _, cell := range g.cells {
+		step.unword(cell.Text)
+	}
 	// What the row showed may be said of each record, and is no sign that the step worked.
 	step.Expect = slices.DeleteFunc(step.Expect, func(check Check) bool {
 		return check.Sign && !HasPlaceholder(check.Value) && check.Kind != "text_disappears" && g.text(check.Value) != check.Value
 	})
-	g.unword(step.Outcomes)
 	return nil
 }
 
@@ -270,19 +272,5 @@ func (g generaliser) follow(t *match.Target) {
 	}
 	if t.Varies() {
 		t.Details = nil
-	}
-}
-
-// unword takes the row's words out of what the page said.
-func (g generaliser) unword(outcomes []Outcome) {
-	data := Data{}
-	for _, cell := range g.cells {
-		data.Add(cell.Text)
-	}
-	for i := range outcomes {
-		for n, wording := range outcomes[i].Says {
-			// A digit stands in for each gap, and so becomes one again.
-			outcomes[i].Says[n] = cmp.Or(data.Wording(strings.ReplaceAll(wording, gap, "1")), wording)
-		}
 	}
 }

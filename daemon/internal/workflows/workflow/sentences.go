@@ -201,7 +201,7 @@ var checkWords = map[string]string{
 	"text_absent": "the page no longer shows %s", "text_appears": "%s appears", "text_disappears": "%s goes away", "locator_visible": "%s can be seen",
 	"locator_hidden": "%s cannot be seen", "interactive_count_at_least": "there are at least %s controls", "confirmation": "the page confirms it", "page_reacts": "the page reacts",
 	"request_succeeds": "the site accepts it", "no_request_fails": "the site does not refuse it",
-	"row_changes": "the row changes or goes away", "page_says": "the page says %s", "text_arrives": "new text arrives",
+	"row_changes": "the row changes or goes away", "page_says": "the page says %s",
 	"equals": "is %s", "contains": "has %s in it", "more": "is more than %s", "less": "is less than %s",
 	"before": "is before %s", "after": "is after %s",
 }

@@ -87,5 +87,26 @@ func (w *Workflow) follow(index int, name string) {
 				step.Expect[i].Value = match.Generalise(check.Value, value)
 			}
 		}
+		step.unword(picked)
+	}
+}
+
+// unword takes a text that has turned out to be data out of what the page said after the step.
+func (s Step) unword(text string) {
+	data := Data{}
+	data.Add(text)
+	// A digit stands in for each gap, and so becomes one again.
+	without := func(wording string) string {
+		return cmp.Or(data.Wording(strings.ReplaceAll(wording, gap, "1")), wording)
+	}
+	for _, outcome := range s.Outcomes {
+		for i, wording := range outcome.Says {
+			outcome.Says[i] = without(wording)
+		}
+	}
+	for i, check := range s.Expect {
+		if check.Kind == "page_says" {
+			s.Expect[i].Value = without(check.Value)
+		}
 	}
 }

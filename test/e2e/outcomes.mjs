@@ -111,7 +111,8 @@ scene('an app that sends no request must bring up the message that it did when s
 scene('a write may end on a login page only if it did when shown, whatever its button says', async (me) => {
   const to = (location) => ({ status: 303, text: '', headers: { location } });
   const site = await siteWith({
-    '/': `<form method=post action=/save><button>Save account</button></form><form method=post action=/out><button>Abmelden</button></form>`,
+    '/': `<form method=post action=/save><button>Save account</button></form>
+      <form method=post action=/out><button>Abmelden</button></form>`,
     '/list': '<ul><li>Acme<li>Umbrella</ul>', '/door': '<input type=password>', '/save': to('/list'), '/out': to('/door'),
   });
   const teach = (name, ending) => me.teach(name, site.url, async (page) => {
@@ -141,7 +142,8 @@ scene('a page may say back a field that was left as it came', async (me) => {
 
 scene('the page of a record that a value names may show any text', async (me) => {
   const notes = { North: 'Stocktaking in May', South: 'Closed on Sundays' };
-  const links = Object.entries(notes).map(([name, note]) => `<li><a href=#${name} onclick="pane.textContent = '${note}'">${name} depot</a>`);
+  const links = Object.entries(notes)
+    .map(([name, note]) => `<li><a href=#${name} onclick="pane.textContent = '${note}'">${name} depot</a>`);
   const site = await siteWith({
     '/': `<label>Find <input oninput="found.innerHTML = depots.innerHTML; for (const one of [...found.children])
       if (!one.textContent.includes(value)) one.remove()"></label><template id=depots>${links.join('')}</template><ul id=found></ul>

@@ -115,7 +115,7 @@ function tellPress(element: Element, type: string, checked = !isChecked(element)
   if (element.localName === 'canvas') tell({ type: 'gap', text: 'A press on a drawing area is known only by its place, so it cannot be repeated safely.' });
   const ticks = type === 'click' && (kind === 'check' || kind === 'radio');
   const [note, scrolled, backdrop] = [noted(element), reveals.includes('scroll'), backdropOf(element)];
-  const told: Record<string, unknown> = { type: ticks ? 'check' : type, ...note, checked: ticks && (checked || kind === 'radio'), scrolled, backdrop };
+  const told = { type: ticks ? 'check' : type, ...note, checked: ticks && (checked || kind === 'radio'), scrolled, backdrop };
   tellDeed(told);
   notePress(element, note.node);
   lastClick = told.type === 'click' ? { element, told, text: toldText(), at: lastInput } : undefined;

@@ -208,7 +208,8 @@ export function survey({ wanted }: { wanted: Wanted | null }): Survey {
   });
   return {
     sights, text, cut: text.length >= MOST_TEXT, wall: wallOf(), working, busy: working || awaitsTimer(), complaints: complaints(),
-    alerts: selectAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible).map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
+    alerts: selectAll('[role=alert], .error, .alert-danger, .invalid-feedback').filter(isVisible)
+      .map((alert) => tidy(alert.textContent).slice(0, 200)).filter(Boolean),
     exposed: holdingSecrets(selectAll(TEXT_FIELDS)).some((field) => field.type !== 'password' && !!field.value),
   };
 }

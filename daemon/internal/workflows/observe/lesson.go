@@ -229,7 +229,7 @@ func (l *lesson) noteEchoes(page event) {
 		echoed := slices.DeleteFunc(workflow.Echoed(request.fields, news), func(field workflow.Field) bool {
 			return slices.Contains(request.Echoes, field) || l.secrets[field.Held]
 		})
-		requests[i].Echoes = append(request.Echoes, echoed...)
+		requests[i].Echoes = slices.Concat(request.Echoes, echoed)
 	}
 }
 
@@ -280,6 +280,9 @@ func (l *lesson) add(e event) {
 	}
 }
 
+// keysOfText are those under which a trace has the page's own text.
+var keysOfText = []string{"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers"}
+
 // hide takes secrets out of a text, given the key that it is under. A page may echo a password while
 // it is half typed. Such parts, and short passwords, are ordinary words too, so they go only from the
 // page's own text: elsewhere that would break an address or a label. The redactor learns the whole ones.
@@ -293,7 +296,7 @@ func (l *lesson) hide(redactor *policy.Redactor) func(key, text string) string {
 	return func(key, text string) string {
 		text = redactor.Hide(text)
 		for _, secret := range seen {
-			if len(secret) >= 3 && slices.Contains([]string{"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers"}, key) {
+			if len(secret) >= 3 && slices.Contains(keysOfText, key) {
 				text = strings.ReplaceAll(text, secret, "[hidden]")
 			} else if len(secret) >= 3 {
 				text = withoutParameter(text, secret)

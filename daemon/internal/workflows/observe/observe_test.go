@@ -102,7 +102,7 @@ func TestChecksOfLastStep(t *testing.T) {
 	}{
 		"a confirmation":         {[]event{save, write, appears("Saved")}, "no_request_fails, says saved"},
 		"one with no request":    {[]event{save, appears("Order 12 saved")}, "page_says order … saved"},
-		"a marked message":       {[]event{typed("City", "Oslo"), save, notes("Oslo ist notiert")}, "text_appears {{city}}, page_says … ist notiert"},
+		"a marked message":       {[]event{typed("City", "Oslo"), save, notes("Oslo steht")}, "text_appears {{city}}, page_says … steht"},
 		"a marked count":         {[]event{save, goes("2 Einträge"), notes("3 Einträge")}, ""},
 		"a denied one":           {[]event{save, appears("Nicht gespeichert")}, "text_present Nicht gespeichert"},
 		"a value that is listed": {[]event{typed("City", "Oslo"), save, appears("Oslo")}, "text_appears {{city}}"},
@@ -128,8 +128,8 @@ func TestChecksOfLastStep(t *testing.T) {
 }
 
 func TestAWriteThatComesLateIsStillThePresses(t *testing.T) {
-	steps := compile(traceOf(click("button", "Approve"), on("click", "text", "textbox", "City"), write, typed("City", "Oslo")), nil, false).Steps
-	if len(steps[1].Outcomes) == 0 {
+	shown := traceOf(click("button", "Approve"), on("click", "text", "textbox", "City"), write, typed("City", "Oslo"))
+	if steps := compile(shown, nil, false).Steps; len(steps[1].Outcomes) == 0 {
 		t.Errorf("no outcome in %+v", steps[1])
 	}
 }

@@ -345,7 +345,8 @@ func leadsToWall(steps []workflow.Step) bool {
 	if shown := steps[0].Outcomes; len(shown) > 0 && shown[0].Walled != nil {
 		return *shown[0].Walled
 	}
-	return slices.ContainsFunc(steps[:min(2, len(steps))], func(step workflow.Step) bool { return accountPattern.MatchString(step.Sentence()) })
+	isAboutAccount := func(step workflow.Step) bool { return accountPattern.MatchString(step.Sentence()) }
+	return slices.ContainsFunc(steps[:min(2, len(steps))], isAboutAccount)
 }
 
 // wrote reports whether the site has been sent a write since the step in hand began.

@@ -102,7 +102,9 @@ func (d Data) IsWorded(text, wording string) bool {
 	// Cutting a long page into words is slow, so only the lines that have the wording's longest word are.
 	longest := []rune(slices.MaxFunc(strings.Split(wording, " "), func(a, b string) int { return len(a) - len(b) }))
 	stem := string(longest[:max(len(longest)-2, 0)])
-	return slices.ContainsFunc(Lines(text), func(line string) bool { return strings.Contains(match.Fold(line), stem) && d.fits(line, wording) })
+	return slices.ContainsFunc(Lines(text), func(line string) bool {
+		return strings.Contains(match.Fold(line), stem) && d.fits(line, wording)
+	})
 }
 
 // fits reports whether a line has a wording, with only data in its gaps.

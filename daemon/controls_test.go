@@ -299,6 +299,12 @@ func TestEachRowInViewOfALongListIsFollowed(t *testing.T) {
 	}
 }
 
+func TestAColumnIsNotNamedByItsScripts(t *testing.T) {
+	t.Parallel()
+	_, first := open(t, `<table><tr><th>Firm<th><script>var sorts = true</script>Town<tr><td>Acme<td><input></table>`)
+	first.Has(`textbox "Town"`).Lacks("sorts")
+}
+
 func TestTheFirstTagOfAListThatTakesSeveral(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, `<div id=box><input id=entry role=combobox aria-controls=tags onclick="tags.hidden = false" oninput="tags.hidden = true"

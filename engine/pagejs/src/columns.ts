@@ -12,11 +12,17 @@ export function sharedWidth(element: Element, other: Element): number {
   return Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) / (a.width || 1);
 }
 
+/** A heading's text, without that of the scripts that sort by it. */
+function textIn(node?: Node): string {
+  if (node instanceof Text) return node.data;
+  return node instanceof Element && !/^(script|style)$/.test(node.localName) ? [...node.childNodes].map(textIn).join('') : '';
+}
+
 /** Merged cells and pinned columns upset the count, so `at` decides only where the headings do not stand over their cells. */
 function headingOver(cell: Element, headings: Element[], at: number): string {
   const over = headings.filter((heading) => sharedWidth(cell, heading) > 0.5);
   const isAligned = over.length > 0 && new Set(over.map((heading) => heading.parentElement)).size === over.length;
-  return tidy((isAligned ? over : [headings[at]]).map((heading) => heading?.textContent).join(' '));
+  return tidy((isAligned ? over : [headings[at]]).map(textIn).join(' '));
 }
 
 function headingsOf(table: HTMLTableElement | null): Element[] {
@@ -35,7 +41,8 @@ function rowOf(row: Element): { cells: Element[]; headingOf: (cell: Element) => 
   const cells = isNative ? [...row.cells] : [...row.children].filter((one) => one.matches('[role$=cell], [role=rowheader]'));
   const headings = isNative ? headingsOf(row.closest('table')) : [...(row.closest('[role$=grid], [role=table]')?.querySelectorAll('[role=columnheader]') ?? [])];
   const isPlain = isNative && headings.length === cells.length && headings[0]?.parentElement === headings.at(-1)?.parentElement;
-  return { cells, headingOf: (cell) => (isPlain ? tidy(headings[cells.indexOf(cell)]?.textContent) : headingOver(cell, headings, cells.indexOf(cell))) };
+  const headingAt = (at: number, cell: Element) => (isPlain ? tidy(textIn(headings[at])) : headingOver(cell, headings, at));
+  return { cells, headingOf: (cell) => headingAt(cells.indexOf(cell), cell) };
 }
 
 /** The parts of a row that is drawn with plain boxes, without the wrappers around them. */

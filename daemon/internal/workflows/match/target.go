@@ -25,6 +25,7 @@ type Target struct {
 	Outer   []string `json:"outer,omitempty" doc:"The same for the rows around that one."`
 	Details []string `json:"details,omitempty"`
 	Beside  bool     `json:"beside,omitempty" doc:"Its row is only the text beside it."`
+	Layout  bool     `json:"layout,omitempty" doc:"Its row is a part of a form or a menu, and no record."`
 	Under   string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
 	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
 	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`

@@ -73,6 +73,8 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		if step.Target.Scrolled = d.Scrolled; isRecordsRow(d.Sight, *step.Target) && !w.isChoice(i) {
 			step.Target.Shown = d.Sight.Row
 		}
+		hasTwin := slices.ContainsFunc(d.Sight.Levels, func(level engine.Level) bool { return level.Twin })
+		step.Target.Layout = len(step.Target.Row) > 0 && step.Target.Shown == nil && !hasTwin && !step.Target.Varies()
 		if d.isPress() && w.mayBeContinued(i-1) {
 			step.Target.Continue(d.Sight, *w.Steps[i-1].Target, w.values, d.Fresh)
 		}

@@ -89,7 +89,7 @@ func phrase(t *match.Target, selector any) string {
 	case len(t.Row) > 0 && t.Role == "link" && strings.HasSuffix(t.Looks.Path, "li/ul/li/a") && t.Shown == nil && !t.Varies():
 		text += " under " + quoted(t.Row[0]) // A menu that holds another is no row.
 	case len(t.Row) > 0 && text != quoted(t.Row[0]):
-		text += map[bool]string{true: " beside ", false: " in the row of "}[t.Beside] + quoted(t.Row[0])
+		text += map[bool]string{true: " beside ", false: " in the row of "}[t.Beside || t.Layout] + quoted(t.Row[0])
 	case t.Within != "" && (t.Apart == "caption" || text == "the "+nouns[t.Kind]):
 		text += " under " + quoted(t.Within)
 	}

@@ -52,6 +52,19 @@ scene('one yes is enough for a page that waits for ever for the request that was
   assert.deepEqual(site.posts, ['/star']);
 });
 
+scene('a menu that the page has closed while it started is opened once more', async (me) => {
+  const page = (closings) => `<button onclick="items.hidden = closings-- > 0">More</button><script>let closings = ${closings}</script>
+    <ul id=items role=menu hidden><li role=menuitem onclick="${post("'filed'")}">File away</ul>`;
+  const site = await siteWith({ '/': page(0) });
+  const { name } = await me.teach('menu', site.url, async (tab) => {
+    for (const text of ['More', 'File away']) await tab.getByText(text).click();
+  });
+  for (const [closings, code, posts] of [[1, undefined, ['/did filed']], [2, 'RUN_HALTED', []]]) {
+    [site.pages['/'], site.posts.length] = [page(closings), 0];
+    assert.deepEqual([(await me.attempt('run_workflow', { name, timeout: '1s' })).error?.code, site.posts], [code, posts]);
+  }
+});
+
 scene('a step that only leads on may be called something else, but may not then write', async (me) => {
   const page = (label, does) => `<button id=begin onclick="${does}; rest.hidden = false">${label}</button>
     <div id=rest hidden><label>Titel <input></label><button onclick="${post("'filed'")}">Ablegen</button></div>`;

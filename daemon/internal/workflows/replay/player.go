@@ -71,6 +71,7 @@ type Player struct {
 	// firstInput is when that was.
 	firstInput time.Time
 	watch      *watch
+	opener     *opener
 	// wasPassed says that the step in hand was optional, and not done.
 	wasPassed bool
 	// bold says that the element of the step in hand was taken on one witness's word.

@@ -29,7 +29,8 @@ const keys = (...names) => run('xdotool', 'windowactivate', '--sync', window, 'k
 /** A fingerprint of a part of the window. */
 const look = (area) => run('import', '-window', window, '-crop', area, '+repage', '-format', '%#', 'info:');
 const save = (name) => SCREENSHOTS && run('import', '-window', window, `${SCREENSHOTS}/window-${name}.png`);
-const isDrawn = async () => Number(await run('import', '-window', window, '-format', '%k', 'info:')) > 500;
+/** A new window cannot be read until the window manager has mapped its frame too. */
+const isDrawn = async () => Number(await run('import', '-window', window, '-format', '%k', 'info:').catch(() => 0)) > 500;
 
 await eventually('the welcome', isDrawn);
 await save('welcome');

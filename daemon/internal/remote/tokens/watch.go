@@ -21,8 +21,9 @@ type watches struct {
 
 type watch struct {
 	context.Context
-	end   context.CancelCauseFunc
-	users int
+	end context.CancelCauseFunc
+	// holders end the contexts that rest on the token.
+	holders map[context.Context]context.CancelCauseFunc
 }
 
 func errEnded(how string) error {
@@ -32,21 +33,20 @@ func errEnded(how string) error {
 // Hold gives a context that ends, with the reason as its cause, when a token no longer holds.
 func (t *Tokens) Hold(ctx context.Context, id string) (context.Context, context.CancelFunc, error) {
 	// The watch comes first, so that a revocation during the check is not missed.
-	w, isNew := t.watches.join(id)
+	held, cancel := context.WithCancelCause(ctx)
+	w, isNew := t.watches.join(held, id, cancel)
 	if isNew {
 		go t.follow(id, w)
 	}
+	release := sync.OnceFunc(func() {
+		cancel(nil)
+		t.watches.leave(held, id, w)
+	})
 	if _, err := t.check(ctx, id); err != nil {
-		t.watches.leave(id, w)
+		release()
 		return nil, nil, err
 	}
-	held, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(w, func() { cancel(context.Cause(w)) })
-	return held, sync.OnceFunc(func() {
-		stop()
-		cancel(nil)
-		t.watches.leave(id, w)
-	}), nil
+	return held, release, nil
 }
 
 // check says when the token is to be checked again.
@@ -80,36 +80,40 @@ func (t *Tokens) follow(id string, w *watch) {
 	}
 }
 
-func (all *watches) join(id string) (w *watch, isNew bool) {
+func (all *watches) join(held context.Context, id string, cancel context.CancelCauseFunc) (w *watch, isNew bool) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byID == nil {
 		all.byID = map[string]*watch{}
 	}
 	if w = all.byID[id]; w == nil {
-		w, isNew = &watch{}, true
+		w, isNew = &watch{holders: map[context.Context]context.CancelCauseFunc{}}, true
 		w.Context, w.end = context.WithCancelCause(context.Background())
 		all.byID[id] = w
 	}
-	w.users++
+	w.holders[held] = cancel
 	return w, isNew
 }
 
-func (all *watches) leave(id string, w *watch) {
+func (all *watches) leave(held context.Context, id string, w *watch) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if w.users--; w.users == 0 && all.byID[id] == w {
+	if delete(w.holders, held); len(w.holders) == 0 && all.byID[id] == w {
 		w.end(nil)
 		delete(all.byID, id)
 	}
 }
 
 // end ends a token's watch: whichever it has, or only the one that is given.
+// Its calls have the reason by the time it returns, and so before their tabs are closed.
 func (all *watches) end(id string, only *watch, reason error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if w := all.byID[id]; w != nil && (only == nil || only == w) {
 		w.end(reason)
+		for _, cancel := range w.holders {
+			cancel(reason)
+		}
 		delete(all.byID, id)
 	}
 }

@@ -165,7 +165,7 @@ func (one chore) try(c kit.Caller, site Site, all *score) {
 	}
 }
 
-// explain tells all that is known of a replay that went wrong, if VERBOSE is set.
+// explain tells all that is known of a replay that went wrong, if VERBOSE is set. With VERBOSE=all, it is asked of each replay.
 func (one chore) explain(c kit.Caller, site Site, values []string) {
 	if os.Getenv("VERBOSE") != "" {
 		flow := c.Try("get_workflow", P{"name": one.name, "as_json": true})

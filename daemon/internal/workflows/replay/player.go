@@ -263,8 +263,10 @@ func (p *Player) advance(ctx context.Context, call *action.Call, index int, sent
 	if _, lacks := errors.AsType[lack](err); lacks {
 		return p.passOver(ctx, call), nil
 	}
-	if from := p.harmlessWayTo(index); mayBeStuck && from >= 0 && p.wasNotOffered(err) {
-		return from, nil
+	if mayBeStuck && p.wasNotOffered(err) {
+		if from := p.harmlessWayTo(index); from >= 0 {
+			return from, nil
+		}
 	}
 	return p.Flow.Steps.Next(index), err
 }

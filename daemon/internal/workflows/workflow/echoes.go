@@ -76,9 +76,10 @@ func (o Outcome) Echoing(sent []Field) Outcome {
 			changes = append(changes, shown.worded(), sent[at].worded())
 		}
 	}
+	replacer := strings.NewReplacer(changes...)
 	o.Says = slices.Clone(o.Says)
 	for i, wording := range o.Says {
-		o.Says[i] = strings.TrimSpace(strings.NewReplacer(changes...).Replace(" " + wording + " "))
+		o.Says[i] = strings.TrimSpace(replacer.Replace(" " + wording + " "))
 	}
 	return o
 }

@@ -49,6 +49,8 @@ type Level struct {
 	Twin     bool       `json:"twin,omitempty"`
 	Peers    [][]string `json:"peers,omitempty"`
 	Cells    []Cell     `json:"cells,omitempty"`
+	// Commands are those of its runs that are on buttons for the whole line. Only a demonstration notes them.
+	Commands []string `json:"commands,omitempty"`
 }
 
 // Cell is what a table's row shows under one heading.

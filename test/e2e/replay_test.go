@@ -29,6 +29,12 @@ func TestValuesThatAgreeByChance(t *testing.T) {
 	node(install(t), "chance.mjs")
 }
 
+func TestCommandsInAnyLanguage(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "languages.mjs")
+}
+
 func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")

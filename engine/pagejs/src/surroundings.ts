@@ -7,6 +7,7 @@ import { isSensitive } from './sensitive';
 
 export const CONTROL = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], [role=button], [role=link], [role=checkbox], [role=switch], [role=radio], [role=tab], [role=option], [role=combobox], [role=treeitem], [role=slider], [role^=menuitem]';
 const FIELD = 'input:not([type=hidden], [type=submit], [type=button]), select, textarea, [contenteditable=true]';
+const BUTTON = 'button, [role=button], a:not([href]), a[href="#"], a[href^="javascript:"]';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption';
 const MOST_RUNS = 14;
 const MOST_PEERS = 60;
@@ -23,6 +24,7 @@ export interface Level {
   /** The other rows' runs, while recording. */
   peers?: string[][];
   cells?: { heading: string; runs: string[] }[];
+  commands?: string[];
 }
 
 /** Neither the link that names a tree's row nor a table that only lays out a cell is a row of its own. */
@@ -143,6 +145,15 @@ function isPagePart(element: Element, [peer, third]: Element[], control: Element
   return !third && element.clientHeight > 0.6 * innerHeight && !(isCommand && hasTwin(peer, control));
 }
 
+/** What the buttons after a control say. One that says something else in each row names its record. */
+function commandsAfter(control: Element, row: Element, peers: Element[]): string[] {
+  const [own, ...others] = [row, ...peers.slice(0, 12)].map((one) => [...one.querySelectorAll(BUTTON)].slice(0, MOST_RUNS));
+  const isCommand = (button: Element, at: number) =>
+    others.some((theirs) => theirs.some((other) => isTwin(other, button))) || others.every((theirs) => !theirs[at]);
+  const follows = (button: Element) => control.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return own.filter((button, at) => follows(button) && isCommand(button, at)).flatMap((button) => runsOf(button));
+}
+
 export const cellsOf = (row: Element) => headedCellsOf(row).map(({ cell, heading }) => ({ heading, runs: runsOf(cell) }));
 
 /** The repeated things around a control, innermost first. A level leaves out the rows inside it. */
@@ -175,7 +186,8 @@ export function levelsOf(control: Element, withPeers: boolean): Level[] {
       continue;
     }
     if (!runs.length) continue;
-    levels.push({ element, runs, declared, twin, cells: cellsOf(element), peers: withPeers ? peers.map(peerRuns) : undefined });
+    const shown = withPeers ? { peers: peers.map(peerRuns), commands: commandsAfter(control, element, peers) } : {};
+    levels.push({ element, runs, declared, twin, cells: cellsOf(element), ...shown });
     for (const row of [element, ...peers]) if (declared || twin || row !== element) inner.add(row);
   }
   return levels;

@@ -28,6 +28,8 @@ type Verdict struct {
 	Found *engine.Sight
 	// Bold says that the proof is enough only for a harmless step.
 	Bold bool
+	// MayBeEcho says that what fits has a variable's value among other words.
+	MayBeEcho bool
 	// Reason says why there is none, and Candidates are the nearest misses.
 	Reason     string
 	Candidates []engine.Sight
@@ -91,6 +93,14 @@ func (t Target) Choose(page engine.Survey, stakes Stakes) Verdict {
 	}
 	best := fitting[0]
 	equals := slices.DeleteFunc(fitting, func(c candidate) bool { return best.outranks(c) > 0 })
+	verdict := t.among(equals, all)
+	verdict.MayBeEcho = t.mayBeEcho(equals)
+	return verdict
+}
+
+// among chooses from the candidates that have the best record and wording.
+func (t Target) among(equals, all []candidate) Verdict {
+	best := equals[0]
 	if t.Apart == "order" && len(t.Order) == 2 {
 		return t.byOrder(equals)
 	}

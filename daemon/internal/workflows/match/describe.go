@@ -117,19 +117,21 @@ func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bo
 		return false
 	}
 	// A command that every row has is no record's name.
-	if own := ownRow(s); s.Kind == "press" && own >= 0 && s.Levels[own].Twin && slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name == s.Name }) {
+	if IsInEachRow(s) && slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name == s.Name }) {
 		return false
 	}
 	value := fillIn(pattern, values)
 	shared := slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name != s.Name && fits(rival.Name, value, fit) })
 	// A wording may be a record's name, or only hold one that its row shows too, as "Select Acme" does.
 	isFramed := s.Role == "button" || s.Kind == "check" && !slices.Contains(s.Looks.Near, s.Name) || shows(RecordOf(s), value, "")
-	if commands := isCommandOn(s.Name, value); fit != "" && (shared || commands || isFramed) {
-		if pattern, fit = Generalise(s.Name, values), ""; pattern == s.Name || IsOption(s) && !commands {
+	if fit != "" && (shared || isFramed || !IsOption(s) && isWordedLikeItsFellows(s, value)) {
+		if pattern, fit = Generalise(s.Name, values), ""; pattern == s.Name || IsOption(s) {
 			return false
 		}
 	}
-	t.Name, t.Fit = pattern, fit
+	if t.Name, t.Fit = pattern, fit; fit != "" {
+		t.Besides = otherWords(s.Name, value)
+	}
 	return true
 }
 
@@ -177,10 +179,10 @@ func ownRow(s engine.Sight) int {
 func (v Value) Names(s engine.Sight) bool {
 	isIt := func(text string) bool { return Fold(text) == Fold(v.Text) }
 	canName := func(run string) bool { return isName(run) || isKey(run) && len(run) > 3 }
-	if !canName(v.Text) || v.IsCommand() {
+	if !canName(v.Text) {
 		return false
 	}
-	if s.Kind == "press" && len(s.Levels) > 0 && isIt(s.Name) {
+	if s.Kind == "press" && len(s.Levels) > 0 && isIt(s.Name) && !IsInEachRow(s) {
 		return true
 	}
 	own := ownRow(s)
@@ -192,8 +194,11 @@ func (v Value) Names(s engine.Sight) bool {
 	return at >= 0 && isIt(s.Levels[own].Runs[at])
 }
 
-// IsCommand reports whether the value is a word that a row's button may have too.
-func (v Value) IsCommand() bool { return deeds[strings.Join(meaning(v.Text), " ")] }
+// IsInEachRow reports whether a sight is a command that other rows have too, so that its wording is no record's.
+func IsInEachRow(s engine.Sight) bool {
+	own := ownRow(s)
+	return s.Kind == "press" && own >= 0 && s.Levels[own].Twin
+}
 
 // isFormItem reports whether what seems a dropdown's row is only its label.
 func isFormItem(s engine.Sight) bool {
@@ -210,11 +215,6 @@ func leadsNowhere(href string) bool {
 // isName reports whether a run could name a record.
 func isName(run string) bool { return hasLetter(run) && !isVolatile(run) }
 
-func isLineCommand(run string) bool {
-	verbs := without(Words(run), strings.Fields("up down row line item"))
-	return len(verbs) == 1 && slices.Contains(strings.Fields("delete remove add copy duplicate edit move"), verbs[0])
-}
-
 // describeSurroundings is for an element in no row. The text around it names its record only if that was entered.
 func (t *Target) describeSurroundings(s engine.Sight, values []Value) {
 	around := engine.Level{Runs: s.Looks.Near}
@@ -230,11 +230,15 @@ func (t *Target) describeSurroundings(s engine.Sight, values []Value) {
 
 // actsOnRow reports whether a control in the only row of a list is that row's. A link may be a name and no command.
 func (t Target) actsOnRow(s engine.Sight, level engine.Level) bool {
+	isTable := len(level.Cells) > 1
 	if s.Role == "link" {
-		isRecords := leadsNowhere(s.Looks.Href) || hasDigit(s.Looks.Href+s.Looks.Query) || isCommandOn(s.Name, "")
+		address := Words(s.Looks.Href + " " + s.Looks.Query)
+		isInAddress := func(run string) bool { return overlap(Words(run), address) > 0 }
+		isRecords := leadsNowhere(s.Looks.Href) || hasDigit(s.Looks.Href+s.Looks.Query) ||
+			isTable && len(level.Cells[0].Runs) > 0 && !shows(level.Cells[0].Runs, s.Name, "") || slices.ContainsFunc(level.Runs, isInAddress)
 		return isNameless(t.Name) || isRecords && slices.ContainsFunc(level.Runs, isName)
 	}
-	isButton := s.Role == "button" || s.Role == "clickable" || (s.Kind == "press" || s.Kind == "check") && isCommandOn(s.Name, "")
+	isButton := s.Role == "button" || s.Role == "clickable" || s.Role == "menuitem" || s.Kind == "check" && (isTable || s.Role == "switch")
 	return isButton || t.IsDropdown() || s.Kind == "value" || isNameless(t.Name)
 }
 
@@ -250,7 +254,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 	level := s.Levels[own]
 	// The buttons of a blank line in a form come and go with the lines around it.
 	if !acts {
-		level.Runs = slices.DeleteFunc(slices.Clone(level.Runs), isLineCommand)
+		level.Runs = without(level.Runs, level.Commands)
 	}
 	if t.Row, t.Fit = followRow(level, values); t.Row == nil && (level.Twin || t.actsOnRow(s, level)) && !IsOption(s) {
 		t.Row, t.Details = keysOf(level)
@@ -266,7 +270,7 @@ func (t *Target) describeRow(s engine.Sight, values []Value) {
 	// "Delete Alice" in one release is "Delete" in the next, and the row says whose it is.
 	if t.Name != "" && len(t.Row) > 0 {
 		t.Name = Generalise(t.Name, slices.DeleteFunc(slices.Clone(values), func(v Value) bool {
-			return Fold(v.Text) == Fold(t.Name) && level.Twin && s.Kind == "press" || v.IsCommand()
+			return Fold(v.Text) == Fold(t.Name) && IsInEachRow(s)
 		}))
 	}
 	for _, outer := range s.Levels[own+1:] {

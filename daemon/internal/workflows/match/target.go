@@ -28,6 +28,7 @@ type Target struct {
 	Layout  bool     `json:"layout,omitempty" doc:"Its row is a part of a form or a menu, and no record."`
 	Under   string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
 	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
+	Besides string   `json:"besides,omitempty" doc:"The other words that its name had when it was shown."`
 	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`
 	Dialog  bool     `json:"dialog,omitempty"`
 	// Question must be the one that its dialog asks, if that asks any.
@@ -61,6 +62,8 @@ type Target struct {
 	formerNames []string
 	// shownValues are those that the run's own have replaced in its texts.
 	shownValues []string
+	// echoes are the words with which the page says back whatever is typed, as in "Add Bob".
+	echoes []string
 	// held is the row of the page's list, from 1, to which the search is kept.
 	held int
 }

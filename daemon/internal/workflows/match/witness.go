@@ -188,7 +188,7 @@ func (t Target) showsValue(s engine.Sight) agreement {
 	if len(t.Row) > 0 {
 		return when(compare(t.Name, s.Name, meaning(strings.Join(t.Row, " "))) >= reworded, reworded)
 	}
-	return when(t.Fit != "" && fits(s.Name, t.Name, t.Fit) && !isCommandOn(s.Name, t.Name), reworded)
+	return when(t.holdsValue(s), reworded)
 }
 
 // inCells says how surely a row has the target's name, in its column if the row has that.

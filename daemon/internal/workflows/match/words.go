@@ -118,15 +118,6 @@ func differInNumbers(a, b string) bool {
 	return hasLetter(a) && slices.Equal(uncounted(a), uncounted(b))
 }
 
-// deeds are done to a record. They only ever ask for more proof, so a site in another language does without them.
-var deeds = set("delete edit archive approve reject copy pay open view download buy add close favorite cancel restore " +
-	"suspend block revoke deactivate disable enable ship refund submit search results no")
-
-// isCommandOn reports whether a wording does something with a value, as "Add Bob" does, and so is not that value's name.
-func isCommandOn(wording, value string) bool {
-	return slices.ContainsFunc(without(meaning(wording), meaning(value)), func(word string) bool { return deeds[word] })
-}
-
 func without(words, other []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(other, word) })
 }

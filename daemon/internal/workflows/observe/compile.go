@@ -70,6 +70,9 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		if w.opensCell(i) && !w.wasSought(step.Target.Name) {
 			step.Target = new(match.DescribeCell(d.Sight, values))
 		}
+		if d.writes > 0 && !w.wasOffered(i, step.Target) {
+			step.Target.KeepWording(d.Sight, values)
+		}
 		if step.Target.Scrolled = d.Scrolled; isRecordsRow(d.Sight, *step.Target) && !w.isChoice(i) {
 			step.Target.Shown = d.Sight.Row
 		}

@@ -50,7 +50,7 @@ func (w *draft) leadsTo(v match.Value, i int, s engine.Sight, texts []string) bo
 	case v.Names(s) && !isAnswer:
 		return true
 	case wasChosen && isName && (s.Role == "button" || s.Kind == "check"):
-		return len(s.Levels) > 0 && !s.Dialog && !v.IsCommand() && !w.stoodBefore(v, i, texts)
+		return len(s.Levels) > 0 && !s.Dialog && !match.IsInEachRow(s) && !w.stoodBefore(v, i, texts)
 	case w.searched(at, i):
 		return true
 	case isAnswer && s.Kind != "radio" && !slices.ContainsFunc(between, func(d *deed) bool { return d.isPress() || d.Type == "fill" }):
@@ -59,6 +59,12 @@ func (w *draft) leadsTo(v match.Value, i int, s engine.Sight, texts []string) bo
 		return false
 	}
 	return !w.stoodBefore(v, i, texts)
+}
+
+// wasOffered reports whether typing the value that a target is named by has listed it, as a search or a type-ahead does.
+func (w *draft) wasOffered(i int, target *match.Target) bool {
+	at, isEntered := w.entered[strings.Trim(target.Name, "{}")]
+	return isEntered && (w.searched(at, i) || !slices.ContainsFunc(w.deeds[at+1:i], (*deed).isPress) && w.deeds[at].writes == 0)
 }
 
 var searchPattern = regexp.MustCompile(`(?i)search|filter|query|look ?up|\bfind\b|\bq\b`)

@@ -258,6 +258,12 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", lack{unsure("%s", best.Reason)}
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
+		case best.MayBeEcho && p.hasTyped(targets[0]) && !tried.decoy:
+			if targets, err = p.withEchoes(ctx, call, step.Tab, targets); err != nil {
+				return "", err
+			}
+			wait, tried.decoy = p.patience(p.deadline()), true
+			continue
 		case best.Bold && p.before.Busy && wait.wait(ctx, p.before.Survey):
 			continue // The real one may be on its way.
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):

@@ -72,6 +72,7 @@ type Player struct {
 	firstInput time.Time
 	watch      *watch
 	opener     *opener
+	typing     *typing
 	// wasPassed says that the step in hand was optional, and not done.
 	wasPassed bool
 	// bold says that the element of the step in hand was taken on one witness's word.

@@ -74,6 +74,7 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 		code := cmp.Or(reply.Error, &action.Error{}).Code
 		if code == "" || code == action.OutcomeUnknown && len(step.Expect) > 0 && ctx.Err() == nil {
 			p.noteOpener(step, params)
+			p.noteTyping(step, params)
 			return true, nil
 		}
 		if p.Sent && (!wasRefused(code) || !p.isUndone(step, code)) {

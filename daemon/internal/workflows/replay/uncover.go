@@ -14,6 +14,7 @@ import (
 type uncovering struct {
 	hovered map[string]bool
 	scrolls int
+	decoy   bool
 	until   time.Time
 }
 

@@ -176,6 +176,12 @@ type generaliser struct {
 
 func (g generaliser) text(text string) string { return match.Generalise(text, g.cells) }
 
+// isState reports whether a cell has one of a few texts that all the rows share out, as "Open" is.
+func (g generaliser) isState(cell match.Value) bool {
+	column := slices.Index(g.loop.Columns, cell.Name)
+	return column >= 0 && column < len(g.shown.Variety) && g.shown.Variety[column] <= fewCommands
+}
+
 // isOfRow reports whether a text is a part of one of the row's cells.
 func (g generaliser) isOfRow(text string) bool {
 	return slices.ContainsFunc(g.cells, func(cell match.Value) bool { return hasWords(cell.Text, text) })
@@ -213,11 +219,13 @@ func (g generaliser) generalise(step *Step) error {
 	return nil
 }
 
+// fewCommands is the most texts that a column of commands or states has.
+const fewCommands = 3
+
 // namesRecord reports whether a target's wording is its cell's data, as a title is, and not a command, which the cell shows too.
 func namesRecord(t *match.Target) bool {
-	const fewCommands = 3
 	cells, column := t.Shown.Cells, t.Shown.Column-1
-	if column < 0 || column >= min(len(cells), len(t.Shown.Variety)) || t.Kind != "press" || (match.Value{Text: t.Name}).IsCommand() {
+	if column < 0 || column >= min(len(cells), len(t.Shown.Variety)) || t.Kind != "press" {
 		return false
 	}
 	hasLetter := func(cell engine.Shown) bool { return strings.ContainsFunc(cell.Text, unicode.IsLetter) }
@@ -238,8 +246,8 @@ func (g generaliser) hold(t *match.Target) error {
 		if isData {
 			return strings.TrimSuffix(cell.Name, ".label") != own
 		}
-		return hasWords(cell.Text, t.Name) || cell.IsCommand() || t.Shown.HasTwin && cell.Name == own &&
-			len(Without(match.Words(t.Name), match.Words(cell.Text))) == 0
+		isOwn := cell.Name == own && len(Without(match.Words(t.Name), match.Words(cell.Text))) == 0
+		return hasWords(cell.Text, t.Name) || t.Shown.HasTwin && (isOwn || g.isState(cell))
 	})
 	switch {
 	case t.Shown.IsItself && t.Kind == "press":
@@ -253,6 +261,7 @@ func (g generaliser) hold(t *match.Target) error {
 		t.Name = ""
 	}
 	t.Outer, t.Details, t.Columns, t.Under, t.Fit, t.Beside, t.Shown = nil, nil, nil, "", "", false, nil
+	t.Besides = ""
 	t.Apart, t.Order, t.Elsewhere, t.Scrolled, t.InMenu, t.Looks.Near = "", nil, nil, false, false, nil
 	return nil
 }

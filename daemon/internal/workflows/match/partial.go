@@ -1,0 +1,67 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"architect-tool/engine"
+)
+
+// A wording that has a value among other words may be a record's, as "Bob Ray" is, or a command that says the value back,
+// as "Add Bob" does. No word can tell these apart in every language, but how the page makes them can.
+
+// otherWords are those of a wording that are not the value's.
+func otherWords(wording, value string) string {
+	return strings.Join(Words(strings.Replace(Fold(wording), Fold(value), " ", 1)), " ")
+}
+
+// isWordedLikeItsFellows reports whether the controls beside a sight all have its other words, as "Add Ann" has those of "Add Bob".
+func isWordedLikeItsFellows(s engine.Sight, value string) bool {
+	frame := strings.Fields(otherWords(s.Name, value))
+	lacksSome := func(fellow string) bool { return len(without(frame, Words(fellow))) > 0 }
+	return len(s.Looks.Fellows) > 0 && len(frame) > 0 && !slices.ContainsFunc(s.Looks.Fellows, lacksSome)
+}
+
+// holdsValue reports whether a sight has the target's value among other words, and is the same sort of thing.
+func (t Target) holdsValue(s engine.Sight) bool {
+	if t.Fit == "" || !fits(s.Name, t.Name, t.Fit) {
+		return false
+	}
+	others := otherWords(s.Name, t.Name)
+	if others == t.Besides {
+		return true
+	}
+	return !slices.Contains(t.echoes, others) && !slices.Contains(t.echoes, t.Besides) && t.isMadeLike(s)
+}
+
+// isMadeLike reports whether a sight is built into its page as the target was, or leads to the same sort of address.
+func (t Target) isMadeLike(s engine.Sight) bool {
+	sortOf := func(role string, l engine.Looks) [4]any {
+		return [...]any{role, strings.Count(l.Href, "/"), hasDigit(l.Href), len(l.Query) > 1}
+	}
+	return t.Looks.Tag == "" || IsOption(s) || t.Looks.Path == s.Looks.Path || sortOf(t.Role, t.Looks) == sortOf(s.Role, s.Looks)
+}
+
+// mayBeEcho reports whether the likeliest candidates fit by holding the value, so that one of them may only say it back.
+func (t Target) mayBeEcho(best []candidate) bool {
+	isAsShown := len(best) == 1 && otherWords(best[0].Name, t.Name) == t.Besides
+	return t.nameVaries && t.Fit != "" && !t.ByCell && len(t.Row) == 0 && best[0].wording < same && !isAsShown
+}
+
+// WithEchoes is the target on a page that has made some sights of a text that names no record.
+func (t Target) WithEchoes(page engine.Survey, text string) Target {
+	for _, s := range page.Sights {
+		if fits(s.Name, text, "part") {
+			t.echoes = append(slices.Clip(t.echoes), otherWords(s.Name, text))
+		}
+	}
+	return t
+}
+
+// KeepWording has a target that only held a value need its other words too, as a command does.
+func (t *Target) KeepWording(s engine.Sight, values []Value) {
+	pattern := Generalise(s.Name, values)
+	if t.Besides != "" && pattern != s.Name && !IsOption(s) && !hasDigit(t.Besides) && leadsNowhere(s.Looks.Href) {
+		t.Name, t.Fit, t.Besides = pattern, "", ""
+	}
+}

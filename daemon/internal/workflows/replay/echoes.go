@@ -1,0 +1,74 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"time"
+
+	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// A type-ahead may offer "Add Bob" where it has no Bob. In any language, it offers the same for a text that no record has.
+
+// decoyEnding makes such a text of a value.
+const decoyEnding = "qzx"
+
+// typing is a step that has typed a text, and left the caret in its field.
+type typing struct {
+	template any
+	params   map[string]any
+}
+
+// noteTyping is told of each step that has been sent.
+func (p *Player) noteTyping(step workflow.Step, params map[string]any) {
+	if step.Action == "type" && setsValue(step) && !isSet(step, "leave") {
+		p.typing = &typing{step.Params["text"], params}
+	} else if step.Action != "hover" {
+		p.typing = nil
+	}
+}
+
+// hasTyped reports whether the step before typed the value that a target is named by.
+func (p *Player) hasTyped(target match.Target) bool {
+	return p.typing != nil && p.typing.template == any(target.Name)
+}
+
+// withEchoes types a decoy, and then the value again. It gives the targets with what the page has made of the decoy.
+func (p *Player) withEchoes(ctx context.Context, call *action.Call, tab int, targets []match.Target) ([]match.Target, error) {
+	typed, sought := p.typing.params, p.filled(targets[0])
+	sought.Name += decoyEnding
+	decoy := maps.Clone(typed)
+	decoy["text"] = sought.Name
+	var page engine.Survey
+	var err error
+	// A field that refuses the decoy, as one for digits does, has no echo of it.
+	if call.Step(ctx, "type", decoy).Error == nil {
+		page, err = p.atRest(ctx, call, tab, sought.Wanted())
+	}
+	if retyped := call.Step(ctx, "type", typed); retyped.Error != nil {
+		return nil, cmp.Or(err, error(retyped.Error))
+	}
+	knowing := make([]match.Target, len(targets))
+	for i, target := range targets {
+		knowing[i] = target.WithEchoes(page, sought.Name)
+	}
+	return knowing, err
+}
+
+// atRest surveys a page once it has nothing more to bring. Some pages always have a timer, so that is not awaited for long.
+func (p *Player) atRest(ctx context.Context, call *action.Call, tab int, wanted *engine.Wanted) (page engine.Survey, err error) {
+	for began := time.Now(); ; {
+		err = p.With(ctx, call, tab, func(ctx context.Context, in *engine.Page) (err error) {
+			page, err = in.Survey(ctx, wanted)
+			return err
+		})
+		isAwaited := page.Working && time.Since(began) < p.Timeout || page.Busy && time.Since(began) < stillFor
+		if err != nil || !isAwaited || pause(ctx) != nil {
+			return page, cmp.Or(err, ctx.Err())
+		}
+	}
+}

@@ -1,0 +1,87 @@
+// What tells a command from a record is the same in every language.
+import assert from 'node:assert/strict';
+import { halts, post, replay, scene } from '../support/scenes.mjs';
+import { fill, siteWith } from '../support/stage.mjs';
+
+/** A type-ahead that offers to make what it has not, or with `always` whatever is typed. */
+const typeAhead = (offer, { always = false, delay = 0 } = {}) => `<label>Kunde <input id=who></label><ul id=list role=listbox></ul>
+  <button onclick="${post('picked')}">OK</button><script>
+    const names = ['Bob Ray', 'Cy Dunn', 'Eve Lund'];
+    let picked, timer;
+    function offer() {
+      const found = names.filter((name) => name.includes(who.value));
+      const made = ${always} || !found.length ? ['${offer}'.replace('%', who.value)] : [];
+      list.innerHTML = [...found, ...made].map((name) => '<li role=option>' + name).join('');
+    }
+    who.oninput = () => (clearTimeout(timer), (timer = setTimeout(offer, ${delay})));
+    list.onclick = ({ target }) => ((picked = who.value = target.textContent), list.replaceChildren());
+  </script>`;
+
+const pick = (typed, option) => async (page) => {
+  await fill(page.getByLabel('Kunde'), typed);
+  await page.getByRole('option', { name: option, exact: true }).click();
+  await page.getByText('OK').click();
+};
+
+for (const [offer, delay] of [['% anlegen', 300], ['「%」を追加', 0], ['Add %', 0]]) {
+  scene(`"${offer}" is not the record that was typed`, async (me) => {
+    const site = await siteWith({ '/': typeAhead(offer, { delay }) });
+    const taught = await me.teach(`pick ${offer.length}`, site.url, pick('Bob', 'Bob Ray'));
+    assert.deepEqual(await replay(me, site, taught, { Bob: 'Eve' }), ['/did Eve Lund']);
+    await halts(me, site, taught, { Bob: 'Zed' });
+  });
+}
+
+scene('an offer to make a record is not a record that is there', async (me) => {
+  const site = await siteWith({ '/': typeAhead('% anlegen') });
+  const taught = await me.teach('make', site.url, pick('Ida', 'Ida anlegen'));
+  assert.deepEqual(await replay(me, site, taught, { Ida: 'Zed' }), ['/did Zed anlegen']);
+  await halts(me, site, taught, { Ida: 'Eve' });
+});
+
+scene('a search that finds nothing offers no record', async (me) => {
+  const found = "q.value == 'Zed' ? '<p><a href=/neu?name=Zed>Zed anlegen</a>' : '<ul><li><a href=/kunde/' + q.value + '>' + q.value + ' Lund</a></ul>'";
+  const customer = `<button onclick="${post('location.pathname')}">Mahnen</button>`;
+  const site = await siteWith({
+    '/': `<form onsubmit="hits.innerHTML = ${found}; return false"><input id=q type=search aria-label=Kunde></form><div id=hits></div>`,
+    '/kunde/Bob': `<h1>Bob</h1>${customer}`, '/kunde/Eve': `<h1>Eve</h1>${customer}`, '/neu': `<h1>Zed</h1>${customer}`,
+  });
+  const taught = await me.teach('search', site.url, async (page) => {
+    await fill(page.getByLabel('Kunde'), 'Bob');
+    await page.keyboard.press('Enter');
+    await page.getByText('Bob Lund').click();
+    await page.getByText('Mahnen').click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { Bob: 'Eve' }), ['/did /kunde/Eve']);
+  await halts(me, site, taught, { Bob: 'Zed' });
+});
+
+scene('a command that names a record keeps its other words', async (me) => {
+  const command = "'<a href=#>' + who.value + (who.value == 'Zed' ? ' entfernen' : ' einladen') + '</a>'";
+  const site = await siteWith({ '/': `<label>Kunde <input id=who></label><button onclick="offer.innerHTML = ${command}">Weiter</button>
+    <p id=offer onclick="${post('event.target.textContent')}; return false"></p>` });
+  const taught = await me.teach('invite', site.url, async (page) => {
+    await fill(page.getByLabel('Kunde'), 'Bob');
+    await page.getByText('Weiter').click();
+    await page.getByRole('link').click();
+  });
+  assert.deepEqual(await replay(me, site, taught, { Bob: 'Eve' }), ['/did Eve einladen']);
+  await halts(me, site, taught, { Bob: 'Zed' });
+});
+
+for (const [kind, row] of Object.entries({
+  list: (name) => `<ul><li><span>${name}</span> <a href=/lager/${name.toLowerCase()}/sperren>Sperren</a></ul>`,
+  table: (name) => `<table><tr><th>Lager<th>Aktion<tr><td>${name}<td><a href=/sperren/${name.length > 4 ? 'qwe' : 'asd'}>Sperren</a></table>`,
+  box: (name) => `<table><tr><th>Lager<th>Aktion<tr><td>${name}<td><label><input type=checkbox>Sperren</label></table>`,
+})) {
+  scene(`a command in the only row of a ${kind} is that row's`, async (me) => {
+    const sends = `onclick="if (event.target.matches('a, input')) ${post('1')}; return !event.target.href"`;
+    const page = (name) => `<div ${sends}>${row(name)}</div>`;
+    const pages = { '/': page('Nord') };
+    const site = await siteWith(pages);
+    const taught = await me.teach(`only ${kind}`, site.url, (tab) => tab.locator('a, input').click());
+    assert.deepEqual(await replay(me, site, taught), ['/did 1']);
+    pages['/'] = page('Hafen');
+    await halts(me, site, taught);
+  });
+}

@@ -40,7 +40,8 @@ func (w *draft) openerOf(i int) int {
 
 func (d *deed) broughtUp(item *deed) bool {
 	s := item.Sight
-	isItem := s.Role != "button" || item.keepsWording(item)
+	// The wording of any button that stays is kept. One of a list takes the others with it.
+	isItem := s.Role != "button" || item.keepsWording(item) && len(workflow.Among(s.Looks.Fellows, item.removed)) > 0
 	return isItem && !d.moved() && (slices.Contains(d.added, cmp.Or(s.Looks.Text, s.Name)) || slices.Contains(d.added, s.Name))
 }
 
@@ -78,16 +79,4 @@ func (w *draft) choose(i int, d *deed, target *match.Target) {
 	if at := w.openerOf(i); at > 0 && !match.IsOption(d.Sight) && !d.Scrolled {
 		w.Steps[at].Expect = append(w.Steps[at].Expect, workflow.Check{Kind: "text_appears", Value: target.Name})
 	}
-}
-
-// labelOfChoice takes what a dropdown shows for its label, if no choice replaces that.
-func (w *draft) labelOfChoice(i int) string {
-	d, opener := w.deeds[i], sightOf(w.deeds[w.startOf(i)])
-	if d.kind() == "radio" || !opener.Looks.Opens && d.Sight.Group != "" {
-		return d.Sight.Group
-	}
-	if slices.Contains(d.removed, opener.Shows) {
-		opener.Shows = ""
-	}
-	return cmp.Or(opener.Looks.Label, d.Sight.Group, opener.Name, opener.Shows)
 }

@@ -48,6 +48,13 @@ func isRecordsRow(s engine.Sight, target match.Target) bool {
 	return len(target.Row) > 0 && !target.Beside || s.Kind == "press" && s.Role != "button" && (isItsName || len(s.Row.Cells) > 1)
 }
 
+// isPlainRow reports whether a person would call what an element is in a row: one of several with that control, or one of a table.
+func isPlainRow(s engine.Sight, target match.Target) bool {
+	return slices.ContainsFunc(s.Levels, func(level engine.Level) bool {
+		return level.Twin && (level.Declared || target.Shown == nil) || target.Shown != nil && len(level.Cells) > 1
+	})
+}
+
 // leadsOn reports whether a press only opened or closed something on the way to the next deed.
 // One that brings up a question has chosen the write which the answer sends.
 func (w *draft) leadsOn(i int) bool {
@@ -76,8 +83,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		if step.Target.Scrolled = d.Scrolled; isRecordsRow(d.Sight, *step.Target) && !w.isChoice(i) {
 			step.Target.Shown = d.Sight.Row
 		}
-		hasTwin := slices.ContainsFunc(d.Sight.Levels, func(level engine.Level) bool { return level.Twin })
-		step.Target.Layout = len(step.Target.Row) > 0 && step.Target.Shown == nil && !hasTwin && !step.Target.Varies()
+		step.Target.Layout = len(step.Target.Row) > 0 && !isPlainRow(d.Sight, *step.Target) && !step.Target.Varies()
 		if d.isPress() && w.mayBeContinued(i-1) {
 			step.Target.Continue(d.Sight, *w.Steps[i-1].Target, w.values, d.Fresh)
 		}
@@ -122,29 +128,6 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 func (w *draft) mayBeContinued(i int) bool {
 	d, target := w.deeds[i], w.Steps[i].Target
 	return target != nil && d.changedText() && !w.isChoice(i) && (!d.moved() || !target.Beside || target.Varies())
-}
-
-func labelOf(d *deed, target *match.Target) string {
-	s := d.Sight
-	name := s.Name
-	if s.Looks.Placeholder != "" && strings.HasSuffix(name, s.Looks.Placeholder) && len(target.Row) == 0 {
-		name = cmp.Or(s.Looks.Label, name)
-	}
-	// In a table of fields the row says more than the column does, but a cell that is edited in place is a record's.
-	if len(target.Row) > 0 && (!d.Fresh || s.Looks.Label == "") && !strings.Contains(target.Row[0], "{{") && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0])) {
-		name = target.Row[0]
-	}
-	if name == "" && s.Role == "searchbox" {
-		name = cmp.Or(s.Looks.Label, "search")
-	}
-	// An editor's id is its maker's word, and says nothing of what is written in it.
-	if s.Looks.Tag != "input" && s.Looks.Tag != "select" {
-		return cmp.Or(name, s.Looks.Label, target.Within, s.Looks.Field, "text")
-	}
-	if len(s.Looks.ID) < 3 {
-		return cmp.Or(name, s.Looks.Label, s.Looks.Field)
-	}
-	return cmp.Or(name, s.Looks.Label, s.Looks.Field, s.Looks.ID)
 }
 
 func (w *draft) enter(i int, d *deed, step *workflow.Step) {
@@ -225,7 +208,7 @@ func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
 			return "{{" + earlier.Name + "}}"
 		}
 	}
-	v.Name, v.Label = w.NameFor(v.Label, "value"), strings.Trim(v.Label, " :*")
+	v.Name, v.Label = w.NameFor(cmp.Or(withoutAsides(v.Label), v.Label), "value"), strings.Trim(v.Label, " :*")
 	if w.Variables, w.entered[v.Name] = append(w.Variables, v), i; !v.Secret && !v.File {
 		w.values = append(w.values, match.Value{Name: v.Name, Text: v.Example})
 	}

@@ -64,6 +64,23 @@ func quoted(text string) string {
 
 var nouns = map[string]string{"text": "field", "choice": "list", "check": "checkbox", "radio": "option", "file": "file field", "value": "value", "list": "list"}
 
+// nounFor is what a person would call an element that has no wording.
+func nounFor(t *match.Target) string {
+	switch {
+	case t.IsDropdown():
+		return "the dropdown"
+	case t.Kind == "press" && t.Icon() != "":
+		return "the " + t.Icon() + " button"
+	case t.Role == "searchbox":
+		return "the search box"
+	case t.Kind == "text" && t.Looks.Tag != "" && t.Looks.Tag != "input":
+		return "the text area"
+	case t.Kind == "press" && t.Looks.Icon == "" && (t.Role == "generic" || t.Role == "clickable"):
+		return "the spot that was shown"
+	}
+	return "the " + cmp.Or(nouns[t.Kind], "button")
+}
+
 func phrase(t *match.Target, selector any) string {
 	if t == nil {
 		return quoted(fmt.Sprint(selector))
@@ -74,15 +91,14 @@ func phrase(t *match.Target, selector any) string {
 	if t.ByCell {
 		return "the row of " + quoted(t.Name)
 	}
-	text := "the " + cmp.Or(nouns[t.Kind], "button")
-	if name := cmp.Or(t.Name, t.Looks.Label, t.Looks.Title); len(match.Words(name)) > 0 {
-		text = quoted(name)
-	} else if t.IsDropdown() {
-		text = "the dropdown"
-	} else if icon := t.Icon(); icon != "" && t.Kind == "press" {
-		text = "the " + icon + " button"
+	text, isWorded := nounFor(t), false
+	for _, name := range []string{t.Name, t.Looks.Label, t.Looks.Title} {
+		if !isWorded && len(match.Words(name)) > 0 {
+			text, isWorded = quoted(name), true
+		}
 	}
-	isLabelled := text == "the "+nouns[t.Kind] && t.Beside && len(t.Row) > 0 && !t.Varies()
+	isBareField := !isWorded && nouns[t.Kind] != ""
+	isLabelled := isBareField && len(t.Row) > 0 && !t.Varies() && (t.Beside || t.Layout || t.Under == "" && t.Kind != "check")
 	switch {
 	case isLabelled:
 		return quoted(t.Row[0])
@@ -90,7 +106,7 @@ func phrase(t *match.Target, selector any) string {
 		text += " under " + quoted(t.Row[0]) // A menu that holds another is no row.
 	case len(t.Row) > 0 && text != quoted(t.Row[0]):
 		text += map[bool]string{true: " beside ", false: " in the row of "}[t.Beside || t.Layout] + quoted(t.Row[0])
-	case t.Within != "" && (t.Apart == "caption" || text == "the "+nouns[t.Kind]):
+	case t.Within != "" && (t.Apart == "caption" || isBareField && t.Role != "searchbox"):
 		text += " under " + quoted(t.Within)
 	}
 	return text

@@ -15,7 +15,7 @@ import (
 
 // Data is the part of a page's text that differs from day to day.
 type Data struct {
-	// Records is the text of its lists' rows, and Dates are the names of months and days in all of it.
+	// Records is the text of its lists' rows, with a form feed between two. Dates are the names of months and days in all of it.
 	Records string   `json:"records,omitempty"`
 	Dates   []string `json:"dates,omitempty"`
 }
@@ -24,7 +24,7 @@ type Data struct {
 func (p *Page) Data(ctx context.Context) (all Data, err error) {
 	found, err := askShown[Data](ctx, p, "data", nil)
 	for _, one := range found {
-		all.Records, all.Dates = all.Records+one.value.Records+"\n", append(all.Dates, one.value.Dates...)
+		all.Records, all.Dates = all.Records+one.value.Records+"\n\f", append(all.Dates, one.value.Dates...)
 	}
 	return all, p.explain(err)
 }

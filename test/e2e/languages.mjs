@@ -85,3 +85,55 @@ for (const [kind, row] of Object.entries({
     await halts(me, site, taught);
   });
 }
+
+scene('choosing an offer to make a record is for that run only', async (me) => {
+  const site = await siteWith({ '/': typeAhead('% anlegen') });
+  const taught = await me.teach('once', site.url, pick('Bob Ray', 'Bob Ray'));
+  const { run_id } = (await me.attempt('run_workflow', { name: 'once', vars: { kunde: 'Zed' }, timeout: '1s' })).result;
+  assert.equal((await me.use('resume_run', { run_id, selector: '[role=option]' })).status, 'done');
+  assert.equal(site.posts.at(-1), '/did Zed anlegen');
+  await halts(me, site, taught, { 'Bob Ray': 'Zed' });
+});
+
+for (const [shown, part, other, longer] of [['Anna Becker', 'Becker', 'Lang', 'Eva Lang-Meier'], ['田中商事', '田中', '山本', '西山本工業']]) {
+  scene(`a part of a name stands in a word as "${part}" did in "${shown}"`, async (me) => {
+    const page = (names) => `<input type=search oninput="for (const row of rows.rows) row.hidden = !row.textContent.includes(value)">
+      <table id=rows>${names.map((name) => `<tr><td>${name}<td><button onclick="${post(`'${name}'`)}">OK</button>`).join('')}</table>`;
+    const whole = shown.replace(part, other);
+    const site = await siteWith({ '/': page([shown, whole]) });
+    const taught = await me.teach(`part ${part.length}`, site.url, async (tab) => {
+      await tab.locator('input').click();
+      await tab.keyboard.insertText(part);
+      await tab.getByRole('button', { name: 'OK' }).click();
+    });
+    assert.deepEqual(await replay(me, site, taught, { [part]: other }), [`/did ${whole}`]);
+    site.pages['/'] = page([shown, longer]);
+    await halts(me, site, taught, { [part]: other });
+  });
+}
+
+scene('variables are called what the person read', async (me) => {
+  const site = await siteWith({ '/': `<table><tr><th>予約者名 <span>必須</span><td><input name=f2>
+    <tr><th>お茶<td><label><input type=radio name=f4>要</label><label><input type=radio name=f4>不要</label></table>
+    <label>Ort (optional) <input></label><hr><input name="box[mailDomain]"><button onclick="${post('1')}">OK</button>` });
+  const taught = await me.teach('names', site.url, async (page) => {
+    for (const [at, field] of (await page.getByRole('textbox').all()).entries()) await fill(field, `Wert${'xyz'[at]}`);
+    await page.getByRole('radio').first().click();
+    await page.getByText('OK').click();
+  });
+  assert.deepEqual(taught.variables.map(({ name }) => name), ['予約者名', 'ort', 'mail_domain', 'お茶']);
+  assert.deepEqual(taught.sentences.filter(({ text, can_loop }) => can_loop || text.includes('row')), []);
+});
+
+scene('a question that an earlier run left open does not hold up the next', async (me) => {
+  const page = (question) => `<button onclick="if (confirm('${question}')) ${post('1')}">OK</button>`;
+  const site = await siteWith({ '/': page('Senden?') });
+  const taught = await me.teach('asked', site.url, async (tab) => {
+    tab.once('dialog', (dialog) => dialog.accept());
+    await tab.getByText('OK').click();
+  });
+  site.pages['/'] = page('Alles löschen?');
+  await halts(me, site, taught);
+  site.pages['/'] = page('Senden?');
+  assert.deepEqual(await replay(me, site, taught), ['/did 1']);
+});

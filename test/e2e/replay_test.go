@@ -35,6 +35,12 @@ func TestCommandsInAnyLanguage(t *testing.T) {
 	node(install(t), "languages.mjs")
 }
 
+func TestWritesThatShowOnlyInAList(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "states.mjs")
+}
+
 func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")

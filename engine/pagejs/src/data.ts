@@ -43,5 +43,5 @@ function calendarWords(): string[] {
 export function dataIn(text: string): { records: string; dates: string[] } {
   const records = document.body ? recordsIn(document.body).map((record) => (record as HTMLElement).innerText ?? '') : [];
   const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
-  return { records: records.join('\n').slice(0, MOST_TEXT), dates: calendarWords().filter((word) => words.has(word)) };
+  return { records: records.join('\n\f').slice(0, MOST_TEXT), dates: calendarWords().filter((word) => words.has(word)) };
 }

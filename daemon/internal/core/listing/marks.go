@@ -194,3 +194,6 @@ func RecordsOf(list engine.List) []Record {
 	}
 	return records
 }
+
+// IsAge reports whether a text tells how long ago something was.
+func IsAge(text string) bool { return age.MatchString(text) }

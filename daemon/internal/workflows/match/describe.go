@@ -33,6 +33,7 @@ func Describe(met engine.Encounter, values []Value, fresh bool) Target {
 	if own := max(ownRow(s), 0); own < len(s.Levels) && len(t.Row) > 0 && (t.Kind == "check" || t.Kind == "value") && shows(s.Levels[own].Runs, s.Looks.Label, "words") {
 		t.Looks.Label = ""
 	}
+	t.noteEdges(s, values)
 	twins := t.noteRivals(met)
 	// With no name of its own, a field is sought by its label.
 	if alike := slices.DeleteFunc(slices.Clone(twins), func(twin engine.Sight) bool { return twin.Looks.Label != s.Looks.Label }); s.Name == "" && s.Looks.Label != "" && len(alike) > 0 {

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func isWordedLikeItsFellows(s engine.Sight, value string) bool {
 
 // holdsValue reports whether a sight has the target's value among other words, and is the same sort of thing.
 func (t Target) holdsValue(s engine.Sight) bool {
-	if t.Fit == "" || !fits(s.Name, t.Name, t.Fit) {
+	if t.Fit == "" || !fits(s.Name, t.Name, t.Fit) || !t.keepsEdges([]string{s.Name}, t.Name) {
 		return false
 	}
 	others := otherWords(s.Name, t.Name)
@@ -32,6 +33,34 @@ func (t Target) holdsValue(s engine.Sight) bool {
 		return true
 	}
 	return !slices.Contains(t.echoes, others) && !slices.Contains(t.echoes, t.Besides) && t.isMadeLike(s)
+}
+
+var (
+	joinedBefore = regexp.MustCompile(`[\pL\pN]-?$`)
+	joinedAfter  = regexp.MustCompile(`^-?[\pL\pN]`)
+)
+
+// edgesIn says whether a value starts a word in some texts, and whether it ends one. "Lang" ends none in "Lang-Meier".
+func edgesIn(texts []string, value string) (starts, ends, isThere bool) {
+	parts := strings.Split(Fold(strings.Join(texts, " | ")), Fold(value))
+	for i := 1; i < len(parts); i++ {
+		starts, ends = starts || !joinedBefore.MatchString(parts[i-1]), ends || !joinedAfter.MatchString(parts[i])
+	}
+	return starts, ends, len(parts) > 1
+}
+
+// noteEdges keeps how much of a word the value was that a target only holds.
+func (t *Target) noteEdges(s engine.Sight, values []Value) {
+	if len(t.Row) > 0 && t.Fit != "" {
+		t.Starts, t.Ends, _ = edgesIn(slices.Concat(RecordOf(s), s.Looks.Near), fillIn(t.Row[0], values))
+	} else if t.Fit != "" {
+		t.Starts, t.Ends, _ = edgesIn(append([]string{s.Name}, RecordOf(s)...), fillIn(t.Name, values))
+	}
+}
+
+func (t Target) keepsEdges(texts []string, value string) bool {
+	starts, ends, isThere := edgesIn(texts, value)
+	return !isThere || (starts || !t.Starts) && (ends || !t.Ends)
 }
 
 // isMadeLike reports whether a sight is built into its page as the target was, or leads to the same sort of address.
@@ -65,3 +94,6 @@ func (t *Target) KeepWording(s engine.Sight, values []Value) {
 		t.Name, t.Fit, t.Besides = pattern, "", ""
 	}
 }
+
+// IsEcho reports whether the target was made of an element that only says a value back.
+func (t Target) IsEcho() bool { return slices.Contains(t.echoes, t.Besides) }

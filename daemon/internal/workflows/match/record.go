@@ -62,7 +62,7 @@ func (t Target) inRecord(s engine.Sight) agreement {
 		return differs
 	case all(t.Row, runs, ""):
 		return when(t.rowVaries || !t.contradicted(runs), same)
-	case t.Fit != "" && all(t.Row, runs, t.Fit):
+	case t.Fit != "" && all(t.Row, runs, t.Fit) && t.keepsEdges(runs, t.Row[0]):
 		return reworded
 	}
 	// A redesign may run a row's texts together, but then adds no words to them.
@@ -96,4 +96,14 @@ func (t Target) contradicted(runs []string) bool {
 func (t Target) isNamesakes(s engine.Sight) bool {
 	t.Details = nil
 	return t.inRecord(s) > differs
+}
+
+// PicksRow reports whether a press on the target says which record the steps after it are about.
+func (t Target) PicksRow() bool {
+	return len(t.Row) > 0 && !t.Layout && !t.Beside && (t.Kind == "press" || t.Kind == "check")
+}
+
+// NewAt are those of a row's cells that it had not when a sight in it was taken.
+func NewAt(s engine.Sight, cells []string) []string {
+	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return Fold(cell) == Fold(s.Name) || shows(RecordOf(s), cell, "") })
 }

@@ -29,6 +29,8 @@ type Target struct {
 	Under   string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
 	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
 	Besides string   `json:"besides,omitempty" doc:"The other words that its name had when it was shown."`
+	Starts  bool     `json:"starts,omitempty" doc:"With fit: the value must start a word."`
+	Ends    bool     `json:"ends,omitempty" doc:"With fit: the value must end a word."`
 	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`
 	Dialog  bool     `json:"dialog,omitempty"`
 	// Question must be the one that its dialog asks, if that asks any.

@@ -200,7 +200,7 @@ func (t Target) inCells(row engine.Level) agreement {
 	if at := slices.IndexFunc(row.Cells, isIts); at >= 0 {
 		row.Runs = row.Cells[at].Runs
 	}
-	return max(when(shows(row.Runs, t.Name, ""), same), when(shows(row.Runs, t.Name, t.Fit), reworded))
+	return max(when(shows(row.Runs, t.Name, ""), same), when(shows(row.Runs, t.Name, t.Fit) && t.keepsEdges(row.Runs, t.Name), reworded))
 }
 
 // signsOf is what the icon and the attributes of a control suggest that it does.

@@ -67,6 +67,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	switch outcomes := w.Steps[i].Outcomes; {
 	case d.writes > 0 && len(outcomes) > 0 && (len(outcomes[0].Says) > 0 || outcomes[0].Proved):
 		// Its outcome is the proof.
+	case len(outcomes) > 0 && len(outcomes[0].Row) > 0 && !isTold:
+		// So it is where the row tells, and the rest of the page is other rows'.
 	case d.writes == 0 && d.moved() && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
 		checks = []workflow.Check{{Kind: "text_present", Value: w.soughtBy(i)}}
@@ -134,6 +136,9 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 			if stays && !slices.ContainsFunc(w.deeds[w.entered[v.Name]:i], func(d *deed) bool { return d.submit || d.Type == "click" && d.kind() == "press" && d.hadEffect() }) {
 				check.Kind = "text_appears"
 			}
+			if check.Kind == "text_appears" && w.onlyAddsRow(i) {
+				check.By = 1
+			}
 			shown = append(shown, check)
 		}
 	}
@@ -148,6 +153,13 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		}
 	}
 	return checks
+}
+
+// onlyAddsRow reports whether a write showed by nothing but a longer list, in which an older row may have the same value.
+func (w *draft) onlyAddsRow(i int) bool {
+	added, removed := workflow.Difference(w.deeds[i].removed, w.deeds[i].added)
+	outcomes := w.Steps[i].Outcomes
+	return len(outcomes) > 0 && len(outcomes[0].Says) == 0 && len(added) > len(removed)
 }
 
 // comesBack reports whether a write showed a value only in lines that had been read before it was entered, and so by chance.

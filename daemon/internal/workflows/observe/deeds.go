@@ -33,6 +33,8 @@ type deed struct {
 	hovered []string
 	// noticed are those that the page marked as messages.
 	noticed []string
+	// picked are the cells that the row in hand had at its end.
+	picked []string
 	// walled says whether it ended on a page that asks who the person is, if the trace tells.
 	walled        *bool
 	stirs, writes int
@@ -93,6 +95,9 @@ func (d *deed) takePage(e event) {
 	if e.Tab != d.Tab {
 		return
 	}
+	if e.Frame == d.Frame || len(e.Picked) > 0 {
+		d.picked = e.Picked
+	}
 	// A frame that asks for nothing says nothing of the page around it.
 	if d.arrived = e.URL; e.Frame == "" || e.Walled != nil && *e.Walled {
 		d.walled = e.Walled
@@ -104,7 +109,7 @@ func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
-		d.arrived, d.walled = later.arrived, later.walled
+		d.arrived, d.walled, d.picked = later.arrived, later.walled, later.picked
 	}
 }
 

@@ -5,15 +5,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
 )
 
 // A variable is called what the person read at its control, and never after data.
 
 var (
 	asidePattern = regexp.MustCompile(`(^|\s)[(\[].*|（.*`)
+	codePattern  = regexp.MustCompile(`^(\pL{1,3}\d+|\pL)$`)
 	countPattern = regexp.MustCompile(`\s\d+\s\pL`)
 )
 
@@ -49,7 +52,7 @@ func labelOf(d *deed, target *match.Target) string {
 	if isLabelledByRow(d, target) {
 		name = target.Row[0]
 	}
-	if name == "" && s.Role == "searchbox" {
+	if name == "" && isSearchBox(s) {
 		name = cmp.Or(s.Looks.Label, "search")
 	}
 	// An editor's id is its maker's word, and says nothing of what is written in it.
@@ -60,15 +63,25 @@ func labelOf(d *deed, target *match.Target) string {
 		}
 		return cmp.Or(name, s.Looks.Label, section, inWords(s.Looks.Field), "text")
 	}
-	if len(s.Looks.ID) < 3 {
-		return cmp.Or(name, s.Looks.Label, inWords(s.Looks.Field))
+	return cmp.Or(name, s.Looks.Label, authorsName(s))
+}
+
+// authorsName is a field's in the markup. The only text beside it, such as its unit, says more than a code like f4.
+func authorsName(s engine.Sight) string {
+	for _, attribute := range []string{s.Looks.Field, s.Looks.ID} {
+		if name := inWords(attribute); name != "" && !codePattern.MatchString(name) {
+			return name
+		}
 	}
-	return cmp.Or(name, s.Looks.Label, inWords(s.Looks.Field), inWords(s.Looks.ID))
+	if len(s.Looks.Near) > 0 && len(match.Words(s.Looks.Near[0])) == 1 && strings.ContainsFunc(s.Looks.Near[0], unicode.IsLetter) {
+		return s.Looks.Near[0]
+	}
+	return ""
 }
 
 // isLabelledByRow is for a table of fields, where the row says more than the column does. A cell that is edited in place is a record's.
 func isLabelledByRow(d *deed, target *match.Target) bool {
-	if len(target.Row) == 0 || workflow.HasPlaceholder(target.Row[0]) {
+	if len(target.Row) == 0 || workflow.HasPlaceholder(target.Row[0]) || !strings.ContainsFunc(target.Row[0], unicode.IsLetter) {
 		return false
 	}
 	s := d.Sight
@@ -81,7 +94,7 @@ func (w *draft) labelOfChoice(i int) string {
 	d, opener := w.deeds[i], sightOf(w.deeds[w.startOf(i)])
 	group := d.Sight.Group
 	if group == d.Sight.Looks.Field {
-		group = inWords(group)
+		group = cmp.Or(rowHeadingOf(d.Sight), inWords(group))
 	}
 	if d.kind() == "radio" || !opener.Looks.Opens && group != "" {
 		return group
@@ -90,4 +103,12 @@ func (w *draft) labelOfChoice(i int) string {
 		opener.Shows = ""
 	}
 	return cmp.Or(slices.DeleteFunc([]string{opener.Looks.Label, group, opener.Name, opener.Shows}, countPattern.MatchString)...)
+}
+
+// rowHeadingOf is the first of the two cells of a form's row.
+func rowHeadingOf(s engine.Sight) string {
+	if s.Row == nil || len(s.Row.Cells) != 2 || s.Row.Column != 2 {
+		return ""
+	}
+	return s.Row.Cells[0].Text
 }

@@ -52,6 +52,8 @@ type lesson struct {
 	snapshots int
 	// hasPickedRow says that a deed was on a row of a list, and loops that the person wants it done for every row.
 	hasPickedRow, loops bool
+	// picked are the texts that name the row in which the person pressed last.
+	picked []string
 	// driven says that an action, and not the person, did some of it.
 	driven bool
 	// recovered says that it was found on the disk, as the last daemon left it.
@@ -207,6 +209,9 @@ func (l *lesson) takeRequest(e event) {
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
 	lines, records, notices := workflow.Lines(e.Text), workflow.Lines(e.Records), workflow.Lines(e.Notices)
+	if rows := workflow.RowsWith(e.Records, l.picked); len(rows) == 1 {
+		e.Picked = rows[0]
+	}
 	last := l.pages[key]
 	e.Text, e.Records, e.Notices, lines = "", "", "", lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines}
@@ -260,8 +265,13 @@ func (l *lesson) takeDeed(e event) {
 		l.trace.EventCount++
 		l.driven = l.driven || e.Driven
 	}
-	if !l.hasPickedRow && e.Encounter != nil && e.Sight.Row != nil && !match.IsOption(e.Sight) {
-		l.hasPickedRow = isRecordsRow(e.Sight, match.Describe(*e.Encounter, nil, false))
+	if e.Encounter == nil || e.Sight.Row == nil || match.IsOption(e.Sight) {
+		return
+	}
+	target := match.Describe(*e.Encounter, nil, false)
+	l.hasPickedRow = l.hasPickedRow || isRecordsRow(e.Sight, target)
+	if target.PicksRow() && isPlainRow(e.Sight, true) {
+		l.picked = target.Row
 	}
 }
 
@@ -281,7 +291,10 @@ func (l *lesson) add(e event) {
 }
 
 // keysOfText are those under which a trace has the page's own text.
-var keysOfText = []string{"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers"}
+var keysOfText = []string{
+	"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers",
+	"picked", "commands",
+}
 
 // hide takes secrets out of a text, given the key that it is under. A page may echo a password while
 // it is half typed. Such parts, and short passwords, are ordinary words too, so they go only from the

@@ -54,7 +54,12 @@ func (w *draft) draftsOf(i int) (writes []workflow.Write) {
 
 // outcomesOf is what came of a deed, if it wrote.
 func (w *draft) outcomesOf(i int) []workflow.Outcome {
-	d := w.deeds[i]
+	d, states := w.deeds[i], w.statesAfter(i)
+	// A plain link that loads its list again, with the row in another state, has written too.
+	isLast := i+1 == len(w.deeds) || !w.deeds[i+1].Fresh
+	if len(d.posts) == 0 && len(states) > 0 && d.left != "" && workflow.IsSamePage(d.URL, d.arrived) && isLast {
+		return []workflow.Outcome{{Writes: []workflow.Write{}, Row: states, Walled: d.walled}}
+	}
 	if len(d.posts) == 0 || d.Type == "navigate" || d.writes == 0 && !d.changedText() {
 		return nil
 	}
@@ -65,6 +70,9 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
 			outcome.Writes = append(outcome.Writes, write)
 		}
+	}
+	if d.writes > 0 && isLast {
+		outcome.Row = states
 	}
 	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
@@ -79,6 +87,26 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		outcome.Says, outcome.Proved = nil, true
 	}
 	return []workflow.Outcome{outcome}
+}
+
+// statesAfter are the texts that a deed has put into the row which was picked last.
+func (w *draft) statesAfter(i int) []string {
+	at, d := i, w.deeds[i]
+	for at > 0 && (w.Steps[at].Target == nil || !w.Steps[at].Target.PicksRow()) {
+		at--
+	}
+	if at == 0 || len(match.NewAt(w.deeds[at].Sight, d.picked)) == len(d.picked) {
+		return nil
+	}
+	data := workflow.Data{}
+	for _, v := range w.values {
+		data.Add(v.Text)
+	}
+	for _, e := range w.events {
+		data.Add(e.Dates...)
+	}
+	added, _ := workflow.Difference(d.removed, d.added)
+	return data.States(workflow.Among(match.NewAt(w.deeds[at].Sight, d.picked), workflow.Without(added, d.hovered)))
 }
 
 // variablesIn leaves out a value that the step's own element shows, and so may have sent whatever the variable holds.

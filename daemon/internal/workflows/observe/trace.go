@@ -38,6 +38,8 @@ type event struct {
 	// Listed are those of the added lines that are in a list's rows, and Noticed those that are marked as messages.
 	Listed  []string `json:"listed,omitempty"`
 	Noticed []string `json:"noticed,omitempty"`
+	// Picked are the cells of the row in which the person pressed last.
+	Picked []string `json:"picked,omitempty"`
 	// Carried are the nodes of the fields whose values a request had.
 	Carried []string `json:"carried,omitempty"`
 	// Echoes are those of its own fields that the page went on to show. No other is kept.

@@ -267,7 +267,8 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		case best.Bold && p.before.Busy && wait.wait(ctx, p.before.Survey):
 			continue // The real one may be on its way.
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):
-			p.picked, p.bold = append(p.picked, match.RecordOf(*best.Found)...), p.bold || best.Bold
+			p.notePick(best.target, *best.Found)
+			p.bold = p.bold || best.Bold
 			return best.ref, nil
 		case p.uncover(ctx, call, step, best, &tried):
 			wait.stillSince = time.Now()
@@ -330,7 +331,8 @@ func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Ste
 			values = append(values, match.Value{Name: variable.Name, Text: p.Values[variable.Name]})
 		}
 	}
-	p.picked = append(p.picked, match.RecordOf(met.Sight)...)
+	literal := match.Describe(met, nil, true)
+	p.notePick(literal, met.Sight)
 	target := match.Describe(met, values, true)
 	if p.holderOf(step.Target) != nil {
 		target = p.heldLike(step.Target, target)
@@ -338,6 +340,9 @@ func (p *Player) study(ctx context.Context, call *action.Call, step workflow.Ste
 	// An element that stood in for this run's data would be wrong for the next run's.
 	if step.Target == nil || !step.Target.Varies() || target.Varies() {
 		p.correction = &correction{target, told.teacher, told.byModel}
+	}
+	if target.Besides != "" && p.hasTyped(target) {
+		return p.unlearnEcho(ctx, call, step, target, literal)
 	}
 	p.before, err = p.look(ctx, call, step.Tab)
 	return ref, err

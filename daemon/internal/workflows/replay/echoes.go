@@ -72,3 +72,15 @@ func (p *Player) atRest(ctx context.Context, call *action.Call, tab int, wanted 
 		}
 	}
 }
+
+// unlearnEcho keeps a choice of "Add Bob" to this run, or each mistyped name would make a record. It gives the element's new ref.
+func (p *Player) unlearnEcho(ctx context.Context, call *action.Call, step workflow.Step, chosen, literal match.Target) (string, error) {
+	knowing, err := p.withEchoes(ctx, call, step.Tab, []match.Target{chosen})
+	if err != nil {
+		return "", err
+	}
+	if knowing[0].IsEcho() {
+		p.correction = nil
+	}
+	return p.find(ctx, call, step, []match.Target{literal}, p.deadline())
+}

@@ -185,6 +185,10 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 		return run.Outcome{Status: run.Failed, Code: failure.Code, Reason: strings.TrimSpace(failure.Message + " " + failure.Hint)}
 	}
 	outcome := j.pause(run.PauseCode(failure.Code), failure.Message)
+	// The hint names the options that there are.
+	if failure.Code == action.NotFound && p.current().Action == "select" {
+		outcome.Reason = strings.TrimSpace(failure.Message + " " + failure.Hint)
+	}
 	outcome.Candidates, p.candidates = p.candidates, nil
 	if outcome.Asks = !p.Sent && p.errQuestion(p.current()) != nil; outcome.Asks {
 		outcome.Hint = fmt.Sprintf(

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -46,12 +47,15 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		seen.Sent = append(seen.Sent, workflow.FieldsOf(request.RequestBody)...)
 	}
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
-	if len(added) > 0 {
+	hasState := slices.ContainsFunc(step.Outcomes, func(good workflow.Outcome) bool { return len(good.Row) > 0 })
+	if len(added) > 0 || hasState {
 		data, err := page.Data(ctx)
 		if err != nil {
 			return "", err
 		}
-		seen.Data.Add(data.Dates...)
+		if seen.Data.Add(data.Dates...); hasState {
+			seen.Picked = p.pickedRow(data)
+		}
 		rows := workflow.Among(added, workflow.Lines(data.Records))
 		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(p.read, "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
@@ -64,6 +68,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		namesIt := func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 }
 		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, namesIt)
 	})
+	seen.IsCounted = slices.ContainsFunc(checks, func(c workflow.Check) bool {
+		return c.Data && c.Kind != "text_present" && count(e.now, c.Value) != count(e.before, c.Value)
+	})
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	if unlike := unlikeAll(step.Outcomes, seen); unlike == "" || p.row() == nil {
 		return unlike, nil
@@ -72,6 +79,35 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	var err error
 	seen.RowIsDone, err = p.isRowDone(ctx, page)
 	return unlikeAll(step.Outcomes, seen), err
+}
+
+// pick is an element in a row of a list, with the texts that name that row.
+type pick struct {
+	sight engine.Sight
+	keys  []string
+}
+
+// notePick is told of each element that a step is about to use. target has the run's values.
+func (p *Player) notePick(target match.Target, s engine.Sight) {
+	if p.picked = append(p.picked, match.RecordOf(s)...); target.PicksRow() {
+		p.pick = &pick{s, target.Row}
+	}
+}
+
+// pickedRow is how the row stands that the run picked last.
+func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
+	if p.pick == nil {
+		return row
+	}
+	if row.Name, row.Rows = p.pick.keys[0], workflow.RowsWith(page.Records, p.pick.keys); len(row.Rows) > 0 {
+		data := workflow.Data{}
+		data.Add(page.Dates...)
+		for _, value := range p.Values {
+			data.Add(value)
+		}
+		row.States = data.States(match.NewAt(p.pick.sight, row.Rows[0]))
+	}
+	return row
 }
 
 // ownPosts are those after the numbered request, but for the next page's own and for polls.

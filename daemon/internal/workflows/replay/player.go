@@ -73,6 +73,7 @@ type Player struct {
 	watch      *watch
 	opener     *opener
 	typing     *typing
+	pick       *pick
 	// wasPassed says that the step in hand was optional, and not done.
 	wasPassed bool
 	// bold says that the element of the step in hand was taken on one witness's word.

@@ -66,10 +66,13 @@ func (p *Player) pastSignIn(ctx context.Context, call *action.Call, index int) (
 		best, err := p.search(ctx, call, step.Tab, slices.Concat([]match.Target{*step.Target}, step.Learned), match.Stakes{})
 		return err == nil && best.Found != nil && !best.Found.Hidden
 	}
-	mayPass := steps[index].Target != nil && steps[after].Target != nil && p.isSignedInAsItself()
+	mayPass := steps[index].Target != nil && steps[after].Target != nil
 	for wait := p.patience(p.deadline()); mayPass && !shows(steps[index]) && p.before.Wall == ""; {
 		if !p.before.Busy && shows(steps[after]) {
-			return after, nil
+			if p.isSignedInAsItself() {
+				return after, nil
+			}
+			return index, cmp.Or(p.moveTo(index, false), error(unsure("The browser is signed in under another name. Sign out there first.")))
 		}
 		mayPass = wait.wait(ctx, p.before.Survey)
 	}

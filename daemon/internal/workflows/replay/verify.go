@@ -125,7 +125,7 @@ func (e *evidence) isSo(c workflow.Check) bool {
 	case "text_present":
 		return e.shows(c, e.now) || is > 0 && c.Data || slices.ContainsFunc(e.news, func(line string) bool { return c.Sign && match.Fold(line) == match.Fold(c.Value) })
 	case "text_appears":
-		return is > was || c.Value == "" || is > 0 && (e.accepted() || e.before.URL != e.now.URL)
+		return is-was >= max(c.By, 1) || c.Value == "" || c.By == 0 && is > 0 && (e.accepted() || e.before.URL != e.now.URL)
 	case "text_disappears":
 		return is == 0 || was-is >= max(c.By, 1)
 	case "locator_visible":

@@ -105,7 +105,7 @@ type Check struct {
 	Of    string `json:"of,omitempty" doc:"What is compared with the value, such as {{row.status}}." alias:"left,subject"`
 	Not   bool   `json:"not,omitempty" doc:"It holds where it otherwise would not."`
 	Sign  bool   `json:"sign,omitempty" doc:"Of a step's signs, one is enough."`
-	By    int    `json:"by,omitempty" doc:"For text_disappears: how many times it must go, unless none is left."`
+	By    int    `json:"by,omitempty" doc:"How many times a text must appear, or go unless none is left."`
 	// Data says that the value came from a variable.
 	Data bool `json:"-"`
 }
@@ -297,7 +297,7 @@ func (w *Workflow) Start() string {
 
 // NameFor makes a variable's name of a label, such that it is not taken.
 func (w *Workflow) NameFor(label, fallback string) string {
-	words := slices.DeleteFunc(match.Words(label), func(word string) bool { return !variablePattern.MatchString(word) })
+	words := slices.DeleteFunc(spacedWords(label), func(word string) bool { return !variablePattern.MatchString(word) })
 	stem := strings.Join(words[:min(len(words), 5)], "_")
 	if !variablePattern.MatchString(stem) || len(stem) > 56 {
 		stem = fallback
@@ -309,6 +309,20 @@ func (w *Workflow) NameFor(label, fallback string) string {
 		}
 	}
 	return name
+}
+
+var unspacedPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]+`)
+
+// spacedWords are a label's words, with the signs of a script that has no spaces kept together.
+func spacedWords(label string) (words []string) {
+	for part := range strings.FieldsSeq(label) {
+		if unspacedPattern.MatchString(part) {
+			words = append(words, strings.Join(match.Words(part), ""))
+		} else {
+			words = append(words, match.Words(part)...)
+		}
+	}
+	return words
 }
 
 var ordinals = strings.Fields("second third fourth fifth sixth seventh eighth ninth tenth")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ type Outcome struct {
 	// Says are the lines that it brought up, and Allows others that came and went or came late.
 	Says   []string `json:"says,omitempty" doc:"The page's new lines, with … for their data."`
 	Allows []string `json:"allows,omitempty"`
+	Row    []string `json:"row,omitempty" doc:"What the row that was picked came to show."`
 	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`
@@ -136,6 +138,9 @@ type Seen struct {
 	Left    bool
 	// IsProved says that the step's own values have come or gone as they should.
 	IsProved bool
+	// IsCounted says that this was seen against the page before. A value that is only there may be an older record's.
+	IsCounted bool
+	Picked    Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
 	// MayBeIdle says that the step only sets a value, which may have been so already.
@@ -147,7 +152,7 @@ type Seen struct {
 // Outcome is what was seen, to be known another time.
 func (s Seen) Outcome() Outcome {
 	accepted := slices.DeleteFunc(slices.Clone(s.Writes), func(w Write) bool { return w.Status == 0 || w.Status >= http.StatusBadRequest })
-	return Outcome{Writes: accepted, Says: s.Data.Wordings(s.Lasting), Leaves: s.Left}
+	return Outcome{Writes: accepted, Says: s.Data.Wordings(s.Lasting), Row: s.Picked.States, Leaves: s.Left}
 }
 
 // Knows reports whether a line is one that the outcome has.
@@ -158,8 +163,10 @@ func (o Outcome) Knows(line string, data Data) bool {
 // Unlike says how what was seen differs from the outcome, or gives "".
 func (o Outcome) Unlike(seen Seen) string {
 	answer, hasWritten := o.unlikeAnswers(seen.Writes)
-	if answer == "" && (seen.MayBeIdle && !hasWritten || len(certain(o.Writes)) == 0) {
+	if answer == "" && seen.MayBeIdle && !hasWritten {
 		return ""
+	} else if answer == "" && len(certain(o.Writes)) == 0 {
+		return o.unlikeRow(seen)
 	}
 	strange := slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return o.Knows(line, seen.Data) })
 	quoted := ""
@@ -173,6 +180,8 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "Nothing was sent to the site, though something was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
 		return "The page did not move on, though it did when it was shown." + quoted
+	case o.unlikeRow(seen) != "":
+		return o.unlikeRow(seen) + quoted
 	case o.Checked:
 		return ""
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
@@ -242,8 +251,15 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	case slices.ContainsFunc(strange, seen.isAlert):
 		return false
 	}
-	return seen.IsProved || len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0
+	isProved := seen.IsProved && (seen.IsCounted || !slices.ContainsFunc(strange, isSentence))
+	isProved = isProved || len(o.Row) > 0 && len(seen.Picked.Rows) > 0
+	return isProved || len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0
 }
+
+var sentencePattern = regexp.MustCompile(`\pL[.!。！]$`)
+
+// isSentence tells what a page has to say from the counts and links that come with a longer list.
+func isSentence(line string) bool { return len(wordsIn(line)) > 2 && sentencePattern.MatchString(line) }
 
 // Writes reports whether a request from a page is one of the step's writes: a post to the site, or to where the demonstration's went.
 func (s Step) Writes(request engine.Request, page string) bool {
@@ -266,8 +282,11 @@ func (s *Step) Learn(good Outcome) {
 	for _, earlier := range s.Outcomes {
 		shared = Among(shared, earlier.Says)
 	}
-	if len(good.Writes) == 0 {
+	if len(good.Writes) == 0 && len(certain(s.Outcomes[0].Writes)) > 0 {
 		return
+	}
+	if len(s.Outcomes) > 1 {
+		good.Row = Among(good.Row, s.Outcomes[1].Row)
 	}
 	if len(s.Outcomes) > 1 && len(shared) > 0 {
 		good.Says = shared

@@ -104,7 +104,7 @@ func phrase(t *match.Target, selector any) string {
 		return quoted(t.Row[0])
 	case len(t.Row) > 0 && t.Role == "link" && strings.HasSuffix(t.Looks.Path, "li/ul/li/a") && t.Shown == nil && !t.Varies():
 		text += " under " + quoted(t.Row[0]) // A menu that holds another is no row.
-	case len(t.Row) > 0 && text != quoted(t.Row[0]):
+	case len(t.Row) > 0 && text != quoted(t.Row[0]) && (t.Kind == "press" || t.Varies() || !strings.HasPrefix(text, "“"+t.Row[0])):
 		text += map[bool]string{true: " beside ", false: " in the row of "}[t.Beside || t.Layout] + quoted(t.Row[0])
 	case t.Within != "" && (t.Apart == "caption" || isBareField && t.Role != "searchbox"):
 		text += " under " + quoted(t.Within)

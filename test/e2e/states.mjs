@@ -1,0 +1,90 @@
+// Writes of which a page tells only in its list.
+import assert from 'node:assert/strict';
+import { replay, scene } from '../support/scenes.mjs';
+import { fill, siteWith, varsFor } from '../support/stage.mjs';
+
+const run = (me, { name, variables }, replacing, more = {}) =>
+  me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s', ...more });
+const table = (rows) =>
+  `<table><thead><tr><th>Nummer<th>Stand<th><tbody id=rows>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
+
+const COMMANDS = {
+  form: (number) => `<form method=post action=/pay?${number}><button>Zahlen</button></form>`,
+  link: (number) => `<a href=/pay?${number}>Zahlen</a>`,
+  script: (number) => `<button onclick="fetch('/state?${number}', { method: 'POST' }).then((answer) => answer.text())
+    .then((state) => (this.closest('tr').cells[1].textContent = state))">Zahlen</button>`,
+};
+
+/** Invoices that become what `answers` says, or else paid. */
+async function invoices(command) {
+  const [states, answers] = [{ 'R-11': 'Offen', 'R-12': 'Offen', 'R-13': 'Offen', 'R-14': 'Offen', 'R-15': 'Bezahlt' }, {}];
+  const pay = ({ search }) => (states[search.slice(1)] = answers[search.slice(1)] ?? 'Bezahlt');
+  const site = await siteWith({
+    '/': () => `<input type=search oninput="for (const row of rows.rows) row.hidden = !row.textContent.includes(value)">
+      ${table(Object.entries(states).map(([number, state]) => [number, state, command(number)]))}`,
+    '/pay': (url) => (pay(url), { status: 303, headers: { location: '/' } }),
+    '/state': pay,
+  });
+  return { site, states, answers };
+}
+
+const payOne = async (page) => {
+  await fill(page.locator('[type=search]'), 'R-11');
+  await page.getByText('Zahlen').first().click();
+  await page.locator('tr', { hasText: 'R-11' }).getByText('Bezahlt').waitFor();
+};
+
+for (const [kind, command] of Object.entries(COMMANDS)) {
+  scene(`the row that a ${kind} changes must come to show what the shown one did`, async (me) => {
+    const { site, states, answers } = await invoices(command);
+    const taught = await me.teach(`pay ${kind}`, site.url, payOne);
+    await replay(me, site, taught, { 'R-11': 'R-12' });
+    assert.equal(states['R-12'], 'Bezahlt');
+    Object.assign(answers, { 'R-13': 'Abgelehnt', 'R-14': 'Offen' });
+    assert.match((await run(me, taught, { 'R-11': 'R-13' })).text, /The row of "R-13" now shows "Abgelehnt", and not "Bezahlt"/);
+    assert.match((await run(me, taught, { 'R-11': 'R-14' })).text, /No row of "R-14" shows "Bezahlt"/);
+  });
+}
+
+scene('a state that has a new name is learned', async (me) => {
+  const { site, answers } = await invoices(COMMANDS.form);
+  const taught = await me.teach('renamed', site.url, payOne);
+  Object.assign(answers, { 'R-12': 'Beglichen', 'R-13': 'Beglichen', 'R-14': 'Abgelehnt' });
+  const { run_id } = (await run(me, taught, { 'R-11': 'R-12' })).result;
+  assert.equal((await me.use('resume_run', { run_id, skip: true, worked: true })).status, 'done');
+  await replay(me, site, taught, { 'R-11': 'R-13' });
+  assert.equal((await run(me, taught, { 'R-11': 'R-14' })).error?.code, 'RUN_HALTED');
+});
+
+scene('a loop pauses at the row that has come to show something else', async (me) => {
+  const { site, states, answers } = await invoices(COMMANDS.script);
+  const taught = await me.teach('all', site.url, async (page) => {
+    await page.getByText('Zahlen').first().click();
+    await page.locator('tr', { hasText: 'R-11' }).getByText('Bezahlt').waitFor();
+  });
+  await me.use('make_loop', { name: taught.name, step: 2 });
+  answers['R-13'] = 'Abgelehnt';
+  assert.match((await run(me, taught)).text, /The row of "R-13" now shows "Abgelehnt"/);
+  assert.deepEqual([states['R-12'], states['R-14']], ['Bezahlt', 'Offen']);
+});
+
+for (const [where, refusal] of [['/', ''], ['/', 'Monat geschlossen'], ['/new', 'Der Monat ist geschlossen.']]) {
+  scene(`an older row with the value is no proof of a new one, from ${where} with "${refusal}"`, async (me) => {
+    const booked = ['Intern'];
+    let refuses = false;
+    const form = '<form method=post action=/book><input name=what aria-label=Projekt><button>Buchen</button></form>';
+    const site = await siteWith({
+      '/': () => `${form}<p>${refuses && site.posts.length ? refusal : ''}</p>${table(booked.map((name) => [name, '', '']))}`,
+      '/new': form,
+      '/book': (_url, _request, body) => (refuses || booked.push(body.slice(5)), { status: 303, headers: { location: '/' } }),
+    });
+    const taught = await me.teach(`book ${refusal.length}`, site.url + where, async (page) => {
+      await fill(page.getByLabel('Projekt'), 'Messe');
+      await page.getByText('Buchen').click();
+      await page.getByRole('cell', { name: 'Messe' }).waitFor();
+    });
+    for (let time = 0; time < 2; time++) await replay(me, site, taught, { Messe: 'Umzug' });
+    [refuses, site.posts.length] = [true, 0];
+    assert.equal((await run(me, taught, { Messe: 'Umzug' })).error?.code, 'RUN_HALTED');
+  });
+}

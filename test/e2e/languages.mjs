@@ -40,11 +40,11 @@ scene('an offer to make a record is not a record that is there', async (me) => {
 });
 
 scene('a search that finds nothing offers no record', async (me) => {
-  const found = "q.value == 'Zed' ? '<p><a href=/neu?name=Zed>Zed anlegen</a>' : '<ul><li><a href=/kunde/' + q.value + '>' + q.value + ' Lund</a></ul>'";
+  const found = "q.value == 'Zed' ? '<ul><li><a href=/kunde/neu?name=Zed>Zed anlegen</a></ul>' : '<ul><li><a href=/kunde/' + q.value + '>' + q.value + ' Lund</a></ul>'";
   const customer = `<button onclick="${post('location.pathname')}">Mahnen</button>`;
   const site = await siteWith({
     '/': `<form onsubmit="hits.innerHTML = ${found}; return false"><input id=q type=search aria-label=Kunde></form><div id=hits></div>`,
-    '/kunde/Bob': `<h1>Bob</h1>${customer}`, '/kunde/Eve': `<h1>Eve</h1>${customer}`, '/neu': `<h1>Zed</h1>${customer}`,
+    '/kunde/Bob': `<h1>Bob</h1>${customer}`, '/kunde/Eve': `<h1>Eve</h1>${customer}`, '/kunde/neu': `<h1>Zed</h1>${customer}`,
   });
   const taught = await me.teach('search', site.url, async (page) => {
     await fill(page.getByLabel('Kunde'), 'Bob');

@@ -119,7 +119,7 @@ scene('a sign-in is passed over for the one who is signed in', async (me) => {
   const taught = await me.teach('club', site.url, signingIn);
   taught.variables.find(({ secret }) => secret).example = 'long-secret-1';
   assert.deepEqual(await replay(me, site, taught, { Monday: 'Friday' }), ['/did Friday']);
-  await halts(me, site, taught, { ada: 'bo' });
+  assert.match(await halts(me, site, taught, { ada: 'bo' }), /signed in under another name/);
   await taught.page.context().clearCookies({ name: 'club' });
   assert.deepEqual(await replay(me, site, taught, { ada: 'bo' }), ['/in who=bo', '/did Monday']);
   await halts(me, site, taught);

@@ -88,3 +88,19 @@ for (const [where, refusal] of [['/', ''], ['/', 'Monat geschlossen'], ['/new', 
     assert.equal((await run(me, taught, { Messe: 'Umzug' })).error?.code, 'RUN_HALTED');
   });
 }
+
+scene("a customer's paid invoice does not answer for the open one", async (me) => {
+  const rows = (firm) => [[firm, '10', 'Bezahlt', ''], [firm, '20', 'Offen', COMMANDS.script(firm).replace('cells[1]', 'cells[2]')]];
+  const site = await siteWith({
+    '/': `<input type=search oninput="for (const row of rows.rows) row.hidden = !row.textContent.includes(value)">
+      ${table(['Acme', 'Birke', 'Ceder'].flatMap(rows))}`,
+    '/state': ({ search }) => (search === '?Ceder' ? 'Offen' : 'Bezahlt'),
+  });
+  const taught = await me.teach('second', site.url, async (page) => {
+    await fill(page.locator('[type=search]'), 'Acme');
+    await page.getByText('Zahlen').first().click();
+    await page.locator('tr', { hasText: '20' }).getByText('Bezahlt').waitFor();
+  });
+  await replay(me, site, taught, { Acme: 'Birke' });
+  assert.equal((await run(me, taught, { Acme: 'Ceder' })).error?.code, 'RUN_HALTED');
+});

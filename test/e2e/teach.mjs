@@ -94,6 +94,15 @@ await panel('Run it').getByText('42', { exact: true }).waitFor();
 await panel('Run it').getByRole('cell', { name: HOSTILE }).waitFor();
 await check('t5-done');
 
+// A mistyped value is put right on the card.
+await run({ Message: 'Typo', Plant: 'Sunflour' });
+await paused.getByText(/It has .*Sunflower/).waitFor();
+await button('Use another value').click();
+await dialog.getByLabel('Plant').fill('Sunflower');
+await check('t6-value');
+await button('Go on with it').click();
+await ordered({ plant: 'Sunflower', message: 'Typo' });
+
 // After a redesign it pauses. It learns from pointing, and unlearns by Undo.
 mood.redesigned = true;
 await run({ Message: 'Second', Plant: 'Sunflower' });

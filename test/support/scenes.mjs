@@ -23,9 +23,11 @@ export async function replay(me, site, { name, variables }, replacing = {}, more
   return site.posts;
 }
 
-/** Replays, and expects a pause before the site is sent anything. */
+/** Replays, and expects a pause before the site is sent anything. It gives the reply. */
 export async function halts(me, site, { name, variables }, replacing = {}) {
   site.posts.length = 0;
-  assert.equal((await me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' })).error?.code, 'RUN_HALTED');
+  const { error, text } = await me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' });
+  assert.equal(error?.code, 'RUN_HALTED');
   assert.deepEqual(site.posts, []);
+  return text;
 }

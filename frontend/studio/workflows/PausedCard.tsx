@@ -5,7 +5,7 @@ import { useAttempt, useLive } from '../live';
 import { Problem } from '../parts/basics';
 import { Icon } from '../parts/Icon';
 import { Candidates } from './Candidates';
-import { Correction } from './Correction';
+import { correctableAt, Correction } from './Correction';
 import { stepsOf } from './edits';
 import { unlessHalted, type Run } from './model';
 import { RunPicture, Whereabouts } from './RunResult';
@@ -50,8 +50,7 @@ export function PausedCard({ run }: { run: Run }) {
   if (run.in_row && !run.pointing) ways.unshift(['Leave this row out', { skip_row: true }]);
   const resume = (params: Way[1]) => busy || attempt(() => call('resume_run', { run_id, wait: 0, ...params }).catch(unlessHalted));
   const isCorrectable = run.code === 'RUN_HALTED' && !run.sent && !run.pointing && !run.total && !run.held && !run.asks;
-  const used = JSON.stringify([recorded?.params, recorded?.target]);
-  const variables = isCorrectable ? shown?.variables.filter((one) => !one.secret && !one.file && used.includes(`{{${one.name}}}`)) : [];
+  const variables = isCorrectable && shown ? correctableAt(shown, step - 1) : [];
   const title = `“${name}” ${run.code === 'NEEDS_HUMAN' ? 'needs you' : 'paused'}${run.total ? '' : ` at step ${step} of ${steps}`}`;
   return (
     <div class="card paused" role="group" aria-label={title}>
@@ -63,7 +62,7 @@ export function PausedCard({ run }: { run: Run }) {
         </p>
         <div class="bar wrap end">
           <span class="advice grow">{advice}</span>
-          <Correction variables={variables ?? []} correct={(vars) => resume({ vars })} />
+          <Correction variables={variables} correct={(vars) => resume({ vars })} />
           <Candidates run={run} choose={(selector) => resume({ selector })} />
           <div class="bar wrap">
             <button onClick={() => attempt(() => call('stop_run', { run_id }))}>Stop this run</button>

@@ -18,9 +18,13 @@ func eventually(condition string) string {
 // checked is an action's statements, with what must hold after them.
 func (s *script) checked(step workflow.Step, act []string) []string {
 	var before, after, signs []string
-	for _, check := range step.Expect {
+	checks := slices.Clone(step.Expect)
+	if len(step.Outcomes) > 0 && len(step.Outcomes[0].Row) > 0 {
+		checks = append(checks, workflow.Check{Kind: "text_appears", Value: step.Outcomes[0].Row[0], By: 1})
+	}
+	for _, check := range checks {
 		count := fmt.Sprint("before", len(before)+1)
-		if check.Kind == "text_disappears" || check.Kind == "text_appears" && len(step.Outcomes) == 0 {
+		if check.Kind == "text_disappears" || check.Kind == "text_appears" && (len(step.Outcomes) == 0 || check.By > 0) {
 			before = append(before, fmt.Sprintf("const %s = await timesShown(%s, %s);", count, s.page, s.text(check.Value)))
 		} else {
 			count = "0"

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,12 +64,15 @@ func (t Target) keepsEdges(texts []string, value string) bool {
 	return !isThere || (starts || !t.Starts) && (ends || !t.Ends)
 }
 
-// isMadeLike reports whether a sight is built into its page as the target was, or leads to the same sort of address.
+// isMadeLike reports whether a sight is built into its page as the target was, and leads to the same sort of address.
 func (t Target) isMadeLike(s engine.Sight) bool {
-	sortOf := func(role string, l engine.Looks) [4]any {
-		return [...]any{role, strings.Count(l.Href, "/"), hasDigit(l.Href), len(l.Query) > 1}
+	if t.Looks.Tag == "" || IsOption(s) {
+		return true
 	}
-	return t.Looks.Tag == "" || IsOption(s) || t.Looks.Path == s.Looks.Path || sortOf(t.Role, t.Looks) == sortOf(s.Role, s.Looks)
+	ours, theirs := t.Looks, s.Looks
+	endsInNumber := func(l engine.Looks) bool { return hasDigit(path.Base(l.Href)) && !hasLetter(path.Base(l.Href)) }
+	leadsAlike := endsInNumber(ours) == endsInNumber(theirs) && len(ours.Query) > 1 == (len(theirs.Query) > 1)
+	return leadsAlike && (ours.Path == theirs.Path || t.Role == s.Role && strings.Count(ours.Href, "/") == strings.Count(theirs.Href, "/"))
 }
 
 // mayBeEcho reports whether the likeliest candidates fit by holding the value, so that one of them may only say it back.
@@ -80,8 +84,8 @@ func (t Target) mayBeEcho(best []candidate) bool {
 // WithEchoes is the target on a page that has made some sights of a text that names no record.
 func (t Target) WithEchoes(page engine.Survey, text string) Target {
 	for _, s := range page.Sights {
-		if fits(s.Name, text, "part") {
-			t.echoes = append(slices.Clip(t.echoes), otherWords(s.Name, text))
+		if others := otherWords(s.Name, text); others != "" && fits(s.Name, text, "part") {
+			t.echoes = append(slices.Clip(t.echoes), others)
 		}
 	}
 	return t

@@ -52,8 +52,8 @@ type lesson struct {
 	snapshots int
 	// hasPickedRow says that a deed was on a row of a list, and loops that the person wants it done for every row.
 	hasPickedRow, loops bool
-	// picked are the texts that name the row in which the person pressed last.
-	picked []string
+	// picked are the texts of the row in which the person pressed last, and pickedKeys those that name it.
+	picked, pickedKeys []string
 	// driven says that an action, and not the person, did some of it.
 	driven bool
 	// recovered says that it was found on the disk, as the last daemon left it.
@@ -209,7 +209,7 @@ func (l *lesson) takeRequest(e event) {
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
 	lines, records, notices := workflow.Lines(e.Text), workflow.Lines(e.Records), workflow.Lines(e.Notices)
-	if rows := workflow.RowsWith(e.Records, l.picked); len(rows) == 1 {
+	if rows := workflow.RowsLike(e.Records, l.pickedKeys, l.picked); len(rows) == 1 {
 		e.Picked = rows[0]
 	}
 	last := l.pages[key]
@@ -271,7 +271,7 @@ func (l *lesson) takeDeed(e event) {
 	target := match.Describe(*e.Encounter, nil, false)
 	l.hasPickedRow = l.hasPickedRow || isRecordsRow(e.Sight, target)
 	if target.PicksRow() && isPlainRow(e.Sight, true) {
-		l.picked = target.Row
+		l.picked, l.pickedKeys = match.RecordOf(e.Sight), target.Row
 	}
 }
 

@@ -57,6 +57,9 @@ func adoptOutcomes(w *workflow.Workflow, shown *trace) (changed bool) {
 		if again[theirs].LeadsOn && !step.LeadsOn {
 			step.LeadsOn, changed = true, true
 		}
+		if t, shown := step.Target, again[theirs].Target; t != nil && shown != nil && t.Fit != "" && t.Besides != shown.Besides {
+			t.Besides, changed = shown.Besides, true
+		}
 		if len(step.Outcomes) > 0 || len(outcomes) == 0 || !step.AwaitsWrite() {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"time"
+	"unicode"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/workflows/match"
@@ -14,8 +15,21 @@ import (
 
 // A type-ahead may offer "Add Bob" where it has no Bob. In any language, it offers the same for a text that no record has.
 
-// decoyEnding makes such a text of a value.
-const decoyEnding = "qzx"
+// decoyFor is such a text, in the shape of a value, so that a field with a mask or a limit takes it.
+func decoyFor(value string) string {
+	decoy := []rune(value)
+	for i, sign := range decoy {
+		switch {
+		case unicode.IsLetter(sign):
+			decoy[i] = rune("qzx"[i%3])
+		case sign == '9':
+			decoy[i] = '7'
+		case unicode.IsDigit(sign):
+			decoy[i] = '9'
+		}
+	}
+	return string(decoy)
+}
 
 // typing is a step that has typed a text, and left the caret in its field.
 type typing struct {
@@ -40,23 +54,25 @@ func (p *Player) hasTyped(target match.Target) bool {
 // withEchoes types a decoy, and then the value again. It gives the targets with what the page has made of the decoy.
 func (p *Player) withEchoes(ctx context.Context, call *action.Call, tab int, targets []match.Target) ([]match.Target, error) {
 	typed, sought := p.typing.params, p.filled(targets[0])
-	sought.Name += decoyEnding
+	sought.Name = decoyFor(sought.Name)
 	decoy := maps.Clone(typed)
 	decoy["text"] = sought.Name
 	var page engine.Survey
-	var err error
-	// A field that refuses the decoy, as one for digits does, has no echo of it.
-	if call.Step(ctx, "type", decoy).Error == nil {
+	err := call.Step(ctx, "type", decoy).Err()
+	if err == nil {
 		page, err = p.atRest(ctx, call, tab, sought.Wanted())
 	}
-	if retyped := call.Step(ctx, "type", typed); retyped.Error != nil {
-		return nil, cmp.Or(err, error(retyped.Error))
+	// The decoy must not stay, even if the run is being stopped.
+	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.Timeout)
+	defer cancel()
+	if err = cmp.Or(call.Step(lasting, "type", typed).Err(), err); err != nil {
+		return nil, err
 	}
 	knowing := make([]match.Target, len(targets))
 	for i, target := range targets {
 		knowing[i] = target.WithEchoes(page, sought.Name)
 	}
-	return knowing, err
+	return knowing, nil
 }
 
 // atRest surveys a page once it has nothing more to bring. Some pages always have a timer, so that is not awaited for long.

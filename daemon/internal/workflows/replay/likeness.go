@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -81,35 +80,6 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	return unlikeAll(step.Outcomes, seen), err
 }
 
-// pick is an element in a row of a list, with the texts that name that row.
-type pick struct {
-	sight engine.Sight
-	keys  []string
-}
-
-// notePick is told of each element that a step is about to use. target has the run's values.
-func (p *Player) notePick(target match.Target, s engine.Sight) {
-	if p.picked = append(p.picked, match.RecordOf(s)...); target.PicksRow() {
-		p.pick = &pick{s, target.Row}
-	}
-}
-
-// pickedRow is how the row stands that the run picked last.
-func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
-	if p.pick == nil {
-		return row
-	}
-	if row.Name, row.Rows = p.pick.keys[0], workflow.RowsWith(page.Records, p.pick.keys); len(row.Rows) > 0 {
-		data := workflow.Data{}
-		data.Add(page.Dates...)
-		for _, value := range p.Values {
-			data.Add(value)
-		}
-		row.States = data.States(match.NewAt(p.pick.sight, row.Rows[0]))
-	}
-	return row
-}
-
 // ownPosts are those after the numbered request, but for the next page's own and for polls.
 // Many a site takes its polls at the path of a step's write, with another query, and answers them otherwise.
 func ownPosts(all []engine.Request, after int) []engine.Request {
@@ -152,7 +122,9 @@ func (p *Player) learnOutcome(teacher action.Caller) {
 		return
 	}
 	seen := p.outcome.Seen
-	seen.Lasting = slices.DeleteFunc(slices.Clone(seen.Lasting), func(line string) bool { return p.replays.Policy.Hide(line) != line })
+	for _, lines := range []*[]string{&seen.Lasting, &seen.Picked.States} {
+		*lines = slices.DeleteFunc(slices.Clone(*lines), func(line string) bool { return p.replays.Policy.Hide(line) != line })
+	}
 	p.teach(teacher, p.Step-1, func(w *workflow.Workflow) string {
 		w.Steps[p.Step-1].Learn(seen.Outcome())
 		return fmt.Sprintf("Learned another way in which step %d ends well", p.Step)

@@ -130,7 +130,8 @@ func (p *Player) errorPage(index int, reply action.Reply) error {
 // isWorthRetrying reports whether a refusal may pass: the element was replaced or is moving, or the page is still at work.
 func (p *Player) isWorthRetrying(ctx context.Context, call *action.Call, step workflow.Step, code action.Code, attempt int) bool {
 	// An earlier run may have ended on a question, which is about the page that this one leaves.
-	if code == action.DialogOpen && step.Action == "navigate" && p.Step == 1 && attempt == 0 {
+	isFirst := p.Step == 1 && len(p.callers) == 0 && p.around == nil
+	if code == action.DialogOpen && step.Action == "navigate" && isFirst && attempt == 0 {
 		return call.Step(ctx, "handle_dialog", map[string]any{"accept": false, "tab": p.tabID(step.Tab)}).Error == nil
 	}
 	if !slices.Contains([]action.Code{action.RefStale, action.NotInteractable, action.NotFound}, code) || step.Action == "navigate" {

@@ -17,27 +17,11 @@ import (
 // A demonstration and a replay must read a page in the same way, so both use these.
 
 var (
-	successPattern = regexp.MustCompile(`(?i)\b(saved|success(ful|fully)?|thanks?|added|created|updated|sent|placed|confirmed|submitted|received|deleted|removed|stored|published|booked|uploaded|welcome|signed in|logged in|archived|approved|recorded)\b|✓|✔|成功|gespeichert|erfolgreich|enregistré|succès|guardado|éxito`)
 	troublePattern = regexp.MustCompile(`(?i)\b(error|failed|failure|invalid|unable|denied|forbidden|rejected|went wrong|try again|sorry|oops|is required|already (exists|taken|in use)|out of stock|no such|(could|can|was|were|is|has|did) ?n[o'’]t|cannot|not (been )?(saved|sent|allowed|found|valid))\b|失败|错误|失敗|エラー|できません|fehler|fehlgeschlagen|erreur|échec|échoué|ошибка`)
 	passingPattern = regexp.MustCompile(`(?i)(…|\.\.\.)$|^(loading|saving|sending|please wait)\b`)
 	negatedPattern = regexp.MustCompile(`(?i)\b(no|not|nothing|never|will|be|once|when|if|nicht|nichts|keine?|pas|non|aucune?|não|niet|nie)\b|[未不没]|ません|(^|\s)не\s`)
 	gluedPattern   = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})`)
 )
-
-// IsConfirmation reports whether a line tells of success.
-func IsConfirmation(line string) bool {
-	return len(line) <= 140 && successPattern.MatchString(line) && !IsTrouble(line) && !IsPassing(line) && !isNegated(line)
-}
-
-// plainWords say that something worked, and not what. "Added" and "removed" are none of them.
-var plainWords = strings.Fields("… you your the a all changes is are was were has have been now 已 成 功 " +
-	"saved stored updated recorded submitted sent received confirmed success successful successfully thank thanks " +
-	"erfolgreich gespeichert succès éxito")
-
-// onlyConfirms reports whether a wording has nothing but those, and the words of the wordings that were shown.
-func onlyConfirms(wording string, shown []string) bool {
-	return len(Without(strings.Fields(wording), slices.Concat(plainWords, strings.Fields(strings.Join(shown, " "))))) == 0
-}
 
 func isNegated(line string) bool { return negatedPattern.MatchString(strings.SplitN(line, ".", 2)[0]) }
 

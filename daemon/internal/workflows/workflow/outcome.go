@@ -251,8 +251,8 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	case slices.ContainsFunc(strange, seen.isAlert):
 		return false
 	}
-	isProved := seen.IsProved && (seen.IsCounted || !slices.ContainsFunc(strange, isSentence))
-	isProved = isProved || len(o.Row) > 0 && len(seen.Picked.Rows) > 0
+	isShown := seen.IsProved || len(o.Row) > 0 && len(seen.Picked.Rows) > 0
+	isProved := seen.IsProved && seen.IsCounted || isShown && !slices.ContainsFunc(strange, isSentence)
 	return isProved || len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0
 }
 
@@ -285,8 +285,9 @@ func (s *Step) Learn(good Outcome) {
 	if len(good.Writes) == 0 && len(certain(s.Outcomes[0].Writes)) > 0 {
 		return
 	}
-	if len(s.Outcomes) > 1 {
-		good.Row = Among(good.Row, s.Outcomes[1].Row)
+	// An outcome of which nothing shows would be like any refusal.
+	if len(good.Row)+len(good.Says) == 0 {
+		good.Row = s.Outcomes[0].Row
 	}
 	if len(s.Outcomes) > 1 && len(shared) > 0 {
 		good.Says = shared

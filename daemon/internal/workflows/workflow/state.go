@@ -16,24 +16,24 @@ const (
 	longState  = 4
 )
 
-// RowsWith are the cells of each of a page's records that has all of some texts. Those that have them as whole cells come alone.
-func RowsWith(records string, keys []string) [][]string {
-	var whole, partly [][]string
+// RowsLike are the cells of those of a page's records that have all of some keys, and of these the most of a row's earlier texts.
+func RowsLike(records string, keys, earlier []string) (rows [][]string) {
+	most := 0
 	for record := range strings.SplitSeq(records, "\f") {
-		folded := match.Fold(record)
-		if len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(folded, match.Fold(key)) }) {
+		lacks := func(key string) bool {
+			return !strings.Contains(match.Fold(record), match.Fold(key)) || match.Count(match.Words(Unglued(record)), match.Words(Unglued(key))) == 0
+		}
+		if len(keys) == 0 || slices.ContainsFunc(keys, lacks) {
 			continue
 		}
-		if cells := Lines(record); hasAll(cells, keys) {
-			whole = append(whole, cells)
-		} else {
-			partly = append(partly, cells)
+		cells := Lines(record)
+		if kept := len(Among(earlier, cells)); kept > most {
+			rows, most = [][]string{cells}, kept
+		} else if kept == most {
+			rows = append(rows, cells)
 		}
 	}
-	if len(whole) > 0 {
-		return whole
-	}
-	return partly
+	return rows
 }
 
 func hasAll(cells, texts []string) bool {
@@ -56,24 +56,26 @@ func (d Data) States(cells []string) []string {
 
 // Picked is how the row stands that a run picked last.
 type Picked struct {
-	// Name is "" if no row was picked.
+	// Name is "" if the person picked it for the run.
 	Name string
-	// Rows are those that have its texts, and States what the first has come to show.
+	// Rows are those that are most like it, and States what the first has come to show.
 	Rows   [][]string
 	States []string
 }
 
 // unlikeRow says how the picked row differs from the one that was shown, or gives "".
 func (o Outcome) unlikeRow(seen Seen) string {
-	row := seen.Picked
+	row, lacksState := seen.Picked, func(cells []string) bool { return !hasAll(cells, o.Row) }
 	switch {
-	case len(o.Row) == 0 || row.Name == "", slices.ContainsFunc(row.Rows, func(cells []string) bool { return hasAll(cells, o.Row) }):
+	case len(o.Row) == 0, len(row.Rows) > 0 && !slices.ContainsFunc(row.Rows, lacksState):
 		return ""
-	case len(row.States) > 0:
+	case len(row.States) > 0 && len(row.Rows) == 1:
 		return fmt.Sprintf("The row of %.80q now shows %.80q, and not %q as when it was shown.", row.Name, row.States[0], o.Row[0])
 	// What is left of a list may be too little to pass for one, and a message tells of a row that is on another page.
 	case len(row.Rows) == 0 && (len(o.Says) > 0 || seen.RowIsDone || strings.Contains(seen.Text, row.Name) && hasAll(seen.News, o.Row)):
 		return ""
+	case row.Name == "":
+		return fmt.Sprintf("No row has come to show %q, as one did when it was shown.", o.Row[0])
 	}
 	return fmt.Sprintf("No row of %.80q shows %q, as one did when it was shown.", row.Name, o.Row[0])
 }

@@ -99,10 +99,11 @@ func (s Step) unword(text string) {
 	without := func(wording string) string {
 		return cmp.Or(data.Wording(strings.ReplaceAll(wording, gap, "1")), wording)
 	}
-	for _, outcome := range s.Outcomes {
+	for n, outcome := range s.Outcomes {
 		for i, wording := range outcome.Says {
 			outcome.Says[i] = without(wording)
 		}
+		s.Outcomes[n].Row = slices.DeleteFunc(outcome.Row, func(state string) bool { return hasWords(state, text) })
 	}
 	for i, check := range s.Expect {
 		if check.Kind == "page_says" {

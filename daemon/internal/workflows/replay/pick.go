@@ -1,0 +1,37 @@
+package replay
+
+import (
+	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
+)
+
+// pick is an element in a row of a list, with the texts that name that row.
+type pick struct {
+	sight engine.Sight
+	keys  []string
+}
+
+// notePick is told of each element that a step is about to use. target has the run's values.
+func (p *Player) notePick(target match.Target, s engine.Sight) {
+	if p.picked = append(p.picked, match.RecordOf(s)...); target.PicksRow() {
+		p.pick = &pick{s, target.Row}
+	}
+}
+
+// pickedRow is how the row stands that the run picked last.
+func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
+	if p.pick == nil {
+		return row
+	}
+	row.Name, row.Rows = p.pick.keys[0], workflow.RowsLike(page.Records, p.pick.keys, match.RecordOf(p.pick.sight))
+	if len(row.Rows) > 0 {
+		data := workflow.Data{}
+		data.Add(page.Dates...)
+		for _, value := range p.Values {
+			data.Add(value)
+		}
+		row.States = data.States(match.NewAt(p.pick.sight, row.Rows[0]))
+	}
+	return row
+}

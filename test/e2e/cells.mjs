@@ -126,7 +126,7 @@ scene('a blank line of a form is not known by its buttons', async (me) => {
     <button onclick="${post("[...document.querySelectorAll('input')].map((field) => field.value)")}">Order</button><script>
       add.onclick = () => {
         lines.insertRow().innerHTML = '<td><input><td><input><td>';
-        for (const row of lines.rows) row.cells[2].innerHTML = '<button>Löschen</button>' + (row.sectionRowIndex ? '<button>Nach oben</button>' : '');
+        for (const row of lines.rows) row.cells[2].innerHTML = '<button>Weg</button>' + (row.sectionRowIndex ? '<button>Auf</button>' : '');
       };
     </script>` });
   const taught = await me.teach('lines', site.url, async (page) => {

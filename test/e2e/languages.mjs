@@ -40,7 +40,7 @@ scene('an offer to make a record is not a record that is there', async (me) => {
 });
 
 scene('a search that finds nothing offers no record', async (me) => {
-  const found = "q.value == 'Zed' ? '<ul><li><a href=/kunde/neu?name=Zed>Zed anlegen</a></ul>' : '<ul><li><a href=/kunde/' + q.value + '>' + q.value + ' Lund</a></ul>'";
+  const found = "'<ul><li><a href=/kunde/' + (q.value == 'Zed' ? 'neu?name=Zed>Zed anlegen' : q.value + '>' + q.value + ' Lund')";
   const customer = `<button onclick="${post('location.pathname')}">Mahnen</button>`;
   const site = await siteWith({
     '/': `<form onsubmit="hits.innerHTML = ${found}; return false"><input id=q type=search aria-label=Kunde></form><div id=hits></div>`,
@@ -71,7 +71,7 @@ scene('a command that names a record keeps its other words', async (me) => {
 
 for (const [kind, row] of Object.entries({
   list: (name) => `<ul><li><span>${name}</span> <a href=/lager/${name.toLowerCase()}/sperren>Sperren</a></ul>`,
-  table: (name) => `<table><tr><th>Lager<th>Aktion<tr><td>${name}<td><a href=/sperren/${name.length > 4 ? 'qwe' : 'asd'}>Sperren</a></table>`,
+  table: (name) => `<table><tr><th>Lager<th>Aktion<tr><td>${name}<td><a href=/sperren/qwe>Sperren</a></table>`,
   box: (name) => `<table><tr><th>Lager<th>Aktion<tr><td>${name}<td><label><input type=checkbox>Sperren</label></table>`,
 })) {
   scene(`a command in the only row of a ${kind} is that row's`, async (me) => {

@@ -101,6 +101,27 @@ scene("a customer's paid invoice does not answer for the open one", async (me) =
     await page.getByText('Zahlen').first().click();
     await page.locator('tr', { hasText: '20' }).getByText('Bezahlt').waitFor();
   });
+  await me.use('answer_question', { name: taught.name, step: 3, yes: true });
   await replay(me, site, taught, { Acme: 'Birke' });
-  assert.equal((await run(me, taught, { Acme: 'Ceder' })).error?.code, 'RUN_HALTED');
+  assert.match((await run(me, taught, { Acme: 'Ceder' })).text, /No row of "Ceder" shows "Bezahlt"/);
 });
+
+for (const [how, narrows] of [['hides', 'card.hidden = true'], ['removes', 'card.remove()'], ['keeps', '']]) {
+  scene(`a card is judged as a row is, where the search ${how} the others`, async (me) => {
+    const card = (firm) => `<div class=card><h3>${firm}</h3><p>Offen</p>
+      ${COMMANDS.script(firm).replace("closest('tr').cells[1]", 'previousElementSibling')}</div>`;
+    const site = await siteWith({
+      '/': `<input type=search onchange="for (const card of [...rows.children]) if (!card.textContent.includes(value)) { ${narrows} }">
+        <p>Bezahlt</p><div id=rows>${['Acme', 'Birke', 'Ceder'].map(card).join('')}</div>`,
+      '/state': ({ search }) => (search === '?Ceder' ? 'Abgelehnt' : 'Bezahlt'),
+    });
+    const taught = await me.teach(`cards ${how}`, site.url, async (page) => {
+      await fill(page.locator('[type=search]'), 'Acme');
+      await page.keyboard.press('Enter');
+      await page.getByText('Zahlen').first().click();
+      await page.locator('.card').getByText('Bezahlt').waitFor();
+    });
+    await replay(me, site, taught, { Acme: 'Birke' });
+    assert.equal((await run(me, taught, { Acme: 'Ceder' })).error?.code, 'RUN_HALTED');
+  });
+}

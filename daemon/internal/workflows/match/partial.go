@@ -78,17 +78,17 @@ func (t Target) isMadeLike(s engine.Sight) bool {
 // mayBeEcho reports whether the likeliest candidates fit by holding the value, so that one of them may only say it back.
 func (t Target) mayBeEcho(best []candidate) bool {
 	isAsShown := len(best) == 1 && otherWords(best[0].Name, t.Name) == t.Besides
-	return t.nameVaries && t.Fit != "" && !t.ByCell && len(t.Row) == 0 && best[0].wording < same && !isAsShown
+	return t.echoes == nil && t.nameVaries && t.Fit != "" && !t.ByCell && len(t.Row) == 0 && best[0].wording < same && !isAsShown
 }
 
-// WithEchoes is the target on a page that has made some sights of a text that names no record.
-func (t Target) WithEchoes(page engine.Survey, text string) Target {
+// NoteEchoes takes in what a page has made of a text that names no record.
+func (t *Target) NoteEchoes(page engine.Survey, text string) {
+	t.echoes = []string{}
 	for _, s := range page.Sights {
 		if others := otherWords(s.Name, text); others != "" && fits(s.Name, text, "part") {
-			t.echoes = append(slices.Clip(t.echoes), others)
+			t.echoes = append(t.echoes, others)
 		}
 	}
-	return t
 }
 
 // KeepWording has a target that only held a value need its other words too, as a command does.

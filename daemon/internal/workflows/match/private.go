@@ -9,7 +9,8 @@ func (t Target) Without(isPrivate func(string) bool) (rest Target, clean bool) {
 		*texts = slices.DeleteFunc(slices.Clone(*texts), isPrivate)
 	}
 	l := &t.Looks
-	for _, text := range []*string{&t.Under, &t.Besides, &l.Text, &l.Label, &l.Placeholder, &l.Title, &l.Href, &l.Query, &l.ID, &l.TestID, &l.Path} {
+	wordings := []*string{&t.Under, &t.Besides, &l.Text, &l.Label, &l.Placeholder, &l.Title}
+	for _, text := range append(wordings, &l.Href, &l.Query, &l.ID, &l.TestID, &l.Path) {
 		if isPrivate(*text) {
 			*text = ""
 		}

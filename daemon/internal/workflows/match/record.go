@@ -100,10 +100,19 @@ func (t Target) isNamesakes(s engine.Sight) bool {
 
 // PicksRow reports whether a press on the target says which record the steps after it are about.
 func (t Target) PicksRow() bool {
-	return len(t.Row) > 0 && !t.Layout && !t.Beside && (t.Kind == "press" || t.Kind == "check")
+	return len(t.Row) > 0 && !t.Layout && (!t.Beside || t.rowVaries || t.Varies()) && (t.Kind == "press" || t.Kind == "check")
 }
 
 // NewAt are those of a row's cells that it had not when a sight in it was taken.
 func NewAt(s engine.Sight, cells []string) []string {
-	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return Fold(cell) == Fold(s.Name) || shows(RecordOf(s), cell, "") })
+	earlier := append([]string{s.Name}, TextsAround(s)...)
+	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return shows(earlier, cell, "") })
+}
+
+// TextsAround are those of a sight's record, even where no other shows beside it, so that it is not known for one.
+func TextsAround(s engine.Sight) []string {
+	if runs := RecordOf(s); runs != nil || len(s.Levels) == 0 {
+		return runs
+	}
+	return s.Levels[0].Runs
 }

@@ -64,7 +64,7 @@ type Target struct {
 	formerNames []string
 	// shownValues are those that the run's own have replaced in its texts.
 	shownValues []string
-	// echoes are the words with which the page says back whatever is typed, as in "Add Bob".
+	// echoes are the words with which the page says back whatever is typed, as in "Add Bob". It is nil until that was tried.
 	echoes []string
 	// held is the row of the page's list, from 1, to which the search is kept.
 	held int

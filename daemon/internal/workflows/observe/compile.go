@@ -41,7 +41,8 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 
 // isRecordsRow reports whether an element's row is one of a list, and not a line of a form.
 func isRecordsRow(s engine.Sight, target match.Target) bool {
-	isItsLabel := s.Kind != "press" && s.Kind != "check" && len(target.Row) > 0 && strings.HasPrefix(cmp.Or(s.Name, s.Looks.Label), target.Row[0])
+	isField := s.Kind != "press" && s.Kind != "check"
+	isItsLabel := isField && len(target.Row) > 0 && strings.HasPrefix(cmp.Or(s.Name, s.Looks.Label), target.Row[0])
 	if s.Row == nil || isItsLabel && len(s.Row.Cells) == 2 {
 		return false
 	}
@@ -50,9 +51,10 @@ func isRecordsRow(s engine.Sight, target match.Target) bool {
 }
 
 // isPlainRow reports whether a person would call what an element is in a row: one of several with that control, or one of a table.
-func isPlainRow(s engine.Sight, isOfList bool) bool {
-	return slices.ContainsFunc(s.Levels, func(level engine.Level) bool {
-		return level.Twin && (level.Declared || !isOfList) || isOfList && len(level.Cells) > 1
+func isPlainRow(s engine.Sight) bool {
+	const mostCells = 20
+	return s.Row != nil && slices.ContainsFunc(s.Levels, func(level engine.Level) bool {
+		return level.Twin && len(s.Row.Cells) <= mostCells || len(level.Cells) > 1
 	})
 }
 
@@ -84,7 +86,7 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 		if step.Target.Scrolled = d.Scrolled; isRecordsRow(d.Sight, *step.Target) && !w.isChoice(i) {
 			step.Target.Shown = d.Sight.Row
 		}
-		step.Target.Layout = len(step.Target.Row) > 0 && !isPlainRow(d.Sight, step.Target.Shown != nil) && !step.Target.Varies()
+		step.Target.Layout = len(step.Target.Row) > 0 && !isPlainRow(d.Sight) && !step.Target.Varies()
 		if d.isPress() && w.mayBeContinued(i-1) {
 			step.Target.Continue(d.Sight, *w.Steps[i-1].Target, w.values, d.Fresh)
 		}

@@ -52,8 +52,11 @@ type lesson struct {
 	snapshots int
 	// hasPickedRow says that a deed was on a row of a list, and loops that the person wants it done for every row.
 	hasPickedRow, loops bool
-	// picked are the texts of the row in which the person pressed last, and pickedKeys those that name it.
-	picked, pickedKeys []string
+	// picked are the texts of the row in which the person pressed last, and pickedName the one that names it.
+	picked     []string
+	pickedName string
+	// records is the text of the rows on the page that was told last.
+	records string
 	// driven says that an action, and not the person, did some of it.
 	driven bool
 	// recovered says that it was found on the disk, as the last daemon left it.
@@ -209,9 +212,10 @@ func (l *lesson) takeRequest(e event) {
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
 	lines, records, notices := workflow.Lines(e.Text), workflow.Lines(e.Records), workflow.Lines(e.Notices)
-	if rows := workflow.RowsLike(e.Records, l.pickedKeys, l.picked); len(rows) == 1 {
+	if rows := workflow.RowsLike(e.Records, l.pickedName, l.picked); len(rows) == 1 {
 		e.Picked = rows[0]
 	}
+	l.records = e.Records
 	last := l.pages[key]
 	e.Text, e.Records, e.Notices, lines = "", "", "", lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines}
@@ -265,13 +269,20 @@ func (l *lesson) takeDeed(e event) {
 		l.trace.EventCount++
 		l.driven = l.driven || e.Driven
 	}
-	if e.Encounter == nil || e.Sight.Row == nil || match.IsOption(e.Sight) {
-		return
+	if e.Encounter != nil && !match.IsOption(e.Sight) {
+		l.noteRow(*e.Encounter)
 	}
-	target := match.Describe(*e.Encounter, nil, false)
-	l.hasPickedRow = l.hasPickedRow || isRecordsRow(e.Sight, target)
-	if target.PicksRow() && isPlainRow(e.Sight, true) {
-		l.picked, l.pickedKeys = match.RecordOf(e.Sight), target.Row
+}
+
+// noteRow keeps the row of a list in which the person has pressed.
+func (l *lesson) noteRow(met engine.Encounter) {
+	target, texts := match.Describe(met, nil, false), match.TextsAround(met.Sight)
+	l.hasPickedRow = l.hasPickedRow || isRecordsRow(met.Sight, target)
+	if len(target.Row) == 0 {
+		target.Row = texts[:min(1, len(texts))]
+	}
+	if target.PicksRow() && len(workflow.RowsLike(l.records, target.Row[0], texts)) > 0 {
+		l.picked, l.pickedName = texts, target.Row[0]
 	}
 }
 

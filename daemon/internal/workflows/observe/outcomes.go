@@ -56,23 +56,20 @@ func (w *draft) draftsOf(i int) (writes []workflow.Write) {
 func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	d, states := w.deeds[i], w.statesAfter(i)
 	// A plain link that loads its list again, with the row in another state, has written too.
-	isLast := i+1 == len(w.deeds) || !w.deeds[i+1].Fresh
-	if len(d.posts) == 0 && len(states) > 0 && d.left != "" && workflow.IsSamePage(d.URL, d.arrived) && isLast {
+	if len(d.posts) == 0 && len(states) > 0 && d.left != "" && workflow.IsSamePage(d.URL, d.arrived) {
 		return []workflow.Outcome{{Writes: []workflow.Write{}, Row: states, Walled: d.walled}}
 	}
 	if len(d.posts) == 0 || d.Type == "navigate" || d.writes == 0 && !d.changedText() {
 		return nil
 	}
-	data, outcome := w.dataAt(i), workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Walled: d.walled}
+	data := w.dataAt(i)
+	outcome := workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Row: states, Walled: d.walled}
 	for _, post := range d.posts {
 		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
 		write.Carries = w.variablesIn(i, post)
 		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
 			outcome.Writes = append(outcome.Writes, write)
 		}
-	}
-	if d.writes > 0 && isLast {
-		outcome.Row = states
 	}
 	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
@@ -95,7 +92,8 @@ func (w *draft) statesAfter(i int) []string {
 	for at > 0 && (w.Steps[at].Target == nil || !w.Steps[at].Target.PicksRow()) {
 		at--
 	}
-	if at == 0 || len(match.NewAt(w.deeds[at].Sight, d.picked)) == len(d.picked) {
+	opensEditor := i+1 < len(w.deeds) && w.deeds[i+1].Fresh
+	if at == 0 || opensEditor || len(match.NewAt(w.deeds[at].Sight, d.picked)) == len(d.picked) {
 		return nil
 	}
 	data := workflow.Data{}

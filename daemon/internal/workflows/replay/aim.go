@@ -246,7 +246,7 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		wait.still /= 5
 	}
 	for holder, hasSought := p.holderOf(&targets[0]), false; ; {
-		best, err := p.search(ctx, call, step.Tab, targets, p.stakes(step))
+		best, err := p.searchPastEchoes(ctx, call, step, targets)
 		switch {
 		case err != nil:
 			return "", err
@@ -261,12 +261,6 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", lack{unsure("%s", best.Reason)}
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
-		case best.MayBeEcho && p.hasTyped(targets[0]) && !tried.decoy:
-			if targets, err = p.withEchoes(ctx, call, step.Tab, targets); err != nil {
-				return "", err
-			}
-			wait, tried.decoy = p.patience(p.deadline()), true
-			continue
 		case best.Bold && p.before.Busy && wait.wait(ctx, p.before.Survey):
 			continue // The real one may be on its way.
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):

@@ -51,8 +51,20 @@ func (p *Player) hasTyped(target match.Target) bool {
 	return p.typing != nil && p.typing.template == any(target.Name)
 }
 
-// withEchoes types a decoy, and then the value again. It gives the targets with what the page has made of the decoy.
-func (p *Player) withEchoes(ctx context.Context, call *action.Call, tab int, targets []match.Target) ([]match.Target, error) {
+// searchPastEchoes searches, and where an echo may be what fits, tells the targets of those and searches again.
+func (p *Player) searchPastEchoes(ctx context.Context, call *action.Call, step workflow.Step, targets []match.Target) (found, error) {
+	best, err := p.search(ctx, call, step.Tab, targets, p.stakes(step))
+	if err != nil || !best.MayBeEcho || !p.hasTyped(targets[0]) {
+		return best, err
+	}
+	if err := p.noteEchoes(ctx, call, step.Tab, targets); err != nil {
+		return best, err
+	}
+	return p.search(ctx, call, step.Tab, targets, p.stakes(step))
+}
+
+// noteEchoes types a decoy, and then the value again. It tells the targets what the page has made of the decoy.
+func (p *Player) noteEchoes(ctx context.Context, call *action.Call, tab int, targets []match.Target) error {
 	typed, sought := p.typing.params, p.filled(targets[0])
 	sought.Name = decoyFor(sought.Name)
 	decoy := maps.Clone(typed)
@@ -66,13 +78,12 @@ func (p *Player) withEchoes(ctx context.Context, call *action.Call, tab int, tar
 	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.Timeout)
 	defer cancel()
 	if err = cmp.Or(call.Step(lasting, "type", typed).Err(), err); err != nil {
-		return nil, err
+		return err
 	}
-	knowing := make([]match.Target, len(targets))
-	for i, target := range targets {
-		knowing[i] = target.WithEchoes(page, sought.Name)
+	for i := range targets {
+		targets[i].NoteEchoes(page, sought.Name)
 	}
-	return knowing, nil
+	return nil
 }
 
 // atRest surveys a page once it has nothing more to bring. Some pages always have a timer, so that is not awaited for long.
@@ -91,8 +102,8 @@ func (p *Player) atRest(ctx context.Context, call *action.Call, tab int, wanted 
 
 // unlearnEcho keeps a choice of "Add Bob" to this run, or each mistyped name would make a record. It gives the element's new ref.
 func (p *Player) unlearnEcho(ctx context.Context, call *action.Call, step workflow.Step, chosen, literal match.Target) (string, error) {
-	knowing, err := p.withEchoes(ctx, call, step.Tab, []match.Target{chosen})
-	if err != nil {
+	knowing := []match.Target{chosen}
+	if err := p.noteEchoes(ctx, call, step.Tab, knowing); err != nil {
 		return "", err
 	}
 	if knowing[0].IsEcho() {

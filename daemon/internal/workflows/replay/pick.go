@@ -6,16 +6,16 @@ import (
 	"architect-tool/engine"
 )
 
-// pick is an element in a row of a list, with the texts that name that row.
+// pick is an element in a row of a list, with the text that names that row.
 type pick struct {
 	sight engine.Sight
-	keys  []string
+	name  string
 }
 
 // notePick is told of each element that a step is about to use. target has the run's values.
 func (p *Player) notePick(target match.Target, s engine.Sight) {
 	if p.picked = append(p.picked, match.RecordOf(s)...); target.PicksRow() {
-		p.pick = &pick{s, target.Row}
+		p.pick = &pick{s, target.Row[0]}
 	}
 }
 
@@ -24,7 +24,7 @@ func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
 	if p.pick == nil {
 		return row
 	}
-	row.Name, row.Rows = p.pick.keys[0], workflow.RowsLike(page.Records, p.pick.keys, match.RecordOf(p.pick.sight))
+	row.Name, row.Rows = p.pick.name, workflow.RowsLike(page.Records, p.pick.name, match.TextsAround(p.pick.sight))
 	if len(row.Rows) > 0 {
 		data := workflow.Data{}
 		data.Add(page.Dates...)

@@ -14,7 +14,6 @@ import (
 type uncovering struct {
 	hovered map[string]bool
 	scrolls int
-	decoy   bool
 	until   time.Time
 }
 

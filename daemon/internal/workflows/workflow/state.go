@@ -16,14 +16,11 @@ const (
 	longState  = 4
 )
 
-// RowsLike are the cells of those of a page's records that have all of some keys, and of these the most of a row's earlier texts.
-func RowsLike(records string, keys, earlier []string) (rows [][]string) {
-	most := 0
+// RowsLike are the cells of those of a page's records that have a row's name, and of these the most of its earlier texts.
+func RowsLike(records, name string, earlier []string) (rows [][]string) {
+	most, folded, words := 0, match.Fold(name), match.Words(Unglued(name))
 	for record := range strings.SplitSeq(records, "\f") {
-		lacks := func(key string) bool {
-			return !strings.Contains(match.Fold(record), match.Fold(key)) || match.Count(match.Words(Unglued(record)), match.Words(Unglued(key))) == 0
-		}
-		if len(keys) == 0 || slices.ContainsFunc(keys, lacks) {
+		if name == "" || !strings.Contains(match.Fold(record), folded) || match.Count(match.Words(Unglued(record)), words) == 0 {
 			continue
 		}
 		cells := Lines(record)

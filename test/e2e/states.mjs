@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { replay, scene } from '../support/scenes.mjs';
 import { fill, siteWith, varsFor } from '../support/stage.mjs';
 
-const run = (me, { name, variables }, replacing, more = {}) =>
-  me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s', ...more });
+const run = (me, { name, variables }, replacing) =>
+  me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '4s' });
 const table = (rows) =>
   `<table><thead><tr><th>Nummer<th>Stand<th><tbody id=rows>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
 
@@ -125,3 +125,23 @@ for (const [how, narrows] of [['hides', 'card.hidden = true'], ['removes', 'card
     assert.equal((await run(me, taught, { Acme: 'Ceder' })).error?.code, 'RUN_HALTED');
   });
 }
+
+scene('a row is judged after a question that names it, and beside a frame', async (me) => {
+  const asks = (number) =>
+    `<button onclick="row = this.closest('tr'); which.textContent = '${number} zahlen?'; box.showModal()">Zahlen</button>`;
+  const { site, answers } = await invoices(asks);
+  const list = site.pages['/'];
+  site.pages['/chat'] = '<p id=news></p><script>setInterval(() => (news.textContent = Date.now()), 40)</script>';
+  site.pages['/'] = () => `${list()}<iframe src=/chat></iframe><dialog id=box><p id=which></p><button onclick="box.close();
+    fetch('/state?' + row.cells[0].textContent, { method: 'POST' }).then((answer) => answer.text())
+      .then((state) => (row.cells[1].textContent = state))">Ja</button></dialog>`;
+  const taught = await me.teach('asked', site.url, async (page) => {
+    await fill(page.locator('[type=search]'), 'R-11');
+    await page.getByText('Zahlen').first().click();
+    await page.getByText('Ja').click();
+    await page.locator('tr', { hasText: 'R-11' }).getByText('Bezahlt').waitFor();
+  });
+  await replay(me, site, taught, { 'R-11': 'R-12' });
+  answers['R-13'] = 'Abgelehnt';
+  assert.match((await run(me, taught, { 'R-11': 'R-13' })).text, /The row of "R-13" now shows "Abgelehnt"/);
+});

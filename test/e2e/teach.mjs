@@ -96,7 +96,7 @@ await check('t5-done');
 
 // A mistyped value is put right on the card.
 await run({ Message: 'Typo', Plant: 'Sunflour' });
-await paused.getByText(/It has .*Sunflower/).waitFor();
+await paused.getByText(/No row shows .Sunflour/).waitFor();
 await button('Use another value').click();
 await dialog.getByLabel('Plant').fill('Sunflower');
 await check('t6-value');

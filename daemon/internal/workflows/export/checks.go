@@ -18,11 +18,7 @@ func eventually(condition string) string {
 // checked is an action's statements, with what must hold after them.
 func (s *script) checked(step workflow.Step, act []string) []string {
 	var before, after, signs []string
-	checks := slices.Clone(step.Expect)
-	if len(step.Outcomes) > 0 && len(step.Outcomes[0].Row) > 0 {
-		checks = append(checks, workflow.Check{Kind: "text_appears", Value: step.Outcomes[0].Row[0], By: 1})
-	}
-	for _, check := range checks {
+	for _, check := range step.Expect {
 		count := fmt.Sprint("before", len(before)+1)
 		if check.Kind == "text_disappears" || check.Kind == "text_appears" && (len(step.Outcomes) == 0 || check.By > 0) {
 			before = append(before, fmt.Sprintf("const %s = await timesShown(%s, %s);", count, s.page, s.text(check.Value)))
@@ -44,7 +40,20 @@ func (s *script) checked(step workflow.Step, act []string) []string {
 	for _, wording := range said {
 		after = append(after, eventually(fmt.Sprintf("await says(%s, %s)", s.page, literal(wording))))
 	}
-	return slices.Concat(before, act, after)
+	return slices.Concat(before, act, after, s.rowStates(step))
+}
+
+// rowStates expect the row that was picked last to show what the shown one came to.
+func (s *script) rowStates(step workflow.Step) (statements []string) {
+	if len(step.Outcomes) == 0 || s.picked == nil || s.picked.Shown == nil {
+		return nil
+	}
+	rows := literal(strings.ReplaceAll(s.picked.Shown.List.Path, "/", " > "))
+	for _, state := range step.Outcomes[0].Row {
+		row := fmt.Sprintf("%s.locator(%s).filter({ hasText: %s })", s.page, rows, s.text(s.picked.Row[0]))
+		statements = append(statements, eventually(fmt.Sprintf("(await showing(%s, %s).count()) > 0", row, literal(state))))
+	}
+	return statements
 }
 
 // outcome has an action expect the write that it made when it was shown, and gives what the page must then say.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
@@ -33,6 +34,8 @@ type script struct {
 	lines  []string
 	// page is the expression for the tab of the step in hand.
 	page string
+	// picked is the target by which a step last picked a row.
+	picked *match.Target
 	// unfit says why the step in hand cannot be written.
 	unfit string
 }
@@ -141,6 +144,9 @@ func (s *script) step(index int) {
 			s.unfit = "answers a question that follows another"
 		}
 		return
+	}
+	if step.Target != nil && step.Target.PicksRow() {
+		s.picked = step.Target
 	}
 	title, act, checked := step.Sentence(), s.act(step), step
 	if index+1 < len(s.flow.Steps) && isAnswer(s.flow.Steps[index+1]) {

@@ -83,6 +83,7 @@ func DescribeCell(s engine.Sight, values []Value) Target {
 // step before, if the text around it names that. A question about another record is then not answered.
 func (t *Target) Continue(s engine.Sight, before Target, values []Value, fresh bool) {
 	t.InMenu = t.Kind == "press" && len(t.Row) > 0 && slices.Equal(t.Row, before.Row) && fresh
+	t.Continues = (before.PicksRow() || before.Continues) && ownRow(s) < 0
 	if len(t.Row) > 0 || len(before.Row) == 0 || t.Kind != "press" || t.Varies() || ownRow(s) >= 0 {
 		return
 	}

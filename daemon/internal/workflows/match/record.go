@@ -100,7 +100,8 @@ func (t Target) isNamesakes(s engine.Sight) bool {
 
 // PicksRow reports whether a press on the target says which record the steps after it are about.
 func (t Target) PicksRow() bool {
-	return len(t.Row) > 0 && !t.Layout && (!t.Beside || t.rowVaries || t.Varies()) && (t.Kind == "press" || t.Kind == "check")
+	isRecords := !t.Layout && !t.Continues && (!t.Beside || t.rowVaries || t.Varies())
+	return len(t.Row) > 0 && isRecords && (t.Kind == "press" || t.Kind == "check")
 }
 
 // NewAt are those of a row's cells that it had not when a sight in it was taken.

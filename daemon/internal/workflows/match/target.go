@@ -21,18 +21,19 @@ type Target struct {
 	Role string `json:"role,omitempty"`
 	Name string `json:"name,omitempty" doc:"Its wording."`
 	// Details are other texts of the row, which may be missing but not different.
-	Row     []string `json:"row,omitempty" doc:"The texts that say which row or record it is in."`
-	Outer   []string `json:"outer,omitempty" doc:"The same for the rows around that one."`
-	Details []string `json:"details,omitempty"`
-	Beside  bool     `json:"beside,omitempty" doc:"Its row is only the text beside it."`
-	Layout  bool     `json:"layout,omitempty" doc:"Its row is a part of a form or a menu, and no record."`
-	Under   string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
-	Fit     string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
-	Besides string   `json:"besides,omitempty" doc:"The other words that its name had when it was shown."`
-	Starts  bool     `json:"starts,omitempty" doc:"With fit: the value must start a word."`
-	Ends    bool     `json:"ends,omitempty" doc:"With fit: the value must end a word."`
-	Within  string   `json:"within,omitempty" doc:"The title of its section or dialog."`
-	Dialog  bool     `json:"dialog,omitempty"`
+	Row       []string `json:"row,omitempty" doc:"The texts that say which row or record it is in."`
+	Outer     []string `json:"outer,omitempty" doc:"The same for the rows around that one."`
+	Details   []string `json:"details,omitempty"`
+	Beside    bool     `json:"beside,omitempty" doc:"Its row is only the text beside it."`
+	Continues bool     `json:"continues,omitempty" doc:"It is outside the list, and about the row that the step before picked."`
+	Layout    bool     `json:"layout,omitempty" doc:"Its row is a part of a form or a menu, and no record."`
+	Under     string   `json:"under,omitempty" doc:"The heading of the column that has the first text of row."`
+	Fit       string   `json:"fit,omitempty" enum:"words,part" doc:"A variable's value is only some words, or a part, of the name or row."`
+	Besides   string   `json:"besides,omitempty" doc:"The other words that its name had when it was shown."`
+	Starts    bool     `json:"starts,omitempty" doc:"With fit: the value must start a word."`
+	Ends      bool     `json:"ends,omitempty" doc:"With fit: the value must end a word."`
+	Within    string   `json:"within,omitempty" doc:"The title of its section or dialog."`
+	Dialog    bool     `json:"dialog,omitempty"`
 	// Question must be the one that its dialog asks, if that asks any.
 	Question string `json:"question,omitempty" doc:"The question that it answers."`
 	Frame    string `json:"frame,omitempty" doc:"The frame of another site that it is in."`

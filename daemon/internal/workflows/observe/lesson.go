@@ -52,11 +52,8 @@ type lesson struct {
 	snapshots int
 	// hasPickedRow says that a deed was on a row of a list, and loops that the person wants it done for every row.
 	hasPickedRow, loops bool
-	// picked are the texts of the row in which the person pressed last, and pickedName the one that names it.
-	picked     []string
-	pickedName string
-	// records is the text of the rows on the page that was told last.
-	records string
+	// picked is the row in which the person pressed last.
+	picked workflow.Pick
 	// driven says that an action, and not the person, did some of it.
 	driven bool
 	// recovered says that it was found on the disk, as the last daemon left it.
@@ -212,13 +209,12 @@ func (l *lesson) takeRequest(e event) {
 func (l *lesson) takePage(e event) {
 	key := fmt.Sprint(e.Tab, e.Frame)
 	lines, records, notices := workflow.Lines(e.Text), workflow.Lines(e.Records), workflow.Lines(e.Notices)
-	if rows := workflow.RowsLike(e.Records, l.pickedName, l.picked); len(rows) == 1 {
+	if rows := l.picked.Among(e.Records); len(rows) == 1 {
 		e.Picked = rows[0]
 	}
-	l.records = e.Records
-	last := l.pages[key]
+	last, rows := l.pages[key], e.Records
 	e.Text, e.Records, e.Notices, lines = "", "", "", lines[:min(len(lines), mostLines)]
-	kept := event{Observed: e.Observed, Added: lines}
+	kept := event{Observed: e.Observed, Added: lines, records: rows}
 	if kept.HTML == "" && last.URL == e.URL {
 		kept.HTML = last.HTML
 	}
@@ -270,19 +266,22 @@ func (l *lesson) takeDeed(e event) {
 		l.driven = l.driven || e.Driven
 	}
 	if e.Encounter != nil && !match.IsOption(e.Sight) {
-		l.noteRow(*e.Encounter)
+		l.noteRow(*e.Encounter, l.pages[fmt.Sprint(e.Tab, e.Frame)])
 	}
 }
 
 // noteRow keeps the row of a list in which the person has pressed.
-func (l *lesson) noteRow(met engine.Encounter) {
+func (l *lesson) noteRow(met engine.Encounter, page event) {
 	target, texts := match.Describe(met, nil, false), match.TextsAround(met.Sight)
 	l.hasPickedRow = l.hasPickedRow || isRecordsRow(met.Sight, target)
 	if len(target.Row) == 0 {
 		target.Row = texts[:min(1, len(texts))]
 	}
-	if target.PicksRow() && len(workflow.RowsLike(l.records, target.Row[0], texts)) > 0 {
-		l.picked, l.pickedName = texts, target.Row[0]
+	if !target.PicksRow() {
+		return
+	}
+	if row := (workflow.Pick{Name: target.Row[0], Texts: texts, Page: strings.Join(page.Added, "\n")}); len(row.Among(page.records)) > 0 {
+		l.picked = row
 	}
 }
 

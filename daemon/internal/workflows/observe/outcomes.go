@@ -63,13 +63,9 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		return nil
 	}
 	data := w.dataAt(i)
-	outcome := workflow.Outcome{Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Row: states, Walled: d.walled}
-	for _, post := range d.posts {
-		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
-		write.Carries = w.variablesIn(i, post)
-		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
-			outcome.Writes = append(outcome.Writes, write)
-		}
+	outcome := workflow.Outcome{Writes: w.writesOf(i, data), Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Walled: d.walled}
+	if d.writes > 0 {
+		outcome.Row = states
 	}
 	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
@@ -84,6 +80,19 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		outcome.Says, outcome.Proved = nil, true
 	}
 	return []workflow.Outcome{outcome}
+}
+
+// writesOf are a deed's writes or, if it surely made none, the requests that may be some.
+func (w *draft) writesOf(i int, data workflow.Data) (writes []workflow.Write) {
+	d := w.deeds[i]
+	for _, post := range d.posts {
+		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
+		write.Carries = w.variablesIn(i, post)
+		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
+			writes = append(writes, write)
+		}
+	}
+	return writes
 }
 
 // statesAfter are the texts that a deed has put into the row which was picked last.

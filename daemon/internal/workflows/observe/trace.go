@@ -45,6 +45,8 @@ type event struct {
 	// Echoes are those of its own fields that the page went on to show. No other is kept.
 	Echoes []workflow.Field `json:"echoes,omitempty"`
 	fields []workflow.Field
+	// records is the text of a page's rows.
+	records string
 }
 
 // meta is meta.json.

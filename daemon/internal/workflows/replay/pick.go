@@ -6,16 +6,16 @@ import (
 	"architect-tool/engine"
 )
 
-// pick is an element in a row of a list, with the text that names that row.
+// pick is an element in a row of a list, with that row.
 type pick struct {
 	sight engine.Sight
-	name  string
+	row   workflow.Pick
 }
 
 // notePick is told of each element that a step is about to use. target has the run's values.
 func (p *Player) notePick(target match.Target, s engine.Sight) {
 	if p.picked = append(p.picked, match.RecordOf(s)...); target.PicksRow() {
-		p.pick = &pick{s, target.Row[0]}
+		p.pick = &pick{s, workflow.Pick{Name: target.Row[0], Texts: match.TextsAround(s), Page: p.before.Text}}
 	}
 }
 
@@ -24,7 +24,7 @@ func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
 	if p.pick == nil {
 		return row
 	}
-	row.Name, row.Rows = p.pick.name, workflow.RowsLike(page.Records, p.pick.name, match.TextsAround(p.pick.sight))
+	row.Name, row.Rows = p.pick.row.Name, p.pick.row.Among(page.Records)
 	if len(row.Rows) > 0 {
 		data := workflow.Data{}
 		data.Add(page.Dates...)

@@ -285,8 +285,8 @@ func (s *Step) Learn(good Outcome) {
 	if len(good.Writes) == 0 && len(certain(s.Outcomes[0].Writes)) > 0 {
 		return
 	}
-	// An outcome of which nothing shows would be like any refusal.
-	if len(good.Row)+len(good.Says) == 0 {
+	// An outcome of which nothing is compared would be like any refusal.
+	if len(good.Row) == 0 && (len(good.Says) == 0 || len(certain(good.Writes)) == 0) {
 		good.Row = s.Outcomes[0].Row
 	}
 	if len(s.Outcomes) > 1 && len(shared) > 0 {

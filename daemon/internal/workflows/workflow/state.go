@@ -16,21 +16,47 @@ const (
 	longState  = 4
 )
 
-// RowsLike are the cells of those of a page's records that have a row's name, and of these the most of its earlier texts.
-func RowsLike(records, name string, earlier []string) (rows [][]string) {
-	most, folded, words := 0, match.Fold(name), match.Words(Unglued(name))
-	for record := range strings.SplitSeq(records, "\f") {
-		if name == "" || !strings.Contains(match.Fold(record), folded) || match.Count(match.Words(Unglued(record)), words) == 0 {
-			continue
-		}
-		cells := Lines(record)
-		if kept := len(Among(earlier, cells)); kept > most {
-			rows, most = [][]string{cells}, kept
-		} else if kept == most {
+// Pick is a row of a list, as it was when something in it was used.
+type Pick struct {
+	Name  string
+	Texts []string
+	// Page is the text of the whole page then.
+	Page string
+}
+
+// Among gives the cells of those of a page's records that are most like the row. Of several with its name, a whole cell of that
+// counts most, and then each of its other texts.
+func (p Pick) Among(records string) (rows [][]string) {
+	var most []int
+	for _, cells := range p.namesakes(records) {
+		likeness := []int{len(Among([]string{p.Name}, cells)), len(Among(p.Texts, cells))}
+		if order := slices.Compare(likeness, most); order > 0 {
+			rows, most = [][]string{cells}, likeness
+		} else if order == 0 {
 			rows = append(rows, cells)
 		}
 	}
 	return rows
+}
+
+// namesakes are the records with the row's name, but for those that were another row then and are still as they were.
+func (p Pick) namesakes(records string) (rows [][]string) {
+	folded := match.Fold(p.Name)
+	for record := range strings.SplitSeq(records, "\f") {
+		if p.Name != "" && strings.Contains(match.Fold(record), folded) && hasWords(Unglued(record), Unglued(p.Name)) {
+			rows = append(rows, Lines(record))
+		}
+	}
+	if len(rows) < 2 {
+		return rows
+	}
+	page := Lines(p.Page)
+	return slices.DeleteFunc(rows, func(cells []string) bool {
+		isLacking := func(text string) bool {
+			return !strings.Contains(match.Fold(strings.Join(cells, " ")), match.Fold(text))
+		}
+		return match.Count(page, cells) > 0 && slices.ContainsFunc(p.Texts, isLacking)
+	})
 }
 
 func hasAll(cells, texts []string) bool {

@@ -196,4 +196,4 @@ func RecordsOf(list engine.List) []Record {
 }
 
 // IsAge reports whether a text tells how long ago something was.
-func IsAge(text string) bool { return age.MatchString(text) }
+func IsAge(text string) bool { return age.MatchString(text) || strings.HasSuffix(text, " ago") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -219,7 +220,7 @@ func (w *draft) signsOf(i int, next *deed) (signs []workflow.Check, isTold bool)
 	own := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
 			// "Norway" is data too, where it was found by typing "Norw".
-			isData := slices.ContainsFunc(values, func(v match.Value) bool {
+			isData := listing.IsAge(line) || slices.ContainsFunc(values, func(v match.Value) bool {
 				return len(v.Text) >= 3 && strings.Contains(match.Fold(line), match.Fold(v.Text))
 			})
 			return isData || len(line) > 80 || len(line) < 3 || strings.ContainsFunc(line, unicode.IsDigit) || !strings.ContainsFunc(line, unicode.IsLetter) ||

@@ -41,6 +41,12 @@ func TestWritesThatShowOnlyInAList(t *testing.T) {
 	node(install(t), "states.mjs")
 }
 
+func TestAnOlderRowIsNoProof(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "landings.mjs")
+}
+
 func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")

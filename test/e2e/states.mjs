@@ -68,27 +68,6 @@ scene('a loop pauses at the row that has come to show something else', async (me
   assert.deepEqual([states['R-12'], states['R-14']], ['Bezahlt', 'Offen']);
 });
 
-for (const [where, refusal] of [['/', ''], ['/', 'Monat geschlossen'], ['/new', 'Der Monat ist geschlossen.']]) {
-  scene(`an older row with the value is no proof of a new one, from ${where} with "${refusal}"`, async (me) => {
-    const booked = ['Intern'];
-    let refuses = false;
-    const form = '<form method=post action=/book><input name=what aria-label=Projekt><button>Buchen</button></form>';
-    const site = await siteWith({
-      '/': () => `${form}<p>${refuses && site.posts.length ? refusal : ''}</p>${table(booked.map((name) => [name, '', '']))}`,
-      '/new': form,
-      '/book': (_url, _request, body) => (refuses || booked.push(body.slice(5)), { status: 303, headers: { location: '/' } }),
-    });
-    const taught = await me.teach(`book ${refusal.length}`, site.url + where, async (page) => {
-      await fill(page.getByLabel('Projekt'), 'Messe');
-      await page.getByText('Buchen').click();
-      await page.getByRole('cell', { name: 'Messe' }).waitFor();
-    });
-    for (let time = 0; time < 2; time++) await replay(me, site, taught, { Messe: 'Umzug' });
-    [refuses, site.posts.length] = [true, 0];
-    assert.equal((await run(me, taught, { Messe: 'Umzug' })).error?.code, 'RUN_HALTED');
-  });
-}
-
 scene("a customer's paid invoice does not answer for the open one", async (me) => {
   const rows = (firm) => [[firm, '10', 'Bezahlt', ''], [firm, '20', 'Offen', COMMANDS.script(firm).replace('cells[1]', 'cells[2]')]];
   const site = await siteWith({

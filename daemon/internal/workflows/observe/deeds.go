@@ -31,8 +31,8 @@ type deed struct {
 	arrived        string
 	// hovered are those among them that came or went with the pointer.
 	hovered []string
-	// noticed are those that the page marked as messages.
-	noticed []string
+	// noticed are those that the page marked as messages, and listed those in a list's rows.
+	noticed, listed []string
 	// picked are the cells that the row in hand had at its end.
 	picked []string
 	// walled says whether it ended on a page that asks who the person is, if the trace tells.
@@ -95,6 +95,7 @@ func (d *deed) takePage(e event) {
 	if e.Tab != d.Tab {
 		return
 	}
+	d.listed = append(d.listed, e.Listed...)
 	if e.Frame == d.Frame || len(e.Picked) > 0 {
 		d.picked = e.Picked
 	}
@@ -108,6 +109,7 @@ func (d *deed) takePage(e event) {
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
+	d.listed = append(d.listed, later.listed...)
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived, d.walled, d.picked = later.arrived, later.walled, later.picked
 	}

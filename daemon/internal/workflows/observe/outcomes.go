@@ -65,19 +65,24 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	data := w.dataAt(i)
 	outcome := workflow.Outcome{Writes: w.writesOf(i, data), Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Walled: d.walled}
 	if d.writes > 0 {
-		outcome.Row = states
+		outcome.Row, outcome.Landing = states, w.landingOf(i)
+		outcome.Adds = w.addedBy(i, outcome.Landing != nil)
 	}
 	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
 	}
 	said, others := w.linesAfter(i)
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)
+	outcome.Told = slices.ContainsFunc(said, func(line string) bool {
+		hasValue := slices.ContainsFunc(w.values, func(v match.Value) bool { return isTelling(v.Text) && v.IsIn(line) })
+		return (hasValue || slices.Contains(d.noticed, line)) && slices.Contains(outcome.Says, data.Wording(line))
+	})
 	for _, post := range d.posts {
 		outcome.Echoes = append(outcome.Echoes, workflow.Echoed(post.Echoes, outcome.Says)...)
 	}
 	// What a search finds is all data.
 	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
-		outcome.Says, outcome.Proved = nil, true
+		outcome.Says, outcome.Adds, outcome.Landing, outcome.Proved = nil, nil, nil, true
 	}
 	return []workflow.Outcome{outcome}
 }
@@ -101,19 +106,12 @@ func (w *draft) statesAfter(i int) []string {
 	for at > 0 && (w.Steps[at].Target == nil || !w.Steps[at].Target.PicksRow()) {
 		at--
 	}
-	opensEditor := i+1 < len(w.deeds) && w.deeds[i+1].Fresh
-	if at == 0 || opensEditor || len(match.NewAt(w.deeds[at].Sight, d.picked)) == len(d.picked) {
+	cells, opensEditor := match.NewAt(sightOf(w.deeds[at]), d.picked), i+1 < len(w.deeds) && w.deeds[i+1].Fresh
+	if at == 0 || opensEditor || len(cells) == len(d.picked) {
 		return nil
 	}
-	data := workflow.Data{}
-	for _, v := range w.values {
-		data.Add(v.Text)
-	}
-	for _, e := range w.events {
-		data.Add(e.Dates...)
-	}
 	added, _ := workflow.Difference(d.removed, d.added)
-	return data.States(workflow.Among(match.NewAt(w.deeds[at].Sight, d.picked), workflow.Without(added, d.hovered)))
+	return w.valuesAndDates().States(workflow.Among(cells, workflow.Without(added, d.hovered)))
 }
 
 // variablesIn leaves out a value that the step's own element shows, and so may have sent whatever the variable holds.
@@ -128,17 +126,22 @@ func (w *draft) variablesIn(i int, post event) (placeholders []string) {
 	return placeholders
 }
 
-// dataAt are the words that a page may have from the values, the picked rows and the day.
-func (w *draft) dataAt(i int) workflow.Data {
+func (w *draft) valuesAndDates() workflow.Data {
 	data := workflow.Data{}
 	for _, v := range w.values {
 		data.Add(v.Text)
 	}
-	for _, d := range w.deeds[:i+1] {
-		data.Add(match.RecordOf(sightOf(d))...)
-	}
 	for _, e := range w.events {
 		data.Add(e.Dates...)
+	}
+	return data
+}
+
+// dataAt are the words that a page may have from the values, the picked rows and the day.
+func (w *draft) dataAt(i int) workflow.Data {
+	data := w.valuesAndDates()
+	for _, d := range w.deeds[:i+1] {
+		data.Add(match.RecordOf(sightOf(d))...)
 	}
 	return data
 }

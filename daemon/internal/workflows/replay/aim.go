@@ -72,8 +72,10 @@ func (p *Player) FindPopups() {
 	}
 }
 
+type pageUse = func(context.Context, *engine.Page) error
+
 // With lends one of the run's pages.
-func (p *Player) With(ctx context.Context, call *action.Call, tab int, use func(context.Context, *engine.Page) error) error {
+func (p *Player) With(ctx context.Context, call *action.Call, tab int, use pageUse) error {
 	p.FindPopups()
 	return p.replays.Pages.Look(ctx, call, p.tabID(tab), func(ctx context.Context, page *engine.Page) error {
 		if p.engines == nil {

@@ -72,7 +72,7 @@ func (p *Player) noteEchoes(ctx context.Context, call *action.Call, tab int, tar
 	var page engine.Survey
 	err := call.Step(ctx, "type", decoy).Err()
 	if err == nil {
-		page, err = p.atRest(ctx, call, tab, sought.Wanted())
+		page, err = p.atRest(ctx, sought.Wanted(), func(use pageUse) error { return p.With(ctx, call, tab, use) })
 	}
 	// The decoy must not stay, even if the run is being stopped.
 	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.Timeout)
@@ -87,9 +87,9 @@ func (p *Player) noteEchoes(ctx context.Context, call *action.Call, tab int, tar
 }
 
 // atRest surveys a page once it has nothing more to bring. Some pages always have a timer, so that is not awaited for long.
-func (p *Player) atRest(ctx context.Context, call *action.Call, tab int, wanted *engine.Wanted) (page engine.Survey, err error) {
+func (p *Player) atRest(ctx context.Context, wanted *engine.Wanted, lend func(pageUse) error) (page engine.Survey, err error) {
 	for began := time.Now(); ; {
-		err = p.With(ctx, call, tab, func(ctx context.Context, in *engine.Page) (err error) {
+		err = lend(func(ctx context.Context, in *engine.Page) (err error) {
 			page, err = in.Survey(ctx, wanted)
 			return err
 		})

@@ -16,6 +16,7 @@ const mostRead = 8
 
 // noteRead keeps the text of the page before a step.
 func (p *Player) noteRead() {
+	p.noteView(p.before.Survey)
 	if text := p.before.Text; text != "" && !slices.Contains(p.read, text) {
 		p.read = append(p.read[max(0, len(p.read)+1-mostRead):], text)
 	}
@@ -39,6 +40,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	seen := workflow.Seen{
 		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.now.Complaints, e.alerted), Data: p.dataWords(),
 		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
+		Views: p.viewsOf(e.now.URL),
 	}
 	for _, request := range ownPosts(page.Requests(), p.before.requests) {
 		write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
@@ -56,20 +58,13 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 			seen.Picked = p.pickedRow(data)
 		}
 		rows := workflow.Among(added, workflow.Lines(data.Records))
-		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(p.read, "\n")))
+		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(slices.Concat(p.read, seen.Views), "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)
 	})
-	// A refusal may name the value too.
-	seen.IsProved = slices.ContainsFunc(checks, func(c workflow.Check) bool {
-		namesIt := func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 }
-		return c.Data && e.holds(c) && !slices.ContainsFunc(seen.Lasting, namesIt)
-	})
-	seen.IsCounted = slices.ContainsFunc(checks, func(c workflow.Check) bool {
-		return c.Data && c.Kind != "text_present" && count(e.now, c.Value) != count(e.before, c.Value)
-	})
+	p.weighValues(&seen, step.Outcomes[0], e, checks)
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	if unlike := unlikeAll(step.Outcomes, seen); unlike == "" || p.row() == nil {
 		return unlike, nil
@@ -78,6 +73,22 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	var err error
 	seen.RowIsDone, err = p.isRowDone(ctx, page)
 	return unlikeAll(step.Outcomes, seen), err
+}
+
+// weighValues notes what the run's own values prove, by how they have come and gone.
+func (p *Player) weighValues(seen *workflow.Seen, shown workflow.Outcome, e *evidence, checks []workflow.Check) {
+	grown := growth{e.now, seen.Views, seen.Lasting}
+	seen.Unadded = p.unadded(shown, grown)
+	for _, c := range checks {
+		// A refusal may name the value too.
+		namesIt := func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 }
+		if !c.Data || !e.holds(c) || slices.ContainsFunc(seen.Lasting, namesIt) {
+			continue
+		}
+		isCounted := c.Kind == "text_disappears" && count(e.now, c.Value) < count(e.before, c.Value) || grown.has(c.Value)
+		mayBeOlder := c.Kind != "text_disappears" && (len(seen.Views) > 0 || shown.Landing != nil) && !p.isHeld(c.Value)
+		seen.IsCounted, seen.IsProved = seen.IsCounted || isCounted, seen.IsProved || isCounted || !mayBeOlder
+	}
 }
 
 // ownPosts are those after the numbered request, but for the next page's own and for polls.

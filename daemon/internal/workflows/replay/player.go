@@ -90,6 +90,11 @@ type Player struct {
 	outcome *ending
 	// read are the texts of earlier pages, and picked those of the rows that steps were in.
 	read, picked []string
+	// views are the pages that it has seen, and previewed the list that it has tried to look at for the next write.
+	views     []view
+	previewed string
+	// held is what the fields of the form in hand had before they were set, and told what earlier writes brought up.
+	held, told []string
 }
 
 // correction is an element that someone supplied, to be kept once its step has worked.

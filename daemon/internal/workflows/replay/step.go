@@ -17,6 +17,9 @@ import (
 	"architect-tool/engine/outline"
 )
 
+// unreadTokens is the size of a reply that nobody reads.
+const unreadTokens = 400
+
 // step does one step, unless it was sent before, and checks it.
 func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step, earlier := p.Flow.Steps[index], p.watch
@@ -35,6 +38,7 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step := p.Flow.Steps[index]
 	if p.wasPassed = false; !sent {
+		p.preview(ctx, call, index)
 		if sent, err := p.attempt(ctx, call, step, told); !sent {
 			p.wasPassed = true
 			return err
@@ -64,6 +68,7 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 		if params == nil {
 			return false, err
 		}
+		p.noteHeld(ctx, call, step, params)
 		p.watchWrites(step)
 		p.watchDownloads(step)
 		reply, err := p.send(ctx, call, step, params)
@@ -146,9 +151,8 @@ func (p *Player) send(ctx context.Context, call *action.Call, step workflow.Step
 	spec, err := action.Lookup(p.Dispatcher.Specs(), step.Action)
 	if err == nil && spec.Page && params["tab"] == nil {
 		params["tab"] = p.tabID(step.Tab)
-		// Nobody reads the reply.
 		if step.Returns == "" && params["max_tokens"] == nil {
-			params["max_tokens"] = 400
+			params["max_tokens"] = unreadTokens
 		}
 	}
 	// Opening a row sends nothing, so after a restart the row is simply begun again.

@@ -242,7 +242,11 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 		checks[i] = p.known().Check(check)
 	}
 	e.values, e.data = p.namedValues(), p.dataWords()
-	return p.awaitChecks(ctx, call, step, e, checks, blocked)
+	err := p.awaitChecks(ctx, call, step, e, checks, blocked)
+	if err == nil && p.outcome != nil && !setsValue(step) {
+		p.noteWritten(e.now, p.outcome.Seen)
+	}
+	return err
 }
 
 func (p *Player) awaitChecks(

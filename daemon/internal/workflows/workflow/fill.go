@@ -269,6 +269,11 @@ func (w *Workflow) MoveTo(origin string) error {
 		for j, check := range step.Expect {
 			step.Expect[j].Value = move("url", check.Value)
 		}
+		for j, outcome := range step.Outcomes {
+			if shown := outcome.Landing; shown != nil {
+				step.Outcomes[j].Landing = &Landing{List: move("url", shown.List), Form: move("url", shown.Form)}
+			}
+		}
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +27,9 @@ type Outcome struct {
 	Allows []string `json:"allows,omitempty"`
 	Row    []string `json:"row,omitempty" doc:"What the row that was picked came to show."`
 	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
+	Told    bool     `json:"told,omitempty" doc:"One of its lines was marked as a message, or had a value."`
+	Adds    []string `json:"adds,omitempty" doc:"The variables whose values a list came to show once more."`
+	Landing *Landing `json:"landing,omitempty"`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`
 	// Walled says whether it ended on a page that asks who the person is, where that is known.
@@ -140,6 +142,10 @@ type Seen struct {
 	IsProved bool
 	// IsCounted says that this was seen against the page before. A value that is only there may be an older record's.
 	IsCounted bool
+	// Views are the texts that this page had before the step, if the run has seen it.
+	Views []string
+	// Unadded is a value that should have come to show once more, and has not.
+	Unadded string
 	Picked    Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
@@ -173,17 +179,19 @@ func (o Outcome) Unlike(seen Seen) string {
 	if len(strange) > 0 {
 		quoted = fmt.Sprintf(" The page says %.200q.", strange[max(0, slices.IndexFunc(strange, seen.isAlert))])
 	}
-	switch {
+	switch row := o.unlikeRow(seen); {
 	case answer != "":
 		return answer + quoted
 	case !hasWritten:
 		return "Nothing was sent to the site, though something was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
 		return "The page did not move on, though it did when it was shown." + quoted
-	case o.unlikeRow(seen) != "":
-		return o.unlikeRow(seen) + quoted
+	case row != "":
+		return row + quoted
 	case o.Checked:
 		return ""
+	case len(o.Adds) > 0 && seen.Unadded != "" && !o.isToldBy(seen):
+		return fmt.Sprintf("The page shows %.80q no more often than it did before.", seen.Unadded) + quoted
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
 		return ""
@@ -251,15 +259,23 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	case slices.ContainsFunc(strange, seen.isAlert):
 		return false
 	}
-	isShown := seen.IsProved || len(o.Row) > 0 && len(seen.Picked.Rows) > 0
-	isProved := seen.IsProved && seen.IsCounted || isShown && !slices.ContainsFunc(strange, isSentence)
-	return isProved || len(o.Says) > 0 && len(o.unsaid(seen.News, seen.Data)) == 0
+	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
+	return seen.IsProved && seen.IsCounted || hasState || o.isToldBy(seen)
 }
 
-var sentencePattern = regexp.MustCompile(`\pL[.!。！]$`)
-
-// isSentence tells what a page has to say from the counts and links that come with a longer list.
-func isSentence(line string) bool { return len(wordsIn(line)) > 2 && sentencePattern.MatchString(line) }
+// isToldBy reports whether a page has brought up all the lines that were shown, and these are more than what it always has.
+func (o Outcome) isToldBy(seen Seen) bool {
+	if len(o.Says) == 0 || len(o.unsaid(seen.News, seen.Data)) > 0 {
+		return false
+	}
+	// A page that is new to the run, and shows its values in no list, is its record's.
+	if len(seen.Views) == 0 {
+		return o.Told || seen.IsProved
+	}
+	return slices.ContainsFunc(o.Says, func(wording string) bool {
+		return !slices.ContainsFunc(seen.Views, func(view string) bool { return seen.Data.IsWorded(view, wording) })
+	})
+}
 
 // Writes reports whether a request from a page is one of the step's writes: a post to the site, or to where the demonstration's went.
 func (s Step) Writes(request engine.Request, page string) bool {
@@ -277,6 +293,7 @@ func (s *Step) Learn(good Outcome) {
 	if len(s.Outcomes) == 0 {
 		return
 	}
+	good.Told = s.Outcomes[0].Told && len(good.Says) > 0
 	good.LeadsOn, good.Writes = s.Outcomes[0].LeadsOn, slices.DeleteFunc(good.Writes, func(w Write) bool { return !s.isOwn(w) })
 	shared := good.Says
 	for _, earlier := range s.Outcomes {

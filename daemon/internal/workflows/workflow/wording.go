@@ -59,6 +59,12 @@ func (d Data) marked(line string) (words []string, isData []bool) {
 	return words, isData
 }
 
+// isIn reports whether a text has any data.
+func (d Data) isIn(text string) bool {
+	_, isData := d.marked(text)
+	return slices.Contains(isData, true)
+}
+
 // Wording is that of a line, or "" if it has only data.
 func (d Data) Wording(line string) string {
 	words, isData := d.marked(line)

@@ -41,6 +41,11 @@ func TestWritesThatShowOnlyInAList(t *testing.T) {
 	node(install(t), "states.mjs")
 }
 
+func TestStepsNoticeChangesInRowsThatTheyRecall(t *testing.T) {
+	t.Parallel()
+	node(install(t), "unread.mjs")
+}
+
 func TestAnOlderRowIsNoProof(t *testing.T) {
 	kit.Slow(t)
 	t.Parallel()

@@ -2,11 +2,13 @@
 import { answers, questions, type Pending, type Question, type Source } from './channel';
 import { closest, nextFrame, parentOf } from './dom';
 import { outdateLook } from './hosts';
+import { forgetRows, touchRows } from './recall';
 import { keepOutOfHistory, rememberSensitive } from './sensitive';
 import { forgetMessages, noteMessage, watchForToast } from './toasts';
 
 const LONGEST_ANIMATION = 1500;
 const MOST_NOTED = 200;
+const MOST_RECORDS = 2000;
 
 /** Put there by the engine: reports to it at once. */
 declare const architectReport: ((message: string) => void) | undefined;
@@ -38,6 +40,7 @@ let touched = new WeakSet<Element>();
 const watched = new WeakSet<Node>();
 const roots = new Set<WeakRef<Document | ShadowRoot>>();
 let acting = false;
+let mutations = 0;
 let earlierAnimations = new Set<Animation>();
 let answer: unknown;
 let lastReport = -Infinity;
@@ -66,9 +69,15 @@ function onMutations(records: MutationRecord[]): void {
   const source = ask<Source>('source') ?? (acting ? 'action' : 'other');
   markDirty();
   since.caused ||= acting && (source === 'action' || source === 'both');
-  for (const record of records.slice(0, 2000)) {
+  mutations++;
+  if (records.length > MOST_RECORDS) forgetRows();
+  for (const record of records.slice(0, MOST_RECORDS)) {
     const element = record.target instanceof Element ? record.target : parentOf(record.target);
-    if (!element) continue;
+    if (!element) {
+      forgetRows();
+      continue;
+    }
+    touchRows(element, record.type === 'attributes' || !!element.closest('head, style'));
     if (record.type === 'attributes') {
       if (record.attributeName === 'type' && record.oldValue === 'password') rememberSensitive(element);
       if (record.attributeName === 'hidden' || record.attributeName === 'open' || /display: ?none/.test(record.oldValue ?? '')) noteAdded(element);
@@ -97,6 +106,11 @@ function markDirty(): void {
   outdateLook();
 }
 
+function onChange({ type, target }: Event): void {
+  markDirty();
+  if (type !== 'scroll' && target instanceof Element) touchRows(target, false);
+}
+
 const onInvalid = (event: Event) => since.invalid.add(event.target as Element);
 
 export function watch(root: Document | ShadowRoot): void {
@@ -105,7 +119,7 @@ export function watch(root: Document | ShadowRoot): void {
   roots.add(new WeakRef(root));
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
   for (const type of ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend']) {
-    root.addEventListener(type, markDirty, { capture: true, passive: true });
+    root.addEventListener(type, onChange, { capture: true, passive: true });
   }
   root.addEventListener('input', keepOutOfHistory, true);
   root.addEventListener('invalid', onInvalid, true);
@@ -132,6 +146,9 @@ export function forgetActivity(): void {
   forgetMessages();
   since.invalid.clear();
 }
+
+/** Grows with each change of the markup. */
+export const mutationCount = () => mutations;
 
 export const isActing = () => acting;
 

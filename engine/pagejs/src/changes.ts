@@ -19,12 +19,14 @@ const SKIMMED_PAGE = 300;
 let baseline: Item[] = [];
 /** The kind of the looks to come, and that of the baseline. */
 let [isSkimming, wasSkimmed] = [false, false];
+let isUnread = false;
 
 /** Whether looks keep to the viewport, and to what has changed outside it. */
 export const looksAtViewport = () => isSkimming || isBigPage();
 
 /** Sets the kind of the looks to come. */
 export function skimIf(unread = false): void {
+  isUnread = unread;
   isSkimming = unread && (isSkimming || document.getElementsByTagName('*').length > SKIMMED_PAGE);
 }
 
@@ -45,7 +47,7 @@ export function shownFrames(): number[] {
 /** Looks at the page. What changed outside the viewport is looked at in any case. */
 function itemsNow(thorough: boolean): Item[] {
   const viewport = looksAtViewport();
-  const items = walk({ viewport, thorough });
+  const items = walk({ viewport, thorough, recalls: isUnread && !thorough });
   if (viewport && baseline.length) {
     const seen = new Set<Node>(items.map((item) => item.node ?? item.element));
     const roots = [...since.added].filter((root) => root.isConnected && root.getElementsByTagName('*').length < 400).slice(0, 30);

@@ -1,7 +1,7 @@
 // Finds the point at which a press reaches an element, scrolling if it must.
-import { animations, isBrief, since } from './activity';
+import { animations, isBrief, mutationCount, since } from './activity';
 import { looksAtViewport, rebase } from './changes';
-import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, parentOf, visibleLabel } from './dom';
+import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, nextTask, parentOf, selectAll, visibleLabel } from './dom';
 import { arm } from './guard';
 import { lineOf } from './lines';
 import { refuseBlocked } from './locate';
@@ -89,12 +89,26 @@ export function coveredFailure(cover: Element): Failure {
   return unusable('is covered by:', 'Close or move what covers it, then try again.', layerOf(cover) ?? cover);
 }
 
+/**
+ * Whether a frame has passed in which the page did nothing about a scroll. Where there are frames that is too soon,
+ * since the browser would send a press to the one that was at its point before.
+ */
+async function isIgnored(element: Element): Promise<boolean> {
+  if (self !== top || selectAll('iframe, frame, embed, object').length) return false;
+  const state = () => JSON.stringify([element.getBoundingClientRect(), mutationCount()]);
+  const before = state();
+  await nextFrame();
+  // An observer is told in a task, and a framework then renders in another.
+  await nextTask().then(nextTask);
+  return state() === before;
+}
+
 export async function scrollTo(element: Element, block: ScrollLogicalPosition): Promise<void> {
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
   // On a big page another part is now in view, which is not the action's doing.
   const catchUp = () => void (since.dirty && looksAtViewport() && rebase());
   since.dirty ||= looksAtViewport();
-  await holdStill(element, catchUp);
+  if (!(await isIgnored(element))) await holdStill(element, catchUp);
   catchUp();
 }
 

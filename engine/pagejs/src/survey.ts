@@ -80,21 +80,22 @@ function promise(element: Element, { name, words, around }: Wanted, textOf: (out
   return worth + (nearness(element, around, textOf) || -small.length / 2000);
 }
 
-/** The rows of a long list that are worth looking into: the wanted one, or none for something that was in no row. */
+/** The rows of a list that are worth looking into: the wanted one or, in a long list, none for something that was in no row. */
 function rowsWorthSeeing(list: Element, children: Element[], { around, inRow, path }: Wanted): Element[] {
   const shows = (text: string) => around.some((one) => tidy(text).toLowerCase().includes(one));
   const fields = (inRow ? select(TEXT_FIELDS, list) : []) as HTMLInputElement[];
   const typedIn = fields.filter(({ value }) => shows(value)).map((field) => closest(field, (outer) => outer.parentElement === list));
   const found = new Set(inRow ? [...children.filter((row) => shows(row.textContent)), ...typedIn] : []);
   const tags = path?.split('/');
-  const mayHoldIt = (row: Element) => (found.size ? found.has(row) : inRow || !tags?.[0] || tags.includes(row.localName));
+  const takesAny = inRow || children.length <= LONG_LIST || !tags?.[0];
+  const mayHoldIt = (row: Element) => (found.size ? found.has(row) : takesAny || tags.includes(row.localName));
   // The first few are candidates.
   return children.filter((one, at) => at < 3 || mayHoldIt(one) || !isRow(one));
 }
 
 function elementsIn(scope: Element, wanted: Wanted, into: Element[] = []): Element[] {
   const children = [...(shadowOf(scope)?.children ?? []), ...scope.children];
-  for (const child of children.length > LONG_LIST ? rowsWorthSeeing(scope, children, wanted) : children) {
+  for (const child of children.length > MOST_SIGHTS ? rowsWorthSeeing(scope, children, wanted) : children) {
     into.push(child);
     if (child.firstElementChild || shadowOf(child)) elementsIn(child, wanted, into);
   }

@@ -8,6 +8,7 @@ import { suspect } from './hosts';
 import { itemOf, type Item } from './items';
 import { iconNameOf, isIconSized, titleOf } from './looks';
 import { nameOf, spokenText } from './names';
+import { keepRow, recallRow } from './recall';
 import { CONTROLS, DIALOGS, GROUPS, isEditor, roleOf, seemsClickable } from './roles';
 import { isRepeated, isRow } from './rows';
 import { Runs } from './runs';
@@ -30,6 +31,8 @@ export interface Scope {
   viewport?: boolean;
   limit?: number;
   thorough?: boolean;
+  /** Rows that nothing has touched need not be read again. */
+  recalls?: boolean;
 }
 
 /** What an element takes from those around it. */
@@ -130,10 +133,24 @@ class Walker {
     this.enter(met, context);
     const shown = style.visibility === 'visible';
     if (shown && this.visitOwn(met, context)) return;
-    if (shown) this.visitContent(met, outer, context);
+    if (shown && breaks && this.scope.recalls && isRow(element)) this.visitRow(met, outer, context);
+    else if (shown) this.visitContent(met, outer, context);
     else this.visitChildren(met, context, false);
     if (breaks) this.runs.endLine();
     if (APART.test(role)) this.topic = topic;
+  }
+
+  private visitRow(met: Met, outer: Context, context: Context): void {
+    const { element, box } = met;
+    const { groups, cursor, dialog, mute, list, nth } = context;
+    const isCut = [context.top, context.bottom].some((edge) => box.top < edge && edge < box.bottom);
+    const setting = [box.width, box.height, placeOf(box, context), groups, cursor, dialog, mute, this.topic].join();
+    const known = isCut ? undefined : recallRow(element, setting);
+    if (known) return void this.items.push(...known.map((item) => ({ ...item, list, nth })));
+    const [first, topic, lists] = [this.items.length, this.topic, this.lists.size];
+    this.visitContent(met, outer, context);
+    this.runs.endLine();
+    if (!isCut && !context.grid && topic === this.topic && lists === this.lists.size) keepRow(element, setting, this.items.slice(first));
   }
 
   private visitContent(met: Met, outer: Context, context: Context): void {
@@ -188,7 +205,7 @@ class Walker {
   }
 
   private enterRow(element: Element, context: Context): void {
-    const isOfMany = context.list === undefined && (element.parentElement?.childElementCount ?? 0) > 15;
+    const isOfMany = context.list === undefined && !!element.parentElement?.children[15];
     if (isRow(element) || (element.childElementCount > 1 && isRepeated(element))) context.block = element;
     if (!isRow(element) && !(isOfMany && isRepeated(element))) return;
     const place = this.lists.get(element.parentElement) ?? { list: this.lists.size + 1, nth: 0 };

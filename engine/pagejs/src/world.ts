@@ -28,6 +28,7 @@ import { markdown } from './markdown';
 import { html, inspect, outline } from './outline';
 import { clippedPanes, mask, printedTexts, unmask } from './picture';
 import { aim, at, corners, hoverSpot, throughFrame } from './pointer';
+import { forgetRows } from './recall';
 import { arrive, flush, intercept, record, watchPicker } from './recorder';
 import { identified, nodeOf, resolve } from './refs';
 import { noteListener } from './roles';
@@ -106,8 +107,12 @@ const nodes = {
   adopt(...roots: ShadowRoot[]) {
     roots.forEach(adoptRoot);
     outdateLook();
+    forgetRows();
   },
-  listen: (...elements: Node[]) => elements.filter((node) => node instanceof Element).forEach(noteListener),
+  listen(...elements: Node[]) {
+    elements.filter((node) => node instanceof Element).forEach(noteListener);
+    forgetRows();
+  },
 };
 
 const secrets = () => holdingSecrets(select(TEXT_FIELDS)).flatMap((field) => field.value || []);

@@ -27,7 +27,7 @@ type Outcome struct {
 	Allows []string `json:"allows,omitempty"`
 	Row    []string `json:"row,omitempty" doc:"What the row that was picked came to show."`
 	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
-	Told    bool     `json:"told,omitempty" doc:"One of its lines was marked as a message, or had a value."`
+	Told    bool     `json:"told,omitempty" doc:"Its lines have a message, and are more than the page that it led to."`
 	Adds    []string `json:"adds,omitempty" doc:"The variables whose values a list came to show once more."`
 	Landing *Landing `json:"landing,omitempty"`
 	// Echoes are the fields of its writes whose values those lines have.
@@ -307,7 +307,7 @@ func (s *Step) Learn(good Outcome) {
 		good.Row = s.Outcomes[0].Row
 	}
 	if len(s.Outcomes) > 1 && len(shared) > 0 {
-		good.Says = shared
+		good.Says, good.Told = shared, true
 	}
 	s.Outcomes = slices.Insert(s.Outcomes[:min(len(s.Outcomes), mostOutcomes-1)], 1, good)
 }

@@ -264,6 +264,11 @@ func (t *Tab) Asking() (message string, open bool) {
 	return dialog.message, true
 }
 
+// Status is the one with which the tab's document was served, or 0.
+func (t *Tab) Status() int {
+	return locked(t, func() int { return t.request(string(t.main.loader)).Status })
+}
+
 // Popups are the ids of the tabs that this one has opened, oldest first, closed ones too.
 func (t *Tab) Popups() []string {
 	return locked(t, func() []string { return t.popups[:len(t.popups):len(t.popups)] })

@@ -121,3 +121,39 @@ scene('a line that is new to a page with no list is no success, where nothing to
   refusal = 'Monat geschlossen';
   assert.match((await run(me, taught, { Messe: 'Umzug' })).text, /The page says "Monat geschlossen"/);
 });
+
+scene('a list that could not be read beforehand proves nothing', async (me) => {
+  const { site, state } = await bookings();
+  const taught = await me.teach('unread', `${site.url}/new`, book);
+  const list = site.pages['/'];
+  site.pages['/'] = () => ((site.pages['/'] = list), { status: 503, text: 'Wartung' });
+  assert.match((await run(me, taught, { Messe: 'Umzug' })).text, /could not be read beforehand/);
+  assert.equal(state.booked.at(-1), 'Umzug');
+});
+
+scene('a receipt is no list', async (me) => {
+  let last;
+  const site = await siteWith({
+    '/': () => ((last = ''), formTo('/book')),
+    '/book': (_url, _request, body) => ((last = valueIn(body)), redirect('/beleg')),
+    '/beleg': () => {
+      const shown = last;
+      last = '';
+      return shown ? `<h2>Beleg</h2>${table([shown, 'Porto'])}` : redirect('/');
+    },
+  });
+  const taught = await me.teach('receipt', site.url, book);
+  for (const value of ['Messe', 'Umzug', 'Umzug']) await replay(me, site, taught, { Messe: value });
+});
+
+scene('another good outcome still needs its new row', async (me) => {
+  const { site, state } = await bookings({ message: 'Kirjaus tehty' });
+  const taught = await me.teach('learned', `${site.url}/new`, book);
+  const list = site.pages['/'];
+  site.pages['/'] = (url) => list(url).replace('Kirjaus tehty', 'Valmis');
+  const { run_id } = (await run(me, taught, { Messe: 'Umzug' })).result;
+  await me.use('resume_run', { run_id, skip: true, worked: true });
+  await replay(me, site, taught, { Messe: 'Umzug' });
+  state.refusal = '';
+  assert.equal((await run(me, taught, { Messe: 'Umzug' })).error?.code, 'RUN_HALTED');
+});

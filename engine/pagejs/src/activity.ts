@@ -3,7 +3,7 @@ import { answers, questions, type Pending, type Question, type Source } from './
 import { closest, nextFrame, parentOf } from './dom';
 import { outdateLook } from './hosts';
 import { forgetRows, touchRows } from './recall';
-import { keepOutOfHistory, rememberSensitive } from './sensitive';
+import { keepOutOfHistory, rememberSensitive, TEXT_FIELDS } from './sensitive';
 import { forgetMessages, noteMessage, watchForToast } from './toasts';
 
 const LONGEST_ANIMATION = 1500;
@@ -108,7 +108,7 @@ function markDirty(): void {
 
 function onChange({ type, target }: Event): void {
   markDirty();
-  if (type !== 'scroll' && target instanceof Element) touchRows(target, false);
+  if (type !== 'scroll' && target instanceof Element) touchRows(target, !target.matches(TEXT_FIELDS));
 }
 
 const onInvalid = (event: Event) => since.invalid.add(event.target as Element);

@@ -41,8 +41,8 @@ function replaceVariable(draft: Workflow, name: string, by: (key: string, at: nu
 function usesOf({ steps }: Workflow, name: string): string[] {
   const keys: string[] = [];
   replaceVariable({ steps }, name, (key) => (keys.push(key), ''));
-  // That a write had its value is no reason to ask for one.
-  return keys.filter((key) => key !== 'carries');
+  // That a write had its value, or a list showed it, is no reason to ask for one.
+  return keys.filter((key) => key !== 'carries' && key !== 'adds');
 }
 
 /** Makes an edit, and drops the variables that it left unused. */

@@ -73,10 +73,15 @@ func authorsName(s engine.Sight) string {
 			return name
 		}
 	}
-	if len(s.Looks.Near) > 0 && len(match.Words(s.Looks.Near[0])) == 1 && strings.ContainsFunc(s.Looks.Near[0], unicode.IsLetter) {
+	if len(s.Looks.Near) > 0 && !isRecordsName(s) && len(match.Words(s.Looks.Near[0])) == 1 && strings.ContainsFunc(s.Looks.Near[0], unicode.IsLetter) {
 		return s.Looks.Near[0]
 	}
 	return ""
+}
+
+// isRecordsName reports whether a field leads its row, in a list whose rows begin otherwise. What follows it is that record's data.
+func isRecordsName(s engine.Sight) bool {
+	return s.Kind == "text" && s.Row != nil && s.Row.Column == 1 && len(s.Row.Variety) > 0 && s.Row.Variety[0] > 2
 }
 
 // isLabelledByRow is for a table of fields, where the row says more than the column does. A cell that is edited in place is a record's.
@@ -85,7 +90,7 @@ func isLabelledByRow(d *deed, target *match.Target) bool {
 		return false
 	}
 	s := d.Sight
-	isInPlace := d.Fresh && (s.Looks.Label != "" || s.Row != nil && s.Row.Column == 1)
+	isInPlace := d.Fresh && (s.Looks.Label != "" || s.Row != nil && s.Row.Column == 1) || isRecordsName(s)
 	return !isInPlace && (s.Name == "" || strings.HasPrefix(s.Name, target.Row[0]))
 }
 

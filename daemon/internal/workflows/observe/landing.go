@@ -10,7 +10,7 @@ import (
 )
 
 // landingOf is the list with one of the values to which a write led, if that is a page which can be opened by itself.
-func (w *draft) landingOf(i int) *workflow.Landing {
+func (w *draft) landingOf(i int, leadsOn bool) *workflow.Landing {
 	d := w.deeds[i]
 	isItsAnswer := func(post event) bool { return workflow.IsSamePage(post.URL, d.arrived) && post.Status < http.StatusMultipleChoices }
 	isListed := func(v match.Value) bool { return slices.ContainsFunc(d.listed, v.IsIn) }
@@ -20,6 +20,10 @@ func (w *draft) landingOf(i int) *workflow.Landing {
 	var seen []string
 	for _, earlier := range w.deeds[:i+1] {
 		seen = append(seen, earlier.URL)
+	}
+	// One that is only a stage on the way, such as a review, may be out of reach before.
+	if leadsOn && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
+		return nil
 	}
 	return w.dataAt(i).LandingAt(d.arrived, seen)
 }
@@ -38,7 +42,8 @@ func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
 	for _, v := range w.values {
 		times := workflow.Occurrences(now, v.Text)
 		hadIt := func(view []string) bool { return workflow.Occurrences(view, v.Text) >= times }
-		isKnown := len(views) > 0 || isList && w.deeds[w.entered[v.Name]].kind() == "text"
+		entry := w.deeds[w.entered[v.Name]]
+		isKnown := entry.Type == "fill" && (len(views) > 0 || isList && entry.kind() == "text")
 		if isTelling(v.Text) && isKnown && slices.ContainsFunc(d.listed, v.IsIn) && !slices.ContainsFunc(views, hadIt) {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}

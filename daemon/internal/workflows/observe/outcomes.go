@@ -64,12 +64,12 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	data := w.dataAt(i)
 	outcome := workflow.Outcome{Writes: w.writesOf(i, data), Leaves: d.moved() && !workflow.IsSamePage(d.URL, d.arrived), Walled: d.walled}
-	if d.writes > 0 {
-		outcome.Row, outcome.Landing = states, w.landingOf(i)
-		outcome.Adds = w.addedBy(i, outcome.Landing != nil)
-	}
 	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
+	}
+	if d.writes > 0 {
+		outcome.Row, outcome.Landing = states, w.landingOf(i, outcome.LeadsOn)
+		outcome.Adds = w.addedBy(i, outcome.Landing != nil)
 	}
 	said, others := w.linesAfter(i)
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)

@@ -40,7 +40,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	seen := workflow.Seen{
 		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.now.Complaints, e.alerted), Data: p.dataWords(),
 		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
-		Views: p.viewsOf(e.now.URL),
+		Views: p.viewsOf(e.now.URL), OpensForm: p.Step > 0 && p.Step < len(p.Flow.Steps) && setsValue(p.Flow.Steps[p.Step]),
 	}
 	for _, request := range ownPosts(page.Requests(), p.before.requests) {
 		write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
@@ -77,16 +77,20 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 
 // weighValues notes what the run's own values prove, by how they have come and gone.
 func (p *Player) weighValues(seen *workflow.Seen, shown workflow.Outcome, e *evidence, checks []workflow.Check) {
-	grown := growth{e.now, seen.Views, seen.Lasting}
-	seen.Unadded = p.unadded(shown, grown)
+	now := p.untold(e.now.Text)
+	if seen.Unadded = p.unadded(shown, now, seen.Views); seen.Unadded != "" {
+		return
+	}
 	for _, c := range checks {
 		// A refusal may name the value too.
 		namesIt := func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 }
 		if !c.Data || !e.holds(c) || slices.ContainsFunc(seen.Lasting, namesIt) {
 			continue
 		}
-		isCounted := c.Kind == "text_disappears" && count(e.now, c.Value) < count(e.before, c.Value) || grown.has(c.Value)
-		mayBeOlder := c.Kind != "text_disappears" && (len(seen.Views) > 0 || shown.Landing != nil) && !p.isHeld(c.Value)
+		isCounted, mayBeOlder := hasGained(now, seen.Views, c.Value), len(seen.Views) > 0 || shown.Landing != nil
+		if c.Kind == "text_disappears" {
+			isCounted, mayBeOlder = count(e.now, c.Value) < count(e.before, c.Value), false
+		}
 		seen.IsCounted, seen.IsProved = seen.IsCounted || isCounted, seen.IsProved || isCounted || !mayBeOlder
 	}
 }
@@ -129,15 +133,19 @@ type ending struct {
 // they have put it right by hand, and what was seen was no success.
 func (p *Player) learnOutcome(teacher action.Caller) {
 	tab := p.engines[p.tabID(p.current().Tab)]
-	if p.outcome == nil || slices.ContainsFunc(requestsAfter(tab, p.outcome.requests), isPosted) {
+	if p.outcome == nil || len(p.current().Outcomes) == 0 || slices.ContainsFunc(requestsAfter(tab, p.outcome.requests), isPosted) {
 		return
 	}
 	seen := p.outcome.Seen
 	for _, lines := range []*[]string{&seen.Lasting, &seen.Picked.States} {
 		*lines = slices.DeleteFunc(slices.Clone(*lines), func(line string) bool { return p.replays.Policy.Hide(line) != line })
 	}
+	good := seen.Outcome()
+	if seen.Unadded == "" {
+		good.Adds = p.current().Outcomes[0].Adds
+	}
 	p.teach(teacher, p.Step-1, func(w *workflow.Workflow) string {
-		w.Steps[p.Step-1].Learn(seen.Outcome())
+		w.Steps[p.Step-1].Learn(good)
 		return fmt.Sprintf("Learned another way in which step %d ends well", p.Step)
 	})
 }

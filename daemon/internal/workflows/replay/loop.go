@@ -193,6 +193,7 @@ func (p *Player) leaveOut(ctx context.Context, call *action.Call, reason string,
 func (p *Player) dropRow(ctx context.Context, call *action.Call) {
 	p.FindPopups()
 	frame := p.pop()
+	clear(p.held)
 	for _, id := range p.Tabs[min(frame.Tabs, len(p.Tabs)):] {
 		call.Step(ctx, "tabs", map[string]any{"op": "close", "tab": id}) // It may have closed itself.
 		p.retired = append(p.retired, id)

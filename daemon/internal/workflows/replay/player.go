@@ -90,11 +90,12 @@ type Player struct {
 	outcome *ending
 	// read are the texts of earlier pages, and picked those of the rows that steps were in.
 	read, picked []string
-	// views are the pages that it has seen, and previewed the list that it has tried to look at for the next write.
+	// views are the pages that it has seen, and told what its writes have brought up on them.
 	views     []view
-	previewed string
-	// held is what the fields of the form in hand had before they were set, and told what earlier writes brought up.
-	held, told []string
+	told      []string
+	previewed preview
+	// held is what the fields of the form in hand had before they were set, by the numbers of their steps.
+	held map[int]string
 }
 
 // correction is an element that someone supplied, to be kept once its step has worked.
@@ -238,7 +239,9 @@ func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (
 		}
 		index = p.Flow.Steps.Next(index)
 	}
-	p.outdateLists()
+	if p.outdateLists(); !p.Sent || told.retry {
+		p.previewed = preview{} // The person may have signed in.
+	}
 	if err != nil || !p.pageLost {
 		return index, err
 	}

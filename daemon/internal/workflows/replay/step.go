@@ -38,7 +38,7 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step := p.Flow.Steps[index]
 	if p.wasPassed = false; !sent {
-		p.preview(ctx, call, index)
+		p.previewList(ctx, call, index)
 		if sent, err := p.attempt(ctx, call, step, told); !sent {
 			p.wasPassed = true
 			return err

@@ -243,8 +243,8 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 	}
 	e.values, e.data = p.namedValues(), p.dataWords()
 	err := p.awaitChecks(ctx, call, step, e, checks, blocked)
-	if err == nil && p.outcome != nil && !setsValue(step) {
-		p.noteWritten(e.now, p.outcome.Seen)
+	if err == nil && p.outcome != nil && len(step.Outcomes) > 0 && !setsValue(step) {
+		p.noteWritten(step.Outcomes[0], e.now, p.outcome.Seen)
 	}
 	return err
 }

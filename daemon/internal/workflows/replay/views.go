@@ -2,11 +2,12 @@ package replay
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"architect-tool/action"
-	"architect-tool/daemon/internal/core/session"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -32,20 +33,30 @@ func (p *Player) noteView(page engine.Survey) {
 	p.views = append(p.views[max(0, len(p.views)+1-mostViews):], fullest)
 }
 
-// noteWritten is told of the page on which a write has ended well, which outdates what was seen there.
-func (p *Player) noteWritten(page engine.Survey, seen workflow.Seen) {
-	p.views = slices.DeleteFunc(p.views, func(v view) bool { return workflow.IsViewOf(v.url, page.URL) })
+// noteWritten is told of a write that has ended well. One that had a value may have put it on any page.
+func (p *Player) noteWritten(shown workflow.Outcome, page engine.Survey, seen workflow.Seen) {
+	hadValue := !shown.Proved && shown.HasValues()
+	p.views = slices.DeleteFunc(p.views, func(v view) bool { return hadValue || workflow.IsViewOf(v.url, page.URL) })
 	p.noteView(page)
-	if p.held, p.previewed = nil, ""; len(seen.Views) > 0 {
+	p.held, p.previewed = nil, preview{}
+	if len(seen.Views) > 0 {
 		p.told = append(workflow.Without(p.told[max(0, len(p.told)-mostTold):], seen.Lasting), seen.Lasting...)
 	}
 }
 
-// viewsOf are the texts that the page at an address had before the step in hand, without what earlier writes brought up.
+// untold is a page's text without what earlier writes brought up.
+func (p *Player) untold(text string) string {
+	if len(p.told) == 0 {
+		return text
+	}
+	return strings.Join(workflow.Without(workflow.Lines(text), p.told), "\n")
+}
+
+// viewsOf are the texts that the page at an address had before the step in hand.
 func (p *Player) viewsOf(address string) (texts []string) {
 	for _, v := range slices.Compact(append(slices.Clone(p.views), view{p.before.URL, p.before.Text})) {
 		if v.text != "" && workflow.IsViewOf(v.url, address) {
-			texts = append(texts, strings.Join(workflow.Without(workflow.Lines(v.text), p.told), "\n"))
+			texts = append(texts, p.untold(v.text))
 		}
 	}
 	return texts
@@ -61,79 +72,55 @@ func (p *Player) nextWrite(index int) (int, workflow.Outcome) {
 	return index, workflow.Outcome{}
 }
 
-// preview looks, in a tab of its own, at the list to which the next write will lead. It does so before the form is loaded
-// where it can, since a site may void a form's token with each page that it serves.
-func (p *Player) preview(ctx context.Context, call *action.Call, index int) {
-	at, outcome := p.nextWrite(index)
-	if outcome.Landing == nil || at > index && leadByValue(p.Flow.Steps[:at]) {
-		return
-	}
-	list := outcome.Landing.List
-	if tab := p.engines[p.tabID(p.Flow.Steps[at].Tab)]; at == index && tab != nil {
-		list = outcome.Landing.ListFor(tab.Info().URL)
-	}
-	opensIt := func(step workflow.Step) bool { return step.Params["url"] == list }
-	if list == p.previewed || slices.ContainsFunc(p.views, func(v view) bool { return v.url == list }) ||
-		slices.ContainsFunc(p.Flow.Steps[max(index-1, 0):at], opensIt) {
-		return
-	}
-	p.previewed = list
-	// A list that cannot be read is only not known.
-	if page, err := p.readAside(ctx, call, list); err == nil {
-		p.noteView(page)
-	}
-}
-
-func (p *Player) readAside(ctx context.Context, call *action.Call, address string) (page engine.Survey, err error) {
-	tab, err := session.Of(call).OpenBehind(ctx)
-	if err != nil {
-		return page, err
-	}
-	defer call.Step(context.WithoutCancel(ctx), "tabs", map[string]any{"op": "close", "tab": tab})
-	if err := call.Step(ctx, "navigate", map[string]any{"url": address, "tab": tab, "max_tokens": unreadTokens}).Err(); err != nil {
-		return page, err
-	}
-	return p.atRest(ctx, nil, func(use pageUse) error { return p.replays.Pages.Look(ctx, call, tab, use) })
-}
-
-// noteHeld keeps what a field holds before a step sets it. A value that was there already need not come to show.
+// noteHeld keeps what a field holds before a step first sets it. A value that was there already need not come to show.
 func (p *Player) noteHeld(ctx context.Context, call *action.Call, step workflow.Step, params map[string]any) {
-	ref, _ := params["selector"].(string)
-	selector, err := engine.ParseSelector(ref)
-	if _, outcome := p.nextWrite(max(p.Step-1, 0)); err != nil || len(outcome.Adds) == 0 || step.Action != "type" && step.Action != "select" {
+	_, outcome := p.nextWrite(max(p.Step-1, 0))
+	_, isKnown := p.held[p.Step]
+	if isKnown || len(outcome.Adds) == 0 || step.Action != "type" && step.Action != "select" {
 		return
 	}
-	_ = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) error { // What cannot be read is taken to be new.
-		held, err := page.Extract(ctx, selector)
-		p.held = append(p.held, match.Fold(held))
-		return err
-	})
+	var held string
+	if selector, err := engine.ParseSelector(fmt.Sprint(params["selector"])); err == nil {
+		_ = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) (err error) { // What cannot be read is taken to be new.
+			held, err = page.Extract(ctx, selector)
+			return err
+		})
+	}
+	if p.held == nil {
+		p.held = map[int]string{}
+	}
+	p.held[p.Step] = match.Fold(held)
 }
 
-// isHeld reports whether the form had a value before the run entered it.
-func (p *Player) isHeld(value string) bool { return value == "" || slices.Contains(p.held, match.Fold(value)) }
-
-// growth tells what a page has more often than it had in any earlier view. What its messages name does not count.
-type growth struct {
-	now      engine.Survey
-	views    []string
-	messages []string
+// hasGained reports whether a page has a text more often than in each of its earlier views.
+func hasGained(now string, views []string, text string) bool {
+	times := count(engine.Survey{Text: now}, text)
+	return len(views) > 0 && !slices.ContainsFunc(views, func(view string) bool { return count(engine.Survey{Text: view}, text) >= times })
 }
 
-func (g growth) has(text string) bool {
-	times := count(g.now, text) - count(engine.Survey{Text: strings.Join(g.messages, "\n")}, text)
-	return len(g.views) > 0 && !slices.ContainsFunc(g.views, func(view string) bool { return count(engine.Survey{Text: view}, text) >= times })
-}
-
-// unadded is a value that the shown write added to its page, if this one has added none of its own.
-func (p *Player) unadded(shown workflow.Outcome, grown growth) string {
+// unadded says why a list is not known to have gained the values that the shown write added, or gives "".
+// One is enough, since a new row may push out an older one, but the others must be there.
+func (p *Player) unadded(shown workflow.Outcome, now string, views []string) string {
+	var values []string
 	for _, placeholder := range shown.Adds {
-		if value := p.known().Text(placeholder); len(grown.views) > 0 && !p.isHeld(value) {
-			if slices.ContainsFunc(p.namedValues(), func(v match.Value) bool { return grown.has(v.Text) }) {
-				break
-			}
-			return value
+		if value := p.known().Text(placeholder); value != "" && !slices.Contains(slices.Collect(maps.Values(p.held)), match.Fold(value)) {
+			values = append(values, value)
 		}
 	}
-	return ""
+	// A list may cut a long text short.
+	missing := slices.IndexFunc(values, func(value string) bool {
+		words := match.Words(value)
+		return count(engine.Survey{Text: now}, strings.Join(words[:min(len(words), 2)], " ")) == 0
+	})
+	switch {
+	case len(values) == 0 || len(views) == 0 && !p.previewed.failed:
+		return ""
+	case missing >= 0:
+		return fmt.Sprintf("The page does not show %.80q.", values[missing])
+	case len(views) == 0:
+		return fmt.Sprintf("The list could not be read beforehand, so %.80q in it may be an older row's.", values[0])
+	case slices.ContainsFunc(values, func(value string) bool { return hasGained(now, views, value) }):
+		return ""
+	}
+	return fmt.Sprintf("The page shows %.80q no more often than it did before.", values[0])
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -32,14 +33,33 @@ func (d Data) LandingAt(address string, seen []string) *Landing {
 }
 
 // ListFor is the address of the list that belongs to the form at another address, such as another project's.
+// What the shown list's address had in common with its form's comes from that.
 func (l Landing) ListFor(form string) string {
-	shown, now := addressPart.FindAllString(l.Form, -1), addressPart.FindAllString(form, -1)
-	return addressPart.ReplaceAllStringFunc(l.List, func(part string) string {
-		if at := slices.Index(shown, part); at >= 0 && len(shown) == len(now) {
-			return now[at]
+	list, errList := url.Parse(l.List)
+	shown, errShown := url.Parse(l.Form)
+	now, errNow := url.Parse(form)
+	if cmp.Or(errList, errShown, errNow) != nil || list.Host != shown.Host {
+		return l.List
+	}
+	list.Scheme, list.Host = now.Scheme, now.Host
+	list.Path, list.Fragment = moved(list.Path, shown.Path, now.Path), moved(list.Fragment, shown.Fragment, now.Fragment)
+	query := list.Query()
+	for key := range query {
+		if was, is := shown.Query().Get(key), now.Query().Get(key); query.Get(key) == was && is != was && is != "" {
+			query.Set(key, is)
+			list.RawQuery = query.Encode()
 		}
-		return part
-	})
+	}
+	return list.String()
+}
+
+// moved is a path whose start, as far as it is that of one path, has become that of another.
+func moved(path, from, to string) string {
+	parts, was, is := strings.Split(path, "/"), strings.Split(from, "/"), strings.Split(to, "/")
+	for i := 0; len(was) == len(is) && i < min(len(parts), len(was)) && parts[i] == was[i]; i++ {
+		parts[i] = is[i]
+	}
+	return strings.Join(parts, "/")
 }
 
 // IsViewOf reports whether a page that was seen at one address is the one at another, to which a site may have added a parameter.

@@ -144,7 +144,7 @@ type Seen struct {
 	IsCounted bool
 	// Views are the texts that this page had before the step, if the run has seen it.
 	Views []string
-	// Unadded is a value that should have come to show once more, and has not.
+	// Unadded says why a list is not known to have gained what it should.
 	Unadded string
 	Picked    Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
@@ -153,6 +153,8 @@ type Seen struct {
 	MayBeIdle bool
 	// PicksRecord says that a variable chooses what the page goes on to show.
 	PicksRecord bool
+	// OpensForm says that the next step sets a value.
+	OpensForm bool
 }
 
 // Outcome is what was seen, to be known another time.
@@ -190,8 +192,8 @@ func (o Outcome) Unlike(seen Seen) string {
 		return row + quoted
 	case o.Checked:
 		return ""
-	case len(o.Adds) > 0 && seen.Unadded != "" && !o.isToldBy(seen):
-		return fmt.Sprintf("The page shows %.80q no more often than it did before.", seen.Unadded) + quoted
+	case len(o.Adds) > 0 && seen.Unadded != "" && (len(seen.Views) == 0 || !o.isToldBy(seen)):
+		return seen.Unadded + quoted
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
 		return ""
@@ -268,6 +270,10 @@ func (o Outcome) isToldBy(seen Seen) bool {
 	if len(o.Says) == 0 || len(o.unsaid(seen.News, seen.Data)) > 0 {
 		return false
 	}
+	// Some sites post to fetch the form for the next step.
+	if (o.LeadsOn || seen.OpensForm) && !o.HasValues() {
+		return true
+	}
 	// A page that is new to the run, and shows its values in no list, is its record's.
 	if len(seen.Views) == 0 {
 		return o.Told || seen.IsProved
@@ -275,6 +281,11 @@ func (o Outcome) isToldBy(seen Seen) bool {
 	return slices.ContainsFunc(o.Says, func(wording string) bool {
 		return !slices.ContainsFunc(seen.Views, func(view string) bool { return seen.Data.IsWorded(view, wording) })
 	})
+}
+
+// HasValues reports whether its writes had any of the variables.
+func (o Outcome) HasValues() bool {
+	return slices.ContainsFunc(o.Writes, func(w Write) bool { return len(w.Carries) > 0 })
 }
 
 // Writes reports whether a request from a page is one of the step's writes: a post to the site, or to where the demonstration's went.

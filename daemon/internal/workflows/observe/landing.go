@@ -43,7 +43,8 @@ func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
 		times := workflow.Occurrences(now, v.Text)
 		hadIt := func(view []string) bool { return workflow.Occurrences(view, v.Text) >= times }
 		entry := w.deeds[w.entered[v.Name]]
-		isKnown := entry.Type == "fill" && (len(views) > 0 || isList && entry.kind() == "text")
+		wasSought := entry != d && (entry.submit || isSearchBox(sightOf(entry)))
+		isKnown := entry.Type == "fill" && !wasSought && (len(views) > 0 || isList && entry.kind() == "text")
 		if isTelling(v.Text) && isKnown && slices.ContainsFunc(d.listed, v.IsIn) && !slices.ContainsFunc(views, hadIt) {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}

@@ -37,11 +37,11 @@ async function bookings({ list = '/', message = '', booked = ['Intern', 'Büro']
   return { site, state };
 }
 
-const book = async (page) => {
+const book = async (page, what = 'Messe') => {
   if (!(await page.getByLabel('Projekt').count())) await page.getByText('Neu').click();
-  await fill(page.getByLabel('Projekt'), 'Messe');
+  await fill(page.getByLabel('Projekt'), what);
   await page.getByText('Buchen', { exact: true }).click();
-  await page.getByRole('cell', { name: 'Messe' }).first().waitFor();
+  await page.getByRole('cell', { name: what }).first().waitFor();
 };
 
 const WAYS = {
@@ -124,8 +124,9 @@ scene('a line that is new to a page with no list is no success, where nothing to
 
 scene('a list that could not be read beforehand proves nothing', async (me) => {
   const { site, state } = await bookings();
+  const [withNotice, list] = [site.pages['/'], (url) => withNotice(url).replace('role=status', '')];
+  site.pages['/'] = list;
   const taught = await me.teach('unread', `${site.url}/new`, book);
-  const list = site.pages['/'];
   site.pages['/'] = () => ((site.pages['/'] = list), { status: 503, text: 'Wartung' });
   assert.match((await run(me, taught, { Messe: 'Umzug' })).text, /could not be read beforehand/);
   assert.equal(state.booked.at(-1), 'Umzug');
@@ -157,3 +158,29 @@ scene('another good outcome still needs its new row', async (me) => {
   state.refusal = '';
   assert.equal((await run(me, taught, { Messe: 'Umzug' })).error?.code, 'RUN_HALTED');
 });
+
+scene('a value that only found its record need not show once more', async (me) => {
+  const site = await siteWith({
+    '/': '<form action=/open><input name=what aria-label=Auftrag><button>Öffnen</button></form>',
+    '/open': (url) => `<form method=post action=/ship>
+      <input type=hidden name=what value=${valueIn(url.search)}><button>Senden</button></form>`,
+    '/ship': () => redirect('/all'),
+    '/all': `<h2>Aufträge</h2>${table(['Intern', 'Messe', 'Umzug'])}`,
+  });
+  const taught = await me.teach('found', site.url, async (page) => {
+    await fill(page.getByLabel('Auftrag'), 'Messe');
+    for (const name of ['Öffnen', 'Senden']) await page.getByText(name).click();
+    await page.getByText('Aufträge').waitFor();
+  });
+  await replay(me, site, taught, { Messe: 'Umzug' });
+});
+
+for (const start of ['/both', '/new']) {
+  scene(`a list from ${start} must grow, though only a number was entered`, async (me) => {
+    const { site, state } = await bookings({ list: start === '/new' ? '/' : start, booked: ['2', '5'] });
+    const taught = await me.teach(`hours ${start.length}`, site.url + start, (page) => book(page, '7'));
+    await replay(me, site, taught, { 7: '5' });
+    state.refusal = '';
+    assert.match((await run(me, taught, { 7: '5' })).text, /The list has no new row/);
+  });
+}

@@ -1,7 +1,9 @@
 // Finds the point at which a press reaches an element, scrolling if it must.
 import { animations, isBrief, mutationCount, since } from './activity';
 import { looksAtViewport, rebase } from './changes';
-import { childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, nextTask, parentOf, selectAll, visibleLabel } from './dom';
+import {
+  childrenOf, closest, contains, elementAt, isFrame, isVisible, nextFrame, nextTask, parentOf, selectAll, visibleLabel,
+} from './dom';
 import { arm } from './guard';
 import { lineOf } from './lines';
 import { refuseBlocked } from './locate';

@@ -73,8 +73,9 @@ func authorsName(s engine.Sight) string {
 			return name
 		}
 	}
-	if len(s.Looks.Near) > 0 && !isRecordsName(s) && len(match.Words(s.Looks.Near[0])) == 1 && strings.ContainsFunc(s.Looks.Near[0], unicode.IsLetter) {
-		return s.Looks.Near[0]
+	near := s.Looks.Near
+	if len(near) > 0 && !isRecordsName(s) && len(match.Words(near[0])) == 1 && strings.ContainsFunc(near[0], unicode.IsLetter) {
+		return near[0]
 	}
 	return ""
 }

@@ -9,12 +9,18 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
+// lists reports whether a deed has brought up a row with a value.
+func (d *deed) lists(v match.Value) bool {
+	return slices.ContainsFunc(d.listed, func(line string) bool { return v.IsIn(line) || workflow.Occurrences(match.Words(line), v.Text) > 0 })
+}
+
 // landingOf is the list with one of the values to which a write led, if that is a page which can be opened by itself.
-func (w *draft) landingOf(i int, leadsOn bool) *workflow.Landing {
+func (w *draft) landingOf(i int) *workflow.Landing {
 	d := w.deeds[i]
-	isItsAnswer := func(post event) bool { return workflow.IsSamePage(post.URL, d.arrived) && post.Status < http.StatusMultipleChoices }
-	isListed := func(v match.Value) bool { return slices.ContainsFunc(d.listed, v.IsIn) }
-	if !d.moved() || slices.ContainsFunc(d.posts, isItsAnswer) || !slices.ContainsFunc(w.values, isListed) {
+	isItsAnswer := func(post event) bool {
+		return workflow.IsSamePage(post.URL, d.arrived) && post.Status < http.StatusMultipleChoices
+	}
+	if !d.moved() || slices.ContainsFunc(d.posts, isItsAnswer) || !slices.ContainsFunc(w.values, d.lists) {
 		return nil
 	}
 	var seen []string
@@ -22,32 +28,56 @@ func (w *draft) landingOf(i int, leadsOn bool) *workflow.Landing {
 		seen = append(seen, earlier.URL)
 	}
 	// One that is only a stage on the way, such as a review, may be out of reach before.
-	if leadsOn && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
+	isStage := i+1 < len(w.deeds) && w.deeds[i+1].writes > 0
+	if isStage && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
 		return nil
 	}
 	return w.dataAt(i).LandingAt(d.arrived, seen)
 }
 
+// viewsAt are the lines of the page to which a deed led, at each earlier deed there.
+func (w *draft) viewsAt(i int) (views [][]string) {
+	for at := 1; at <= i; at++ {
+		if w.deeds[at].Tab == w.deeds[i].Tab && workflow.IsViewOf(w.deeds[at].URL, w.deeds[i].arrived) {
+			views = append(views, w.linesBefore(at))
+		}
+	}
+	return views
+}
+
 // addedBy are the variables whose values a write's page came to show more often than it had.
 // Of a list that was not seen before, that is taken for what was typed: a choice may well be there by chance.
 func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
-	d, wordsBefore := w.deeds[i], func(at int) []string { return match.Words(strings.Join(w.linesBefore(at), "\n")) }
-	var views [][]string
-	for at := 1; at <= i; at++ {
-		if w.deeds[at].Tab == d.Tab && workflow.IsViewOf(w.deeds[at].URL, d.arrived) {
-			views = append(views, wordsBefore(at))
-		}
-	}
-	now := wordsBefore(i + 1)
+	views, now := w.viewsAt(i), w.linesBefore(i+1)
 	for _, v := range w.values {
-		times := workflow.Occurrences(now, v.Text)
-		hadIt := func(view []string) bool { return workflow.Occurrences(view, v.Text) >= times }
+		times := func(lines []string) int { return workflow.Occurrences(match.Words(strings.Join(lines, "\n")), v.Text) }
+		hadIt := func(view []string) bool { return times(view) >= times(now) }
 		entry := w.deeds[w.entered[v.Name]]
-		wasSought := entry != d && (entry.submit || isSearchBox(sightOf(entry)))
-		isKnown := entry.Type == "fill" && !wasSought && (len(views) > 0 || isList && entry.kind() == "text")
-		if isTelling(v.Text) && isKnown && slices.ContainsFunc(d.listed, v.IsIn) && !slices.ContainsFunc(views, hadIt) {
+		isKnown := entry.Type == "fill" && w.isOfFormAt(i, v) && (len(views) > 0 || isList && entry.kind() == "text")
+		if isTelling(v.Text) && isKnown && w.deeds[i].lists(v) && !slices.ContainsFunc(views, hadIt) {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}
 	}
 	return placeholders
+}
+
+// lengthens reports whether the last write made a list longer. One that was not seen before must show all of the form's values.
+func (w *draft) lengthens(i int, isList bool) bool {
+	d, views := w.deeds[i], w.viewsAt(i)
+	if len(d.listed) == 0 || slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
+		return false
+	} else if len(views) > 0 {
+		return !slices.ContainsFunc(views, func(view []string) bool { return len(view) >= len(w.linesBefore(i+1)) })
+	}
+	form := slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool { return !w.isOfFormAt(i, v) })
+	return isList && len(form) > 0 && !slices.ContainsFunc(form, func(v match.Value) bool { return !d.lists(v) })
+}
+
+// isOfFormAt reports whether a value was entered for a write, and not to find a record or for an earlier write.
+func (w *draft) isOfFormAt(i int, v match.Value) bool {
+	entry := w.entered[v.Name]
+	hasSent := func(d *deed) bool {
+		return d.submit || d.moved() || d.isPress() && d.hasSent([]string{w.deeds[entry].Node})
+	}
+	return entry == i || !isSearchBox(sightOf(w.deeds[entry])) && !slices.ContainsFunc(w.deeds[entry:i], hasSent)
 }

@@ -68,8 +68,9 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
 	}
 	if d.writes > 0 {
-		outcome.Row, outcome.Landing = states, w.landingOf(i, outcome.LeadsOn)
+		outcome.Row, outcome.Landing = states, w.landingOf(i)
 		outcome.Adds = w.addedBy(i, outcome.Landing != nil)
+		outcome.Lengthens = len(outcome.Adds) == 0 && !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil)
 	}
 	said, others := w.linesAfter(i)
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)

@@ -244,6 +244,7 @@ func (p *Player) searchFor(ctx context.Context, call *action.Call, tab int, targ
 // find waits for a target, reveals it if need be, and gives its ref.
 func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step, targets []match.Target, until time.Time) (string, error) {
 	wait, tried := p.patience(until), uncovering{hovered: map[string]bool{}, until: until}
+	restBy := time.Now().Add(wait.still)
 	if step.Optional {
 		wait.still /= 5
 	}
@@ -263,8 +264,8 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 			return "", lack{unsure("%s", best.Reason)}
 		case p.before.Unsearched:
 			best.Reason = "A frame of the page did not answer, so it could not be searched."
-		case best.Bold && p.before.Busy && wait.wait(ctx, p.before.Survey):
-			continue // The real one may be on its way.
+		case p.isTooSoon(step, best, restBy) && wait.wait(ctx, p.before.Survey):
+			continue
 		case best.Found != nil && (!best.Found.Hidden || worksHidden(best.target.Kind, best.Found.Looks.Tag)):
 			p.notePick(best.target, *best.Found)
 			p.bold = p.bold || best.Bold
@@ -287,6 +288,12 @@ func (p *Player) find(ctx context.Context, call *action.Call, step workflow.Step
 		}
 		wait = p.patience(p.deadline())
 	}
+}
+
+// isTooSoon reports whether a page that is at work should have its turn first. The real element may be on its way, and what
+// comes meanwhile would be taken for a write's doing.
+func (p *Player) isTooSoon(step workflow.Step, best found, restBy time.Time) bool {
+	return best.Bold && p.before.Busy || best.Found != nil && p.before.Working && isJudged(step) && time.Now().Before(restBy)
 }
 
 // awaitQuestion waits for the dialog that a step answers. Another question is not answered.

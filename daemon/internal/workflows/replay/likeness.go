@@ -142,7 +142,7 @@ func (p *Player) learnOutcome(teacher action.Caller) {
 	}
 	good := seen.Outcome()
 	if seen.Unadded == "" {
-		good.Adds = p.current().Outcomes[0].Adds
+		good.Adds, good.Lengthens = p.current().Outcomes[0].Adds, p.current().Outcomes[0].Lengthens
 	}
 	p.teach(teacher, p.Step-1, func(w *workflow.Workflow) string {
 		w.Steps[p.Step-1].Learn(good)

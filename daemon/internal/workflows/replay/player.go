@@ -230,6 +230,7 @@ func (p *Player) end() int {
 
 // takeUp gives the index of the step with which a run begins, or goes on after a pause.
 func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (index int, err error) {
+	p.forgetViews(told)
 	switch index = p.Step - 1; {
 	case told.leftOut != "":
 		index, err = p.leaveOut(ctx, call, told.leftOut, told.mayBeDone)
@@ -239,9 +240,7 @@ func (p *Player) takeUp(ctx context.Context, call *action.Call, told guidance) (
 		}
 		index = p.Flow.Steps.Next(index)
 	}
-	if p.outdateLists(); !p.Sent || told.retry {
-		p.previewed = preview{} // The person may have signed in.
-	}
+	p.outdateLists()
 	if err != nil || !p.pageLost {
 		return index, err
 	}

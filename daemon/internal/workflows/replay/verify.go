@@ -243,7 +243,7 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 	}
 	e.values, e.data = p.namedValues(), p.dataWords()
 	err := p.awaitChecks(ctx, call, step, e, checks, blocked)
-	if err == nil && p.outcome != nil && len(step.Outcomes) > 0 && !setsValue(step) {
+	if err == nil && p.outcome != nil && isJudged(step) {
 		p.noteWritten(step.Outcomes[0], e.now, p.outcome.Seen)
 	}
 	return err

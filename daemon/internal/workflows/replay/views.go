@@ -44,6 +44,16 @@ func (p *Player) noteWritten(shown workflow.Outcome, page engine.Survey, seen wo
 	}
 }
 
+// forgetViews is for a pause, in which the person may have signed in, or made the write themselves.
+func (p *Player) forgetViews(told guidance) {
+	if told.skip && isJudged(p.current()) {
+		p.views, p.held = nil, nil
+	}
+	if isChecked := p.Sent && isJudged(p.current()) && !told.retry && !told.skip; !isChecked {
+		p.previewed = preview{}
+	}
+}
+
 // untold is a page's text without what earlier writes brought up.
 func (p *Player) untold(text string) string {
 	if len(p.told) == 0 {
@@ -65,7 +75,7 @@ func (p *Player) viewsOf(address string) (texts []string) {
 // nextWrite is the index of the step that next writes, with its outcome as it was shown.
 func (p *Player) nextWrite(index int) (int, workflow.Outcome) {
 	for at, step := range p.Flow.Steps[index:] {
-		if len(step.Outcomes) > 0 && !setsValue(step) {
+		if isJudged(step) {
 			return index + at, step.Outcomes[0]
 		}
 	}
@@ -101,16 +111,23 @@ func hasGained(now string, views []string, text string) bool {
 // unadded says why a list is not known to have gained the values that the shown write added, or gives "".
 // One is enough, since a new row may push out an older one, but the others must be there.
 func (p *Player) unadded(shown workflow.Outcome, now string, views []string) string {
+	if shown.Lengthens && slices.ContainsFunc(views, func(view string) bool {
+		added, _ := workflow.Difference(workflow.Lines(view), workflow.Lines(now))
+		return len(added) == 0
+	}) {
+		return "The list has no new row, as it had when it was shown."
+	}
 	var values []string
 	for _, placeholder := range shown.Adds {
-		if value := p.known().Text(placeholder); value != "" && !slices.Contains(slices.Collect(maps.Values(p.held)), match.Fold(value)) {
+		value := p.known().Text(placeholder)
+		if value != "" && !workflow.HasPlaceholder(value) && !slices.Contains(slices.Collect(maps.Values(p.held)), match.Fold(value)) {
 			values = append(values, value)
 		}
 	}
 	// A list may cut a long text short.
 	missing := slices.IndexFunc(values, func(value string) bool {
-		words := match.Words(value)
-		return count(engine.Survey{Text: now}, strings.Join(words[:min(len(words), 2)], " ")) == 0
+		start := fmt.Sprintf("%.8s", match.Fold(value))
+		return !strings.Contains(match.Fold(now), start) && count(engine.Survey{Text: now}, value) == 0
 	})
 	switch {
 	case len(values) == 0 || len(views) == 0 && !p.previewed.failed:

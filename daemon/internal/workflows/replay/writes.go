@@ -20,6 +20,9 @@ func commits(step workflow.Step) bool {
 	return len(step.Outcomes) > 0 || step.AwaitsWrite()
 }
 
+// isJudged reports whether a step sends something, and is done only if that ends as it did when it was shown.
+func isJudged(step workflow.Step) bool { return len(step.Outcomes) > 0 && !setsValue(step) }
+
 // stakes are those of the step in hand.
 func (p *Player) stakes(step workflow.Step) match.Stakes {
 	at := max(p.Step-1, 0)

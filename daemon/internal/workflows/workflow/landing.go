@@ -44,8 +44,12 @@ func (l Landing) ListFor(form string) string {
 	list.Scheme, list.Host = now.Scheme, now.Host
 	list.Path, list.Fragment = moved(list.Path, shown.Path, now.Path), moved(list.Fragment, shown.Fragment, now.Fragment)
 	query := list.Query()
-	for key := range query {
-		if was, is := shown.Query().Get(key), now.Query().Get(key); query.Get(key) == was && is != was && is != "" {
+	for key := range shown.Query() {
+		was, is := shown.Query().Get(key), now.Query().Get(key)
+		if was == is || was == "" || is == "" {
+			continue
+		}
+		if list.Path = strings.Replace(list.Path, "/"+was+"/", "/"+is+"/", 1); query.Get(key) == was {
 			query.Set(key, is)
 			list.RawQuery = query.Encode()
 		}

@@ -28,6 +28,7 @@ func TestAListFollowsItsForm(t *testing.T) {
 		{"/p/1/tasks", "/p/1/new", "/p/7/new?from=menu", "/p/7/tasks"},
 		{"/tasks", "/tasks/5/edit", "/tasks/9/edit", "/tasks"},
 		{"/?do=list&firm=A", "/?do=new&firm=A", "/?do=new&firm=B", "/?do=list&firm=B"},
+		{"/p/1/tasks", "/new?project=1", "/new?project=7", "/p/7/tasks"},
 		{"/#/p/1/tasks", "/#/p/1/new", "/#/p/7/new", "/#/p/7/tasks"},
 	} {
 		const site, other = "https://a.test", "http://b.test:8080"

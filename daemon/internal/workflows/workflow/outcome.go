@@ -23,13 +23,14 @@ const (
 type Outcome struct {
 	Writes []Write `json:"writes"`
 	// Says are the lines that it brought up, and Allows others that came and went or came late.
-	Says   []string `json:"says,omitempty" doc:"The page's new lines, with … for their data."`
-	Allows []string `json:"allows,omitempty"`
-	Row    []string `json:"row,omitempty" doc:"What the row that was picked came to show."`
-	Leaves bool     `json:"leaves,omitempty" doc:"It led to another address."`
-	Told    bool     `json:"told,omitempty" doc:"Its lines have a message, and are more than the page that it led to."`
-	Adds    []string `json:"adds,omitempty" doc:"The variables whose values a list came to show once more."`
-	Landing *Landing `json:"landing,omitempty"`
+	Says      []string `json:"says,omitempty" doc:"The page's new lines, with … for their data."`
+	Allows    []string `json:"allows,omitempty"`
+	Row       []string `json:"row,omitempty" doc:"What the row that was picked came to show."`
+	Leaves    bool     `json:"leaves,omitempty" doc:"It led to another address."`
+	Told      bool     `json:"told,omitempty" doc:"Its lines have a message, and are more than the page that it led to."`
+	Adds      []string `json:"adds,omitempty" doc:"The variables whose values a list came to show once more."`
+	Lengthens bool     `json:"lengthens,omitempty" doc:"A list grew, by a row with no value that could be counted."`
+	Landing   *Landing `json:"landing,omitempty"`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`
 	// Walled says whether it ended on a page that asks who the person is, where that is known.
@@ -146,7 +147,7 @@ type Seen struct {
 	Views []string
 	// Unadded says why a list is not known to have gained what it should.
 	Unadded string
-	Picked    Picked
+	Picked  Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
 	// MayBeIdle says that the step only sets a value, which may have been so already.
@@ -192,7 +193,7 @@ func (o Outcome) Unlike(seen Seen) string {
 		return row + quoted
 	case o.Checked:
 		return ""
-	case len(o.Adds) > 0 && seen.Unadded != "" && (len(seen.Views) == 0 || !o.isToldBy(seen)):
+	case (len(o.Adds) > 0 || o.Lengthens) && seen.Unadded != "" && !o.isToldBy(seen):
 		return seen.Unadded + quoted
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
@@ -271,7 +272,7 @@ func (o Outcome) isToldBy(seen Seen) bool {
 		return false
 	}
 	// Some sites post to fetch the form for the next step.
-	if (o.LeadsOn || seen.OpensForm) && !o.HasValues() {
+	if (o.LeadsOn || seen.OpensForm) && !o.HasValues() && len(o.Adds) == 0 {
 		return true
 	}
 	// A page that is new to the run, and shows its values in no list, is its record's.

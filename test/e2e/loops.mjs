@@ -70,7 +70,7 @@ scene('a row is opened, read and written to, while the list grows and turns roun
   });
   assert.deepEqual(texts(shown).slice(0, 2), ['For each row of the list, on all its pages', 'Click {{row.number}} in the row of {{row}}']);
   site.onDeed = () => site.did.length === 7 && (site.all = [invoice(12), ...site.all.reverse()]);
-  const run = await me.use('run_workflow', { name });
+  const run = await me.use('run_workflow', { name, wait: 240 });
   assert.deepEqual(site.did.sort(), site.all.map(({ id, customer }) => `note:${customer} ${id}`).sort());
   assert.deepEqual(column(run, 'reference').sort(), idsOf(site).map((id) => `R${id * 2}`).sort());
 });

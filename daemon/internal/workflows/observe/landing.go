@@ -61,16 +61,17 @@ func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
 	return placeholders
 }
 
-// lengthens reports whether the last write made a list longer. One that was not seen before must show all of the form's values.
+// lengthens reports whether the last write made a list longer, by a row with a value of its form.
+// A list that was not seen before must show all of them, since one may be there by chance.
 func (w *draft) lengthens(i int, isList bool) bool {
 	d, views := w.deeds[i], w.viewsAt(i)
-	if len(d.listed) == 0 || slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
+	form := slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool { return !w.isOfFormAt(i, v) })
+	if !slices.ContainsFunc(form, d.lists) || slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
 		return false
 	} else if len(views) > 0 {
 		return !slices.ContainsFunc(views, func(view []string) bool { return len(view) >= len(w.linesBefore(i+1)) })
 	}
-	form := slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool { return !w.isOfFormAt(i, v) })
-	return isList && len(form) > 0 && !slices.ContainsFunc(form, func(v match.Value) bool { return !d.lists(v) })
+	return isList && !slices.ContainsFunc(form, func(v match.Value) bool { return !d.lists(v) })
 }
 
 // isOfFormAt reports whether a value was entered for a write, and not to find a record or for an earlier write.

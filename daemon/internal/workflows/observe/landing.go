@@ -45,16 +45,20 @@ func (w *draft) viewsAt(i int) (views [][]string) {
 	return views
 }
 
-// addedBy are the variables whose values a write's page came to show more often than it had.
+// hasGained reports whether a write's list came to show a value of its form, more often than in any earlier view.
+func (w *draft) hasGained(i int, v match.Value) bool {
+	times := func(lines []string) int { return workflow.Occurrences(match.Words(strings.Join(lines, "\n")), v.Text) }
+	hadIt := func(view []string) bool { return times(view) >= times(w.linesBefore(i+1)) }
+	return w.isOfFormAt(i, v) && w.deeds[i].lists(v) && !slices.ContainsFunc(w.viewsAt(i), hadIt)
+}
+
+// addedBy are the variables whose values a write's list has gained.
 // Of a list that was not seen before, that is taken for what was typed: a choice may well be there by chance.
 func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
-	views, now := w.viewsAt(i), w.linesBefore(i+1)
+	wasSeen := len(w.viewsAt(i)) > 0
 	for _, v := range w.values {
-		times := func(lines []string) int { return workflow.Occurrences(match.Words(strings.Join(lines, "\n")), v.Text) }
-		hadIt := func(view []string) bool { return times(view) >= times(now) }
 		entry := w.deeds[w.entered[v.Name]]
-		isKnown := entry.Type == "fill" && w.isOfFormAt(i, v) && (len(views) > 0 || isList && entry.kind() == "text")
-		if isTelling(v.Text) && isKnown && w.deeds[i].lists(v) && !slices.ContainsFunc(views, hadIt) {
+		if isTelling(v.Text) && entry.Type == "fill" && (wasSeen || isList && entry.kind() == "text") && w.hasGained(i, v) {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}
 	}
@@ -64,14 +68,13 @@ func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
 // lengthens reports whether the last write made a list longer, by a row with a value of its form.
 // A list that was not seen before must show all of them, since one may be there by chance.
 func (w *draft) lengthens(i int, isList bool) bool {
-	d, views := w.deeds[i], w.viewsAt(i)
-	form := slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool { return !w.isOfFormAt(i, v) })
-	if !slices.ContainsFunc(form, d.lists) || slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
+	views, hasGained := w.viewsAt(i), func(v match.Value) bool { return w.hasGained(i, v) }
+	if !slices.ContainsFunc(w.values, hasGained) || slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
 		return false
 	} else if len(views) > 0 {
 		return !slices.ContainsFunc(views, func(view []string) bool { return len(view) >= len(w.linesBefore(i+1)) })
 	}
-	return isList && !slices.ContainsFunc(form, func(v match.Value) bool { return !d.lists(v) })
+	return isList && !slices.ContainsFunc(w.values, func(v match.Value) bool { return w.isOfFormAt(i, v) && !hasGained(v) })
 }
 
 // isOfFormAt reports whether a value was entered for a write, and not to find a record or for an earlier write.

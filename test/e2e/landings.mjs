@@ -184,3 +184,57 @@ for (const start of ['/both', '/new']) {
     assert.match((await run(me, taught, { 7: '5' })).text, /The list has no new row/);
   });
 }
+
+const ENTRIES = {
+  'a date, which the list writes in another way': {
+    form: '<input type=date name=what aria-label=Tag>',
+    enter: (page) => page.getByLabel('Tag').pressSequentially('03052031'),
+    row: (what) => new Date(what).toLocaleDateString('de', { dateStyle: 'long', timeZone: 'UTC' }),
+    others: { '2031-03-05': '2031-04-17' },
+    starts: ['/both', '/new'],
+  },
+  nothing: { form: '', enter: () => {}, row: () => 'Gekommen', starts: ['/both'] },
+  'what the form came with': {
+    form: '<input name=what aria-label=Projekt value=Intern>',
+    enter: (page) => fill(page.getByLabel('Projekt'), 'Messe'),
+    others: { Messe: 'Intern' },
+    starts: ['/both'],
+  },
+  'what an earlier page has sent': {
+    form: '<input name=what aria-label=Projekt><button formaction=/review>Weiter</button>',
+    enter: async (page) => {
+      await fill(page.getByLabel('Projekt'), 'Messe');
+      await page.getByText('Weiter').click();
+      await page.getByText('Prüfen').waitFor();
+    },
+    others: { Messe: 'Intern' },
+    starts: ['/both', '/new'],
+  },
+};
+
+for (const [entry, { form, enter, row = (what) => what, others = {}, starts }] of Object.entries(ENTRIES)) {
+  for (const start of starts) {
+    scene(`a list from ${start} must grow, where the write has ${entry}`, async (me) => {
+      let isTaken = true;
+      const booked = ['Intern', 'Büro'];
+      const sending = (fields) => `<form method=post action=/book>${fields}<button>Buchen</button></form>`;
+      const list = () => `<h2>Buchungen</h2>${table(booked)}`;
+      const site = await siteWith({
+        '/': list,
+        '/new': sending(form),
+        '/both': () => sending(form) + list(),
+        '/review': (_url, _request, body) => `<h2>Prüfen</h2>${sending(`<input type=hidden name=what value=${valueIn(body)}>`)}`,
+        '/book': (_url, _request, body) => (isTaken && booked.push(row(valueIn(body))), redirect(start === '/new' ? '/' : start)),
+      });
+      const taught = await me.teach(`${entry} ${start.length}`, site.url + start, async (page) => {
+        await enter(page);
+        await page.getByText('Buchen', { exact: true }).click();
+        await page.getByRole('row').nth(3).waitFor();
+      });
+      for (let time = 0; time < 2; time++) await replay(me, site, taught, others);
+      assert.equal(booked.length, 5);
+      isTaken = false;
+      assert.match((await run(me, taught, others)).text, /The list has no new row/);
+    });
+  }
+}

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,9 +10,19 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
+var numberPattern = regexp.MustCompile(`[1-9]\d*`)
+
 // lists reports whether a deed has brought up a row with a value.
 func (d *deed) lists(v match.Value) bool {
-	return slices.ContainsFunc(d.listed, func(line string) bool { return v.IsIn(line) || workflow.Occurrences(match.Words(line), v.Text) > 0 })
+	return slices.ContainsFunc(d.listed, func(line string) bool {
+		return v.IsIn(line) || workflow.Occurrences(match.Words(line), v.Text) > 0 || hasDate(line, v.Text)
+	})
+}
+
+// hasDate reports whether a line may have a date, in any order and with a name for its month.
+func hasDate(line, date string) bool {
+	numbers := numberPattern.FindAllString(date, -1)
+	return len(numbers) == 3 && !isTelling(date) && len(workflow.Without(numbers, numberPattern.FindAllString(line, -1))) <= 1
 }
 
 // landingOf is the list with one of the values to which a write led, if that is a page which can be opened by itself.
@@ -45,11 +56,11 @@ func (w *draft) viewsAt(i int) (views [][]string) {
 	return views
 }
 
-// hasGained reports whether a write's list came to show a value of its form, more often than in any earlier view.
+// hasGained reports whether a write's list came to show a value, more often than in any earlier view.
 func (w *draft) hasGained(i int, v match.Value) bool {
 	times := func(lines []string) int { return workflow.Occurrences(match.Words(strings.Join(lines, "\n")), v.Text) }
 	hadIt := func(view []string) bool { return times(view) >= times(w.linesBefore(i+1)) }
-	return w.isOfFormAt(i, v) && w.deeds[i].lists(v) && !slices.ContainsFunc(w.viewsAt(i), hadIt)
+	return w.deeds[i].lists(v) && !slices.ContainsFunc(w.viewsAt(i), hadIt)
 }
 
 // addedBy are the variables whose values a write's list has gained.
@@ -58,23 +69,51 @@ func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
 	wasSeen := len(w.viewsAt(i)) > 0
 	for _, v := range w.values {
 		entry := w.deeds[w.entered[v.Name]]
-		if isTelling(v.Text) && entry.Type == "fill" && (wasSeen || isList && entry.kind() == "text") && w.hasGained(i, v) {
+		isCountable := isTelling(v.Text) && entry.Type == "fill" && (wasSeen || isList && entry.kind() == "text")
+		if isCountable && w.isOfFormAt(i, v) && w.hasGained(i, v) {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}
 	}
 	return placeholders
 }
 
-// lengthens reports whether the last write made a list longer, by a row with a value of its form.
-// A list that was not seen before must show all of them, since one may be there by chance.
-func (w *draft) lengthens(i int, isList bool) bool {
-	views, hasGained := w.viewsAt(i), func(v match.Value) bool { return w.hasGained(i, v) }
-	if !slices.ContainsFunc(w.values, hasGained) || slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
+// lengthens reports whether the last write made a list longer: by a row with a value that it stored, or by any row where the task
+// has no record to change. A list that was not seen before must show all of those values, since one may be there by chance.
+func (w *draft) lengthens(i int, isList, isCounted bool) bool {
+	if slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 }) {
 		return false
-	} else if len(views) > 0 {
-		return !slices.ContainsFunc(views, func(view []string) bool { return len(view) >= len(w.linesBefore(i+1)) })
 	}
-	return isList && !slices.ContainsFunc(w.values, func(v match.Value) bool { return w.isOfFormAt(i, v) && !hasGained(v) })
+	views, stored, now := w.viewsAt(i), w.storedBy(i), w.linesBefore(i+1)
+	lacking := slices.DeleteFunc(slices.Clone(stored), func(v match.Value) bool { return w.hasGained(i, v) })
+	if len(views) == 0 {
+		return isList && !isCounted && len(stored) > 0 && len(lacking) == 0
+	}
+	hasNoMore := func(view []string) bool {
+		added, _ := workflow.Difference(view, now)
+		return len(view) >= len(now) || len(workflow.Among(added, w.deeds[i].listed)) == 0
+	}
+	return !slices.ContainsFunc(views, hasNoMore) && (!isCounted && len(lacking) < len(stored) || !w.seeksRecord(i))
+}
+
+// seeksRecord reports whether a task has picked or searched for a record, up to a step.
+func (w *draft) seeksRecord(i int) bool {
+	for at, step := range w.Steps[:i+1] {
+		if t := step.Target; t != nil && (t.PicksRow() || t.Varies() || isSearchBox(sightOf(w.deeds[at]))) {
+			return true
+		}
+	}
+	return false
+}
+
+// storedBy are the values of a write's form or, if it only confirms, those that the pages before it have posted.
+func (w *draft) storedBy(i int) []match.Value {
+	own := slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool { return w.entered[v.Name] > i || !w.isOfFormAt(i, v) })
+	if len(own) > 0 || w.seeksRecord(i) {
+		return own
+	}
+	return slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool {
+		return !slices.ContainsFunc(w.deeds[:i], func(d *deed) bool { return d.hasSent([]string{w.deeds[w.entered[v.Name]].Node}) })
+	})
 }
 
 // isOfFormAt reports whether a value was entered for a write, and not to find a record or for an earlier write.

@@ -70,7 +70,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	if d.writes > 0 {
 		outcome.Row, outcome.Landing = states, w.landingOf(i)
 		outcome.Adds = w.addedBy(i, outcome.Landing != nil)
-		outcome.Lengthens = len(outcome.Adds) == 0 && !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil)
+		outcome.Lengthens = !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil, len(outcome.Adds) > 0)
 	}
 	said, others := w.linesAfter(i)
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)

@@ -108,15 +108,21 @@ func hasGained(now string, views []string, text string) bool {
 	return len(views) > 0 && !slices.ContainsFunc(views, func(view string) bool { return count(engine.Survey{Text: view}, text) >= times })
 }
 
-// unadded says why a list is not known to have gained the values that the shown write added, or gives "".
-// One is enough, since a new row may push out an older one, but the others must be there.
+// unadded says why a list is not known to have gained what the shown write added, or gives "".
 func (p *Player) unadded(shown workflow.Outcome, now string, views []string) string {
-	if shown.Lengthens && slices.ContainsFunc(views, func(view string) bool {
+	isAsItWas := func(view string) bool {
 		added, _ := workflow.Difference(workflow.Lines(view), workflow.Lines(now))
 		return len(added) == 0
-	}) {
+	}
+	uncounted := p.uncounted(shown, now, views)
+	if uncounted == "" && shown.Lengthens && slices.ContainsFunc(views, isAsItWas) {
 		return "The list has no new row, as it had when it was shown."
 	}
+	return uncounted
+}
+
+// uncounted is the same for its values. One is enough, since a new row may push out an older one, but the others must be there.
+func (p *Player) uncounted(shown workflow.Outcome, now string, views []string) string {
 	var values []string
 	for _, placeholder := range shown.Adds {
 		value := p.known().Text(placeholder)

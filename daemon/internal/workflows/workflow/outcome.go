@@ -29,7 +29,7 @@ type Outcome struct {
 	Leaves    bool     `json:"leaves,omitempty" doc:"It led to another address."`
 	Told      bool     `json:"told,omitempty" doc:"Its lines have a message, and are more than the page that it led to."`
 	Adds      []string `json:"adds,omitempty" doc:"The variables whose values a list came to show once more."`
-	Lengthens bool     `json:"lengthens,omitempty" doc:"A list grew, by a row with no value that could be counted."`
+	Lengthens bool     `json:"lengthens,omitempty" doc:"A list grew by a row."`
 	Landing   *Landing `json:"landing,omitempty"`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`

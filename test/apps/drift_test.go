@@ -74,6 +74,7 @@ func (one chore) tryLater(c kit.Caller, site Site, saved kit.Reply) string {
 	reply, outcome := one.replay(c, site, saved, one.shown), right
 	for answered := []int{}; reply.Error != nil; outcome = repaired {
 		c.T.Logf("%s: %.400s", one.name, reply.Text)
+		one.explain(c, site, one.shown)
 		run := kit.Result[paused](reply)
 		answer := run.answer(func() bool { return one.isDone(site, one.shown) })
 		if answer == nil || len(slices.DeleteFunc(slices.Clone(answered), func(step int) bool { return step != run.Step })) > 2 {

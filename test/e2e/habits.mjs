@@ -154,6 +154,30 @@ scene('a draft that is posted only now, as its field is left, is held back and t
   }
 });
 
+scene('a draft may name the record that the write has in its address', async (me) => {
+  const page = (first) => `<label>Page <input id=sheet></label><label>Text <textarea id=text></textarea></label>
+    <button onclick="${first}; fetch('/did?' + sheet.value, { method: 'POST', body: text.value })">Save</button>`;
+  const site = await siteWith({ '/': page('') });
+  const taught = await me.teach('named draft', site.url, async (shown) => {
+    await fill(shown.getByLabel('Page'), 'Canteen');
+    await fill(shown.getByLabel('Text'), 'Open at nine');
+    await press(shown, 'Save');
+  });
+  site.pages['/'] = page(`fetch('/stash', { method: 'POST', body: [sheet.value, text.value] }).catch(() => {})`);
+  assert.equal((await replay(me, site, taught, { Canteen: 'Garage', 'Open at nine': 'Shut at six' })).length, 1);
+});
+
+scene('a tab that the site has remembered need not be fetched again', async (me) => {
+  const page = (isOpen) => `<div role=tablist><button role=tab>General</button>
+      <button role=tab id=feeds aria-selected=${isOpen} onclick="panel.hidden && fetch('/panel', { method: 'POST' }).then(() => {
+        panel.hidden = false; this.ariaSelected = true })">Feeds</button></div>
+    <div id=panel ${isOpen ? '' : 'hidden'}><h2>Your feeds</h2><button onclick="${post('1')}">Renew</button></div>`;
+  const site = await siteWith({ '/': page(false), '/panel': 'panel' });
+  const taught = await me.teach('lazy tab', site.url, (shown) => shown.locator('#feeds').click().then(() => press(shown, 'Renew')));
+  site.pages['/'] = page(true);
+  assert.deepEqual(await replay(me, site, taught), ['/did 1']);
+});
+
 scene('a trail of visited pages says nothing new', async (me) => {
   const trail = (...names) => `<p>Trail: ${names.map((name) => `• ${name}`).join(' ')}</p>`;
   const form = '<form method=post action=/page><label>Name <input name=name></label><button>Make</button></form>';

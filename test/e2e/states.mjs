@@ -7,6 +7,7 @@ const run = (me, { name, variables }, replacing) =>
   me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '4s' });
 const table = (rows) =>
   `<table><thead><tr><th>Nummer<th>Stand<th><tbody id=rows>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
+const searchBox = '<input type=search oninput="for (const row of rows.rows) row.hidden = !row.textContent.includes(value)">';
 
 const COMMANDS = {
   form: (number) => `<form method=post action=/pay?${number}><button>Zahlen</button></form>`,
@@ -20,8 +21,7 @@ async function invoices(command) {
   const [states, answers] = [{ 'R-11': 'Offen', 'R-12': 'Offen', 'R-13': 'Offen', 'R-14': 'Offen', 'R-15': 'Bezahlt' }, {}];
   const pay = ({ search }) => (states[search.slice(1)] = answers[search.slice(1)] ?? 'Bezahlt');
   const site = await siteWith({
-    '/': () => `<input type=search oninput="for (const row of rows.rows) row.hidden = !row.textContent.includes(value)">
-      ${table(Object.entries(states).map(([number, state]) => [number, state, command(number)]))}`,
+    '/': () => searchBox + table(Object.entries(states).map(([number, state]) => [number, state, command(number)])),
     '/pay': (url) => (pay(url), { status: 303, headers: { location: '/' } }),
     '/state': pay,
   });
@@ -123,4 +123,56 @@ scene('a row is judged after a question that names it, and beside a frame', asyn
   await replay(me, site, taught, { 'R-11': 'R-12' });
   answers['R-13'] = 'Abgelehnt';
   assert.match((await run(me, taught, { 'R-11': 'R-13' })).text, /The row of "R-13" now shows "Abgelehnt"/);
+});
+
+scene('a line that takes the turn that the shown one did may have other neighbours', async (me) => {
+  const page = (others, comes) => `<h2>Artikel</h2><div>${others}
+    <button onclick="fetch('/did', { method: 'POST' }).then(() => (this.textContent = '${comes}'))">Merken</button> Quelle öffnen</div>`;
+  const site = await siteWith({ '/': page('Gelesen', 'Vergessen') });
+  const taught = await me.teach('turn', site.url, async (shown) => {
+    await shown.getByText('Merken').click();
+    await shown.getByText('Vergessen').waitFor();
+  });
+  site.pages['/'] = page('Als gelesen markieren', 'Vergessen');
+  await replay(me, site, taught);
+  site.pages['/'] = page('Gelesen', 'Gesperrt');
+  assert.match((await run(me, taught, {})).text, /The page says "Gelesen Gesperrt/);
+});
+
+scene('a link that loads its list with other rows is judged by its message', async (me) => {
+  const state = { said: '', answer: 'ist nun gesperrt' };
+  const row = (name) => [name, `<a href="/lock?name=${name}">Sperren</a>`];
+  const site = await siteWith({
+    '/': (url) => {
+      const names = url.search ? ['Büro Ost', 'Büro Mitte', 'Lager Süd', 'Halle'] : ['Lager Nord', 'Lager Süd', 'Lager West'];
+      const { said } = state;
+      state.said = '';
+      return `<p role=status>${said}</p>${searchBox}${table(names.map(row))}`;
+    },
+    '/lock': (url) => ((state.said = `${url.searchParams.get('name')} ${state.answer}`), { status: 303, headers: { location: '/?alle' } }),
+  });
+  const taught = await me.teach('lock', site.url, async (page) => {
+    await fill(page.locator('[type=search]'), 'Lager Nord');
+    await page.getByText('Sperren').first().click();
+    await page.getByText('Halle').waitFor();
+  });
+  await replay(me, site, taught, { 'Lager Nord': 'Lager Süd' });
+  state.answer = 'hat noch Bestand';
+  assert.equal((await run(me, taught, { 'Lager Nord': 'Lager West' })).error?.code, 'RUN_HALTED');
+});
+
+scene("a link on a record's page that leads back to the list is judged by its message", async (me) => {
+  const state = { said: '', answer: 'Freigabe erteilt' };
+  const site = await siteWith({
+    '/': '<h2>Antrag</h2><a href=/approve>Freigeben</a>',
+    '/approve': () => ((state.said = state.answer), { status: 302, headers: { location: '/alle' } }),
+    '/alle': () => `<h2>Anträge</h2><p role=status>${state.said}</p>${table([['Urlaub', 'Nord'], ['Reise', 'Süd']])}`,
+  });
+  const taught = await me.teach('approve', site.url, async (page) => {
+    await page.getByText('Freigeben').click();
+    await page.getByText('Anträge').waitFor();
+  });
+  await replay(me, site, taught);
+  state.answer = 'Budget erschöpft';
+  assert.match((await run(me, taught, {})).text, /paused.*Budget erschöpft/);
 });

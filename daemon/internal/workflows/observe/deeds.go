@@ -44,6 +44,8 @@ type deed struct {
 	drafts []event
 	// left is the document that it left, if it opened another.
 	left string
+	// redirected says that the site led it on to another address than it asked for.
+	redirected bool
 }
 
 func (d *deed) kind() string {
@@ -151,6 +153,7 @@ func (t *trace) attribute(all []*deed) {
 		d := all[max(after-1, 0)]
 		// What the next page's scripts post is that page's own doing.
 		isNextPages := !request.Opens && d.left != "" && request.Document != d.left
+		d.redirected = d.redirected || request.Opens && request.Status/100 == 3 && request.Status != http.StatusNotModified
 		if request.Opens && request.Status == http.StatusOK && d.left == "" {
 			d.left = request.Document
 		}

@@ -74,6 +74,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	said, others := w.linesAfter(i)
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)
+	outcome.Turns = data.Turns(outcome.Says, d.removed)
 	outcome.Told = slices.ContainsFunc(said, func(line string) bool {
 		hasValue := slices.ContainsFunc(w.values, func(v match.Value) bool { return isTelling(v.Text) && v.IsIn(line) })
 		return (hasValue || slices.Contains(d.noticed, line)) && slices.Contains(outcome.Says, data.Wording(line))
@@ -83,7 +84,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	// What a search finds is all data.
 	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
-		outcome.Says, outcome.Adds, outcome.Landing, outcome.Proved = nil, nil, nil, true
+		outcome.Says, outcome.Turns, outcome.Adds, outcome.Landing, outcome.Proved = nil, nil, nil, nil, true
 	}
 	return []workflow.Outcome{outcome}
 }

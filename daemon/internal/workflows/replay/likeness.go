@@ -39,7 +39,7 @@ func (p *Player) dataWords() workflow.Data {
 func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.Step, e *evidence, checks []workflow.Check) (string, error) {
 	seen := workflow.Seen{
 		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.now.Complaints, e.alerted), Data: p.dataWords(),
-		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
+		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: mayBeSoAlready(step), PicksRecord: p.picksRecord(step),
 		Views: p.viewsOf(e.now.URL), OpensForm: p.Step > 0 && p.Step < len(p.Flow.Steps) && setsValue(p.Flow.Steps[p.Step]),
 	}
 	for _, request := range ownPosts(page.Requests(), p.before.requests) {
@@ -48,6 +48,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		seen.Sent = append(seen.Sent, workflow.FieldsOf(request.RequestBody)...)
 	}
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
+	seen.Gone = gone
 	hasState := slices.ContainsFunc(step.Outcomes, func(good workflow.Outcome) bool { return len(good.Row) > 0 })
 	if len(added) > 0 || hasState {
 		data, err := page.Data(ctx)
@@ -73,6 +74,11 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	var err error
 	seen.RowIsDone, err = p.isRowDone(ctx, page)
 	return unlikeAll(step.Outcomes, seen), err
+}
+
+// mayBeSoAlready reports whether a step only brings a control into a state, as that of a tab which a site may remember.
+func mayBeSoAlready(step workflow.Step) bool {
+	return setsValue(step) || step.Target != nil && step.Target.Role == "tab"
 }
 
 // weighValues notes what the run's own values prove, by how they have come and gone.
@@ -110,7 +116,8 @@ func ownPosts(all []engine.Request, after int) []engine.Request {
 // unlikeAll says how what was seen differs from the first of some outcomes, unless it is like any.
 func unlikeAll(outcomes []workflow.Outcome, seen workflow.Seen) string {
 	if slices.ContainsFunc(outcomes, func(good workflow.Outcome) bool {
-		return good.Unlike(seen) == "" || len(good.Echoes) > 0 && good.Echoing(seen.Sent).Unlike(seen) == ""
+		return good.Unlike(seen) == "" || len(good.Echoes) > 0 && good.Echoing(seen.Sent).Unlike(seen) == "" ||
+			len(good.Turns) > 0 && good.Turning(seen).Unlike(seen) == ""
 	}) {
 		return ""
 	}

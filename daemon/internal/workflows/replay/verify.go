@@ -268,7 +268,7 @@ func (p *Player) awaitChecks(
 			return wall
 		}
 		if refusal := cmp.Or(trouble, blocked); refusal != "" || !wait.wait(ctx, e.now) {
-			return cmp.Or(ctx.Err(), p.unverified(refusal, e.unlike, unmet))
+			return cmp.Or(ctx.Err(), p.unverified(refusal, e, unmet))
 		}
 	}
 }
@@ -290,12 +290,15 @@ func (e *evidence) readReport() (blocked string) {
 }
 
 // unverified is why a step that was done does not count. Only an outcome that is merely unlike the shown one is kept, to be learned.
-func (p *Player) unverified(refusal, unlike, unmet string) error {
-	if refusal != "" || unlike == "" {
+func (p *Player) unverified(refusal string, e *evidence, unmet string) error {
+	if refusal != "" || e.unlike == "" {
 		p.outcome = nil
 	}
-	if trouble := cmp.Or(refusal, unlike); trouble != "" {
+	if trouble := cmp.Or(refusal, e.unlike); trouble != "" {
 		return unsure("%s", trouble)
+	}
+	if messages := workflow.Among(e.news, e.now.Alerts); len(messages) > 0 {
+		return unsure("It was done, but this did not follow: %s. The page says %.200q.", unmet, messages[0])
 	}
 	return unsure("It was done, but this did not follow: %s.", unmet)
 }

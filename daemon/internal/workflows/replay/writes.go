@@ -116,8 +116,8 @@ func (w *watch) mayLeave(request engine.Request) bool {
 	switch {
 	case isStrange && w.checksShape && !w.served:
 		w.strange.CompareAndSwap(nil, &write)
-		w.held = append(w.held, w.valuesIn(request))
-	case isLast && w.missed.Load() == nil && areDraftsOf(w.valuesIn(request), w.held):
+		w.held = append(w.held, w.valuesIn(request.RequestBody))
+	case isLast && w.missed.Load() == nil && areDraftsOf(w.valuesIn(request.URL+" "+request.RequestBody), w.held):
 		w.drafts.Store(new(slices.Clone(w.heldAt)))
 		w.strange.Store(nil)
 	case w.hasHeld():
@@ -132,8 +132,8 @@ func (w *watch) mayLeave(request engine.Request) bool {
 	return true
 }
 
-func (w *watch) valuesIn(request engine.Request) (names []string) {
-	isCarried := workflow.CarriedBy(request.RequestBody)
+func (w *watch) valuesIn(sent string) (names []string) {
+	isCarried := workflow.CarriedBy(sent)
 	for _, value := range w.values {
 		if isCarried(value.Text) {
 			names = append(names, value.Name)

@@ -33,6 +33,8 @@ type Outcome struct {
 	Landing   *Landing `json:"landing,omitempty"`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`
+	// Turns say which of those lines came of an earlier one, and how.
+	Turns map[string]Turn `json:"turns,omitempty"`
 	// Walled says whether it ended on a page that asks who the person is, where that is known.
 	Walled *bool `json:"walled,omitempty"`
 	// LeadsOn says that it brought up what the next step uses.
@@ -136,6 +138,7 @@ type Seen struct {
 	News []string
 	// Lasting are those of the news that are still there, and are not known to be data.
 	Lasting []string
+	Gone    []string
 	Alerts  []string
 	Data    Data
 	Left    bool
@@ -150,7 +153,7 @@ type Seen struct {
 	Picked  Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
-	// MayBeIdle says that the step only sets a value, which may have been so already.
+	// MayBeIdle says that the step only sets a value or a state, which may have been so already.
 	MayBeIdle bool
 	// PicksRecord says that a variable chooses what the page goes on to show.
 	PicksRecord bool

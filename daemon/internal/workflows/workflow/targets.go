@@ -102,6 +102,9 @@ func (s Step) unword(text string) {
 	for n, outcome := range s.Outcomes {
 		for i, wording := range outcome.Says {
 			outcome.Says[i] = without(wording)
+			if outcome.Says[i] != wording {
+				delete(outcome.Turns, wording)
+			}
 		}
 		s.Outcomes[n].Row = slices.DeleteFunc(outcome.Row, func(state string) bool { return hasWords(state, text) })
 	}

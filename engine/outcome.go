@@ -18,6 +18,8 @@ type Data struct {
 	// Records is the text of its lists' rows, with a form feed between two. Dates are the names of months and days in all of it.
 	Records string   `json:"records,omitempty"`
 	Dates   []string `json:"dates,omitempty"`
+	// Notices is the text that it marks as its messages.
+	Notices string `json:"notices,omitempty"`
 }
 
 // Data looks through the page's visible frames.
@@ -25,6 +27,7 @@ func (p *Page) Data(ctx context.Context) (all Data, err error) {
 	found, err := askShown[Data](ctx, p, "data", nil)
 	for _, one := range found {
 		all.Records, all.Dates = all.Records+one.value.Records+"\n\f", append(all.Dates, one.value.Dates...)
+		all.Notices += one.value.Notices + "\n"
 	}
 	return all, p.explain(err)
 }

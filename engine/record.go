@@ -63,9 +63,8 @@ type Observed struct {
 	// Flags are those of a write's answer.
 	Flags []string `json:"flags,omitempty"`
 	Data
-	// Notices is the text that a page marks as its messages, and Walled says whether it asks who the person is.
-	Notices string `json:"notices,omitempty"`
-	Walled  *bool  `json:"walled,omitempty"`
+	// Walled says whether a page asks who the person is.
+	Walled *bool `json:"walled,omitempty"`
 	// Parts are the nodes whose presses gave a control its value, and Calendar says that they were in one.
 	Parts    []string `json:"parts,omitempty"`
 	Calendar bool     `json:"calendar,omitempty"`

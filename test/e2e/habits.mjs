@@ -176,6 +176,8 @@ scene('a tab that the site has remembered need not be fetched again', async (me)
   const taught = await me.teach('lazy tab', site.url, (shown) => shown.locator('#feeds').click().then(() => press(shown, 'Renew')));
   site.pages['/'] = page(true);
   assert.deepEqual(await replay(me, site, taught), ['/did 1']);
+  site.pages['/'] = page(true).replace('Your feeds', 'Your account');
+  await halts(me, site, taught);
 });
 
 scene('a trail of visited pages says nothing new', async (me) => {

@@ -201,8 +201,10 @@ const ENTRIES = {
     starts: ['/both'],
   },
   'what an earlier page has sent': {
-    form: '<input name=what aria-label=Projekt><button formaction=/review>Weiter</button>',
+    form: `<input name=what aria-label=Projekt><label><input type=radio name=by>Team</label><label><input type=radio name=by>Extern</label>
+      <button formaction=/review>Weiter</button>`,
     enter: async (page) => {
+      await page.getByLabel('Team').click();
       await fill(page.getByLabel('Projekt'), 'Messe');
       await page.getByText('Weiter').click();
       await page.getByText('Prüfen').waitFor();
@@ -218,7 +220,7 @@ for (const [entry, { form, enter, row = (what) => what, others = {}, starts }] o
       let isTaken = true;
       const booked = ['Intern', 'Büro'];
       const sending = (fields) => `<form method=post action=/book>${fields}<button>Buchen</button></form>`;
-      const list = () => `<h2>Buchungen</h2>${table(booked)}`;
+      const list = () => `<h2>Buchungen</h2>${table(booked)}<p>Erzeugt in ${performance.now()} ms</p>`;
       const site = await siteWith({
         '/': list,
         '/new': sending(form),

@@ -147,7 +147,7 @@ scene('a link that loads its list with other rows is judged by its message', asy
       const names = url.search ? ['Büro Ost', 'Büro Mitte', 'Lager Süd', 'Halle'] : ['Lager Nord', 'Lager Süd', 'Lager West'];
       const { said } = state;
       state.said = '';
-      return `<p role=status>${said}</p>${searchBox}${table(names.map(row))}`;
+      return `<p>${said}</p>${searchBox}${table(names.map(row))}`;
     },
     '/lock': (url) => ((state.said = `${url.searchParams.get('name')} ${state.answer}`), { status: 303, headers: { location: '/?alle' } }),
   });
@@ -175,4 +175,28 @@ scene("a link on a record's page that leads back to the list is judged by its me
   await replay(me, site, taught);
   state.answer = 'Budget erschöpft';
   assert.match((await run(me, taught, {})).text, /paused.*Budget erschöpft/);
+});
+
+scene("a list's count is no message of a link's, and a record's banner none of one that opens it", async (me) => {
+  const [names, kept] = [new Set(['Lager Nord', 'Lager Süd', 'Lager West', 'Büro Ost', 'Büro Mitte']), 'Lager West'];
+  const row = (name) => [`<a href="/?view=${name}">${name}</a>`, `<a href="/drop?name=${name}">Löschen</a>`];
+  const site = await siteWith({
+    '/': (url) => {
+      const name = url.searchParams.get('view');
+      if (name) return `<h2>${name}</h2><p role=alert>${name === 'Büro Ost' ? 'Büro Ost ist voll' : ''}</p>`;
+      return `<p role=status>Zeige 1 bis ${names.size} von ${names.size}</p>${searchBox}${table([...names].map(row))}`;
+    },
+    '/drop': (url) => {
+      if (url.searchParams.get('name') !== kept) names.delete(url.searchParams.get('name'));
+      return { status: 303, headers: { location: '/' } };
+    },
+  });
+  const pressing = (name, link) => async (page) => {
+    await fill(page.locator('[type=search]'), name);
+    await Promise.all([page.waitForEvent('load'), page.locator('tr', { hasText: name }).getByText(link).click()]);
+  };
+  const dropping = await me.teach('drop', site.url, pressing('Lager Nord', 'Löschen'));
+  await replay(me, site, dropping, { 'Lager Nord': 'Lager Süd' });
+  assert.equal((await run(me, dropping, { 'Lager Nord': kept })).error?.code, 'RUN_HALTED');
+  await replay(me, site, await me.teach('view', site.url, pressing('Büro Ost', 'Büro Ost')), { 'Büro Ost': 'Büro Mitte' });
 });

@@ -1,6 +1,7 @@
 // Which of a page's text is data, and so says nothing of whether a write was taken.
 import { childrenOf, isRendered } from './dom';
 import { isRow } from './rows';
+import { notices } from './toasts';
 
 const LIVE = '[role=alert], [role=status], [aria-live]';
 const MOST_TEXT = 300_000;
@@ -40,8 +41,9 @@ function calendarWords(): string[] {
 }
 
 /** engine.Data says what these are. `text` is all that the page shows. */
-export function dataIn(text: string): { records: string; dates: string[] } {
+export function dataIn(text: string): { records: string; dates: string[]; notices: string } {
   const records = document.body ? recordsIn(document.body).map((record) => (record as HTMLElement).innerText ?? '') : [];
   const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
-  return { records: records.join('\n\f').slice(0, MOST_TEXT), dates: calendarWords().filter((word) => words.has(word)) };
+  const dates = calendarWords().filter((word) => words.has(word));
+  return { records: records.join('\n\f').slice(0, MOST_TEXT), dates, notices: notices() };
 }

@@ -10,6 +10,8 @@ export const CONTROLS = words(
 export const FIELDS = words('checkbox radio switch textbox searchbox combobox listbox slider spinbutton');
 export const GROUPS = words('banner navigation main complementary contentinfo search form region dialog alertdialog menu tablist tabpanel radiogroup group');
 export const DIALOGS = words('dialog alertdialog');
+/** What a page marks as its word to the person. */
+export const MESSAGE = '[role=alert], [role=status]';
 /** Roles that are named by the text inside them. */
 export const NAMED_BY_CONTENT = words(
   'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip',

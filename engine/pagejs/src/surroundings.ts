@@ -1,6 +1,7 @@
 // What stands around an element and says which of its like it is: rows, captions and neighbours.
 import { columnOf, headedCellsOf } from './columns';
 import { childrenOf, clip, closest, contains, isRendered, labelsOf, parentOf, referenced, tidy } from './dom';
+import { MESSAGE } from './roles';
 import { isRow as isCalledRow } from './rows';
 import { select } from './searches';
 import { isSensitive } from './sensitive';
@@ -239,7 +240,7 @@ export function besideOf(element: Element, after = false): string {
   for (let step = 0; from && step < 4 && !isBoundary(from) && !isRow(from); step++, from = parentOf(from)) {
     const next = (node: Node) => (after ? node.nextSibling : node.previousSibling);
     for (let node = next(from); node; node = next(node)) {
-      if (node instanceof Element && (isReplaced(node) || isOrnament(node))) continue;
+      if (node instanceof Element && (isReplaced(node) || isOrnament(node) || node.matches(MESSAGE))) continue;
       if (node instanceof Element && (node.matches(`${CONTROL}, h1`) || [...node.querySelectorAll(CONTROL)].some(isRendered))) return '';
       const text = node instanceof Element ? (isRendered(node) ? runsOf(node).join(' ') : '') : node instanceof Text ? tidy(node.data) : '';
       if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? '' : text;

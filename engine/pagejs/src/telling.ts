@@ -6,7 +6,6 @@ import { holdingSecrets, TEXT_FIELDS } from './sensitive';
 import { kindOf, type Kind } from './sight';
 import { CONTROL } from './surroundings';
 import { encounter, visibleText, wallOf } from './survey';
-import { notices } from './toasts';
 
 /** Put there by the engine. The page cannot reach it. */
 declare const architectRecord: (message: string) => void;
@@ -52,7 +51,7 @@ export function tellPage(withCopy = false): void {
   lastText = text;
   if (copies) copiedAt = location.href;
   const html = copies ? copyOfPage() : undefined;
-  tell({ type: 'page', text, ...dataIn(text), notices: notices(), walled: !!wallOf(), hovered, html });
+  tell({ type: 'page', text, ...dataIn(text), walled: !!wallOf(), hovered, html });
 }
 
 /** What a control is known by if it is drawn anew. A field with nothing on it is only itself. */

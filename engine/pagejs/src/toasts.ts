@@ -1,6 +1,7 @@
 // Messages that come and go between two looks at the page.
 import { clip, closest, contains, isVisible, selectAll, tidy } from './dom';
 import { shownNameOf, type Item } from './items';
+import { MESSAGE } from './roles';
 import type { Change } from './types';
 
 const LIVE = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]';
@@ -44,8 +45,6 @@ export function noteMessage(element: Element): void {
   if (holder) keep(holder, tidy(holder.textContent));
   else watchForToast(element);
 }
-
-const MESSAGE = '[role=alert], [role=status]';
 
 export const isMessage = (element: Element) => !!element.closest(MESSAGE);
 

@@ -65,8 +65,8 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	}
 	signs, isTold := w.signsOf(i, next)
 	// Where a list is loaded anew with other rows, the picked one may have gone by chance.
-	isToldLink := isTold && w.linkMessage(i) != ""
-	if isToldLink && len(workflow.Without(d.listed, d.removed)) > 0 {
+	told, namesRecord := w.linkMessage(i)
+	if isTold && namesRecord && len(workflow.Without(d.listed, d.removed)) > 0 {
 		checks = slices.DeleteFunc(checks, func(c workflow.Check) bool { return c.Kind == "text_disappears" })
 	}
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
@@ -75,7 +75,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		// Its outcome is the proof.
 	case len(outcomes) > 0 && len(outcomes[0].Row) > 0 && !isTold:
 		// So it is where the row tells, and the rest of the page is other rows'.
-	case d.writes == 0 && d.moved() && !isToldLink && len(checks) == 0 && w.soughtBy(i) != "":
+	case d.writes == 0 && d.moved() && told == "" && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
 		checks = []workflow.Check{{Kind: "text_present", Value: w.soughtBy(i)}}
 	case isTold && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
@@ -195,7 +195,7 @@ func (w *draft) editsInPlace(i int) bool {
 // messageOf is the line by which the page told how a deed went, or "". It may have gone again by the next.
 func (w *draft) messageOf(i int, next *deed) string {
 	d := w.deeds[i]
-	if message := w.linkMessage(i); message != "" {
+	if message, _ := w.linkMessage(i); message != "" {
 		return message
 	}
 	if d.writes == 0 && (len(d.added) > shortNews || d.Type == "check") {

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -44,8 +45,8 @@ type deed struct {
 	drafts []event
 	// left is the document that it left, if it opened another.
 	left string
-	// redirected says that the site led it on to another address than it asked for.
-	redirected bool
+	// redirectedFrom is the address that it asked for, if the site led it on to another.
+	redirectedFrom string
 }
 
 func (d *deed) kind() string {
@@ -153,7 +154,9 @@ func (t *trace) attribute(all []*deed) {
 		d := all[max(after-1, 0)]
 		// What the next page's scripts post is that page's own doing.
 		isNextPages := !request.Opens && d.left != "" && request.Document != d.left
-		d.redirected = d.redirected || request.Opens && request.Status/100 == 3 && request.Status != http.StatusNotModified
+		if request.Opens && request.Status/100 == 3 && request.Status != http.StatusNotModified && d.left == "" {
+			d.redirectedFrom = cmp.Or(d.redirectedFrom, request.URL)
+		}
 		if request.Opens && request.Status == http.StatusOK && d.left == "" {
 			d.left = request.Document
 		}

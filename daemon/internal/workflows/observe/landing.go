@@ -98,7 +98,7 @@ func (w *draft) lengthens(i int, isList, isCounted bool) bool {
 // seeksRecord reports whether a task has picked or searched for a record, up to a step.
 func (w *draft) seeksRecord(i int) bool {
 	for at, step := range w.Steps[:i+1] {
-		if t := step.Target; t != nil && (t.PicksRow() || t.Varies() || isSearchBox(sightOf(w.deeds[at]))) {
+		if t := step.Target; t != nil && (t.PicksRow() || t.Varies() && !w.isChoice(at) || isSearchBox(sightOf(w.deeds[at]))) {
 			return true
 		}
 	}

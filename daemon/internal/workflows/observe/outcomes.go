@@ -55,9 +55,8 @@ func (w *draft) draftsOf(i int) (writes []workflow.Write) {
 // outcomesOf is what came of a deed, if it wrote.
 func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	d, states := w.deeds[i], w.statesAfter(i)
-	// A plain link that loads its list again, with the row in another state, has written too.
-	if len(d.posts) == 0 && len(states) > 0 && d.left != "" && workflow.IsSamePage(d.URL, d.arrived) {
-		return []workflow.Outcome{{Writes: []workflow.Write{}, Row: states, Walled: d.walled}}
+	if outcomes := w.linkOutcomes(i, states); outcomes != nil {
+		return outcomes
 	}
 	if len(d.posts) == 0 || d.Type == "navigate" || d.writes == 0 && !d.changedText() {
 		return nil

@@ -39,9 +39,10 @@ func (p *Player) dataWords() workflow.Data {
 func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.Step, e *evidence, checks []workflow.Check) (string, error) {
 	seen := workflow.Seen{
 		Text: e.now.Text, News: e.news, Alerts: slices.Concat(e.now.Alerts, e.now.Complaints, e.alerted), Data: p.dataWords(),
-		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: mayBeSoAlready(step), PicksRecord: p.picksRecord(step),
+		Left: !workflow.IsSamePage(e.before.URL, e.now.URL), MayBeIdle: setsValue(step), PicksRecord: p.picksRecord(step),
 		Views: p.viewsOf(e.now.URL), OpensForm: p.Step > 0 && p.Step < len(p.Flow.Steps) && setsValue(p.Flow.Steps[p.Step]),
 	}
+	seen.IsAtRest, seen.OpensTab = !e.now.Busy, step.Target != nil && step.Target.Role == "tab"
 	for _, request := range ownPosts(page.Requests(), p.before.requests) {
 		write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
 		seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
@@ -50,9 +51,10 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
 	seen.Gone = gone
 	hasState := slices.ContainsFunc(step.Outcomes, func(good workflow.Outcome) bool { return len(good.Row) > 0 })
+	var data engine.Data
 	if len(added) > 0 || hasState {
-		data, err := page.Data(ctx)
-		if err != nil {
+		var err error
+		if data, err = page.Data(ctx); err != nil {
 			return "", err
 		}
 		if seen.Data.Add(data.Dates...); hasState {
@@ -65,7 +67,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)
 	})
-	p.weighValues(&seen, step.Outcomes[0], e, checks)
+	if seen.Unadded = p.unadded(step.Outcomes[0], p.untold(e.now.Text), data.Records, seen.Views); seen.Unadded == "" {
+		p.weighValues(&seen, step.Outcomes[0], e, checks)
+	}
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	if unlike := unlikeAll(step.Outcomes, seen); unlike == "" || p.row() == nil {
 		return unlike, nil
@@ -76,17 +80,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	return unlikeAll(step.Outcomes, seen), err
 }
 
-// mayBeSoAlready reports whether a step only brings a control into a state, as that of a tab which a site may remember.
-func mayBeSoAlready(step workflow.Step) bool {
-	return setsValue(step) || step.Target != nil && step.Target.Role == "tab"
-}
-
 // weighValues notes what the run's own values prove, by how they have come and gone.
 func (p *Player) weighValues(seen *workflow.Seen, shown workflow.Outcome, e *evidence, checks []workflow.Check) {
 	now := p.untold(e.now.Text)
-	if seen.Unadded = p.unadded(shown, now, seen.Views); seen.Unadded != "" {
-		return
-	}
 	for _, c := range checks {
 		// A refusal may name the value too.
 		namesIt := func(line string) bool { return count(engine.Survey{Text: line}, c.Value) > 0 }

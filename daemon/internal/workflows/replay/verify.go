@@ -35,8 +35,8 @@ type evidence struct {
 	rowHasChanged bool
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
-	// alerted are the messages of the page's alerts.
-	alerted []string
+	// alerted are the messages of the page's alerts, and notices the lines that it marks as messages.
+	alerted, notices []string
 	// unlike says how all this differs from the step's good outcomes, which know some lines by the run's data.
 	unlike   string
 	outcomes []workflow.Outcome
@@ -297,7 +297,7 @@ func (p *Player) unverified(refusal string, e *evidence, unmet string) error {
 	if trouble := cmp.Or(refusal, e.unlike); trouble != "" {
 		return unsure("%s", trouble)
 	}
-	if messages := workflow.Among(e.news, e.now.Alerts); len(messages) > 0 {
+	if messages := workflow.Among(e.news, slices.Concat(e.now.Alerts, e.notices)); len(messages) > 0 {
 		return unsure("It was done, but this did not follow: %s. The page says %.200q.", unmet, messages[0])
 	}
 	return unsure("It was done, but this did not follow: %s.", unmet)
@@ -318,6 +318,7 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 			var data engine.Data
 			data, err = page.Data(ctx)
 			e.data.Add(data.Dates...)
+			e.notices = workflow.Lines(data.Notices)
 		}
 		return cmp.Or(err, e.countVisible(ctx, page, checks))
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"architect-tool/action"
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -108,41 +109,44 @@ func hasGained(now string, views []string, text string) bool {
 	return len(views) > 0 && !slices.ContainsFunc(views, func(view string) bool { return count(engine.Survey{Text: view}, text) >= times })
 }
 
-// unadded says why a list is not known to have gained what the shown write added, or gives "".
-func (p *Player) unadded(shown workflow.Outcome, now string, views []string) string {
-	isAsItWas := func(view string) bool {
-		added, _ := workflow.Difference(workflow.Lines(view), workflow.Lines(now))
-		return len(added) == 0
-	}
-	uncounted := p.uncounted(shown, now, views)
-	if uncounted == "" && shown.Lengthens && slices.ContainsFunc(views, isAsItWas) {
-		return "The list has no new row, as it had when it was shown."
-	}
-	return uncounted
-}
-
-// uncounted is the same for its values. One is enough, since a new row may push out an older one, but the others must be there.
-func (p *Player) uncounted(shown workflow.Outcome, now string, views []string) string {
-	var values []string
+// owed are the values that a list should gain, as it did when the write was shown.
+func (p *Player) owed(shown workflow.Outcome) (values []string) {
 	for _, placeholder := range shown.Adds {
 		value := p.known().Text(placeholder)
 		if value != "" && !workflow.HasPlaceholder(value) && !slices.Contains(slices.Collect(maps.Values(p.held)), match.Fold(value)) {
 			values = append(values, value)
 		}
 	}
+	return values
+}
+
+// hasNewRow reports whether a page is longer than an earlier view, or has a row that pushed another out. An age changes by itself.
+func hasNewRow(now, records, view string) bool {
+	added, gone := workflow.Difference(workflow.Lines(view), workflow.Lines(now))
+	return len(added) > len(gone) || slices.ContainsFunc(workflow.Among(added, workflow.Lines(records)), func(line string) bool {
+		return !listing.IsAge(line)
+	})
+}
+
+// unadded says why a list is not known to have gained what the shown write added, or gives "".
+// One value is enough, since a new row may push out an older one, but the others must be there.
+func (p *Player) unadded(shown workflow.Outcome, now, records string, views []string) string {
+	values := p.owed(shown)
 	// A list may cut a long text short.
 	missing := slices.IndexFunc(values, func(value string) bool {
 		start := fmt.Sprintf("%.8s", match.Fold(value))
 		return !strings.Contains(match.Fold(now), start) && count(engine.Survey{Text: now}, value) == 0
 	})
 	switch {
-	case len(values) == 0 || len(views) == 0 && !p.previewed.failed:
+	case len(values) == 0 && !shown.Lengthens, len(views) == 0 && !p.previewed.failed:
 		return ""
 	case missing >= 0:
 		return fmt.Sprintf("The page does not show %.80q.", values[missing])
 	case len(views) == 0:
-		return fmt.Sprintf("The list could not be read beforehand, so %.80q in it may be an older row's.", values[0])
-	case slices.ContainsFunc(values, func(value string) bool { return hasGained(now, views, value) }):
+		return "The list could not be read beforehand, so a new row cannot be told from an older one."
+	case len(values) == 0 && slices.ContainsFunc(views, func(view string) bool { return !hasNewRow(now, records, view) }):
+		return "The list has no new row, as it had when it was shown."
+	case len(values) == 0, slices.ContainsFunc(values, func(value string) bool { return hasGained(now, views, value) }):
 		return ""
 	}
 	return fmt.Sprintf("The page shows %.80q no more often than it did before.", values[0])

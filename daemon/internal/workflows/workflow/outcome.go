@@ -17,6 +17,8 @@ const (
 	mostOutcomes = 5
 	// longNotice is the most lines that tell how a write went. More are a new page.
 	longNotice = 8
+	// shortForm is the fewest lines of a form: a title, a label and a button.
+	shortForm = 3
 )
 
 // Outcome is what came of a step that wrote, without its data.
@@ -153,12 +155,13 @@ type Seen struct {
 	Picked  Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
-	// MayBeIdle says that the step only sets a value or a state, which may have been so already.
+	// MayBeIdle says that the step only sets a value, which may have been so already.
 	MayBeIdle bool
 	// PicksRecord says that a variable chooses what the page goes on to show.
 	PicksRecord bool
-	// OpensForm says that the next step sets a value.
-	OpensForm bool
+	// OpensForm says that the next step sets a value, and OpensTab that this one presses a tab.
+	OpensForm, OpensTab bool
+	IsAtRest            bool
 }
 
 // Outcome is what was seen, to be known another time.
@@ -188,6 +191,8 @@ func (o Outcome) Unlike(seen Seen) string {
 	switch row := o.unlikeRow(seen); {
 	case answer != "":
 		return answer + quoted
+	case !hasWritten && o.isOpen(seen):
+		return ""
 	case !hasWritten:
 		return "Nothing was sent to the site, though something was when it was shown." + quoted
 	case o.Leaves && !seen.Left:
@@ -205,6 +210,16 @@ func (o Outcome) Unlike(seen Seen) string {
 		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])
 	}
 	return "It did not end as it did when it was shown." + quoted
+}
+
+// isOpen reports whether the tab or the form that a post only fetched is there without one. A site may have kept it.
+func (o Outcome) isOpen(seen Seen) bool {
+	if o.HasValues() || o.Leaves || o.Told || !seen.IsAtRest {
+		return false
+	} else if seen.OpensTab {
+		return len(o.Says) > 0 && len(o.absent(seen)) == 0
+	}
+	return (o.LeadsOn || seen.OpensForm) && len(o.Says) >= shortForm && len(o.unsaid(seen.News, seen.Data)) == 0
 }
 
 // showsAnotherRecord reports whether the lines that differ are a record's own, on a page that the next step goes on with.

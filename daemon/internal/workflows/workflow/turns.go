@@ -35,7 +35,8 @@ func turnTo(wording string, earlier []string) (Turn, bool) {
 func (d Data) Turns(wordings, gone []string) map[string]Turn {
 	turns, earlier := map[string]Turn{}, d.Wordings(gone)
 	for _, wording := range wordings {
-		if turn, isTurned := turnTo(wording, earlier); isTurned {
+		// What a value has replaced is data too.
+		if turn, isTurned := turnTo(wording, earlier); isTurned && !strings.Contains(turn.To, gap) {
 			turns[wording] = turn
 		}
 	}

@@ -51,6 +51,8 @@ type Request struct {
 	repeated, cached bool
 	// withheld marks a document that the gate did not let out.
 	withheld bool
+	// opens marks the request for the tab's next page.
+	opens bool
 }
 
 // These name only what is needed of events that are many and large.
@@ -99,7 +101,7 @@ func (s source) onRequest(e requestEvent) {
 		Number: s.requested, Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type),
 		RequestHeaders: e.Request.Headers, RequestBody: e.Request.Body,
 		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader, started: time.Now(),
-		departed: s.departed[e.ID], shown: string(s.main.loader),
+		departed: s.departed[e.ID], shown: string(s.main.loader), opens: e.Type == "Document" && e.Frame == s.main.id,
 	}
 	delete(s.departed, e.ID)
 	s.browser.syncClock(e.clock)

@@ -323,8 +323,7 @@ func (t *Tab) witnessRequest(request *Request) {
 	if request.Type == "document" || request.Type == "fetch" || request.Type == "xhr" {
 		t.witness(Observed{
 			Type: "request", Time: request.started, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status,
-			Sent: request.URL + " " + request.RequestBody, Opens: request.Type == "document" && request.frame == t.main.id,
-			Document: request.shown,
+			Sent: request.URL + " " + request.RequestBody, Opens: request.opens, Document: request.shown,
 		})
 	}
 }

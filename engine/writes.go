@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -60,6 +61,9 @@ func (r *Request) IsUnprompted() bool { return r.epoch == 0 }
 
 // IsNextPages reports whether a script of the page that the action led to made the request, as that page loaded.
 func (r *Request) IsNextPages() bool { return r.loading && r.Type != "document" }
+
+// HasLoadedPage reports whether the request has brought the tab a page.
+func (r *Request) HasLoadedPage() bool { return r.opens && r.Status == http.StatusOK }
 
 // HasSent reports whether any of the action's input may have arrived.
 func (p *Page) HasSent() bool { return p.sent }

@@ -200,3 +200,83 @@ scene("a list's count is no message of a link's, and a record's banner none of o
   assert.equal((await run(me, dropping, { 'Lager Nord': kept })).error?.code, 'RUN_HALTED');
   await replay(me, site, await me.teach('view', site.url, pressing('Büro Ost', 'Büro Ost')), { 'Büro Ost': 'Büro Mitte' });
 });
+
+/** Customers with a link that reminds them, which is answered by a message over the same list. */
+async function reminders({ message, attributes = '', back = '/' }) {
+  const state = { said: '', answer: 'Erinnerung gesendet', reminded: [] };
+  const row = (name) => [name, `<a href="/remind?name=${name}" ${attributes}>Erinnern</a>`];
+  const site = await siteWith({
+    '/': () => {
+      const { said } = state;
+      state.said = '';
+      return `${said && message(said)}<h2>Kunden</h2>${searchBox}${table(['Lager Nord', 'Lager Süd', 'Lager West', 'Halle'].map(row))}`;
+    },
+    '/remind': (url) => {
+      state.reminded.push(url.searchParams.get('name'));
+      state.said = state.answer;
+      return { status: 303, headers: { location: back } };
+    },
+  });
+  return { site, state };
+}
+
+const status = (text) => `<p role=status>${text}</p>`;
+const REMINDERS = {
+  'has a title and a button': { message: (text) => `<div role=alert><h4>Hinweis</h4><p>${text}</p><button>Schließen</button></div>` },
+  fades: {
+    message: (text) => `${status(text)}<script>setTimeout(() => document.querySelector('p').remove(), 1500)</script>`,
+    back: '/?seite=1',
+    end: (page) => page.getByText('gesendet').waitFor({ state: 'detached' }),
+  },
+  'comes after a question': { message: status, attributes: `onclick="return confirm('Sicher?')"` },
+};
+
+for (const [kind, { end, ...looks }] of Object.entries(REMINDERS)) {
+  scene(`a link is judged by a message that ${kind}`, async (me) => {
+    const { site, state } = await reminders(looks);
+    const taught = await me.teach(`remind ${kind}`, site.url, async (page) => {
+      page.once('dialog', (dialog) => dialog.accept());
+      await fill(page.locator('[type=search]'), 'Lager Nord');
+      await page.getByText('Erinnern').first().click();
+      await page.getByText('gesendet').waitFor();
+      await end?.(page);
+    });
+    await replay(me, site, taught, { 'Lager Nord': 'Lager Süd' });
+    state.answer = 'Keine Adresse bekannt';
+    assert.equal((await run(me, taught, { 'Lager Nord': 'Lager West' })).error?.code, 'RUN_HALTED');
+    assert.deepEqual(state.reminded, ['Lager Nord', 'Lager Süd', 'Lager West']);
+  });
+}
+
+scene("a link's message counts for each row of a loop", async (me) => {
+  const { site, state } = await reminders({ message: status });
+  const taught = await me.teach('remind all', site.url, async (page) => {
+    await page.getByText('Erinnern').first().click();
+    await page.getByText('gesendet').waitFor();
+  });
+  await me.use('make_loop', { name: taught.name, step: 2 });
+  await replay(me, site, taught);
+  assert.deepEqual([...new Set(state.reminded)], ['Lager Nord', 'Lager Süd', 'Lager West', 'Halle']);
+});
+
+scene('a new row does not make up for a line that has not taken its turn', async (me) => {
+  const state = { notes: ['Anruf', 'Rückfrage'], is: 'offen', comes: 'geschlossen' };
+  const site = await siteWith({
+    '/': () => `<h2>Dieser Vorgang ist ${state.is}</h2>${table(state.notes.map((note) => [note, 'Team', '']))}
+      <form method=post action=/close><input name=note aria-label=Notiz><button>Abschließen</button></form>`,
+    '/close': (_url, _request, body) => {
+      state.notes.push(new URLSearchParams(body).get('note'));
+      state.is = state.comes;
+      return { status: 303, headers: { location: '/' } };
+    },
+  });
+  const taught = await me.teach('close', site.url, async (page) => {
+    await fill(page.getByLabel('Notiz'), 'Erledigt');
+    await page.getByText('Abschließen').click();
+    await page.getByText('geschlossen').waitFor();
+  });
+  state.is = 'offen';
+  await replay(me, site, taught, { Erledigt: 'Ersetzt' });
+  state.is = state.comes = 'offen';
+  assert.match((await run(me, taught, { Erledigt: 'Geliefert' })).text, /does not say "dieser vorgang ist geschlossen"/);
+});

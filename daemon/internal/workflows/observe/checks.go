@@ -239,8 +239,8 @@ func (w *draft) signsOf(i int, next *deed) (signs []workflow.Check, isTold bool)
 	place := newPlace(d.URL, d.arrived, values)
 	if message := w.messageOf(i, next); w.dataAt(i).Wording(message) != "" {
 		sign("page_says", w.dataAt(i).Wording(message))
-		// One that goes with its page may be gone before a run can read it.
-		if place != "" && slices.Contains(d.removed, message) {
+		// One that goes with its page may be gone before a run can read it. But a refused link leads to the same place.
+		if told, _ := w.linkMessage(i); told == "" && place != "" && slices.Contains(d.removed, message) {
 			sign("url_includes", place)
 		}
 		return signs, true

@@ -33,6 +33,8 @@ type evidence struct {
 	// values are the run's own, which are no words of the page's.
 	values        []match.Value
 	rowHasChanged bool
+	// isReloaded says that the tab has a new page, on which no message is left from the time before.
+	isReloaded bool
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
 	// alerted are the messages of the page's alerts, and notices the lines that it marks as messages.
@@ -139,7 +141,7 @@ func (e *evidence) isSo(c workflow.Check) bool {
 		// A message that is still up from the step before cannot come up again.
 		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
 	case "page_says":
-		return e.data.IsWorded(strings.Join(e.news, "\n"), c.Value) || e.accepted() && e.data.IsWorded(e.now.Text, c.Value)
+		return e.data.IsWorded(strings.Join(e.news, "\n"), c.Value) || (e.accepted() || e.isReloaded) && e.data.IsWorded(e.now.Text, c.Value)
 	case "page_reacts":
 		return !e.report.Unchanged || e.before.Text != e.now.Text
 	case "row_changes":
@@ -310,6 +312,9 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		}
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
 			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || p.watch.isHeldDraft(r)
+		})
+		e.isReloaded = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
+			return r.Number > p.before.requests && r.HasLoadedPage()
 		})
 		if slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Kind == "row_changes" }) {
 			e.rowHasChanged, err = p.hasRowChanged(ctx, page)

@@ -269,7 +269,7 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	}
 	switch {
 	case len(strange) == 0:
-		return len(absent) == 0 || seen.IsProved
+		return len(absent) == 0 || seen.IsProved && !slices.ContainsFunc(absent, func(wording string) bool { return o.isUnturned(wording, seen) })
 	case len(absent) > 0:
 		// One plain confirmation may take the place of another. A wording has spaces even in a script that has none.
 		confirms := func(wording string) bool {

@@ -209,7 +209,8 @@ async function reminders({ message, attributes = '', back = '/' }) {
     '/': () => {
       const { said } = state;
       state.said = '';
-      return `${said && message(said)}<h2>Kunden</h2>${searchBox}${table(['Lager Nord', 'Lager Süd', 'Lager West', 'Halle'].map(row))}`;
+      return `${said && message(said)}<h2>Kunden</h2>${searchBox}${table(['Lager Nord', 'Lager Süd', 'Lager West', 'Halle'].map(row))}
+        <details><summary>Hilfe</summary>Fragen Sie die Buchhaltung.</details>`;
     },
     '/remind': (url) => {
       state.reminded.push(url.searchParams.get('name'));
@@ -222,11 +223,17 @@ async function reminders({ message, attributes = '', back = '/' }) {
 
 const status = (text) => `<p role=status>${text}</p>`;
 const REMINDERS = {
-  'has a title and a button': { message: (text) => `<div role=alert><h4>Hinweis</h4><p>${text}</p><button>Schließen</button></div>` },
+  'has a title and a button': {
+    message: (text) => `<div role=alert><h4>Hinweis</h4><p>${text}</p><button>Diese Meldung nicht mehr zeigen</button></div>`,
+  },
   fades: {
     message: (text) => `${status(text)}<script>setTimeout(() => document.querySelector('p').remove(), 1500)</script>`,
     back: '/?seite=1',
     end: (page) => page.getByText('gesendet').waitFor({ state: 'detached' }),
+  },
+  'has no mark, and is not the end of the task': {
+    message: (text) => `<p>${text}</p>`,
+    end: (page) => page.getByText('Hilfe').click(),
   },
   'comes after a question': { message: status, attributes: `onclick="return confirm('Sicher?')"` },
 };
@@ -257,6 +264,21 @@ scene("a link's message counts for each row of a loop", async (me) => {
   await me.use('make_loop', { name: taught.name, step: 2 });
   await replay(me, site, taught);
   assert.deepEqual([...new Set(state.reminded)], ['Lager Nord', 'Lager Süd', 'Lager West', 'Halle']);
+});
+
+scene('a line that a record has kept from an earlier time is no message', async (me) => {
+  const state = { sent: [], isTaken: true };
+  const site = await siteWith({
+    '/': () => `<h2>Kunde</h2><p><a href=/remind>Erinnern</a></p>${state.sent.map((day) => `<p>Erinnert am ${day}.3.2031</p>`).join('')}`,
+    '/remind': () => (state.isTaken && state.sent.push(state.sent.length + 11), { status: 303, headers: { location: '/' } }),
+  });
+  const taught = await me.teach('kept', site.url, async (page) => {
+    await page.getByText('Erinnern').click();
+    await page.getByText('Erinnert am').waitFor();
+  });
+  await replay(me, site, taught);
+  state.isTaken = false;
+  assert.equal((await run(me, taught, {})).error?.code, 'RUN_HALTED');
 });
 
 scene('a new row does not make up for a line that has not taken its turn', async (me) => {

@@ -65,17 +65,19 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	}
 	signs, isTold := w.signsOf(i, next)
 	// Where a list is loaded anew with other rows, the picked one may have gone by chance.
-	told, namesRecord := w.linkMessage(i)
-	if isTold && namesRecord && len(workflow.Without(d.listed, d.removed)) > 0 {
+	told, namesRecord := w.linkChecks(i)
+	if namesRecord && len(workflow.Without(d.listed, d.removed)) > 0 {
 		checks = slices.DeleteFunc(checks, func(c workflow.Check) bool { return c.Kind == "text_disappears" })
 	}
 	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
 	switch outcomes := w.Steps[i].Outcomes; {
+	case len(told) > 0:
+		checks = append(checks, told...)
 	case d.writes > 0 && len(outcomes) > 0 && (len(outcomes[0].Says) > 0 || outcomes[0].Proved):
 		// Its outcome is the proof.
 	case len(outcomes) > 0 && len(outcomes[0].Row) > 0 && !isTold:
 		// So it is where the row tells, and the rest of the page is other rows'.
-	case d.writes == 0 && d.moved() && told == "" && len(checks) == 0 && w.soughtBy(i) != "":
+	case d.writes == 0 && d.moved() && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
 		checks = []workflow.Check{{Kind: "text_present", Value: w.soughtBy(i)}}
 	case isTold && !slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Sign }):
@@ -195,9 +197,6 @@ func (w *draft) editsInPlace(i int) bool {
 // messageOf is the line by which the page told how a deed went, or "". It may have gone again by the next.
 func (w *draft) messageOf(i int, next *deed) string {
 	d := w.deeds[i]
-	if message, _ := w.linkMessage(i); message != "" {
-		return message
-	}
 	if d.writes == 0 && (len(d.added) > shortNews || d.Type == "check") {
 		return ""
 	}
@@ -239,8 +238,8 @@ func (w *draft) signsOf(i int, next *deed) (signs []workflow.Check, isTold bool)
 	place := newPlace(d.URL, d.arrived, values)
 	if message := w.messageOf(i, next); w.dataAt(i).Wording(message) != "" {
 		sign("page_says", w.dataAt(i).Wording(message))
-		// One that goes with its page may be gone before a run can read it. But a refused link leads to the same place.
-		if told, _ := w.linkMessage(i); told == "" && place != "" && slices.Contains(d.removed, message) {
+		// One that goes with its page may be gone before a run can read it.
+		if place != "" && slices.Contains(d.removed, message) {
 			sign("url_includes", place)
 		}
 		return signs, true

@@ -36,47 +36,57 @@ func (w *draft) mayBeWritingLink(i int) bool {
 		slices.ContainsFunc(w.linesBefore(i+1), func(line string) bool { return strings.Contains(line, target.Name) })
 }
 
-// linkMessage is the line by which the site told how such a link went, or "". One that names its record counts most.
-func (w *draft) linkMessage(i int) (message string, namesRecord bool) {
+// linkMessage is the lines by which the site told how such a link went.
+func (w *draft) linkMessage(i int) (lines []string, namesRecord bool) {
 	if !w.mayBeWritingLink(i) {
-		return "", false
+		return nil, false
 	}
 	d, views := w.deeds[i], w.viewsAt(i)
 	isLast, earlier := i+1 == len(w.deeds), slices.Concat(append(views, w.linesBefore(i))...)
 	news := w.dataAt(i).WithoutRestated(workflow.Without(d.added, slices.Concat(d.listed, d.hovered, w.readBefore(i))), earlier)
-	// The little that is new to a page needs no mark.
-	if len(views) == 0 || len(news) > shortNews {
-		news = workflow.Among(news, d.noticed)
+	// The little that is new to a page needs no mark, unless the link has only unfolded it for the next step.
+	marked, unfolds := workflow.Among(news, d.noticed), d.redirectedFrom == "" && !isLast && w.deeds[i+1].uses(news)
+	if len(marked) > 0 || len(views) == 0 || len(news) > shortNews || unfolds {
+		news = marked
 	}
 	record := match.RecordOf(sightOf(w.deeds[w.pressOf(i)]))
 	for _, line := range news {
-		if slices.ContainsFunc(record, func(cell string) bool { return isTelling(cell) && strings.Contains(line, cell) }) {
-			return line, true
+		hasRecord := slices.ContainsFunc(record, func(cell string) bool { return isTelling(cell) && strings.Contains(line, cell) })
+		// A list that was not seen before may have marked its count.
+		isCount := len(views) == 0 && len(numberPattern.FindAllString(line, 2)) > 1
+		if hasRecord || !workflow.IsPassing(line) && !isCount {
+			lines, namesRecord = append(lines, line), namesRecord || hasRecord
 		}
 	}
-	// A link that is not led on may only have unfolded its record, for the next step.
-	if d.redirectedFrom == "" && !isLast {
-		news = workflow.Among(news, d.noticed)
-	}
-	// A list that was not seen before may have marked its count.
-	news = slices.DeleteFunc(news, func(line string) bool {
-		return workflow.IsPassing(line) || len(numberPattern.FindAllString(line, 2)) > 1
-	})
 	// A page that is only on the way, and was not seen before, may have such a line at any time.
-	if len(news) == 0 || !isLast && len(views) == 0 {
-		return "", false
+	if !namesRecord && !isLast && len(views) == 0 {
+		return nil, false
 	}
-	// A message's title and its buttons say less than its text.
-	return slices.MaxFunc(news, func(a, b string) int { return len(a) - len(b) }), false
+	return lines, namesRecord
 }
 
-// linkOutcomes are those of a plain link that has written, as its row or its message shows. The message is one of its checks.
+// uses reports whether a deed's element shows in any of some lines.
+func (d *deed) uses(lines []string) bool {
+	name := sightOf(d).Name
+	return name != "" && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, name) })
+}
+
+// linkChecks need all of that message, since a refusal has the same title and buttons, and leads to the same address.
+func (w *draft) linkChecks(i int) (checks []workflow.Check, namesRecord bool) {
+	lines, namesRecord := w.linkMessage(i)
+	for _, wording := range w.dataAt(i).Wordings(lines) {
+		checks = append(checks, workflow.Check{Kind: "page_says", Value: wording})
+	}
+	return checks, namesRecord && len(checks) > 0
+}
+
+// linkOutcomes are those of a plain link that has written, as its row or its message shows. The message is among its checks.
 func (w *draft) linkOutcomes(i int, states []string) []workflow.Outcome {
 	d := w.deeds[i]
 	if len(d.posts) > 0 || d.left == "" || !workflow.IsSamePage(d.URL, d.arrived) {
 		states = nil
 	}
-	if message, _ := w.linkMessage(i); message == "" && len(states) == 0 {
+	if told, _ := w.linkChecks(i); len(told) == 0 && len(states) == 0 {
 		return nil
 	}
 	return []workflow.Outcome{{Writes: []workflow.Write{}, Row: states, Walled: d.walled}}

@@ -141,7 +141,7 @@ func (e *evidence) isSo(c workflow.Check) bool {
 		// A message that is still up from the step before cannot come up again.
 		return slices.ContainsFunc(e.news, e.confirms) || e.accepted() && len(e.news) == 0 && slices.ContainsFunc(e.now.Alerts, e.confirms)
 	case "page_says":
-		return e.data.IsWorded(strings.Join(e.news, "\n"), c.Value) || (e.accepted() || e.isReloaded) && e.data.IsWorded(e.now.Text, c.Value)
+		return e.says(c.Value)
 	case "page_reacts":
 		return !e.report.Unchanged || e.before.Text != e.now.Text
 	case "row_changes":
@@ -152,6 +152,12 @@ func (e *evidence) isSo(c workflow.Check) bool {
 		return e.refused() == nil && !slices.ContainsFunc(e.writes, func(r engine.Request) bool { return r.Pending() })
 	}
 	return e.shows(c, e.now)
+}
+
+// says reports whether a step has brought up a wording. The time before may have left the same one.
+func (e *evidence) says(wording string) bool {
+	isAmong := func(lines ...string) bool { return e.data.IsWorded(strings.Join(lines, "\n"), wording) }
+	return isAmong(e.news...) || e.accepted() && isAmong(e.now.Text) || e.isReloaded && isAmong(slices.Concat(e.notices, e.now.Alerts)...)
 }
 
 // own is a line without the run's values, which may be any words.
@@ -186,9 +192,12 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 	return ""
 }
 
-// stillSays reports whether a step's message is up from the time before, where the run's own values show that it has worked again.
+// stillSays reports whether a step's message is up from the time before, where its values or its row show that it has worked again.
 func (e *evidence) stillSays(c workflow.Check, checks []workflow.Check) bool {
-	hasProof := slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Data && !c.Sign && c.Kind != "text_present" })
+	isProof := func(c workflow.Check) bool {
+		return c.Data && !c.Sign && c.Kind != "text_present" || c.Kind == "row_changes"
+	}
+	hasProof := slices.ContainsFunc(checks, isProof) || len(e.outcomes) > 0 && len(e.outcomes[0].Row) > 0
 	return c.Kind == "page_says" && hasProof && len(workflow.Among(e.news, e.now.Alerts)) == 0 && e.data.IsWorded(e.now.Text, c.Value)
 }
 
@@ -198,7 +207,7 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 	signed, vacuous := false, false
 	for _, c := range checks {
 		switch {
-		case !c.Sign && !e.holds(c):
+		case !c.Sign && !e.holds(c) && (c.Not || !e.stillSays(c, checks)):
 			return c.Sentence()
 		case !c.Sign:
 		// A sign that held before the step is no sign of it.

@@ -54,9 +54,10 @@ func (o Outcome) Turning(seen Seen) Outcome {
 	return o
 }
 
-// isUnturned reports whether a page still has the line that a wording came of. A word after a number may change with that alone.
+// isUnturned reports whether a page still has the line that a wording came of. A count may turn to none, and its noun with it.
 func (o Outcome) isUnturned(wording string, seen Seen) bool {
 	turn, isTurned := o.Turns[wording]
 	before := strings.TrimSpace(strings.Replace(" "+wording+" ", " "+turn.To+" ", " "+turn.From+" ", 1))
-	return isTurned && !strings.Contains(wording, gap+" "+turn.To) && seen.Data.IsWorded(seen.Text, before)
+	isOfCount := strings.Contains(turn.From, gap) || strings.Contains(wording, gap+" "+turn.To)
+	return isTurned && !isOfCount && seen.Data.IsWorded(seen.Text, before)
 }

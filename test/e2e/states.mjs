@@ -302,3 +302,26 @@ scene('a new row does not make up for a line that has not taken its turn', async
   state.is = state.comes = 'offen';
   assert.match((await run(me, taught, { Erledigt: 'Geliefert' })).text, /does not say "dieser vorgang ist geschlossen"/);
 });
+
+scene('a search that the site leads on to a tidier address has no message', async (me) => {
+  const state = { heading: 'Treffer für' };
+  const site = await siteWith({
+    '/': (url) => {
+      const sought = url.searchParams.get('q') ?? '';
+      const found = ['Lager Nord', 'Lager Süd', 'Halle'].filter((name) => name.includes(sought));
+      return `<h2>Orte</h2><p>${sought && `${state.heading} ${sought}`}</p><form action=/find><input type=search name=q aria-label=Ort>
+        <button>Suchen</button></form>${table(found.map((name) => [name, COMMANDS.form(name.slice(-3))]))}`;
+    },
+    '/find': ({ search }) => ({ status: 302, headers: { location: `/${search}` } }),
+    '/pay': '<p role=status>Zahlung gebucht</p>',
+  });
+  const taught = await me.teach('tidied', site.url, async (page) => {
+    await fill(page.getByLabel('Ort'), 'Lager Nord');
+    await page.getByText('Suchen').click();
+    await page.getByText('Treffer').waitFor();
+    await page.getByText('Zahlen').click();
+    await page.getByText('gebucht').waitFor();
+  });
+  state.heading = 'Gefunden mit';
+  await replay(me, site, taught, { 'Lager Nord': 'Halle' });
+});

@@ -18,9 +18,16 @@ func (w *draft) pressOf(i int) int {
 	return i
 }
 
+// startsSearch reports whether a press is on the button of a search that was just typed. A site may tidy its address.
+func (w *draft) startsSearch(i int) bool {
+	typed, button, target := w.deeds[i-1], sightOf(w.deeds[i]), w.Steps[i].Target
+	isOfForm := button.Role == "button" && button.Looks.Follows && target != nil && !target.PicksRow()
+	return isOfForm && typed.Type == "fill" && !typed.submit && isSearchBox(sightOf(typed))
+}
+
 func (w *draft) mayBeWritingLink(i int) bool {
 	d, press := w.deeds[i], w.pressOf(i)
-	if !w.deeds[press].isPress() || len(d.posts) > 0 || d.left == "" {
+	if !w.deeds[press].isPress() || len(d.posts) > 0 || d.left == "" || w.startsSearch(press) {
 		return false
 	}
 	// A site may only complete an address, with a slash or a name.

@@ -240,3 +240,13 @@ for (const [entry, { form, enter, row = (what) => what, others = {}, starts }] o
     });
   }
 }
+
+scene('a list outside the scope lock is not looked at', async (me) => {
+  const { site } = await bookings();
+  const { name, variables } = await me.teach('locked', `${site.url}/new`, book);
+  let looks = 0;
+  site.pages['/'] = () => String(++looks);
+  const items = [{ url: `${site.url}/new`, vars: varsFor(variables, { Messe: 'Umzug' }) }];
+  assert.match((await me.attempt('dispatch', { script: name, items, scope_lock: true, retries: 0 })).text, /book is outside the scope lock/);
+  assert.equal(looks, 0);
+});

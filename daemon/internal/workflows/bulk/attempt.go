@@ -35,6 +35,8 @@ func (w *worker) newAttempt(index int, it item) *attempt {
 	}
 	a := &attempt{Player: w.Replays.NewPlayer(actor, flow), worker: w, index: index}
 	a.Save = a.save
+	// A look that is refused fails no item, since the item's own tab has not strayed.
+	a.Confine = func(page *engine.Page) { w.scope.confine(page, func(*action.Error) {}) }
 	return a
 }
 

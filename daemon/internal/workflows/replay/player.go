@@ -37,6 +37,8 @@ type Player struct {
 	Position
 	// Save is given each new position. If it fails, the step that it is for is not begun, or not sent.
 	Save func(Position) error
+	// Confine is given each tab that the player opens for a look of its own, before it loads anything. It may be nil.
+	Confine func(*engine.Page)
 
 	replays *Replays
 	// onFailure is told of a step that failed, within the call that plays it. It may be nil.

@@ -57,6 +57,15 @@ func (p *Player) readAside(ctx context.Context, call *action.Call, address strin
 			call.Step(context.WithoutCancel(ctx), "tabs", map[string]any{"op": "close", "tab": id})
 		}
 	}()
+	if p.Confine != nil {
+		confine := func(_ context.Context, in *engine.Page) error {
+			p.Confine(in)
+			return nil
+		}
+		if err := p.replays.Pages.Look(ctx, call, tab, confine); err != nil {
+			return page, 0, err
+		}
+	}
 	if err := call.Step(ctx, "navigate", map[string]any{"url": address, "tab": tab, "max_tokens": unreadTokens}).Err(); err != nil {
 		return page, 0, err
 	}

@@ -134,7 +134,7 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		// A short number is on many a page, and a longer one is often printed another way.
 		// But what is typed at the caret cannot be read back, so nothing else shows that it was taken.
 		entry := w.deeds[w.entered[v.Name]]
-		if !isTelling(v.Text) && !entry.Caret || entry.kind() != "text" && entry.Type != "dialog" {
+		if !isTelling(v.Text) && !entry.Caret && !w.isOnlyProof(v, i) || entry.kind() != "text" && entry.Type != "dialog" {
 			continue
 		}
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
@@ -161,6 +161,16 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		}
 	}
 	return checks
+}
+
+// isOnlyProof reports whether nothing but a value in a row tells of a write, in a list that cannot be counted beforehand.
+func (w *draft) isOnlyProof(v match.Value, i int) bool {
+	d, outcomes := w.deeds[i], w.Steps[i].Outcomes
+	if d.writes == 0 || !d.moved() || len(outcomes) == 0 || outcomes[0].Told || outcomes[0].Landing != nil || len(w.viewsAt(i)) > 0 {
+		return false
+	}
+	tellsBetter := func(other match.Value) bool { return isTelling(other.Text) && d.lists(other) }
+	return w.isOfFormAt(i, v) && d.lists(v) && !slices.ContainsFunc(w.values, tellsBetter)
 }
 
 // onlyAddsRow reports whether a write showed by nothing but a longer list, in which an older row may have the same value.

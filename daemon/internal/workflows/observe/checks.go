@@ -39,7 +39,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		return []workflow.Check{{Kind: "no_request_fails"}}
 	}
 	// Entering a value is checked by reading it back, and a question by being asked.
-	onlyEnters := d.Type == "fill" && !d.submit && !d.Caret && d.writes == 0
+	onlyEnters := d.isUnsentFill() && !d.Caret && d.writes == 0
 	if slices.Contains([]string{"navigate", "hover", "point", "copy"}, d.Type) || onlyEnters || w.Steps[i].Optional || next.Type == "dialog" {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	opensList := next.Encounter != nil && sightOf(d).Role == "combobox" && w.isChoice(i+1)
 	// That a list offers what was typed elsewhere is chance.
 	// A field is read back. Whether its value shows elsewhere too may wait for the focus to leave.
-	if isReadBack := d.Type == "fill" && !d.submit && !d.Caret; !isReadBack && (!opensList || !d.isPress() || d.writes > 0) {
+	if isReadBack := d.isUnsentFill() && !d.Caret; !isReadBack && (!opensList || !d.isPress() || d.writes > 0) {
 		checks = w.dataChecks(i)
 	}
 	signs, isTold := w.signsOf(i, next)
@@ -69,7 +69,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	if namesRecord && len(workflow.Without(d.listed, d.removed)) > 0 {
 		checks = slices.DeleteFunc(checks, func(c workflow.Check) bool { return c.Kind == "text_disappears" })
 	}
-	sets := d.Type == "check" || d.Type == "upload" || d.Type == "fill" && !d.submit
+	sets := d.Type == "check" || d.Type == "upload" || d.isUnsentFill()
 	switch outcomes := w.Steps[i].Outcomes; {
 	case len(told) > 0:
 		checks = append(checks, told...)
@@ -190,7 +190,7 @@ func (w *draft) comesBack(v match.Value, i int) bool {
 // takesSuggestion reports whether a step picks what typing offered. Whether that then shows as text is up to the field.
 func (w *draft) takesSuggestion(i int) bool {
 	typed, target := w.deeds[i-1], w.Steps[i].Target
-	return typed.Type == "fill" && !typed.submit && w.deeds[i].writes == 0 && target != nil && len(target.Row) == 0 && target.Varies()
+	return typed.isUnsentFill() && w.deeds[i].writes == 0 && target != nil && len(target.Row) == 0 && target.Varies()
 }
 
 // wasListed reports whether a value became part of the page through a step, and not by being typed into an editor.

@@ -59,6 +59,9 @@ func (d *deed) kind() string {
 func (d *deed) isPress() bool { return strings.HasSuffix(d.Type, "click") || d.Type == "check" }
 func (d *deed) moved() bool   { return d.arrived != "" && d.arrived != d.URL }
 
+// isUnsentFill reports whether a deed typed into a field, with no Enter to send it.
+func (d *deed) isUnsentFill() bool { return d.Type == "fill" && !d.submit }
+
 // changedText leaves out the ticking of a clock, and what the pointer brings up.
 func (d *deed) changedText() bool {
 	digitless := func(lines []string) (plain []string) {
@@ -242,7 +245,7 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return next.Type == "fill" && next.Node == d.Node || !d.changedText() && (next.Encounter == nil || !next.Fresh)
 	case d.Sight.Role != "generic" && d.Backdrop == "" || d.Type != "click" || d.double && d.reacted() || next.Type == "dialog":
 		return false
-	case before.Type == "fill" && !before.submit && (d.hadEffect() || len(later) == 0) && isBackground(d):
+	case before.isUnsentFill() && (d.hadEffect() || len(later) == 0) && isBackground(d):
 		d.Type, d.Key, d.Encounter = "key", "Tab", nil
 		return false
 	}

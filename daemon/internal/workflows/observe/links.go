@@ -22,7 +22,7 @@ func (w *draft) pressOf(i int) int {
 func (w *draft) startsSearch(i int) bool {
 	typed, button, target := w.deeds[i-1], sightOf(w.deeds[i]), w.Steps[i].Target
 	isOfForm := button.Role == "button" && button.Looks.Follows && target != nil && !target.PicksRow()
-	return isOfForm && typed.Type == "fill" && !typed.submit && isSearchBox(sightOf(typed))
+	return isOfForm && typed.isUnsentFill() && isSearchBox(sightOf(typed))
 }
 
 func (w *draft) mayBeWritingLink(i int) bool {

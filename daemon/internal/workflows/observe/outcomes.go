@@ -32,7 +32,7 @@ func setDraftsAside(all []*deed) {
 				return (later.Type != "fill" || later.submit) && later.hasSent(post.Carried)
 			})
 		}
-		if d.Type == "fill" && !d.submit && len(d.posts) > 0 && !slices.ContainsFunc(d.posts, func(post event) bool { return !isDraft(post) }) {
+		if d.isUnsentFill() && len(d.posts) > 0 && !slices.ContainsFunc(d.posts, func(post event) bool { return !isDraft(post) }) {
 			d.drafts, d.posts, d.writes = d.posts, nil, 0
 		}
 	}

@@ -247,7 +247,8 @@ scene('a list outside the scope lock is not looked at', async (me) => {
   let looks = 0;
   site.pages['/'] = () => String(++looks);
   const items = [{ url: `${site.url}/new`, vars: varsFor(variables, { Messe: 'Umzug' }) }];
-  assert.match((await me.attempt('dispatch', { script: name, items, scope_lock: true, retries: 0 })).text, /book is outside the scope lock/);
+  const { text } = await me.attempt('dispatch', { script: name, items, scope_lock: true, retries: 0 });
+  assert.match(text, /book is outside the scope lock/);
   assert.equal(looks, 0);
 });
 

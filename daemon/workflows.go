@@ -41,7 +41,7 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 		Runner: f.runner, Dispatcher: &f.dispatcher, Policy: f.policy, Vault: f.vault, Library: w.library, Pages: f.browse, Log: logOf("runs"),
 		Model: f.models,
 	}
-	w.observer.OnTaught = w.replays.NoteSignIn
+	w.observer.OnTaught = w.replays.NoteTaught
 	w.bulk = &bulk.Bulk{
 		Home: dir, Store: f.store, Policy: f.policy, Vault: f.vault, Sessions: f.sessions, Library: w.library,
 		Runner: f.runner, Replays: w.replays, Dispatcher: &f.dispatcher, Events: hub, Log: logOf("runs"),

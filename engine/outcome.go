@@ -18,6 +18,10 @@ type Data struct {
 	// Records is the text of its lists' rows, with a form feed between two. Dates are the names of months and days in all of it.
 	Records string   `json:"records,omitempty"`
 	Dates   []string `json:"dates,omitempty"`
+	// Sizes say how many of the records, in their order, make each list. The rest are dropdowns.
+	Sizes []int `json:"sizes,omitempty"`
+	// Lone are the items that are alone in their lists. They are not among the records, since they may be messages.
+	Lone []string `json:"lone,omitempty"`
 	// Notices is the text that it marks as its messages.
 	Notices string `json:"notices,omitempty"`
 }
@@ -30,6 +34,30 @@ func (p *Page) Data(ctx context.Context) (all Data, err error) {
 		all.Notices += one.value.Notices + "\n"
 	}
 	return all, p.explain(err)
+}
+
+// Lists are the rows of each list of one document. One that was cut short is left out.
+func (d Data) Lists() (lists [][]string) {
+	for _, item := range d.Lone {
+		lists = append(lists, []string{item})
+	}
+	rows := strings.Split(d.Records, "\f")
+	for _, size := range d.Sizes {
+		if size <= 0 || size > len(rows) {
+			break
+		}
+		lists, rows = append(lists, rows[:size]), rows[size:]
+	}
+	return lists
+}
+
+// Lists are those of the page's visible frames.
+func (p *Page) Lists(ctx context.Context) (lists [][]string, err error) {
+	found, err := askShown[Data](ctx, p, "data", nil)
+	for _, one := range found {
+		lists = append(lists, one.value.Lists()...)
+	}
+	return lists, p.explain(err)
 }
 
 // IsPosted reports whether the request is meant to change something. A beacon only reports.

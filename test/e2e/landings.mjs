@@ -251,14 +251,3 @@ scene('a list outside the scope lock is not looked at', async (me) => {
   assert.match(text, /book is outside the scope lock/);
   assert.equal(looks, 0);
 });
-
-scene('a number must show in a list that only the write itself brings up', async (me) => {
-  const booked = ['Intern', 'Büro'];
-  const site = await siteWith({
-    '/': formTo('/book'),
-    '/book': (_url, _request, body) => (valueIn(body) === '41' || booked.push(valueIn(body)), `<h2>Buchungen</h2>${table(booked)}`),
-  });
-  const taught = await me.teach('number', site.url, (page) => book(page, '17'));
-  await replay(me, site, taught, { 17: '23' });
-  assert.equal((await run(me, taught, { 17: '41' })).error?.code, 'RUN_HALTED');
-});

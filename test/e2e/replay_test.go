@@ -52,6 +52,12 @@ func TestAnOlderRowIsNoProof(t *testing.T) {
 	node(install(t), "landings.mjs")
 }
 
+func TestAListThatComesOnlyAsTheAnswer(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "answers.mjs")
+}
+
 func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")

@@ -1,10 +1,12 @@
 // Which of a page's text is data, and so says nothing of whether a write was taken.
-import { childrenOf, isRendered } from './dom';
+import { childrenOf, isRendered, isVisible, selectAll } from './dom';
 import { isRow } from './rows';
-import { notices } from './toasts';
+import { isFlash, notices } from './toasts';
 
 const LIVE = '[role=alert], [role=status], [aria-live]';
 const MOST_TEXT = 300_000;
+const MOST_LONE = 20;
+const LONGEST_LONE = 2000;
 
 const shapeOf = (element: Element) =>
   [element.localName, element.classList[0], ...[...element.querySelectorAll('*')].slice(0, 6).map((part) => part.localName)].join();
@@ -24,6 +26,18 @@ function recordsIn(parent: Element): Element[] {
   return shown.flatMap((child) => (isRecord(child) ? [child] : child.matches(LIVE) ? [] : recordsIn(child)));
 }
 
+/** How many rows each list has. Rows that follow each other under one parent are a list. */
+function sizesOf(rows: Element[]): number[] {
+  const starts = rows.flatMap((row, at) => (at && row.parentNode === rows[at - 1]?.parentNode ? [] : [at]));
+  return starts.map((start, at) => (starts[at + 1] ?? rows.length) - start);
+}
+
+/** The first item of a list has no other to be like, so only its markup tells. Many a message is written as one too. */
+function loneItems(): string[] {
+  const items = selectAll('li:only-of-type, [role=listitem]:only-child').slice(0, MOST_LONE);
+  return items.filter((item) => isVisible(item) && !isFlash(item)).map((item) => (item as HTMLElement).innerText.slice(0, LONGEST_LONE));
+}
+
 let calendar: { language: string; words: string[] } | undefined;
 
 /** The names of the months, the days and the halves of a day, as the page may write them. */
@@ -41,9 +55,11 @@ function calendarWords(): string[] {
 }
 
 /** engine.Data says what these are. `text` is all that the page shows. */
-export function dataIn(text: string): { records: string; dates: string[]; notices: string } {
-  const records = document.body ? recordsIn(document.body).map((record) => (record as HTMLElement).innerText ?? '') : [];
+export function dataIn(text: string): { records: string; sizes: number[]; lone: string[]; dates: string[]; notices: string } {
+  const all = document.body ? recordsIn(document.body) : [];
+  const [rows, dropdowns] = [all.filter((record) => !record.matches('select')), all.filter((record) => record.matches('select'))];
+  const records = [...rows, ...dropdowns].map((record) => (record as HTMLElement).innerText ?? '');
   const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
   const dates = calendarWords().filter((word) => words.has(word));
-  return { records: records.join('\n\f').slice(0, MOST_TEXT), dates, notices: notices() };
+  return { records: records.join('\n\f').slice(0, MOST_TEXT), sizes: sizesOf(rows), lone: loneItems(), dates, notices: notices() };
 }

@@ -93,7 +93,7 @@ var (
 // lastingTexts leaves out empty cells too, since a card has one for each part that only its neighbours have.
 func lastingTexts(row engine.Row) (texts []string) {
 	for _, cell := range row.Cells {
-		if text := strings.TrimSpace(age.ReplaceAllString(cell.Text, "")); text != "" {
+		if text := strings.TrimSpace(WithoutAges(cell.Text)); text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -197,3 +197,6 @@ func RecordsOf(list engine.List) []Record {
 
 // IsAge reports whether a text tells how long ago something was.
 func IsAge(text string) bool { return age.MatchString(text) || strings.HasSuffix(text, " ago") }
+
+// WithoutAges is what stays the same of a text as time passes.
+func WithoutAges(text string) string { return age.ReplaceAllString(text, "") }

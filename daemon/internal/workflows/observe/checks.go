@@ -103,10 +103,6 @@ func (w *draft) checksOf(i int) []workflow.Check {
 	return checks
 }
 
-func isTelling(value string) bool {
-	return len(value) >= 3 && strings.ContainsFunc(value, unicode.IsLetter)
-}
-
 // soughtBy is the variable by which a deed opened a page that shows it, whether it sent the value or pressed it. It may be "".
 func (w *draft) soughtBy(i int) string {
 	d, target := w.deeds[i], w.Steps[i].Target
@@ -114,7 +110,7 @@ func (w *draft) soughtBy(i int) string {
 		placeholder, at := "{{"+v.Name+"}}", w.entered[v.Name]
 		isSent := at == i && d.submit || at == i-1 && d.Key == "Enter"
 		isPressed := target != nil && (target.Text() == placeholder || target.Role != "button" && strings.Contains(target.Name, placeholder))
-		if (isSent || isPressed) && isTelling(v.Text) && slices.ContainsFunc(w.linesBefore(i+1), v.IsIn) {
+		if (isSent || isPressed) && workflow.IsTelling(v.Text) && slices.ContainsFunc(w.linesBefore(i+1), v.IsIn) {
 			return placeholder
 		}
 	}
@@ -134,7 +130,7 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		// A short number is on many a page, and a longer one is often printed another way.
 		// But what is typed at the caret cannot be read back, so nothing else shows that it was taken.
 		entry := w.deeds[w.entered[v.Name]]
-		if !isTelling(v.Text) && !entry.Caret && !w.isOnlyProof(v, i) || entry.kind() != "text" && entry.Type != "dialog" {
+		if !workflow.IsTelling(v.Text) && !entry.Caret || entry.kind() != "text" && entry.Type != "dialog" {
 			continue
 		}
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
@@ -161,16 +157,6 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		}
 	}
 	return checks
-}
-
-// isOnlyProof reports whether nothing but a value in a row tells of a write, in a list that cannot be counted beforehand.
-func (w *draft) isOnlyProof(v match.Value, i int) bool {
-	d, outcomes := w.deeds[i], w.Steps[i].Outcomes
-	if d.writes == 0 || !d.moved() || len(outcomes) == 0 || outcomes[0].Told || outcomes[0].Landing != nil || len(w.viewsAt(i)) > 0 {
-		return false
-	}
-	tellsBetter := func(other match.Value) bool { return isTelling(other.Text) && d.lists(other) }
-	return w.isOfFormAt(i, v) && d.lists(v) && !slices.ContainsFunc(w.values, tellsBetter)
 }
 
 // onlyAddsRow reports whether a write showed by nothing but a longer list, in which an older row may have the same value.

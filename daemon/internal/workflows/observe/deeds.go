@@ -34,6 +34,8 @@ type deed struct {
 	hovered []string
 	// noticed are those that the page marked as messages, and listed those in a list's rows.
 	noticed, listed []string
+	// answered are the rows of each list that its write brought up.
+	answered [][]string
 	// picked are the cells that the row in hand had at its end.
 	picked []string
 	// walled says whether it ended on a page that asks who the person is, if the trace tells.
@@ -102,6 +104,9 @@ func (d *deed) takePage(e event) {
 		return
 	}
 	d.listed = append(d.listed, e.Listed...)
+	if len(e.Lists) > 0 {
+		d.answered = e.Lists
+	}
 	if e.Frame == d.Frame || len(e.Picked) > 0 {
 		d.picked = e.Picked
 	}
@@ -115,7 +120,9 @@ func (d *deed) takePage(e event) {
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
-	d.listed = append(d.listed, later.listed...)
+	if d.listed = append(d.listed, later.listed...); len(later.answered) > 0 {
+		d.answered = later.answered
+	}
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived, d.walled, d.picked = later.arrived, later.walled, later.picked
 	}

@@ -2,7 +2,6 @@ package observe
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,19 +9,17 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
-var numberPattern = regexp.MustCompile(`[1-9]\d*`)
-
 // lists reports whether a deed has brought up a row with a value.
 func (d *deed) lists(v match.Value) bool {
-	return slices.ContainsFunc(d.listed, func(line string) bool {
-		return v.IsIn(line) || workflow.Occurrences(match.Words(line), v.Text) > 0 || hasDate(line, v.Text)
-	})
+	rows := slices.Concat(append(d.freshLists(), d.listed)...)
+	return slices.ContainsFunc(rows, func(row string) bool { return v.IsIn(row) || workflow.RowShows(row, v.Text) })
 }
 
-// hasDate reports whether a line may have a date, in any order and with a name for its month.
-func hasDate(line, date string) bool {
-	numbers := numberPattern.FindAllString(date, -1)
-	return len(numbers) == 3 && !isTelling(date) && len(workflow.Without(numbers, numberPattern.FindAllString(line, -1))) <= 1
+// freshLists are those of a write's page that have something new. A row may have nothing but a choice that the form had too.
+func (d *deed) freshLists() [][]string {
+	return slices.DeleteFunc(slices.Clone(d.answered), func(rows []string) bool {
+		return len(workflow.Among(workflow.Lines(strings.Join(rows, "\n")), d.added)) == 0
+	})
 }
 
 // landingOf is the list with one of the values to which a write led, if that is a page which can be opened by itself.
@@ -34,17 +31,24 @@ func (w *draft) landingOf(i int) *workflow.Landing {
 	if !d.moved() || slices.ContainsFunc(d.posts, isItsAnswer) || !slices.ContainsFunc(w.values, d.lists) {
 		return nil
 	}
-	var seen []string
-	for _, earlier := range w.deeds[:i+1] {
-		seen = append(seen, earlier.URL)
-	}
-	// One that is only a stage on the way, such as a review, may be out of reach before.
-	isStage := i+1 < len(w.deeds) && w.deeds[i+1].writes > 0
-	if isStage && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
+	// A stage may be out of reach before.
+	seen := w.addressesTo(i)
+	if w.isStage(i) && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
 		return nil
 	}
 	return w.dataAt(i).LandingAt(d.arrived, seen)
 }
+
+// addressesTo are those of the deeds up to one.
+func (w *draft) addressesTo(i int) (seen []string) {
+	for _, d := range w.deeds[:i+1] {
+		seen = append(seen, d.URL)
+	}
+	return seen
+}
+
+// isStage reports whether the page to which a write led is only on the way to the next, as a review is.
+func (w *draft) isStage(i int) bool { return i+1 < len(w.deeds) && w.deeds[i+1].writes > 0 }
 
 // viewsAt are the lines of the page to which a deed led, at each earlier deed there.
 func (w *draft) viewsAt(i int) (views [][]string) {
@@ -69,7 +73,7 @@ func (w *draft) addedBy(i int, isList bool) (placeholders []string) {
 	wasSeen := len(w.viewsAt(i)) > 0
 	for _, v := range w.values {
 		entry := w.deeds[w.entered[v.Name]]
-		isCountable := isTelling(v.Text) && entry.Type == "fill" && (wasSeen || isList && entry.kind() == "text")
+		isCountable := workflow.IsTelling(v.Text) && entry.Type == "fill" && (wasSeen || isList && entry.kind() == "text")
 		if isCountable && w.isOfFormAt(i, v) && w.hasGained(i, v) {
 			placeholders = append(placeholders, "{{"+v.Name+"}}")
 		}

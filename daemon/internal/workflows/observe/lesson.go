@@ -115,7 +115,7 @@ func (l *lesson) show() {
 func (l *lesson) isOver() bool { return l.status == doneReceived || l.status == cancelled }
 
 func (l *lesson) begin(url string) {
-	l.status, l.trace.StartURL, l.trace.Started = observing, withoutCredentials(url), time.Now()
+	l.status, l.trace.StartURL, l.trace.Started = observing, workflow.WithoutCredentials(url), time.Now()
 	l.noteCut(url)
 	for _, page := range l.pages {
 		l.add(event{Observed: engine.Observed{Type: "page", Time: l.trace.Started, URL: l.trace.StartURL, Frame: page.Frame, HTML: page.HTML}, Added: page.Added})
@@ -136,7 +136,7 @@ func (l *lesson) gap(text string) {
 }
 
 func (l *lesson) noteCut(url string) {
-	if len(withoutCredentials(url)) < len(strings.TrimRight(url, "?&")) {
+	if len(workflow.WithoutCredentials(url)) < len(strings.TrimRight(url, "?&")) {
 		l.gap("A part of an address looked like a key or a password, and was left out.")
 	}
 }
@@ -146,7 +146,7 @@ func (l *lesson) take(seen engine.Observed) {
 		l.secrets[secret] = true
 	}
 	e := event{Observed: seen}
-	e.URL, e.Secrets = withoutCredentials(e.URL), nil
+	e.URL, e.Secrets = workflow.WithoutCredentials(e.URL), nil
 	switch {
 	case l.isOver():
 	case e.Type == "banner" && !e.Driven:
@@ -212,8 +212,8 @@ func (l *lesson) takePage(e event) {
 	if rows := l.picked.Among(e.Records); len(rows) == 1 {
 		e.Picked = rows[0]
 	}
-	last, rows := l.pages[key], e.Records
-	e.Text, e.Records, e.Notices, lines = "", "", "", lines[:min(len(lines), mostLines)]
+	last, rows, lists := l.pages[key], e.Records, e.Data.Lists()
+	e.Text, e.Data, lines = "", engine.Data{Dates: e.Dates}, lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines, records: rows}
 	if kept.HTML == "" && last.URL == e.URL {
 		kept.HTML = last.HTML
@@ -221,9 +221,23 @@ func (l *lesson) takePage(e event) {
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
 		e.Listed, e.Noticed = workflow.Among(e.Added, records), workflow.Among(e.Added, notices)
-		l.noteEchoes(e)
+		if l.noteEchoes(e); len(e.Added) > 0 && l.isAnswering() {
+			e.Lists = lists
+		}
 		l.add(e)
 	}
+}
+
+// isAnswering reports whether the last deed has just posted something.
+func (l *lesson) isAnswering() bool {
+	const soon = time.Minute
+	for _, e := range slices.Backward(l.trace.events) {
+		if e.Type != "page" && e.Type != "stirred" {
+			isIts := func(request event) bool { return isAcceptedPost(request) && !request.Time.Before(e.Time) }
+			return time.Since(e.Time) < soon && slices.ContainsFunc(l.trace.requests, isIts)
+		}
+	}
+	return false
 }
 
 // noteEchoes looks for the fields of the latest writes in what a page has come to say.
@@ -303,7 +317,7 @@ func (l *lesson) add(e event) {
 // keysOfText are those under which a trace has the page's own text.
 var keysOfText = []string{
 	"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers",
-	"picked", "commands",
+	"picked", "commands", "lists",
 }
 
 // hide takes secrets out of a text, given the key that it is under. A page may echo a password while

@@ -58,9 +58,9 @@ func (w *draft) linkMessage(i int) (lines []string, namesRecord bool) {
 	}
 	record := match.RecordOf(sightOf(w.deeds[w.pressOf(i)]))
 	for _, line := range news {
-		hasRecord := slices.ContainsFunc(record, func(cell string) bool { return isTelling(cell) && strings.Contains(line, cell) })
+		hasRecord := slices.ContainsFunc(record, func(cell string) bool { return workflow.IsTelling(cell) && strings.Contains(line, cell) })
 		// A list that was not seen before may have marked its count.
-		isCount := len(views) == 0 && len(numberPattern.FindAllString(line, 2)) > 1
+		isCount := len(views) == 0 && len(workflow.NumbersIn(line)) > 1
 		if hasRecord || !workflow.IsPassing(line) && !isCount {
 			lines, namesRecord = append(lines, line), namesRecord || hasRecord
 		}

@@ -88,8 +88,8 @@ func (w *draft) questionOf(i int, target *match.Target) *workflow.Question {
 	}
 	picked := match.Value{Text: target.Picked()}
 	for _, v := range slices.Backward(w.values) {
-		isTyped := w.deeds[w.entered[v.Name]].kind() == "text" && isTelling(v.Text)
-		if isTyped && isTelling(picked.Text) && !w.isChoice(i) && (v.IsIn(picked.Text) || picked.IsIn(v.Text)) {
+		isTyped := w.deeds[w.entered[v.Name]].kind() == "text" && workflow.IsTelling(v.Text)
+		if isTyped && workflow.IsTelling(picked.Text) && !w.isChoice(i) && (v.IsIn(picked.Text) || picked.IsIn(v.Text)) {
 			return &workflow.Question{Kind: workflow.Follows, About: "{{" + v.Name + "}}"}
 		}
 	}

@@ -66,16 +66,17 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	if i+1 < len(w.deeds) && w.deeds[i+1].Encounter != nil {
 		outcome.LeadsOn = w.deeds[i+1].Fresh || outcome.Leaves
 	}
-	if d.writes > 0 {
-		outcome.Row, outcome.Landing = states, w.landingOf(i)
-		outcome.Adds = w.addedBy(i, outcome.Landing != nil)
-		outcome.Lengthens = !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil, len(outcome.Adds) > 0)
-	}
 	said, others := w.linesAfter(i)
+	if d.writes > 0 {
+		outcome.Row = states
+		// A row that is alone in its list is no message.
+		cells := w.noteList(i, &outcome)
+		said, others = workflow.Without(said, cells), append(others, workflow.Among(said, cells)...)
+	}
 	outcome.Says, outcome.Allows = data.Wordings(data.WithoutRestated(said, d.removed)), data.Wordings(others)
 	outcome.Turns = data.Turns(outcome.Says, d.removed)
 	outcome.Told = slices.ContainsFunc(said, func(line string) bool {
-		hasValue := slices.ContainsFunc(w.values, func(v match.Value) bool { return isTelling(v.Text) && v.IsIn(line) })
+		hasValue := slices.ContainsFunc(w.values, func(v match.Value) bool { return workflow.IsTelling(v.Text) && v.IsIn(line) })
 		return (hasValue || slices.Contains(d.noticed, line)) && slices.Contains(outcome.Says, data.Wording(line))
 	})
 	for _, post := range d.posts {
@@ -83,9 +84,23 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	// What a search finds is all data.
 	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
-		outcome.Says, outcome.Turns, outcome.Adds, outcome.Landing, outcome.Proved = nil, nil, nil, nil, true
+		outcome.Says, outcome.Turns, outcome.Adds, outcome.Landing, outcome.NewRow, outcome.Proved = nil, nil, nil, nil, nil, true
 	}
 	return []workflow.Outcome{outcome}
+}
+
+// noteList keeps how a list tells of a write. It gives the cells of one that comes only as the answer.
+func (w *draft) noteList(i int, outcome *workflow.Outcome) (cells []string) {
+	var found workflow.Found
+	if outcome.Landing = w.landingOf(i); outcome.Landing == nil {
+		outcome.NewRow, found = w.newRowOf(i, outcome.LeadsOn)
+	}
+	if outcome.NewRow != nil && !outcome.NewRow.Doubtful {
+		return workflow.Lines(strings.Join(found.Rows, "\n"))
+	}
+	outcome.Adds = w.addedBy(i, outcome.Landing != nil)
+	outcome.Lengthens = !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil, len(outcome.Adds) > 0)
+	return nil
 }
 
 // writesOf are a deed's writes or, if it surely made none, the requests that may be some.

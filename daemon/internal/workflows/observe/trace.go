@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/internal/home"
-	"architect-tool/internal/sensitive"
 	"architect-tool/internal/versioned"
 	"architect-tool/schema"
 )
@@ -38,6 +36,8 @@ type event struct {
 	// Listed are those of the added lines that are in a list's rows, and Noticed those that are marked as messages.
 	Listed  []string `json:"listed,omitempty"`
 	Noticed []string `json:"noticed,omitempty"`
+	// Lists are the rows of each of its lists, where a write has brought the page up.
+	Lists [][]string `json:"lists,omitempty"`
 	// Picked are the cells of the row in which the person pressed last.
 	Picked []string `json:"picked,omitempty"`
 	// Carried are the nodes of the fields whose values a request had.
@@ -66,33 +66,6 @@ type meta struct {
 type trace struct {
 	meta
 	events, requests []event
-}
-
-// withoutCredentials takes from an address what would let its reader sign in.
-func withoutCredentials(address string) string {
-	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		parsed.User = nil
-		address = parsed.String()
-	}
-	clean := func(part string) string {
-		path, query, hasQuery := strings.Cut(part, "?")
-		if !hasQuery && strings.Contains(path, "=") && !strings.Contains(path, "://") {
-			path, query = "", path
-		}
-		kept := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
-			name, value, isPair := strings.Cut(pair, "=")
-			return pair == "" || isPair && sensitive.IsCredential(sensitive.Unescaped(name), value, strings.Split(query, "&")...)
-		})
-		if hasQuery && len(kept) > 0 {
-			path += "?"
-		}
-		return path + strings.Join(kept, "&")
-	}
-	page, fragment, hasFragment := strings.Cut(address, "#")
-	if hasFragment {
-		return clean(page) + "#" + clean(fragment)
-	}
-	return clean(page)
 }
 
 // hideIn passes every string of a value through hide.

@@ -67,7 +67,11 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)
 	})
-	if seen.Unadded = p.unadded(step.Outcomes[0], p.untold(e.now.Text), data.Records, seen.Views); seen.Unadded == "" {
+	if err := p.weighNewRow(ctx, page, &seen, step.Outcomes[0]); err != nil {
+		return "", err
+	}
+	if !seen.IsTallied {
+		seen.Unadded = p.unadded(step.Outcomes[0], p.untold(e.now.Text), data.Records, seen.Views)
 		p.weighValues(&seen, step.Outcomes[0], e, checks)
 	}
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
@@ -82,6 +86,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 
 // weighValues notes what the run's own values prove, by how they have come and gone.
 func (p *Player) weighValues(seen *workflow.Seen, shown workflow.Outcome, e *evidence, checks []workflow.Check) {
+	if seen.Unadded != "" {
+		return
+	}
 	now := p.untold(e.now.Text)
 	for _, c := range checks {
 		// A refusal may name the value too.
@@ -144,8 +151,8 @@ func (p *Player) learnOutcome(teacher action.Caller) {
 		*lines = slices.DeleteFunc(slices.Clone(*lines), func(line string) bool { return p.replays.Policy.Hide(line) != line })
 	}
 	good := seen.Outcome()
-	if seen.Unadded == "" {
-		good.Adds, good.Lengthens = p.current().Outcomes[0].Adds, p.current().Outcomes[0].Lengthens
+	if shown := p.current().Outcomes[0]; seen.Unadded == "" {
+		good.Adds, good.Lengthens, good.NewRow = shown.Adds, shown.Lengthens, shown.NewRow
 	}
 	p.teach(teacher, p.Step-1, func(w *workflow.Workflow) string {
 		w.Steps[p.Step-1].Learn(good)

@@ -96,6 +96,7 @@ type Player struct {
 	views     []view
 	told      []string
 	previewed preview
+	tallies   tallies
 	// held is what the fields of the form in hand had before they were set, by the numbers of their steps.
 	held map[int]string
 }

@@ -37,8 +37,8 @@ func shownAccount(flow *workflow.Workflow) string {
 	return account(flow, func(variable *workflow.Variable) string { return variable.Example })
 }
 
-// NoteSignIn remembers who signed in during a demonstration, if anyone did.
-func (r *Replays) NoteSignIn(caller action.Caller, flow *workflow.Workflow) error {
+// noteSignIn remembers who signed in during a demonstration, if anyone did.
+func (r *Replays) noteSignIn(caller action.Caller, flow *workflow.Workflow) error {
 	if !slices.ContainsFunc(flow.Steps, func(step workflow.Step) bool { return step.SignsIn }) {
 		return nil
 	}

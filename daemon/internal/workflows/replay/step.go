@@ -155,6 +155,9 @@ func (p *Player) send(ctx context.Context, call *action.Call, step workflow.Step
 			params["max_tokens"] = unreadTokens
 		}
 	}
+	if err := p.recallList(step); err != nil {
+		return action.Reply{}, err
+	}
 	// Opening a row sends nothing, so after a restart the row is simply begun again.
 	if err != nil || spec.Effect == action.ChangesPage && !onlySets(step) && (p.row() == nil || !step.LeadsOn || !isHarmless(step)) {
 		if err := p.markSent(); err != nil {

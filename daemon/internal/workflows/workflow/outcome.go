@@ -33,6 +33,7 @@ type Outcome struct {
 	Adds      []string `json:"adds,omitempty" doc:"The variables whose values a list came to show once more."`
 	Lengthens bool     `json:"lengthens,omitempty" doc:"A list grew by a row."`
 	Landing   *Landing `json:"landing,omitempty"`
+	NewRow    *NewRow  `json:"new_row,omitempty" doc:"For a list that comes only as the answer."`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`
 	// Turns say which of those lines came of an earlier one, and how.
@@ -152,7 +153,9 @@ type Seen struct {
 	Views []string
 	// Unadded says why a list is not known to have gained what it should.
 	Unadded string
-	Picked  Picked
+	// IsTallied says that this list has come only as the write's answer.
+	IsTallied bool
+	Picked    Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
 	// MayBeIdle says that the step only sets a value, which may have been so already.
@@ -201,7 +204,7 @@ func (o Outcome) Unlike(seen Seen) string {
 		return row + quoted
 	case o.Checked:
 		return ""
-	case (len(o.Adds) > 0 || o.Lengthens) && seen.Unadded != "" && !o.isToldBy(seen):
+	case seen.Unadded != "" && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen)):
 		return seen.Unadded + quoted
 	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
@@ -281,13 +284,16 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 		return false
 	}
 	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
-	return seen.IsProved && seen.IsCounted || hasState || o.isToldBy(seen)
+	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen)
 }
 
-// isToldBy reports whether a page has brought up all the lines that were shown, and these are more than what it always has.
-func (o Outcome) isToldBy(seen Seen) bool {
+// IsToldBy reports whether a page has brought up all the lines that were shown, and these are more than what it always has.
+func (o Outcome) IsToldBy(seen Seen) bool {
 	if len(o.Says) == 0 || len(o.unsaid(seen.News, seen.Data)) > 0 {
 		return false
+	}
+	if seen.IsTallied {
+		return o.Told
 	}
 	// Some sites post to fetch the form for the next step.
 	if (o.LeadsOn || seen.OpensForm) && !o.HasValues() && len(o.Adds) == 0 {

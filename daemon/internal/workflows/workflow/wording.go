@@ -141,3 +141,8 @@ func isOtherNumber(a, b string) bool {
 	}
 	return len(a) > 2 && len(b)-len(a) <= 2 && strings.HasPrefix(b, a)
 }
+
+// IsTelling reports whether a value is unlikely to be on a page by chance.
+func IsTelling(value string) bool {
+	return len(value) >= 3 && strings.ContainsFunc(value, unicode.IsLetter)
+}

@@ -307,9 +307,9 @@ scene('a search that the site leads on to a tidier address has no message', asyn
   const state = { heading: 'Treffer für' };
   const site = await siteWith({
     '/': (url) => {
-      const sought = url.searchParams.get('q') ?? '';
+      const sought = url.searchParams.get('wo') ?? '';
       const found = ['Lager Nord', 'Lager Süd', 'Halle'].filter((name) => name.includes(sought));
-      return `<h2>Orte</h2><p>${sought && `${state.heading} ${sought}`}</p><form action=/find><input type=search name=q aria-label=Ort>
+      return `<h2>Orte</h2><p>${sought && `${state.heading} ${sought}`}</p><form action=/find><input name=wo aria-label=Ort>
         <button>Suchen</button></form>${table(found.map((name) => [name, COMMANDS.form(name.slice(-3))]))}`;
     },
     '/find': ({ search }) => ({ status: 302, headers: { location: `/${search}` } }),

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,11 +19,15 @@ func (w *draft) pressOf(i int) int {
 	return i
 }
 
-// startsSearch reports whether a press is on the button of a search that was just typed. A site may tidy its address.
+// startsSearch reports whether a press is on the button of a search that was just typed. A site may tidy the address of one, but
+// keeps its query. After a write it leads on so as to be rid of that.
 func (w *draft) startsSearch(i int) bool {
 	typed, button, target := w.deeds[i-1], sightOf(w.deeds[i]), w.Steps[i].Target
 	isOfForm := button.Role == "button" && button.Looks.Follows && target != nil && !target.PicksRow()
-	return isOfForm && typed.isUnsentFill() && isSearchBox(sightOf(typed))
+	arrived, err := url.Parse(w.deeds[i].arrived)
+	field := sightOf(typed).Looks.Field
+	isKept := err == nil && arrived.Query().Has(field) && slices.Equal(arrived.Query()[field], typed.Values)
+	return isOfForm && typed.isUnsentFill() && (isKept || sightOf(typed).Role == "searchbox")
 }
 
 func (w *draft) mayBeWritingLink(i int) bool {

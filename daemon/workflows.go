@@ -39,7 +39,7 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 	w.observer.Recover()
 	w.replays = &replay.Replays{
 		Runner: f.runner, Dispatcher: &f.dispatcher, Policy: f.policy, Vault: f.vault, Library: w.library, Pages: f.browse, Log: logOf("runs"),
-		Model: f.models,
+		Model: f.models, Tallies: f.log,
 	}
 	w.observer.OnTaught = w.replays.NoteTaught
 	w.bulk = &bulk.Bulk{

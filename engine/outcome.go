@@ -36,16 +36,17 @@ func (p *Page) Data(ctx context.Context) (all Data, err error) {
 	return all, p.explain(err)
 }
 
-// Lists are the rows of each list of one document. One that was cut short is left out.
+// Lists are the rows of each list of one document. Those beyond its records are empty.
 func (d Data) Lists() (lists [][]string) {
 	for _, item := range d.Lone {
 		lists = append(lists, []string{item})
 	}
 	rows := strings.Split(d.Records, "\f")
 	for _, size := range d.Sizes {
-		if size <= 0 || size > len(rows) {
+		if size <= 0 || len(rows) == 0 || size > len(d.Records) {
 			break
 		}
+		rows = append(rows, make([]string, max(size-len(rows), 0))...)
 		lists, rows = append(lists, rows[:size]), rows[size:]
 	}
 	return lists

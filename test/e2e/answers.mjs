@@ -66,7 +66,7 @@ async function taughtOn(me, { entry = 'text', sending = 'answer', order = 'last'
     assert.equal(reply.error?.code, 'RUN_HALTED', `${value} among ${state.booked}: ${reply.text}`);
     return reply.text;
   };
-  return { state, values, takes, drops };
+  return { site, state, taught, values, takes, drops };
 }
 
 const KINDS = [
@@ -114,9 +114,41 @@ scene('rows that others have added meanwhile are no reason to pause', async (me)
 });
 
 scene('a notice that the list always has does not stand for a new row', async (me) => {
-  const { takes, drops } = await taughtOn(me, { notice: '<p role=status>Wartung am Sonntag</p>' });
-  await takes('Umzug');
-  assert.match(await drops('Intern'), /"Intern" no more often/);
+  const { takes, drops } = await taughtOn(me, { entry: 'number', notice: '<p role=status>Wartung am Sonntag</p>' });
+  await takes('23');
+  assert.match(await drops('8'), /"8" no more often/);
+  assert.match(await drops('99'), /No row of the list shows "99"/);
+});
+
+scene('runs side by side each find their own row in a sorted list', async (me) => {
+  const { site, state, taught } = await taughtOn(me, { order: 'sorted', look: 'items' });
+  const values = ['Kantine', 'Lager', 'Kantine', 'Labor', 'Kasse', 'Hof'];
+  const items = values.map((value, at) => ({ url: `${site.url}/?row=${at}`, vars: varsFor(taught.variables, { Messe: value }) }));
+  const { text } = await me.attempt('dispatch', { script: taught.name, items, retries: 0 });
+  assert.match(text, /6 of 6 items are done/);
+  assert.equal(state.booked.length, 9);
+});
+
+scene('an edit that is answered with all the records shows in its own', async (me) => {
+  const names = ['Intern', 'Büro', 'Lager', 'Hof'];
+  const site = await siteWith({
+    '/': '<form action=/edit><input name=at aria-label=Nummer></form>',
+    '/edit': ({ search }) => `<form method=post action=/save${search}>${ENTRIES.text.field}<button>Sichern</button></form>`,
+    '/save': ({ searchParams }, _request, body) => {
+      if (searchParams.get('at') !== '3') names[searchParams.get('at')] = valueIn(body);
+      return `<h2>Projekte</h2>${table(names)}`;
+    },
+  });
+  const taught = await me.teach('edit', site.url, async (page) => {
+    await fill(page.getByLabel('Nummer'), '0');
+    await page.keyboard.press('Enter');
+    await ENTRIES.text.enter(page);
+    await page.getByText('Sichern').click();
+    await page.getByText('Projekte').waitFor();
+  });
+  await replay(me, site, taught, { 0: '2', Messe: 'Umzug' });
+  await replay(me, site, taught, { 0: '1', Messe: 'Umzug' });
+  assert.match((await run(me, taught, { 0: '3', Messe: 'Umzug' })).text, /"Umzug" no more often/);
 });
 
 scene('a receipt with rows is no list', async (me) => {

@@ -21,6 +21,7 @@ type draft struct {
 	entered map[string]int
 	// constant marks the deeds whose values are no variables.
 	constant map[int]bool
+	answers  []workflow.Answer
 }
 
 func draftOf(t *trace, constant map[int]bool) *draft {

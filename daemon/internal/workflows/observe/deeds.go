@@ -104,9 +104,7 @@ func (d *deed) takePage(e event) {
 		return
 	}
 	d.listed = append(d.listed, e.Listed...)
-	if len(e.Lists) > 0 {
-		d.answered = e.Lists
-	}
+	d.answered = append(d.answered, e.Lists...)
 	if e.Frame == d.Frame || len(e.Picked) > 0 {
 		d.picked = e.Picked
 	}
@@ -120,9 +118,7 @@ func (d *deed) takePage(e event) {
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
-	if d.listed = append(d.listed, later.listed...); len(later.answered) > 0 {
-		d.answered = later.answered
-	}
+	d.listed = append(d.listed, later.listed...)
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived, d.walled, d.picked = later.arrived, later.walled, later.picked
 	}

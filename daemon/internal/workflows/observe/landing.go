@@ -12,7 +12,7 @@ import (
 // lists reports whether a deed has brought up a row with a value.
 func (d *deed) lists(v match.Value) bool {
 	rows := slices.Concat(append(d.freshLists(), d.listed)...)
-	return slices.ContainsFunc(rows, func(row string) bool { return v.IsIn(row) || workflow.RowShows(row, v.Text) })
+	return slices.ContainsFunc(rows, v.IsIn) || slices.ContainsFunc(rows, workflow.Showing(v.Text))
 }
 
 // freshLists are those of a write's page that have something new. A row may have nothing but a choice that the form had too.

@@ -221,23 +221,27 @@ func (l *lesson) takePage(e event) {
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
 		e.Listed, e.Noticed = workflow.Among(e.Added, records), workflow.Among(e.Added, notices)
-		if l.noteEchoes(e); len(e.Added) > 0 && l.isAnswering() {
-			e.Lists = lists
+		if l.noteEchoes(e); len(e.Added) > 0 && len(lists) > 0 {
+			l.keepLists(&e, lists)
 		}
 		l.add(e)
 	}
 }
 
-// isAnswering reports whether the last deed has just posted something.
-func (l *lesson) isAnswering() bool {
-	const soon = time.Minute
-	for _, e := range slices.Backward(l.trace.events) {
-		if e.Type != "page" && e.Type != "stirred" {
-			isIts := func(request event) bool { return isAcceptedPost(request) && !request.Time.Before(e.Time) }
-			return time.Since(e.Time) < soon && slices.ContainsFunc(l.trace.requests, isIts)
+// keepLists gives a page's event its lists if the last deed has posted something, and takes them from the events since that deed.
+func (l *lesson) keepLists(page *event, lists [][]string) {
+	for i, e := range slices.Backward(l.trace.events) {
+		if e.Type == "page" || e.Type == "stirred" {
+			if e.Tab == page.Tab && e.Frame == page.Frame {
+				l.trace.events[i].Lists = nil
+			}
+			continue
 		}
+		if slices.ContainsFunc(l.trace.requests, func(request event) bool { return isAcceptedPost(request) && !request.Time.Before(e.Time) }) {
+			page.Lists = lists
+		}
+		return
 	}
-	return false
 }
 
 // noteEchoes looks for the fields of the latest writes in what a page has come to say.

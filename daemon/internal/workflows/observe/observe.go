@@ -34,7 +34,7 @@ type Observer struct {
 	Events   *events.Hub
 	Log      *slog.Logger
 	// OnTaught is told of each workflow before it is saved.
-	OnTaught func(action.Caller, *workflow.Workflow) error
+	OnTaught func(action.Caller, *workflow.Workflow, []workflow.Answer) error
 
 	lessons sync.Map
 }
@@ -287,7 +287,7 @@ func (o *Observer) stop(ctx context.Context, call *action.Call, in stopInput) (*
 	if err != nil {
 		return nil, action.Errorf(action.Internal, "The demonstration could not be written: %v.", err).WithHint("Free some space, then use observe_stop again.")
 	}
-	if err := o.OnTaught(l.caller, w); err != nil {
+	if err := o.OnTaught(l.caller, w, draftOf(t, nil).answers); err != nil {
 		return nil, err
 	}
 	if err := o.Library.Save(w, fmt.Sprintf("Taught (demonstration %d)", t.Run)); err != nil {

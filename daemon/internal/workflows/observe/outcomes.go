@@ -89,14 +89,16 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	return []workflow.Outcome{outcome}
 }
 
-// noteList keeps how a list tells of a write. It gives the cells of one that comes only as the answer.
+// noteList keeps how a list tells of a write. It gives the cells of its row, in a list that comes only as the answer.
 func (w *draft) noteList(i int, outcome *workflow.Outcome) (cells []string) {
-	var found workflow.Found
+	var found workflow.Listing
 	if outcome.Landing = w.landingOf(i); outcome.Landing == nil {
 		outcome.NewRow, found = w.newRowOf(i, outcome.LeadsOn)
 	}
-	if outcome.NewRow != nil && !outcome.NewRow.Doubtful {
-		return workflow.Lines(strings.Join(found.Rows, "\n"))
+	if outcome.NewRow != nil {
+		if w.noteAnswer(i, outcome.Writes, found); !outcome.NewRow.Doubtful {
+			return workflow.Lines(found.Row(found.Own[0]))
+		}
 	}
 	outcome.Adds = w.addedBy(i, outcome.Landing != nil)
 	outcome.Lengthens = !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil, len(outcome.Adds) > 0)

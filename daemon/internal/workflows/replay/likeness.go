@@ -71,8 +71,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		return "", err
 	}
 	if !seen.IsTallied {
-		seen.Unadded = p.unadded(step.Outcomes[0], p.untold(e.now.Text), data.Records, seen.Views)
-		p.weighValues(&seen, step.Outcomes[0], e, checks)
+		if seen.Unadded = p.unadded(step.Outcomes[0], p.untold(e.now.Text), data.Records, seen.Views); seen.Unadded == "" {
+			p.weighValues(&seen, step.Outcomes[0], e, checks)
+		}
 	}
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	if unlike := unlikeAll(step.Outcomes, seen); unlike == "" || p.row() == nil {
@@ -86,9 +87,6 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 
 // weighValues notes what the run's own values prove, by how they have come and gone.
 func (p *Player) weighValues(seen *workflow.Seen, shown workflow.Outcome, e *evidence, checks []workflow.Check) {
-	if seen.Unadded != "" {
-		return
-	}
 	now := p.untold(e.now.Text)
 	for _, c := range checks {
 		// A refusal may name the value too.

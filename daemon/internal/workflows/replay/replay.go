@@ -11,6 +11,7 @@ import (
 	"architect-tool/daemon/internal/core/run"
 	"architect-tool/daemon/internal/core/secret"
 	"architect-tool/daemon/internal/core/session"
+	"architect-tool/daemon/internal/core/store"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
@@ -25,8 +26,10 @@ type Replays struct {
 	Vault      *secret.Vault
 	Library    *workflow.Library
 	Pages      session.Pages
-	Log        *slog.Logger
-	Model      Model
+	// Tallies keeps how lists last came. A run can do without.
+	Tallies *store.Store
+	Log     *slog.Logger
+	Model   Model
 	// MayAskModel reports whether the person lets the model repair a workflow.
 	MayAskModel func(name string) bool
 	// ScheduledFile is the one that a workflow's schedule adds its new rows to, or "", with the schedule's values.
@@ -34,6 +37,8 @@ type Replays struct {
 
 	// opening lets one run at a time choose its tab.
 	opening sync.Mutex
+	// turns let one run at a time send a write whose list is tallied.
+	turns sync.Map
 }
 
 // Kind describes these runs to the runner.

@@ -37,6 +37,7 @@ func (p *Player) step(ctx context.Context, call *action.Call, index int, sent bo
 
 func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sent bool, told guidance) error {
 	step := p.Flow.Steps[index]
+	defer p.endTurn()
 	if p.wasPassed = false; !sent {
 		p.previewList(ctx, call, index)
 		if sent, err := p.attempt(ctx, call, step, told); !sent {
@@ -66,6 +67,9 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 	for attempt, until := 0, time.Now().Add(p.Timeout); ; attempt++ {
 		params, err := p.aim(ctx, call, step, told, until)
 		if params == nil {
+			return false, err
+		}
+		if err := p.recallLists(ctx, step); err != nil {
 			return false, err
 		}
 		p.noteHeld(ctx, call, step, params)
@@ -154,9 +158,6 @@ func (p *Player) send(ctx context.Context, call *action.Call, step workflow.Step
 		if step.Returns == "" && params["max_tokens"] == nil {
 			params["max_tokens"] = unreadTokens
 		}
-	}
-	if err := p.recallList(step); err != nil {
-		return action.Reply{}, err
 	}
 	// Opening a row sends nothing, so after a restart the row is simply begun again.
 	if err != nil || spec.Effect == action.ChangesPage && !onlySets(step) && (p.row() == nil || !step.LeadsOn || !isHarmless(step)) {

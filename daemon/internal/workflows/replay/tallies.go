@@ -9,6 +9,7 @@ import (
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/listing"
+	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/store"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -16,85 +17,120 @@ import (
 
 // A list that comes only as the answer to its form is compared with how it last came, to any run or demonstration.
 
-// tallies are those of the list that the step in hand brings up: from before it was sent, and since.
+// mostTallies is how many lists are kept in mind for one kind of write, such as those of several projects.
+const mostTallies = 8
+
+// tallies are those of the lists that the step in hand may bring up, the latest first: from before it was sent, and since.
 type tallies struct {
-	key       string
-	last, now *workflow.Tally
+	key           string
+	earlier, next []workflow.Tally
+	// release lets another run send the same write. It may be nil.
+	release func()
 }
 
-func newRowOf(step workflow.Step) *workflow.NewRow {
-	if len(step.Outcomes) == 0 {
-		return nil
-	}
-	return step.Outcomes[0].NewRow
-}
-
-func tallyKey(caller action.Caller, form string, step workflow.Step) string {
+func tallyKey(caller action.Caller, form string, writes []workflow.Write) string {
 	var paths []string
-	for _, write := range step.Outcomes[0].Writes {
+	for _, write := range writes {
 		paths = append(paths, write.Path)
 	}
-	return fmt.Sprintf("tally/%x/", listing.ScopeOf(caller.Browser.Profile, workflow.WithoutCredentials(form), paths))
+	return fmt.Sprintf("tally:%x/", listing.ScopeOf(caller.Browser.Profile, policy.Domain(form), paths))
+}
+
+func (r *Replays) talliesAt(key string) ([]workflow.Tally, error) {
+	kept, err := store.All[[]workflow.Tally](r.Tallies, key)
+	return slices.Concat(kept...), err
+}
+
+// withLatest puts a tally in the place of the earlier ones of its form.
+func withLatest(earlier []workflow.Tally, now workflow.Tally) []workflow.Tally {
+	others := slices.DeleteFunc(slices.Clone(earlier), func(one workflow.Tally) bool { return one.Form == now.Form })
+	return slices.Insert(others[:min(len(others), mostTallies-1)], 0, now)
 }
 
 // NoteTaught remembers what a demonstration has shown of its site.
-func (r *Replays) NoteTaught(caller action.Caller, flow *workflow.Workflow) error {
-	err := r.noteSignIn(caller, flow)
-	for _, step := range flow.Steps {
-		if row := newRowOf(step); row != nil {
-			err = cmp.Or(err, r.Runner.Store.Put(tallyKey(caller, row.Form, step), row.Shown))
+func (r *Replays) NoteTaught(caller action.Caller, flow *workflow.Workflow, answers []workflow.Answer) error {
+	for _, answer := range answers {
+		key := tallyKey(caller, answer.Form, answer.Writes)
+		earlier, err := r.talliesAt(key)
+		if err = cmp.Or(err, r.Tallies.Put(key, withLatest(earlier, answer.Tally))); err != nil {
+			return err
 		}
 	}
+	return r.noteSignIn(caller, flow)
+}
+
+// recallLists reads the tallies before a step is sent. Runs take turns at such a step, so that each knows the rows of the others.
+func (p *Player) recallLists(ctx context.Context, step workflow.Step) (err error) {
+	p.endTurn()
+	if p.tallies = (tallies{}); len(step.Outcomes) == 0 || step.Outcomes[0].NewRow == nil {
+		return nil
+	}
+	key := tallyKey(p.Caller, p.before.URL, step.Outcomes[0].Writes)
+	if p.tallies.earlier, err = p.replays.talliesAt(key); err != nil {
+		return err
+	}
+	// What may be no list at all holds nobody up, until it has come as one.
+	isList := slices.ContainsFunc(p.tallies.earlier, func(one workflow.Tally) bool { return len(one.Rows) > 1 && !one.IsReceipt })
+	if p.tallies.key = key; !isList && step.Outcomes[0].NewRow.Doubtful {
+		return nil
+	}
+	found, _ := p.replays.turns.LoadOrStore(key, make(chan struct{}, 1))
+	turn := found.(chan struct{})
+	select {
+	case turn <- struct{}{}:
+		p.tallies.release = func() { <-turn }
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	p.tallies.earlier, err = p.replays.talliesAt(key)
 	return err
 }
 
-// recallList reads the last tally before a step is sent, since another run's may have this one's row later.
-func (p *Player) recallList(step workflow.Step) error {
-	if p.tallies = (tallies{}); newRowOf(step) == nil {
-		return nil
+// endTurn keeps the step's tally however that has ended, since a write that was in doubt may have been taken.
+func (p *Player) endTurn() {
+	if p.tallies.key != "" && p.tallies.next != nil {
+		if err := p.replays.Tallies.Put(p.tallies.key, p.tallies.next); err != nil {
+			p.replays.Log.Warn("a list was not kept in mind", "workflow", p.Flow.Name, "error", err)
+		}
 	}
-	p.tallies.key = tallyKey(p.Caller, p.before.URL, step)
-	last, err := store.All[*workflow.Tally](p.replays.Runner.Store, p.tallies.key)
-	p.tallies.last = cmp.Or(last...)
-	return err
+	if p.tallies.release != nil {
+		p.tallies.release()
+	}
+	// A step that is checked again later has nothing newer to tell.
+	p.tallies = tallies{earlier: p.tallies.earlier}
 }
 
-// keepTally does so however the step has ended, since a write that was in doubt may have been taken.
-func (p *Player) keepTally() error {
-	if p.tallies.key == "" || p.tallies.now == nil {
-		return nil
-	}
-	return p.replays.Runner.Store.Put(p.tallies.key, p.tallies.now)
-}
-
-// weighNewRow notes whether such a list proves the write.
+// weighNewRow notes whether such a list proves the write, if the page has one.
 func (p *Player) weighNewRow(ctx context.Context, page *engine.Page, seen *workflow.Seen, shown workflow.Outcome) error {
-	if shown.NewRow == nil {
-		return nil
-	}
 	var values []string
-	for _, placeholder := range shown.NewRow.Shows {
+	for _, placeholder := range cmp.Or(shown.NewRow, &workflow.NewRow{}).Shows {
 		if value := p.known().Text(placeholder); strings.TrimSpace(value) != "" && !workflow.HasPlaceholder(value) {
 			values = append(values, value)
 		}
 	}
-	lists, err := page.Lists(ctx)
-	if err != nil || len(values) == 0 {
-		return err
-	}
-	found := workflow.FindAmong(lists, values)
-	if len(found.At) > 0 {
-		p.tallies.now = found.Tally(p.tallies.last)
-	} else if shown.NewRow.Doubtful {
+	if len(values) == 0 {
 		return nil
 	}
-	seen.IsTallied = true
-	isTold := shown.IsToldBy(*seen)
-	namesValue := func(line string) bool {
-		return slices.ContainsFunc(values, func(value string) bool { return workflow.IsTelling(value) && workflow.RowShows(line, value) })
+	lists, err := page.Lists(ctx)
+	found := workflow.ListingOf(lists, values)
+	if err != nil || len(found.Own) == 0 && shown.NewRow.Doubtful {
+		return err
 	}
-	if !isTold || !slices.ContainsFunc(seen.Lasting, namesValue) {
-		seen.Unadded = shown.NewRow.Unproved(found, p.tallies.last, isTold)
+	now := found.Tally(p.before.URL)
+	var last *workflow.Tally
+	if at := found.Earlier(p.tallies.earlier, now); at >= 0 {
+		last = &p.tallies.earlier[at]
+		now.IsReceipt = now.Replaces(*last)
+	}
+	if seen.IsTallied = true; len(found.Own) > 0 {
+		p.tallies.next = withLatest(p.tallies.earlier, now)
+	}
+	isTold := shown.IsToldBy(*seen)
+	isNamed := func(value string) bool {
+		return workflow.IsTelling(value) && slices.ContainsFunc(seen.Lasting, workflow.Showing(value))
+	}
+	if !isTold || !slices.ContainsFunc(values, isNamed) {
+		seen.Unadded = shown.NewRow.Unproved(found, now, last, isTold)
 	}
 	seen.IsProved = seen.Unadded == ""
 	return nil

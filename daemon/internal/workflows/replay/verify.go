@@ -257,7 +257,7 @@ func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.St
 	if err == nil && p.outcome != nil && isJudged(step) {
 		p.noteWritten(step.Outcomes[0], e.now, p.outcome.Seen)
 	}
-	return cmp.Or(err, p.keepTally())
+	return err
 }
 
 func (p *Player) awaitChecks(

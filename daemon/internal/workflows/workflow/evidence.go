@@ -105,8 +105,8 @@ func IsSameSite(a, b string) bool {
 }
 
 // Difference is the lines that only the one or the other has, as often as it has them.
-func Difference(before, after []string) (added, removed []string) {
-	surplus := map[string]int{}
+func Difference[T comparable](before, after []T) (added, removed []T) {
+	surplus := map[T]int{}
 	for _, line := range before {
 		surplus[line]++
 	}

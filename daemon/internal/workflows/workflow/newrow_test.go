@@ -1,0 +1,91 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestShowing(t *testing.T) {
+	for _, c := range []struct {
+		row, value string
+		shows      bool
+	}{
+		{"Messe\tTeam", "messe", true},
+		{"Messebau\tTeam", "Messe", false},
+		{"Umzug nach B…\tTeam", "Umzug nach Bonn", true},
+		{"Umzug nach B\tTeam", "Umzug nach Bonn", false},
+		{"1.200,00 €", "1200", true},
+		{"Lager\t5 minutes ago", "5", false},
+		{"17. April 2031", "2031-04-17", true},
+		{"04/17/31", "17 April 2031", true},
+		{"17. Dezember 2031", "2031-12-17", true},
+		{"18.04.2031", "2031-04-17", false},
+		{"17.06.2031", "2031-04-17", false},
+		{"17.04.2030", "2031-04-17", false},
+		{"20.11.2031\t17 h", "2031-04-17", false},
+	} {
+		if Showing(c.value)(c.row) != c.shows {
+			t.Errorf("%q in %q: want %v", c.value, c.row, c.shows)
+		}
+	}
+}
+
+// answers plays the lists with which a site answers one form, and says of each whether it proves its write.
+type answers struct {
+	row  NewRow
+	last Tally
+}
+
+func shownWith(value string, lists ...[]string) *answers {
+	found := ListingOf(lists, []string{value})
+	return &answers{NewRow{Places: found.Places()}, found.Tally("")}
+}
+
+func (a *answers) prove(value string, lists ...[]string) bool {
+	found, last := ListingOf(lists, []string{value}), a.last
+	a.last = found.Tally("")
+	a.last.IsReceipt = a.last.Replaces(last)
+	return a.row.Unproved(found, a.last, &last, false) == ""
+}
+
+func TestOnlyAListThatHasGainedARowProvesIt(t *testing.T) {
+	name := rapid.SampledFrom([]string{"Intern", "Messe", "Umzug Nord", "17"})
+	rapid.Check(t, func(t *rapid.T) {
+		rows, shown := rapid.SliceOfN(name, 0, 6).Draw(t, "rows"), name.Draw(t, "shown")
+		add := func(value string) { rows = slices.Insert(rows, rapid.IntRange(0, len(rows)).Draw(t, "place"), value) }
+		add(shown)
+		site := shownWith(shown, rows)
+		for _, value := range rapid.SliceOfN(name, 1, 6).Draw(t, "values") {
+			isTaken := rapid.Bool().Draw(t, "is taken")
+			if isTaken {
+				add(value)
+			}
+			if site.prove(value, rows) != isTaken {
+				t.Fatalf("%q in %q: want %v", value, rows, isTaken)
+			}
+		}
+	})
+}
+
+func TestListsThatChangeInOtherWays(t *testing.T) {
+	of := strings.Fields
+	monday, tuesday := of("Lager Büro Intern"), of("Umzug Messe")
+	grouped := shownWith("Messe", monday, tuesday)
+	if grouped.prove("Intern", monday, tuesday) || !grouped.prove("Lager", monday, tuesday, of("Lager")) {
+		t.Error("a row of another day was taken for the new one, or the other way round")
+	}
+	latest := shownWith("Messe", of("Messe Büro Intern"))
+	if !latest.prove("Umzug", of("Umzug Kantine Werbung")) || latest.prove("Umzug", of("Umzug Kantine Werbung")) {
+		t.Error("a list of the latest rows was taken for a receipt")
+	}
+	states := shownWith("Messe", []string{"7 Büro offen", "8 Messe offen 1 minute ago"})
+	if states.prove("Messe", []string{"7 Büro bezahlt", "8 Messe bezahlt 2 hours ago"}) {
+		t.Error("a row with a new state was taken for a new row")
+	}
+	if !states.prove("Messe", []string{"9 Messe offen"}) {
+		t.Error("the first row of a new week proved nothing")
+	}
+}

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { replay, scene } from '../support/scenes.mjs';
 import { fill, siteWith, varsFor } from '../support/stage.mjs';
 
-const run = (me, { name, variables }, replacing) => me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' });
+const run = (me, { name, variables }, replacing) =>
+  me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' });
 const table = (rows) => `<table><thead><tr><th>Projekt<th>Von<tbody>${rows.map((row) => `<tr><td>${row}<td>Team`).join('')}</table>`;
 const LOOKS = {
   table,

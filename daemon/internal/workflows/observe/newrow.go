@@ -89,7 +89,8 @@ func (w *draft) hasSeenList(i int, found workflow.Listing) bool {
 	})
 }
 
-// noteAnswer keeps the tally of such a list. A page that is sent on with a control of its own is taken for a review, until a run shows otherwise.
+// noteAnswer keeps the tally of such a list.
+// A page that is sent on with a control of its own is taken for a review, until a run shows otherwise.
 func (w *draft) noteAnswer(i int, writes []workflow.Write, found workflow.Listing) {
 	tally := found.Tally(w.deeds[i].URL)
 	tally.IsReceipt = w.isStage(i) && !w.deeds[i+1].uses(w.linesBefore(i))

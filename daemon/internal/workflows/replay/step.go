@@ -69,13 +69,7 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 		if params == nil {
 			return false, err
 		}
-		if err := p.recallLists(ctx, step); err != nil {
-			return false, err
-		}
-		p.noteHeld(ctx, call, step, params)
-		p.watchWrites(step)
-		p.watchDownloads(step)
-		reply, err := p.send(ctx, call, step, params)
+		reply, err := p.sendWatched(ctx, call, step, params)
 		if err != nil {
 			return false, err
 		}
@@ -97,6 +91,17 @@ func (p *Player) attempt(ctx context.Context, call *action.Call, step workflow.S
 			return false, cmp.Or(p.wall(ctx, call, step), error(reply.Error))
 		}
 	}
+}
+
+// sendWatched first notes all that the step will be judged against.
+func (p *Player) sendWatched(ctx context.Context, call *action.Call, step workflow.Step, params map[string]any) (action.Reply, error) {
+	if err := p.recallLists(ctx, step); err != nil {
+		return action.Reply{}, err
+	}
+	p.noteHeld(ctx, call, step, params)
+	p.watchWrites(step)
+	p.watchDownloads(step)
+	return p.send(ctx, call, step, params)
 }
 
 // withResult takes no word of the page's reaction to mean that there was none.

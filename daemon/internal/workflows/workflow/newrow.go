@@ -49,7 +49,8 @@ func marksOf(rows []string) (marks []listing.Mark) {
 
 // Tally is that of the answer to the form at an address.
 func (l Listing) Tally(form string) Tally {
-	tally := Tally{Form: listing.ScopeOf(WithoutCredentials(form)), Rows: marksOf(slices.Concat(l.Lists...)), Values: listing.ScopeOf(l.Values)}
+	tally := Tally{Form: listing.ScopeOf(WithoutCredentials(form)), Values: listing.ScopeOf(l.Values)}
+	tally.Rows = marksOf(slices.Concat(l.Lists...))
 	var numbers []string
 	for _, at := range l.Own {
 		tally.Own = append(tally.Own, markOf(l.Row(at)))

@@ -59,7 +59,7 @@ func (f *features) openWorkflows(dir home.Dir, hub *events.Hub, logOf func(subsy
 		NewStepper: func(tabs []string) task.Stepper { return w.replays.Stepper(tabs) },
 	}
 	w.learner = learn.Open(f.log, f.policy, w.library, logOf("learning"))
-	w.library.ByHand = w.learner.ByHand
+	w.library.ByHand, w.learner.OnTaught = w.learner.ByHand, w.replays.NoteTaught
 }
 
 func (w *workflows) actions() []action.Action {

@@ -36,27 +36,39 @@ const ENTRIES = {
 };
 const IN_PLACE = `onsubmit="fetch('/book', { method: 'POST', body: new URLSearchParams(new FormData(this)) })
   .then((answer) => answer.text()).then((list) => (document.body.innerHTML = list)); return false"`;
-const SENDINGS = { answer: 'action=/book', 'own address': '', script: IN_PLACE, redirect: 'action=/move' };
+const SENDINGS = { answer: 'action=/book', 'own address': '', script: IN_PLACE, redirect: 'action=/move', beside: '' };
 const ORDERS = { last: (rows) => rows, first: (rows) => rows.toReversed(), sorted: (rows) => rows.toSorted() };
 
+async function doneByHand(me, name, site, entry, value) {
+  await me.use('navigate', { url: site.url });
+  await (entry === 'choice' ? me.use('select', { selector: 'select', value }) : me.use('type', { selector: 'input', text: value }));
+  await me.use('click', { selector: 'button' });
+  return me.use('save_workflow', { name });
+}
+
 /** Teaches a booking on a site that answers with its list, and drops a write in silence once `state.drops` is set. */
-async function taughtOn(me, { entry = 'text', sending = 'answer', order = 'last', look = 'table', isEmpty = false, notice = '' }) {
+async function taughtOn(me, { entry = 'text', sending = 'answer', order = 'last', look = 'table', isEmpty = false, notice = '', by }) {
   const { field, enter, values, cell = (what) => what } = ENTRIES[entry];
   const state = { booked: isEmpty ? [] : values.slice(1, 3), drops: false };
   const list = () => `${MENU}<h2>Buchungen</h2>${notice}${LOOKS[look](ORDERS[order](state.booked).map(cell))}${MENU}`;
   const book = (_url, _request, body) => (state.drops || state.booked.push(valueIn(body)), list());
   const form = `${MENU}<form method=post ${SENDINGS[sending]}>${field}<button>Buchen</button></form>`;
   const site = await siteWith({
-    '/': (url, request, body) => (request.method === 'POST' ? book(url, request, body) : form),
+    '/': (url, request, body) => {
+      const answer = request.method === 'POST' && book(url, request, body);
+      return sending === 'beside' ? form + list() : answer || form;
+    },
     '/book': book,
     '/move': (...request) => (book(...request), { status: 303, headers: { location: '/list' } }),
     '/list': list,
   });
-  const taught = await me.teach([entry, sending, order, look, isEmpty, notice.length].join(' '), site.url, async (page) => {
+  const name = [entry, sending, order, look, isEmpty, notice.length, by].join(' ').trim();
+  const show = async (page) => {
     await enter(page);
     await page.getByText('Buchen', { exact: true }).click();
-    await page.getByText('Buchungen').waitFor();
-  });
+    await page.getByText('Team').nth(isEmpty ? 0 : 2).waitFor();
+  };
+  const taught = await (by ? doneByHand(me, name, site, entry, values[0]) : me.teach(name, site.url, show));
   const takes = async (value) => {
     state.drops = false;
     await replay(me, site, taught, { [values[0]]: value });
@@ -85,6 +97,11 @@ const KINDS = [
   { sending: 'own address' },
   { sending: 'own address', isEmpty: true },
   { sending: 'script', order: 'first' },
+  { by: 'agent' },
+  { by: 'agent', sending: 'beside', look: 'items' },
+  { by: 'agent', sending: 'beside', entry: 'number', order: 'sorted' },
+  { by: 'agent', sending: 'redirect', entry: 'choice', look: 'items' },
+  { by: 'agent', sending: 'script', look: 'cards', order: 'first' },
 ];
 
 for (const kind of KINDS) {
@@ -178,3 +195,21 @@ scene('what a posted search finds may be found again', async (me) => {
   });
   for (const value of ['Messe', 'Umzug', 'Umzug']) await replay(me, site, taught, { Messe: value });
 });
+
+const LONG = '<p>Wir melden uns<p>Fragen? Rufen Sie an<p>Montag bis Freitag';
+const PAGES = {
+  'a heading': [() => `<h2>Alles erledigt</h2>${LONG}`, () => `<h2>Ausverkauft</h2>${LONG}`],
+  'a line with its value': [(what) => `<p>Der Platz gehört ${what}${LONG}`, (what) => `<p>Kein Platz für ${what}${LONG}`],
+};
+
+for (const [what, [good, refusal]] of Object.entries(PAGES)) {
+  scene(`what an agent did must bring up ${what} again, in any language`, async (me) => {
+    const site = await siteWith({
+      '/': `<form method=post action=/book>${ENTRIES.text.field}<button>Buchen</button></form>`,
+      '/book': (_url, _request, body) => (valueIn(body) === 'Lager' ? refusal : good)(valueIn(body)),
+    });
+    const taught = await doneByHand(me, what, site, 'text', 'Messe');
+    for (const value of ['Messe', 'Umzug', 'Umzug']) await replay(me, site, taught, { Messe: value });
+    assert.equal((await run(me, taught, { Messe: 'Lager' })).error?.code, 'RUN_HALTED');
+  });
+}

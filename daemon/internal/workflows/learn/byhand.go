@@ -35,6 +35,8 @@ type handStep struct {
 	locators map[string]string
 	news     []engine.Line
 	writes   []answered
+	// lists are those of the page, where a write has brought up a row.
+	lists [][]string
 	// unfit says why it cannot be repeated.
 	unfit string
 }
@@ -63,6 +65,9 @@ func (l *Learner) noteByHand(call *action.Call, page *engine.Page, from string, 
 		session: call.Session, tab: page.ID, step: workflow.Step{Action: name, Params: maps.Clone(call.Params)}, from: from, to: page.Info().URL,
 		labels: page.Filled, locators: page.Locators, news: slices.Clone(page.News[:min(len(page.News), mostNews)]), writes: writesOf(page),
 	}
+	if len(done.writes) > 0 && slices.ContainsFunc(done.news, func(line engine.Line) bool { return line.List != 0 }) {
+		done.lists = listsOf(page)
+	}
 	isRefused := func(w answered) bool { return w.status >= http.StatusBadRequest && workflow.IsSameSite(w.url, from) }
 	switch {
 	case err != nil:
@@ -84,6 +89,13 @@ func writesOf(page *engine.Page) (writes []answered) {
 		cancel()
 	}
 	return writes
+}
+
+func listsOf(page *engine.Page) [][]string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	lists, _ := page.Lists(ctx) // Without them a row is taken for one that may be a list's first.
+	return lists
 }
 
 // ByHand makes a workflow of the last actions in the caller's tab or, for 0, of those since its last navigate.
@@ -108,7 +120,7 @@ func (l *Learner) ByHand(call *action.Call, last int) (*workflow.Workflow, error
 	}
 	for i, one := range done {
 		if i >= first {
-			if why := cmp.Or(one.unfit, d.add(one)); why != "" {
+			if why := cmp.Or(one.unfit, d.add(one, done[i+1:])); why != "" {
 				return nil, action.Errorf(action.BadRequest, "Action %d of the last %d, %s, %s. Nothing was saved.",
 					i-first+1, len(done)-first, one.step.Action, why).WithHint("Do the task again from its start, with a selector or a ref for each step.")
 			}
@@ -116,7 +128,10 @@ func (l *Learner) ByHand(call *action.Call, last int) (*workflow.Workflow, error
 		d.read(one)
 	}
 	d.tell(call)
-	return d.Workflow, d.errSecret(l.policy.Hide)
+	if err := d.errSecret(l.policy.Hide); err != nil {
+		return nil, err
+	}
+	return d.Workflow, l.OnTaught(call.Caller, d.Workflow, d.answers)
 }
 
 // handDraft is a workflow as it is being made of such actions.
@@ -128,6 +143,10 @@ type handDraft struct {
 	data workflow.Data
 	// unproved are the numbers of the writes of which the page said nothing.
 	unproved []int
+	// stored is how many of the variables earlier writes have had, and addresses are those of the pages so far.
+	stored    int
+	addresses []string
+	answers   []workflow.Answer
 }
 
 func (d *handDraft) read(one handStep) {
@@ -137,7 +156,7 @@ func (d *handDraft) read(one handStep) {
 }
 
 // add appends an action's steps, or says why it cannot.
-func (d *handDraft) add(one handStep) (why string) {
+func (d *handDraft) add(one handStep, later []handStep) (why string) {
 	steps := one.step.Fields()
 	for i, step := range steps {
 		step.Params = maps.Clone(step.Params)
@@ -156,7 +175,7 @@ func (d *handDraft) add(one handStep) (why string) {
 		label := cmp.Or(one.labels[min(i, len(one.labels)):]...)
 		d.Steps = append(d.Steps, step.WithTyped(func(text string) string { return d.variable(label, text) }))
 	}
-	d.prove(one)
+	d.prove(one, later)
 	return ""
 }
 

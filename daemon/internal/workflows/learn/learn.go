@@ -26,6 +26,9 @@ const (
 
 // Learner implements browse.Memory.
 type Learner struct {
+	// OnTaught is told of each workflow that is made of an agent's actions.
+	OnTaught func(action.Caller, *workflow.Workflow, []workflow.Answer) error
+
 	store   *store.Store
 	policy  *policy.Policy
 	library *workflow.Library

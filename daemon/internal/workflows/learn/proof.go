@@ -15,8 +15,9 @@ import (
 const shortNews = 3
 
 // prove gives the latest step the checks by which a run knows that it ended as the action did.
-func (d *handDraft) prove(one handStep) {
+func (d *handDraft) prove(one handStep, later []handStep) {
 	step := &d.Steps[len(d.Steps)-1]
+	d.addresses = append(d.addresses, one.from)
 	outcome := workflow.Outcome{Leaves: !workflow.IsSamePage(one.from, one.to), Checked: true}
 	for _, write := range one.writes {
 		// A post to another host is the site's statistics, unless it has one of the values.
@@ -37,12 +38,70 @@ func (d *handDraft) prove(one handStep) {
 		return
 	}
 	// A message that the page has shown before may well come again.
-	if step.Expect = append(step.Expect, d.confirmationIn(one.news)...); len(step.Expect) == 0 {
-		step.Expect = d.noticeIn(news)
+	message := d.confirmationIn(one.news)
+	if d.noteRow(&outcome, one, later); len(message) == 0 && (outcome.NewRow == nil || outcome.NewRow.Doubtful) {
+		message = d.noticeIn(d.tellingAmong(news))
 	}
-	if step.Outcomes = []workflow.Outcome{outcome}; len(step.Expect) == 0 {
-		d.unproved, step.Expect = append(d.unproved, len(d.Steps)), []workflow.Check{{Kind: "no_request_fails"}}
+	step.Expect, step.Outcomes = append(step.Expect, message...), []workflow.Outcome{outcome}
+	if len(step.Expect) == 0 {
+		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
+		if outcome.NewRow == nil {
+			d.unproved = append(d.unproved, len(d.Steps))
+		}
 	}
+}
+
+// noteRow keeps the row in which a write's values came to show, so that a run does not take an older one for its own.
+func (d *handDraft) noteRow(outcome *workflow.Outcome, one handStep, later []handStep) {
+	stored := slices.DeleteFunc(d.values()[d.stored:], func(v match.Value) bool { return v.Text == "" })
+	d.stored = len(d.Variables)
+	list := d.data.LandingAt(one.to, d.addresses)
+	if list == nil {
+		return // It is the new record's own page.
+	}
+	var added []string
+	for _, line := range one.news {
+		if !d.seen[line.Name] {
+			added = append(added, line.Name)
+		}
+	}
+	// A reply may give several cells as one line.
+	told := strings.Join(added, "\n")
+	cells := workflow.Lines(strings.Join(slices.Concat(one.lists...), "\n"))
+	added = append(added, slices.DeleteFunc(cells, func(cell string) bool { return !strings.Contains(told, cell) })...)
+	var found workflow.Listing
+	if outcome.NewRow, found = workflow.NewRowOf(stored, one.lists, added, len(later) > 0); outcome.NewRow == nil {
+		return
+	}
+	tally := found.Tally(one.from)
+	tally.IsReceipt = outcome.Leaves && len(later) > 0 && len(later[0].writes) > 0
+	d.answers = append(d.answers, workflow.Answer{Form: one.from, Writes: outcome.Writes, Tally: tally})
+	isItsAnswer := func(w answered) bool {
+		return workflow.IsSamePage(w.url, one.to) && w.status < http.StatusMultipleChoices
+	}
+	if outcome.Leaves && !outcome.NewRow.Doubtful && !tally.IsReceipt && !slices.ContainsFunc(one.writes, isItsAnswer) {
+		outcome.Landing = list
+	}
+}
+
+// tellingAmong are a few new lines or, of a whole page, the first with a value and some words, or else its first heading.
+func (d *handDraft) tellingAmong(news []engine.Line) []engine.Line {
+	isWorded := func(line engine.Line) bool { return line.List == 0 && d.phraseOf(line.Name) != "" }
+	at := slices.IndexFunc(news, func(line engine.Line) bool { return isWorded(line) && len(d.valuesIn([]engine.Line{line})) > 0 })
+	if at < 0 && len(news) > shortNews {
+		at = slices.IndexFunc(news, func(line engine.Line) bool { return isWorded(line) && line.Role == "heading" })
+	}
+	if at < 0 {
+		return news
+	}
+	return news[at : at+1]
+}
+
+func (d *handDraft) values() (values []match.Value) {
+	for _, variable := range d.Variables {
+		values = append(values, match.Value{Name: variable.Name, Text: variable.Example})
+	}
+	return values
 }
 
 func (d *handDraft) isCarriedBy(body string) bool {
@@ -52,10 +111,9 @@ func (d *handDraft) isCarriedBy(body string) bool {
 
 // valuesIn has a check for the first of the values that the page came to show.
 func (d *handDraft) valuesIn(news []engine.Line) []workflow.Check {
-	for _, variable := range d.Variables {
-		value := match.Value{Name: variable.Name, Text: variable.Example}
+	for _, value := range d.values() {
 		if len(value.Text) >= shortestPrivate && slices.ContainsFunc(news, func(line engine.Line) bool { return value.IsIn(line.Name) }) {
-			return []workflow.Check{{Kind: "text_appears", Value: "{{" + variable.Name + "}}"}}
+			return []workflow.Check{{Kind: "text_appears", Value: "{{" + value.Name + "}}"}}
 		}
 	}
 	return nil
@@ -84,11 +142,7 @@ func (d *handDraft) noticeIn(news []engine.Line) []workflow.Check {
 
 // phraseOf is the longest part of a text that has neither a value nor a number.
 func (d *handDraft) phraseOf(text string) (longest string) {
-	var values []match.Value
-	for _, variable := range d.Variables {
-		values = append(values, match.Value{Name: variable.Name, Text: variable.Example})
-	}
-	for _, part := range regexp.MustCompile(`\{\{[^{}]*\}\}|\S*\d\S*|[|"“”…]`).Split(match.Generalise(text, values), -1) {
+	for _, part := range regexp.MustCompile(`\{\{[^{}]*\}\}|\S*\d\S*|[|"“”…]`).Split(match.Generalise(text, d.values()), -1) {
 		if part = strings.Trim(part, " .,:!"); len(part) > max(len(longest), shortestPrivate) {
 			longest = part
 		}

@@ -11,15 +11,8 @@ import (
 
 // lists reports whether a deed has brought up a row with a value.
 func (d *deed) lists(v match.Value) bool {
-	rows := slices.Concat(append(d.freshLists(), d.listed)...)
+	rows := slices.Concat(append(workflow.FreshLists(d.answered, d.added), d.listed)...)
 	return slices.ContainsFunc(rows, v.IsIn) || slices.ContainsFunc(rows, workflow.Showing(v.Text))
-}
-
-// freshLists are those of a write's page that have something new. A row may have nothing but a choice that the form had too.
-func (d *deed) freshLists() [][]string {
-	return slices.DeleteFunc(slices.Clone(d.answered), func(rows []string) bool {
-		return len(workflow.Among(workflow.Lines(strings.Join(rows, "\n")), d.added)) == 0
-	})
 }
 
 // landingOf is the list with one of the values to which a write led, if that is a page which can be opened by itself.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/core/policy"
 	"architect-tool/daemon/internal/core/store"
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 )
@@ -129,9 +131,40 @@ func (p *Player) weighNewRow(ctx context.Context, page *engine.Page, seen *workf
 	isNamed := func(value string) bool {
 		return workflow.IsTelling(value) && slices.ContainsFunc(seen.Lasting, workflow.Showing(value))
 	}
-	if !isTold || !slices.ContainsFunc(values, isNamed) {
+	switch views := p.viewsWith(found.Others(), shown.NewRow.Shows); {
+	case isTold && slices.ContainsFunc(values, isNamed):
+	case len(views) == 0:
 		seen.Unadded = shown.NewRow.Unproved(found, now, last, isTold)
+	case !p.heldAll(values) && slices.ContainsFunc(views, func(view string) bool { return !found.IsNewTo(view, seen.Text) }):
+		seen.Unadded = fmt.Sprintf("The page shows %.80q no more often than it did before.", values[0])
 	}
 	seen.IsProved = seen.Unadded == ""
 	return nil
+}
+
+// viewsWith are the texts of the earlier pages that had most of a list's rows, at whatever address.
+func (p *Player) viewsWith(rows, shows []string) (texts []string) {
+	const sampled = 20
+	rows = rows[:min(len(rows), sampled)]
+	isTyped := slices.ContainsFunc(p.Flow.Steps, func(step workflow.Step) bool {
+		return step.Action == "type" && slices.Contains(shows, fmt.Sprint(step.Params["text"]))
+	})
+	for _, v := range append(slices.Clone(p.views), view{p.before.URL, p.before.Text}) {
+		lines := workflow.Lines(v.text)
+		lacking := slices.DeleteFunc(slices.Clone(rows), func(row string) bool {
+			// A row with nothing but a choice is like an option of the form's.
+			cells := workflow.Lines(row)
+			return (isTyped || len(cells) > 1) && match.Count(lines, cells) > 0
+		})
+		if 2*len(lacking) < len(rows) {
+			texts = append(texts, v.text)
+		}
+	}
+	return texts
+}
+
+// heldAll reports whether the form came with some values, so that nothing had to change.
+func (p *Player) heldAll(values []string) bool {
+	held := slices.Collect(maps.Values(p.held))
+	return !slices.ContainsFunc(values, func(value string) bool { return !slices.Contains(held, match.Fold(value)) })
 }

@@ -202,11 +202,9 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "The page did not move on, though it did when it was shown." + quoted
 	case row != "":
 		return row + quoted
-	case o.Checked:
-		return ""
 	case seen.Unadded != "" && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen)):
 		return seen.Unadded + quoted
-	case o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
+	case o.Checked, o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
 		return ""
 	case quoted == "":

@@ -108,6 +108,15 @@ func (l Listing) Others() (others []string) {
 	return others
 }
 
+// IsNewTo reports whether a page has any of its own rows more often than an earlier text had.
+func (l Listing) IsNewTo(earlier, now string) bool {
+	was, is := Lines(listing.WithoutAges(earlier)), Lines(listing.WithoutAges(now))
+	return slices.ContainsFunc(l.Own, func(at RowAt) bool {
+		cells := Lines(listing.WithoutAges(l.Row(at)))
+		return match.Count(is, cells) > match.Count(was, cells)
+	})
+}
+
 // placesOf are a row's distances from both ends of its list: 0 is first, and -1 last.
 func (l Listing) placesOf(at RowAt) []int { return []int{at.Index, at.Index - len(l.Lists[at.List])} }
 

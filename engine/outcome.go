@@ -22,8 +22,12 @@ type Data struct {
 	Sizes []int `json:"sizes,omitempty"`
 	// Lone are the items that are alone in their lists. They are not among the records, since they may be messages.
 	Lone []string `json:"lone,omitempty"`
+	// Filled are the values of its fields, but for the sensitive ones.
+	Filled []string `json:"filled,omitempty"`
 	// Notices is the text that it marks as its messages.
 	Notices string `json:"notices,omitempty"`
+	// frames are the parts of a whole page's.
+	frames []Data
 }
 
 // Data looks through the page's visible frames.
@@ -31,13 +35,17 @@ func (p *Page) Data(ctx context.Context) (all Data, err error) {
 	found, err := askShown[Data](ctx, p, "data", nil)
 	for _, one := range found {
 		all.Records, all.Dates = all.Records+one.value.Records+"\n\f", append(all.Dates, one.value.Dates...)
-		all.Notices += one.value.Notices + "\n"
+		all.Notices, all.Filled = all.Notices+one.value.Notices+"\n", append(all.Filled, one.value.Filled...)
+		all.frames = append(all.frames, one.value)
 	}
 	return all, p.explain(err)
 }
 
-// Lists are the rows of each list of one document. Those beyond its records are empty.
+// Lists are the rows of each list. Those beyond its records are empty.
 func (d Data) Lists() (lists [][]string) {
+	for _, frame := range d.frames {
+		lists = append(lists, frame.Lists()...)
+	}
 	for _, item := range d.Lone {
 		lists = append(lists, []string{item})
 	}
@@ -52,13 +60,10 @@ func (d Data) Lists() (lists [][]string) {
 	return lists
 }
 
-// Lists are those of the page's visible frames.
-func (p *Page) Lists(ctx context.Context) (lists [][]string, err error) {
-	found, err := askShown[Data](ctx, p, "data", nil)
-	for _, one := range found {
-		lists = append(lists, one.value.Lists()...)
-	}
-	return lists, p.explain(err)
+// IsPaged reports whether the page's main list goes on on another page.
+func (p *Page) IsPaged(ctx context.Context) (bool, error) {
+	found, err := askShown[bool](ctx, p, "isPaged", nil)
+	return slices.ContainsFunc(found, func(one answered[bool]) bool { return one.value }), p.explain(err)
 }
 
 // IsPosted reports whether the request is meant to change something. A beacon only reports.

@@ -1,12 +1,16 @@
 // Which of a page's text is data, and so says nothing of whether a write was taken.
 import { childrenOf, isRendered, isVisible, selectAll } from './dom';
+import { isOff, nextAmong, pagerOf } from './lists/pager';
 import { isRow } from './rows';
+import { isSensitive } from './sensitive';
+import { valueOf } from './state';
 import { isFlash, notices } from './toasts';
 
 const LIVE = '[role=alert], [role=status], [aria-live]';
 const MOST_TEXT = 300_000;
+const MOST_FIELDS = 200;
 const MOST_LONE = 20;
-const LONGEST_LONE = 2000;
+const LONGEST = 2000;
 
 const shapeOf = (element: Element) =>
   [element.localName, element.classList[0], ...[...element.querySelectorAll('*')].slice(0, 6).map((part) => part.localName)].join();
@@ -35,7 +39,22 @@ function sizesOf(rows: Element[]): number[] {
 /** The first item of a list has no other to be like, so only its markup tells. Many a message is written as one too. */
 function loneItems(): string[] {
   const items = selectAll('li:only-of-type, [role=listitem]:only-child').slice(0, MOST_LONE);
-  return items.filter((item) => isVisible(item) && !isFlash(item)).map((item) => (item as HTMLElement).innerText.slice(0, LONGEST_LONE));
+  return items.filter((item) => isVisible(item) && !isFlash(item)).map((item) => (item as HTMLElement).innerText.slice(0, LONGEST));
+}
+
+function filled(): string[] {
+  const fields = selectAll('input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button]), textarea, select');
+  const shown = fields.slice(0, MOST_FIELDS).filter((field) => isRendered(field) && !isSensitive(field));
+  return shown.map((field) => valueOf(field).slice(0, LONGEST));
+}
+
+/** Whether the page's longest list goes on on another page. */
+export function isPaged(): boolean {
+  const lists = Map.groupBy(document.body ? recordsIn(document.body) : [], (row) => row.parentNode);
+  const lengthOf = (rows: Element[]) => rows.reduce((length, row) => length + row.textContent.length, 0);
+  const [rows] = [...lists.values()].sort((a, b) => lengthOf(b) - lengthOf(a));
+  const next = rows && pagerOf(rows, isVisible, (controls) => nextAmong(controls, rows.length));
+  return !!next && !isOff(next);
 }
 
 let calendar: { language: string; words: string[] } | undefined;
@@ -55,11 +74,11 @@ function calendarWords(): string[] {
 }
 
 /** engine.Data says what these are. `text` is all that the page shows. */
-export function dataIn(text: string): { records: string; sizes: number[]; lone: string[]; dates: string[]; notices: string } {
+export function dataIn(text: string) {
   const all = document.body ? recordsIn(document.body) : [];
   const [rows, dropdowns] = [all.filter((record) => !record.matches('select')), all.filter((record) => record.matches('select'))];
   const records = [...rows, ...dropdowns].map((record) => (record as HTMLElement).innerText ?? '');
   const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
   const dates = calendarWords().filter((word) => words.has(word));
-  return { records: records.join('\n\f').slice(0, MOST_TEXT), sizes: sizesOf(rows), lone: loneItems(), dates, notices: notices() };
+  return { records: records.join('\n\f').slice(0, MOST_TEXT), sizes: sizesOf(rows), lone: loneItems(), filled: filled(), dates, notices: notices() };
 }

@@ -13,7 +13,7 @@ import { kindOf } from './controls/kinds';
 import { beginList, hidesOption, listState, option, selectNative, showsChoice, stray } from './controls/lists';
 import { copied, echoes, editorsHold, paste, prompt } from './controls/text';
 import { copy } from './copy';
-import { dataIn } from './data';
+import { dataIn, isPaged } from './data';
 import { adoptRoot, rootsIn, tidy } from './dom';
 import { edit } from './edit';
 import { find } from './find';
@@ -87,6 +87,7 @@ const methods = {
     return lost ? 'missed' : (guard?.verdict ?? 'unseen');
   },
   data: () => dataIn(visibleText()),
+  isPaged,
   pixelRatio: () => devicePixelRatio,
   line: ({ id }: { id: number }) => lineOf(resolve(id)),
   describe: ({ id }: { id: number }) => describe(resolve(id).element),

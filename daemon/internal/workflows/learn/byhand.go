@@ -94,8 +94,8 @@ func writesOf(page *engine.Page) (writes []answered) {
 func listsOf(page *engine.Page) [][]string {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	lists, _ := page.Lists(ctx) // Without them a row is taken for one that may be a list's first.
-	return lists
+	data, _ := page.Data(ctx) // Without them a row is taken for one that may be a list's first.
+	return data.Lists()
 }
 
 // ByHand makes a workflow of the last actions in the caller's tab or, for 0, of those since its last navigate.

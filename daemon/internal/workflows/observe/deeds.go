@@ -34,8 +34,8 @@ type deed struct {
 	hovered []string
 	// noticed are those that the page marked as messages, and listed those in a list's rows.
 	noticed, listed []string
-	// answered are the rows of each list that its write brought up.
-	answered [][]string
+	// stored is the page as its write has left it.
+	stored workflow.Stored
 	// picked are the cells that the row in hand had at its end.
 	picked []string
 	// walled says whether it ended on a page that asks who the person is, if the trace tells.
@@ -104,7 +104,8 @@ func (d *deed) takePage(e event) {
 		return
 	}
 	d.listed = append(d.listed, e.Listed...)
-	d.answered = append(d.answered, e.Lists...)
+	d.stored.Lists, d.stored.Lines = append(d.stored.Lists, e.Stored.Lists...), append(d.stored.Lines, e.Stored.Lines...)
+	d.stored.Filled = append(d.stored.Filled, e.Stored.Filled...)
 	if e.Frame == d.Frame || len(e.Picked) > 0 {
 		d.picked = e.Picked
 	}

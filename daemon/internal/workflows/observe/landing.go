@@ -11,7 +11,7 @@ import (
 
 // lists reports whether a deed has brought up a row with a value.
 func (d *deed) lists(v match.Value) bool {
-	rows := slices.Concat(append(workflow.FreshLists(d.answered, d.added), d.listed)...)
+	rows := slices.Concat(append(workflow.FreshLists(d.stored.Lists, d.added), d.listed)...)
 	return slices.ContainsFunc(rows, v.IsIn) || slices.ContainsFunc(rows, workflow.Showing(v.Text))
 }
 

@@ -212,7 +212,7 @@ func (l *lesson) takePage(e event) {
 	if rows := l.picked.Among(e.Records); len(rows) == 1 {
 		e.Picked = rows[0]
 	}
-	last, rows, lists := l.pages[key], e.Records, e.Data.Lists()
+	last, rows, data := l.pages[key], e.Records, e.Data
 	e.Text, e.Data, lines = "", engine.Data{Dates: e.Dates}, lines[:min(len(lines), mostLines)]
 	kept := event{Observed: e.Observed, Added: lines, records: rows}
 	if kept.HTML == "" && last.URL == e.URL {
@@ -221,26 +221,31 @@ func (l *lesson) takePage(e event) {
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
 		e.Listed, e.Noticed = workflow.Among(e.Added, records), workflow.Among(e.Added, notices)
-		if l.noteEchoes(e); len(e.Added) > 0 && len(lists) > 0 {
-			l.keepLists(&e, lists)
-		}
+		l.noteEchoes(e)
+		l.keepStored(&e, data, lines)
 		l.add(e)
 	}
 }
 
-// keepLists gives a page's event its lists if the last deed has posted something, and takes them from the events since that deed.
-func (l *lesson) keepLists(page *event, lists [][]string) {
-	for i, e := range slices.Backward(l.trace.events) {
-		if e.Type == "page" || e.Type == "stirred" {
-			if e.Tab == page.Tab && e.Frame == page.Frame {
-				l.trace.events[i].Lists = nil
-			}
-			continue
+// keepStored keeps a page whole if the last deed has posted something, in the place of its earlier states since.
+func (l *lesson) keepStored(page *event, data engine.Data, lines []string) {
+	events, at := l.trace.events, len(l.trace.events)-1
+	for ; at >= 0 && (events[at].Type == "page" || events[at].Type == "stirred"); at-- {
+		if events[at].Tab == page.Tab && events[at].Frame == page.Frame {
+			events[at].Stored = workflow.Stored{}
 		}
-		if slices.ContainsFunc(l.trace.requests, func(request event) bool { return isAcceptedPost(request) && !request.Time.Before(e.Time) }) {
-			page.Lists = lists
-		}
+	}
+	isIts := func(request event) bool { return isAcceptedPost(request) && !request.Time.Before(events[at].Time) }
+	if at < 0 || !slices.ContainsFunc(l.trace.requests, isIts) {
 		return
+	}
+	page.Stored = workflow.Stored{Lists: data.Lists(), Lines: lines}
+	for _, earlier := range events {
+		for _, value := range earlier.Values {
+			if value != "" && slices.ContainsFunc(data.Filled, workflow.Writing(value)) {
+				page.Stored.Filled = append(page.Stored.Filled, value)
+			}
+		}
 	}
 }
 
@@ -321,7 +326,7 @@ func (l *lesson) add(e event) {
 // keysOfText are those under which a trace has the page's own text.
 var keysOfText = []string{
 	"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers",
-	"picked", "commands", "lists",
+	"picked", "commands", "lists", "lines", "filled",
 }
 
 // hide takes secrets out of a text, given the key that it is under. A page may echo a password while

@@ -4,15 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
 // newRowOf is the row that a write put in a list which a run cannot look at beforehand, or nil.
 func (w *draft) newRowOf(i int, leadsOn bool) (*workflow.NewRow, workflow.Listing) {
 	d := w.deeds[i]
-	stored := slices.DeleteFunc(w.storedBy(i), func(v match.Value) bool { return isSearchBox(sightOf(w.deeds[w.entered[v.Name]])) })
-	row, found := workflow.NewRowOf(stored, d.answered, d.added, leadsOn)
+	row, found := workflow.NewRowOf(w.enteredFor(i), d.stored.Lists, d.added, leadsOn)
 	isRecordsPage := w.dataAt(i).LandingAt(d.arrived, w.addressesTo(i)) == nil
 	if row == nil || isRecordsPage || w.hasSeenList(i, found) {
 		return nil, workflow.Listing{}

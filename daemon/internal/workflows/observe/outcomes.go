@@ -68,7 +68,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	said, others := w.linesAfter(i)
 	if d.writes > 0 {
-		outcome.Row = states
+		outcome.Row, outcome.Proofs = states, w.proofsOf(i, outcome.LeadsOn)
 		// A row that is alone in its list is no message.
 		cells := w.noteList(i, &outcome)
 		said, others = workflow.Without(said, cells), append(others, workflow.Among(said, cells)...)
@@ -84,7 +84,8 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	// What a search finds is all data.
 	if outcome.LeadsOn && (d.Type == "fill" && w.searched(i, i+1) || d.Encounter != nil && d.Wall != "") {
-		outcome.Says, outcome.Turns, outcome.Adds, outcome.Landing, outcome.NewRow, outcome.Proved = nil, nil, nil, nil, nil, true
+		outcome.Says, outcome.Turns, outcome.Proofs, outcome.Proved = nil, nil, nil, true
+		outcome.Adds, outcome.Landing, outcome.NewRow = nil, nil, nil
 	}
 	return []workflow.Outcome{outcome}
 }

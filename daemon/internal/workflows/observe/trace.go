@@ -36,8 +36,8 @@ type event struct {
 	// Listed are those of the added lines that are in a list's rows, and Noticed those that are marked as messages.
 	Listed  []string `json:"listed,omitempty"`
 	Noticed []string `json:"noticed,omitempty"`
-	// Lists are the rows of each of its lists, where a write has brought the page up.
-	Lists [][]string `json:"lists,omitempty"`
+	// Stored is the whole page, as the last write has left it. Of its fields it has only what the person entered.
+	Stored workflow.Stored `json:"stored,omitzero"`
 	// Picked are the cells of the row in which the person pressed last.
 	Picked []string `json:"picked,omitempty"`
 	// Carried are the nodes of the fields whose values a request had.

@@ -48,33 +48,37 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
 		seen.Sent = append(seen.Sent, workflow.FieldsOf(request.RequestBody)...)
 	}
-	added, gone := workflow.Difference(workflow.Lines(e.before.Text), workflow.Lines(e.now.Text))
+	lines := workflow.Lines(e.now.Text)
+	added, gone := workflow.Difference(workflow.Lines(e.before.Text), lines)
 	seen.Gone = gone
-	hasState := slices.ContainsFunc(step.Outcomes, func(good workflow.Outcome) bool { return len(good.Row) > 0 })
+	shown := step.Outcomes[0]
+	readsRows := slices.ContainsFunc(step.Outcomes, func(good workflow.Outcome) bool { return len(good.Row)+len(good.Proofs) > 0 })
 	var data engine.Data
-	if len(added) > 0 || hasState {
+	if len(added) > 0 || readsRows || shown.NewRow != nil {
 		var err error
 		if data, err = page.Data(ctx); err != nil {
 			return "", err
 		}
-		if seen.Data.Add(data.Dates...); hasState {
+		if seen.Data.Add(data.Dates...); readsRows {
 			seen.Picked = p.pickedRow(data)
 		}
 		rows := workflow.Among(added, workflow.Lines(data.Records))
 		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(slices.Concat(p.read, seen.Views), "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
+	seen.Stored, seen.ValuesOf = workflow.Stored{Lists: data.Lists(), Lines: lines, Filled: data.Filled}, p.valuesOf
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)
 	})
-	if err := p.weighNewRow(ctx, page, &seen, step.Outcomes[0]); err != nil {
-		return "", err
-	}
-	if !seen.IsTallied {
-		if seen.Unadded = p.unadded(step.Outcomes[0], p.untold(e.now.Text), data.Records, seen.Views); seen.Unadded == "" {
-			p.weighValues(&seen, step.Outcomes[0], e, checks)
+	if p.weighNewRow(&seen, shown); !seen.IsTallied {
+		if seen.Unadded = p.unadded(shown, seen, data.Records); seen.Unadded == "" {
+			p.weighValues(&seen, shown, e, checks)
 		}
 	}
+	if addsRow := slices.ContainsFunc(shown.Proofs, isOfRow); addsRow && shown.Told && shown.IsToldBy(seen) {
+		seen.MayBeOnAnotherPage, _ = page.IsPaged(ctx) // A list that cannot be read is taken to be whole.
+	}
+	e.mayBeOnAnotherPage = seen.MayBeOnAnotherPage
 	e.data, p.outcome = seen.Data, &ending{seen, page.Requested()}
 	if unlike := unlikeAll(step.Outcomes, seen); unlike == "" || p.row() == nil {
 		return unlike, nil
@@ -83,6 +87,17 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	var err error
 	seen.RowIsDone, err = p.isRowDone(ctx, page)
 	return unlikeAll(step.Outcomes, seen), err
+}
+
+func isOfRow(proof workflow.Proof) bool { return proof.Kind == "row" }
+
+func (p *Player) valuesOf(placeholders []string) (values []string) {
+	for _, placeholder := range placeholders {
+		if value := p.known().Text(placeholder); strings.TrimSpace(value) != "" && !workflow.HasPlaceholder(value) {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // weighValues notes what the run's own values prove, by how they have come and gone.
@@ -149,7 +164,9 @@ func (p *Player) learnOutcome(teacher action.Caller) {
 		*lines = slices.DeleteFunc(slices.Clone(*lines), func(line string) bool { return p.replays.Policy.Hide(line) != line })
 	}
 	good := seen.Outcome()
-	if shown := p.current().Outcomes[0]; seen.Unadded == "" {
+	shown := p.current().Outcomes[0]
+	good.Proofs = slices.DeleteFunc(slices.Clone(shown.Proofs), func(proof workflow.Proof) bool { return proof.Against(seen) != "" })
+	if seen.Unadded == "" {
 		good.Adds, good.Lengthens, good.NewRow = shown.Adds, shown.Lengthens, shown.NewRow
 	}
 	p.teach(teacher, p.Step-1, func(w *workflow.Workflow) string {

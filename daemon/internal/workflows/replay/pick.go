@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"slices"
+
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
@@ -25,6 +27,7 @@ func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
 		return row
 	}
 	row.Name, row.Rows = p.pick.row.Name, p.pick.row.Among(page.Records)
+	row.IsAsItWas = slices.ContainsFunc(row.Rows, func(cells []string) bool { return len(match.NewAt(p.pick.sight, cells)) == 0 })
 	if len(row.Rows) > 0 {
 		data := workflow.Data{}
 		data.Add(page.Dates...)

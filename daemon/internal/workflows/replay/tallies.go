@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"architect-tool/action"
 	"architect-tool/daemon/internal/core/listing"
@@ -14,7 +13,6 @@ import (
 	"architect-tool/daemon/internal/core/store"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
-	"architect-tool/engine"
 )
 
 // A list that comes only as the answer to its form is compared with how it last came, to any run or demonstration.
@@ -103,20 +101,14 @@ func (p *Player) endTurn() {
 }
 
 // weighNewRow notes whether such a list proves the write, if the page has one.
-func (p *Player) weighNewRow(ctx context.Context, page *engine.Page, seen *workflow.Seen, shown workflow.Outcome) error {
-	var values []string
-	for _, placeholder := range cmp.Or(shown.NewRow, &workflow.NewRow{}).Shows {
-		if value := p.known().Text(placeholder); strings.TrimSpace(value) != "" && !workflow.HasPlaceholder(value) {
-			values = append(values, value)
-		}
-	}
+func (p *Player) weighNewRow(seen *workflow.Seen, shown workflow.Outcome) {
+	values := seen.ValuesOf(cmp.Or(shown.NewRow, &workflow.NewRow{}).Shows)
 	if len(values) == 0 {
-		return nil
+		return
 	}
-	lists, err := page.Lists(ctx)
-	found := workflow.ListingOf(lists, values)
-	if err != nil || len(found.Own) == 0 && shown.NewRow.Doubtful {
-		return err
+	found := workflow.ListingOf(seen.Stored.Lists, values)
+	if len(found.Own) == 0 && shown.NewRow.Doubtful {
+		return
 	}
 	now := found.Tally(p.before.URL)
 	var last *workflow.Tally
@@ -135,11 +127,10 @@ func (p *Player) weighNewRow(ctx context.Context, page *engine.Page, seen *workf
 	case isTold && slices.ContainsFunc(values, isNamed):
 	case len(views) == 0:
 		seen.Unadded = shown.NewRow.Unproved(found, now, last, isTold)
-	case !p.heldAll(values) && slices.ContainsFunc(views, func(view string) bool { return !found.IsNewTo(view, seen.Text) }):
+	case !p.heldAll(values) && slices.ContainsFunc(views, func(view string) bool { return !found.HasGained(view, seen.Stored.Lines) }):
 		seen.Unadded = fmt.Sprintf("The page shows %.80q no more often than it did before.", values[0])
 	}
 	seen.IsProved = seen.Unadded == ""
-	return nil
 }
 
 // viewsWith are the texts of the earlier pages that had most of a list's rows, at whatever address.

@@ -37,6 +37,8 @@ type evidence struct {
 	isReloaded bool
 	// opensList says that the news are a dropdown's choices, of which one may be "Failed".
 	opensList bool
+	// mayBeOnAnotherPage says that the values need not show, since the site has told of the write and its list goes on.
+	mayBeOnAnotherPage bool
 	// alerted are the messages of the page's alerts, and notices the lines that it marks as messages.
 	alerted, notices []string
 	// unlike says how all this differs from the step's good outcomes, which know some lines by the run's data.
@@ -53,9 +55,10 @@ func count(page engine.Survey, text string) int {
 	folded := match.Fold(page.Text)
 	isMissing := func(word string) bool { return !strings.Contains(folded, word) }
 	if !slices.ContainsFunc(workflow.Spellings(text), func(gist []string) bool { return !slices.ContainsFunc(gist, isMissing) }) {
-		return 0
+		return workflow.CutShort(page.Text, text)
 	}
-	return max(workflow.Occurrences(match.Words(page.Text), text), workflow.Occurrences(match.Words(workflow.Unglued(page.Text)), text))
+	whole := max(workflow.Occurrences(match.Words(page.Text), text), workflow.Occurrences(match.Words(workflow.Unglued(page.Text)), text))
+	return whole + workflow.CutShort(page.Text, text)
 }
 
 func (e *evidence) accepted() bool {
@@ -207,6 +210,7 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 	signed, vacuous := false, false
 	for _, c := range checks {
 		switch {
+		case e.mayBeOnAnotherPage && c.Data && c.Kind != "text_disappears":
 		case !c.Sign && !e.holds(c) && (c.Not || !e.stillSays(c, checks)):
 			return c.Sentence()
 		case !c.Sign:

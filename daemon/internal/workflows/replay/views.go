@@ -3,7 +3,6 @@ package replay
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -110,14 +109,8 @@ func hasGained(now string, views []string, text string) bool {
 }
 
 // owed are the values that a list should gain, as it did when the write was shown.
-func (p *Player) owed(shown workflow.Outcome) (values []string) {
-	for _, placeholder := range shown.Adds {
-		value := p.known().Text(placeholder)
-		if value != "" && !workflow.HasPlaceholder(value) && !slices.Contains(slices.Collect(maps.Values(p.held)), match.Fold(value)) {
-			values = append(values, value)
-		}
-	}
-	return values
+func (p *Player) owed(shown workflow.Outcome) []string {
+	return slices.DeleteFunc(p.valuesOf(shown.Adds), func(value string) bool { return p.heldAll([]string{value}) })
 }
 
 // hasNewRow reports whether a page is longer than an earlier view, or has a row that pushed another out. An age changes by itself.
@@ -130,8 +123,8 @@ func hasNewRow(now, records, view string) bool {
 
 // unadded says why a list is not known to have gained what the shown write added, or gives "".
 // One value is enough, since a new row may push out an older one, but the others must be there.
-func (p *Player) unadded(shown workflow.Outcome, now, records string, views []string) string {
-	values := p.owed(shown)
+func (p *Player) unadded(shown workflow.Outcome, seen workflow.Seen, records string) string {
+	values, now, views := p.owed(shown), p.untold(seen.Text), seen.Views
 	// A list may cut a long text short.
 	missing := slices.IndexFunc(values, func(value string) bool {
 		start := fmt.Sprintf("%.8s", match.Fold(value))
@@ -147,6 +140,11 @@ func (p *Player) unadded(shown workflow.Outcome, now, records string, views []st
 	case len(values) == 0 && slices.ContainsFunc(views, func(view string) bool { return !hasNewRow(now, records, view) }):
 		return "The list has no new row, as it had when it was shown."
 	case len(values) == 0, slices.ContainsFunc(values, func(value string) bool { return hasGained(now, views, value) }):
+		return ""
+	}
+	// The new row may have pushed out one with the same value.
+	found := workflow.ListingOf(seen.Stored.Lists, values)
+	if !slices.ContainsFunc(views, func(view string) bool { return !found.HasGained(view, workflow.Lines(now)) }) {
 		return ""
 	}
 	return fmt.Sprintf("The page shows %.80q no more often than it did before.", values[0])

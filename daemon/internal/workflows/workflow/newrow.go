@@ -3,7 +3,6 @@ package workflow
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"architect-tool/daemon/internal/core/listing"
 )
@@ -87,7 +86,7 @@ func (t Tally) Replaces(last Tally) bool {
 // Where the site has given the message that it gave when it was shown, the row may stand anywhere, and alone it is a receipt's.
 func (n NewRow) Unproved(l Listing, now Tally, last *Tally, isTold bool) string {
 	if len(l.Own) == 0 {
-		return fmt.Sprintf("No row of the list shows %.80q.", strings.Join(l.Values, ", "))
+		return noRowShows(l.Values)
 	}
 	fresh := now.Rows
 	if last != nil && !now.IsReceipt {

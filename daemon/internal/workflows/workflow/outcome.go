@@ -34,6 +34,7 @@ type Outcome struct {
 	Lengthens bool     `json:"lengthens,omitempty" doc:"A list grew by a row."`
 	Landing   *Landing `json:"landing,omitempty"`
 	NewRow    *NewRow  `json:"new_row,omitempty" doc:"For a list that comes only as the answer."`
+	Proofs    []Proof  `json:"proofs,omitempty" doc:"Where its values came to show."`
 	// Echoes are the fields of its writes whose values those lines have.
 	Echoes []Field `json:"echoes,omitempty"`
 	// Turns say which of those lines came of an earlier one, and how.
@@ -155,7 +156,12 @@ type Seen struct {
 	Unadded string
 	// IsTallied says that this list has come only as the write's answer.
 	IsTallied bool
-	Picked    Picked
+	Stored    Stored
+	// ValuesOf gives the run's values for some placeholders, but for the empty ones.
+	ValuesOf func([]string) []string
+	// MayBeOnAnotherPage says that the site has given its message, and that its list goes on.
+	MayBeOnAnotherPage bool
+	Picked             Picked
 	// RowIsDone says that a loop's row has left its list, or has come to show a value of the run's.
 	RowIsDone bool
 	// MayBeIdle says that the step only sets a value, which may have been so already.
@@ -191,9 +197,9 @@ func (o Outcome) Unlike(seen Seen) string {
 	if len(strange) > 0 {
 		quoted = fmt.Sprintf(" The page says %.200q.", strange[max(0, slices.IndexFunc(strange, seen.isAlert))])
 	}
-	switch row := o.unlikeRow(seen); {
+	switch row, against := o.unlikeRow(seen), o.against(seen); {
 	case answer != "":
-		return answer + quoted
+		return strings.TrimSpace(quoted + " " + answer)
 	case !hasWritten && o.isOpen(seen):
 		return ""
 	case !hasWritten:
@@ -202,8 +208,10 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "The page did not move on, though it did when it was shown." + quoted
 	case row != "":
 		return row + quoted
-	case seen.Unadded != "" && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen)):
+	case seen.Unadded != "" && !seen.MayBeOnAnotherPage && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen)):
 		return seen.Unadded + quoted
+	case against != "":
+		return against + quoted
 	case o.Checked, o.Proved, seen.RowIsDone && !slices.ContainsFunc(strange, seen.isAlert), o.showsAnotherRecord(seen,
 		strange), o.isWordedAlike(seen, strange):
 		return ""
@@ -211,6 +219,15 @@ func (o Outcome) Unlike(seen Seen) string {
 		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])
 	}
 	return "It did not end as it did when it was shown." + quoted
+}
+
+func (o Outcome) against(seen Seen) string {
+	for _, proof := range o.Proofs {
+		if against := proof.Against(seen); against != "" {
+			return against
+		}
+	}
+	return ""
 }
 
 // isOpen reports whether the tab or the form that a post only fetched is there without one. A site may have kept it.
@@ -282,7 +299,9 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 		return false
 	}
 	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
-	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen)
+	// A record's page may have a line more than another's. A sentence is none of those.
+	isOnlyItsPage := len(seen.Views) == 0 && !o.Told && slices.ContainsFunc(strange, isSentence)
+	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen) && !isOnlyItsPage
 }
 
 // IsToldBy reports whether a page has brought up all the lines that were shown, and these are more than what it always has.

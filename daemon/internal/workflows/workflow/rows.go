@@ -22,10 +22,6 @@ func NumbersIn(text string) []string { return wholeNumber.FindAllString(text, -1
 // Showing gives a test of whether a row has a value: spelled as a page may, cut short, or as a date in any order.
 func Showing(value string) func(row string) bool {
 	spellings, dates := Spellings(value), control.ParseMoment(value, nil)
-	isItsStart := func(cell string) bool {
-		start := strings.TrimRight(cell, " .…")
-		return len(cell)-len(start) >= len("...") && start != "" && strings.HasPrefix(match.Fold(value), match.Fold(start))
-	}
 	isItsDate := func(cell string) bool {
 		return slices.ContainsFunc(dates, func(date control.Moment) bool { return date.Day > 0 && mayBeDate(cell, date) })
 	}
@@ -39,9 +35,24 @@ func Showing(value string) func(row string) bool {
 		if mayHaveIt && Occurrences(match.Words(row), value)+Occurrences(match.Words(Unglued(row)), value) > 0 {
 			return true
 		}
-		isCut := strings.Contains(row, "…") || strings.Contains(row, "...")
-		return isCut && slices.ContainsFunc(Lines(row), isItsStart) || len(dates) > 0 && slices.ContainsFunc(Lines(row), isItsDate)
+		return CutShort(row, value) > 0 || len(dates) > 0 && slices.ContainsFunc(Lines(row), isItsDate)
 	}
+}
+
+// CutShort counts the cells of a text that have only the start of a value, and dots for the rest.
+func CutShort(text, value string) (count int) {
+	const shortest = 6
+	if len(value) <= shortest || !strings.Contains(text, "…") && !strings.Contains(text, "...") {
+		return 0
+	}
+	for _, cell := range Lines(text) {
+		start := strings.TrimRight(cell, " .…")
+		isCut := len(cell)-len(start) >= len("...") && len(start) >= shortest && len(start) < len(value)
+		if isCut && strings.HasPrefix(match.Fold(value), match.Fold(start)) {
+			count++
+		}
+	}
+	return count
 }
 
 // mayBeDate reports whether a cell has a date's day, and nothing against its month and its year. Not each name of a month is known.
@@ -108,13 +119,51 @@ func (l Listing) Others() (others []string) {
 	return others
 }
 
-// IsNewTo reports whether a page has any of its own rows more often than an earlier text had.
-func (l Listing) IsNewTo(earlier, now string) bool {
-	was, is := Lines(listing.WithoutAges(earlier)), Lines(listing.WithoutAges(now))
-	return slices.ContainsFunc(l.Own, func(at RowAt) bool {
-		cells := Lines(listing.WithoutAges(l.Row(at)))
-		return match.Count(is, cells) > match.Count(was, cells)
-	})
+// NewTo are the cells of those of its own rows that a page has more often than each of its earlier texts.
+func (l Listing) NewTo(earlier []string, now []string) (rows [][]string) {
+	var views [][]string
+	for _, text := range earlier {
+		views = append(views, Lines(text))
+	}
+	for _, at := range l.Own {
+		cells := Lines(l.Row(at))
+		if !slices.ContainsFunc(views, func(view []string) bool { return match.Count(view, cells) >= match.Count(now, cells) }) {
+			rows = append(rows, cells)
+		}
+	}
+	return rows
+}
+
+// HasGained reports whether a page has a row with the values that an earlier text had not.
+// An older one may have changed by itself, so a value must have come, or the row must stand where none has gone.
+func (l Listing) HasGained(earlier string, now []string) bool {
+	was := Lines(earlier)
+	added, gone := Difference(was, now)
+	if len(added) == 0 || len(l.NewTo([]string{earlier}, now)) == 0 {
+		return false
+	}
+	hasCome := func(value string) bool {
+		lacks := func(line string) bool { return !Showing(value)(line) }
+		return len(slices.DeleteFunc(slices.Clone(added), lacks)) > len(slices.DeleteFunc(slices.Clone(gone), lacks))
+	}
+	hasMoved := func(cells []string) bool {
+		return placeOf(now, cells) >= 0 && !l.stoodAt(was, placeOf(now, cells), len(cells))
+	}
+	return slices.ContainsFunc(l.Values, hasCome) || len(was) == len(now) && slices.ContainsFunc(l.NewTo([]string{earlier}, now), hasMoved)
+}
+
+func placeOf(lines, cells []string) int {
+	for at := 0; at+len(cells) <= len(lines); at++ {
+		if slices.Equal(lines[at:at+len(cells)], cells) {
+			return at
+		}
+	}
+	return -1
+}
+
+// stoodAt reports whether so many lines from an index on had the values.
+func (l Listing) stoodAt(lines []string, at, count int) bool {
+	return len(ListingOf([][]string{{strings.Join(lines[at:at+count], "\n")}}, l.Values).Own) > 0
 }
 
 // placesOf are a row's distances from both ends of its list: 0 is first, and -1 last.

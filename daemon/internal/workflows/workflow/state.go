@@ -84,6 +84,8 @@ type Picked struct {
 	// Rows are those that are most like it, and States what the first has come to show.
 	Rows   [][]string
 	States []string
+	// IsAsItWas says that one of them has nothing new.
+	IsAsItWas bool
 }
 
 // unlikeRow says how the picked row differs from the one that was shown, or gives "".

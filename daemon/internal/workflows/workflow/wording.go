@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"architect-tool/daemon/internal/workflows/match"
 )
@@ -145,4 +146,10 @@ func isOtherNumber(a, b string) bool {
 // IsTelling reports whether a value is unlikely to be on a page by chance.
 func IsTelling(value string) bool {
 	return len(value) >= 3 && strings.ContainsFunc(value, unicode.IsLetter)
+}
+
+// isSentence reports whether a line has several words, and ends as a sentence does.
+func isSentence(line string) bool {
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return unicode.Is(unicode.Sentence_Terminal, last) && len(wordsIn(line)) > 2
 }

@@ -58,6 +58,12 @@ func TestAListThatComesOnlyAsTheAnswer(t *testing.T) {
 	node(install(t), "answers.mjs")
 }
 
+func TestAWriteIsReadBack(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "stored.mjs")
+}
+
 func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")

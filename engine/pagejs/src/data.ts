@@ -80,5 +80,6 @@ export function dataIn(text: string) {
   const records = [...rows, ...dropdowns].map((record) => (record as HTMLElement).innerText ?? '');
   const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
   const dates = calendarWords().filter((word) => words.has(word));
-  return { records: records.join('\n\f').slice(0, MOST_TEXT), sizes: sizesOf(rows), lone: loneItems(), filled: filled(), dates, notices: notices() };
+  const joined = records.join('\n\f').slice(0, MOST_TEXT);
+  return { records: joined, sizes: sizesOf(rows), lone: loneItems(), filled: filled(), dates, notices: notices() };
 }

@@ -208,7 +208,7 @@ func (o Outcome) Unlike(seen Seen) string {
 		return "The page did not move on, though it did when it was shown." + quoted
 	case row != "":
 		return row + quoted
-	case seen.Unadded != "" && !seen.MayBeOnAnotherPage && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen)):
+	case seen.Unadded != "" && o.needsNewRow(seen):
 		return seen.Unadded + quoted
 	case against != "":
 		return against + quoted
@@ -219,6 +219,11 @@ func (o Outcome) Unlike(seen Seen) string {
 		return fmt.Sprintf("The page does not say %q, as it did when it was shown.", o.absent(seen)[0])
 	}
 	return "It did not end as it did when it was shown." + quoted
+}
+
+// needsNewRow reports whether nothing else stands for the row that a list gained.
+func (o Outcome) needsNewRow(seen Seen) bool {
+	return !seen.MayBeOnAnotherPage && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen))
 }
 
 func (o Outcome) against(seen Seen) string {
@@ -300,8 +305,8 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	}
 	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
 	// A record's page may have a line more than another's. A sentence is none of those.
-	isOnlyItsPage := len(seen.Views) == 0 && !o.Told && slices.ContainsFunc(strange, isSentence)
-	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen) && !isOnlyItsPage
+	saysMore := len(seen.Views) == 0 && slices.ContainsFunc(strange, isSentence)
+	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen) && !saysMore
 }
 
 // IsToldBy reports whether a page has brought up all the lines that were shown, and these are more than what it always has.

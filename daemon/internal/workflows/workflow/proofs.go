@@ -118,7 +118,8 @@ func (p Proof) againstLabel(lines []string, value string) string {
 	return fmt.Sprintf("At %.80q the page shows %.80q, and not %.80q.", label, texts[0], value)
 }
 
-// againstState finds a new row that has another state than the shown one had. Where rows differed in that cell, one that others have is data.
+// againstState finds a new row that has another state than the shown one had.
+// Where rows differed in that cell, one that others have is data.
 func (p Proof) againstState(seen Seen, values []string) string {
 	found := ListingOf(seen.Stored.Lists, values)
 	var others []string

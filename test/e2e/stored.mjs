@@ -67,7 +67,7 @@ const SITES = {
     save: ({ Teil, Menge }, fails) => void (fails || (stock[Teil] += Number(Menge))),
     shown: { Teil: 'Bolzen', Menge: '7' },
     taken: [['Muttern', '3']],
-    failed: [[['Muttern', '5'], /No number on the page has changed by 5/]],
+    failed: [[['Muttern', '5'], /No total on the page has changed by 5/]],
   }),
   'the row that was picked': (cities = { Anna: 'Berlin', Ben: 'Bonn', Cem: 'Kiel' }) => ({
     pages: {

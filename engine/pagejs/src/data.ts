@@ -30,9 +30,10 @@ function recordsIn(parent: Element): Element[] {
   return shown.flatMap((child) => (isRecord(child) ? [child] : child.matches(LIVE) ? [] : recordsIn(child)));
 }
 
-/** How many rows each list has. Rows that follow each other under one parent are a list. */
+/** How many rows each list has. Rows that follow each other under one parent are a list, and their header is one by itself. */
 function sizesOf(rows: Element[]): number[] {
-  const starts = rows.flatMap((row, at) => (at && row.parentNode === rows[at - 1]?.parentNode ? [] : [at]));
+  const goesOn = (row: Element, last?: Element) => row.parentNode === last?.parentNode && !last.matches('tr:not(:has(td))');
+  const starts = rows.flatMap((row, at) => (goesOn(row, rows[at - 1]) ? [] : [at]));
   return starts.map((start, at) => (starts[at + 1] ?? rows.length) - start);
 }
 

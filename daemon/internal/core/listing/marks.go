@@ -84,7 +84,7 @@ var (
 	// age is an age or a countdown, which changes by itself.
 	age = regexp.MustCompile(`(?i)((about|over|almost|less than) )?(\d+|an?|a few) ?\pL+ ago\b|\b(just now|today|yesterday|heute|gestern)\b|` +
 		`\b(vor|il y a|hace) (\d+|\pL+) \pL+|^(in |about )?\d+ ?(s|m|h|d|w|(sec|min|hour|day|week|month|year)\pL*)$|` +
-		`\d+ \pL+ назад|\d+\s?\pL{1,3}前`)
+		`\d+ \pL+ назад|\d+ ?\pL{1,3}前`)
 	integer = regexp.MustCompile(`^#?\d{1,9}\.?$`)
 	// code is a long number, or one after a few letters or a year. A date, an amount and "Step 2" are none.
 	code = regexp.MustCompile(`^(#?\d{5,}|#\d+|\pL[\pL\d]*[-_/#]?\d[\pL\d_/-]*|\pL+ #?\d{3,}|\d{2,}[-/]\d{3,})$`)

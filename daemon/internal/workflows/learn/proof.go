@@ -54,10 +54,12 @@ func (d *handDraft) prove(one handStep, later []handStep) {
 // noteRow keeps the row in which a write's values came to show, so that a run does not take an older one for its own.
 func (d *handDraft) noteRow(outcome *workflow.Outcome, one handStep, later []handStep) {
 	stored := slices.DeleteFunc(d.values()[d.stored:], func(v match.Value) bool { return v.Text == "" })
+	signsIn := slices.ContainsFunc(d.Variables[d.stored:], func(v workflow.Variable) bool { return v.Secret })
 	d.stored = len(d.Variables)
+	// An address with new data is the record's own page.
 	list := d.data.LandingAt(one.to, d.addresses)
-	if list == nil {
-		return // It is the new record's own page.
+	if list == nil || signsIn {
+		return
 	}
 	var added []string
 	for _, line := range one.news {
@@ -69,17 +71,17 @@ func (d *handDraft) noteRow(outcome *workflow.Outcome, one handStep, later []han
 	told := strings.Join(added, "\n")
 	cells := workflow.Lines(strings.Join(slices.Concat(one.lists...), "\n"))
 	added = append(added, slices.DeleteFunc(cells, func(cell string) bool { return !strings.Contains(told, cell) })...)
-	var found workflow.Listing
-	if outcome.NewRow, found = workflow.NewRowOf(stored, one.lists, added, len(later) > 0); outcome.NewRow == nil {
+	row, found := workflow.NewRowOf(stored, one.lists, added)
+	if row == nil || found.MayBeFound(len(later) > 0) {
 		return
 	}
-	tally := found.Tally(one.from)
-	tally.IsReceipt = outcome.Leaves && len(later) > 0 && len(later[0].writes) > 0
-	d.answers = append(d.answers, workflow.Answer{Form: one.from, Writes: outcome.Writes, Tally: tally})
+	outcome.NewRow = row
+	d.answers = append(d.answers, workflow.Answer{Form: one.from, Writes: outcome.Writes, Tally: found.Tally(one.from)})
+	isStage := len(later) > 0 && len(later[0].writes) > 0
 	isItsAnswer := func(w answered) bool {
 		return workflow.IsSamePage(w.url, one.to) && w.status < http.StatusMultipleChoices
 	}
-	if outcome.Leaves && !outcome.NewRow.Doubtful && !tally.IsReceipt && !slices.ContainsFunc(one.writes, isItsAnswer) {
+	if outcome.Leaves && !row.Doubtful && !isStage && !slices.ContainsFunc(one.writes, isItsAnswer) {
 		outcome.Landing = list
 	}
 }

@@ -119,7 +119,9 @@ func (d *deed) takePage(e event) {
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
-	d.listed = append(d.listed, later.listed...)
+	if d.listed = append(d.listed, later.listed...); len(later.stored.Lines) > 0 {
+		d.stored = later.stored
+	}
 	if d.stirs, d.writes = d.stirs+later.stirs, d.writes+later.writes; later.arrived != "" && later.Tab == d.Tab {
 		d.arrived, d.walled, d.picked = later.arrived, later.walled, later.picked
 	}

@@ -24,9 +24,10 @@ func (w *draft) landingOf(i int) *workflow.Landing {
 	if !d.moved() || slices.ContainsFunc(d.posts, isItsAnswer) || !slices.ContainsFunc(w.values, d.lists) {
 		return nil
 	}
-	// A stage may be out of reach before.
+	// One that is only a stage on the way, such as a review, may be out of reach before.
 	seen := w.addressesTo(i)
-	if w.isStage(i) && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
+	isStage := i+1 < len(w.deeds) && w.deeds[i+1].writes > 0
+	if isStage && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
 		return nil
 	}
 	return w.dataAt(i).LandingAt(d.arrived, seen)
@@ -39,9 +40,6 @@ func (w *draft) addressesTo(i int) (seen []string) {
 	}
 	return seen
 }
-
-// isStage reports whether the page to which a write led is only on the way to the next, as a review is.
-func (w *draft) isStage(i int) bool { return i+1 < len(w.deeds) && w.deeds[i+1].writes > 0 }
 
 // viewsAt are the lines of the page to which a deed led, at each earlier deed there.
 func (w *draft) viewsAt(i int) (views [][]string) {

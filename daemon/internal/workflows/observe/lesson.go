@@ -227,7 +227,7 @@ func (l *lesson) takePage(e event) {
 	}
 }
 
-// keepStored keeps a page whole if the last deed has posted something, in the place of its earlier states since.
+// keepStored keeps a page whole after a post, in the place of its earlier states since the last deed. That may be a stray press.
 func (l *lesson) keepStored(page *event, data engine.Data, lines []string) {
 	events, at := l.trace.events, len(l.trace.events)-1
 	for ; at >= 0 && (events[at].Type == "page" || events[at].Type == "stirred"); at-- {
@@ -235,7 +235,10 @@ func (l *lesson) keepStored(page *event, data engine.Data, lines []string) {
 			events[at].Stored = workflow.Stored{}
 		}
 	}
-	isIts := func(request event) bool { return isAcceptedPost(request) && !request.Time.Before(events[at].Time) }
+	const slowestAnswer = 30 * time.Second
+	isIts := func(request event) bool {
+		return isAcceptedPost(request) && events[at].Time.Sub(request.Time) < slowestAnswer
+	}
 	if at < 0 || !slices.ContainsFunc(l.trace.requests, isIts) {
 		return
 	}

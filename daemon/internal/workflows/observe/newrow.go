@@ -10,9 +10,9 @@ import (
 // newRowOf is the row that a write put in a list which a run cannot look at beforehand, or nil.
 func (w *draft) newRowOf(i int, leadsOn bool) (*workflow.NewRow, workflow.Listing) {
 	d := w.deeds[i]
-	row, found := workflow.NewRowOf(w.enteredFor(i), d.stored.Lists, d.added, leadsOn)
+	row, found := workflow.NewRowOf(w.enteredFor(i), d.stored.Lists, d.added)
 	isRecordsPage := w.dataAt(i).LandingAt(d.arrived, w.addressesTo(i)) == nil
-	if row == nil || isRecordsPage || w.hasSeenList(i, found) {
+	if row == nil || found.MayBeFound(leadsOn) || isRecordsPage || w.hasSeenList(i, found) {
 		return nil, workflow.Listing{}
 	}
 	return row, found
@@ -31,12 +31,4 @@ func (w *draft) hasSeenList(i int, found workflow.Listing) bool {
 		}
 		return len(form) == 0 || len(workflow.Without(form, view)) > 0 || sightOf(w.deeds[i]).Dialog
 	})
-}
-
-// noteAnswer keeps the tally of such a list.
-// A page that is sent on with a control of its own is taken for a review, until a run shows otherwise.
-func (w *draft) noteAnswer(i int, writes []workflow.Write, found workflow.Listing) {
-	tally := found.Tally(w.deeds[i].URL)
-	tally.IsReceipt = w.isStage(i) && !w.deeds[i+1].uses(w.linesBefore(i))
-	w.answers = append(w.answers, workflow.Answer{Form: w.deeds[i].URL, Writes: writes, Tally: tally})
 }

@@ -97,7 +97,9 @@ func (w *draft) noteList(i int, outcome *workflow.Outcome) (cells []string) {
 		outcome.NewRow, found = w.newRowOf(i, outcome.LeadsOn)
 	}
 	if outcome.NewRow != nil {
-		if w.noteAnswer(i, outcome.Writes, found); !outcome.NewRow.Doubtful {
+		form := w.deeds[i].URL
+		w.answers = append(w.answers, workflow.Answer{Form: form, Writes: outcome.Writes, Tally: found.Tally(form)})
+		if !outcome.NewRow.Doubtful {
 			return workflow.Lines(found.Row(found.Own[0]))
 		}
 	}

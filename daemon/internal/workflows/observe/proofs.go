@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,15 +29,14 @@ func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 	}
 	proofs = w.rowProofs(i, entered, leadsOn)
 	for _, v := range entered {
-		proof, own := w.labelProof(i, v), []string{"{{" + v.Name + "}}"}
-		isInRow := slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own[0]) })
-		// A field that is not loaded anew keeps what was typed, whatever the site has done.
-		if proof.Kind == "" && d.left != "" && slices.ContainsFunc(d.stored.Filled, workflow.Writing(v.Text)) {
-			proof.Kind = "field"
-		} else if proof.Kind == "" && !isInRow && w.movesTotal(i, v) {
-			proof.Kind = "total"
+		own := "{{" + v.Name + "}}"
+		proof := w.labelProof(i, v)
+		if proof.Kind == "" && !slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own) }) {
+			if proof = w.totalProof(i, v); w.comesBackInField(i, v) {
+				proof = workflow.Proof{Kind: "field"}
+			}
 		}
-		if proof.Values = own; proof.Kind != "" {
+		if proof.Values = []string{own}; proof.Kind != "" {
 			proofs = append(proofs, proof)
 		}
 	}
@@ -49,32 +49,46 @@ func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 // rowProofs are about the row that has the values.
 func (w *draft) rowProofs(i int, entered []match.Value, leadsOn bool) []workflow.Proof {
 	d := w.deeds[i]
-	row, found := workflow.NewRowOf(entered, d.stored.Lists, d.added, leadsOn)
+	row, found := workflow.NewRowOf(entered, d.stored.Lists, d.added)
 	if row == nil || row.Doubtful {
 		return nil
 	}
-	if len(workflow.ListingOf([][]string{{strings.Join(d.picked, "\n")}}, found.Values).Own) > 0 {
+	if workflow.ShowsAll(strings.Join(d.picked, "\n"), found.Values) {
 		return []workflow.Proof{{Kind: "picked", Values: row.Shows}}
 	}
 	fresh := found.NewTo(joinedLines(w.viewsAt(i)), d.stored.Lines)
 	if !slices.ContainsFunc(slices.Concat(fresh...), func(cell string) bool { return slices.Contains(d.added, cell) }) {
 		return nil
 	}
-	proofs := []workflow.Proof{{Kind: "row", Values: row.Shows}}
+	others := found.Others()
+	proofs := []workflow.Proof{{Kind: "row", Values: row.Shows, MayBePaged: len(others) == 0 || !slices.Contains(row.Places, 0)}}
 	// The rest of the row is the record's own, where the task has one.
-	if w.seeksRecord(i) || len(entered) < len(w.values) {
+	if w.seeksRecord(i) || len(entered) < len(w.values) || found.MayBeFound(leadsOn) {
 		return proofs
 	}
+	states := map[string][]string{}
 	for _, state := range w.valuesAndDates().States(workflow.Among(fresh[0], d.added)) {
-		others := found.Others()
 		lacking := slices.DeleteFunc(slices.Clone(others), func(row string) bool { return slices.Contains(workflow.Lines(row), state) })
-		if len(lacking) == 0 {
-			proofs = append(proofs, workflow.Proof{Kind: "state", Values: row.Shows, Texts: []string{state}})
-		} else if len(lacking) < len(others) {
-			proofs = append(proofs, workflow.Proof{Kind: "usual", Values: row.Shows, Texts: []string{state}})
+		switch {
+		case len(others) == 0:
+			states["receipt"] = append(states["receipt"], state)
+		case len(lacking) == 0:
+			states["state"] = append(states["state"], state)
+		case len(lacking) < len(others):
+			states["usual"] = append(states["usual"], state)
 		}
 	}
+	for _, kind := range slices.Sorted(maps.Keys(states)) {
+		proofs = append(proofs, workflow.Proof{Kind: kind, Values: row.Shows, Texts: states[kind]})
+	}
 	return proofs
+}
+
+// comesBackInField reports whether a write loaded its form again, with a value. One that stays keeps it whatever the site has done.
+func (w *draft) comesBackInField(i int, v match.Value) bool {
+	d := w.deeds[i]
+	isItsForm := workflow.IsSamePage(d.URL, d.arrived) || w.deeds[w.entered[v.Name]].uses(d.stored.Lines)
+	return d.left != "" && isItsForm && slices.Contains(d.stored.Filled, v.Text)
 }
 
 func joinedLines(views [][]string) (texts []string) {
@@ -86,10 +100,12 @@ func joinedLines(views [][]string) (texts []string) {
 
 // labelProof has the words after which a value came to show, outside any list or message. Its kind is "" if there are none.
 func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
-	d, data, writes := w.deeds[i], w.dataAt(i), workflow.Writing(v.Text)
-	news := workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered))
+	d, data, shows, writes := w.deeds[i], w.dataAt(i), workflow.Showing(v.Text), workflow.Writing(v.Text)
+	news := slices.DeleteFunc(workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered)), func(line string) bool {
+		return !shows(line)
+	})
 	for at, line := range d.stored.Lines {
-		if !slices.Contains(news, line) || !writes(line) {
+		if !slices.Contains(news, line) {
 			continue
 		}
 		label, rest, isInLine := strings.Cut(strings.ReplaceAll(line, "：", ":"), ":")
@@ -99,7 +115,7 @@ func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
 		label = strings.TrimSpace(label)
 		isPlain := strings.ContainsFunc(label, unicode.IsLetter) && len(strings.Fields(label)) <= longLabel &&
 			data.Wording(label) == (workflow.Data{}).Wording(label) && !strings.ContainsFunc(label, unicode.IsDigit)
-		if !isPlain || len(match.Words(rest)) > len(match.Words(v.Text))+2 {
+		if !isPlain || !writes(rest) || len(match.Words(rest)) > len(match.Words(v.Text))+2 {
 			continue
 		}
 		if variable := w.Variable(v.Name); variable != nil && slices.Equal(match.Words(variable.Label), match.Words(label)) {
@@ -111,14 +127,22 @@ func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
 	return proof
 }
 
-// movesTotal reports whether a number on a page that was seen before has changed by a value.
-func (w *draft) movesTotal(i int, v match.Value) bool {
-	views := w.viewsAt(i)
-	amount, err := control.ParseNumber(v.Text)
+// totalProof has the line in which a number has changed by a value, on a page that was seen before. Its kind is "" if there is none.
+func (w *draft) totalProof(i int, v match.Value) (proof workflow.Proof) {
 	// By 1 many a count changes, and so does a clock.
-	return err == nil && amount != "0" && amount != "1" && len(views) > 0 && !slices.ContainsFunc(views, func(view []string) bool {
-		return !workflow.HasMovedBy(view, w.deeds[i].stored.Lines, v.Text)
-	})
+	if amount, err := control.ParseNumber(v.Text); err != nil || amount == "0" || amount == "1" {
+		return proof
+	}
+	for _, view := range w.viewsAt(i) {
+		line := workflow.MovedBy(view, w.deeds[i].stored.Lines, v.Text)
+		words := workflow.Unnumbered(line)
+		// A line that names its record has other words in another run.
+		if line == "" || w.dataAt(i).Wording(words) != (workflow.Data{}).Wording(words) {
+			return workflow.Proof{}
+		}
+		proof = workflow.Proof{Kind: "total", Texts: []string{words}}
+	}
+	return proof
 }
 
 // takesRowAway reports whether a write, on a page of its own, led back to a list that has lost the row which was picked.

@@ -66,6 +66,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(slices.Concat(p.read, seen.Views), "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
+	seen.Notices = workflow.Lines(data.Notices)
 	seen.Stored, seen.ValuesOf = workflow.Stored{Lists: data.Lists(), Lines: lines, Filled: data.Filled}, p.valuesOf
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)
@@ -75,7 +76,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 			p.weighValues(&seen, shown, e, checks)
 		}
 	}
-	if addsRow := slices.ContainsFunc(shown.Proofs, isOfRow); addsRow && shown.Told && shown.IsToldBy(seen) {
+	if slices.ContainsFunc(shown.Proofs, func(proof workflow.Proof) bool { return proof.MayBePaged }) && shown.Told && shown.IsToldBy(seen) {
 		seen.MayBeOnAnotherPage, _ = page.IsPaged(ctx) // A list that cannot be read is taken to be whole.
 	}
 	e.mayBeOnAnotherPage = seen.MayBeOnAnotherPage
@@ -89,11 +90,11 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	return unlikeAll(step.Outcomes, seen), err
 }
 
-func isOfRow(proof workflow.Proof) bool { return proof.Kind == "row" }
-
+// valuesOf leaves out what has no words to look for, and secrets, since a reason quotes only the start of a value.
 func (p *Player) valuesOf(placeholders []string) (values []string) {
 	for _, placeholder := range placeholders {
-		if value := p.known().Text(placeholder); strings.TrimSpace(value) != "" && !workflow.HasPlaceholder(value) {
+		value := p.known().Text(placeholder)
+		if len(workflow.Gist(value)) > 0 && !workflow.HasPlaceholder(value) && p.replays.Policy.Hide(value) == value {
 			values = append(values, value)
 		}
 	}

@@ -55,10 +55,9 @@ func count(page engine.Survey, text string) int {
 	folded := match.Fold(page.Text)
 	isMissing := func(word string) bool { return !strings.Contains(folded, word) }
 	if !slices.ContainsFunc(workflow.Spellings(text), func(gist []string) bool { return !slices.ContainsFunc(gist, isMissing) }) {
-		return workflow.CutShort(page.Text, text)
+		return 0
 	}
-	whole := max(workflow.Occurrences(match.Words(page.Text), text), workflow.Occurrences(match.Words(workflow.Unglued(page.Text)), text))
-	return whole + workflow.CutShort(page.Text, text)
+	return max(workflow.Occurrences(match.Words(page.Text), text), workflow.Occurrences(match.Words(workflow.Unglued(page.Text)), text))
 }
 
 func (e *evidence) accepted() bool {
@@ -118,10 +117,19 @@ func (e *evidence) holds(c workflow.Check) bool {
 	return e.isSo(c) != c.Not
 }
 
+// isOfNewRow reports whether a check is that a value comes to show, after a write whose outcome is judged too.
+func (e *evidence) isOfNewRow(c workflow.Check) bool {
+	return c.Data && !c.Not && len(e.outcomes) > 0 && (c.Kind == "text_present" || c.Kind == "text_appears")
+}
+
 func (e *evidence) isSo(c workflow.Check) bool {
 	var was, is int
 	if strings.HasPrefix(c.Kind, "text_") {
 		was, is = count(e.before, c.Value), count(e.now, c.Value)
+	}
+	// A new row may have only the start of a value.
+	if e.isOfNewRow(c) && workflow.CutShort(e.now.Text, c.Value) > workflow.CutShort(e.before.Text, c.Value) {
+		return true
 	}
 	if isBeyondSurvey(c, e.now) {
 		return false
@@ -210,7 +218,7 @@ func (e *evidence) unmet(checks []workflow.Check) string {
 	signed, vacuous := false, false
 	for _, c := range checks {
 		switch {
-		case e.mayBeOnAnotherPage && c.Data && c.Kind != "text_disappears":
+		case e.mayBeOnAnotherPage && e.isOfNewRow(c):
 		case !c.Sign && !e.holds(c) && (c.Not || !e.stillSays(c, checks)):
 			return c.Sentence()
 		case !c.Sign:

@@ -128,7 +128,7 @@ func (p *Player) unadded(shown workflow.Outcome, seen workflow.Seen, records str
 	// A list may cut a long text short.
 	missing := slices.IndexFunc(values, func(value string) bool {
 		start := fmt.Sprintf("%.8s", match.Fold(value))
-		return !strings.Contains(match.Fold(now), start) && count(engine.Survey{Text: now}, value) == 0
+		return !strings.Contains(match.Fold(now), start) && count(engine.Survey{Text: now}, value)+workflow.CutShort(now, value) == 0
 	})
 	switch {
 	case len(values) == 0 && !shown.Lengthens, len(views) == 0 && !p.previewed.failed:

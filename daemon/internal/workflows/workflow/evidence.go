@@ -138,11 +138,16 @@ func Repeated(lines, rows []string) []string {
 // Without is the opposite of [Among].
 func Without(lines, others []string) []string { return sifted(lines, others, false) }
 
-func sifted(lines, others []string, keepsKnown bool) []string {
-	known := make(map[string]bool, len(others))
-	for _, line := range others {
-		known[line] = true
+func setOf(lines []string) map[string]bool {
+	set := make(map[string]bool, len(lines))
+	for _, line := range lines {
+		set[line] = true
 	}
+	return set
+}
+
+func sifted(lines, others []string, keepsKnown bool) []string {
+	known := setOf(others)
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return known[line] != keepsKnown })
 }
 

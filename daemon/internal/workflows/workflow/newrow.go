@@ -61,13 +61,10 @@ func (l Listing) Tally(form string) Tally {
 
 // Earlier is the index of the first of some tallies that is of the same list as now, or -1. Several forms may lead to one list.
 func (l Listing) Earlier(tallies []Tally, now Tally) int {
+	others := marksOf(l.Others())
 	return slices.IndexFunc(tallies, func(earlier Tally) bool {
-		if earlier.Form == now.Form {
-			return true
-		}
-		others := marksOf(l.Others())
 		fresh, _ := Difference(earlier.Rows, others)
-		return 2*len(fresh) < len(others)
+		return earlier.Form == now.Form || 2*len(fresh) < len(others)
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"architect-tool/daemon/internal/workflows/match"
 )
 
 func TestShowing(t *testing.T) {
@@ -18,6 +20,12 @@ func TestShowing(t *testing.T) {
 		{"Umzug nach B…\tTeam", "Umzug nach Bonn", true},
 		{"Umzug nach B\tTeam", "Umzug nach Bonn", false},
 		{"1.200,00 €", "1200", true},
+		{"1 200,50 €", "1200.5", true},
+		{"Runde\t2:30 PM", "14:30", true},
+		{"12.5", "12.50", true},
+		{"7", "007", true},
+		{"12.50", "50", false},
+		{"Tanaka\t2\t午前", "2", true},
 		{"Lager\t5 minutes ago", "5", false},
 		{"17. April 2031", "2031-04-17", true},
 		{"04/17/31", "17 April 2031", true},
@@ -31,6 +39,32 @@ func TestShowing(t *testing.T) {
 			t.Errorf("%q in %q: want %v", c.value, c.row, c.shows)
 		}
 	}
+}
+
+func TestWriting(t *testing.T) {
+	for value, texts := range map[string]map[string]bool{
+		"Anna":     {"anna": true, "Annabel": false, "Anna Maria": false},
+		"5":        {"€5.00": true, "5.99": false},
+		"03012345": {"(030) 123 45": true, "(030) 123 46": false},
+	} {
+		for text, isIt := range texts {
+			if Writing(value)(text) != isIt {
+				t.Errorf("%q as %q: want %v", value, text, isIt)
+			}
+		}
+	}
+}
+
+func TestNoShownListIsTooOddForItsRow(t *testing.T) {
+	text := rapid.StringOf(rapid.RuneFrom([]rune("ab12 .,:\t…前")))
+	rapid.Check(t, func(t *rapid.T) {
+		rows, value := rapid.SliceOfN(text, 0, 4).Draw(t, "rows"), text.Draw(t, "value")
+		lines := Lines(strings.Join(rows, "\n"))
+		row, found := NewRowOf([]match.Value{{Name: "one", Text: value}, {Name: "two", Text: "2"}}, [][]string{rows}, lines)
+		if row != nil && (len(row.Places) == 0 || found.HasGained(strings.Join(rows, "\n"), lines)) {
+			t.Fatalf("%+v", row)
+		}
+	})
 }
 
 // answers plays the lists with which a site answers one form, and says of each whether it proves its write.

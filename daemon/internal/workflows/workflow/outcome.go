@@ -144,6 +144,7 @@ type Seen struct {
 	Lasting []string
 	Gone    []string
 	Alerts  []string
+	Notices []string
 	Data    Data
 	Left    bool
 	// IsProved says that the step's own values have come or gone as they should.
@@ -305,7 +306,8 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	}
 	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
 	// A record's page may have a line more than another's. A sentence is none of those.
-	saysMore := len(seen.Views) == 0 && slices.ContainsFunc(strange, isSentence)
+	isMarked := slices.ContainsFunc(seen.Notices, func(line string) bool { return o.Knows(line, seen.Data) })
+	saysMore := len(seen.Views) == 0 && !isMarked && slices.ContainsFunc(strange, isSentence)
 	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen) && !saysMore
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 // NewRowOf finds the row that has what a shown write stored, or gives nil. lists are those of the page that it brought up,
-// added its new lines, and leadsOn says that the task goes on with that page.
-func NewRowOf(stored []match.Value, lists [][]string, added []string, leadsOn bool) (*NewRow, Listing) {
+// and added its new lines.
+func NewRowOf(stored []match.Value, lists [][]string, added []string) (*NewRow, Listing) {
 	fresh := FreshLists(lists, added)
 	isListed := func(v match.Value) bool { return slices.ContainsFunc(slices.Concat(fresh...), Showing(v.Text)) }
 	row := &NewRow{Doubtful: !slices.ContainsFunc(stored, isListed)}
@@ -21,29 +21,41 @@ func NewRowOf(stored []match.Value, lists [][]string, added []string, leadsOn bo
 	for _, v := range ownValues(fresh, stored) {
 		row.Shows, texts = append(row.Shows, "{{"+v.Name+"}}"), append(texts, v.Text)
 	}
-	if len(texts) == 0 {
-		return nil, Listing{}
-	}
 	found := ListingOf(lists, texts)
-	// Of what a search finds, several rows have the values, or all.
-	isAll, isSeveral := len(found.Others()) == 0, len(found.Lists[found.Own[0].List]) > 1 && len(found.Own) > 1
-	if isAll && isSeveral || leadsOn && (isAll || isSeveral) {
+	if len(texts) == 0 || len(found.Own) == 0 {
 		return nil, Listing{}
 	}
 	row.Places = found.Places()
 	return row, found
 }
 
+// MayBeFound reports whether the rows may be what a search has found: several have the values, or all.
+// leadsOn says that the task goes on with them.
+func (l Listing) MayBeFound(leadsOn bool) bool {
+	isAll, isSeveral := len(l.Others()) == 0, len(l.Own) > 1 && len(l.Lists[l.Own[0].List]) > 1
+	return isAll && isSeveral || leadsOn && (isAll || isSeveral)
+}
+
 // FreshLists are those that have any of a page's new lines. A row may have nothing but a choice that the form had too.
 func FreshLists(lists [][]string, added []string) [][]string {
-	return slices.DeleteFunc(slices.Clone(lists), func(rows []string) bool { return len(Among(Lines(strings.Join(rows, "\n")), added)) == 0 })
+	isAdded := setOf(added)
+	return slices.DeleteFunc(slices.Clone(lists), func(rows []string) bool {
+		return !slices.ContainsFunc(Lines(strings.Join(rows, "\n")), func(cell string) bool { return isAdded[cell] })
+	})
 }
 
 // ownValues are those of the row that shows most of what a write has stored. A receipt that gives each a row of its own has none.
 func ownValues(lists [][]string, stored []match.Value) (shown []match.Value) {
 	var list []string
+	var tests []func(string) bool
+	for _, v := range stored {
+		tests = append(tests, Showing(v.Text))
+	}
 	for _, rows := range lists {
 		for _, row := range rows {
+			if !slices.ContainsFunc(tests, func(shows func(string) bool) bool { return shows(row) }) {
+				continue
+			}
 			if own := valuesIn(row, stored); weightOf(own) > weightOf(shown) {
 				shown, list = own, rows
 			}

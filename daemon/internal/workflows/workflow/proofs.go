@@ -2,10 +2,7 @@ package workflow
 
 import (
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -17,9 +14,10 @@ import (
 
 // Proof is one place in which a write showed.
 type Proof struct {
-	Kind   string   `json:"kind" enum:"labelled,beside,field,row,picked,state,usual,total,gone"`
-	Values []string `json:"values,omitempty" doc:"The variables that it is about."`
-	Texts  []string `json:"texts,omitempty" doc:"The label before the value, or the other cells of the row."`
+	Kind       string   `json:"kind" enum:"labelled,beside,field,row,picked,state,usual,receipt,total,gone"`
+	Values     []string `json:"values,omitempty" doc:"The variables that it is about."`
+	Texts      []string `json:"texts,omitempty" doc:"The label before the value, the other cells of the row, or the words of the total."`
+	MayBePaged bool     `json:"may_be_paged,omitempty" doc:"The row was not the first, so a longer list may have it on another page."`
 }
 
 // Stored is what a page shows after a write.
@@ -44,19 +42,20 @@ func (p Proof) Against(seen Seen) string {
 			return fmt.Sprintf("The form has come back without %.80q.", values[0])
 		}
 	case "row":
-		isLone := len(ListingOf([][]string{{strings.Join(seen.Lasting, "\n")}}, values).Own) > 0
+		isLone := ShowsAll(strings.Join(seen.Lasting, "\n"), values)
 		if !isLone && !seen.MayBeOnAnotherPage && len(ListingOf(seen.Stored.Lists, values).Own) == 0 {
 			return noRowShows(values)
 		}
 	case "picked":
-		if rows := seen.Picked.Rows; len(rows) > 0 && len(ListingOf([][]string{joined(rows)}, values).Own) == 0 {
+		showsAll := func(cells []string) bool { return ShowsAll(strings.Join(cells, "\n"), values) }
+		if len(seen.Picked.Rows) > 0 && !slices.ContainsFunc(seen.Picked.Rows, showsAll) {
 			return fmt.Sprintf("The row of %.80q does not show %.80q.", seen.Picked.Name, strings.Join(values, ", "))
 		}
-	case "state", "usual":
+	case "state", "usual", "receipt":
 		return p.againstState(seen, values)
 	case "total":
-		if slices.ContainsFunc(seen.Views, func(view string) bool { return !HasMovedBy(Lines(view), seen.Stored.Lines, values[0]) }) {
-			return fmt.Sprintf("No number on the page has changed by %.80s, as one did when it was shown.", values[0])
+		if slices.ContainsFunc(seen.Views, func(view string) bool { return !p.hasMoved(Lines(view), seen.Stored.Lines) }) {
+			return fmt.Sprintf("No total on the page has changed by %.80s, as one did when it was shown.", values[0])
 		}
 	case "gone":
 		if seen.Picked.IsAsItWas {
@@ -70,26 +69,37 @@ func noRowShows(values []string) string {
 	return fmt.Sprintf("No row of the list shows %.80q.", strings.Join(values, ", "))
 }
 
-func joined(rows [][]string) (texts []string) {
-	for _, cells := range rows {
-		texts = append(texts, strings.Join(cells, "\n"))
-	}
-	return texts
+// Unnumbered is a line's words without its numbers.
+func Unnumbered(line string) string {
+	return strings.Join(strings.FieldsFunc(match.Fold(line), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
 }
 
-// Writing is like [Showing], for a place that is known to be the value's. A site may write a long number with other separators.
+// hasMoved takes any other number in the total's line, since others may have moved it too.
+func (p Proof) hasMoved(before, after []string) bool {
+	added, _ := Difference(before, after)
+	return slices.ContainsFunc(added, func(line string) bool {
+		return slices.ContainsFunc(p.Texts, func(words string) bool {
+			return slices.EqualFunc(strings.Fields(Unnumbered(line)), strings.Fields(words), isSameWord)
+		})
+	})
+}
+
+func isSameWord(a, b string) bool { return a == b || isOtherNumber(a, b) }
+
+// Writing is like [Showing], for a place that has nothing but the value. A site may write a long number with other separators.
 func Writing(value string) func(text string) bool {
 	const long = 5
-	first := strings.TrimSpace(strings.SplitN(strings.TrimSpace(value), "\n", 2)[0])
+	first := strings.SplitN(strings.TrimSpace(value), "\n", 2)[0]
 	digitsOf := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
-	shows, digits := Showing(first), strings.TrimLeft(digitsOf(first), "0")
+	shows, digits, words := Showing(first), strings.TrimLeft(digitsOf(first), "0"), match.Words(first)
+	isWords := IsTelling(first) && len(words) <= len(Gist(first)) && len(control.ParseMoment(first, nil)) == 0
 	return func(text string) bool {
-		if IsTelling(first) {
-			return strings.Contains(match.Fold(text), match.Fold(first)) || shows(text)
+		if isWords {
+			return slices.Equal(match.Words(strings.SplitN(text, "\n", 2)[0]), words) || CutShort(text, first) > 0
 		}
-		return shows(text) || len(digits) >= long && strings.HasSuffix(digitsOf(text), digits)
+		return shows(text) || len(digits) >= long && strings.HasSuffix(digitsOf(text), digits) && !strings.ContainsAny(first+text, ".,")
 	}
 }
 
@@ -112,48 +122,29 @@ func (p Proof) againstLabel(lines []string, value string) string {
 	texts := After(lines, label)
 	if label == "" || len(texts) == 0 || slices.ContainsFunc(texts, Writing(value)) {
 		return ""
-	} else if p.Kind == "beside" && slices.ContainsFunc(lines, Writing(value)) {
+	} else if p.Kind == "beside" && slices.ContainsFunc(lines, Showing(value)) {
 		return ""
 	}
 	return fmt.Sprintf("At %.80q the page shows %.80q, and not %.80q.", label, texts[0], value)
 }
 
-// againstState finds a new row that has another state than the shown one had.
-// Where rows differed in that cell, one that others have is data.
-func (p Proof) againstState(seen Seen, values []string) string {
+// againstState finds a new row that has another state than the shown one had. Where rows differed in that cell, one that others
+// have is data. A row that was alone is known to have a state only while it is.
+func (p Proof) againstState(seen Seen, values []string) (unlike string) {
 	found := ListingOf(seen.Stored.Lists, values)
-	var others []string
-	if p.Kind == "usual" {
-		others = Lines(strings.Join(found.Others(), "\n"))
+	others := Lines(strings.Join(found.Others(), "\n"))
+	if p.Kind == "receipt" && len(others) > 0 {
+		return ""
 	}
-	var unlike string
 	for _, cells := range found.NewTo(seen.Views, seen.Stored.Lines) {
-		states := Without(seen.Data.States(Without(cells, p.Texts)), others)
+		states := seen.Data.States(Without(cells, p.Texts))
+		if novel := Without(states, others); len(novel) > 0 || p.Kind == "usual" {
+			states = novel
+		}
 		if hasAll(cells, p.Texts) || len(states) == 0 {
 			return ""
 		}
-		unlike = fmt.Sprintf("The new row shows %.80q, and not %.80q as when it was shown.", states[len(states)-1], Without(p.Texts, cells)[0])
+		unlike = fmt.Sprintf("The new row shows %.80q, and not %.80q as when it was shown.", states[0], Without(p.Texts, cells)[0])
 	}
 	return unlike
-}
-
-var figurePattern = regexp.MustCompile(`-?\d([\d.,']*\d)?`)
-
-// HasMovedBy reports whether a number among some lines has gone up or down by an amount.
-func HasMovedBy(before, after []string, amount string) bool {
-	const mostFigures = 200
-	figuresIn := func(lines ...string) (figures []float64) {
-		for _, figure := range figurePattern.FindAllString(strings.Join(lines, "\n"), mostFigures) {
-			plain, _ := control.ParseNumber(figure) // One that cannot be read is left out below.
-			if number, err := strconv.ParseFloat(plain, 64); err == nil {
-				figures = append(figures, number)
-			}
-		}
-		return figures
-	}
-	added, gone := Difference(before, after)
-	by, was := figuresIn(amount), figuresIn(gone...)
-	return len(by) == 1 && slices.ContainsFunc(figuresIn(added...), func(is float64) bool {
-		return slices.ContainsFunc(was, func(old float64) bool { return math.Abs(math.Abs(is-old)-math.Abs(by[0])) < 1e-6 })
-	})
 }

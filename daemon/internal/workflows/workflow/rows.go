@@ -1,7 +1,7 @@
 package workflow
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,24 +14,21 @@ import (
 
 // A row may write a value in its own way.
 
-var wholeNumber = regexp.MustCompile(`[1-9]\d*`)
-
-// NumbersIn are those of a text, without their leading zeros.
-func NumbersIn(text string) []string { return wholeNumber.FindAllString(text, -1) }
-
 // Showing gives a test of whether a row has a value: spelled as a page may, cut short, or as a date in any order.
 func Showing(value string) func(row string) bool {
-	spellings, dates := Spellings(value), control.ParseMoment(value, nil)
+	gist, dates, sizes := Gist(value), control.ParseMoment(value, nil), readingsOf(value)
+	if len(sizes) > 0 && !IsTelling(value) {
+		// Reading a row's numbers is slow, and most rows have nothing of this one.
+		lead := fmt.Sprintf("%.1s", strings.Join(NumbersIn(value), ""))
+		return func(row string) bool {
+			return strings.Contains(row, lead) && hasFigure(row, sizes) && hasFigure(listing.WithoutAges(row), sizes)
+		}
+	}
 	isItsDate := func(cell string) bool {
-		return slices.ContainsFunc(dates, func(date control.Moment) bool { return date.Day > 0 && mayBeDate(cell, date) })
+		return slices.ContainsFunc(dates, func(date control.Moment) bool { return mayBeDate(cell, date) })
 	}
 	return func(row string) bool {
-		// Cutting a row into words is slow, and most rows have nothing of the value.
-		folded := match.Fold(row)
-		mayHaveIt := slices.ContainsFunc(spellings, func(gist []string) bool { return len(gist) > 0 && strings.Contains(folded, gist[0]) })
-		if mayHaveIt && !IsTelling(value) {
-			row = listing.WithoutAges(row)
-		}
+		mayHaveIt := len(gist) > 0 && strings.Contains(match.Fold(row), gist[0])
 		if mayHaveIt && Occurrences(match.Words(row), value)+Occurrences(match.Words(Unglued(row)), value) > 0 {
 			return true
 		}
@@ -56,8 +53,12 @@ func CutShort(text, value string) (count int) {
 }
 
 // mayBeDate reports whether a cell has a date's day, and nothing against its month and its year. Not each name of a month is known.
+// Of a time of day it must have that.
 func mayBeDate(cell string, date control.Moment) bool {
-	if !strings.Contains(cell, strconv.Itoa(date.Day)) {
+	if date.Day == 0 {
+		isItsTime := func(m control.Moment) bool { return m.Clock == date.Clock }
+		return date.Clock != "" && slices.ContainsFunc(control.ParseMoment(cell, nil), isItsTime)
+	} else if !strings.Contains(cell, strconv.Itoa(date.Day)) {
 		return false
 	}
 	if readings := control.ParseMoment(cell, nil); len(readings) > 0 {
@@ -121,35 +122,43 @@ func (l Listing) Others() (others []string) {
 
 // NewTo are the cells of those of its own rows that a page has more often than each of its earlier texts.
 func (l Listing) NewTo(earlier []string, now []string) (rows [][]string) {
-	var views [][]string
-	for _, text := range earlier {
-		views = append(views, Lines(text))
-	}
+	// Rows that are alike are counted once, and only those with a cell that has come.
+	isCounted := map[string]bool{}
 	for _, at := range l.Own {
-		cells := Lines(l.Row(at))
-		if !slices.ContainsFunc(views, func(view []string) bool { return match.Count(view, cells) >= match.Count(now, cells) }) {
-			rows = append(rows, cells)
+		if !isCounted[l.Row(at)] {
+			isCounted[l.Row(at)], rows = true, append(rows, Lines(l.Row(at)))
 		}
+	}
+	for _, text := range earlier {
+		view := Lines(text)
+		added, _ := Difference(view, now)
+		isAdded := setOf(added)
+		rows = slices.DeleteFunc(rows, func(cells []string) bool {
+			hasCome := slices.ContainsFunc(cells, func(cell string) bool { return isAdded[cell] })
+			return !hasCome || match.Count(view, cells) >= match.Count(now, cells)
+		})
 	}
 	return rows
 }
 
 // HasGained reports whether a page has a row with the values that an earlier text had not.
-// An older one may have changed by itself, so a value must have come, or the row must stand where none has gone.
+// An older one may have changed by itself, so a value must have come, or the row must stand where none with them stood.
 func (l Listing) HasGained(earlier string, now []string) bool {
-	was := Lines(earlier)
+	was, fresh := Lines(earlier), l.NewTo([]string{earlier}, now)
 	added, gone := Difference(was, now)
-	if len(added) == 0 || len(l.NewTo([]string{earlier}, now)) == 0 {
-		return false
-	}
 	hasCome := func(value string) bool {
-		lacks := func(line string) bool { return !Showing(value)(line) }
-		return len(slices.DeleteFunc(slices.Clone(added), lacks)) > len(slices.DeleteFunc(slices.Clone(gone), lacks))
+		return len(ListingOf([][]string{added}, []string{value}).Own) > len(ListingOf([][]string{gone}, []string{value}).Own)
 	}
 	hasMoved := func(cells []string) bool {
-		return placeOf(now, cells) >= 0 && !l.stoodAt(was, placeOf(now, cells), len(cells))
+		at := placeOf(now, cells)
+		return at >= 0 && !ShowsAll(strings.Join(was[at:at+len(cells)], "\n"), l.Values)
 	}
-	return slices.ContainsFunc(l.Values, hasCome) || len(was) == len(now) && slices.ContainsFunc(l.NewTo([]string{earlier}, now), hasMoved)
+	return len(fresh) > 0 && (slices.ContainsFunc(l.Values, hasCome) || len(was) == len(now) && slices.ContainsFunc(fresh, hasMoved))
+}
+
+// ShowsAll reports whether a text shows all of some values.
+func ShowsAll(text string, values []string) bool {
+	return len(ListingOf([][]string{{text}}, values).Own) > 0
 }
 
 func placeOf(lines, cells []string) int {
@@ -159,11 +168,6 @@ func placeOf(lines, cells []string) int {
 		}
 	}
 	return -1
-}
-
-// stoodAt reports whether so many lines from an index on had the values.
-func (l Listing) stoodAt(lines []string, at, count int) bool {
-	return len(ListingOf([][]string{{strings.Join(lines[at:at+count], "\n")}}, l.Values).Own) > 0
 }
 
 // placesOf are a row's distances from both ends of its list: 0 is first, and -1 last.

@@ -107,6 +107,7 @@ func (s Step) unword(text string) {
 			}
 		}
 		s.Outcomes[n].Row = slices.DeleteFunc(outcome.Row, func(state string) bool { return hasWords(state, text) })
+		s.Outcomes[n].Proofs = slices.DeleteFunc(outcome.Proofs, func(p Proof) bool { return hasWords(strings.Join(p.Texts, "\n"), text) })
 	}
 	for i, check := range s.Expect {
 		if check.Kind == "page_says" {

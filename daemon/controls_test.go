@@ -76,6 +76,13 @@ func TestACodeEditorGetsItsTextExactly(t *testing.T) {
 	c.Do("get_page_text", nil).Has("```\nx {\n  y\n```")
 }
 
+func TestACodeEditorMayDrawItsTextLater(t *testing.T) {
+	t.Parallel()
+	c, page := open(t, strings.Replace(codeEditor, "all = false; draw()", "all = false; setTimeout(draw, 40)", 1))
+	c.Click(page.Ref(`textbox "" code value="old"`))
+	c.Do("insert_text", P{"text": " and new"}).Has(`value="old and new"`)
+}
+
 func TestAFieldThatFeedsAScreen(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, `<pre id=shell aria-hidden=true>> </pre><textarea id=keys></textarea><script>

@@ -184,20 +184,26 @@ func (c *Control) Insert(ctx context.Context, asked string) error {
 	if err := c.insert(ctx, text); err != nil {
 		return err
 	}
-	after, err := c.read(ctx)
-	if err != nil || after == nil || c.Catches && after.Grew {
+	// A busy editor draws its text some frames later.
+	var after *Field
+	took, err := c.confirm(ctx, func() (_ bool, err error) {
+		after, err = c.read(ctx)
+		return after == nil || c.hasInserted(ctx, text, *after), err
+	})
+	if took || err != nil {
 		return err
 	}
+	return c.rejected(*after)
+}
+
+func (c *Control) hasInserted(ctx context.Context, text string, after Field) bool {
 	// A code editor draws only some of its lines, and those at the caret are among them.
 	sought := text
 	if c.Kind == Code {
 		sought = lastLine(text)
 	}
 	isThere := strings.Contains(Significant(after.Value), Significant(sought)) && (after.Value != c.Value || after.Value == text || text == "")
-	if isThere && keepsLines(after.Value, sought) || c.wasTakenOtherwise(ctx, text, *after) {
-		return nil
-	}
-	return c.rejected(*after)
+	return c.Catches && after.Grew || isThere && keepsLines(after.Value, sought) || c.wasTakenOtherwise(ctx, text, after)
 }
 
 func (c *Control) insert(ctx context.Context, text string) error {

@@ -22,7 +22,7 @@ type Data struct {
 	Sizes []int `json:"sizes,omitempty"`
 	// Lone are the items that are alone in their lists. They are not among the records, since they may be messages.
 	Lone []string `json:"lone,omitempty"`
-	// Filled are the values of its fields, but for the sensitive ones.
+	// Filled are the values of its fields, but for the sensitive ones. Of a box it is [Ticked].
 	Filled []string `json:"filled,omitempty"`
 	// Notices is the text that it marks as its messages.
 	Notices string `json:"notices,omitempty"`
@@ -58,6 +58,14 @@ func (d Data) Lists() (lists [][]string) {
 		lists, rows = append(lists, rows[:size]), rows[size:]
 	}
 	return lists
+}
+
+// Ticked is what a box holds.
+func Ticked(name string, isChecked bool) string {
+	if isChecked {
+		return "☑ " + name
+	}
+	return "☐ " + name
 }
 
 // IsPaged reports whether the page's main list goes on on another page.

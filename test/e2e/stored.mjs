@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { scene } from '../support/scenes.mjs';
 import { fill, siteWith, varsFor } from '../support/stage.mjs';
 
+const textOf = async (me, { name, variables }, replacing) =>
+  (await me.attempt('run_workflow', { name, vars: varsFor(variables, replacing), timeout: '1s' })).text;
 const table = (rows) => `<table><thead><tr><th>Was<th>Wert<tbody>${rows.map((row) => `<tr><td>${row.join('<td>')}`).join('')}</table>`;
 const field = (label, held = '') => `<p><label>${label} <input name=${label} value="${held}"></label>`;
 const form = (fields, to = '/save') => `<form method=post action="${to}">${fields}<button>Los</button></form>`;
@@ -129,12 +131,82 @@ for (const [place, make] of Object.entries(SITES)) {
       }
       await Promise.all([page.waitForEvent('load', () => site.posts.length > 0), page.getByText('Los').click()]);
     });
-    const run = (values) => {
-      const vars = varsFor(taught.variables, Object.fromEntries(Object.values(shown).map((value, at) => [value, values[at]])));
-      return me.attempt('run_workflow', { name: taught.name, vars, timeout: '1s' });
-    };
-    for (const values of taken) assert.match((await run(values)).text, /^Done/);
+    const run = (values) => textOf(me, taught, Object.fromEntries(Object.values(shown).map((value, at) => [value, values[at]])));
+    for (const values of taken) assert.match(await run(values), /^Done/);
     fails = true;
-    for (const [values, reason] of failed) assert.match((await run(values)).text, reason);
+    for (const [values, reason] of failed) assert.match(await run(values), reason);
+  });
+}
+
+const choice = (options) => `<label>Wahl <select name=wahl>${options.map((option) => `<option>${option}`).join('')}</select></label>`;
+const OPTIONS = ['Offen', 'Läuft', 'Fertig'];
+const DRAWINGS = {
+  'a cell of its row': (records) => table(records.map(([name, state]) => [name, 'Fertig', state, `<button value=${name}>Ändern</button>`])),
+  'the heading over its card': (records) => OPTIONS.map((option) => {
+    const cards = records.filter(([, state]) => state === option);
+    return `<h2>${option}</h2><ul>${cards.map(([name]) => `<li><b>${name}</b> <button value=${name}>Ändern</button>`).join('')}</ul>`;
+  }).join(''),
+};
+
+for (const [place, draw] of Object.entries(DRAWINGS)) {
+  scene(`a choice in a dialog is read back from ${place}`, async (me) => {
+    const records = { Logo: 'Offen', Budget: 'Offen', Umfrage: 'Offen', Prüfung: 'Fertig' };
+    const site = await siteWith({
+      '/': `<input type=search aria-label=Suche id=q oninput=load()><div id=list></div>
+        <dialog id=box><form id=form method=dialog>${choice(OPTIONS)}<button>Los</button></form></dialog><script>
+        const load = async () => (list.innerHTML = await (await fetch('/list?q=' + q.value)).text());
+        list.onclick = ({ target }) => ((form.title = target.value), box.showModal());
+        form.onsubmit = () => void fetch('/save?of=' + form.title, { method: 'POST', body: form.wahl.value }).then(load);
+        load()</script>`,
+      '/list': (url) => draw(sought(url, Object.keys(records)).map((name) => [name, records[name]])),
+      '/save': (url, _request, body) => (url.search === '?of=Umfrage' || (records[url.searchParams.get('of')] = body), 'ok'),
+    });
+    const taught = await me.teach(place, site.url, async (page) => {
+      await fill(page.getByLabel('Suche'), 'Logo');
+      await page.getByText('Budget').waitFor({ state: 'detached' });
+      await page.getByText('Ändern').click();
+      await page.getByLabel('Wahl').press('ArrowDown');
+      await Promise.all([page.waitForResponse(/list/), page.getByText('Los').click()]);
+    });
+    assert.match(await textOf(me, taught, { Logo: 'Budget', Läuft: 'Fertig' }), /^Done/);
+    assert.match(await textOf(me, taught, { Logo: 'Umfrage', Läuft: 'Fertig' }), /"Umfrage" (does not show|stands under "Offen")/);
+  });
+}
+
+const REFILL = `<script>document.forms[0].onsubmit = (event) => void (event.preventDefault(),
+  fetch('/keep', { method: 'POST', body: new URLSearchParams(new FormData(event.target)) }).then((answer) => answer.text())
+    .then((held) => ((event.target.wahl.value = held), document.body.insertAdjacentHTML('beforeend', '<p role=status>Ok'))))</script>`;
+const SETTINGS = {
+  'radio button': {
+    draw: (held) => OPTIONS.map((one) => `<label><input type=radio name=wahl value=${one} ${one === held ? 'checked' : ''}>${one}</label>`),
+    set: (page) => page.getByLabel('Läuft').click(),
+  },
+  box: {
+    draw: (held) => [`<label><input type=checkbox name=wahl value=Läuft ${held === 'Läuft' ? 'checked' : ''}>Bericht</label>`],
+    set: (page) => page.getByLabel('Bericht').click(),
+  },
+  'field that a script fills': {
+    draw: (held) => [`<input name=wahl aria-label=Wahl value=${held}>`],
+    set: (page) => fill(page.getByLabel('Wahl'), 'Läuft'),
+    script: REFILL,
+  },
+};
+
+for (const [control, { draw, set, script = '' }] of Object.entries(SETTINGS)) {
+  scene(`a setting is read back from its ${control}`, async (me) => {
+    const state = { held: 'Offen', drops: false };
+    const keep = (_url, _request, body) => (state.drops ? state.held : (state.held = new URLSearchParams(body).get('wahl')));
+    const site = await siteWith({
+      '/': () => form(draw(state.held).join('')) + script,
+      '/keep': keep,
+      '/save': (...request) => (keep(...request), { status: 303, headers: { location: '/' } }),
+    });
+    const taught = await me.teach(control, site.url, async (page) => {
+      await set(page);
+      await Promise.all([script ? page.getByText('Ok').waitFor() : page.waitForEvent('load'), page.getByText('Los').click()]);
+    });
+    for (state.held of ['Läuft', 'Offen']) assert.match(await textOf(me, taught, {}), /^Done/);
+    Object.assign(state, { held: 'Offen', drops: true });
+    assert.match(await textOf(me, taught, {}), /The form has come back/);
   });
 }

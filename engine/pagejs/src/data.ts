@@ -1,6 +1,7 @@
 // Which of a page's text is data, and so says nothing of whether a write was taken.
 import { childrenOf, isRendered, isVisible, selectAll } from './dom';
 import { isOff, nextAmong, pagerOf } from './lists/pager';
+import { nameOf } from './names';
 import { isRow } from './rows';
 import { isSensitive } from './sensitive';
 import { valueOf } from './state';
@@ -43,11 +44,15 @@ function loneItems(): string[] {
   return items.filter((item) => isVisible(item) && !isFlash(item)).map((item) => (item as HTMLElement).innerText.slice(0, LONGEST));
 }
 
-function filled(): string[] {
-  const fields = selectAll('input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button]), textarea, select');
-  const shown = fields.slice(0, MOST_FIELDS).filter((field) => isRendered(field) && !isSensitive(field));
-  return shown.map((field) => valueOf(field).slice(0, LONGEST));
+/** A radio button gives its name if it is chosen, and a box gives it after a sign of its state. */
+function heldBy(field: Element): string[] {
+  if (field.matches('[type=checkbox]')) return [`${field.matches(':checked') ? '☑' : '☐'} ${nameOf(field)}`];
+  if (field.matches('[type=radio]')) return field.matches(':checked') ? [nameOf(field)] : [];
+  return isRendered(field) && !isSensitive(field) ? [valueOf(field).slice(0, LONGEST)] : [];
 }
+
+const filled = () =>
+  selectAll('input:not([type=hidden], [type=submit], [type=button]), textarea, select').slice(0, MOST_FIELDS).flatMap(heldBy);
 
 /** Whether the page's longest list goes on on another page. */
 export function isPaged(): boolean {

@@ -244,12 +244,21 @@ func (l *lesson) keepStored(page *event, data engine.Data, lines []string) {
 	}
 	page.Stored = workflow.Stored{Lists: data.Lists(), Lines: lines}
 	for _, earlier := range events {
-		for _, value := range earlier.Values {
-			if value != "" && slices.ContainsFunc(data.Filled, workflow.Writing(value)) {
-				page.Stored.Filled = append(page.Stored.Filled, value)
-			}
-		}
+		page.Stored.Filled = append(page.Stored.Filled, earlier.heldAmong(data.Filled)...)
 	}
+}
+
+// heldAmong is what a deed has entered, as far as some fields hold it.
+func (e event) heldAmong(filled []string) []string {
+	switch {
+	case e.Encounter == nil:
+		return nil
+	case e.Sight.Kind == "radio":
+		return workflow.Among([]string{e.Sight.Name}, filled)
+	case e.Type == "check":
+		return workflow.Among([]string{engine.Ticked(e.Sight.Name, e.Checked)}, filled)
+	}
+	return slices.DeleteFunc(slices.Clone(e.Values), func(value string) bool { return !slices.ContainsFunc(filled, workflow.Writing(value)) })
 }
 
 // noteEchoes looks for the fields of the latest writes in what a page has come to say.

@@ -8,6 +8,7 @@ import (
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
 	"architect-tool/engine/control"
 )
 
@@ -21,7 +22,7 @@ func (w *draft) enteredFor(i int) []match.Value {
 	})
 }
 
-// proofsOf are the places in which a write came to show.
+// proofsOf are the places in which a write came to show. A function that finds none gives a proof of no kind.
 func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 	d, entered := w.deeds[i], w.enteredFor(i)
 	if len(d.stored.Lines) == 0 {
@@ -30,16 +31,16 @@ func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 	proofs = w.rowProofs(i, entered, leadsOn)
 	for _, v := range entered {
 		own := "{{" + v.Name + "}}"
-		proof := w.labelProof(i, v)
-		if proof.Kind == "" && !slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own) }) {
-			if proof = w.totalProof(i, v); w.comesBackInField(i, v) {
-				proof = workflow.Proof{Kind: "field"}
-			}
+		places := []workflow.Proof{w.cellProof(i, v), w.labelProof(i, v)}
+		if !slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own) }) {
+			places = append(places, w.groupProof(i, v), w.fieldProof(i, v), w.totalProof(i, v))
 		}
-		if proof.Values = []string{own}; proof.Kind != "" {
-			proofs = append(proofs, proof)
+		if at := slices.IndexFunc(places, func(proof workflow.Proof) bool { return proof.Kind != "" }); at >= 0 {
+			places[at].Values = []string{own}
+			proofs = append(proofs, places[at])
 		}
 	}
+	proofs = append(proofs, w.boxProofs(i)...)
 	if len(entered) == 0 && w.takesRowAway(i) {
 		proofs = append(proofs, workflow.Proof{Kind: "gone"})
 	}
@@ -50,11 +51,8 @@ func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 func (w *draft) rowProofs(i int, entered []match.Value, leadsOn bool) []workflow.Proof {
 	d := w.deeds[i]
 	row, found := workflow.NewRowOf(entered, d.stored.Lists, d.added)
-	if row == nil || row.Doubtful {
+	if row == nil || row.Doubtful || workflow.ShowsAll(strings.Join(d.picked, "\n"), found.Values) {
 		return nil
-	}
-	if workflow.ShowsAll(strings.Join(d.picked, "\n"), found.Values) {
-		return []workflow.Proof{{Kind: "picked", Values: row.Shows}}
 	}
 	fresh := found.NewTo(joinedLines(w.viewsAt(i)), d.stored.Lines)
 	if !slices.ContainsFunc(slices.Concat(fresh...), func(cell string) bool { return slices.Contains(d.added, cell) }) {
@@ -84,11 +82,67 @@ func (w *draft) rowProofs(i int, entered []match.Value, leadsOn bool) []workflow
 	return proofs
 }
 
-// comesBackInField reports whether a write loaded its form again, with a value. One that stays keeps it whatever the site has done.
-func (w *draft) comesBackInField(i int, v match.Value) bool {
+// pickBefore is the last deed up to one that picked a row, or nil.
+func (w *draft) pickBefore(i int) *deed {
+	for at, step := range slices.Backward(w.Steps[:i+1]) {
+		if step.Target != nil && step.Target.PicksRow() {
+			return w.deeds[at]
+		}
+	}
+	return nil
+}
+
+// cellProof has the cell of the picked row that came to show a value.
+func (w *draft) cellProof(i int, v match.Value) workflow.Proof {
+	pick, cells := w.pickBefore(i), w.deeds[i].picked
+	if pick == nil {
+		return workflow.Proof{}
+	}
+	fresh := match.NewAt(sightOf(pick), cells)
+	at := slices.IndexFunc(cells, func(cell string) bool { return slices.Contains(fresh, cell) && workflow.Showing(v.Text)(cell) })
+	if at < 0 {
+		return workflow.Proof{}
+	}
+	return workflow.Proof{Kind: "picked", Cell: at, Cells: len(cells)}
+}
+
+// groupProof has the options of a choice, where they are headings and the picked record came to stand under the chosen one.
+func (w *draft) groupProof(i int, v match.Value) workflow.Proof {
+	pick, options := w.pickBefore(i), sightOf(w.deeds[w.entered[v.Name]]).Options
+	if pick == nil || len(match.TextsAround(sightOf(pick))) == 0 {
+		return workflow.Proof{}
+	}
+	record := match.TextsAround(sightOf(pick))[0]
+	if !slices.Contains(workflow.GroupsOf(record, options, w.deeds[i].stored.Lines), v.Text) {
+		return workflow.Proof{}
+	}
+	return workflow.Proof{Kind: "group", Texts: options}
+}
+
+// fieldProof is for a form that has a value still. One that was not loaded anew may be cleared in a moment, so it need not have it.
+func (w *draft) fieldProof(i int, v match.Value) workflow.Proof {
 	d := w.deeds[i]
 	isItsForm := workflow.IsSamePage(d.URL, d.arrived) || w.deeds[w.entered[v.Name]].uses(d.stored.Lines)
-	return d.left != "" && isItsForm && slices.Contains(d.stored.Filled, v.Text)
+	switch {
+	case !isItsForm || !slices.Contains(d.stored.Filled, v.Text):
+		return workflow.Proof{}
+	case d.left == "":
+		return workflow.Proof{Kind: "kept"}
+	}
+	return workflow.Proof{Kind: "field"}
+}
+
+// boxProofs are for the boxes that a write has sent, and that came back as they were set.
+func (w *draft) boxProofs(i int) (proofs []workflow.Proof) {
+	for _, d := range slices.Backward(w.deeds[:i]) {
+		if d.sent() || w.deeds[i].left == "" {
+			break
+		}
+		if name := sightOf(d).Name; d.Type == "check" && slices.Contains(w.deeds[i].stored.Filled, engine.Ticked(name, d.Checked)) {
+			proofs = append(proofs, workflow.Proof{Kind: "box", Texts: []string{engine.Ticked(name, d.Checked), engine.Ticked(name, !d.Checked)}})
+		}
+	}
+	return proofs
 }
 
 func joinedLines(views [][]string) (texts []string) {
@@ -98,7 +152,7 @@ func joinedLines(views [][]string) (texts []string) {
 	return texts
 }
 
-// labelProof has the words after which a value came to show, outside any list or message. Its kind is "" if there are none.
+// labelProof has the words after which a value came to show, outside any list or message.
 func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
 	d, data, shows, writes := w.deeds[i], w.dataAt(i), workflow.Showing(v.Text), workflow.Writing(v.Text)
 	news := slices.DeleteFunc(workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered)), func(line string) bool {
@@ -127,7 +181,7 @@ func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
 	return proof
 }
 
-// totalProof has the line in which a number has changed by a value, on a page that was seen before. Its kind is "" if there is none.
+// totalProof has the line in which a number has changed by a value, on a page that was seen before.
 func (w *draft) totalProof(i int, v match.Value) (proof workflow.Proof) {
 	// By 1 many a count changes, and so does a clock.
 	if amount, err := control.ParseNumber(v.Text); err != nil || amount == "0" || amount == "1" {
@@ -147,13 +201,11 @@ func (w *draft) totalProof(i int, v match.Value) (proof workflow.Proof) {
 
 // takesRowAway reports whether a write, on a page of its own, led back to a list that has lost the row which was picked.
 func (w *draft) takesRowAway(i int) bool {
-	d := w.deeds[i]
-	for at, step := range slices.Backward(w.Steps[:i]) {
-		if step.Target != nil && step.Target.PicksRow() {
-			record := match.RecordOf(sightOf(w.deeds[at]))
-			isBack := workflow.IsSamePage(w.deeds[at].URL, d.arrived) && !workflow.IsSamePage(d.URL, d.arrived)
-			return isBack && len(record) > 0 && len(d.picked) == 0 && !slices.Contains(d.stored.Lines, record[0])
-		}
+	d, pick := w.deeds[i], w.pickBefore(i)
+	if pick == nil {
+		return false
 	}
-	return false
+	record := match.RecordOf(sightOf(pick))
+	isBack := workflow.IsSamePage(pick.URL, d.arrived) && !workflow.IsSamePage(d.URL, d.arrived)
+	return isBack && len(record) > 0 && len(d.picked) == 0 && !slices.Contains(d.stored.Lines, record[0])
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(slices.Concat(p.read, seen.Views), "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
-	seen.Notices = workflow.Lines(data.Notices)
+	seen.Notices, seen.Held = workflow.Lines(data.Notices), slices.Collect(maps.Values(p.held))
 	seen.Stored, seen.ValuesOf = workflow.Stored{Lists: data.Lists(), Lines: lines, Filled: data.Filled}, p.valuesOf
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)

@@ -86,7 +86,8 @@ func (p *Player) nextWrite(index int) (int, workflow.Outcome) {
 func (p *Player) noteHeld(ctx context.Context, call *action.Call, step workflow.Step, params map[string]any) {
 	_, outcome := p.nextWrite(max(p.Step-1, 0))
 	_, isKnown := p.held[p.Step]
-	if isKnown || len(outcome.Adds) == 0 && outcome.NewRow == nil || step.Action != "type" && step.Action != "select" {
+	isKept := slices.ContainsFunc(outcome.Proofs, func(proof workflow.Proof) bool { return proof.Kind == "kept" })
+	if isKnown || len(outcome.Adds) == 0 && outcome.NewRow == nil && !isKept || step.Action != "type" && step.Action != "select" {
 		return
 	}
 	var held string

@@ -11,10 +11,11 @@ import (
 	"architect-tool/engine/control"
 )
 
-// A page writes a number in its own way: 1200.5 may be "1.200,50 €".
+// A page writes a number in its own way: 1200.5 may be "1.200,50 €", and 7.5 hours "7:30".
 
 var (
 	wholeNumber = regexp.MustCompile(`[1-9]\d*`)
+	duration    = regexp.MustCompile(`(\d+):([0-5]\d)`)
 	// A space between digits may group them, or part two numbers.
 	figurePatterns = []*regexp.Regexp{regexp.MustCompile(`\d([\d.,'’]*\d)?`), regexp.MustCompile(`\d{1,3}(\pZ\d{3})+([.,]\d+)?`)}
 )
@@ -44,6 +45,11 @@ func figuresIn(text string) (sizes []float64) {
 		for _, figure := range pattern.FindAllString(text, most) {
 			sizes = append(sizes, readingsOf(figure)...)
 		}
+	}
+	for _, parts := range duration.FindAllStringSubmatch(text, most) {
+		hours, _ := strconv.ParseFloat(parts[1], 64) // The pattern has only digits.
+		minutes, _ := strconv.ParseFloat(parts[2], 64)
+		sizes = append(sizes, math.Round((hours+minutes/60)*100)/100)
 	}
 	return sizes
 }

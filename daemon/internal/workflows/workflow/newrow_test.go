@@ -22,6 +22,7 @@ func TestShowing(t *testing.T) {
 		{"1.200,00 €", "1200", true},
 		{"1 200,50 €", "1200.5", true},
 		{"Runde\t2:30 PM", "14:30", true},
+		{"Gamma\t7:30", "7,5", true},
 		{"12.5", "12.50", true},
 		{"7", "007", true},
 		{"12.50", "50", false},

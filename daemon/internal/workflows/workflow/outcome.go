@@ -158,6 +158,8 @@ type Seen struct {
 	// IsTallied says that this list has come only as the write's answer.
 	IsTallied bool
 	Stored    Stored
+	// Held is what the form's fields had before they were set, folded.
+	Held []string
 	// ValuesOf gives the run's values for some placeholders, but for the empty ones.
 	ValuesOf func([]string) []string
 	// MayBeOnAnotherPage says that the site has given its message, and that its list goes on.
@@ -224,6 +226,9 @@ func (o Outcome) Unlike(seen Seen) string {
 
 // needsNewRow reports whether nothing else stands for the row that a list gained.
 func (o Outcome) needsNewRow(seen Seen) bool {
+	if !o.Lengthens && slices.ContainsFunc(o.Proofs, func(proof Proof) bool { return proof.isInPicked(seen) }) {
+		return false
+	}
 	return !seen.MayBeOnAnotherPage && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen))
 }
 

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,9 +15,11 @@ import (
 
 // Proof is one place in which a write showed.
 type Proof struct {
-	Kind       string   `json:"kind" enum:"labelled,beside,field,row,picked,state,usual,receipt,total,gone"`
+	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone"`
 	Values     []string `json:"values,omitempty" doc:"The variables that it is about."`
-	Texts      []string `json:"texts,omitempty" doc:"The label before the value, the other cells of the row, or the words of the total."`
+	Texts      []string `json:"texts,omitempty" doc:"The page's words at that place, such as a label or a row's state."`
+	Cell       int      `json:"cell,omitempty" doc:"Which cell of the picked row had the value, from 0."`
+	Cells      int      `json:"cells,omitempty" doc:"How many that row had."`
 	MayBePaged bool     `json:"may_be_paged,omitempty" doc:"The row was not the first, so a longer list may have it on another page."`
 }
 
@@ -31,15 +34,22 @@ type Stored struct {
 // Against says what a page shows that speaks against the proof, or gives "". A place that is no longer there says nothing.
 func (p Proof) Against(seen Seen) string {
 	values := seen.ValuesOf(p.Values)
-	if len(values) == 0 && p.Kind != "gone" {
+	if len(values) == 0 && p.Kind != "gone" && p.Kind != "box" {
 		return ""
 	}
 	switch p.Kind {
 	case "labelled", "beside":
 		return p.againstLabel(seen.Stored.Lines, values[0])
-	case "field":
-		if len(seen.Stored.Filled) > 0 && !slices.ContainsFunc(seen.Stored.Filled, Writing(values[0])) {
-			return fmt.Sprintf("The form has come back without %.80q.", values[0])
+	case "field", "kept":
+		return p.againstField(seen, values[0])
+	case "box":
+		if held := Among(p.Texts, seen.Stored.Filled); len(held) > 0 && held[0] != p.Texts[0] {
+			return fmt.Sprintf("The form has come back with %.80q.", held[0])
+		}
+	case "group":
+		groups := GroupsOf(seen.Picked.Name, p.Texts, seen.Stored.Lines)
+		if len(groups) > 0 && slices.ContainsFunc(p.Texts, Writing(values[0])) && !slices.ContainsFunc(groups, Writing(values[0])) {
+			return fmt.Sprintf("%.80q stands under %.80q, and not under %.80q.", seen.Picked.Name, groups[0], values[0])
 		}
 	case "row":
 		isLone := ShowsAll(strings.Join(seen.Lasting, "\n"), values)
@@ -47,8 +57,7 @@ func (p Proof) Against(seen Seen) string {
 			return noRowShows(values)
 		}
 	case "picked":
-		showsAll := func(cells []string) bool { return ShowsAll(strings.Join(cells, "\n"), values) }
-		if len(seen.Picked.Rows) > 0 && !slices.ContainsFunc(seen.Picked.Rows, showsAll) {
+		if len(seen.Picked.Rows) > 0 && !p.isInPicked(seen) {
 			return fmt.Sprintf("The row of %.80q does not show %.80q.", seen.Picked.Name, strings.Join(values, ", "))
 		}
 	case "state", "usual", "receipt":
@@ -63,6 +72,44 @@ func (p Proof) Against(seen Seen) string {
 		}
 	}
 	return ""
+}
+
+// isInPicked looks at the whole of a row that has other cells than the shown one.
+func (p Proof) isInPicked(seen Seen) bool {
+	return p.Kind == "picked" && slices.ContainsFunc(seen.Picked.Rows, func(cells []string) bool {
+		if len(cells) == p.Cells && p.Cell >= 0 && p.Cell < p.Cells {
+			cells = cells[p.Cell : p.Cell+1]
+		}
+		return ShowsAll(strings.Join(cells, "\n"), seen.ValuesOf(p.Values))
+	})
+}
+
+// againstField takes a form that was not loaded anew to have lost a value only if it has an old one again.
+func (p Proof) againstField(seen Seen, value string) string {
+	isOld := func(text string) bool { return text != "" && slices.Contains(seen.Held, match.Fold(text)) }
+	filled := seen.Stored.Filled
+	if len(filled) == 0 || slices.ContainsFunc(filled, Writing(value)) {
+		return ""
+	} else if p.Kind == "kept" && (isOld(value) || !slices.ContainsFunc(filled, isOld)) {
+		return ""
+	}
+	return fmt.Sprintf("The form has come back without %.80q.", value)
+}
+
+// GroupsOf are those of some headings under which a record stands. A heading may have a count.
+func GroupsOf(record string, headings, lines []string) (groups []string) {
+	byWords, group, shows := map[string]string{}, "", Showing(record)
+	for _, heading := range headings {
+		byWords[match.Fold(heading)] = heading
+	}
+	for _, line := range lines {
+		if heading := cmp.Or(byWords[match.Fold(line)], byWords[Unnumbered(line)]); heading != "" {
+			group = heading
+		} else if group != "" && shows(line) {
+			groups = append(groups, group)
+		}
+	}
+	return groups
 }
 
 func noRowShows(values []string) string {

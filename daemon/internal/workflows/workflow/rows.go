@@ -19,9 +19,9 @@ func Showing(value string) func(row string) bool {
 	gist, dates, sizes := Gist(value), control.ParseMoment(value, nil), readingsOf(value)
 	if len(sizes) > 0 && !IsTelling(value) {
 		// Reading a row's numbers is slow, and most rows have nothing of this one.
-		lead := fmt.Sprintf("%.1s", strings.Join(NumbersIn(value), ""))
+		lead := fmt.Sprintf("%.1s", strings.Join(NumbersIn(value), "")+"0")
 		return func(row string) bool {
-			return strings.Contains(row, lead) && hasFigure(row, sizes) && hasFigure(listing.WithoutAges(row), sizes)
+			return strings.ContainsAny(row, lead+":") && hasFigure(row, sizes) && hasFigure(listing.WithoutAges(row), sizes)
 		}
 	}
 	isItsDate := func(cell string) bool {

@@ -24,8 +24,8 @@ const (
 // Observed is one thing that happened during a recording.
 type Observed struct {
 	// Type is one of the person's deeds: click, right_click, middle_click, check, fill, key, hover,
-	// upload, copy, point, navigate or dialog. Or it amends the last press: double, drag, landed or undo. Or it is
-	// about the page: page, alert, stirred, picker, download, request, answer, closed, gap or banner.
+	// upload, copy, point, navigate or dialog. Or it amends the last press: double, drag, landed, lost or undo.
+	// Or it is about the page: page, alert, stirred, picker, download, request, answer, closed, gap or banner.
 	Type string    `json:"type"`
 	Time time.Time `json:"time"`
 	// Tab counts the recording's tabs from 0. URL is that tab's, or a request's.

@@ -314,3 +314,21 @@ scene('Enter stays Enter where a list that has closed is still named by its fiel
     fill(page.getByLabel('Key'), 'owner').then(() => page.keyboard.press('Enter')));
   assert.deepEqual(await replay(me, site, taught, { owner: 'budget' }), ['/did budget']);
 });
+
+scene('a press that is lost as its button is drawn anew, and then repeated, is one step', async (me) => {
+  const site = await siteWith({
+    '/': `<div id=box></div><p id=said></p><script>
+      const draw = () => (box.innerHTML = '<button onclick=send()>Senden</button>');
+      const send = () => fetch('/send', { method: 'POST' }).then(() => (said.textContent = 'Gesendet'));
+      draw()</script>`,
+  });
+  const taught = await me.teach('lost press', site.url, async (page) => {
+    await page.getByText('Senden').hover();
+    await page.mouse.down();
+    await page.evaluate('draw()');
+    await page.mouse.up();
+    await page.getByText('Senden').click();
+    await page.getByText('Gesendet').waitFor();
+  });
+  assert.deepEqual(await replay(me, site, taught), ['/send']);
+});

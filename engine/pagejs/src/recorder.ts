@@ -158,7 +158,9 @@ function onRelease(event: MouseEvent): void {
   const from = pressed;
   if (!from || (from.native && event.type !== 'drop' && event.type !== 'dragend')) return;
   pressed = undefined;
-  if (event.type === 'pointerup' && Math.hypot(event.clientX - from.x, event.clientY - from.y) < DRAG_DISTANCE) return;
+  const isInPlace = event.type === 'pointerup' && Math.hypot(event.clientX - from.x, event.clientY - from.y) < DRAG_DISTANCE;
+  // An element that is drawn anew under the pointer gets no click.
+  if (isInPlace) return from.element.isConnected ? undefined : tell({ type: 'lost' });
   if (takesValue(from.element)) {
     if (isEditor(from.element) && !getSelection()?.isCollapsed) tell({ type: 'gap', text: 'Text that is selected with the mouse is not recorded. Select it with the keyboard.' });
     return tellValue();

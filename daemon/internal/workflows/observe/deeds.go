@@ -21,6 +21,8 @@ type deed struct {
 	// position is its index among the trace's events.
 	position                          int
 	submit, double, picker, downloads bool
+	// lost says that its element went before the button was let go.
+	lost bool
 	// pressedFresh says that its field had just come up when the person pressed it, to type.
 	pressedFresh bool
 	// isChoice is kept once it is known, since each pick from an open list asks about all those before it.
@@ -200,6 +202,8 @@ func (t *trace) gather() []*deed {
 			all = all[:len(all)-1]
 		case e.Type == "drag" && last.isPress() && e.To != nil:
 			last.Type, last.To = "drag", e.To
+		case e.Type == "lost":
+			last.lost = last.Type == "click"
 		case e.Type == "landed":
 			last.lands = e.Text
 		case e.Type == "double" && len(all) > 2 && last.Type == "click" && all[len(all)-2].Type == "click":
@@ -245,7 +249,7 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return strings.HasSuffix(d.Key, "+a") && next.Type == "fill" && !next.Caret || d.Key == "Escape" && !d.hadEffect() && d.stirs == 0 || strings.HasSuffix(d.Key, "+c")
 	case !d.isPress(), placesCaret(later):
 		return false
-	case d.picker || d.kind() == "file":
+	case d.picker || d.kind() == "file", d.lost && !d.sent() && d.isPressedAgainBy(next):
 		return true
 	case d.kind() == "text" && d.Type == "click":
 		return next.Type == "fill" && next.Node == d.Node || !d.changedText() && (next.Encounter == nil || !next.Fresh)
@@ -256,6 +260,11 @@ func isNoise(d, before *deed, later []*deed) bool {
 		return false
 	}
 	return !d.hadEffect() && (!d.reacted() || isBackground(d))
+}
+
+func (d *deed) isPressedAgainBy(next *deed) bool {
+	was, is := sightOf(d), sightOf(next)
+	return next.Type == d.Type && was.Role == is.Role && was.Name == is.Name && slices.Equal(match.RecordOf(was), match.RecordOf(is))
 }
 
 // opensDropdown reports whether a press on a part of a dropdown brought up what is used next.

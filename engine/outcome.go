@@ -68,6 +68,11 @@ func Ticked(name string, isChecked bool) string {
 	return "☐ " + name
 }
 
+// IsBox reports whether what a field holds is a box's state.
+func IsBox(held string) bool {
+	return strings.HasPrefix(held, Ticked("", true)) || strings.HasPrefix(held, Ticked("", false))
+}
+
 // IsPaged reports whether the page's main list goes on on another page.
 func (p *Page) IsPaged(ctx context.Context) (bool, error) {
 	found, err := askShown[bool](ctx, p, "isPaged", nil)

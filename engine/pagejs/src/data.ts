@@ -51,8 +51,9 @@ function heldBy(field: Element): string[] {
   return isRendered(field) && !isSensitive(field) ? [valueOf(field).slice(0, LONGEST)] : [];
 }
 
-const filled = () =>
-  selectAll('input:not([type=hidden], [type=submit], [type=button]), textarea, select').slice(0, MOST_FIELDS).flatMap(heldBy);
+/** A list may have a box in each row, so those are counted apart. */
+const FIELDS = ['input:not([type=hidden], [type=submit], [type=button], [type=checkbox]), textarea, select', 'input[type=checkbox]'];
+const filled = () => FIELDS.flatMap((kind) => selectAll(kind).slice(0, MOST_FIELDS)).flatMap(heldBy);
 
 /** Whether the page's longest list goes on on another page. */
 export function isPaged(): boolean {

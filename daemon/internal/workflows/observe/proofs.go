@@ -139,7 +139,7 @@ func (w *draft) boxProofs(i int) (proofs []workflow.Proof) {
 			break
 		}
 		if name := sightOf(d).Name; d.Type == "check" && slices.Contains(w.deeds[i].stored.Filled, engine.Ticked(name, d.Checked)) {
-			proofs = append(proofs, workflow.Proof{Kind: "box", Texts: []string{engine.Ticked(name, d.Checked), engine.Ticked(name, !d.Checked)}})
+			proofs = append(proofs, workflow.Proof{Kind: "box", Texts: []string{name}})
 		}
 	}
 	return proofs
@@ -163,16 +163,16 @@ func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
 			continue
 		}
 		label, rest, isInLine := strings.Cut(strings.ReplaceAll(line, "：", ":"), ":")
-		if !isInLine || !writes(rest) {
+		if !isInLine || !shows(rest) {
 			label, rest = strings.TrimRight(d.stored.Lines[max(at-1, 0)], ":："), line
 		}
 		label = strings.TrimSpace(label)
 		isPlain := strings.ContainsFunc(label, unicode.IsLetter) && len(strings.Fields(label)) <= longLabel &&
 			data.Wording(label) == (workflow.Data{}).Wording(label) && !strings.ContainsFunc(label, unicode.IsDigit)
-		if !isPlain || !writes(rest) || len(match.Words(rest)) > len(match.Words(v.Text))+2 {
+		if !isPlain || len(match.Words(rest)) > len(match.Words(v.Text))+2 {
 			continue
 		}
-		if variable := w.Variable(v.Name); variable != nil && slices.Equal(match.Words(variable.Label), match.Words(label)) {
+		if variable := w.Variable(v.Name); writes(rest) && variable != nil && slices.Equal(match.Words(variable.Label), match.Words(label)) {
 			return workflow.Proof{Kind: "labelled", Texts: []string{label}}
 		} else if proof.Kind == "" && (workflow.IsTelling(v.Text) || len(v.Text) > 2) {
 			proof = workflow.Proof{Kind: "beside", Texts: []string{label}}

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -101,6 +102,28 @@ func (p *Player) noteHeld(ctx context.Context, call *action.Call, step workflow.
 		p.held = map[int]string{}
 	}
 	p.held[p.Step] = match.Fold(held)
+}
+
+func (p *Player) heldByVariable() map[string]string {
+	held := map[string]string{}
+	for number, old := range p.held {
+		if number > 0 && number <= len(p.Flow.Steps) {
+			params := p.Flow.Steps[number-1].Params
+			held[fmt.Sprint(cmp.Or(params["text"], params["value"]))] = old
+		}
+	}
+	return held
+}
+
+// boxesSet is how the steps so far have set their boxes.
+func (p *Player) boxesSet() map[string]bool {
+	boxes := map[string]bool{}
+	for _, step := range p.Flow.Steps[:min(max(p.Step, 0), len(p.Flow.Steps))] {
+		if step.Action == "check" && step.Target != nil {
+			boxes[p.known().Text(step.Target.Name)] = p.known().Text(fmt.Sprint(step.Params["checked"])) != "false"
+		}
+	}
+	return boxes
 }
 
 // hasGained reports whether a page has a text more often than in each of its earlier views.

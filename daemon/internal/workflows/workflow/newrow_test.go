@@ -44,14 +44,25 @@ func TestShowing(t *testing.T) {
 
 func TestWriting(t *testing.T) {
 	for value, texts := range map[string]map[string]bool{
-		"Anna":     {"anna": true, "Annabel": false, "Anna Maria": false},
-		"5":        {"€5.00": true, "5.99": false},
-		"03012345": {"(030) 123 45": true, "(030) 123 46": false},
+		"Anna":        {"anna": true, "Annabel": false, "Anna Maria": false},
+		"example.com": {"https://example.com": true},
+		"5":           {"€5.00": true, "5.99": false},
+		"03012345":    {"(030) 123 45": true, "(030) 123 46": false},
 	} {
 		for text, isIt := range texts {
 			if Writing(value)(text) != isIt {
 				t.Errorf("%q as %q: want %v", value, text, isIt)
 			}
+		}
+	}
+}
+
+func TestAClockMovesNoTotal(t *testing.T) {
+	total := Proof{Kind: "total", Values: []string{"25"}, Texts: []string{""}}
+	seen := Seen{Views: []string{"Balance\n$100.00\n10:41"}, ValuesOf: slices.Clone[[]string]}
+	for balance, hasMoved := range map[string]bool{"$100.00": false, "$75.00": true} {
+		if seen.Stored.Lines = []string{"Balance", balance, "10:42"}; total.Against(seen) == "" != hasMoved {
+			t.Errorf("%s: %q", balance, total.Against(seen))
 		}
 	}
 }

@@ -144,7 +144,6 @@ type Seen struct {
 	Lasting []string
 	Gone    []string
 	Alerts  []string
-	Notices []string
 	Data    Data
 	Left    bool
 	// IsProved says that the step's own values have come or gone as they should.
@@ -158,8 +157,9 @@ type Seen struct {
 	// IsTallied says that this list has come only as the write's answer.
 	IsTallied bool
 	Stored    Stored
-	// Held is what the form's fields had before they were set, folded.
-	Held []string
+	// Held is what the form's fields had before they were set, by placeholder. Boxes are how the run has set them, by name.
+	Held  map[string]string
+	Boxes map[string]bool
 	// ValuesOf gives the run's values for some placeholders, but for the empty ones.
 	ValuesOf func([]string) []string
 	// MayBeOnAnotherPage says that the site has given its message, and that its list goes on.
@@ -226,7 +226,14 @@ func (o Outcome) Unlike(seen Seen) string {
 
 // needsNewRow reports whether nothing else stands for the row that a list gained.
 func (o Outcome) needsNewRow(seen Seen) bool {
-	if !o.Lengthens && slices.ContainsFunc(o.Proofs, func(proof Proof) bool { return proof.isInPicked(seen) }) {
+	var inPicked []string
+	for _, proof := range o.Proofs {
+		if proof.isInPicked(seen) {
+			inPicked = append(inPicked, proof.Values...)
+		}
+	}
+	// That write has changed a row, and added none.
+	if !o.Lengthens && len(inPicked) > 0 && len(Without(o.Adds, inPicked)) == 0 {
 		return false
 	}
 	return !seen.MayBeOnAnotherPage && (o.NewRow != nil && seen.IsTallied || (len(o.Adds) > 0 || o.Lengthens) && !o.IsToldBy(seen))
@@ -311,8 +318,7 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	}
 	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
 	// A record's page may have a line more than another's. A sentence is none of those.
-	isMarked := slices.ContainsFunc(seen.Notices, func(line string) bool { return o.Knows(line, seen.Data) })
-	saysMore := len(seen.Views) == 0 && !isMarked && slices.ContainsFunc(strange, isSentence)
+	saysMore := len(seen.Views) == 0 && slices.ContainsFunc(strange, isSentence)
 	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen) && !saysMore
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"architect-tool/daemon/internal/workflows/match"
+	"architect-tool/engine"
 	"architect-tool/engine/control"
 )
 
@@ -43,8 +44,11 @@ func (p Proof) Against(seen Seen) string {
 	case "field", "kept":
 		return p.againstField(seen, values[0])
 	case "box":
-		if held := Among(p.Texts, seen.Stored.Filled); len(held) > 0 && held[0] != p.Texts[0] {
-			return fmt.Sprintf("The form has come back with %.80q.", held[0])
+		name := strings.Join(p.Texts, " ")
+		isChecked, wasSet := seen.Boxes[name]
+		has := func(state bool) bool { return slices.Contains(seen.Stored.Filled, engine.Ticked(name, state)) }
+		if wasSet && has(!isChecked) && !has(isChecked) {
+			return fmt.Sprintf("The form has come back with %.80q.", engine.Ticked(name, !isChecked))
 		}
 	case "group":
 		groups := GroupsOf(seen.Picked.Name, p.Texts, seen.Stored.Lines)
@@ -63,7 +67,7 @@ func (p Proof) Against(seen Seen) string {
 	case "state", "usual", "receipt":
 		return p.againstState(seen, values)
 	case "total":
-		if slices.ContainsFunc(seen.Views, func(view string) bool { return !p.hasMoved(Lines(view), seen.Stored.Lines) }) {
+		if slices.ContainsFunc(seen.Views, func(view string) bool { return !p.hasMoved(Lines(view), seen.Stored.Lines, values[0]) }) {
 			return fmt.Sprintf("No total on the page has changed by %.80s, as one did when it was shown.", values[0])
 		}
 	case "gone":
@@ -84,13 +88,13 @@ func (p Proof) isInPicked(seen Seen) bool {
 	})
 }
 
-// againstField takes a form that was not loaded anew to have lost a value only if it has an old one again.
+// againstField takes a form that was not loaded anew to have lost a value only if it has the old one again.
 func (p Proof) againstField(seen Seen, value string) string {
-	isOld := func(text string) bool { return text != "" && slices.Contains(seen.Held, match.Fold(text)) }
-	filled := seen.Stored.Filled
+	old := seen.Held[p.Values[0]]
+	filled := slices.DeleteFunc(slices.Clone(seen.Stored.Filled), engine.IsBox)
 	if len(filled) == 0 || slices.ContainsFunc(filled, Writing(value)) {
 		return ""
-	} else if p.Kind == "kept" && (isOld(value) || !slices.ContainsFunc(filled, isOld)) {
+	} else if p.Kind == "kept" && (old == "" || !slices.ContainsFunc(filled, Writing(old))) {
 		return ""
 	}
 	return fmt.Sprintf("The form has come back without %.80q.", value)
@@ -121,14 +125,12 @@ func Unnumbered(line string) string {
 	return strings.Join(strings.FieldsFunc(match.Fold(line), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
 }
 
-// hasMoved takes any other number in the total's line, since others may have moved it too.
-func (p Proof) hasMoved(before, after []string) bool {
+// hasMoved takes any other number in a total that has words to be known by, since others may have moved it too.
+func (p Proof) hasMoved(before, after []string, amount string) bool {
 	added, _ := Difference(before, after)
-	return slices.ContainsFunc(added, func(line string) bool {
-		return slices.ContainsFunc(p.Texts, func(words string) bool {
-			return slices.EqualFunc(strings.Fields(Unnumbered(line)), strings.Fields(words), isSameWord)
-		})
-	})
+	words := strings.Fields(strings.Join(p.Texts, " "))
+	isIts := func(line string) bool { return slices.EqualFunc(strings.Fields(Unnumbered(line)), words, isSameWord) }
+	return len(words) > 0 && slices.ContainsFunc(added, isIts) || MovedBy(before, after, amount) != ""
 }
 
 func isSameWord(a, b string) bool { return a == b || isOtherNumber(a, b) }
@@ -136,15 +138,16 @@ func isSameWord(a, b string) bool { return a == b || isOtherNumber(a, b) }
 // Writing is like [Showing], for a place that has nothing but the value. A site may write a long number with other separators.
 func Writing(value string) func(text string) bool {
 	const long = 5
+	wordsOf := func(text string) []string { return Without(match.Words(text), []string{"http", "https"}) }
 	first := strings.SplitN(strings.TrimSpace(value), "\n", 2)[0]
 	digitsOf := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
-	shows, digits, words := Showing(first), strings.TrimLeft(digitsOf(first), "0"), match.Words(first)
+	shows, digits, words := Showing(first), strings.TrimLeft(digitsOf(first), "0"), wordsOf(first)
 	isWords := IsTelling(first) && len(words) <= len(Gist(first)) && len(control.ParseMoment(first, nil)) == 0
 	return func(text string) bool {
 		if isWords {
-			return slices.Equal(match.Words(strings.SplitN(text, "\n", 2)[0]), words) || CutShort(text, first) > 0
+			return slices.Equal(wordsOf(strings.SplitN(text, "\n", 2)[0]), words) || CutShort(text, first) > 0
 		}
 		return shows(text) || len(digits) >= long && strings.HasSuffix(digitsOf(text), digits) && !strings.ContainsAny(first+text, ".,")
 	}

@@ -210,3 +210,25 @@ for (const [control, { draw, set, script = '' }] of Object.entries(SETTINGS)) {
     assert.match(await textOf(me, taught, {}), /The form has come back/);
   });
 }
+
+scene('what an agent has set by hand is read back too', async (me) => {
+  const state = { Preis: '120', Tage: '30', Bericht: '', drops: [] };
+  const box = () => `<label><input type=checkbox name=Bericht ${state.Bericht && 'checked'}>Bericht</label>`;
+  const site = await siteWith({
+    '/': () => `<dl><dt>Preis<dd>€${state.Preis}</dl>${form(field('Preis') + field('Tage', state.Tage) + box())}`,
+    '/save': (_url, _request, body) => {
+      for (const [name, value] of new URLSearchParams(body)) if (!state.drops.includes(name)) state[name] = value;
+      return { status: 303, headers: { location: '/' } };
+    },
+  });
+  await me.use('navigate', { url: site.url });
+  const fields = [['Preis', '13'], ['Tage', '45'], ['Bericht', true]].map(([name, value]) => ({ selector: `[name=${name}]`, value }));
+  await me.use('fill_form', { fields });
+  await me.use('click', { selector: 'button' });
+  const saved = await me.use('save_workflow', { name: 'by hand' });
+  const reasons = { none: /^Done/, Preis: /At "Preis" the page shows "€120"/, Tage: /without "60"/, Bericht: /with "☐ Bericht"/ };
+  for (const [name, reason] of Object.entries(reasons)) {
+    Object.assign(state, { Preis: '120', Tage: '30', Bericht: '', drops: [name] });
+    assert.match(await textOf(me, saved, { 13: '16', 45: '60' }), reason);
+  }
+});

@@ -44,10 +44,12 @@ function loneItems(): string[] {
   return items.filter((item) => isVisible(item) && !isFlash(item)).map((item) => (item as HTMLElement).innerText.slice(0, LONGEST));
 }
 
-/** A radio button gives its name if it is chosen, and a box gives it after a sign of its state. */
+/** A box gives its name after a sign of its state. A radio button does too, and gives it as its value if it is chosen. */
 function heldBy(field: Element): string[] {
-  if (field.matches('[type=checkbox]')) return [`${field.matches(':checked') ? '☑' : '☐'} ${nameOf(field)}`];
-  if (field.matches('[type=radio]')) return field.matches(':checked') ? [nameOf(field)] : [];
+  if (field.matches('[type=checkbox], [type=radio]')) {
+    const name = nameOf(field);
+    return [`${field.matches(':checked') ? '☑' : '☐'} ${name}`, ...(field.matches('[type=radio]:checked') ? [name] : [])];
+  }
   return isRendered(field) && !isSensitive(field) ? [valueOf(field).slice(0, LONGEST)] : [];
 }
 

@@ -35,8 +35,9 @@ type handStep struct {
 	locators map[string]string
 	news     []engine.Line
 	writes   []answered
-	// lists are those of the page, where a write has brought up a row.
-	lists [][]string
+	// data is the page's, where a write has brought up a row or another page. target names the element that it was on.
+	data   engine.Data
+	target string
 	// unfit says why it cannot be repeated.
 	unfit string
 }
@@ -45,6 +46,8 @@ type answered struct {
 	method, url, body string
 	status            int
 	flags             []string
+	// loads says that its answer is a page.
+	loads bool
 }
 
 // keptByHand are the actions that a workflow can repeat as they were called, beside those of a candidate.
@@ -65,8 +68,9 @@ func (l *Learner) noteByHand(call *action.Call, page *engine.Page, from string, 
 		session: call.Session, tab: page.ID, step: workflow.Step{Action: name, Params: maps.Clone(call.Params)}, from: from, to: page.Info().URL,
 		labels: page.Filled, locators: page.Locators, news: slices.Clone(page.News[:min(len(page.News), mostNews)]), writes: writesOf(page),
 	}
-	if len(done.writes) > 0 && slices.ContainsFunc(done.news, func(line engine.Line) bool { return line.List != 0 }) {
-		done.lists = listsOf(page)
+	hasRow := slices.ContainsFunc(done.news, func(line engine.Line) bool { return line.List != 0 })
+	if done.target = page.Target; len(done.writes) > 0 && (hasRow || done.hasLoaded()) {
+		done.data = dataOf(page)
 	}
 	isRefused := func(w answered) bool { return w.status >= http.StatusBadRequest && workflow.IsSameSite(w.url, from) }
 	switch {
@@ -85,17 +89,23 @@ func (l *Learner) noteByHand(call *action.Call, page *engine.Page, from string, 
 func writesOf(page *engine.Page) (writes []answered) {
 	for _, request := range page.Writes() {
 		ctx, cancel := context.WithTimeout(context.Background(), answerWait)
-		writes = append(writes, answered{request.Method, request.URL, request.RequestBody, request.Status, page.Flags(ctx, request)})
+		writes = append(writes, answered{
+			request.Method, request.URL, request.RequestBody, request.Status, page.Flags(ctx, request), request.Type == "document",
+		})
 		cancel()
 	}
 	return writes
 }
 
-func listsOf(page *engine.Page) [][]string {
+func (one handStep) hasLoaded() bool {
+	return slices.ContainsFunc(one.writes, func(w answered) bool { return w.loads })
+}
+
+func dataOf(page *engine.Page) engine.Data {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	data, _ := page.Data(ctx) // Without them a row is taken for one that may be a list's first.
-	return data.Lists()
+	data, _ := page.Data(ctx) // Without it the write has only what the reply told.
+	return data
 }
 
 // ByHand makes a workflow of the last actions in the caller's tab or, for 0, of those since its last navigate.
@@ -115,6 +125,7 @@ func (l *Learner) ByHand(call *action.Call, last int) (*workflow.Workflow, error
 			WithHint(`Do the task first, or give steps such as [{"action":"navigate","params":{"url":"https://example.com"}}].`)
 	}
 	d := &handDraft{Workflow: &workflow.Workflow{}, isSecret: l.policy.IsSecret, seen: map[string]bool{}, data: workflow.Data{}}
+	d.boxes = map[string]bool{}
 	if done[first].step.Action != "navigate" {
 		d.Steps = workflow.Steps{{Action: "navigate", Params: map[string]any{"url": done[first].from}}}
 	}
@@ -146,7 +157,9 @@ type handDraft struct {
 	// stored is how many of the variables earlier writes have had, and addresses are those of the pages so far.
 	stored    int
 	addresses []string
-	answers   []workflow.Answer
+	// boxes are those that have been set since, by name.
+	boxes   map[string]bool
+	answers []workflow.Answer
 }
 
 func (d *handDraft) read(one handStep) {
@@ -173,6 +186,7 @@ func (d *handDraft) add(one handStep, later []handStep) (why string) {
 			step.Returns = d.NameFor("text", "text")
 		}
 		label := cmp.Or(one.labels[min(i, len(one.labels)):]...)
+		d.noteBox(cmp.Or(label, one.target), step)
 		d.Steps = append(d.Steps, step.WithTyped(func(text string) string { return d.variable(label, text) }))
 	}
 	d.prove(one, later)

@@ -39,50 +39,17 @@ func (d *handDraft) prove(one handStep, later []handStep) {
 	}
 	// A message that the page has shown before may well come again.
 	message := d.confirmationIn(one.news)
-	if d.noteRow(&outcome, one, later); len(message) == 0 && (outcome.NewRow == nil || outcome.NewRow.Doubtful) {
+	d.noteRow(&outcome, one, later)
+	outcome.Proofs = d.proofsOf(one, outcome.NewRow)
+	if d.stored, d.boxes = len(d.Variables), map[string]bool{}; len(message) == 0 && (outcome.NewRow == nil || outcome.NewRow.Doubtful) {
 		message = d.noticeIn(d.tellingAmong(news))
 	}
 	step.Expect, step.Outcomes = append(step.Expect, message...), []workflow.Outcome{outcome}
 	if len(step.Expect) == 0 {
 		step.Expect = []workflow.Check{{Kind: "no_request_fails"}}
-		if outcome.NewRow == nil {
+		if outcome.NewRow == nil && len(outcome.Proofs) == 0 {
 			d.unproved = append(d.unproved, len(d.Steps))
 		}
-	}
-}
-
-// noteRow keeps the row in which a write's values came to show, so that a run does not take an older one for its own.
-func (d *handDraft) noteRow(outcome *workflow.Outcome, one handStep, later []handStep) {
-	stored := slices.DeleteFunc(d.values()[d.stored:], func(v match.Value) bool { return v.Text == "" })
-	signsIn := slices.ContainsFunc(d.Variables[d.stored:], func(v workflow.Variable) bool { return v.Secret })
-	d.stored = len(d.Variables)
-	// An address with new data is the record's own page.
-	list := d.data.LandingAt(one.to, d.addresses)
-	if list == nil || signsIn {
-		return
-	}
-	var added []string
-	for _, line := range one.news {
-		if !d.seen[line.Name] {
-			added = append(added, line.Name)
-		}
-	}
-	// A reply may give several cells as one line.
-	told := strings.Join(added, "\n")
-	cells := workflow.Lines(strings.Join(slices.Concat(one.lists...), "\n"))
-	added = append(added, slices.DeleteFunc(cells, func(cell string) bool { return !strings.Contains(told, cell) })...)
-	row, found := workflow.NewRowOf(stored, one.lists, added)
-	if row == nil || found.MayBeFound(len(later) > 0) {
-		return
-	}
-	outcome.NewRow = row
-	d.answers = append(d.answers, workflow.Answer{Form: one.from, Writes: outcome.Writes, Tally: found.Tally(one.from)})
-	isStage := len(later) > 0 && len(later[0].writes) > 0
-	isItsAnswer := func(w answered) bool {
-		return workflow.IsSamePage(w.url, one.to) && w.status < http.StatusMultipleChoices
-	}
-	if outcome.Leaves && !row.Doubtful && !isStage && !slices.ContainsFunc(one.writes, isItsAnswer) {
-		outcome.Landing = list
 	}
 }
 

@@ -254,7 +254,7 @@ func (e event) heldAmong(filled []string) []string {
 	case e.Encounter == nil:
 		return nil
 	case e.Sight.Kind == "radio":
-		return workflow.Among([]string{e.Sight.Name}, filled)
+		return workflow.Among([]string{e.Sight.Name, engine.Ticked(e.Sight.Name, true)}, filled)
 	case e.Type == "check":
 		return workflow.Among([]string{engine.Ticked(e.Sight.Name, e.Checked)}, filled)
 	}

@@ -1,19 +1,16 @@
 package observe
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 	"architect-tool/engine"
 	"architect-tool/engine/control"
 )
-
-// longLabel is the most words of a text that names a value.
-const longLabel = 4
 
 // enteredFor are the values that a write has stored, without what only found its record.
 func (w *draft) enteredFor(i int) []match.Value {
@@ -153,32 +150,10 @@ func joinedLines(views [][]string) (texts []string) {
 }
 
 // labelProof has the words after which a value came to show, outside any list or message.
-func (w *draft) labelProof(i int, v match.Value) (proof workflow.Proof) {
-	d, data, shows, writes := w.deeds[i], w.dataAt(i), workflow.Showing(v.Text), workflow.Writing(v.Text)
-	news := slices.DeleteFunc(workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered)), func(line string) bool {
-		return !shows(line)
-	})
-	for at, line := range d.stored.Lines {
-		if !slices.Contains(news, line) {
-			continue
-		}
-		label, rest, isInLine := strings.Cut(strings.ReplaceAll(line, "：", ":"), ":")
-		if !isInLine || !shows(rest) {
-			label, rest = strings.TrimRight(d.stored.Lines[max(at-1, 0)], ":："), line
-		}
-		label = strings.TrimSpace(label)
-		isPlain := strings.ContainsFunc(label, unicode.IsLetter) && len(strings.Fields(label)) <= longLabel &&
-			data.Wording(label) == (workflow.Data{}).Wording(label) && !strings.ContainsFunc(label, unicode.IsDigit)
-		if !isPlain || len(match.Words(rest)) > len(match.Words(v.Text))+2 {
-			continue
-		}
-		if variable := w.Variable(v.Name); writes(rest) && variable != nil && slices.Equal(match.Words(variable.Label), match.Words(label)) {
-			return workflow.Proof{Kind: "labelled", Texts: []string{label}}
-		} else if proof.Kind == "" && (workflow.IsTelling(v.Text) || len(v.Text) > 2) {
-			proof = workflow.Proof{Kind: "beside", Texts: []string{label}}
-		}
-	}
-	return proof
+func (w *draft) labelProof(i int, v match.Value) workflow.Proof {
+	d, variable := w.deeds[i], cmp.Or(w.Variable(v.Name), &workflow.Variable{})
+	news := workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered))
+	return w.dataAt(i).LabelProof(v.Text, variable.Label, d.stored.Lines, news)
 }
 
 // totalProof has the line in which a number has changed by a value, on a page that was seen before.

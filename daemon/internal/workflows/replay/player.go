@@ -99,6 +99,8 @@ type Player struct {
 	tallies   tallies
 	// held is what the fields of the form in hand had before they were set, by the numbers of their steps.
 	held map[int]string
+	// sentFields are what they had as the step in hand was sent.
+	sentFields []string
 }
 
 // correction is an element that someone supplied, to be kept once its step has worked.

@@ -99,6 +99,7 @@ func (p *Player) sendWatched(ctx context.Context, call *action.Call, step workfl
 		return action.Reply{}, err
 	}
 	p.noteHeld(ctx, call, step, params)
+	p.noteBoxes(ctx, call, step)
 	p.watchWrites(step)
 	p.watchDownloads(step)
 	return p.send(ctx, call, step, params)

@@ -115,15 +115,17 @@ func (p *Player) heldByVariable() map[string]string {
 	return held
 }
 
-// boxesSet is how the steps so far have set their boxes.
-func (p *Player) boxesSet() map[string]bool {
-	boxes := map[string]bool{}
-	for _, step := range p.Flow.Steps[:min(max(p.Step, 0), len(p.Flow.Steps))] {
-		if step.Action == "check" && step.Target != nil {
-			boxes[p.known().Text(step.Target.Name)] = p.known().Text(fmt.Sprint(step.Params["checked"])) != "false"
-		}
+// noteBoxes keeps how a form's boxes stand as it is sent, if they are to come back so.
+func (p *Player) noteBoxes(ctx context.Context, call *action.Call, step workflow.Step) {
+	isBox := func(proof workflow.Proof) bool { return proof.Kind == "box" }
+	if p.sentFields = nil; len(step.Outcomes) == 0 || !slices.ContainsFunc(step.Outcomes[0].Proofs, isBox) || step.Action == "handle_dialog" {
+		return
 	}
-	return boxes
+	_ = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) error { // What cannot be read speaks against nothing.
+		data, err := page.Data(ctx)
+		p.sentFields = data.Filled
+		return err
+	})
 }
 
 // hasGained reports whether a page has a text more often than in each of its earlier views.

@@ -157,9 +157,9 @@ type Seen struct {
 	// IsTallied says that this list has come only as the write's answer.
 	IsTallied bool
 	Stored    Stored
-	// Held is what the form's fields had before they were set, by placeholder. Boxes are how the run has set them, by name.
-	Held  map[string]string
-	Boxes map[string]bool
+	// Held is what the form's fields had before they were set, by placeholder. Filled is what they had as it was sent.
+	Held   map[string]string
+	Filled []string
 	// ValuesOf gives the run's values for some placeholders, but for the empty ones.
 	ValuesOf func([]string) []string
 	// MayBeOnAnotherPage says that the site has given its message, and that its list goes on.

@@ -9,7 +9,6 @@ import (
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/engine"
-	"architect-tool/engine/control"
 )
 
 // A site shows what it has stored: beside a label, in a field, in a row or in a total. A run reads its own values back from there.
@@ -44,12 +43,7 @@ func (p Proof) Against(seen Seen) string {
 	case "field", "kept":
 		return p.againstField(seen, values[0])
 	case "box":
-		name := strings.Join(p.Texts, " ")
-		isChecked, wasSet := seen.Boxes[name]
-		has := func(state bool) bool { return slices.Contains(seen.Stored.Filled, engine.Ticked(name, state)) }
-		if wasSet && has(!isChecked) && !has(isChecked) {
-			return fmt.Sprintf("The form has come back with %.80q.", engine.Ticked(name, !isChecked))
-		}
+		return p.againstBox(seen)
 	case "group":
 		groups := GroupsOf(seen.Picked.Name, p.Texts, seen.Stored.Lines)
 		if len(groups) > 0 && slices.ContainsFunc(p.Texts, Writing(values[0])) && !slices.ContainsFunc(groups, Writing(values[0])) {
@@ -100,6 +94,19 @@ func (p Proof) againstField(seen Seen, value string) string {
 	return fmt.Sprintf("The form has come back without %.80q.", value)
 }
 
+func (p Proof) againstBox(seen Seen) string {
+	for _, state := range []bool{true, false} {
+		sent, other := engine.Ticked(strings.Join(p.Texts, " "), state), engine.Ticked(strings.Join(p.Texts, " "), !state)
+		hasOnly := func(filled []string, one, not string) bool {
+			return slices.Contains(filled, one) && !slices.Contains(filled, not)
+		}
+		if hasOnly(seen.Filled, sent, other) && hasOnly(seen.Stored.Filled, other, sent) {
+			return fmt.Sprintf("The form has come back with %.80q.", other)
+		}
+	}
+	return ""
+}
+
 // GroupsOf are those of some headings under which a record stands. A heading may have a count.
 func GroupsOf(record string, headings, lines []string) (groups []string) {
 	byWords, group, shows := map[string]string{}, "", Showing(record)
@@ -134,49 +141,6 @@ func (p Proof) hasMoved(before, after []string, amount string) bool {
 }
 
 func isSameWord(a, b string) bool { return a == b || isOtherNumber(a, b) }
-
-// Writing is like [Showing], for a place that has nothing but the value. A site may write a long number with other separators.
-func Writing(value string) func(text string) bool {
-	const long = 5
-	wordsOf := func(text string) []string { return Without(match.Words(text), []string{"http", "https"}) }
-	first := strings.SplitN(strings.TrimSpace(value), "\n", 2)[0]
-	digitsOf := func(text string) string {
-		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
-	}
-	shows, digits, words := Showing(first), strings.TrimLeft(digitsOf(first), "0"), wordsOf(first)
-	isWords := IsTelling(first) && len(words) <= len(Gist(first)) && len(control.ParseMoment(first, nil)) == 0
-	return func(text string) bool {
-		if isWords {
-			return slices.Equal(wordsOf(strings.SplitN(text, "\n", 2)[0]), words) || CutShort(text, first) > 0
-		}
-		return shows(text) || len(digits) >= long && strings.HasSuffix(digitsOf(text), digits) && !strings.ContainsAny(first+text, ".,")
-	}
-}
-
-// After are the texts that follow a label: the rest of its line, or else the next.
-func After(lines []string, label string) (texts []string) {
-	for at, line := range lines {
-		rest, isIts := strings.CutPrefix(line, label)
-		if rest = strings.Trim(rest, " :："); isIts && rest == "" && at+1 < len(lines) {
-			texts = append(texts, lines[at+1])
-		} else if isIts && rest != "" && !unicode.IsLetter([]rune(line[len(label):])[0]) {
-			texts = append(texts, rest)
-		}
-	}
-	return texts
-}
-
-// againstLabel is sure of a label that is the field's own. Another line may have stood before the value by chance.
-func (p Proof) againstLabel(lines []string, value string) string {
-	label := strings.Join(p.Texts, " ")
-	texts := After(lines, label)
-	if label == "" || len(texts) == 0 || slices.ContainsFunc(texts, Writing(value)) {
-		return ""
-	} else if p.Kind == "beside" && slices.ContainsFunc(lines, Showing(value)) {
-		return ""
-	}
-	return fmt.Sprintf("At %.80q the page shows %.80q, and not %.80q.", label, texts[0], value)
-}
 
 // againstState finds a new row that has another state than the shown one had. Where rows differed in that cell, one that others
 // have is data. A row that was alone is known to have a state only while it is.

@@ -213,3 +213,17 @@ for (const [what, [good, refusal]] of Object.entries(PAGES)) {
     assert.equal((await run(me, taught, { Messe: 'Lager' })).error?.code, 'RUN_HALTED');
   });
 }
+
+scene('a page that asks about a chosen command may be the same each time', async (me) => {
+  const site = await siteWith({
+    '/': `<form method=post action=/ask>${ENTRIES.choice.field}<button>Los</button></form>`,
+    '/ask': (_url, _request, body) => `${table([valueIn(body), 'Halle'])}<form method=post action=/do><button>Weiter</button></form>`,
+    '/do': '<p role=status>Erledigt</p>',
+  });
+  const taught = await me.teach('command', site.url, async (page) => {
+    await ENTRIES.choice.enter(page);
+    for (const name of ['Los', 'Weiter']) await page.getByText(name).click();
+    await page.getByText('Erledigt').waitFor();
+  });
+  await replay(me, site, taught);
+});

@@ -24,14 +24,16 @@ func (w *draft) landingOf(i int) *workflow.Landing {
 	if !d.moved() || slices.ContainsFunc(d.posts, isItsAnswer) || !slices.ContainsFunc(w.values, d.lists) {
 		return nil
 	}
-	// One that is only a stage on the way, such as a review, may be out of reach before.
+	// A stage on the way, such as a review, may be out of reach before.
 	seen := w.addressesTo(i)
-	isStage := i+1 < len(w.deeds) && w.deeds[i+1].writes > 0
-	if isStage && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
+	if w.isStage(i) && !slices.ContainsFunc(seen, func(address string) bool { return workflow.IsViewOf(address, d.arrived) }) {
 		return nil
 	}
 	return w.dataAt(i).LandingAt(d.arrived, seen)
 }
+
+// isStage reports whether the page to which a write led is sent on at once.
+func (w *draft) isStage(i int) bool { return i+1 < len(w.deeds) && w.deeds[i+1].writes > 0 }
 
 // addressesTo are those of the deeds up to one.
 func (w *draft) addressesTo(i int) (seen []string) {

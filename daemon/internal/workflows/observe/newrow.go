@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
 )
 
@@ -12,7 +13,10 @@ func (w *draft) newRowOf(i int, leadsOn bool) (*workflow.NewRow, workflow.Listin
 	d := w.deeds[i]
 	row, found := workflow.NewRowOf(w.enteredFor(i), d.stored.Lists, d.added)
 	isRecordsPage := w.dataAt(i).LandingAt(d.arrived, w.addressesTo(i)) == nil
-	if row == nil || found.MayBeFound(leadsOn) || isRecordsPage || w.hasSeenList(i, found) {
+	// A page that asks whether to go on names the command that was chosen, and is the same each time.
+	isTyped := func(v match.Value) bool { return w.deeds[w.entered[v.Name]].kind() == "text" }
+	isQuestion := w.isStage(i) && !slices.ContainsFunc(w.enteredFor(i), isTyped)
+	if row == nil || found.MayBeFound(leadsOn) || isQuestion || isRecordsPage || w.hasSeenList(i, found) {
 		return nil, workflow.Listing{}
 	}
 	return row, found

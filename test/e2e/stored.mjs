@@ -57,6 +57,13 @@ const SITES = {
     taken: [['Taxi', '44.5'], ['Taxi', '44.5']],
     failed: [[['Taxi', '77'], /No row of the list shows "Taxi, 77"/]],
   }),
+  'its row, and not from the sum that it was at first': (rows = []) => ({
+    pages: { '/': () => `${form(field('Stunden'))}<p>Stunden: ${rows.reduce((sum, [hours]) => sum + hours, 0)}</p>${table(rows)}` },
+    save: ({ Stunden }, fails) => void (fails || rows.push([Number(Stunden), 'Team'])),
+    shown: { Stunden: '2.5' },
+    taken: [['4']],
+    failed: [[['3'], /no new row|No row/]],
+  }),
   "a new row's state": (rows = [['Planung', 'Vahvistettu'], ['Runde', 'Vahvistettu']]) => ({
     pages: { '/': () => form(field('Termin')) + table(rows) },
     save: ({ Termin }, fails) => void rows.push([Termin, fails ? 'Ei tilaa' : 'Vahvistettu']),

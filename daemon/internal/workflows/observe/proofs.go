@@ -28,9 +28,10 @@ func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 	proofs = w.rowProofs(i, entered, leadsOn)
 	for _, v := range entered {
 		own := "{{" + v.Name + "}}"
-		places := []workflow.Proof{w.cellProof(i, v), w.labelProof(i, v)}
+		places := []workflow.Proof{w.cellProof(i, v)}
+		// A value in a row is elsewhere by chance, as it is in the total of a list that has no other.
 		if !slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own) }) {
-			places = append(places, w.groupProof(i, v), w.fieldProof(i, v), w.totalProof(i, v))
+			places = append(places, w.labelProof(i, v), w.groupProof(i, v), w.fieldProof(i, v), w.totalProof(i, v))
 		}
 		if at := slices.IndexFunc(places, func(proof workflow.Proof) bool { return proof.Kind != "" }); at >= 0 {
 			places[at].Values = []string{own}

@@ -55,7 +55,7 @@ func TestAnOlderRowIsNoProof(t *testing.T) {
 func TestAListThatComesOnlyAsTheAnswer(t *testing.T) {
 	kit.Slow(t)
 	t.Parallel()
-	node(install(t), "answers.mjs")
+	node(install(t), "tallies.mjs")
 }
 
 func TestAWriteIsReadBack(t *testing.T) {

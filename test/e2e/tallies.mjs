@@ -125,6 +125,13 @@ for (const sending of ['answer', 'redirect']) {
   });
 }
 
+scene('a first item is no message that could stand for a list which was not read beforehand', async (me) => {
+  const { site, drops } = await taughtOn(me, { isEmpty: true, look: 'items', sending: 'redirect', order: 'first' });
+  const list = site.pages['/list'];
+  site.pages['/list'] = () => ((site.pages['/list'] = list), { status: 503, text: 'Wartung' });
+  assert.match(await drops('Messe'), /could not be read beforehand/);
+});
+
 scene('rows that others have added meanwhile are no reason to pause', async (me) => {
   const { state, takes } = await taughtOn(me, {});
   state.booked.push('Lager', 'Umzug', 'Werbung');

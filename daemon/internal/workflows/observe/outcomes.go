@@ -90,21 +90,25 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	return []workflow.Outcome{outcome}
 }
 
-// noteList keeps how a list tells of a write. It gives the cells of its row, in a list that comes only as the answer.
+// noteList keeps how a list tells of a write. It gives the cells of its row, in a list that it has led to.
 func (w *draft) noteList(i int, outcome *workflow.Outcome) (cells []string) {
 	var found workflow.Listing
+	d := w.deeds[i]
 	if outcome.Landing = w.landingOf(i); outcome.Landing == nil {
 		outcome.NewRow, found = w.newRowOf(i, outcome.LeadsOn)
 	}
 	if outcome.NewRow != nil {
-		form := w.deeds[i].URL
-		w.answers = append(w.answers, workflow.Answer{Form: form, Writes: outcome.Writes, Tally: found.Tally(form)})
+		w.answers = append(w.answers, workflow.Answer{Form: d.URL, Writes: outcome.Writes, Tally: found.Tally(d.URL)})
 		if !outcome.NewRow.Doubtful {
 			return workflow.Lines(found.Row(found.Own[0]))
 		}
 	}
 	outcome.Adds = w.addedBy(i, outcome.Landing != nil)
 	outcome.Lengthens = !outcome.LeadsOn && w.lengthens(i, outcome.Landing != nil, len(outcome.Adds) > 0)
+	row, own := workflow.NewRowOf(w.enteredFor(i), d.stored.Lists, d.added)
+	if outcome.Landing != nil && len(own.Own) == 1 && !row.Doubtful {
+		return workflow.Lines(own.Row(own.Own[0]))
+	}
 	return nil
 }
 

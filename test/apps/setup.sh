@@ -35,12 +35,18 @@ debian_unpack cacti cacti
 apt_install fonts-fork-awesome libjs-chart.js libjs-jquery-colorpicker libjs-jquery-cookie libjs-jquery-hotkeys libjs-jquery-jstree \
 	libjs-jquery-metadata libjs-jquery-tablesorter libjs-jquery-timepicker libjs-jquery-ui libjs-jquery-ui-theme-smoothness \
 	libjs-jquery-ui-touch-punch libphp-phpmailer node-d3 node-dompurify # Cacti's libraries.
+debian_unpack trac@trixie trac libjs-jquery libjs-jquery-ui libjs-jquery-timepicker
+debian_unpack mailman mailman3
+# shellcheck disable=SC2046 # one word for each package
+apt_install python3-jinja2 python3-setuptools python3-django-postorius \
+	$(apt-cache depends --important mailman3 | sed -n 's/^ *Depends: \(python3-.*\)$/\1/p' | grep -v pymysql)
 
 [ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea
 [ -x "$tools/pocketbase/base" ] || GOBIN=$tools/pocketbase go install github.com/pocketbase/pocketbase/examples/base@v0.36.8
 [ -x "$tools/bin/mailpit" ] || conda_install mailpit 1.30.1 mailpit
 [ -x "$tools/bin/jupyter-lab" ] || conda_install jupyterlab 4.6.4 jupyter-lab
 [ -x "$tools/bin/mlflow" ] || conda_install mlflow 3.10.1 mlflow
+[ -x "$tools/wagtail/bin/wagtail" ] || conda_install wagtail 7.3.1
 npm install --prefix test/apps --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --legacy-peer-deps
 [ -x "$tools/bin/postgres" ] || conda_install postgresql 17 postgres initdb psql
 [ -x "$tools/bin/miniflux.app" ] || GOBIN=$tools/bin go install miniflux.app/v2@v2.3.6

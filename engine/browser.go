@@ -81,6 +81,7 @@ type Browser struct {
 	targets   map[target.ID]*target.Info
 	tabs      map[target.ID]*Tab
 	sessions  map[string]*Tab
+	workers   map[string]*Tab
 	frames    map[protocol.FrameID]*frame
 	downloads map[string]*download
 	spare     target.ID
@@ -102,7 +103,7 @@ type Browser struct {
 func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Browser, error) {
 	b := &Browser{
 		options: options, channel: rand.Text(),
-		targets: map[target.ID]*target.Info{}, tabs: map[target.ID]*Tab{}, sessions: map[string]*Tab{},
+		targets: map[target.ID]*target.Info{}, tabs: map[target.ID]*Tab{}, sessions: map[string]*Tab{}, workers: map[string]*Tab{},
 		frames: map[protocol.FrameID]*frame{}, downloads: map[string]*download{}, shown: map[target.ID]bool{},
 		arrivals: map[target.ID]*arrival{},
 	}

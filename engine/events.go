@@ -86,7 +86,10 @@ var tabEvents = map[string]handler[source]{
 	network.RequestWillBeSent.Method:         on(source.onRequest),
 	network.ResponseReceived.Method:          on(source.onResponse),
 	fetch.AuthRequired.Method:                on(source.onAuthRequired),
-	network.WebSocketFrameSent.Method:        on(source.onSocketMessage),
+	network.WebSocketCreated.Method:          on(source.onSocketOpened),
+	network.WebSocketClosed.Method:           on(source.onSocketClosed),
+	network.WebSocketFrameSent.Method:        source.onSocketMessage,
+	network.WebSocketFrameReceived.Method:    whileHeard(on(source.onReply)),
 	network.DataReceived.Method:              on(source.onData),
 	network.LoadingFinished.Method:           on(source.onRequestEnded),
 	network.LoadingFailed.Method:             on(source.onRequestEnded),
@@ -103,6 +106,8 @@ func (b *Browser) onEvent(event cdp.Event) {
 		} else if handle, tab := tabEvents[event.Method], b.sessions[event.SessionID]; handle != nil && tab != nil {
 			err = handle(source{tab, b.conn.Session(event.SessionID)}, event.Params)
 			tab.notify()
+		} else if handle, tab := workerEvents[event.Method], b.workers[event.SessionID]; handle != nil && tab != nil {
+			err = handle(source{tab, b.conn.Session(event.SessionID)}, event.Params)
 		}
 	})
 	if err != nil {

@@ -151,7 +151,11 @@ func (s source) learnFrames(ctx context.Context, asked *cdp.Pending) {
 
 func (s source) onFrameProcess(e target.EventAttachedToTarget) {
 	inner := source{s.Tab, s.browser.conn.Session(string(e.SessionID))}
-	if e.TargetInfo.Type != "iframe" {
+	if e.TargetInfo.Type == "worker" {
+		s.hearWorker(inner.session)
+		inner.session.Send(runtime.RunIfWaitingForDebugger.Method, nil)
+		return
+	} else if e.TargetInfo.Type != "iframe" {
 		started := inner.session.Send(runtime.RunIfWaitingForDebugger.Method, nil)
 		go func() {
 			<-started.Done()
@@ -172,6 +176,7 @@ func (s source) onFrameProcess(e target.EventAttachedToTarget) {
 
 func (s source) onFrameProcessGone(e target.EventDetachedFromTarget) {
 	delete(s.browser.sessions, string(e.SessionID))
+	delete(s.browser.workers, string(e.SessionID))
 	s.forgetContexts(string(e.SessionID))
 }
 

@@ -18,6 +18,7 @@ import (
 
 const (
 	mostRequests = 400
+	longestSent  = 64 << 10
 	// streamSilence ends the wait for a response that arrives in parts.
 	streamSilence = 500 * time.Millisecond
 )
@@ -35,6 +36,9 @@ type Request struct {
 	RequestBody     string            `json:"request_body,omitempty"`
 	// SentTwice marks a write that the browser sent again by itself, so that the site may have it twice.
 	SentTwice bool `json:"sent_twice,omitempty"`
+	// Replies counts those to a message on a socket, and replyFlags are theirs.
+	Replies    int `json:"-"`
+	replyFlags []string
 
 	id      string
 	session cdp.Session
@@ -53,6 +57,10 @@ type Request struct {
 	withheld bool
 	// opens marks the request for the tab's next page.
 	opens bool
+	// channel is the way by which it went, if that is not the page's own.
+	channel string
+	// received is the size of its answer so far.
+	received int
 }
 
 // These name only what is needed of events that are many and large.
@@ -80,13 +88,16 @@ type (
 		Response *response   `json:"response"`
 		Redirect *response   `json:"redirectResponse"`
 		Error    string      `json:"errorText"`
+		Size     int         `json:"dataLength"`
 	}
 )
 
 func (t *Tab) request(id string) *Request {
-	for _, request := range slices.Backward(t.requests) {
-		if request.id == id {
-			return request
+	for _, requests := range [][]*Request{t.requests, t.aside.sent} {
+		for _, request := range slices.Backward(requests) {
+			if request.id == id {
+				return request
+			}
 		}
 	}
 	return &Request{} // One from before we listened.
@@ -103,7 +114,9 @@ func (s source) onRequest(e requestEvent) {
 		id: e.ID, session: s.session, frame: e.Frame, loader: e.Loader, loading: s.seen != s.main.loader, started: time.Now(),
 		departed: s.departed[e.ID], shown: string(s.main.loader), opens: e.Type == "Document" && e.Frame == s.main.id,
 	}
-	delete(s.departed, e.ID)
+	if delete(s.departed, e.ID); request.Type == "ping" {
+		request.channel = ByBeacon
+	}
 	s.browser.syncClock(e.clock)
 	request.repeated = s.repeatsForm(e.Frame, e.Type, e.Request.Method)
 	if s.acting {
@@ -130,9 +143,13 @@ func (s source) onResponse(e requestEvent) {
 	request.cached, request.answered, request.protocol = e.Response.Cached, time.Now(), e.Response.Protocol
 	s.browser.noteRetry(request, e.Response)
 	s.witnessRequest(request)
+	s.witnessUnread(request)
 }
 
-func (s source) onData(e requestEvent) { s.request(e.ID).lastData = time.Now() }
+func (s source) onData(e requestEvent) {
+	request := s.request(e.ID)
+	request.lastData, request.received = time.Now(), request.received+e.Size
+}
 
 func (s source) onRequestEnded(e requestEvent) {
 	request := s.request(e.ID)

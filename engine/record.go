@@ -60,8 +60,12 @@ type Observed struct {
 	// Opens says that a request is for the tab's next page, and Document names the one that it showed at the time.
 	Opens    bool   `json:"opens,omitempty"`
 	Document string `json:"document,omitempty"`
-	// Flags are those of a write's answer.
-	Flags []string `json:"flags,omitempty"`
+	// Channel is the way by which a request went, if that is not the page's own.
+	Channel string `json:"channel,omitempty"`
+	// Took is how long its answer did, Flags are that answer's, and Replies counts those to a message.
+	Took    time.Duration `json:"took,omitempty"`
+	Flags   []string      `json:"flags,omitempty"`
+	Replies int           `json:"replies,omitempty"`
 	Data
 	// Walled says whether a page asks who the person is.
 	Walled *bool `json:"walled,omitempty"`
@@ -143,6 +147,7 @@ func (t *Tab) Record(ctx context.Context, banner Banner, see func(Observed)) (*R
 func (r *Recording) follow(t *Tab) {
 	if r != nil {
 		t.recording, r.tabs = r, append(r.tabs, t)
+		t.hearAside()
 	}
 }
 
@@ -319,11 +324,16 @@ func (s source) witnessNavigation(e page.EventFrameStartedNavigating) {
 	s.witness(Observed{Type: "navigate", URL: e.URL, Text: string(e.NavigationType)})
 }
 
+func (r *Request) isWitnessed() bool {
+	return r.Type == "document" || r.Type == "fetch" || r.Type == "xhr" || r.channel != ""
+}
+
 func (t *Tab) witnessRequest(request *Request) {
-	if request.Type == "document" || request.Type == "fetch" || request.Type == "xhr" {
+	if request.isWitnessed() {
 		t.witness(Observed{
 			Type: "request", Time: request.started, Method: request.Method, URL: withoutQuery(request.URL), Status: request.Status,
 			Sent: request.URL + " " + request.RequestBody, Opens: request.opens, Document: request.shown,
+			Channel: request.channel, Took: time.Since(request.started),
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -95,6 +96,7 @@ type Tab struct {
 	requests      []*Request
 	writeRule     func(Request) bool
 	lastMessage   time.Time
+	aside         aside
 	requested     int
 	departed      map[string]time.Time
 	interceptions []Interception
@@ -183,10 +185,12 @@ func (t *Tab) enable(session cdp.Session) *cdp.Pending {
 	send(session, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
 	send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pagejs.Tracker(t.browser.channel), RunImmediately: new(true)})
 	send(session, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
-	send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(32 << 20)), MaxPostDataSize: new(int64(64 << 10))})
-	// A page that moves on when its write is answered would take that answer with it.
-	send(session, network.ConfigureDurableMessages,
-		network.ConfigureDurableMessagesParams{MaxTotalBufferSize: new(int64(4 << 20)), MaxResourceBufferSize: new(int64(64 << 10))})
+	traffic := network.EnableParams{MaxTotalBufferSize: new(int64(16 << 20)), MaxPostDataSize: new(int64(longestSent))}
+	send(session, network.Enable, traffic)
+	// A page that moves on when its write is answered would take that answer with it. This second call may take effect late.
+	// Network.configureDurableMessages would lose each answer that passes a service worker.
+	traffic.EnableDurableMessages = new(true)
+	send(session, network.Enable, traffic)
 	t.openGate(session)
 	session.Send(runtime.Enable.Method, nil)
 	session.Send(log.Enable.Method, nil)
@@ -223,10 +227,8 @@ func (t *Tab) end(fate Fate) {
 	t.witness(Observed{Type: "closed"})
 	t.main.remove()
 	delete(b.tabs, t.target)
-	for id, tab := range b.sessions {
-		if tab == t {
-			delete(b.sessions, id)
-		}
+	for _, sessions := range []map[string]*Tab{b.sessions, b.workers} {
+		maps.DeleteFunc(sessions, func(_ string, tab *Tab) bool { return tab == t })
 	}
 	if fate == Crashed && !t.borrowed {
 		delete(b.targets, t.target)

@@ -4,9 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
-	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 )
@@ -42,11 +40,6 @@ func (s source) heldWrite(e pausedRequest, mayLeave func(Request) bool) bool {
 
 // WasHeld reports whether the request was kept from leaving.
 func (r *Request) WasHeld() bool { return r.withheld || strings.Contains(r.Error, "BLOCKED_BY_CLIENT") }
-
-func (s source) onSocketMessage(protocol.Empty) { s.lastMessage = time.Now() }
-
-// LastMessage is when the tab last sent anything on a socket.
-func (t *Tab) LastMessage() time.Time { return locked(t, func() time.Time { return t.lastMessage }) }
 
 // Remembers reports whether [Tab.Requests] still has all those after the numbered one.
 func (t *Tab) Remembers(number int) bool {

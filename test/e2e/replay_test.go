@@ -64,6 +64,12 @@ func TestAWriteIsReadBack(t *testing.T) {
 	node(install(t), "stored.mjs")
 }
 
+func TestAWriteThatGoesLateOrByAnotherWay(t *testing.T) {
+	kit.Slow(t)
+	t.Parallel()
+	node(install(t), "channels.mjs")
+}
+
 func TestReplayingAWorkflow(t *testing.T) {
 	t.Parallel()
 	node(install(t), "replay.mjs")

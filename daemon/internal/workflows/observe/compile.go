@@ -32,7 +32,7 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 			step.Download, step.LeadsOn = &workflow.Download{}, false
 		}
 		w.Steps = append(w.Steps, step)
-		w.Steps[i].Outcomes, w.Steps[i].Also = w.outcomesOf(i), w.draftsOf(i)
+		w.Steps[i].Outcomes, w.Steps[i].Also, w.Steps[i].Awaits = w.outcomesOf(i), w.draftsOf(i), w.awaitsOf(i)
 		w.Steps[i].Expect = w.checksOf(i)
 	}
 	w.markSignIn()

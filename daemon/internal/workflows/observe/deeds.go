@@ -46,7 +46,8 @@ type deed struct {
 	// posts are its writes, and the requests that only may be.
 	posts []event
 	// drafts are those that only kept or checked a value, which a later deed has sent for good.
-	drafts []event
+	drafts    []event
+	followUps []followUp
 	// left is the document that it left, if it opened another.
 	left string
 	// redirectedFrom is the address that it asked for, if the site led it on to another.
@@ -121,6 +122,7 @@ func (d *deed) takePage(e event) {
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
+	d.inheritFollowUps(later)
 	if d.listed = append(d.listed, later.listed...); len(later.stored.Lines) > 0 {
 		d.stored = later.stored
 	}
@@ -173,7 +175,10 @@ func (t *trace) attribute(all []*deed) {
 		}
 		// A press into a field sends nothing, and on a page that has just been opened no earlier deed's write can come late.
 		isChance := d.Type == "click" && d.kind() == "text" && len(request.Carried) == 0 && all[max(after-2, 0)].Type == "navigate"
-		if isNextPages || isChance || !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
+		if isNextPages || isChance {
+			continue
+		}
+		if d.noteFollowUp(request); !isAcceptedPost(request) || request.Time.Sub(d.Time) >= causeWindow {
 			continue
 		}
 		if d.posts = append(d.posts, request); isWrite(request, d.URL) {

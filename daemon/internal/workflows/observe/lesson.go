@@ -165,7 +165,7 @@ func (l *lesson) take(seen engine.Observed) {
 		l.takeRequest(e)
 	case e.Type == "answer":
 		if at := slices.IndexFunc(l.trace.requests, func(request event) bool { return request.Time.Equal(e.Time) }); at >= 0 {
-			l.trace.requests[at].Flags = e.Flags
+			l.trace.requests[at].Flags, l.trace.requests[at].Replies = e.Flags, e.Replies
 		}
 	default:
 		if l.takeDeed(e); e.Type == "navigate" {

@@ -16,7 +16,7 @@ const passing = 1500 * time.Millisecond
 
 func isAcceptedPost(request event) bool {
 	isRead := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
-	return !isRead && request.Status >= http.StatusOK && request.Status < http.StatusBadRequest
+	return !isRead && request.Channel == "" && request.Status >= http.StatusOK && request.Status < http.StatusBadRequest
 }
 
 // isWrite tells a site's own server on another host from its statistics, which are only ever posted.

@@ -72,10 +72,14 @@ type Player struct {
 	unsent map[*engine.Tab]int
 	// firstInput is when that was.
 	firstInput time.Time
-	watch      *watch
-	opener     *opener
-	typing     *typing
-	pick       *pick
+	// sentAt is when the step in hand was sent.
+	sentAt time.Time
+	// otherAwaited is what that step would await, if it has worked in spite of what came.
+	otherAwaited *workflow.Awaited
+	watch        *watch
+	opener       *opener
+	typing       *typing
+	pick         *pick
 	// wasPassed says that the step in hand was optional, and not done.
 	wasPassed bool
 	// bold says that the element of the step in hand was taken on one witness's word.

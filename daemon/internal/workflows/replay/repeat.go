@@ -14,7 +14,7 @@ import (
 
 // onlySets reports whether doing a step twice is the same as doing it once.
 func onlySets(step workflow.Step) bool {
-	writes := step.AwaitsWrite()
+	writes := step.AwaitsWrite() || step.NeedsAwaited()
 	switch action.Fold(step.Action) {
 	case "type", "fillform":
 		return !writes && !isSet(step, "submit") && !isSet(step, "append") && !isSet(step, "prepend")
@@ -27,7 +27,7 @@ func onlySets(step workflow.Step) bool {
 
 // setsValue reports whether a step only gives a control a value, whatever the page then does.
 func setsValue(step workflow.Step) bool {
-	step.Expect = nil
+	step.Expect, step.Awaits = nil, nil
 	return onlySets(step)
 }
 

@@ -45,6 +45,7 @@ func (j *job) Resume(_ context.Context, call *action.Call, in run.Resumption) er
 	}
 	if in.Skip && in.Worked && record.Unlike {
 		p.learnOutcome(call.Caller)
+		p.learnAwaited(call.Caller)
 	}
 	if in.Point {
 		_ = j.handle.Update(func(r *run.Record) { r.Pointing = true }) // It is of no use after a restart.

@@ -53,13 +53,27 @@ func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sen
 	if err := p.bounced(ctx, call, index, reply); err != nil {
 		return err
 	}
-	if err := p.doubt(step, p.verify(ctx, call, step, reply)); err != nil {
+	if err := p.judge(ctx, call, step, reply); err != nil {
 		return err
 	}
 	if step.Download != nil {
 		return p.keepDownload(ctx, call, step)
 	}
 	return p.keep(step, reply)
+}
+
+// judge gives the verdict on a step that was sent. What the page says of a refusal tells more than its answer does.
+func (p *Player) judge(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
+	against := p.awaitSent(ctx, step)
+	if against != nil && action.AsError(against).Code == action.OutcomeUnknown {
+		_ = p.markSent() // It has left, whether or not that can be saved.
+		return against
+	}
+	unmet := p.verify(ctx, call, step, reply)
+	if unmet != nil {
+		p.otherAwaited = nil
+	}
+	return p.doubt(step, cmp.Or(unmet, against))
 }
 
 // attempt sends a step, again if it was refused and that may pass. Without an error, a step that was not sent is skipped.
@@ -102,6 +116,10 @@ func (p *Player) sendWatched(ctx context.Context, call *action.Call, step workfl
 	p.noteBoxes(ctx, call, step)
 	p.watchWrites(step)
 	p.watchDownloads(step)
+	if tab := p.engines[p.tabID(step.Tab)]; tab != nil && step.Awaits != nil {
+		tab.HearAside()
+	}
+	p.sentAt = time.Now()
 	return p.send(ctx, call, step, params)
 }
 

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -88,7 +87,8 @@ func (p *Player) noteHeld(ctx context.Context, call *action.Call, step workflow.
 	_, outcome := p.nextWrite(max(p.Step-1, 0))
 	_, isKnown := p.held[p.Step]
 	isKept := slices.ContainsFunc(outcome.Proofs, func(proof workflow.Proof) bool { return proof.Kind == "kept" })
-	if isKnown || len(outcome.Adds) == 0 && outcome.NewRow == nil && !isKept || step.Action != "type" && step.Action != "select" {
+	matters := len(outcome.Adds) > 0 || outcome.NewRow != nil || isKept || step.NeedsAwaited()
+	if isKnown || !matters || step.Action != "type" && step.Action != "select" {
 		return
 	}
 	var held string
@@ -108,8 +108,7 @@ func (p *Player) heldByVariable() map[string]string {
 	held := map[string]string{}
 	for number, old := range p.held {
 		if number > 0 && number <= len(p.Flow.Steps) {
-			params := p.Flow.Steps[number-1].Params
-			held[fmt.Sprint(cmp.Or(params["text"], params["value"]))] = old
+			held[enteredBy(p.Flow.Steps[number-1])] = old
 		}
 	}
 	return held

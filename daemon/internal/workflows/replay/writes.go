@@ -17,7 +17,7 @@ import (
 
 // commits reports whether a step wrote when it was shown.
 func commits(step workflow.Step) bool {
-	return len(step.Outcomes) > 0 || step.AwaitsWrite()
+	return len(step.Outcomes) > 0 || step.AwaitsWrite() || step.NeedsAwaited()
 }
 
 // isJudged reports whether a step sends something, and is done only if that ends as it did when it was shown.
@@ -154,7 +154,7 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 		p.watch.end()
 		return verdict
 	}
-	p.outcome = nil
+	p.outcome, p.otherAwaited = nil, nil
 	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
 	}

@@ -78,6 +78,7 @@ type Step struct {
 	// Outcomes are those that are known to be good, the demonstration's first.
 	Outcomes []Outcome `json:"outcomes,omitempty" doc:"For a step that writes: it is done when its outcome is like one of these."`
 	Also     []Write   `json:"also_writes,omitempty" doc:"Other requests that it may send."`
+	Awaits   *Awaited  `json:"awaits,omitempty" doc:"What its page sends late or by another way, and it waits for."`
 	LeadsOn  bool      `json:"leads_on,omitempty" doc:"It is a press that only brought up what is used next, so it needs less proof."`
 	SignsIn  bool      `json:"signs_in,omitempty" doc:"It is passed over where the browser is signed in already."`
 	Question *Question `json:"question,omitempty" doc:"What the demonstration could not tell."`

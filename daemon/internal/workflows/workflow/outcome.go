@@ -98,40 +98,6 @@ func (w Write) IsLike(other Write) bool {
 	})
 }
 
-// answeredOtherwise says how the answer to a write differs from this one's, if it does.
-func (w Write) answeredOtherwise(now Write) string {
-	if now.Status == 0 && w.Doubtful {
-		return ""
-	}
-	if now.Status == 0 {
-		return "The site did not answer."
-	}
-	if now.Status/100 != w.Status/100 {
-		return fmt.Sprintf("The site answered with status %d, and with %d when it was shown.", now.Status, w.Status)
-	}
-	if slices.Contains(w.Flags, engine.IsJSON) && !slices.Contains(now.Flags, engine.IsJSON) {
-		return "The site's answer is of another kind than when it was shown."
-	}
-	keyOf := func(flag string) string { return strings.SplitN(flag, "=", 2)[0] }
-	lacking := func(flags, others []string) int {
-		return slices.IndexFunc(flags, func(flag string) bool {
-			return !slices.ContainsFunc(others, func(other string) bool { return keyOf(other) == keyOf(flag) })
-		})
-	}
-	// A record may have a field more, or one less. A bare answer may not, and none may have one in the place of another.
-	changed, isBare := lacking(now.Flags, w.Flags), len(w.Flags) == 2
-	if lacking(w.Flags, now.Flags) < 0 && !isBare || changed < 0 {
-		changed = slices.IndexFunc(now.Flags, func(flag string) bool {
-			isOther := func(was string) bool { return keyOf(was) == keyOf(flag) && was != keyOf(was) && was != flag }
-			return slices.ContainsFunc(w.Flags, isOther)
-		})
-	}
-	if changed < 0 {
-		return ""
-	}
-	return fmt.Sprintf("The site's answer has %q, which it had not when it was shown.", now.Flags[changed])
-}
-
 // Seen is what has come of a step in a run.
 type Seen struct {
 	Writes []Write

@@ -44,6 +44,9 @@ func (w *Workflow) Sentences() []Sentence {
 		if signs != nil {
 			sentences[i].Checks = append(sentences[i].Checks, strings.Join(signs, ", or "))
 		}
+		if step.NeedsAwaited() {
+			sentences[i].Checks = append(sentences[i].Checks, "the page has sent it, and the site has taken it")
+		}
 		if len(step.Outcomes) > 0 {
 			sentences[i].Checks = append(sentences[i].Checks, "it ends as it did when it was shown")
 		}

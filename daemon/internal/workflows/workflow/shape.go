@@ -41,7 +41,7 @@ func certain(writes []Write) []Write {
 
 // KnownWrites gives those of a step, for a run with some data.
 func (w *Workflow) KnownWrites(step Step, data Data, page string, otherData bool) *KnownWrites {
-	known := &KnownWrites{data: maps.Clone(data), page: page, otherData: otherData, own: slices.Clone(step.Also)}
+	known := &KnownWrites{data: maps.Clone(data), page: page, otherData: otherData, own: slices.Concat(step.Also, step.awaitedWrites())}
 	// A row's text has the words of its other commands, which are no data in an address.
 	if step.Target != nil {
 		for _, word := range wordsIn(strings.Join(slices.Concat(step.Target.Rivals, step.Target.Looks.Fellows), " ")) {
@@ -53,7 +53,7 @@ func (w *Workflow) KnownWrites(step Step, data Data, page string, otherData bool
 		known.own, known.last = append(known.own, outcome.Writes...), append(known.last, own[max(len(own)-1, 0):]...)
 	}
 	for _, other := range w.Steps {
-		all := slices.Clone(other.Also)
+		all := slices.Concat(other.Also, other.awaitedWrites())
 		for _, outcome := range other.Outcomes {
 			known.hosted = append(known.hosted, slices.DeleteFunc(certain(outcome.Writes), func(w Write) bool { return !w.Elsewhere })...)
 			all = append(all, outcome.Writes...)

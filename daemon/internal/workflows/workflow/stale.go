@@ -24,12 +24,14 @@ type Swap struct {
 
 // Swaps are what a step's writes must have otherwise than when they were shown.
 func (w *Workflow) Swaps(step Step, values Values) (swaps []Swap) {
-	for _, outcome := range step.Outcomes[:min(1, len(step.Outcomes))] {
-		for _, write := range outcome.Writes {
-			for _, name := range placeholdersIn(strings.Join(write.Carries, " ")) {
-				if v := w.Variable(name); v != nil && !isWanted(v.Example, values) {
-					swaps = append(swaps, Swap{v.Name, v.Example, values[v.Name], write})
-				}
+	writes := step.awaitedWrites()
+	if len(step.Outcomes) > 0 {
+		writes = append(writes, step.Outcomes[0].Writes...)
+	}
+	for _, write := range writes {
+		for _, name := range placeholdersIn(strings.Join(write.Carries, " ")) {
+			if v := w.Variable(name); v != nil && !isWanted(v.Example, values) {
+				swaps = append(swaps, Swap{v.Name, v.Example, values[v.Name], write})
 			}
 		}
 	}
@@ -97,6 +99,9 @@ func readings(sent string) (all []string) {
 
 // Forgive lets a step's writes have a variable's old value, which was there by chance.
 func (s *Step) Forgive(variable string) {
+	if s.Awaits != nil {
+		s.Awaits.Carries = Without(s.Awaits.Carries, []string{"{{" + variable + "}}"})
+	}
 	for _, outcome := range s.Outcomes {
 		for i, write := range outcome.Writes {
 			outcome.Writes[i].Carries = Without(write.Carries, []string{"{{" + variable + "}}"})

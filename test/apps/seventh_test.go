@@ -69,7 +69,7 @@ var seventhChores = []chore{
 			"WHERE status = 'closed' AND field = 'comment' AND summary = '%[1]s'",
 	},
 	{
-		app: "trac", name: "deadline", path: "/roadmap",
+		app: "trac", name: "deadline", path: "/roadmap", picks: []int{0},
 		show: func(p person, v []string) {
 			p.link("Milestone: " + v[0])
 			p.press("Edit milestone")
@@ -84,7 +84,7 @@ var seventhChores = []chore{
 		proof:   "SELECT name, replace(strftime('%m/%d/%Y', due / 1000000, 'unixepoch'), '/2036', '/36') FROM milestone WHERE name = '%[1]s'",
 	},
 	{
-		app: "trac", name: "retire", path: "/admin",
+		app: "trac", name: "retire", path: "/admin", picks: []int{0},
 		show: func(p person, v []string) {
 			p.link("Components")
 			p.Click(fmt.Sprintf(`//tr[.//a[. = %q]]//input[@name = "sel"]`, v[0]))
@@ -171,7 +171,7 @@ var seventhChores = []chore{
 			"WHERE list_name = '%[1]s'",
 	},
 	{
-		app: "postorius", name: "enrol", path: "/postorius/lists/?all-lists",
+		app: "postorius", name: "enrol", path: "/postorius/lists/?all-lists", picks: []int{0},
 		show: func(p person, v []string) {
 			p.link(v[0])
 			p.press("Mass operations")

@@ -29,6 +29,8 @@ type chore struct {
 	// shown are the values of the demonstration, and others those of each replay. The app refuses those of refused.
 	shown, refused []string
 	others         [][]string
+	// picks are the indexes of those that are only pressed, and so are no variables until someone says so.
+	picks []int
 	// proof is a query for the app, in whose answer all the values must be. %[1]s is the first of them.
 	// With none, they must be in the address at which the chore ends.
 	proof string
@@ -122,7 +124,10 @@ func (s *score) count(outcome string) int {
 
 type taught struct {
 	Variables []struct{ Name, Example string }
+	Sentences []sentence
 }
+
+type sentence struct{ Text string }
 
 func (one chore) teach(c kit.Caller, site Site) kit.Reply {
 	visit(c, "about:blank")
@@ -134,6 +139,16 @@ func (one chore) teach(c kit.Caller, site Site) kit.Reply {
 	saved := c.Do("observe_stop", nil)
 	if !one.isDone(site, one.shown) {
 		c.T.Fatalf("the demonstration did not do it:\n%.500s", site.Ask(one.query(one.shown)))
+	}
+	return one.varyPicks(c, saved)
+}
+
+// varyPicks makes a variable of each record that was picked with no search, as a person does with a step's pencil.
+func (one chore) varyPicks(c kit.Caller, saved kit.Reply) kit.Reply {
+	for _, value := range one.picks {
+		steps := kit.Result[taught](saved).Sentences
+		at := slices.IndexFunc(steps, func(step sentence) bool { return strings.Contains(step.Text, one.shown[value]) })
+		saved = c.Do("make_variable", P{"name": one.name, "step": at + 1, "part": one.shown[value]})
 	}
 	return saved
 }

@@ -66,14 +66,20 @@ export function isPaged(): boolean {
   return !!next && !isOff(next);
 }
 
+/** The languages that are tried on a page which declares none. */
+const UNDECLARED = ['de', 'es', 'fr', 'it', 'nl', 'pt'];
+
 let calendar: { language: string; words: string[] } | undefined;
 
 /** The names of the months, the days and the halves of a day, as the page may write them. */
 function calendarWords(): string[] {
-  const language = /^[a-z]{2,3}(-[a-z]{2,4})?$/i.exec(document.documentElement.lang)?.[0] ?? navigator.language;
+  const language = /^[a-z]{2,3}(-[a-z]{2,4})?$/i.exec(document.documentElement.lang)?.[0] ?? '';
   if (calendar?.language !== language) {
-    const formats = [language, 'en'].flatMap((one) => (['long', 'short'] as const).map((width) =>
-      new Intl.DateTimeFormat(one, { day: 'numeric', month: width, weekday: width, hour: 'numeric', hour12: true })));
+    const formatIn = (one: string, width: 'long' | 'short') =>
+      new Intl.DateTimeFormat(one, { day: 'numeric', month: width, weekday: width, hour: 'numeric', hour12: true });
+    const own = [language || navigator.language, 'en'].flatMap((one) => [formatIn(one, 'long'), formatIn(one, 'short')]);
+    // A short name in one language is a word of another, as "out" is.
+    const formats = [...own, ...(language ? [] : UNDECLARED.map((one) => formatIn(one, 'long')))];
     const dates = Array.from({ length: 14 }, (_, at) => new Date(2001, 0, 1 + 29 * at, 5 + 12 * (at % 2)));
     const parts = formats.flatMap((format) => dates.flatMap((date) => format.formatToParts(date)));
     const named = parts.filter(({ type }) => /^(month|weekday|dayPeriod)$/.test(type));

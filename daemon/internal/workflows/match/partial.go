@@ -21,7 +21,9 @@ func otherWords(wording, value string) string {
 func isWordedLikeItsFellows(s engine.Sight, value string) bool {
 	frame := strings.Fields(otherWords(s.Name, value))
 	lacksSome := func(fellow string) bool { return len(without(frame, Words(fellow))) > 0 }
-	return len(s.Looks.Fellows) > 0 && len(frame) > 0 && !slices.ContainsFunc(s.Looks.Fellows, lacksSome)
+	// One that has the value too is of the same record.
+	others := slices.DeleteFunc(slices.Clone(s.Looks.Fellows), func(fellow string) bool { return fits(fellow, value, "words") })
+	return len(others) > 0 && len(frame) > 0 && !slices.ContainsFunc(others, lacksSome)
 }
 
 // holdsValue reports whether a sight has the target's value among other words, and is the same sort of thing.

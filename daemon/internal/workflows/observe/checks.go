@@ -134,10 +134,14 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 			continue
 		}
 		check := workflow.Check{Kind: "text_present", Value: "{{" + v.Name + "}}"}
-		if n := growth(v.Text); n < 0 && stays && w.wasListed(v, i) && !w.writesCell(i) {
+		// What a search finds may be drawn, and drawn anew, during any step after it.
+		isFound := d.writes == 0 && i+1 < len(w.deeds) && w.entered[v.Name] <= i && w.searched(w.entered[v.Name], i+1) &&
+			slices.ContainsFunc(w.linesBefore(i+1), v.IsIn)
+		if n := growth(v.Text); n < 0 && stays && w.wasListed(v, i) && !w.writesCell(i) && (!isFound || !w.Steps[i].LeadsOn) {
 			checks = append(checks, workflow.Check{Kind: "text_disappears", Value: check.Value, By: -n})
 		} else if n > 0 && !w.comesBack(v, i) {
-			if stays && !slices.ContainsFunc(w.deeds[w.entered[v.Name]:i], func(d *deed) bool { return d.submit || d.Type == "click" && d.kind() == "press" && d.hadEffect() }) {
+			mayHaveShown := func(d *deed) bool { return d.submit || d.Type == "click" && d.kind() == "press" && d.hadEffect() }
+			if stays && !isFound && !slices.ContainsFunc(w.deeds[w.entered[v.Name]:i], mayHaveShown) {
 				check.Kind = "text_appears"
 			}
 			if check.Kind == "text_appears" && w.onlyAddsRow(i) {

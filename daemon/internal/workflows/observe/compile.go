@@ -44,7 +44,7 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 func isRecordsRow(s engine.Sight, target match.Target) bool {
 	isField := s.Kind != "press" && s.Kind != "check"
 	isItsLabel := isField && len(target.Row) > 0 && strings.HasPrefix(cmp.Or(s.Name, s.Looks.Label), target.Row[0])
-	if s.Row == nil || isItsLabel && len(s.Row.Cells) == 2 {
+	if s.Row == nil || isItsLabel && len(s.Row.Cells) == 2 || isMenu(s) {
 		return false
 	}
 	isItsName := slices.ContainsFunc(s.Row.Cells, func(cell engine.Shown) bool { return s.Name == cell.Label || s.Name == cell.Text })
@@ -54,9 +54,15 @@ func isRecordsRow(s engine.Sight, target match.Target) bool {
 // isPlainRow reports whether a person would call what an element is in a row: one of several with that control, or one of a table.
 func isPlainRow(s engine.Sight) bool {
 	const mostCells = 20
-	return s.Row != nil && slices.ContainsFunc(s.Levels, func(level engine.Level) bool {
+	return s.Row != nil && !isMenu(s) && slices.ContainsFunc(s.Levels, func(level engine.Level) bool {
 		return level.Twin && len(s.Row.Cells) <= mostCells || len(level.Cells) > 1
 	})
+}
+
+// isMenu reports whether what seems an element's row has nothing but commands, and is itself within a row.
+func isMenu(s engine.Sight) bool {
+	isText := func(cell engine.Shown) bool { return cell.Label == "" }
+	return len(s.Levels) > 1 && !s.Levels[0].Twin && s.Levels[1].Declared && len(s.Row.Cells) > 2 && !slices.ContainsFunc(s.Row.Cells, isText)
 }
 
 // leadsOn reports whether a press only opened or closed something on the way to the next deed.

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -194,9 +195,12 @@ func (l *lesson) press(e event) {
 func (l *lesson) takeRequest(e event) {
 	if e.Method != http.MethodGet {
 		_, body, _ := strings.Cut(e.Sent, " ")
-		e.fields = workflow.FieldsOf(body)
-		isCarried := workflow.CarriedBy(e.Sent)
+		e.fields = workflow.NamesIn(body)
+		isCarried, fields := workflow.CarriedBy(e.Sent), workflow.FieldsOf(body)
 		for _, earlier := range l.trace.events {
+			if earlier.isVerbatimIn(fields) && !slices.Contains(e.Verbatim, earlier.Node) {
+				e.Verbatim = append(e.Verbatim, earlier.Node)
+			}
 			if slices.ContainsFunc(earlier.Values, isCarried) && !slices.Contains(e.Carried, earlier.Node) {
 				e.Carried = append(e.Carried, earlier.Node)
 			}
@@ -204,6 +208,12 @@ func (l *lesson) takeRequest(e event) {
 	}
 	e.Sent = ""
 	l.trace.requests = append(l.trace.requests[max(0, len(l.trace.requests)+1-mostEvents):], e)
+}
+
+// isVerbatimIn reports whether what a deed typed is among some fields, under the name that its element has.
+func (e event) isVerbatimIn(fields []workflow.Field) bool {
+	isTyped := e.Type == "fill" && e.Encounter != nil && e.Sight.Kind == "text" && len(e.Values) == 1 && e.Values[0] != ""
+	return isTyped && slices.Contains(fields, workflow.Field{Name: cmp.Or(e.Sight.Looks.Field, e.Sight.Looks.ID), Held: e.Values[0]})
 }
 
 func (l *lesson) takePage(e event) {

@@ -28,8 +28,13 @@ func isWrite(post event, page string) bool {
 func setDraftsAside(all []*deed) {
 	for i, d := range all {
 		isDraft := func(post event) bool {
-			return post.Method == http.MethodPost && len(post.Carried) > 0 && slices.ContainsFunc(all[i+1:], func(later *deed) bool {
-				return (later.Type != "fill" || later.submit) && later.hasSent(post.Carried)
+			// A post with no value, beside a text that is sent later, is the page's own business.
+			kept := post.Carried
+			if len(kept) == 0 && d.kind() == "text" {
+				kept = []string{d.Node}
+			}
+			return post.Method == http.MethodPost && len(kept) > 0 && slices.ContainsFunc(all[i+1:], func(later *deed) bool {
+				return (later.Type != "fill" || later.submit) && later.hasSent(kept)
 			})
 		}
 		if d.isUnsentFill() && len(d.posts) > 0 && !slices.ContainsFunc(d.posts, func(post event) bool { return !isDraft(post) }) {
@@ -68,7 +73,7 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	}
 	said, others := w.linesAfter(i)
 	if d.writes > 0 {
-		outcome.Row, outcome.Proofs = states, w.proofsOf(i, outcome.LeadsOn)
+		outcome.Row, outcome.Proofs = states, w.proofsOf(i, outcome.LeadsOn, data.WithoutRestated(said, d.removed))
 		// A row that is alone in its list is no message.
 		cells := w.noteList(i, &outcome)
 		said, others = workflow.Without(said, cells), append(others, workflow.Among(said, cells)...)
@@ -117,7 +122,7 @@ func (w *draft) writesOf(i int, data workflow.Data) (writes []workflow.Write) {
 	d := w.deeds[i]
 	for _, post := range d.posts {
 		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
-		write.Carries = w.variablesIn(i, post)
+		write.Carries, write.Verbatim = w.variablesIn(i, post), w.verbatimIn(post)
 		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {
 			writes = append(writes, write)
 		}
@@ -149,6 +154,15 @@ func (w *draft) variablesIn(i int, post event) (placeholders []string) {
 		}
 	}
 	return placeholders
+}
+
+func (w *draft) verbatimIn(post event) (fields []workflow.Field) {
+	for _, v := range w.values {
+		if entry := w.deeds[w.entered[v.Name]]; slices.Contains(post.Verbatim, entry.Node) && slices.Equal(entry.Values, []string{v.Text}) {
+			fields = append(fields, workflow.Field{Name: cmp.Or(entry.Sight.Looks.Field, entry.Sight.Looks.ID), Held: "{{" + v.Name + "}}"})
+		}
+	}
+	return fields
 }
 
 func (w *draft) valuesAndDates() workflow.Data {

@@ -20,7 +20,8 @@ func (w *draft) enteredFor(i int) []match.Value {
 }
 
 // proofsOf are the places in which a write came to show. A function that finds none gives a proof of no kind.
-func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
+// said are the lines by which the page told of it.
+func (w *draft) proofsOf(i int, leadsOn bool, said []string) (proofs []workflow.Proof) {
 	d, entered := w.deeds[i], w.enteredFor(i)
 	if len(d.stored.Lines) == 0 {
 		return nil
@@ -31,14 +32,14 @@ func (w *draft) proofsOf(i int, leadsOn bool) (proofs []workflow.Proof) {
 		places := []workflow.Proof{w.cellProof(i, v)}
 		// A value in a row is elsewhere by chance, as it is in the total of a list that has no other.
 		if !slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own) }) {
-			places = append(places, w.labelProof(i, v), w.groupProof(i, v), w.fieldProof(i, v), w.totalProof(i, v))
+			places = append(places, w.labelProof(i, v), w.groupProof(i, v), w.fieldProof(i, v), w.totalProof(i, v), w.saidProof(i, v, said))
 		}
 		if at := slices.IndexFunc(places, func(proof workflow.Proof) bool { return proof.Kind != "" }); at >= 0 {
 			places[at].Values = []string{own}
 			proofs = append(proofs, places[at])
 		}
 	}
-	proofs = append(proofs, w.boxProofs(i)...)
+	proofs = slices.Concat(proofs, w.boxProofs(i), w.nameProofs(i, entered), w.wholeProofs(i, said))
 	if len(entered) == 0 && w.takesRowAway(i) {
 		proofs = append(proofs, workflow.Proof{Kind: "gone"})
 	}
@@ -58,6 +59,11 @@ func (w *draft) rowProofs(i int, entered []match.Value, leadsOn bool) []workflow
 	}
 	others := found.Others()
 	proofs := []workflow.Proof{{Kind: "row", Values: row.Shows, MayBePaged: len(others) == 0 || !slices.Contains(row.Places, 0)}}
+	// A receipt may have a number twice, as asked for and as granted. A sum has it twice only if it is taken once.
+	isReceipt := len(others) == 0 && !d.moved() && !slices.Contains(workflow.NumbersIn(found.Row(found.Own[0])), "1")
+	if isReceipt && found.CellsWithValues() > len(found.Values) {
+		proofs[0].Cells = found.CellsWithValues()
+	}
 	// The rest of the row is the record's own, where the task has one.
 	if w.seeksRecord(i) || len(entered) < len(w.values) || found.MayBeFound(leadsOn) {
 		return proofs
@@ -121,8 +127,9 @@ func (w *draft) groupProof(i int, v match.Value) workflow.Proof {
 func (w *draft) fieldProof(i int, v match.Value) workflow.Proof {
 	d := w.deeds[i]
 	isItsForm := workflow.IsSamePage(d.URL, d.arrived) || w.deeds[w.entered[v.Name]].uses(d.stored.Lines)
+	isItsRecord := v.Text != "1" && w.deeds[w.entered[v.Name]].kind() == "text" && w.namesAnother(v, d.added...)
 	switch {
-	case !isItsForm || !slices.Contains(d.stored.Filled, v.Text):
+	case !isItsForm && !isItsRecord || !slices.Contains(d.stored.Filled, v.Text):
 		return workflow.Proof{}
 	case d.left == "":
 		return workflow.Proof{Kind: "kept"}
@@ -154,6 +161,10 @@ func joinedLines(views [][]string) (texts []string) {
 func (w *draft) labelProof(i int, v match.Value) workflow.Proof {
 	d, variable := w.deeds[i], cmp.Or(w.Variable(v.Name), &workflow.Variable{})
 	news := workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered))
+	// An option that was picked goes as its text comes to stand elsewhere, so that is no news.
+	if match.Fold(sightOf(d).Name) == match.Fold(v.Text) && !d.moved() {
+		news = append(news, sightOf(d).Name)
+	}
 	return w.dataAt(i).LabelProof(v.Text, variable.Label, d.stored.Lines, news)
 }
 

@@ -42,6 +42,8 @@ type event struct {
 	Picked []string `json:"picked,omitempty"`
 	// Carried are the nodes of the fields whose values a request had.
 	Carried []string `json:"carried,omitempty"`
+	// Verbatim are those whose values it had just as they were typed, under their own names.
+	Verbatim []string `json:"verbatim,omitempty"`
 	// Echoes are those of its own fields that the page went on to show. No other is kept.
 	Echoes []workflow.Field `json:"echoes,omitempty"`
 	fields []workflow.Field

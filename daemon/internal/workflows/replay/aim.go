@@ -207,7 +207,10 @@ func (p *Player) filled(target match.Target) match.Target {
 	for _, step := range p.Flow.Steps {
 		if t := step.Target; t != nil && t.Shown != nil && t.Varies() {
 			for _, cell := range t.Shown.Cells {
-				cells = append(cells, cell.Text)
+				// A question may well have the word of the command that brought it up.
+				if len(t.Row) == 0 || cell.Text != t.Name {
+					cells = append(cells, cell.Text)
+				}
 			}
 		}
 	}

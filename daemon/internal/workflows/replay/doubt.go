@@ -81,7 +81,7 @@ func (p *Player) doubt(step workflow.Step, verdict error) error {
 	}
 	if lost := slices.IndexFunc(requests, isUnanswered); lost >= 0 {
 		_ = p.markSent() // It has left, whether or not that can be saved.
-		return unknownOutcome(silenceOf(requests[lost]))
+		return unknownOutcome(silenceOf(requests[lost]) + p.quoted)
 	}
 	if failure != nil && p.Sent && failure.Code != action.OutcomeUnknown && (IsInconclusive(failure.Code) || p.pageLost) {
 		return unknownOutcome(failure.Message)

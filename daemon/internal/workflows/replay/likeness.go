@@ -46,7 +46,7 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 	for _, request := range ownPosts(page.Requests(), p.before.requests) {
 		write := seen.Data.WriteTo(request.Method, request.URL, e.before.URL)
 		seen.Writes = append(seen.Writes, seen.Data.Answered(write, request.Status, page.Flags(ctx, request)))
-		seen.Sent = append(seen.Sent, workflow.FieldsOf(request.RequestBody)...)
+		seen.Sent = append(seen.Sent, workflow.NamesIn(request.RequestBody)...)
 	}
 	lines := workflow.Lines(e.now.Text)
 	added, gone := workflow.Difference(workflow.Lines(e.before.Text), lines)

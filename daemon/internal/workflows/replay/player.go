@@ -74,6 +74,8 @@ type Player struct {
 	firstInput time.Time
 	// sentAt is when the step in hand was sent.
 	sentAt time.Time
+	// quoted is what the page has said to it, if that was not as it should be.
+	quoted string
 	// otherAwaited is what that step would await, if it has worked in spite of what came.
 	otherAwaited *workflow.Awaited
 	watch        *watch

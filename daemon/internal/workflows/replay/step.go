@@ -119,7 +119,7 @@ func (p *Player) sendWatched(ctx context.Context, call *action.Call, step workfl
 	if tab := p.engines[p.tabID(step.Tab)]; tab != nil && step.Awaits != nil {
 		tab.HearAside()
 	}
-	p.sentAt = time.Now()
+	p.sentAt, p.quoted = time.Now(), ""
 	return p.send(ctx, call, step, params)
 }
 

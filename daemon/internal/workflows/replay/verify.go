@@ -179,7 +179,8 @@ func (e *evidence) confirms(line string) bool { return workflow.IsConfirmation(e
 // trouble is what the page says has gone wrong, unless the demonstration showed the same.
 func (e *evidence) trouble(checks []workflow.Check) string {
 	if request := e.refused(); request != nil && slices.ContainsFunc(checks, func(c workflow.Check) bool { return strings.Contains(c.Kind, "request") }) {
-		return strings.Replace(fmt.Sprintf("The site refused it (status %d).", request.Status), "refused it (status 0)", "did not answer", 1)
+		refusal := fmt.Sprintf("The site refused it (status %d).", request.Status)
+		return strings.Replace(refusal, "refused it (status 0)", "did not answer", 1) + e.quote()
 	}
 	wasShown := func(line string) bool {
 		isIts := func(c workflow.Check) bool {
@@ -201,6 +202,24 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 		}
 	}
 	return ""
+}
+
+// quote is the page's own word on a step, after a space, or "". It is a marked message, or else a sentence about a value, or all there is.
+func (e *evidence) quote() string {
+	const few = 3
+	news := slices.DeleteFunc(slices.Clone(e.news), func(line string) bool {
+		return e.data.Wording(line) == "" || slices.ContainsFunc(e.outcomes, func(good workflow.Outcome) bool { return good.Knows(line, e.data) })
+	})
+	aboutValue := slices.DeleteFunc(slices.Clone(news), func(line string) bool { return e.own(line) == line || len(strings.Fields(line)) <= few })
+	said := slices.Concat(workflow.Among(news, slices.Concat(e.now.Complaints, e.now.Alerts, e.notices)), aboutValue)
+	if len(news) <= few {
+		slices.Reverse(news)
+		said = append(said, news...)
+	}
+	if len(said) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" The page says %.200q.", said[0])
 }
 
 // stillSays reports whether a step's message is up from the time before, where its values or its row show that it has worked again.
@@ -317,13 +336,11 @@ func (p *Player) unverified(refusal string, e *evidence, unmet string) error {
 	if refusal != "" || e.unlike == "" {
 		p.outcome = nil
 	}
+	p.quoted = e.quote()
 	if trouble := cmp.Or(refusal, e.unlike); trouble != "" {
 		return unsure("%s", trouble)
 	}
-	if messages := workflow.Among(e.news, slices.Concat(e.now.Alerts, e.notices)); len(messages) > 0 {
-		return unsure("It was done, but this did not follow: %s. The page says %.200q.", unmet, messages[0])
-	}
-	return unsure("It was done, but this did not follow: %s.", unmet)
+	return unsure("It was done, but this did not follow: %s.%s", unmet, p.quoted)
 }
 
 func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check) error {

@@ -56,8 +56,8 @@ type watch struct {
 	// heldAt are their addresses, which become drafts once the step's own write has shown them to be that.
 	heldAt []string
 	drafts atomic.Pointer[[]string]
-	// missed is the swap for want of which a write was held, and strange a write that was held as unlike any that was shown.
-	missed  atomic.Pointer[workflow.Swap]
+	// missed is the value for want of which a write was held, and strange a write that was held as unlike any that was shown.
+	missed  atomic.Pointer[miss]
 	strange atomic.Pointer[workflow.Write]
 	// served says that the step's last write has left, after which a strange one is the site's background traffic.
 	served bool
@@ -66,6 +66,9 @@ type watch struct {
 	// judging keeps a write from being let out while the step's verdict is given.
 	judging sync.Mutex
 }
+
+// miss is a variable, and in words what a write had in its place.
+type miss struct{ variable, instead string }
 
 func (w *watch) hasHeld() bool {
 	return w != nil && (w.missed.Load() != nil || w.strange.Load() != nil)
@@ -104,9 +107,11 @@ func (p *Player) watchWrites(step workflow.Step) {
 func (w *watch) mayLeave(request engine.Request) bool {
 	w.judging.Lock()
 	defer w.judging.Unlock()
-	if at := slices.IndexFunc(w.swaps, func(swap workflow.Swap) bool { return swap.IsMissedBy(request, w.page) }); at >= 0 {
-		w.missed.Store(&w.swaps[at])
-		return false
+	for _, swap := range w.swaps {
+		if instead := swap.MissedBy(request, w.page); instead != "" {
+			w.missed.Store(&miss{swap.Variable, instead})
+			return false
+		}
 	}
 	write, isLast, isStrange := w.known.Judge(request)
 	if w.paused {
@@ -159,7 +164,7 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
 	}
 	if missed := p.watch.missed.Load(); missed != nil {
-		return unsure("The page tried to send the old value of {{%s}}, from when the task was shown. That was held back.", missed.Variable)
+		return unsure("The page tried to send %s. That was held back.", missed.instead)
 	}
 	strange := p.watch.strange.Load()
 	return unsure("The page tried to send something other than it did when the task was shown (%s %.100s). That was held back.",
@@ -170,8 +175,8 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 func (p *Player) learnHeld(index int, earlier *watch, teacher action.Caller) {
 	allow := func(w *workflow.Workflow) string {
 		if missed := earlier.missed.Load(); missed != nil {
-			w.Steps[index].Forgive(missed.Variable)
-			return fmt.Sprintf("Learned that step %d may send the value that it was shown", index+1)
+			w.Steps[index].Forgive(missed.variable)
+			return fmt.Sprintf("Learned that step %d may send another value than it was given", index+1)
 		}
 		w.Steps[index].Also = append(w.Steps[index].Also, *earlier.strange.Load())
 		return fmt.Sprintf("Learned another request that step %d may send", index+1)

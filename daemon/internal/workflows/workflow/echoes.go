@@ -5,13 +5,14 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
 // A site may say back a field that nobody touched, whose default differs from day to day: "Assigned to Ada".
 
-// Field is one of a request's, with a value that is short enough to be a name.
+// Field is one of a request's.
 type Field struct {
 	Name string `json:"name"`
 	Held string `json:"held"`
@@ -28,29 +29,37 @@ var partPattern = regexp.MustCompile(`; name="([^"]*)"\r\n\r\n([^\r]*)`)
 
 // FieldsOf are those of a form, or the outermost of some JSON.
 func FieldsOf(body string) (fields []Field) {
-	add := func(name, value string) {
-		if len(value) <= longestField && len(wordsIn(value)) <= longName && strings.ContainsFunc(value, unicode.IsLetter) {
-			fields = append(fields, Field{name, value})
-		}
-	}
 	var object map[string]any
 	if parts := partPattern.FindAllStringSubmatch(body, -1); parts != nil {
 		for _, part := range parts {
-			add(part[1], part[2])
+			fields = append(fields, Field{part[1], part[2]})
 		}
 	} else if json.Unmarshal([]byte(body), &object) == nil {
 		for name, value := range object {
-			text, _ := value.(string)
-			add(name, text)
+			switch value := value.(type) {
+			case string:
+				fields = append(fields, Field{name, value})
+			case float64:
+				fields = append(fields, Field{name, strconv.FormatFloat(value, 'f', -1, 64)})
+			}
 		}
 	} else {
 		form, _ := url.ParseQuery(body) // What can be read is enough.
-		for name := range form {
-			add(name, form.Get(name))
+		for name, values := range form {
+			for _, value := range values {
+				fields = append(fields, Field{name, value})
+			}
 		}
 	}
-	slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
 	return fields
+}
+
+// NamesIn are those of a request's fields whose values could be names.
+func NamesIn(body string) []Field {
+	return slices.DeleteFunc(FieldsOf(body), func(f Field) bool {
+		return len(f.Held) > longestField || len(wordsIn(f.Held)) > longName || !strings.ContainsFunc(f.Held, unicode.IsLetter)
+	})
 }
 
 // Echoed are those of some fields whose values some lines have among other words.

@@ -12,7 +12,7 @@ func TestFieldsOfEachKindOfBody(t *testing.T) {
 		`{"clerk":"Front desk","seats":2,"guest":{"name":"Ada"}}`,
 		"--x\r\nContent-Disposition: form-data; name=\"clerk\"\r\n\r\nFront desk\r\n--x--",
 	} {
-		if got := FieldsOf(body); !slices.Equal(got, want) {
+		if got := NamesIn(body); !slices.Equal(got, want) {
 			t.Errorf("%q has %v", body, got)
 		}
 	}
@@ -22,8 +22,8 @@ func FuzzEchoing(f *testing.F) {
 	f.Add("clerk=Front+desk", `{"clerk":"Porter"}`)
 	f.Fuzz(func(t *testing.T, shown, sent string) {
 		outcome := Outcome{Says: []string{"goes to front desk"}}
-		outcome.Echoes = Echoed(FieldsOf(shown), outcome.Says)
-		if !outcome.Echoing(FieldsOf(sent)).IsUsable() || outcome.Says[0] != "goes to front desk" {
+		outcome.Echoes = Echoed(NamesIn(shown), outcome.Says)
+		if !outcome.Echoing(NamesIn(sent)).IsUsable() || outcome.Says[0] != "goes to front desk" {
 			t.Errorf("%q, and then %q, left %q", shown, sent, outcome.Says)
 		}
 	})

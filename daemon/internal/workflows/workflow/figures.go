@@ -16,6 +16,7 @@ import (
 var (
 	wholeNumber = regexp.MustCompile(`[1-9]\d*`)
 	duration    = regexp.MustCompile(`(\d+):([0-5]\d)`)
+	timeOfDay   = regexp.MustCompile(`(?i)\d\d?[:h]\d\d(\pZ?[ap]m)?`)
 	// A space between digits may group them, or part two numbers.
 	figurePatterns = []*regexp.Regexp{regexp.MustCompile(`\d([\d.,'’]*\d)?`), regexp.MustCompile(`\d{1,3}(\pZ\d{3})+([.,]\d+)?`)}
 )

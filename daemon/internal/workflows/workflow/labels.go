@@ -80,6 +80,8 @@ func (p Proof) againstLabel(lines []string, value string) string {
 		return ""
 	} else if p.Kind == "beside" && slices.ContainsFunc(lines, Showing(value)) {
 		return ""
+	} else if p.Kind == "beside" {
+		return fmt.Sprintf("The page shows %.80q, and not %.80q.", texts[0], value)
 	}
 	return fmt.Sprintf("At %.80q the page shows %.80q, and not %.80q.", label, texts[0], value)
 }

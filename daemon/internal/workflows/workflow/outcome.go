@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/engine"
 )
@@ -56,6 +57,7 @@ type Write struct {
 	Elsewhere bool     `json:"elsewhere,omitempty" doc:"It goes to another site."`
 	Doubtful  bool     `json:"doubtful,omitempty" doc:"It may be only the site's statistics, so a run need not make it."`
 	Carries   []string `json:"carries,omitempty" doc:"The variables whose values it had."`
+	Verbatim  []Field  `json:"verbatim,omitempty" doc:"Its fields that had a variable just as it was typed."`
 	Status    int      `json:"status"`
 	Flags     []string `json:"flags,omitempty" doc:"The keys of its answer, with their verdicts."`
 }
@@ -232,6 +234,11 @@ func (o Outcome) showsAnotherRecord(seen Seen, strange []string) bool {
 	return seen.PicksRecord && !o.Leaves || len(o.Says) > longNotice && 3*len(o.absent(seen)) <= len(o.Says)
 }
 
+// isRemark reports whether a line is a sentence of the site's own, with nothing of a record's.
+func (s Seen) isRemark(line string) bool {
+	return isSentence(line) && !s.Data.isIn(line) && listing.WithoutAges(line) == line && !IsConfirmation(line)
+}
+
 func (s Seen) isAlert(line string) bool { return slices.Contains(s.Alerts, line) }
 
 // unlikeAnswers compares the answers to the writes. A write whose address has changed is known by its method.
@@ -285,7 +292,9 @@ func (o Outcome) isWordedAlike(seen Seen, strange []string) bool {
 	hasState := len(o.Row) > 0 && hasAll(seen.Picked.States, o.Row)
 	// A record's page may have a line more than another's. A sentence is none of those.
 	saysMore := len(seen.Views) == 0 && slices.ContainsFunc(strange, isSentence)
-	return seen.IsProved && seen.IsCounted || hasState || o.IsToldBy(seen) && !saysMore
+	// Values may show though they are not taken yet. A site then says so, in words of its own.
+	remarks := slices.ContainsFunc(strange, seen.isRemark)
+	return seen.IsProved && seen.IsCounted && !remarks || hasState || o.IsToldBy(seen) && !saysMore
 }
 
 // IsToldBy reports whether a page has brought up all the lines that were shown, and these are more than what it always has.

@@ -15,11 +15,11 @@ import (
 
 // Proof is one place in which a write showed.
 type Proof struct {
-	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone"`
+	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone,said,whole,named"`
 	Values     []string `json:"values,omitempty" doc:"The variables that it is about."`
 	Texts      []string `json:"texts,omitempty" doc:"The page's words at that place, such as a label or a row's state."`
 	Cell       int      `json:"cell,omitempty" doc:"Which cell of the picked row had the value, from 0."`
-	Cells      int      `json:"cells,omitempty" doc:"How many that row had."`
+	Cells      int      `json:"cells,omitempty" doc:"How many that row had or, in a receipt, how many had a value."`
 	MayBePaged bool     `json:"may_be_paged,omitempty" doc:"The row was not the first, so a longer list may have it on another page."`
 }
 
@@ -34,10 +34,16 @@ type Stored struct {
 // Against says what a page shows that speaks against the proof, or gives "". A place that is no longer there says nothing.
 func (p Proof) Against(seen Seen) string {
 	values := seen.ValuesOf(p.Values)
-	if len(values) == 0 && p.Kind != "gone" && p.Kind != "box" {
+	if len(values) == 0 && !slices.Contains([]string{"gone", "box", "whole"}, p.Kind) {
 		return ""
 	}
 	switch p.Kind {
+	case "said":
+		return p.againstSaid(seen, values[0])
+	case "whole":
+		return p.againstWhole(seen)
+	case "named":
+		return againstName(seen, values)
 	case "labelled", "beside":
 		return p.againstLabel(seen.Stored.Lines, values[0])
 	case "field", "kept":
@@ -50,10 +56,7 @@ func (p Proof) Against(seen Seen) string {
 			return fmt.Sprintf("%.80q stands under %.80q, and not under %.80q.", seen.Picked.Name, groups[0], values[0])
 		}
 	case "row":
-		isLone := ShowsAll(strings.Join(seen.Lasting, "\n"), values)
-		if !isLone && !seen.MayBeOnAnotherPage && len(ListingOf(seen.Stored.Lists, values).Own) == 0 {
-			return noRowShows(values)
-		}
+		return p.againstRow(seen, values)
 	case "picked":
 		if len(seen.Picked.Rows) > 0 && !p.isInPicked(seen) {
 			return fmt.Sprintf("The row of %.80q does not show %.80q.", seen.Picked.Name, strings.Join(values, ", "))
@@ -68,6 +71,17 @@ func (p Proof) Against(seen Seen) string {
 		if seen.Picked.IsAsItWas {
 			return fmt.Sprintf("The row of %.80q is still there.", seen.Picked.Name)
 		}
+	}
+	return ""
+}
+
+func (p Proof) againstRow(seen Seen, values []string) string {
+	found, isLone := ListingOf(seen.Stored.Lists, values), ShowsAll(strings.Join(seen.Lasting, "\n"), values)
+	if len(found.Own) == 0 && !isLone && !seen.MayBeOnAnotherPage {
+		return noRowShows(values)
+	}
+	if len(found.Own) == 1 && len(found.Others()) == 0 && len(values) == len(p.Values) && found.CellsWithValues() < p.Cells {
+		return fmt.Sprintf("The new row has another value in one of its cells: %.200q.", strings.Join(Lines(found.Row(found.Own[0])), ", "))
 	}
 	return ""
 }

@@ -56,8 +56,10 @@ func CutShort(text, value string) (count int) {
 // Of a time of day it must have that.
 func mayBeDate(cell string, date control.Moment) bool {
 	if date.Day == 0 {
-		isItsTime := func(m control.Moment) bool { return m.Clock == date.Clock }
-		return date.Clock != "" && slices.ContainsFunc(control.ParseMoment(cell, nil), isItsTime)
+		return date.Clock != "" && slices.ContainsFunc(append(timeOfDay.FindAllString(cell, -1), cell), func(text string) bool {
+			isItsTime := func(m control.Moment) bool { return m.Clock == date.Clock }
+			return slices.ContainsFunc(control.ParseMoment(strings.Replace(text, "h", ":", 1), nil), isItsTime)
+		})
 	} else if !strings.Contains(cell, strconv.Itoa(date.Day)) {
 		return false
 	}
@@ -103,6 +105,13 @@ func ListingOf(lists [][]string, values []string) Listing {
 
 // Row is the text of one.
 func (l Listing) Row(at RowAt) string { return l.Lists[at.List][at.Index] }
+
+// CellsWithValues counts those of its first own row that show any.
+func (l Listing) CellsWithValues() int {
+	return len(slices.DeleteFunc(Lines(l.Row(l.Own[0])), func(cell string) bool {
+		return !slices.ContainsFunc(l.Values, func(value string) bool { return Showing(value)(cell) })
+	}))
+}
 
 // Others are the rows that lack the values, in the lists that have them.
 func (l Listing) Others() (others []string) {

@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/url"
 	"regexp"
@@ -14,12 +15,15 @@ import (
 )
 
 // A page can show a new value and still send the old one, as when a widget has not told its hidden field.
+// Or it changes a value as its field is left, to the most that it allows.
 
 // Swap is a value of the demonstration's, and the run's own that belongs in its place.
 type Swap struct {
 	Variable   string
 	shown, now string
 	write      Write
+	// field is the one that must have the run's, whatever it has instead.
+	field string
 }
 
 // Swaps are what a step's writes must have otherwise than when they were shown.
@@ -31,7 +35,12 @@ func (w *Workflow) Swaps(step Step, values Values) (swaps []Swap) {
 	for _, write := range writes {
 		for _, name := range placeholdersIn(strings.Join(write.Carries, " ")) {
 			if v := w.Variable(name); v != nil && !isWanted(v.Example, values) {
-				swaps = append(swaps, Swap{v.Name, v.Example, values[v.Name], write})
+				swaps = append(swaps, Swap{Variable: v.Name, shown: v.Example, now: values[v.Name], write: write})
+			}
+		}
+		for _, field := range write.Verbatim {
+			if v := w.Variable(cmp.Or(placeholdersIn(field.Held)...)); v != nil && len(match.Words(values[v.Name])) > 0 && !v.Secret {
+				swaps = append(swaps, Swap{Variable: v.Name, now: values[v.Name], write: write, field: field.Name})
 			}
 		}
 	}
@@ -48,15 +57,33 @@ func isWanted(text string, values Values) bool {
 	return len(match.Words(text)) == 0
 }
 
-// IsMissedBy reports whether a request from a page is that write, with the old value and without the new one.
-func (s Swap) IsMissedBy(request engine.Request, page string) bool {
+// MissedBy says what a request from a page has in the place of the run's value, if it is that write, or gives "".
+func (s Swap) MissedBy(request engine.Request, page string) string {
 	if !s.write.IsLike(Data{}.WriteTo(request.Method, request.URL, page)) {
-		return false
+		return ""
+	} else if s.field != "" {
+		return s.changedIn(FieldsOf(request.RequestBody))
 	}
 	address, _ := url.Parse(request.URL)
 	sent := cmp.Or(address, &url.URL{}).RequestURI() + "&" + request.RequestBody
 	hasNew := func(reading string) bool { return hasWords(reading, s.now) }
-	return CarriedBy(sent)(s.shown) && len(match.Words(s.now)) > 0 && !slices.ContainsFunc(readings(sent), hasNew)
+	if CarriedBy(sent)(s.shown) && len(match.Words(s.now)) > 0 && !slices.ContainsFunc(readings(sent), hasNew) {
+		return fmt.Sprintf("the old value of {{%s}}, from when the task was shown", s.Variable)
+	}
+	return ""
+}
+
+// changedIn lets a page spell the value in its own way. One that is empty may have gone to another field, as a tag does.
+func (s Swap) changedIn(fields []Field) string {
+	own := slices.DeleteFunc(fields, func(f Field) bool { return f.Name != s.field || f.Held == "" })
+	letters := func(text string) string { return strings.Join(match.Words(text), "") }
+	hasIt := func(f Field) bool {
+		return Writing(s.now)(f.Held) || IsTelling(s.now) && strings.Contains(letters(f.Held), letters(s.now))
+	}
+	if len(own) == 0 || slices.ContainsFunc(own, hasIt) {
+		return ""
+	}
+	return fmt.Sprintf("%.80q in the place of %.80q", own[0].Held, s.now)
 }
 
 // CarriedBy tells which values are in what a request sends, other than as the name of a field. A short one may be there by chance.
@@ -97,7 +124,7 @@ func readings(sent string) (all []string) {
 	return all
 }
 
-// Forgive lets a step's writes have a variable's old value, which was there by chance.
+// Forgive lets a step's writes have another value than a variable's, such as an old one that was there by chance.
 func (s *Step) Forgive(variable string) {
 	if s.Awaits != nil {
 		s.Awaits.Carries = Without(s.Awaits.Carries, []string{"{{" + variable + "}}"})
@@ -105,6 +132,7 @@ func (s *Step) Forgive(variable string) {
 	for _, outcome := range s.Outcomes {
 		for i, write := range outcome.Writes {
 			outcome.Writes[i].Carries = Without(write.Carries, []string{"{{" + variable + "}}"})
+			outcome.Writes[i].Verbatim = slices.DeleteFunc(write.Verbatim, func(f Field) bool { return f.Held == "{{"+variable+"}}" })
 		}
 	}
 }

@@ -15,7 +15,7 @@ func isHeld(values Values, path, body string) bool {
 	flow := Workflow{Variables: []Variable{{Name: "firm", Example: "Acme Ltd"}, {Name: "note", Example: "Urgent"}}}
 	step := Step{Outcomes: []Outcome{{Writes: []Write{{Method: "POST", Path: "/orders/*", Carries: []string{"{{firm}}"}}}}}}
 	for _, swap := range flow.Swaps(step, values) {
-		if swap.IsMissedBy(engine.Request{Method: "POST", URL: "https://shop.example" + path, RequestBody: body}, shopPage) {
+		if swap.MissedBy(engine.Request{Method: "POST", URL: "https://shop.example" + path, RequestBody: body}, shopPage) != "" {
 			return true
 		}
 	}

@@ -20,6 +20,8 @@ type Data struct {
 	Lone []string `json:"lone,omitempty"`
 	// Filled are the values of its fields, but for the sensitive ones. Of a box it is [Ticked].
 	Filled []string `json:"filled,omitempty"`
+	// Signs are the names of its pictures, its lone symbols, and the step that it marks as the current one.
+	Signs []string `json:"signs,omitempty"`
 	// Notices is the text that it marks as its messages.
 	Notices string `json:"notices,omitempty"`
 	// frames are the parts of a whole page's.
@@ -32,7 +34,7 @@ func (p *Page) Data(ctx context.Context) (all Data, err error) {
 	for _, one := range found {
 		all.Records, all.Dates = all.Records+one.value.Records+"\n\f", append(all.Dates, one.value.Dates...)
 		all.Notices, all.Filled = all.Notices+one.value.Notices+"\n", append(all.Filled, one.value.Filled...)
-		all.frames = append(all.frames, one.value)
+		all.Signs, all.frames = append(all.Signs, one.value.Signs...), append(all.frames, one.value)
 	}
 	return all, p.explain(err)
 }

@@ -161,7 +161,11 @@ func (p *Page) settleScripts(ctx context.Context, most time.Duration) (pending [
 	}
 	p.grew = own.Grew
 	for _, one := range append(<-framed, own) {
-		p.browser.update(func() { p.disown(one.Background) })
+		p.browser.update(func() {
+			if p.disown(one.Background); one.Later {
+				p.timerEpoch = p.epoch
+			}
+		})
 		if p.restyled, p.timer = p.restyled || one.Mutated, p.timer || one.Later; one.Timers > 0 {
 			pending = append(pending, "a timer or a response")
 		}
@@ -170,6 +174,11 @@ func (p *Page) settleScripts(ctx context.Context, most time.Duration) (pending [
 		}
 	}
 	return slices.Compact(pending), err
+}
+
+// HasSetTimer reports whether the last action left its page with one that was too long to wait for.
+func (t *Tab) HasSetTimer() bool {
+	return locked(t, func() bool { return t.epoch > 0 && t.timerEpoch == t.epoch })
 }
 
 // untilNavigation ends when a frame starts to navigate: the browser then holds calls until it is done.

@@ -105,6 +105,7 @@ type Tab struct {
 	refusedURL    string
 	refusalEpoch  int
 	downloadEpoch int
+	timerEpoch    int
 	// downloads counts those that have begun, and lastDownload is the latest.
 	downloads    int
 	lastDownload *download

@@ -31,9 +31,19 @@ const WAYS = {
   },
   'JSON that is served as a page': { good: { text: '{"success":true}' }, bad: { text: '{"success":false}' }, reason: /success=false/ },
   'a plain word': { good: 'OK', bad: 'Das geht nicht.', reason: /of another kind/ },
-  'an answer that passes a service worker': { start: `navigator.serviceWorker.register('/relay.js')`, send: `await (await ${POST}).text()` },
-  'a post that waits for an undo': { send: `setTimeout(() => ${POST}, 1600)`, wait: 2000 },
-  'a late post after a check': { send: `await fetch('/check', { method: 'POST', body: text }); setTimeout(() => ${POST}, 1300)`, wait: 1700 },
+  'an answer that passes a service worker': {
+    start: `navigator.serviceWorker.register('/relay.js')`,
+    send: `await (await ${POST}).text()`,
+  },
+  'a post that waits for an undo': {
+    send: `const offer = document.body.appendChild(Object.assign(document.createElement('p'), { role: 'status', textContent: 'Peru' }));
+      setTimeout(() => (offer.remove(), ${POST}), 1600)`,
+    wait: 2000,
+  },
+  'a late post after a check': {
+    send: `await fetch('/check', { method: 'POST', body: text }); setTimeout(() => ${POST}, 1300)`,
+    wait: 1700,
+  },
   'a post from a worker': { start: `const worker = new Worker('/worker.js')`, send: 'worker.postMessage(text)' },
   'a beacon': { send: `navigator.sendBeacon('/save', text)`, bad: json({}, 500), reason: /^OUTCOME_UNKNOWN/ },
   'a read that is a command': { send: `fetch('/save?text=' + text)` },
@@ -86,6 +96,18 @@ scene('a job is followed to its end', async (me) => {
   assert.match((await run(me, taught, 'Miete')).text, /^Done/);
   assert.deepEqual(job, []);
   assert.match((await run(me, taught, 'Tinte')).text, /state=aborted/);
+});
+
+scene('a field that saves itself after the person has pressed Done is waited for', async (me) => {
+  let note;
+  const site = await siteWith({
+    '/': `<input id=note aria-label=Notiz oninput="const text = value; setTimeout(() => ${POST}, 2500)">`,
+    '/save': (_url, _request, body) => (body === 'Tinte' ? json({}, 409) : ((note = body), 'OK')),
+  });
+  const taught = await me.teach('unseen', site.url, (page) => page.getByLabel('Notiz').fill('Angebot'));
+  assert.match((await run(me, taught, 'Miete')).text, /^Done/);
+  assert.equal(note, 'Miete');
+  assert.match((await run(me, taught, 'Tinte')).text, /status 409/);
 });
 
 scene('a field that saves itself late is waited for, unless it had its value', async (me) => {

@@ -71,6 +71,62 @@ const SITES = {
     taken: [['Abschluss']],
     failed: [[['Runde'], /The new row shows "Ei tilaa"/], [['Probe'], /The new row shows "Ei tilaa"/]],
   }),
+  'a number in its message': () => ({
+    pages: { '/': () => flash() + form(field('Auftrag') + field('Betrag')) },
+    save: ({ Auftrag, Betrag }, fails) => void messages.push(`<p>€${(fails ? 49.9 : Number(Betrag)).toFixed(2)} für ${Auftrag} erstattet.`),
+    shown: { Auftrag: 'Sofa', Betrag: '20' },
+    taken: [['Tisch', '15.5']],
+    failed: [[['Regal', '80'], /The page says "€49.90 für Regal erstattet.", and not "80"/]],
+  }),
+  'a time in a sentence, in a language that the page does not declare': (said) => ({
+    pages: { '/': () => form(field('Jour') + field('Heure')), '/salle': () => `<h2>Salle</h2><p>${said}` },
+    save({ Jour, Heure }, fails) {
+      const day = new Date(Jour).toLocaleDateString('fr', { dateStyle: 'full', timeZone: 'UTC' });
+      said = `${day} à ${fails ? '15h30' : Heure.replace(':', 'h')}`;
+      return '/salle';
+    },
+    shown: { Jour: '2027-02-09', Heure: '10:30' },
+    taken: [['2027-08-02', '09:15']],
+    failed: [[['2027-03-05', '14:00'], /and not "14:00"/]],
+  }),
+  'a message that all were done': () => ({
+    pages: { '/': () => flash() + form(field('Kunde')) },
+    save: ({ Kunde }, fails) => void messages.push(`<p>${Kunde.length - fails} von ${Kunde.length} geschlossen.`),
+    shown: { Kunde: 'Acme' },
+    taken: [['Globex']],
+    failed: [[['Hooli'], /"4 von 5 geschlossen.", so only a part may be done/]],
+  }),
+  'a name that the site may number': (name = 'Plan') => ({
+    pages: { '/': () => `<h2>${name}</h2>${form(field('Name'))}` },
+    save: ({ Name }, fails) => void (name = fails ? `${Name} (1)` : Name),
+    shown: { Name: 'Budget' },
+    taken: [['Saal 2']],
+    failed: [[['Roadmap'], /"Roadmap \(1\)", and not just "Roadmap"/]],
+  }),
+  'a text that comes with no remark': (text = 'Ab neun.') => ({
+    pages: { '/': () => `${flash()}<h2>Büro</h2><div>${text}</div>${form(field('Text'))}` },
+    save: ({ Text }, fails) => void ((text = Text), fails && messages.push('<div>Muutokset odottavat vielä tarkistusta.</div>')),
+    shown: { Text: 'Offen ab acht' },
+    taken: [['Freitags zu']],
+    failed: [[['Hunde willkommen'], /Muutokset odottavat/]],
+  }),
+  "a new row's picture": (rows = [['Miete', 'Maksettu'], ['Strom', 'Maksettu']]) => ({
+    pages: {
+      '/': () => form(field('Empfänger')) +
+        table(rows.map(([name, state]) => [name, `<svg role=img aria-label=${state} width=9 height=9></svg>`])),
+    },
+    save: ({ Empfänger }, fails) => void rows.push([Empfänger, fails ? 'Hylätty' : 'Maksettu']),
+    shown: { Empfänger: 'Wasser' },
+    taken: [['Telefon']],
+    failed: [[['Leasing'], /marks it with "Hylätty", and not with "Maksettu"/]],
+  }),
+  'what leaves the page, which may change it as its field is left': () => ({
+    pages: { '/': () => flash() + form('<label>Menge <input name=q onblur="value = Math.min(99, value)"></label>') },
+    save: saved,
+    shown: { Menge: '14' },
+    taken: [['3'], ['99']],
+    failed: [[['250'], /tried to send "99" in the place of "250". That was held back/]],
+  }),
   'a total': (stock = { Bolzen: 40, Muttern: 25, Scheiben: 12 }) => ({
     pages: { '/': () => form(field('Teil') + field('Menge')) + table(Object.entries(stock)) },
     save: ({ Teil, Menge }, fails) => void (fails || (stock[Teil] += Number(Menge))),

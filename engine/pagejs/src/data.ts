@@ -1,5 +1,5 @@
 // Which of a page's text is data, and so says nothing of whether a write was taken.
-import { childrenOf, isRendered, isVisible, selectAll } from './dom';
+import { childrenOf, clip, isRendered, isVisible, selectAll, tidy } from './dom';
 import { isOff, nextAmong, pagerOf } from './lists/pager';
 import { nameOf } from './names';
 import { isRow } from './rows';
@@ -57,6 +57,18 @@ function heldBy(field: Element): string[] {
 const FIELDS = ['input:not([type=hidden], [type=submit], [type=button], [type=checkbox]), textarea, select', 'input[type=checkbox]'];
 const filled = () => FIELDS.flatMap((kind) => selectAll(kind).slice(0, MOST_FIELDS)).flatMap(heldBy);
 
+const PICTURES = 'img[alt], [role=img][aria-label], svg:has(> title), :is(i, span)[title]:empty';
+const SYMBOL = /^\p{So}\p{Mn}?$/u;
+
+/** What tells a state with no word of the page's text: the name of a picture, a lone symbol, and the step that a bar marks. */
+function signsIn(text: string): string[] {
+  const pictures = selectAll(PICTURES).slice(0, MOST_FIELDS).filter((picture) => isRendered(picture));
+  const symbols = text.split(/\s*[\n\t]\s*/).filter((cell) => SYMBOL.test(cell));
+  const names = pictures.map((one) => one.getAttribute('alt') ?? one.ariaLabel ?? one.getAttribute('title') ?? one.textContent);
+  const steps = selectAll('[aria-current=step]').map((step) => step.textContent);
+  return [...names, ...steps, ...symbols.slice(0, MOST_FIELDS)].map((sign) => clip(tidy(sign), 80)).filter(Boolean);
+}
+
 /** Whether the page's longest list goes on on another page. */
 export function isPaged(): boolean {
   const lists = Map.groupBy(document.body ? recordsIn(document.body) : [], (row) => row.parentNode);
@@ -96,5 +108,5 @@ export function dataIn(text: string) {
   const words = new Set(text.toLowerCase().split(/[\s\d,./()-]+/));
   const dates = calendarWords().filter((word) => words.has(word));
   const joined = records.join('\n\f').slice(0, MOST_TEXT);
-  return { records: joined, sizes: sizesOf(rows), lone: loneItems(), filled: filled(), dates, notices: notices() };
+  return { records: joined, sizes: sizesOf(rows), lone: loneItems(), filled: filled(), signs: signsIn(text), dates, notices: notices() };
 }

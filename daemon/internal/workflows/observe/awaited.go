@@ -64,7 +64,8 @@ func (w *draft) awaitsOf(i int) *workflow.Awaited {
 		}
 		data := w.dataAt(i)
 		write := data.Answered(data.WriteTo(one.Method, one.URL, d.URL), one.Status, one.Flags)
-		write.Carries, write.Doubtful = w.variablesIn(i, one.event), !stores || !isOwn || one.isInherited || d.writes > 0
+		write.Carries, write.Verbatim = w.variablesIn(i, one.event), w.verbatimIn(one.event)
+		write.Doubtful = !stores || !isOwn || one.isInherited || d.writes > 0
 		return &workflow.Awaited{Write: write, After: int(one.after.Milliseconds()), Replies: one.Replies}
 	}
 	return nil
@@ -107,10 +108,13 @@ func (w *draft) mayBeCommand(i int, one followUp) bool {
 		return one.after < prompt && workflow.IsVerdict(one.Flags)
 	}
 	isLastToWrite := !slices.ContainsFunc(w.deeds[i+1:], func(later *deed) bool { return later.writes > 0 })
-	return one.isUnawaited() && one.after < lateBare && isLastToWrite
+	// An offer to undo goes away as the page sends what it has held back.
+	changesPage := slices.ContainsFunc(w.events, func(e event) bool { return len(e.Removed) > 0 && e.Time.Sub(one.Time).Abs() < prompt })
+	return one.isUnawaited() && (one.after < lateBare || changesPage) && isLastToWrite
 }
 
-// endsJobWith reports whether a follow-up asks how a write's work has gone. The site has said that this goes on, or its verdict has changed.
+// endsJobWith reports whether a follow-up asks how a write's work has gone.
+// The site has said that this goes on, or its verdict has changed.
 func (d *deed) endsJobWith(at int) bool {
 	one := d.followUps[at]
 	if d.writes == 0 || one.Method != http.MethodGet || !workflow.IsVerdict(one.Flags) {

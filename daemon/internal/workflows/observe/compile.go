@@ -37,6 +37,7 @@ func draftOf(t *trace, constant map[int]bool) *draft {
 	}
 	w.markSignIn()
 	w.forgetChangedDetails()
+	w.forgetChangedTitles()
 	return w
 }
 

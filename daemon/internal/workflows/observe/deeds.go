@@ -36,6 +36,8 @@ type deed struct {
 	hovered []string
 	// noticed are those that the page marked as messages, and listed those in a list's rows.
 	noticed, listed []string
+	// marked and unmarked are the signs that came and went.
+	marked, unmarked []string
 	// stored is the page as its write has left it.
 	stored workflow.Stored
 	// picked are the cells that the row in hand had at its end.
@@ -106,7 +108,7 @@ func (d *deed) takePage(e event) {
 	if e.Tab != d.Tab {
 		return
 	}
-	d.listed = append(d.listed, e.Listed...)
+	d.listed, d.marked, d.unmarked = append(d.listed, e.Listed...), append(d.marked, e.Marked...), append(d.unmarked, e.Unmarked...)
 	d.stored.Lists, d.stored.Lines = append(d.stored.Lists, e.Stored.Lists...), append(d.stored.Lines, e.Stored.Lines...)
 	d.stored.Filled = append(d.stored.Filled, e.Stored.Filled...)
 	if e.Frame == d.Frame || len(e.Picked) > 0 {
@@ -122,6 +124,7 @@ func (d *deed) takePage(e event) {
 func (d *deed) absorb(later *deed) {
 	d.added, d.removed, d.hovered = append(d.added, later.added...), append(d.removed, later.removed...), append(d.hovered, later.hovered...)
 	d.posts, d.downloads, d.noticed = append(d.posts, later.posts...), d.downloads || later.downloads, append(d.noticed, later.noticed...)
+	d.marked, d.unmarked = append(d.marked, later.marked...), append(d.unmarked, later.unmarked...)
 	d.inheritFollowUps(later)
 	if d.listed = append(d.listed, later.listed...); len(later.stored.Lines) > 0 {
 		d.stored = later.stored

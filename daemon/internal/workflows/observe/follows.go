@@ -163,3 +163,29 @@ func (w *draft) forgetChangedDetails() {
 		}
 	}
 }
+
+// forgetChangedTitles keeps a control from being known by a heading that the task itself replaces with a value.
+func (w *draft) forgetChangedTitles() {
+	for i, write := range w.deeds {
+		if write.writes == 0 || write.moved() {
+			continue
+		}
+		before, after := w.linesBefore(i), w.linesBefore(i+1)
+		added, gone := workflow.Difference(before, after)
+		showsValue := slices.ContainsFunc(w.values, func(v match.Value) bool { return slices.Contains(added, v.Text) })
+		for _, step := range w.Steps[:i+1] {
+			t := step.Target
+			// A form that has gone has taken its heading with it.
+			hasStayed := t != nil && t.Name != "" && !t.Dialog && write.uses(after)
+			if showsValue && hasStayed && t.Apart != "caption" && slices.Contains(gone, t.Within) {
+				t.Within = ""
+			}
+		}
+	}
+}
+
+// onlyFinds reports whether a value was entered in a search box on the way to a deed. A field that is called so may be a quantity's.
+func (w *draft) onlyFinds(entry, later int) bool {
+	acted := func(d *deed) bool { return d.submit || d.hadEffect() }
+	return isSearchBox(sightOf(w.deeds[entry])) && (entry >= later || slices.ContainsFunc(w.deeds[entry:later], acted))
+}

@@ -119,5 +119,5 @@ func (w *draft) isOfFormAt(i int, v match.Value) bool {
 	hasSent := func(d *deed) bool {
 		return d.submit || d.moved() || d.isPress() && d.hasSent([]string{w.deeds[entry].Node})
 	}
-	return entry == i || !isSearchBox(sightOf(w.deeds[entry])) && !slices.ContainsFunc(w.deeds[entry:i], hasSent)
+	return entry == i || !w.onlyFinds(entry, i) && !slices.ContainsFunc(w.deeds[entry:i], hasSent)
 }

@@ -198,10 +198,11 @@ func (l *lesson) takeRequest(e event) {
 		e.fields = workflow.NamesIn(body)
 		isCarried, fields := workflow.CarriedBy(e.Sent), workflow.FieldsOf(body)
 		for _, earlier := range l.trace.events {
-			if earlier.isVerbatimIn(fields) && !slices.Contains(e.Verbatim, earlier.Node) {
+			isVerbatim := earlier.isVerbatimIn(fields)
+			if isVerbatim && !slices.Contains(e.Verbatim, earlier.Node) {
 				e.Verbatim = append(e.Verbatim, earlier.Node)
 			}
-			if slices.ContainsFunc(earlier.Values, isCarried) && !slices.Contains(e.Carried, earlier.Node) {
+			if (isVerbatim || slices.ContainsFunc(earlier.Values, isCarried)) && !slices.Contains(e.Carried, earlier.Node) {
 				e.Carried = append(e.Carried, earlier.Node)
 			}
 		}
@@ -224,12 +225,13 @@ func (l *lesson) takePage(e event) {
 	}
 	last, rows, data := l.pages[key], e.Records, e.Data
 	e.Text, e.Data, lines = "", engine.Data{Dates: e.Dates}, lines[:min(len(lines), mostLines)]
-	kept := event{Observed: e.Observed, Added: lines, records: rows}
+	kept := event{Observed: e.Observed, Added: lines, records: rows, Marked: data.Signs}
 	if kept.HTML == "" && last.URL == e.URL {
 		kept.HTML = last.HTML
 	}
 	if l.pages[key] = kept; l.status == observing {
 		e.Added, e.Removed = workflow.Difference(last.Added, lines)
+		e.Marked, e.Unmarked = workflow.Difference(last.Marked, data.Signs)
 		e.Listed, e.Noticed = workflow.Among(e.Added, records), workflow.Among(e.Added, notices)
 		l.noteEchoes(e)
 		l.keepStored(&e, data, lines)
@@ -348,7 +350,7 @@ func (l *lesson) add(e event) {
 // keysOfText are those under which a trace has the page's own text.
 var keysOfText = []string{
 	"added", "removed", "listed", "noticed", "held", "around", "flags", "html", "near", "runs", "peers",
-	"picked", "commands", "lists", "lines", "filled",
+	"picked", "commands", "lists", "lines", "filled", "marked", "unmarked",
 }
 
 // hide takes secrets out of a text, given the key that it is under. A page may echo a password while

@@ -15,7 +15,7 @@ import (
 // enteredFor are the values that a write has stored, without what only found its record.
 func (w *draft) enteredFor(i int) []match.Value {
 	return slices.DeleteFunc(w.storedBy(i), func(v match.Value) bool {
-		return v.Text == "" || isSearchBox(sightOf(w.deeds[w.entered[v.Name]]))
+		return v.Text == "" || w.onlyFinds(w.entered[v.Name], i)
 	})
 }
 
@@ -39,7 +39,7 @@ func (w *draft) proofsOf(i int, leadsOn bool, said []string) (proofs []workflow.
 			proofs = append(proofs, places[at])
 		}
 	}
-	proofs = slices.Concat(proofs, w.boxProofs(i), w.nameProofs(i, entered), w.wholeProofs(i, said))
+	proofs = slices.Concat(proofs, w.boxProofs(i), w.signProofs(i), w.nameProofs(i, entered), w.wholeProofs(i, said))
 	if len(entered) == 0 && w.takesRowAway(i) {
 		proofs = append(proofs, workflow.Proof{Kind: "gone"})
 	}
@@ -148,6 +148,16 @@ func (w *draft) boxProofs(i int) (proofs []workflow.Proof) {
 		}
 	}
 	return proofs
+}
+
+// signProofs are for the few signs that a write brought up. More are those of a page.
+func (w *draft) signProofs(i int) []workflow.Proof {
+	const most = 2
+	signs := w.dataAt(i).NewSigns(w.deeds[i].unmarked, w.deeds[i].marked)
+	if len(signs) == 0 || len(signs) > most {
+		return nil
+	}
+	return []workflow.Proof{{Kind: "sign", Texts: signs}}
 }
 
 func joinedLines(views [][]string) (texts []string) {

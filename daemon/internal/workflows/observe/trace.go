@@ -36,6 +36,9 @@ type event struct {
 	// Listed are those of the added lines that are in a list's rows, and Noticed those that are marked as messages.
 	Listed  []string `json:"listed,omitempty"`
 	Noticed []string `json:"noticed,omitempty"`
+	// Marked and Unmarked are the signs that came and went.
+	Marked   []string `json:"marked,omitempty"`
+	Unmarked []string `json:"unmarked,omitempty"`
 	// Stored is the whole page, as the last write has left it. Of its fields it has only what the person entered.
 	Stored workflow.Stored `json:"stored,omitzero"`
 	// Picked are the cells of the row in which the person pressed last.

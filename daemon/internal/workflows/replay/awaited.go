@@ -16,10 +16,14 @@ import (
 
 // A step is not judged before its page has sent what it sent when it was shown, and has had the answer.
 
-// leeway is how much later than when it was shown a request may come that need not come at all.
-const leeway = 700 * time.Millisecond
+const (
+	// leeway is how much later than when it was shown a request may come that need not come at all.
+	leeway = 700 * time.Millisecond
+	// unseenWithin is how many milliseconds a page may take to send what no demonstration has seen it send.
+	unseenWithin = 4500
+)
 
-// vigil is the wait for that.
+// vigil is the wait for that. With no method, it is for any post to the site.
 type vigil struct {
 	workflow.Awaited
 	page string
@@ -33,10 +37,14 @@ type vigil struct {
 
 // awaitSent says what speaks against a step in what its page sends late or by another way.
 // It notes what would have been right, for someone to say that it was.
-func (p *Player) awaitSent(ctx context.Context, step workflow.Step) error {
+func (p *Player) awaitSent(ctx context.Context, step workflow.Step, meanwhile func()) error {
 	tab := p.engines[p.tabID(step.Tab)]
-	if p.otherAwaited = nil; step.Awaits == nil || tab == nil {
+	if p.otherAwaited = nil; tab == nil {
 		return nil
+	} else if step.Awaits == nil && !p.mayWriteUnseen(step, tab) {
+		return nil
+	} else if step.Awaits == nil {
+		step.Awaits = &workflow.Awaited{Write: workflow.Write{Status: http.StatusOK, Doubtful: true}, After: unseenWithin}
 	}
 	for v := p.vigilFor(step); ; {
 		isOver, verdict := v.judge(ctx, tab, v.among(tab.SentSince(p.sentAt)))
@@ -48,7 +56,16 @@ func (p *Player) awaitSent(ctx context.Context, step workflow.Step) error {
 		if err := pause(ctx); isOver || err != nil {
 			return err
 		}
+		meanwhile()
 	}
+}
+
+// mayWriteUnseen reports whether the demonstration may have ended before its page saved: its last step has set a timer,
+// and nothing was seen to store that step's work. Many a message has a timer too, so a loop waits only after typing.
+func (p *Player) mayWriteUnseen(step workflow.Step, tab *engine.Tab) bool {
+	isLast := p.Step == len(p.Flow.Steps) && step.Target != nil && step.Target.Looks.Tag != "" && step.Returns == "" && step.Download == nil
+	isUnstored := step.Action == "type" && !commits(step) || p.row() == nil && !slices.ContainsFunc(p.Flow.Steps, commits)
+	return isLast && isUnstored && tab.HasSetTimer()
 }
 
 func (p *Player) vigilFor(step workflow.Step) *vigil {
@@ -85,7 +102,8 @@ func (v *vigil) among(sent []engine.Request) []engine.Request {
 	var own, alike, carrying []engine.Request
 	for _, r := range sent {
 		write := workflow.Data{}.WriteTo(r.Method, r.URL, v.page)
-		isAlike, isKin := v.IsLike(write), write.Method != http.MethodGet && write.Elsewhere == v.Elsewhere
+		isAlike := v.IsLike(write) || v.Method == "" && r.IsPosted() && r.Method != engine.OnSocket && !write.Elsewhere
+		isKin := write.Method != http.MethodGet && write.Elsewhere == v.Elsewhere
 		if !isAlike && !isKin {
 			continue
 		}

@@ -66,7 +66,9 @@ func (p *Player) compare(ctx context.Context, page *engine.Page, step workflow.S
 		known := slices.Concat(rows, workflow.Repeated(added, rows), workflow.Lines(strings.Join(slices.Concat(p.read, seen.Views), "\n")))
 		added = workflow.Without(added, workflow.Without(known, seen.Alerts))
 	}
-	seen.Held, seen.Filled = p.heldByVariable(), p.sentFields
+	if seen.Held = p.heldByVariable(); p.dataBefore != nil {
+		seen.Filled, seen.Signs = p.dataBefore.Filled, seen.Data.NewSigns(p.dataBefore.Signs, data.Signs)
+	}
 	seen.Stored, seen.ValuesOf = workflow.Stored{Lists: data.Lists(), Lines: lines, Filled: data.Filled}, p.valuesOf
 	seen.Lasting = slices.DeleteFunc(seen.Data.WithoutRestated(append(added, e.alerted...), gone), func(line string) bool {
 		return seen.Data.Wording(line) == "" || workflow.IsPassing(line)

@@ -105,8 +105,8 @@ type Player struct {
 	tallies   tallies
 	// held is what the fields of the form in hand had before they were set, by the numbers of their steps.
 	held map[int]string
-	// sentFields are what they had as the step in hand was sent.
-	sentFields []string
+	// dataBefore is the page's as the step in hand was sent, if that is judged against it.
+	dataBefore *engine.Data
 }
 
 // correction is an element that someone supplied, to be kept once its step has worked.

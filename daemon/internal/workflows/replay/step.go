@@ -64,12 +64,14 @@ func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sen
 
 // judge gives the verdict on a step that was sent. What the page says of a refusal tells more than its answer does.
 func (p *Player) judge(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
-	against := p.awaitSent(ctx, step)
+	e, checks := p.evidenceOf(step, reply)
+	// A message may come and go meanwhile. What cannot be read now is read again afterwards.
+	against := p.awaitSent(ctx, step, func() { _ = p.gather(ctx, call, step, e, checks) })
 	if against != nil && action.AsError(against).Code == action.OutcomeUnknown {
 		_ = p.markSent() // It has left, whether or not that can be saved.
 		return against
 	}
-	unmet := p.verify(ctx, call, step, reply)
+	unmet := p.verify(ctx, call, step, e, checks)
 	if unmet != nil {
 		p.otherAwaited = nil
 	}
@@ -113,7 +115,7 @@ func (p *Player) sendWatched(ctx context.Context, call *action.Call, step workfl
 		return action.Reply{}, err
 	}
 	p.noteHeld(ctx, call, step, params)
-	p.noteBoxes(ctx, call, step)
+	p.noteData(ctx, call, step)
 	p.watchWrites(step)
 	p.watchDownloads(step)
 	if tab := p.engines[p.tabID(step.Tab)]; tab != nil && step.Awaits != nil {

@@ -97,7 +97,8 @@ func (s *Stepper) Send(ctx context.Context, call *action.Call, step workflow.Ste
 // Verify waits until the checks of a step that was sent hold.
 func (s *Stepper) Verify(ctx context.Context, call *action.Call, step workflow.Step, sent Attempt) error {
 	s.p.before, step.Expect = sent.before, checksOf(step, sent.Reply)
-	return s.p.verify(ctx, call, step, sent.Reply)
+	e, checks := s.p.evidenceOf(step, sent.Reply)
+	return s.p.verify(ctx, call, step, e, checks)
 }
 
 // Check waits until checks hold on a page as it stands.

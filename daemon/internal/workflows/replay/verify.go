@@ -41,6 +41,8 @@ type evidence struct {
 	mayBeOnAnotherPage bool
 	// alerted are the messages of the page's alerts, and notices the lines that it marks as messages.
 	alerted, notices []string
+	// blocked says why its form was not sent, if it was not.
+	blocked string
 	// unlike says how all this differs from the step's good outcomes, which know some lines by the run's data.
 	unlike   string
 	outcomes []workflow.Outcome
@@ -204,7 +206,8 @@ func (e *evidence) trouble(checks []workflow.Check) string {
 	return ""
 }
 
-// quote is the page's own word on a step, after a space, or "". It is a marked message, or else a sentence about a value, or all there is.
+// quote is the page's own word on a step, after a space, or "".
+// It is a marked message, or else a sentence about a value, or all there is.
 func (e *evidence) quote() string {
 	const few = 3
 	news := slices.DeleteFunc(slices.Clone(e.news), func(line string) bool {
@@ -270,30 +273,31 @@ func (p *Player) mislaid(step workflow.Step, page engine.Survey) string {
 
 const controls = "a[href], button, input, select, textarea, [role=button], [role=link], [contenteditable]"
 
-// verify waits until a step's checks hold.
-func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
-	e := &evidence{before: p.before.Survey, counts: map[string]int{}, opensList: step.Target != nil && step.Target.IsDropdown() && step.Action == "click"}
+// evidenceOf is what a step's own reply tells, with its checks for this run.
+func (p *Player) evidenceOf(step workflow.Step, reply action.Reply) (e *evidence, checks []workflow.Check) {
+	e = &evidence{before: p.before.Survey, counts: map[string]int{}, outcomes: step.Outcomes, values: p.namedValues(), data: p.dataWords()}
+	e.opensList = step.Target != nil && step.Target.IsDropdown() && step.Action == "click"
 	e.report, _ = decode[engine.Report](reply) // Not every action has one.
-	e.outcomes = step.Outcomes
-	blocked := e.readReport()
-	if len(step.Expect)+len(step.Outcomes) == 0 && (step.To == nil || step.To.Lands == "") && (blocked == "" || onlySets(step)) {
+	e.blocked = e.readReport()
+	for _, check := range step.Expect {
+		checks = append(checks, p.known().Check(check))
+	}
+	return e, checks
+}
+
+// verify waits until a step's checks hold.
+func (p *Player) verify(ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check) error {
+	if len(checks)+len(step.Outcomes) == 0 && (step.To == nil || step.To.Lands == "") && (e.blocked == "" || onlySets(step)) {
 		return nil
 	}
-	checks := make([]workflow.Check, len(step.Expect))
-	for i, check := range step.Expect {
-		checks[i] = p.known().Check(check)
-	}
-	e.values, e.data = p.namedValues(), p.dataWords()
-	err := p.awaitChecks(ctx, call, step, e, checks, blocked)
+	err := p.awaitChecks(ctx, call, step, e, checks)
 	if err == nil && p.outcome != nil && isJudged(step) {
 		p.noteWritten(step.Outcomes[0], e.now, p.outcome.Seen)
 	}
 	return err
 }
 
-func (p *Player) awaitChecks(
-	ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check, blocked string,
-) error {
+func (p *Player) awaitChecks(ctx context.Context, call *action.Call, step workflow.Step, e *evidence, checks []workflow.Check) error {
 	for wait := p.patience(p.deadline()); ; {
 		if err := p.gather(ctx, call, step, e, checks); err != nil {
 			// A popup that closes has done its work.
@@ -303,13 +307,13 @@ func (p *Player) awaitChecks(
 			return err
 		}
 		unmet, trouble := cmp.Or(e.unmet(checks), p.mislaid(step, e.now)), e.trouble(checks)
-		if unmet+trouble+e.unlike == "" && (blocked == "" || len(checks) > 0 && len(e.news) > 0) {
+		if unmet+trouble+e.unlike == "" && (e.blocked == "" || len(checks) > 0 && len(e.news) > 0) {
 			return nil
 		}
 		if wall := WallOf(e.now, step); wall != nil && !e.now.Busy {
 			return wall
 		}
-		if refusal := cmp.Or(trouble, blocked); refusal != "" || !wait.wait(ctx, e.now) {
+		if refusal := cmp.Or(trouble, e.blocked); refusal != "" || !wait.wait(ctx, e.now) {
 			return cmp.Or(ctx.Err(), p.unverified(refusal, e, unmet))
 		}
 	}

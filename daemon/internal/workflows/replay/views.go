@@ -114,15 +114,18 @@ func (p *Player) heldByVariable() map[string]string {
 	return held
 }
 
-// noteBoxes keeps how a form's boxes stand as it is sent, if they are to come back so.
-func (p *Player) noteBoxes(ctx context.Context, call *action.Call, step workflow.Step) {
-	isBox := func(proof workflow.Proof) bool { return proof.Kind == "box" }
-	if p.sentFields = nil; len(step.Outcomes) == 0 || !slices.ContainsFunc(step.Outcomes[0].Proofs, isBox) || step.Action == "handle_dialog" {
+// noteData keeps how a form's boxes and a page's signs stand as a write is sent, if it is to be judged by them.
+func (p *Player) noteData(ctx context.Context, call *action.Call, step workflow.Step) {
+	needsIt := func(proof workflow.Proof) bool { return proof.Kind == "box" || proof.Kind == "sign" }
+	p.dataBefore = nil
+	if len(step.Outcomes) == 0 || !slices.ContainsFunc(step.Outcomes[0].Proofs, needsIt) || step.Action == "handle_dialog" {
 		return
 	}
 	_ = p.With(ctx, call, step.Tab, func(ctx context.Context, page *engine.Page) error { // What cannot be read speaks against nothing.
 		data, err := page.Data(ctx)
-		p.sentFields = data.Filled
+		if err == nil {
+			p.dataBefore = &data
+		}
 		return err
 	})
 }

@@ -41,7 +41,9 @@ func (w Write) answerAgainst(now Write) string {
 		isOther := func(shown string) bool { return keyOf(shown) == keyOf(flag) && shown != keyOf(shown) && was != "text" }
 		// An inner key with no verdict had one of the run's values.
 		isData := strings.HasPrefix(flag, engine.InnerVerdict) && flag == keyOf(flag)
-		if strings.HasPrefix(flag, engine.Trouble) || !isData && slices.ContainsFunc(w.Flags, isOther) {
+		if flag == keyOf(flag) && !isData && slices.ContainsFunc(w.Flags, isOther) {
+			return fmt.Sprintf("The site's answer has another %q than when you showed the task.", flag)
+		} else if strings.HasPrefix(flag, engine.Trouble) || !isData && slices.ContainsFunc(w.Flags, isOther) {
 			return answerHas(strings.TrimLeft(flag, engine.Trouble+engine.InnerVerdict+"="))
 		}
 	}

@@ -66,7 +66,7 @@ type Write struct {
 func (d Data) Answered(write Write, status int, flags []string) Write {
 	write.Status = status
 	for _, flag := range flags {
-		if key, verdict, _ := strings.Cut(flag, "="); d[match.Fold(verdict)] {
+		if key, verdict, _ := strings.Cut(flag, "="); IsTelling(verdict) && d[match.Fold(verdict)] {
 			flag = key
 		}
 		write.Flags = append(write.Flags, flag)
@@ -128,6 +128,8 @@ type Seen struct {
 	// Held is what the form's fields had before they were set, by placeholder. Filled is what they had as it was sent.
 	Held   map[string]string
 	Filled []string
+	// Signs are those that the step has brought up.
+	Signs []string
 	// ValuesOf gives the run's values for some placeholders, but for the empty ones.
 	ValuesOf func([]string) []string
 	// MayBeOnAnotherPage says that the site has given its message, and that its list goes on.

@@ -15,7 +15,7 @@ import (
 
 // Proof is one place in which a write showed.
 type Proof struct {
-	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone,said,whole,named"`
+	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone,said,whole,named,sign"`
 	Values     []string `json:"values,omitempty" doc:"The variables that it is about."`
 	Texts      []string `json:"texts,omitempty" doc:"The page's words at that place, such as a label or a row's state."`
 	Cell       int      `json:"cell,omitempty" doc:"Which cell of the picked row had the value, from 0."`
@@ -34,10 +34,12 @@ type Stored struct {
 // Against says what a page shows that speaks against the proof, or gives "". A place that is no longer there says nothing.
 func (p Proof) Against(seen Seen) string {
 	values := seen.ValuesOf(p.Values)
-	if len(values) == 0 && !slices.Contains([]string{"gone", "box", "whole"}, p.Kind) {
+	if len(values) == 0 && !slices.Contains([]string{"gone", "box", "whole", "sign"}, p.Kind) {
 		return ""
 	}
 	switch p.Kind {
+	case "sign":
+		return p.againstSigns(seen.Signs)
 	case "said":
 		return p.againstSaid(seen, values[0])
 	case "whole":
@@ -119,6 +121,21 @@ func (p Proof) againstBox(seen Seen) string {
 		}
 	}
 	return ""
+}
+
+// NewSigns are those that a page has more often than before, and that have no data.
+func (d Data) NewSigns(before, after []string) []string {
+	added, _ := Difference(before, after)
+	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(added, d.isIn))))
+}
+
+// againstSigns finds another sign in the place of one that was shown.
+func (p Proof) againstSigns(signs []string) string {
+	lacking, others := Without(p.Texts, signs), Without(signs, p.Texts)
+	if len(lacking) == 0 || len(others) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The page marks it with %.80q, and not with %.80q as when it was shown.", others[0], lacking[0])
 }
 
 // GroupsOf are those of some headings under which a record stands. A heading may have a count.

@@ -127,12 +127,16 @@ func readings(sent string) (all []string) {
 // Forgive lets a step's writes have another value than a variable's, such as an old one that was there by chance.
 func (s *Step) Forgive(variable string) {
 	if s.Awaits != nil {
-		s.Awaits.Carries = Without(s.Awaits.Carries, []string{"{{" + variable + "}}"})
+		s.Awaits.forgive("{{" + variable + "}}")
 	}
 	for _, outcome := range s.Outcomes {
-		for i, write := range outcome.Writes {
-			outcome.Writes[i].Carries = Without(write.Carries, []string{"{{" + variable + "}}"})
-			outcome.Writes[i].Verbatim = slices.DeleteFunc(write.Verbatim, func(f Field) bool { return f.Held == "{{"+variable+"}}" })
+		for i := range outcome.Writes {
+			outcome.Writes[i].forgive("{{" + variable + "}}")
 		}
 	}
+}
+
+func (w *Write) forgive(placeholder string) {
+	w.Carries = Without(w.Carries, []string{placeholder})
+	w.Verbatim = slices.DeleteFunc(w.Verbatim, func(f Field) bool { return f.Held == placeholder })
 }

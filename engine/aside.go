@@ -48,17 +48,21 @@ type socketEvent struct {
 	} `json:"response"`
 }
 
-var workerEvents = map[string]handler[source]{
+var workerEvents = withSockets(map[string]handler[source]{
 	network.RequestWillBeSent.Method: on(source.onWorkerRequest),
 	network.ResponseReceived.Method:  on(source.onResponse),
 	network.DataReceived.Method:      on(source.onData),
 	network.LoadingFinished.Method:   on(source.onRequestEnded),
 	network.LoadingFailed.Method:     on(source.onRequestEnded),
+})
 
-	network.WebSocketCreated.Method:       on(source.onSocketOpened),
-	network.WebSocketClosed.Method:        on(source.onSocketClosed),
-	network.WebSocketFrameSent.Method:     source.onSocketMessage,
-	network.WebSocketFrameReceived.Method: whileHeard(on(source.onReply)),
+// withSockets adds the events that a document and a worker both have.
+func withSockets(events map[string]handler[source]) map[string]handler[source] {
+	events[network.WebSocketCreated.Method] = on(source.onSocketOpened)
+	events[network.WebSocketClosed.Method] = on(source.onSocketClosed)
+	events[network.WebSocketFrameSent.Method] = source.onSocketMessage
+	events[network.WebSocketFrameReceived.Method] = whileHeard(on(source.onReply))
+	return events
 }
 
 // HearAside has the tab keep those from now on.

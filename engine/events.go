@@ -59,7 +59,7 @@ var browserEvents = map[string]handler[*Browser]{
 	}),
 }
 
-var tabEvents = map[string]handler[source]{
+var tabEvents = withSockets(map[string]handler[source]{
 	target.AttachedToTarget.Method:           on(source.onFrameProcess),
 	target.DetachedFromTarget.Method:         on(source.onFrameProcessGone),
 	page.FrameAttached.Method:                on(func(s source, e page.EventFrameAttached) { s.frameFor(e.FrameID, e.ParentFrameID) }),
@@ -86,17 +86,13 @@ var tabEvents = map[string]handler[source]{
 	network.RequestWillBeSent.Method:         on(source.onRequest),
 	network.ResponseReceived.Method:          on(source.onResponse),
 	fetch.AuthRequired.Method:                on(source.onAuthRequired),
-	network.WebSocketCreated.Method:          on(source.onSocketOpened),
-	network.WebSocketClosed.Method:           on(source.onSocketClosed),
-	network.WebSocketFrameSent.Method:        source.onSocketMessage,
-	network.WebSocketFrameReceived.Method:    whileHeard(on(source.onReply)),
 	network.DataReceived.Method:              on(source.onData),
 	network.LoadingFinished.Method:           on(source.onRequestEnded),
 	network.LoadingFailed.Method:             on(source.onRequestEnded),
 	fetch.RequestPaused.Method:               on(source.onRequestPaused),
 
 	network.RequestWillBeSentExtraInfo.Method: on(source.onDeparture),
-}
+})
 
 func (b *Browser) onEvent(event cdp.Event) {
 	var err error

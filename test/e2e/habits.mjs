@@ -336,7 +336,8 @@ scene('a press that is lost as its button is drawn anew, and then repeated, is o
 scene("a question may have its command's word, and a record's name more than was sought", async (me) => {
   const people = { 'ben@example.org': 'Ben Okafor', 'eva@example.org': 'Eva Novak' };
   const rowOf = (address) => `<tr><td><label><input type=checkbox> <a href=/of/${address}>${people[address]} ${address}</a></label>
-    <td>Regular<td><button onclick="confirm('Delete this user?') && fetch('/drop', { method: 'POST', body: '${address}' })">Delete</button>`;
+    <td>Regular<td>
+    <button onclick="confirm('Delete this user?') && fetch('/drop', { method: 'POST', body: '${address}' })">Delete</button>`;
   const site = await siteWith({
     '/': (url) => `<form><input type=search name=q aria-label=Address></form><table><thead><tr><th>Who<th>Mode<th><tbody>
       ${Object.keys(people).filter((address) => address.includes(url.searchParams.get('q') ?? '')).map(rowOf).join('')}</table>`,

@@ -200,3 +200,6 @@ func IsAge(text string) bool { return age.MatchString(text) || strings.HasSuffix
 
 // WithoutAges is what stays the same of a text as time passes.
 func WithoutAges(text string) string { return age.ReplaceAllString(text, "") }
+
+// AgesIn are those parts of it.
+func AgesIn(text string) []string { return age.FindAllString(text, -1) }

@@ -132,12 +132,12 @@ func (w *draft) writesOf(i int, data workflow.Data) (writes []workflow.Write) {
 
 // statesAfter are the texts that a deed has put into the row which was picked last.
 func (w *draft) statesAfter(i int) []string {
-	at, d := i, w.deeds[i]
-	for at > 0 && (w.Steps[at].Target == nil || !w.Steps[at].Target.PicksRow()) {
-		at--
+	d, pick := w.deeds[i], w.pickBefore(i)
+	if pick == nil {
+		return nil
 	}
-	cells, opensEditor := match.NewAt(sightOf(w.deeds[at]), d.picked), i+1 < len(w.deeds) && w.deeds[i+1].Fresh
-	if at == 0 || opensEditor || len(cells) == len(d.picked) {
+	cells, opensEditor := match.NewAt(sightOf(pick), d.picked), i+1 < len(w.deeds) && w.deeds[i+1].Fresh
+	if opensEditor || len(cells) == len(d.picked) {
 		return nil
 	}
 	added, _ := workflow.Difference(d.removed, d.added)

@@ -63,9 +63,11 @@ func (p *Player) awaitSent(ctx context.Context, step workflow.Step, meanwhile fu
 // mayWriteUnseen reports whether the demonstration may have ended before its page saved: its last step has set a timer,
 // and nothing was seen to store that step's work. Many a message has a timer too, so a loop waits only after typing.
 func (p *Player) mayWriteUnseen(step workflow.Step, tab *engine.Tab) bool {
-	isLast := p.Step == len(p.Flow.Steps) && step.Target != nil && step.Target.Looks.Tag != "" && step.Returns == "" && step.Download == nil
-	isUnstored := step.Action == "type" && !commits(step) || p.row() == nil && !slices.ContainsFunc(p.Flow.Steps, commits)
-	return isLast && isUnstored && tab.HasSetTimer()
+	if p.Step < len(p.Flow.Steps) || step.Returns != "" || step.Download != nil || commits(step) || !tab.HasSetTimer() {
+		return false
+	}
+	wasShown := step.Target != nil && step.Target.Looks.Tag != ""
+	return step.Action == "type" || wasShown && p.row() == nil && !slices.ContainsFunc(p.Flow.Steps, commits)
 }
 
 func (p *Player) vigilFor(step workflow.Step) *vigil {

@@ -213,7 +213,9 @@ func (e *evidence) quote() string {
 	news := slices.DeleteFunc(slices.Clone(e.news), func(line string) bool {
 		return e.data.Wording(line) == "" || slices.ContainsFunc(e.outcomes, func(good workflow.Outcome) bool { return good.Knows(line, e.data) })
 	})
-	aboutValue := slices.DeleteFunc(slices.Clone(news), func(line string) bool { return e.own(line) == line || len(strings.Fields(line)) <= few })
+	aboutValue := slices.DeleteFunc(slices.Clone(news), func(line string) bool {
+		return e.own(line) == line || len(strings.Fields(line)) <= few
+	})
 	said := slices.Concat(workflow.Among(news, slices.Concat(e.now.Complaints, e.now.Alerts, e.notices)), aboutValue)
 	if len(news) <= few {
 		slices.Reverse(news)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"architect-tool/daemon/internal/core/listing"
 	"architect-tool/daemon/internal/workflows/match"
 )
 
@@ -20,7 +21,7 @@ const (
 	longName = 3
 )
 
-// Data are the words, and the pairs of words, that are a run's own. So is any word with a digit.
+// Data are the words, and the pairs of words, that are a run's own. So is any word with a digit, and an age.
 type Data map[string]bool
 
 // Add takes in some texts. A sentence counts only in pairs, or its "not" would be data too.
@@ -53,9 +54,15 @@ var zeros = strings.NewReplacer(" 0 - ", " 0 - ", " 0 – ", " 0 – ", " 0 ", "
 // marked gives the words of a line, and which of them are data.
 func (d Data) marked(line string) (words []string, isData []bool) {
 	words = wordsIn(line)
+	// Only an age with its measure is surely one. "Today" and "vor dem Speichern" may be the site's own words.
+	var ages []string
+	if strings.Contains(line, " ago") {
+		ages = wordsIn(strings.Join(listing.AgesIn(line), " "))
+	}
 	isPair := func(i int) bool { return i > 0 && i < len(words) && d[words[i-1]+" "+words[i]] }
 	for i, word := range words {
-		isData = append(isData, d[word] || strings.ContainsFunc(word, unicode.IsDigit) || isPair(i) || isPair(i+1))
+		isNumber := strings.ContainsFunc(word, unicode.IsDigit) || slices.Contains(ages, word)
+		isData = append(isData, d[word] || isNumber || isPair(i) || isPair(i+1))
 	}
 	return words, isData
 }

@@ -40,6 +40,10 @@ debian_unpack mailman mailman3
 # shellcheck disable=SC2046 # one word for each package
 apt_install python3-jinja2 python3-setuptools python3-django-postorius \
 	$(apt-cache depends --important mailman3 | sed -n 's/^ *Depends: \(python3-.*\)$/\1/p' | grep -v pymysql)
+debian_unpack spip@trixie spip php-algo26-idna-convert php-jakeasmith-http-build-url php-symfony-deprecation-contracts php-psr-container \
+	php-symfony-service-contracts php-symfony-var-exporter php-symfony-dependency-injection php-symfony-filesystem libjs-jquery \
+	libjs-jquery-form libjs-jquery-jstree libjs-prefix-free libjs-twitter-bootstrap-datepicker node-js-cookie libjs-mediaelement
+debian_unpack syncthing syncthing
 
 [ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea
 [ -x "$tools/pocketbase/base" ] || GOBIN=$tools/pocketbase go install github.com/pocketbase/pocketbase/examples/base@v0.36.8
@@ -47,6 +51,9 @@ apt_install python3-jinja2 python3-setuptools python3-django-postorius \
 [ -x "$tools/bin/jupyter-lab" ] || conda_install jupyterlab 4.6.4 jupyter-lab
 [ -x "$tools/bin/mlflow" ] || conda_install mlflow 3.10.1 mlflow
 [ -x "$tools/wagtail/bin/wagtail" ] || conda_install wagtail 7.3.1
+# Superset's package allows newer libraries than it can run with.
+[ -x "$tools/superset/bin/superset" ] || micromamba create -q -y -p "$tools/superset" --override-channels -c conda-forge \
+	superset=4.1.2 python=3.11 'flask-limiter<3.13' 'marshmallow<4' 'setuptools<81' 'wtforms<3' >/dev/null
 npm install --prefix test/apps --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --legacy-peer-deps
 [ -x "$tools/bin/postgres" ] || conda_install postgresql 17 postgres initdb psql
 [ -x "$tools/bin/miniflux.app" ] || GOBIN=$tools/bin go install miniflux.app/v2@v2.3.6

@@ -1,6 +1,8 @@
 // A site shows what it has stored, and a run reads its own values back from there.
 import assert from 'node:assert/strict';
-import { scene } from '../support/scenes.mjs';
+import fs from 'node:fs';
+import path from 'node:path';
+import { scene, stage } from '../support/scenes.mjs';
 import { fill, siteWith, varsFor } from '../support/stage.mjs';
 
 const textOf = async (me, { name, variables }, replacing) =>
@@ -126,6 +128,31 @@ const SITES = {
     shown: { Menge: '14' },
     taken: [['3'], ['99']],
     failed: [[['250'], /tried to send "99" in the place of "250". That was held back/]],
+  }),
+  'a new row that begins in a state of its own': (rows = [['Buch', 'Hyväksytty'], ['Taxi', 'Hyväksytty']]) => ({
+    pages: { '/': () => form(field('Was')) + table(rows) },
+    save: ({ Was }, fails) => void rows.push([Was, fails ? 'Luonnos' : 'Lähetetty']),
+    shown: { Was: 'Essen' },
+    taken: [['Hotel']],
+    failed: [[['Bahn'], /The new row shows "Luonnos"/], [['Flug'], /The new row shows "Luonnos"/]],
+  }),
+  'a tag in a line, though its word is on the page': (tags = ['Kunde']) => ({
+    pages: { '/': () => `<p>Fragt nach Rabatt.<p>${tags.join(' ')}</p>${form(field('Marke'))}` },
+    save: ({ Marke }, fails) => void (fails || tags.push(Marke)),
+    shown: { Marke: 'wichtig' },
+    taken: [['Berlin']],
+    failed: [[['Rabatt'], /paused/]],
+  }),
+  'a number of the picked row that moves, whatever state goes by that': (stock = { Bolzen: 40, Muttern: 15, Scheiben: 7 }) => ({
+    pages: {
+      '/': (url) => search(url) + table(sought(url, Object.keys(stock)).map((name) =>
+        [name, stock[name], stock[name] < 20 ? 'Knapp' : 'Genug', `<a href=/edit?of=${name}>Öffnen</a>`])),
+      '/edit': (url) => form(field('Zugang'), `/save${url.search}`),
+    },
+    save: ({ Zugang, of }, fails) => void (fails || (stock[of] += Number(Zugang))),
+    shown: { Suche: 'Muttern', Zugang: '25' },
+    taken: [['Scheiben', '3']],
+    failed: [[['Bolzen', '5'], /No number in the row of "Bolzen" has changed by 5/]],
   }),
   'a total': (stock = { Bolzen: 40, Muttern: 25, Scheiben: 12 }) => ({
     pages: { '/': () => form(field('Teil') + field('Menge')) + table(Object.entries(stock)) },
@@ -294,4 +321,26 @@ scene('what an agent has set by hand is read back too', async (me) => {
     Object.assign(state, { Preis: '120', Tage: '30', Bericht: '', drops: [name] });
     assert.match(await textOf(me, saved, { 13: '16', 45: '60' }), reason);
   }
+});
+
+scene("a write is read back from its message, though the form keeps what was typed, and a file's name is a value", async (me) => {
+  const site = await siteWith({
+    '/': `<label>Beleg <input type=file id=file></label> <label>Betrag <input id=sum></label><p><button id=go>Los</button><p id=said></p>
+      <script>go.onclick = async () => {
+        const paid = await (await fetch('/pay', { method: 'POST', body: sum.value })).json();
+        said.textContent = paid + ' € zu ' + file.files[0].name + ' gebucht';
+      }</script>`,
+    '/pay': (_url, _request, body) => ({ type: '.json', text: body.replace('.', '') }),
+  });
+  const [shown, other] = ['miete.txt', 'strom.txt'].map((name) => path.join(fs.mkdtempSync(`${stage.env.HOME}/beleg`), name));
+  for (const file of [shown, other]) fs.writeFileSync(file, 'Beleg');
+  const taught = await me.teach('pay', site.url, async (page) => {
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByLabel('Beleg').click()]);
+    await chooser.setFiles(shown);
+    await fill(page.getByLabel('Betrag'), '120');
+    await page.getByText('Los').click();
+    await page.getByText('gebucht').waitFor();
+  });
+  assert.match(await textOf(me, taught, { 'miete.txt': other, 120: '75' }), /^Done/);
+  assert.match(await textOf(me, taught, { 'miete.txt': other, 120: '12.50' }), /"1250 € zu strom.txt gebucht", and not "12.50"/);
 });

@@ -75,7 +75,7 @@ func (w *draft) checksOf(i int) []workflow.Check {
 		checks = append(checks, told...)
 	case d.writes > 0 && len(outcomes) > 0 && (len(outcomes[0].Says) > 0 || outcomes[0].Proved):
 		// Its outcome is the proof.
-	case len(outcomes) > 0 && len(outcomes[0].Row) > 0 && !isTold:
+	case len(outcomes) > 0 && (len(outcomes[0].Row) > 0 || outcomes[0].MovesNumber()) && !isTold:
 		// So it is where the row tells, and the rest of the page is other rows'.
 	case d.writes == 0 && d.moved() && len(checks) == 0 && w.soughtBy(i) != "":
 		// The rest of the page is the record's.
@@ -167,7 +167,9 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 func (w *draft) onlyAddsRow(i int) bool {
 	added, removed := workflow.Difference(w.deeds[i].removed, w.deeds[i].added)
 	outcomes := w.Steps[i].Outcomes
-	return len(outcomes) > 0 && len(outcomes[0].Says) == 0 && len(added) > len(removed)
+	// Tags stand in one line.
+	_, lost := workflow.Difference(match.Words(strings.Join(removed, "\n")), match.Words(strings.Join(added, "\n")))
+	return len(outcomes) > 0 && len(outcomes[0].Says) == 0 && (len(added) > len(removed) || len(lost) == 0)
 }
 
 // comesBack reports whether a write showed a value only in lines that had been read before it was entered, and so by chance.

@@ -117,7 +117,11 @@ func (w *draft) stepOf(i int, d *deed) workflow.Step {
 	case "hover":
 		step.Action, step.Optional = "hover", true
 	case "drag":
-		step.Action, step.To = "drag", new(match.Describe(*d.To, w.valuesBehind(i, d.To.Sight), false))
+		// What is dragged stands beside its goal only by chance.
+		values := slices.DeleteFunc(w.valuesBehind(i, d.To.Sight), func(v match.Value) bool {
+			return v.IsIn(d.Sight.Name) && !v.IsIn(d.To.Sight.Name)
+		})
+		step.Action, step.To = "drag", new(match.Describe(*d.To, values, false))
 		step.To.Lands = d.lands
 	case "copy":
 		w.read(i, d, &step)
@@ -220,7 +224,7 @@ func (w *draft) variable(i int, d *deed, v workflow.Variable) string {
 		}
 	}
 	v.Name, v.Label = w.NameFor(cmp.Or(withoutAsides(v.Label), v.Label), "value"), strings.Trim(v.Label, " :*")
-	if w.Variables, w.entered[v.Name] = append(w.Variables, v), i; !v.Secret && !v.File {
+	if w.Variables, w.entered[v.Name] = append(w.Variables, v), i; !v.Secret {
 		w.values = append(w.values, match.Value{Name: v.Name, Text: v.Example})
 	}
 	return "{{" + v.Name + "}}"

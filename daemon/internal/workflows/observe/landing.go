@@ -105,7 +105,8 @@ func (w *draft) seeksRecord(i int) bool {
 // storedBy are the values of a write's form or, if it only confirms, those that the pages before it have posted.
 func (w *draft) storedBy(i int) []match.Value {
 	own := slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool { return w.entered[v.Name] > i || !w.isOfFormAt(i, v) })
-	if len(own) > 0 || w.seeksRecord(i) {
+	// The button of a review stands beside the values, and picks nothing by them.
+	if target := w.Steps[i].Target; len(own) > 0 || w.seeksRecord(i-1) || target != nil && !target.Beside && w.seeksRecord(i) {
 		return own
 	}
 	return slices.DeleteFunc(slices.Clone(w.values), func(v match.Value) bool {

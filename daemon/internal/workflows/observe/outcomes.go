@@ -74,6 +74,10 @@ func (w *draft) outcomesOf(i int) []workflow.Outcome {
 	said, others := w.linesAfter(i)
 	if d.writes > 0 {
 		outcome.Row, outcome.Proofs = states, w.proofsOf(i, outcome.LeadsOn, data.WithoutRestated(said, d.removed))
+		// A state such as "Low" goes by the number that has moved.
+		if outcome.MovesNumber() {
+			outcome.Row = nil
+		}
 		// A row that is alone in its list is no message.
 		cells := w.noteList(i, &outcome)
 		said, others = workflow.Without(said, cells), append(others, workflow.Among(said, cells)...)

@@ -34,9 +34,12 @@ func (w *draft) proofsOf(i int, leadsOn bool, said []string) (proofs []workflow.
 		if !slices.ContainsFunc(proofs, func(row workflow.Proof) bool { return slices.Contains(row.Values, own) }) {
 			places = append(places, w.labelProof(i, v), w.groupProof(i, v), w.fieldProof(i, v), w.totalProof(i, v), w.saidProof(i, v, said))
 		}
-		if at := slices.IndexFunc(places, func(proof workflow.Proof) bool { return proof.Kind != "" }); at >= 0 {
-			places[at].Values = []string{own}
-			proofs = append(proofs, places[at])
+		// The first is the surest, but a form that only keeps what was typed shows nothing of what was stored.
+		for _, place := range slices.DeleteFunc(places, func(proof workflow.Proof) bool { return proof.Kind == "" }) {
+			place.Values = []string{own}
+			if proofs = append(proofs, place); place.Kind != "kept" {
+				break
+			}
 		}
 	}
 	proofs = slices.Concat(proofs, w.boxProofs(i), w.signProofs(i), w.nameProofs(i, entered), w.wholeProofs(i, said))
@@ -74,7 +77,7 @@ func (w *draft) rowProofs(i int, entered []match.Value, leadsOn bool) []workflow
 		switch {
 		case len(others) == 0:
 			states["receipt"] = append(states["receipt"], state)
-		case len(lacking) == 0:
+		case len(lacking) == 0, len(lacking) == len(others) && mayBeState(state, fresh[0], others):
 			states["state"] = append(states["state"], state)
 		case len(lacking) < len(others):
 			states["usual"] = append(states["usual"], state)
@@ -84,6 +87,19 @@ func (w *draft) rowProofs(i int, entered []match.Value, leadsOn bool) []workflow
 		proofs = append(proofs, workflow.Proof{Kind: kind, Values: row.Shows, Texts: states[kind]})
 	}
 	return proofs
+}
+
+// mayBeState reports whether a new row's cell that no other has is in a column of few texts. Initials are none.
+func mayBeState(cell string, cells, others []string) bool {
+	const longInitials = 3
+	var column []string
+	for _, row := range others {
+		if theirs := workflow.Lines(row); len(theirs) == len(cells) {
+			column = append(column, theirs[slices.Index(cells, cell)])
+		}
+	}
+	repeats := len(others) == 1 || len(slices.Compact(slices.Sorted(slices.Values(column)))) < len(column)
+	return repeats && len(cell) > longInitials
 }
 
 // pickBefore is the last deed up to one that picked a row, or nil.
@@ -96,7 +112,7 @@ func (w *draft) pickBefore(i int) *deed {
 	return nil
 }
 
-// cellProof has the cell of the picked row that came to show a value.
+// cellProof has the cell of the picked row that came to show a value, or that has changed by it.
 func (w *draft) cellProof(i int, v match.Value) workflow.Proof {
 	pick, cells := w.pickBefore(i), w.deeds[i].picked
 	if pick == nil {
@@ -104,10 +120,12 @@ func (w *draft) cellProof(i int, v match.Value) workflow.Proof {
 	}
 	fresh := match.NewAt(sightOf(pick), cells)
 	at := slices.IndexFunc(cells, func(cell string) bool { return slices.Contains(fresh, cell) && workflow.Showing(v.Text)(cell) })
-	if at < 0 {
-		return workflow.Proof{}
+	if at >= 0 {
+		return workflow.Proof{Kind: "picked", Cell: at, Cells: len(cells)}
+	} else if isAmount(v.Text) && workflow.MovedBy(match.TextsAround(sightOf(pick)), cells, v.Text) != "" {
+		return workflow.Proof{Kind: "moved"}
 	}
-	return workflow.Proof{Kind: "picked", Cell: at, Cells: len(cells)}
+	return workflow.Proof{}
 }
 
 // groupProof has the options of a choice, where they are headings and the picked record came to stand under the chosen one.
@@ -175,13 +193,17 @@ func (w *draft) labelProof(i int, v match.Value) workflow.Proof {
 	if match.Fold(sightOf(d).Name) == match.Fold(v.Text) && !d.moved() {
 		news = append(news, sightOf(d).Name)
 	}
+	// A receipt may have the very lines of the review before it, and as a list. There only the field's own label counts.
+	if proof := w.dataAt(i).LabelProof(v.Text, variable.Label, d.stored.Lines, d.stored.Lines); proof.Kind == "labelled" && d.moved() &&
+		len(w.viewsAt(i)) == 0 {
+		return proof
+	}
 	return w.dataAt(i).LabelProof(v.Text, variable.Label, d.stored.Lines, news)
 }
 
 // totalProof has the line in which a number has changed by a value, on a page that was seen before.
 func (w *draft) totalProof(i int, v match.Value) (proof workflow.Proof) {
-	// By 1 many a count changes, and so does a clock.
-	if amount, err := control.ParseNumber(v.Text); err != nil || amount == "0" || amount == "1" {
+	if !isAmount(v.Text) {
 		return proof
 	}
 	for _, view := range w.viewsAt(i) {
@@ -205,4 +227,10 @@ func (w *draft) takesRowAway(i int) bool {
 	record := match.RecordOf(sightOf(pick))
 	isBack := workflow.IsSamePage(pick.URL, d.arrived) && !workflow.IsSamePage(d.URL, d.arrived)
 	return isBack && len(record) > 0 && len(d.picked) == 0 && !slices.Contains(d.stored.Lines, record[0])
+}
+
+// isAmount leaves out 1, by which many a count changes, and so does a clock.
+func isAmount(value string) bool {
+	amount, err := control.ParseNumber(value)
+	return err == nil && amount != "0" && amount != "1"
 }

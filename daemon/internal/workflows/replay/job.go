@@ -177,7 +177,7 @@ func (j *job) keepPicture(ctx context.Context, call *action.Call, p *Player, ste
 }
 
 // leadingRef is how an action names a field that has refused its value. The step has named it already.
-var leadingRef = regexp.MustCompile(`^@\w+( [a-z]+ [^"])`)
+var leadingRef = regexp.MustCompile(`^@\w+( [a-z]+(,| [^"]))`)
 
 func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) run.Outcome {
 	switch {

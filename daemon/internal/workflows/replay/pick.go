@@ -26,7 +26,7 @@ func (p *Player) pickedRow(page engine.Data) (row workflow.Picked) {
 	if p.pick == nil {
 		return row
 	}
-	row.Name, row.Rows = p.pick.row.Name, p.pick.row.Among(page.Records)
+	row.Name, row.Texts, row.Rows = p.pick.row.Name, p.pick.row.Texts, p.pick.row.Among(page.Records)
 	row.IsAsItWas = slices.ContainsFunc(row.Rows, func(cells []string) bool { return len(match.NewAt(p.pick.sight, cells)) == 0 })
 	if len(row.Rows) > 0 {
 		data := workflow.Data{}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"time"
 
 	"architect-tool/action"
@@ -163,6 +164,12 @@ func (p *Player) known() workflow.Values {
 		}
 	}
 	maps.Copy(known, p.Values)
+	// A page knows a file only by its name.
+	for _, variable := range p.Flow.Variables {
+		if path := known[variable.Name]; variable.File && path != "" {
+			known[variable.Name] = filepath.Base(path)
+		}
+	}
 	return known
 }
 

@@ -129,6 +129,12 @@ func (e *evidence) isSo(c workflow.Check) bool {
 	if strings.HasPrefix(c.Kind, "text_") {
 		was, is = count(e.before, c.Value), count(e.now, c.Value)
 	}
+	// A new name may have the old one in it.
+	for _, v := range e.values {
+		if c.Kind == "text_disappears" && len(v.Text) > len(c.Value) && count(engine.Survey{Text: v.Text}, c.Value) > 0 {
+			is -= max(count(e.now, v.Text)-count(e.before, v.Text), 0)
+		}
+	}
 	// A new row may have only the start of a value.
 	if e.isOfNewRow(c) && workflow.CutShort(e.now.Text, c.Value) > workflow.CutShort(e.before.Text, c.Value) {
 		return true

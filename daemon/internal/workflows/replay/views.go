@@ -114,9 +114,9 @@ func (p *Player) heldByVariable() map[string]string {
 	return held
 }
 
-// noteData keeps how a form's boxes and a page's signs stand as a write is sent, if it is to be judged by them.
+// noteData keeps how a form's fields and a page's signs stand as a write is sent, if it is to be judged by them.
 func (p *Player) noteData(ctx context.Context, call *action.Call, step workflow.Step) {
-	needsIt := func(proof workflow.Proof) bool { return proof.Kind == "box" || proof.Kind == "sign" }
+	needsIt := func(proof workflow.Proof) bool { return slices.Contains([]string{"box", "kept", "sign"}, proof.Kind) }
 	p.dataBefore = nil
 	if len(step.Outcomes) == 0 || !slices.ContainsFunc(step.Outcomes[0].Proofs, needsIt) || step.Action == "handle_dialog" {
 		return

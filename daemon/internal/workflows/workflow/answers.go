@@ -53,6 +53,8 @@ func (w Write) answerAgainst(now Write) string {
 func answerHas(flag string) string {
 	if flag == "" {
 		return ""
+	} else if flag == "nothing" {
+		return "The site's answer is empty, which it was not when you showed the task."
 	}
 	return fmt.Sprintf("The site's answer has %q, which it had not when you showed the task.", flag)
 }

@@ -128,7 +128,7 @@ type Seen struct {
 	// Held is what the form's fields had before they were set, by placeholder. Filled is what they had as it was sent.
 	Held   map[string]string
 	Filled []string
-	// Signs are those that the step has brought up.
+	// Signs are those that the step has brought up, or nil if that is not known.
 	Signs []string
 	// ValuesOf gives the run's values for some placeholders, but for the empty ones.
 	ValuesOf func([]string) []string

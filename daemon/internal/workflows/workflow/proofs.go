@@ -15,7 +15,7 @@ import (
 
 // Proof is one place in which a write showed.
 type Proof struct {
-	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone,said,whole,named,sign"`
+	Kind       string   `json:"kind" enum:"labelled,beside,field,kept,box,row,picked,group,state,usual,receipt,total,gone,said,whole,named,sign,moved"`
 	Values     []string `json:"values,omitempty" doc:"The variables that it is about."`
 	Texts      []string `json:"texts,omitempty" doc:"The page's words at that place, such as a label or a row's state."`
 	Cell       int      `json:"cell,omitempty" doc:"Which cell of the picked row had the value, from 0."`
@@ -31,6 +31,11 @@ type Stored struct {
 	Filled []string `json:"filled,omitempty"`
 }
 
+// MovesNumber reports whether a number in the picked row changed by one of the values.
+func (o Outcome) MovesNumber() bool {
+	return slices.ContainsFunc(o.Proofs, func(proof Proof) bool { return proof.Kind == "moved" })
+}
+
 // Against says what a page shows that speaks against the proof, or gives "". A place that is no longer there says nothing.
 func (p Proof) Against(seen Seen) string {
 	values := seen.ValuesOf(p.Values)
@@ -39,7 +44,7 @@ func (p Proof) Against(seen Seen) string {
 	}
 	switch p.Kind {
 	case "sign":
-		return p.againstSigns(seen.Signs)
+		return p.againstSigns(seen)
 	case "said":
 		return p.againstSaid(seen, values[0])
 	case "whole":
@@ -68,6 +73,11 @@ func (p Proof) Against(seen Seen) string {
 	case "total":
 		if slices.ContainsFunc(seen.Views, func(view string) bool { return !p.hasMoved(Lines(view), seen.Stored.Lines, values[0]) }) {
 			return fmt.Sprintf("No total on the page has changed by %.80s, as one did when it was shown.", values[0])
+		}
+	case "moved":
+		hasMoved := func(cells []string) bool { return MovedBy(seen.Picked.Texts, cells, values[0]) != "" }
+		if len(seen.Picked.Rows) > 0 && len(NumbersIn(values[0])) > 0 && !slices.ContainsFunc(seen.Picked.Rows, hasMoved) {
+			return fmt.Sprintf("No number in the row of %.80q has changed by %.80s.", seen.Picked.Name, values[0])
 		}
 	case "gone":
 		if seen.Picked.IsAsItWas {
@@ -98,13 +108,16 @@ func (p Proof) isInPicked(seen Seen) bool {
 	})
 }
 
-// againstField takes a form that was not loaded anew to have lost a value only if it has the old one again.
+// againstField takes a form that was not loaded anew to have lost a value only if it has the old one again, or one other.
 func (p Proof) againstField(seen Seen, value string) string {
 	old := seen.Held[p.Values[0]]
 	filled := slices.DeleteFunc(slices.Clone(seen.Stored.Filled), engine.IsBox)
 	if len(filled) == 0 || slices.ContainsFunc(filled, Writing(value)) {
 		return ""
-	} else if p.Kind == "kept" && (old == "" || !slices.ContainsFunc(filled, Writing(old))) {
+	}
+	others, _ := Difference(seen.Filled, Without(filled, []string{""}))
+	hasOld, hasAnother := old != "" && slices.ContainsFunc(filled, Writing(old)), len(seen.Filled) > 0 && len(others) == 1
+	if p.Kind == "kept" && !hasOld && !hasAnother {
 		return ""
 	}
 	return fmt.Sprintf("The form has come back without %.80q.", value)
@@ -126,12 +139,21 @@ func (p Proof) againstBox(seen Seen) string {
 // NewSigns are those that a page has more often than before, and that have no data.
 func (d Data) NewSigns(before, after []string) []string {
 	added, _ := Difference(before, after)
-	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(added, d.isIn))))
+	signs := append([]string{}, slices.DeleteFunc(added, d.isIn)...)
+	slices.Sort(signs)
+	return slices.Compact(signs)
 }
 
-// againstSigns finds another sign in the place of one that was shown.
-func (p Proof) againstSigns(signs []string) string {
-	lacking, others := Without(p.Texts, signs), Without(signs, p.Texts)
+// againstSigns finds another sign in the place of one that was shown, or a row's cell that the page has never had.
+func (p Proof) againstSigns(seen Seen) string {
+	lacking, others := Without(p.Texts, seen.Signs), Without(seen.Signs, p.Texts)
+	if len(seen.Views) > 0 && seen.Signs != nil && len(lacking) > 0 {
+		cells := Among(seen.News, Lines(strings.Join(slices.Concat(seen.Stored.Lists...), "\n")))
+		novel := slices.DeleteFunc(Without(cells, Lines(strings.Join(seen.Views, "\n"))), func(cell string) bool {
+			return strings.ContainsFunc(cell, unicode.IsDigit)
+		})
+		others = append(others, seen.Data.States(novel)...)
+	}
 	if len(lacking) == 0 || len(others) == 0 {
 		return ""
 	}
@@ -185,6 +207,9 @@ func (p Proof) againstState(seen Seen, values []string) (unlike string) {
 		states := seen.Data.States(Without(cells, p.Texts))
 		if novel := Without(states, others); len(novel) > 0 || p.Kind == "usual" {
 			states = novel
+		}
+		if at := slices.IndexFunc(cells, IsPassing); at >= 0 && !seen.Data.isIn(cells[at]) {
+			states = cells[at:]
 		}
 		if hasAll(cells, p.Texts) || len(states) == 0 {
 			return ""

@@ -81,6 +81,8 @@ func (d Data) States(cells []string) []string {
 type Picked struct {
 	// Name is "" if the person picked it for the run.
 	Name string
+	// Texts are those that it had then.
+	Texts []string
 	// Rows are those that are most like it, and States what the first has come to show.
 	Rows   [][]string
 	States []string

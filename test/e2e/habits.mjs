@@ -351,3 +351,21 @@ scene("a question may have its command's word, and a record's name more than was
   });
   assert.deepEqual(await replay(me, site, taught, { 'ben@example.org': 'eva@example.org' }), ['/drop eva@example.org']);
 });
+
+scene('a dialog may make up a part of its title, and a state that most rows have names none', async (me) => {
+  const rows = ['Photos', 'Faxes', 'Minutes', 'Payroll', 'Scans'].map((name, at) =>
+    `<li><span>${at === 0 ? 'Paused' : 'Idle'}</span> <b>${name}</b> <button value=${name}>Copy</button>`);
+  const site = await siteWith({ '/': `<ul id=list>${rows.join('')}</ul>
+    <dialog id=box><h2 id=head></h2><label>Label <input id=label name=label></label></dialog><script>
+    list.onclick = ({ target }) => {
+      box.title = target.value, head.textContent = 'Add folder (' + crypto.randomUUID().replace(/[^a-f]/g, '') + ')', box.show();
+    }</script>` });
+  await me.teach('copy', site.url, async (page) => {
+    await page.locator('[value=Faxes]').click();
+    await fill(page.getByLabel('Label'), 'Old');
+  });
+  const varied = await me.use('make_variable', { name: 'copy', step: 2 });
+  assert.deepEqual(varied.variables.map(({ example }) => example), ['Old', 'Faxes']);
+  await replay(me, site, varied, { Faxes: 'Scans', Old: 'New' });
+  assert.equal((await me.use('evaluate', { expr: `box.title + ' ' + label.value` })).value, 'Scans New');
+});

@@ -324,6 +324,10 @@ func keysOf(level engine.Level) (keys, details []string) {
 		} else if !hasLetter(run) {
 			return 1
 		}
+		// What most rows have is a state or a kind, and no name.
+		if shared := len(sharing(run, level.Peers)); shared > 2 && 2*shared > len(level.Peers) {
+			return 1
+		}
 		return 0
 	}
 	peers := level.Peers

@@ -118,6 +118,9 @@ func (h hearing) isInOtherSection(c candidate) bool {
 		return true
 	case captioned >= contains, h.Harmless && h.Kind == "press" && !h.withinVaries && c.wording == same && h.isSingledOut(c.Sight):
 		return false
+	// A dialog's title may end in a name that it has made up. The press that sends it must still know its place.
+	case h.Harmless && h.Dialog && c.Dialog && !h.withinVaries && c.has(attribute) && h.hasTitleOf(c.Sight):
+		return false
 	case h.Within == "":
 		return isStranger && len(c.Captions) > 0 && !h.nameVaries && len(h.Looks.Fellows) > 0
 	case len(c.Captions) == 0:
@@ -125,6 +128,12 @@ func (h hearing) isInOtherSection(c candidate) bool {
 		return isStranger && h.isOnPage(h.Within)
 	}
 	return !h.mayBeRetitled(c)
+}
+
+// hasTitleOf reports whether a sight's caption is the target's, up to a bracket or a colon.
+func (t Target) hasTitleOf(s engine.Sight) bool {
+	at := strings.IndexAny(t.Within, "([（:")
+	return at > 0 && len(s.Captions) > 0 && strings.HasPrefix(s.Captions[0], t.Within[:at+1])
 }
 
 // mayBeRetitled reports whether an element under a title that is not the target's can be in the target's section.

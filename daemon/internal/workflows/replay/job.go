@@ -176,7 +176,7 @@ func (j *job) keepPicture(ctx context.Context, call *action.Call, p *Player, ste
 	}
 }
 
-// leadingRef is how an action names a field that has refused its value. The step has named it already.
+// leadingRef is how an action names the element that has refused it. The step has named it already.
 var leadingRef = regexp.MustCompile(`^@\w+( [a-z]+(,| [^"]))`)
 
 func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) run.Outcome {
@@ -188,7 +188,7 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 	case failure.Code == action.Forbidden || failure.Code == action.BadRequest:
 		return run.Outcome{Status: run.Failed, Code: failure.Code, Reason: strings.TrimSpace(failure.Message + " " + failure.Hint)}
 	}
-	outcome := j.pause(run.PauseCode(failure.Code), leadingRef.ReplaceAllString(failure.Message, "The field$1"))
+	outcome := j.pause(run.PauseCode(failure.Code), leadingRef.ReplaceAllString(failure.Message, "It$1"))
 	// The hint names the options that there are.
 	if failure.Code == action.NotFound && p.current().Action == "select" {
 		outcome.Reason = strings.TrimSpace(failure.Message + " " + failure.Hint)

@@ -61,10 +61,16 @@ func (p *Player) noteOpener(step workflow.Step, params map[string]any) {
 	}
 }
 
-// reopen presses a menu's button once more, if its item is hidden. A page that is still starting may have closed the menu.
+// reopen presses a menu's button or a record's heading once more, if what that should bring up is hidden.
+// A page that is still starting may have closed it again.
 func (p *Player) reopen(ctx context.Context, call *action.Call, best found) bool {
 	press := p.opener
-	if press == nil || press.step != p.Step-1 || best.Found == nil || !strings.HasPrefix(best.Found.Role, "menuitem") {
+	if press == nil || press.step != p.Step-1 || best.Found == nil {
+		return false
+	}
+	pressed := p.Flow.Steps[press.step-1].Target
+	unfolds := pressed != nil && len(best.target.Row) > 0 && p.known().Text(pressed.Name) == best.target.Row[0]
+	if !unfolds && !strings.HasPrefix(best.Found.Role, "menuitem") {
 		return false
 	}
 	p.opener = nil

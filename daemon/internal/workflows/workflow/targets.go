@@ -75,6 +75,10 @@ func (w *Workflow) follow(index int, name string) {
 	value := []match.Value{{Name: name, Text: picked}}
 	for _, step := range w.Steps[index:] {
 		for _, target := range step.targets() {
+			// A later step may know the same row by another of its texts first.
+			if at := slices.Index(target.Row, picked); at > 0 && !target.Varies() {
+				target.Row, target.Under = target.Row[at:], target.Columns[picked]
+			}
 			if target.Picked() == picked {
 				target.Vary(name)
 			} else if target.Kind == "dialog" {

@@ -26,6 +26,17 @@ func TestTheFlagsOfAnAnswer(t *testing.T) {
 	}
 }
 
+func TestTheFlagsOfAReply(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"id": 4, "type": "error", "message": "no"}`: "!error", `42["error","no"]`: "!error", `error`: "!error",
+		`431[{"ok": false}]`: "/ok=false", `{"type": "saved", "title": "error"}`: "", `3`: "",
+	} {
+		if got := strings.Join(replyFlags(text), " "); got != want {
+			t.Errorf("%s: %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzTheFlagsOfAnyAnswerAreFew(f *testing.F) {
 	f.Add(`{"data": [{"ok": [false], "errors": {"a": 1}}], "updated": 0}`)
 	f.Add(`431[{"status": "ok"}]`)

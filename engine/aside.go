@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -152,12 +153,19 @@ func (s source) onReply(e socketEvent) {
 	}
 }
 
+// replyKind is the word by which a reply says what it is: its first, or that of its type.
+var replyKind = regexp.MustCompile(`(^\[?"?|^\{[^{]*"(?:type|event|kind)"\s*:\s*")(\w{3,40})("|$)`)
+
 // replyFlags are only those that judge, since a reply may be about something else. Some libraries put a number before the JSON.
 func replyFlags(text string) []string {
 	if len(text) > longestUntyped {
 		return nil
 	}
-	return slices.DeleteFunc(flagsOf(strings.Trim(text, "0123456789\x1e")), func(flag string) bool {
+	text = strings.Trim(text, "0123456789\x1e")
+	if kind := replyKind.FindStringSubmatch(text); kind != nil && troubleKey.MatchString(kind[2]) {
+		return []string{Trouble + kind[2]}
+	}
+	return slices.DeleteFunc(flagsOf(text), func(flag string) bool {
 		return strings.HasPrefix(flag, InnerVerdict+"=") || !strings.HasPrefix(flag, InnerVerdict) && !strings.HasPrefix(flag, Trouble)
 	})
 }

@@ -28,7 +28,10 @@ type followUp struct {
 
 func (d *deed) noteFollowUp(request event) {
 	after := request.Time.Sub(d.Time)
-	if request.Status/100 == 2 && !request.Opens && after < lateWithValue {
+	// A message that waited long for a reply had none, and another site's beacon only reports.
+	isChance := request.Channel == engine.BySocket && request.Took > lateBare ||
+		request.Channel == engine.ByBeacon && !workflow.IsSameSite(request.URL, d.URL)
+	if request.Status/100 == 2 && !request.Opens && after < lateWithValue && !isChance {
 		d.followUps = append(d.followUps, followUp{event: request, after: after})
 	}
 }
@@ -44,6 +47,11 @@ func (d *deed) inheritFollowUps(later *deed) {
 // isUnawaited reports whether it is a write for which a run's action does not wait by itself.
 func (f followUp) isUnawaited() bool {
 	return f.Channel != "" || isAcceptedPost(f.event) && f.after >= late
+}
+
+// isSurelyCommand reports whether a press cannot be done without it, though it has no value. A box may be ticked already.
+func (f followUp) isSurelyCommand(d *deed) bool {
+	return d.Type != "check" && d.Type != "fill" && (f.Method == http.MethodDelete || f.Channel == engine.BySocket && len(f.Flags) > 0)
 }
 
 // awaitsOf is the last request by which a deed's work was done, unless a run waits for that anyway.
@@ -65,7 +73,7 @@ func (w *draft) awaitsOf(i int) *workflow.Awaited {
 		data := w.dataAt(i)
 		write := data.Answered(data.WriteTo(one.Method, one.URL, d.URL), one.Status, one.Flags)
 		write.Carries, write.Verbatim = w.variablesIn(i, one.event), w.verbatimIn(one.event)
-		write.Doubtful = !stores || !isOwn || one.isInherited || d.writes > 0
+		write.Doubtful = !stores && !one.isSurelyCommand(d) || !isOwn || one.isInherited || d.writes > 0
 		return &workflow.Awaited{Write: write, After: int(one.after.Milliseconds()), Replies: one.Replies}
 	}
 	return nil
@@ -103,7 +111,7 @@ func (w *draft) mayBeCommand(i int, one followUp) bool {
 	case d.writes > 0, d.isPress() && d.Type != "check" && !d.changedText(), one.Channel == engine.ByBeacon:
 		return false
 	case one.Channel == engine.BySocket:
-		return one.after < prompt && one.Took < lateBare
+		return one.after < prompt
 	case one.Method == http.MethodGet:
 		return one.after < prompt && workflow.IsVerdict(one.Flags)
 	}

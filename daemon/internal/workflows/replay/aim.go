@@ -104,7 +104,7 @@ func (p *Player) look(ctx context.Context, call *action.Call, tab int) (now page
 func (p *Player) aim(
 	ctx context.Context, call *action.Call, step workflow.Step, told guidance, until time.Time,
 ) (params map[string]any, err error) {
-	params, p.outcome, p.otherAwaited, p.bold, p.reworded = p.paramsOf(step), nil, nil, told.byModel, nil
+	params, p.outcome, p.otherAnswer, p.bold, p.reworded = p.paramsOf(step), nil, nil, told.byModel, nil
 	if step.Target != nil && step.Target.PicksRow() {
 		p.pick = nil // If the person does this step, an earlier row must not answer for theirs.
 	}

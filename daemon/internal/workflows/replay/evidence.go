@@ -37,6 +37,8 @@ type evidence struct {
 	alerted, notices []string
 	// blocked says why its form was not sent, if it was not.
 	blocked string
+	// troubled is what the page has said to have gone wrong, while its write was awaited.
+	troubled string
 	// unlike says how all this differs from the step's good outcomes, which know some lines by the run's data.
 	unlike   string
 	outcomes []workflow.Outcome
@@ -185,6 +187,9 @@ func (e *evidence) confirms(line string) bool { return workflow.IsConfirmation(e
 
 // trouble is what the page says has gone wrong, unless the demonstration showed the same.
 func (e *evidence) trouble(checks []workflow.Check) string {
+	if e.troubled != "" {
+		return e.troubled
+	}
 	if request := e.refused(); request != nil && slices.ContainsFunc(checks, func(c workflow.Check) bool { return strings.Contains(c.Kind, "request") }) {
 		refusal := fmt.Sprintf("The site refused it (status %d).", request.Status)
 		return strings.Replace(refusal, "refused it (status 0)", "did not answer", 1) + e.quote()

@@ -138,7 +138,7 @@ func (p *Player) call(index int) error {
 }
 
 func (p *Player) bind(index int) (binding, error) {
-	step, known := p.Flow.Steps[index], p.known()
+	step, known := p.Flow.Steps[index], p.given()
 	callee, given := p.callees[step.Callee()], map[string]any{}
 	for name, template := range step.Arguments() {
 		value := known.Text(fmt.Sprint(template))

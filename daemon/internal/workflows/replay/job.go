@@ -198,7 +198,7 @@ func (j *job) outcomeOf(ctx context.Context, p *Player, failure *action.Error) r
 		outcome.Hint = fmt.Sprintf(
 			`Nothing was done in this step. Ask the person, then use resume_run {"run_id":%q,"follows":true}, or false.`, j.handle.ID)
 	}
-	if outcome.Unlike = p.Sent && (p.outcome != nil || p.otherAwaited != nil) && outcome.Code == action.RunHalted; outcome.Unlike {
+	if outcome.Unlike = p.Sent && (p.outcome != nil || p.otherAnswer != nil) && outcome.Code == action.RunHalted; outcome.Unlike {
 		outcome.Hint += ` If that is how the site now tells of success, add "worked":true to skip, and later runs will know it.`
 	}
 	if outcome.Held = p.watch.hasHeld() && !p.Sent; outcome.Held {

@@ -26,7 +26,7 @@ func (p *Player) generaliser(step workflow.Step) func(target string) string {
 }
 
 func (p *Player) namedValues() (values []match.Value) {
-	known := p.known()
+	known := p.given()
 	// Of a cell's names, that by its heading comes last, and so wins.
 	for _, name := range slices.Sorted(maps.Keys(known)) {
 		if known[name] != "" && !strings.HasSuffix(name, ".link") {

@@ -76,13 +76,12 @@ type Player struct {
 	// sentAt is when the step in hand was sent.
 	sentAt time.Time
 	// quoted is what the page has said to it, if that was not as it should be.
-	quoted string
-	// otherAwaited is what that step would await, if it has worked in spite of what came.
-	otherAwaited *workflow.Awaited
-	watch        *watch
-	opener       *opener
-	typing       *typing
-	pick         *pick
+	quoted      string
+	otherAnswer *otherAnswer
+	watch       *watch
+	opener      *opener
+	typing      *typing
+	pick        *pick
 	// wasPassed says that the step in hand was optional, and not done.
 	wasPassed bool
 	// bold says that the element of the step in hand was taken on one witness's word.
@@ -155,8 +154,8 @@ func (p *Player) Play(ctx context.Context, call *action.Call) error {
 // HasLostPage reports whether a tab was lost and opened again, with what had been entered in it.
 func (p *Player) HasLostPage() bool { return p.pageLost }
 
-// known are the run's values, with the texts that its steps have returned.
-func (p *Player) known() workflow.Values {
+// given are the run's values, with the texts that its steps have returned.
+func (p *Player) given() workflow.Values {
 	known := p.rowValues()
 	for name, output := range p.Outputs {
 		if text, isText := output.(string); isText && p.Flow.Variable(name) == nil {
@@ -164,7 +163,12 @@ func (p *Player) known() workflow.Values {
 		}
 	}
 	maps.Copy(known, p.Values)
-	// A page knows a file only by its name.
+	return known
+}
+
+// known are those as a page has them, which knows a file only by its name.
+func (p *Player) known() workflow.Values {
+	known := p.given()
 	for _, variable := range p.Flow.Variables {
 		if path := known[variable.Name]; variable.File && path != "" {
 			known[variable.Name] = filepath.Base(path)

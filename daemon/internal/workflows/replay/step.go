@@ -66,14 +66,18 @@ func (p *Player) carryOut(ctx context.Context, call *action.Call, index int, sen
 func (p *Player) judge(ctx context.Context, call *action.Call, step workflow.Step, reply action.Reply) error {
 	e, checks := p.evidenceOf(step, reply)
 	// A message may come and go meanwhile. What cannot be read now is read again afterwards.
-	against := p.awaitSent(ctx, step, func() { _ = p.gather(ctx, call, step, e, checks) })
+	against := p.awaitSent(ctx, step, func() {
+		if p.gather(ctx, call, step, e, checks) == nil {
+			e.troubled = e.trouble(checks)
+		}
+	})
 	if against != nil && action.AsError(against).Code == action.OutcomeUnknown {
 		_ = p.markSent() // It has left, whether or not that can be saved.
 		return against
 	}
 	unmet := p.verify(ctx, call, step, e, checks)
 	if unmet != nil {
-		p.otherAwaited = nil
+		p.otherAnswer = nil
 	}
 	return p.doubt(step, cmp.Or(unmet, against))
 }

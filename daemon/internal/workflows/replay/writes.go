@@ -94,6 +94,10 @@ func (w *watch) end() {
 // watchWrites checks each write of a step before it leaves.
 func (p *Player) watchWrites(step workflow.Step) {
 	w, swaps, tab, page := p.watch, p.Flow.Swaps(step, p.Values), p.engines[p.tabID(step.Tab)], p.before.URL
+	// A reason quotes only the start of a value, which would pass the redactor.
+	swaps = slices.DeleteFunc(swaps, func(swap workflow.Swap) bool {
+		return swap.IsQuoted() && p.replays.Policy.Hide(p.Values[swap.Variable]) != p.Values[swap.Variable]
+	})
 	checksShape := p.bold && !onlySets(step) || step.WasSeenToWrite() && !setsValue(step)
 	if len(swaps) == 0 && !checksShape || tab == nil || w.off || w.stop != nil {
 		return
@@ -159,7 +163,7 @@ func (p *Player) unlessHeld(step workflow.Step, verdict error) error {
 		p.watch.end()
 		return verdict
 	}
-	p.outcome, p.otherAwaited = nil, nil
+	p.outcome, p.otherAnswer = nil, nil
 	if !slices.ContainsFunc(requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests), isPosted) {
 		_ = p.setSent(false) // If that is not saved, the step only counts as unsure.
 	}

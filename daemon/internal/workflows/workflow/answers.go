@@ -34,7 +34,7 @@ func (w Write) answerAgainst(now Write) string {
 		return "The site did not answer."
 	case now.Status/100 != w.Status/100:
 		return fmt.Sprintf("The site answered with status %d, and with %d when it was shown.", now.Status, w.Status)
-	case was != "" && was != "text" && (is == "text" || is == "number" && was != is || slices.Contains(now.Flags, engine.IsJSON)):
+	case was != "" && slices.Contains(now.Flags, engine.IsJSON), was != "" && was != "text" && was != is && (is == "text" || is == "number"):
 		return otherKind
 	}
 	for _, flag := range Without(now.Flags, w.Flags) {
@@ -44,7 +44,7 @@ func (w Write) answerAgainst(now Write) string {
 		if flag == keyOf(flag) && !isData && slices.ContainsFunc(w.Flags, isOther) {
 			return fmt.Sprintf("The site's answer has another %q than when you showed the task.", flag)
 		} else if strings.HasPrefix(flag, engine.Trouble) || !isData && slices.ContainsFunc(w.Flags, isOther) {
-			return answerHas(strings.TrimLeft(flag, engine.Trouble+engine.InnerVerdict+"="))
+			return answerHas(plainFlag(flag))
 		}
 	}
 	return ""
@@ -57,6 +57,10 @@ func answerHas(flag string) string {
 		return "The site's answer is empty, which it was not when you showed the task."
 	}
 	return fmt.Sprintf("The site's answer has %q, which it had not when you showed the task.", flag)
+}
+
+func plainFlag(flag string) string {
+	return strings.TrimLeft(flag, engine.Trouble+engine.InnerVerdict+"=")
 }
 
 func keyOf(flag string) string { return strings.SplitN(flag, "=", 2)[0] }

@@ -9,9 +9,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/engine"
+	"architect-tool/engine/control"
 )
 
 // A page can show a new value and still send the old one, as when a widget has not told its hidden field.
@@ -57,6 +59,9 @@ func isWanted(text string, values Values) bool {
 	return len(match.Words(text)) == 0
 }
 
+// IsQuoted reports whether [Swap.MissedBy] gives the value itself.
+func (s Swap) IsQuoted() bool { return s.field != "" }
+
 // MissedBy says what a request from a page has in the place of the run's value, if it is that write, or gives "".
 func (s Swap) MissedBy(request engine.Request, page string) string {
 	if !s.write.IsLike(Data{}.WriteTo(request.Method, request.URL, page)) {
@@ -76,9 +81,14 @@ func (s Swap) MissedBy(request engine.Request, page string) string {
 // changedIn lets a page spell the value in its own way. One that is empty may have gone to another field, as a tag does.
 func (s Swap) changedIn(fields []Field) string {
 	own := slices.DeleteFunc(fields, func(f Field) bool { return f.Name != s.field || f.Held == "" })
-	letters := func(text string) string { return strings.Join(match.Words(text), "") }
+	letters := func(text string) string {
+		return strings.Join(Without(match.Words(text), []string{"http", "https"}), "")
+	}
+	isText := IsTelling(s.now) && len(control.ParseMoment(s.now, nil)) == 0
 	hasIt := func(f Field) bool {
-		return Writing(s.now)(f.Held) || IsTelling(s.now) && strings.Contains(letters(f.Held), letters(s.now))
+		// A form in an older encoding cannot be read.
+		return !utf8.ValidString(f.Held) || !isText && Writing(s.now)(f.Held) ||
+			isText && strings.Contains(letters(html.UnescapeString(f.Held))+"|"+letters(f.Held), letters(s.now))
 	}
 	if len(own) == 0 || slices.ContainsFunc(own, hasIt) {
 		return ""

@@ -44,6 +44,25 @@ func TestAWriteWithTheDemonstrationsValueIsHeld(t *testing.T) {
 	}
 }
 
+func TestAWriteWhoseValueThePageHasChangedIsHeld(t *testing.T) {
+	flow := Workflow{Variables: []Variable{{Name: "entry", Example: "14"}}}
+	step := Step{Outcomes: []Outcome{{Writes: []Write{{Method: "POST", Path: "/orders", Verbatim: []Field{{"n", "{{entry}}"}}}}}}}
+	for _, c := range []struct {
+		typed, body string
+		isHeld      bool
+	}{
+		{"250", "n=99", true}, {"250", `{"n":99}`, true}, {"12.5", "n=12%2C50", false}, {"3", "n=1&n=3", false}, {"3", "m=4", false},
+		{"Hi Bob\nSee you", "n=Hi+Bob", true}, {"Café Münch", "n=Caf%E9+M%FCnch", false}, {"tom & jerry", "n=TOM+%26amp%3B+JERRY", false},
+		{"5 March 2027", "n=2027-03-05", false}, {"https://example.com", "n=example.com", false},
+	} {
+		sent := engine.Request{Method: "POST", URL: shopPage, RequestBody: c.body}
+		instead := flow.Swaps(step, Values{"entry": c.typed})[0].MissedBy(sent, shopPage)
+		if instead != "" != c.isHeld {
+			t.Errorf("%q as %s: %q", c.typed, c.body, instead)
+		}
+	}
+}
+
 func FuzzAWriteWithTheNewValueLeaves(f *testing.F) {
 	for _, seed := range []string{"Müller & Co", "100% <b>", "two\nlines", `a\nb "c"`, "山田 太郎", "1+1%41", "A+0&0"} {
 		f.Add(seed)

@@ -38,7 +38,7 @@ var Apps = []App{wordpress, roundcube, phpmyadmin, redmine, dokuwiki, tryton, ju
 // ChoreApps are only for scripted chores. Not all that their administrators can do has been switched off.
 var ChoreApps = []App{
 	gitea, mediawiki, pocketbase, django, tiddlywiki, actual, nodered, zabbix, shaarli, rt, ttrss, postfixadmin, adminer, cacti, mlflow,
-	trac, wagtail, postorius, superset, spip, syncthing,
+	trac, wagtail, postorius, superset, spip, syncthing, fossil, hoteldruid, deluge,
 }
 
 // password is that of each app's administrator. The seeds have it too.

@@ -10,7 +10,7 @@ func values(all ...string) []string { return all }
 // A later one may need what an earlier one has made.
 var chores = slices.Concat(
 	formChores, recordChores, foreignChores, unseenChores, laterChores, lastChores, fourthChores, fifthChores, sixthChores,
-	seventhChores, eighthChores,
+	seventhChores, eighthChores, ninthChores,
 )
 
 // formChores fill in a form.

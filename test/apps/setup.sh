@@ -44,6 +44,12 @@ debian_unpack spip@trixie spip php-algo26-idna-convert php-jakeasmith-http-build
 	php-symfony-service-contracts php-symfony-var-exporter php-symfony-dependency-injection php-symfony-filesystem libjs-jquery \
 	libjs-jquery-form libjs-jquery-jstree libjs-prefix-free libjs-twitter-bootstrap-datepicker node-js-cookie libjs-mediaelement
 debian_unpack syncthing syncthing
+debian_unpack fossil fossil
+debian_unpack hoteldruid hoteldruid
+debian_unpack deluge@trixie deluge-common deluge-web deluged
+# Fossil's libraries and Deluge's.
+apt_install libfuse2 libtcl8.6 curl python3-libtorrent python3-chardet python3-mako python3-openssl \
+	python3-rencode python3-twisted python3-xdg
 
 [ -x "$tools/bin/gitea" ] || conda_install gitea 1.25.5 gitea
 [ -x "$tools/pocketbase/base" ] || GOBIN=$tools/pocketbase go install github.com/pocketbase/pocketbase/examples/base@v0.36.8

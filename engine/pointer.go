@@ -72,7 +72,7 @@ func (p *Page) Dismiss(ctx context.Context, inDialog bool) (*Report, error) {
 func (p *Page) Hover(ctx context.Context, selector Selector) (*Report, error) {
 	return p.act(ctx, func() error {
 		return p.withTarget(ctx, selector, func(target element) error {
-			point, err := p.aim(ctx, target, false)
+			point, err := p.aim(ctx, target, toHover)
 			if err != nil {
 				return err
 			}
@@ -83,11 +83,20 @@ func (p *Page) Hover(ctx context.Context, selector Selector) (*Report, error) {
 	})
 }
 
+// purpose is what the pointer goes to an element for.
+type purpose int
+
+const (
+	toPress purpose = iota
+	toHover
+	toDrop
+)
+
 // aim finds the point of the tab at which input reaches an element, through the frames around it.
 // For a press it also arms the guard in each of them.
-func (p *Page) aim(ctx context.Context, target element, press bool) (Point, error) {
-	how := arguments{"blocked": p.rules.Blocked(), "press": press, "check": true}
-	own := arguments{"id": target.id, "scroll": target.world.frame.parent != nil}
+func (p *Page) aim(ctx context.Context, target element, what purpose) (Point, error) {
+	how := arguments{"blocked": p.rules.Blocked(), "press": what == toPress, "check": true}
+	own := arguments{"id": target.id, "scroll": target.world.frame.parent != nil, "hover": what == toHover}
 	maps.Copy(own, how)
 	aimed, err := ask[struct {
 		Point Point
@@ -122,9 +131,9 @@ func (p *Page) outward(ctx context.Context, f *frame, point Point, how arguments
 }
 
 func (p *Page) click(ctx context.Context, target element, how Click) error {
-	point, err := p.aim(ctx, target, true)
+	point, err := p.aim(ctx, target, toPress)
 	if KindOf(err) == NotInteractable && p.hoverRow(ctx, target) {
-		point, err = p.aim(ctx, target, true)
+		point, err = p.aim(ctx, target, toPress)
 	}
 	if err != nil {
 		return err
@@ -202,7 +211,7 @@ func (p *Page) Drag(ctx context.Context, from, to Selector) (*Report, error) {
 		var goal element
 		if err := p.withTarget(ctx, to, func(found element) (err error) {
 			goal = found
-			_, err = p.aim(ctx, goal, false)
+			_, err = p.aim(ctx, goal, toDrop)
 			return err
 		}); err != nil {
 			return err
@@ -219,7 +228,7 @@ func (p *Page) Drag(ctx context.Context, from, to Selector) (*Report, error) {
 }
 
 func (p *Page) drag(ctx context.Context, source, goal element, goalName string) (dropped bool, err error) {
-	start, err := p.aim(ctx, source, true)
+	start, err := p.aim(ctx, source, toPress)
 	if err != nil {
 		return dropped, err
 	}
@@ -238,7 +247,7 @@ func (p *Page) drag(ctx context.Context, source, goal element, goalName string) 
 		return dropped, err
 	}
 	p.subject = goalName
-	end, err := p.aim(ctx, goal, false)
+	end, err := p.aim(ctx, goal, toDrop)
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return false, fail(NotInteractable, failure.Hint, "%s", failure.Message)
 	} else if err != nil {

@@ -369,3 +369,23 @@ scene('a dialog may make up a part of its title, and a state that most rows have
   await replay(me, site, varied, { Faxes: 'Scans', Old: 'New' });
   assert.equal((await me.use('evaluate', { expr: `box.title + ' ' + label.value` })).value, 'Scans New');
 });
+
+scene('a field in a menu that drops down finds a row, which is opened by its own number', async (me) => {
+  const clients = { '2e45f6': 'Okafor', f408fe: 'Fischer', '5b7699': 'Patel' };
+  const rowOf = ([code, name]) => `<tr><td><a href=/client/${code}>${code}</a><td>${name}<td><a href=/drop/${code}>weg</a>`;
+  const site = await siteWith({
+    '/': `<style>li { position: relative } ul ul { visibility: hidden; position: absolute; top: 16px } li:hover ul { visibility: visible }
+      </style><table><tr><td>Hotel<td><ul><li><a href=/list>Kunden</a><ul><li><form action=/list><input name=name></form></ul></ul></table>`,
+    '/list': (url) => `<table>${rowOf(Object.entries(clients).find(([, name]) => name === url.searchParams.get('name')))}</table>`,
+    ...Object.fromEntries(Object.keys(clients).map((code) =>
+      [`/client/${code}`, `<p>${clients[code]}<p><button onclick="${post(`'${code}'`)}">Merken</button>`])),
+  });
+  const taught = await me.teach('client', site.url, async (page) => {
+    await page.getByText('Kunden').hover();
+    await fill(page.getByRole('textbox'), 'Okafor');
+    await page.keyboard.press('Enter');
+    await page.getByText('2e45f6').click();
+    await Promise.all([page.waitForResponse(/did/), press(page, 'Merken')]);
+  });
+  assert.deepEqual(await replay(me, site, taught, { Okafor: 'Fischer' }), ['/did f408fe']);
+});

@@ -33,8 +33,8 @@ function boxesOf(element: Element): DOMRect[] {
   });
 }
 
-/** A point on the surface that reaches the target, and not a control of its own inside it. */
-function probe(target: Element, surface: Element): { point?: Point; cover?: Element } {
+/** A point on the surface that reaches the target, and not a control of its own inside it. A hover may rest on any. */
+function probe(target: Element, surface: Element, hover = false): { point?: Point; cover?: Element } {
   let cover: Element | undefined;
   let nested: Point | undefined;
   for (const box of boxesOf(surface)) {
@@ -49,6 +49,7 @@ function probe(target: Element, surface: Element): { point?: Point; cover?: Elem
       else nested ??= point;
     }
   }
+  if (hover && nested) return { point: nested };
   // A wrapper that one control fills stands for it. With several, a press would be a guess.
   const inner = [...surface.querySelectorAll('a[href], button, input, select, textarea, [role]')].filter(isControl).length;
   // A closed list shows one of its options, and a press on that opens it.
@@ -119,11 +120,12 @@ export interface Aim {
   blocked: Selector[] | null;
   /** Hovering and dropping need no guard, and work on disabled things. */
   press: boolean;
+  hover?: boolean;
   /** Set in a frame, which may itself be out of view. */
   scroll?: boolean;
 }
 
-export async function aim({ id, blocked, press, scroll }: Aim): Promise<{ point: Point; line: Line }> {
+export async function aim({ id, blocked, press, hover, scroll }: Aim): Promise<{ point: Point; line: Line }> {
   const item = resolve(id);
   const { element } = item;
   refuseBlocked(element, blocked);
@@ -139,7 +141,7 @@ export async function aim({ id, blocked, press, scroll }: Aim): Promise<{ point:
     // Scrolling a virtual list can hand the node to another record.
     if (block && resolve(id).element !== element) throw unusable('keeps being replaced.', 'Try again.');
     for (const surface of surfaces) {
-      const found = probe(element, surface);
+      const found = probe(element, surface, hover);
       cover ??= found.cover;
       if (!found.point) continue;
       refuseBlocked(elementAt(found.point.x, found.point.y) ?? element, blocked);
@@ -156,7 +158,7 @@ export async function hoverSpot({ id }: { id: number }): Promise<Point | null> {
   const row = closest(resolve(id).element, (outer) => outer.matches('tr, li, [role=row]'));
   if (!row || !isVisible(row)) return null;
   await scrollTo(row, 'nearest');
-  return probe(row, row).point ?? null;
+  return probe(row, row, true).point ?? null;
 }
 
 function contentOrigin(frame: Element): Point & { scale: number } {

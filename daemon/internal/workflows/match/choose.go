@@ -128,7 +128,7 @@ func (h hearing) candidates() []candidate {
 	}
 	for i, c := range all {
 		if h.canBe(c) {
-			all[i].proof = h.proofOf(c, inRecord == 1 && !c.Hidden)
+			all[i].proof = max(h.proofOf(c, inRecord == 1 && !c.Hidden), h.proofAsRecordsLink(c.Sight))
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(b.outranks(a), b.count()-a.count()) })

@@ -125,7 +125,8 @@ func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bo
 	value := fillIn(pattern, values)
 	shared := slices.ContainsFunc(met.Rivals, func(rival engine.Sight) bool { return rival.Name != s.Name && fits(rival.Name, value, fit) })
 	// A wording may be a record's name, or only hold one that its row shows too, as "Select Acme" does.
-	isFramed := s.Role == "button" || s.Kind == "check" && !slices.Contains(s.Looks.Near, s.Name) || shows(RecordOf(s), value, "")
+	isFramed := s.Role == "button" || s.Kind == "check" && !slices.Contains(s.Looks.Near, s.Name) ||
+		shows(RecordOf(s), value, "") && !hasMoreOfItsRecord(s, value)
 	if fit != "" && (shared || isFramed || !IsOption(s) && isWordedLikeItsFellows(s, value)) {
 		if pattern, fit = Generalise(s.Name, values), ""; pattern == s.Name || IsOption(s) {
 			return false
@@ -135,6 +136,13 @@ func (t *Target) followName(met engine.Encounter, values []Value, fresh bool) bo
 		t.Besides = otherWords(s.Name, value)
 	}
 	return true
+}
+
+// hasMoreOfItsRecord reports whether a link's wording has another of its row's texts too, as a title does whose excerpt marks the value.
+func hasMoreOfItsRecord(s engine.Sight, value string) bool {
+	return s.Role == "link" && !leadsNowhere(s.Looks.Href) && slices.ContainsFunc(RecordOf(s), func(run string) bool {
+		return len(Words(run)) > 1 && Fold(run) != Fold(s.Name) && !fits(run, value, "part") && fits(s.Name, run, "words")
+	})
 }
 
 // followCell says whether the element is a whole row, which a value picked by another of its texts than the first.

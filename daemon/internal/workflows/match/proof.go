@@ -32,7 +32,11 @@ func (t Target) proved(met engine.Encounter, values []Value) Target {
 	before := slices.DeleteFunc(slices.Clone(alike), func(c candidate) bool { return byPlace(c.Sight, met.Sight) >= 0 })
 	ordered := t
 	ordered.Apart, ordered.Order, ordered.Details = "order", []int{len(before), len(alike)}, nil
-	if len(alike) > 1 && ordered.IsProved(met, values) {
+	// What has its name may be another sort of thing, such as its dialog's title.
+	if len(alike) == 1 {
+		ordered.Apart, ordered.Order = "", nil
+	}
+	if (len(alike) > 1 || t.Apart == "order") && ordered.IsProved(met, values) {
 		return ordered
 	}
 	return t

@@ -274,6 +274,10 @@ func (t Target) Texts() []string {
 	if len(t.Row) == 0 {
 		return []string{t.Name}
 	}
+	// What stands in no row of a list may be a record's name itself.
+	if (t.Beside || t.Layout) && t.Kind == "press" && t.Role != "button" && t.Name != "" {
+		return slices.Concat(t.Row, t.Details, []string{t.Name})
+	}
 	return slices.Concat(t.Row, t.Details)
 }
 
@@ -287,6 +291,8 @@ func (t *Target) Narrow(part string) bool {
 			continue
 		case len(t.Row) == 0:
 			t.Name = part
+		case at == len(t.Row)+len(t.Details):
+			t.Name, t.Row, t.Details, t.Beside, t.Layout = part, nil, nil, false, false
 		default:
 			// A button may be called after its row.
 			t.Name, t.Row = strings.Replace(t.Name, t.Row[0], part, 1), []string{part}

@@ -156,7 +156,8 @@ func (w *draft) dataChecks(i int) (checks []workflow.Check) {
 		checks = append(checks, check)
 	}
 	for _, step := range w.Steps[max(i-1, 0) : i+1] {
-		if t := step.Target; t != nil && len(t.Row) > 0 && t.Picked() != "" && stays && growth(t.Row[0]) < 0 && !w.editsInPlace(i) {
+		if t := step.Target; t != nil && len(t.Row) > 0 && t.Picked() != "" && stays && growth(t.Row[0]) < 0 && !w.editsInPlace(i) &&
+			(!t.Layout || t == w.Steps[i].Target) {
 			return append(checks, workflow.Check{Kind: "text_disappears", Value: t.Row[0], By: -growth(t.Row[0])})
 		}
 	}

@@ -190,7 +190,7 @@ func (w *draft) labelProof(i int, v match.Value) workflow.Proof {
 	d, variable := w.deeds[i], cmp.Or(w.Variable(v.Name), &workflow.Variable{})
 	news := workflow.Without(d.added, slices.Concat(d.listed, d.noticed, d.hovered))
 	// An option that was picked goes as its text comes to stand elsewhere, so that is no news.
-	if match.Fold(sightOf(d).Name) == match.Fold(v.Text) && !d.moved() {
+	if d.Type == "click" && d.Fresh && match.Fold(sightOf(d).Name) == match.Fold(v.Text) && !d.moved() {
 		news = append(news, sightOf(d).Name)
 	}
 	// A receipt may have the very lines of the review before it, and as a list. There only the field's own label counts.

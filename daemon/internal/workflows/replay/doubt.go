@@ -62,7 +62,11 @@ func (p *Player) doubt(step workflow.Step, verdict error) error {
 	if step.Action == "navigate" {
 		return verdict
 	}
-	requests := requestsAfter(p.engines[p.tabID(step.Tab)], p.before.requests)
+	tab := p.engines[p.tabID(step.Tab)]
+	requests := requestsAfter(tab, p.before.requests)
+	if tab != nil {
+		requests = slices.DeleteFunc(requests, openPolls(tab.Requests(), p.before.requests))
+	}
 	if slices.ContainsFunc(requests, func(r engine.Request) bool { return r.SentTwice && step.Writes(r, p.before.URL) }) {
 		_ = p.markSent() // It has left, whether or not that can be saved.
 		return action.Errorf(action.OutcomeUnknown, "The connection broke and the browser sent it again, so the site may have it twice.").

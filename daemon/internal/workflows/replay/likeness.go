@@ -123,13 +123,29 @@ func (p *Player) weighValues(seen *workflow.Seen, shown workflow.Outcome, e *evi
 // ownPosts are those after the numbered request, but for the next page's own and for polls.
 // Many a site takes its polls at the path of a step's write, with another query, and answers them otherwise.
 func ownPosts(all []engine.Request, after int) []engine.Request {
-	posts := slices.DeleteFunc(all, func(r engine.Request) bool { return r.Number <= after || !r.IsPosted() || r.WasHeld() })
+	isPoll := openPolls(all, after)
+	posts := slices.DeleteFunc(all, func(r engine.Request) bool { return r.Number <= after || !r.IsPosted() || r.WasHeld() || isPoll(r) })
 	pathOf := func(r engine.Request) string { return strings.SplitN(r.URL, "?", 2)[0] }
 	return slices.DeleteFunc(slices.Clone(posts), func(r engine.Request) bool {
 		return (r.IsUnprompted() || r.IsNextPages()) && slices.ContainsFunc(posts, func(own engine.Request) bool {
 			return !own.IsUnprompted() && !own.IsNextPages() && pathOf(own) == pathOf(r) && (own.URL != r.URL || r.IsNextPages())
 		})
 	})
+}
+
+// openPolls tells the posts that still wait for their answers, and that the page had sent alike before the numbered request.
+// A site may keep one open at all times, at the very address of a step's write.
+func openPolls(all []engine.Request, after int) func(engine.Request) bool {
+	shapeOf := func(r engine.Request) string { return r.URL + " " + workflow.Unnumbered(r.RequestBody) }
+	earlier := map[string]bool{}
+	for _, r := range all {
+		if r.Number <= after && r.IsPosted() && r.IsUnprompted() && r.RequestBody != "" {
+			earlier[shapeOf(r)] = true
+		}
+	}
+	return func(r engine.Request) bool {
+		return r.Pending() && r.IsUnprompted() && len(earlier) > 0 && earlier[shapeOf(r)]
+	}
 }
 
 // unlikeAll says how what was seen differs from the first of some outcomes, unless it is like any.

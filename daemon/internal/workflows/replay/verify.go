@@ -98,8 +98,9 @@ func (p *Player) gather(ctx context.Context, call *action.Call, step workflow.St
 		if e.now, err = page.Survey(ctx, nil); err != nil {
 			return err
 		}
+		isPoll := openPolls(page.Requests(), p.before.requests)
 		e.writes = slices.DeleteFunc(page.Requests(), func(r engine.Request) bool {
-			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || p.watch.isHeldDraft(r)
+			return r.Number <= p.before.requests || !step.Writes(r, e.before.URL) || p.watch.isHeldDraft(r) || isPoll(r)
 		})
 		e.isReloaded = slices.ContainsFunc(page.Requests(), func(r engine.Request) bool {
 			return r.Number > p.before.requests && r.HasLoadedPage()

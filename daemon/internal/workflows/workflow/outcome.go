@@ -172,7 +172,10 @@ func (o Outcome) Unlike(seen Seen) string {
 	}
 	switch row, against := o.unlikeRow(seen), o.against(seen); {
 	case answer != "":
-		return strings.TrimSpace(quoted + " " + answer)
+		if len(seen.Picked.States) == 0 {
+			row = ""
+		}
+		return strings.TrimSpace(row + quoted + " " + answer)
 	case !hasWritten && o.isOpen(seen):
 		return ""
 	case !hasWritten:

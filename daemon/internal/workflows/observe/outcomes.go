@@ -9,6 +9,7 @@ import (
 
 	"architect-tool/daemon/internal/workflows/match"
 	"architect-tool/daemon/internal/workflows/workflow"
+	"architect-tool/engine"
 )
 
 // passing is how long a line may show and be only a sign of work. A result that comes this long after the next deed is not waited for.
@@ -124,7 +125,14 @@ func (w *draft) noteList(i int, outcome *workflow.Outcome) (cells []string) {
 // writesOf are a deed's writes or, if it surely made none, the requests that may be some.
 func (w *draft) writesOf(i int, data workflow.Data) (writes []workflow.Write) {
 	d := w.deeds[i]
+	sendsForm := slices.ContainsFunc(d.posts, func(post event) bool { return post.Opens })
 	for _, post := range d.posts {
+		// What a script posts beside a form is a draft or a count, whose inner words differ by chance.
+		if sendsForm {
+			post.Flags = slices.DeleteFunc(slices.Clone(post.Flags), func(flag string) bool {
+				return strings.HasPrefix(flag, engine.InnerVerdict) && strings.Contains(flag, ".")
+			})
+		}
 		write := data.Answered(data.WriteTo(post.Method, post.URL, d.URL), post.Status, post.Flags)
 		write.Carries, write.Verbatim = w.variablesIn(i, post), w.verbatimIn(post)
 		if write.Doubtful = !isWrite(post, d.URL); !write.Doubtful || d.writes == 0 {

@@ -149,7 +149,7 @@ var eighthChores = []chore{
 			p.Click("[name=confirmer_previsu_forum]")
 		},
 		shown:   values("Cantine scolaire", "Il manque les tarifs de la rentrée."),
-		others:  [][]string{{"Collecte des sapins", "Précisez les rues desservies."}, {"Marché de printemps", "Une photo serait la bienvenue."}},
+		others:  [][]string{{"Ramassage des sapins", "Précisez les rues desservies."}, {"Marché de printemps", "Une photo serait la bienvenue."}},
 		refused: values("Tournoi de pétanque", "Vu."),
 		proof:   "SELECT a.titre, f.texte FROM spip_forum f JOIN spip_articles a ON id_article = id_objet WHERE a.titre = '%[1]s'",
 	},

@@ -22,7 +22,9 @@ func torrentNamed(name string) string {
 	return fmt.Sprintf(`//div[contains(@class, "torrent-name")][. = %q]`, name)
 }
 
-func (p person) rightClick(selector string) { p.Do("click", P{"selector": selector, "button": "right"}) }
+func (p person) rightClick(selector string) {
+	p.Do("click", P{"selector": selector, "button": "right"})
+}
 
 // ninthChores are on the ninth three apps that were kept back.
 var ninthChores = []chore{

@@ -51,9 +51,10 @@ func (w Write) answerAgainst(now Write) string {
 }
 
 func answerHas(flag string) string {
-	if flag == "" {
+	switch flag {
+	case "":
 		return ""
-	} else if flag == "nothing" {
+	case "nothing":
 		return "The site's answer is empty, which it was not when you showed the task."
 	}
 	return fmt.Sprintf("The site's answer has %q, which it had not when you showed the task.", flag)

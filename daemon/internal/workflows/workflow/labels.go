@@ -76,11 +76,12 @@ func after(lines []string, label string) (texts []string) {
 func (p Proof) againstLabel(lines []string, value string) string {
 	label := strings.Join(p.Texts, " ")
 	texts := after(lines, label)
-	if label == "" || len(texts) == 0 || slices.ContainsFunc(texts, Writing(value)) {
+	switch {
+	case label == "", len(texts) == 0, slices.ContainsFunc(texts, Writing(value)):
 		return ""
-	} else if p.Kind == "beside" && slices.ContainsFunc(lines, Showing(value)) {
+	case p.Kind == "beside" && slices.ContainsFunc(lines, Showing(value)):
 		return ""
-	} else if p.Kind == "beside" {
+	case p.Kind == "beside":
 		return fmt.Sprintf("The page shows %.80q, and not %.80q.", texts[0], value)
 	}
 	return fmt.Sprintf("At %.80q the page shows %.80q, and not %.80q.", label, texts[0], value)

@@ -37,7 +37,7 @@ foreach (['Alice Arnaud', 'Bruno Blanc', 'Chloé Caron', 'Denis Dumas', 'Élise 
 }
 $section = sql_insertq('spip_rubriques', ['titre' => 'Vie locale', 'id_secteur' => 1, 'lang' => 'fr']);
 foreach ([
-	'Marché de printemps', 'Travaux du pont', 'Concert au kiosque', 'Collecte des sapins', 'Piscine fermée', 'Tournoi de pétanque',
+	'Marché de printemps', 'Travaux du pont', 'Concert au kiosque', 'Ramassage des sapins', 'Piscine fermée', 'Tournoi de pétanque',
 	'Cantine scolaire',
 ] as $at => $title) {
 	$article = sql_insertq('spip_articles', [

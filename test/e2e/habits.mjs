@@ -375,7 +375,8 @@ scene('a field in a menu that drops down finds a row, which is opened by its own
   const rowOf = ([code, name]) => `<tr><td><a href=/client/${code}>${code}</a><td>${name}<td><a href=/drop/${code}>weg</a>`;
   const site = await siteWith({
     '/': `<style>li { position: relative } ul ul { visibility: hidden; position: absolute; top: 16px } li:hover ul { visibility: visible }
-      </style><table><tr><td>Hotel<td><ul><li><a href=/list>Kunden</a><ul><li><form action=/list><input name=name></form></ul></ul></table>`,
+      </style><table><tr><td>Hotel<td>
+      <ul><li><a href=/list>Kunden</a><ul><li><form action=/list><input name=name></form></ul></ul></table>`,
     '/list': (url) => `<table>${rowOf(Object.entries(clients).find(([, name]) => name === url.searchParams.get('name')))}</table>`,
     ...Object.fromEntries(Object.keys(clients).map((code) =>
       [`/client/${code}`, `<p>${clients[code]}<p><button onclick="${post(`'${code}'`)}">Merken</button>`])),

@@ -125,13 +125,19 @@ export interface Aim {
   scroll?: boolean;
 }
 
+/** What takes the pointer for an element: itself, or what stands in for it. */
+function surfacesOf(element: Element, press: boolean): Element[] {
+  const surfaces = [element, standInOf(element) ?? visibleLabel(element)].filter((surface) => !!surface).filter(isVisible);
+  if (!surfaces.length) throw hiddenFailure();
+  if (press && isDisabled(element)) throw disabledFailure();
+  return surfaces;
+}
+
 export async function aim({ id, blocked, press, hover, scroll }: Aim): Promise<{ point: Point; line: Line }> {
   const item = resolve(id);
   const { element } = item;
   refuseBlocked(element, blocked);
-  const surfaces = [element, standInOf(element) ?? visibleLabel(element)].filter((surface) => !!surface).filter(isVisible);
-  if (!surfaces.length) throw hiddenFailure();
-  if (press && isDisabled(element)) throw disabledFailure();
+  const surfaces = surfacesOf(element, press);
   if (scroll) await scrollTo(surfaces[0], 'nearest');
   else if (isAnimated(element)) await holdStill(element);
 
